@@ -1,0 +1,141 @@
+# Checked against azure-cli VAZ, aws-cli VAWS, gcloud VGC, Terraform VTF and OpenTofu VTOFU.
+programs:
+  az:
+    cli: true
+    cloud: true
+    abbreviates: true
+    valuesFollowFlags: true
+    flags: [--debug, --verbose, --only-show-errors, -h --help, --version, -o --output value, --query value,
+      --subscription value, -g --resource-group value, -n --name value, -l --location value, --ids values,
+      --scope value, --tags values, -y --yes, --no-wait]
+    verbs:
+      at: first
+      reads: [show, show-*, list, list-*, get, get-instance-view, get-boot-log, get-upgrades, get-versions, exists,
+        check-name, wait, query, tail, what-if]
+      writes: [create, create-*, update, update-*, delete, delete-*, remove, remove-*, purge, purge-*, add, add-*, set,
+        set-*, start, stop, restart, deallocate, redeploy, reimage, resize, scale, upgrade, enable, enable-*, disable,
+        disable-*, attach, detach, assign, invoke, execute, import, upload, upload-*, download, download-*,
+        get-credentials, reset, reset-*, renew, regenerate, regenerate-*, rotate-*, recover, swap, move, cancel,
+        approve, reject, register, unregister, login, logout, install, install-cli, generate-sas, clear, build, up]
+    commands:
+      version: {reads: true}
+      rest:
+        reads: true
+        readsWith: {--method: [get, head, options]}
+        flags: [-m --method value, -u --url --uri value, -b --body value content, --headers values,
+          --uri-parameters --url-parameters values, --resource value risky, --output-file value risky,
+          --skip-authorization-header]
+      aks:
+        commands:
+          command:
+            commands:
+              invoke: {flags: [-c --command value script, -f --file value], runs: &remote {role: elsewhere, as: flags}}
+      vm:
+        commands:
+          run-command: &runCommand
+            commands:
+              invoke: {flags: [--scripts values script, --command-id value, --parameters values], runs: *remote}
+              create: &script {flags: [--script value script], runs: *remote}
+              update: *script
+      vmss:
+        commands: {run-command: *runCommand}
+      container:
+        commands:
+          exec: {flags: [--exec-command value script], runs: *remote}
+          logs: {reads: true, flags: [--follow]}
+      containerapp:
+        commands:
+          exec: {flags: [--command value script], runs: *remote}
+
+  aws:
+    cli: true
+    cloud: true
+    abbreviates: true
+    flags: [--profile value, --region value, --output value, --query value, --color value, --endpoint-url value risky,
+      --ca-bundle value risky, --no-verify-ssl risky, --debug, --no-paginate, --no-sign-request, --no-cli-pager,
+      --cli-auto-prompt, --no-cli-auto-prompt, --cli-binary-format value, --cli-connect-timeout value,
+      --cli-read-timeout value, --version]
+    # Many get-* operations write a file or hand out credentials, so only some are listed.
+    verbs:
+      at: second
+      reads: [describe-*, list-*, head-*, lookup-*, filter-log-events, get-log-events, get-query-results,
+        get-metric-data, get-metric-statistics, get-caller-identity, get-bucket-*, get-role, get-role-policy, get-user,
+        get-policy, get-policy-version, get-function, get-function-configuration, get-parameter, get-parameters,
+        get-item, get-queue-attributes, get-template, get-cost-and-usage, wait, help]
+    commands:
+      s3:
+        flags: [--recursive, --dryrun, --delete, --force, --quiet, --include value, --exclude value, --acl value]
+        commands: {ls: {reads: true, flags: [--human-readable, --summarize]}, cp: {}, mv: {}, rm: {}, sync: {}, mb: {},
+          rb: {}}
+      logs:
+        commands: {tail: {reads: true, flags: [--follow, --since value, --format value, --filter-pattern value]}}
+      configure:
+        commands: {list: {reads: true}, get: {reads: true}}
+      ecs:
+        commands: {execute-command: {flags: [--command value script, --cluster value, --container value, --task value,
+          --interactive], runs: *remote}}
+
+  gcloud:
+    cli: true
+    cloud: true
+    flags: [--project value, --billing-project value, --configuration value, --account value risky,
+      --impersonate-service-account value risky, --access-token-file value risky, --flags-file value risky,
+      --flatten value, --format value, --verbosity value, --trace-token value, -q --quiet, --log-http,
+      --user-output-enabled, --no-user-output-enabled, -h --help, -v --version, --zone value, --region value,
+      --location value, --filter value, --limit value, --sort-by value]
+    verbs:
+      at: first
+      reads: [list, list-*, describe, get-iam-policy, get-value, get-serial-port-output, read, ls, cat]
+      writes: [create, create-*, update, update-*, delete, delete-*, add-*, remove-*, set, set-*, unset, start, stop,
+        reset, restart, resize, resume, suspend, upgrade, enable, disable, import, export, patch, submit, execute,
+        cancel, call, publish, write, restore, destroy, undelete, activate, activate-*, login, revoke, install,
+        get-credentials, ssh, scp, cp, mv, rm, rsync]
+    commands:
+      version: {reads: true}
+      compute:
+        commands:
+          ssh: &ssh {flags: [--command value script, --container value, --ssh-flag value risky, --ssh-key-file value,
+            --tunnel-through-iap, --internal-ip, --dry-run, --plain], runs: {role: elsewhere, as: joined, skip: 1,
+            interactive: true}}
+      beta: &track {commands: {compute: {commands: {ssh: *ssh}}}}
+      alpha: *track
+      # The first word is a group here, and elsewhere a verb that takes a name.
+      run:
+        commands: {deploy: {reads: false}}
+      functions:
+        commands: {deploy: {reads: false}}
+      app:
+        commands: {deploy: {reads: false}}
+
+  terraform:
+    also: [tofu]
+    cli: true
+    cloud: true
+    wordFlags: true
+    flags: [-chdir value, -help --help -h, -version --version -v, -no-color --no-color]
+    commands:
+      # A plan runs providers and external data sources, and locks the state.
+      plan:
+        flags: &plan [-auto-approve --auto-approve, -destroy --destroy, -refresh-only --refresh-only,
+          -target --target value, -replace --replace value, -var --var value, -var-file --var-file value,
+          -out --out value, -state --state value, -parallelism value, -lock-timeout value, -lock optional,
+          -input optional, -refresh optional, -json, -compact-warnings, -detailed-exitcode]
+      apply: {flags: *plan}
+      destroy: {flags: *plan}
+      refresh: {flags: *plan}
+      import: {flags: *plan}
+      init: {flags: [-backend optional, -backend-config value, -from-module value, -plugin-dir value,
+        -upgrade --upgrade, -reconfigure --reconfigure, -migrate-state --migrate-state, -force-copy --force-copy,
+        -input optional]}
+      fmt: {flags: [-check --check reads, -diff, -recursive, -list optional, -write optional writes]}
+      force-unlock: {flags: [-force --force]}
+      validate: &json {reads: true, flags: [-json]}
+      show: *json
+      version: *json
+      output: {reads: true, flags: [-json, -raw, -state value]}
+      graph: {reads: true}
+      providers: {reads: true, maxOperands: 0, commands: {schema: *json, lock: {}, mirror: {}}}
+      state:
+        commands: {list: {reads: true}, show: {reads: true}, pull: {reads: true}, push: {}, mv: {}, rm: {}, replace-provider: {}}
+      workspace:
+        commands: {list: {reads: true}, show: {reads: true}, select: {}, new: {}, delete: {flags: [-force --force]}}

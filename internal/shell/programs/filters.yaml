@@ -1,0 +1,94 @@
+# Checked against coreutils 9.1, grep 3.8, util-linux 2.38, jq 1.6 and 1.8, sed 4.9, gawk 5.2 and mawk 1.3.4.
+programs:
+  # A flag that is not listed makes a filter need a rule, so these lists are complete.
+  cat: {filter: 0, reads: true, data: true, eachOperand: true, abbreviates: true, flags: [-A --show-all,
+    -b --number-nonblank, -e, -E --show-ends, -n --number, -s --squeeze-blank, -t, -T --show-tabs, -u,
+    -v --show-nonprinting, --version]}
+  head: {filter: 0, reads: true, data: true, eachOperand: true, abbreviates: true, flags: [-c --bytes value,
+    -n --lines value, -q --quiet --silent, -v --verbose, -z --zero-terminated, --version]}
+  tail:
+    filter: 0
+    reads: true
+    data: true
+    eachOperand: true
+    abbreviates: true
+    flags: [-c --bytes value, -f --follow, -F, -n --lines value, --max-unchanged-stats value, --pid value,
+      -q --quiet --silent, --retry, -s --sleep-interval value, -v --verbose, -z --zero-terminated, --version]
+  grep:
+    also: [egrep, fgrep]
+    filter: 1
+    reads: true
+    data: true
+    abbreviates: true
+    flags: [-E --extended-regexp, -F --fixed-strings, -G --basic-regexp, -P --perl-regexp, -e --regexp value code,
+      -f --file value code file, -i --ignore-case, --no-ignore-case, -w --word-regexp, -x --line-regexp, -z --null-data,
+      -s --no-messages, -v --invert-match, -V --version, -m --max-count value, -b --byte-offset, -n --line-number,
+      --line-buffered, -H --with-filename, -h --no-filename, --label value, -o --only-matching, -q --quiet --silent,
+      --binary-files value, -a --text, -I, -d --directories value file, -D --devices value, -r --recursive file,
+      -R --dereference-recursive file, --include value, --exclude value, --exclude-from value file, --exclude-dir value,
+      -L --files-without-match, -l --files-with-matches, -c --count counts, -T --initial-tab, -Z --null,
+      -B --before-context value, -A --after-context value, -C --context value, --group-separator value,
+      --no-group-separator, --color --colour optional, -U --binary]
+  wc: {filter: 0, reads: true, data: true, counts: true, abbreviates: true, flags: [-c --bytes, -m --chars, -l --lines,
+    --files0-from value file, -L --max-line-length, -w --words, --version]}
+  sort:
+    filter: 0
+    reads: true
+    data: true
+    abbreviates: true
+    flags: [-b --ignore-leading-blanks, -d --dictionary-order, -f --ignore-case, -g --general-numeric-sort,
+      -i --ignore-nonprinting, -M --month-sort, -h --human-numeric-sort, -n --numeric-sort, -R --random-sort,
+      --random-source value file, -r --reverse, --sort value, -V --version-sort, --batch-size value,
+      -c --check --check optional, --compress-program value risky, --debug, --files0-from value file, -k --key value,
+      -m --merge, -o --output value risky, -s --stable, -S --buffer-size value, -t --field-separator value,
+      -T --temporary-directory value writes, --parallel value, -u --unique, -z --zero-terminated, --version, -C]
+  uniq: {filter: 0, reads: true, data: true, maxOperands: 1, abbreviates: true, flags: [-c --count, -d --repeated, -D,
+    --all-repeated optional, -f --skip-fields value, --group optional, -i --ignore-case, -s --skip-chars value,
+    -u --unique, -z --zero-terminated, -w --check-chars value, --version]}
+  cut: {filter: 0, reads: true, data: true, abbreviates: true, flags: [-b --bytes value, -c --characters value,
+    -d --delimiter value, -f --fields value, -n, --complement, -s --only-delimited, --output-delimiter value,
+    -z --zero-terminated, --version, -M]}
+  tr: {filter: 2, reads: true, data: true, abbreviates: true, flags: [-c -C --complement, -d --delete,
+    -s --squeeze-repeats, -t --truncate-set1, --version]}
+  column: {filter: 0, reads: true, data: true, abbreviates: true, flags: [-t --table, -n --table-name value,
+    -O --table-order value, -N --table-columns value, -l --table-columns-limit value, -E --table-noextreme value,
+    -d --table-noheadings, -e --table-header-repeat, -H --table-hide value, -R --table-right value,
+    -T --table-truncate value, -W --table-wrap value, -L --keep-empty-lines, -J --json, -r --tree value,
+    -i --tree-id value, -p --tree-parent value, -c --output-width value, -o --output-separator value,
+    -s --separator value, -x --fillrows, -h --help, -V --version]}
+  jq:
+    filter: 1
+    reads: true
+    data: true
+    # After a dot, a dollar sign or a quote, a name is a field, a variable or text.
+    unsafeCode: '(?s)(?:^|[^.$"\w])(?:env|import|include|modulemeta|get_search_list)\b|\$(?:\s|#.*)*ENV\b'
+    flags: [-n --null-input, -R --raw-input, -s --slurp, -c --compact-output, -r --raw-output, --raw-output0,
+      -j --join-output, -a --ascii-output, -S --sort-keys, -C --color-output, -M --monochrome-output, --tab,
+      --indent value, --unbuffered, --stream, --stream-errors, --seq, -e --exit-status, -b --binary, --arg pair,
+      --argjson pair, --args, --jsonargs, -f --from-file file, -L --library-path value file, --slurpfile pair file,
+      --rawfile pair file, --argfile pair file, --run-tests file, -V --version, --build-configuration, -h --help]
+
+  sed:
+    also: [gsed]
+    reads: true
+    data: true
+    abbreviates: true
+    # The commands and s flags that write or run are w, W and e. The first branch steps over plain commands, /addresses/
+    # and substitutions; past anything else, any of the three letters counts. The others catch a delimiter in brackets.
+    unsafeCode: '(?s)^(?:[\s;{}!,0-9$=pPdDnNgGhHxq]|/(?:[^/\\]|\\.)*/|s/(?:(?:[^/\\]|\\.)*/){2}|s\|(?:(?:[^|\\]|\\.)*\|){2}|s#(?:(?:[^#\\]|\\.)*#){2})*(?:(?:[^\s;{}!,0-9$=pPdDnNgGhHxq/s]|s[^/|#]).*|s)?[wWe]|\[\^?.?(?:\[:\w+:\]|[^\]])*[/|#].*[wWe]|\[.*\[[.=].*[wWe]'
+    flags: [-n --quiet --silent, --debug, -e --expression value code, -f --file value code writes, --follow-symlinks,
+      -i --in-place optional risky, -l --line-length value, --posix, -E -r --regexp-extended, -s --separate, --sandbox,
+      -u --unbuffered, -z --null-data, --version]
+  awk:
+    also: [gawk, mawk, nawk]
+    reads: true
+    data: true
+    flagsFirst: true
+    abbreviates: true
+    # Only print and printf redirect, so a > or a single | matters only after one of them.
+    unsafeCode: '(?s)system|getline|ARGV|@|print.*>|print(?:.*[^|])?\|[^|]'
+    flags: [-F --field-separator value, -v --assign value, -e --source value code, -f --file value code writes,
+      -E --exec value code writes, -i --include value risky, -l --load value risky, -W value risky,
+      -d --dump-variables optional risky, -D --debug optional risky, -o --pretty-print optional risky,
+      -p --profile optional risky, -L --lint optional, -b --characters-as-bytes, -c --traditional, -M --bignum,
+      -n --non-decimal-data, -P --posix, -r --re-interval, -S --sandbox, -V --version]

@@ -1,0 +1,180 @@
+# Checked against Debian 12: coreutils 9.1, util-linux 2.38, findutils 4.9, sudo 1.9.13, parallel 20221122, systemd 252.
+programs:
+  timeout:
+    abbreviates: true
+    flags: [--preserve-status, --foreground, -k --kill-after value, -s --signal value, -v --verbose, --version inert,
+      --help inert]
+    runs: {role: transparent, as: argv, skip: 1}
+  time:
+    abbreviates: true
+    flags: [-a --append, -f --format value, -o --output value risky, -p --portability, -q --quiet, -v --verbose,
+      --help inert, -V --version inert]
+    runs: &transparent {role: transparent, as: argv}
+  nice: {abbreviates: true, flags: [-20 value, -n --adjustment value, --version inert, --help inert],
+    runs: *transparent}
+  ionice:
+    abbreviates: true
+    flags: [-c --class value, -n --classdata value, -p --pid value risky, -P --pgid value risky, -t --ignore,
+      -u --uid value risky, -h --help inert, -V --version inert]
+    runs: *transparent
+  nohup: {flags: [--help inert, --version inert], runs: *transparent}
+  stdbuf: {abbreviates: true, flags: [-i --input value, -o --output value, -e --error value, --version inert,
+    --help inert], runs: *transparent}
+  setsid: {abbreviates: true, flags: [-c --ctty, -f --fork, -w --wait, -h --help inert, -V --version inert],
+    runs: *transparent}
+  env:
+    abbreviates: true
+    flags: [-i --ignore-environment, -0 --null, -u --unset value, -C --chdir value, -S --split-string value split,
+      --block-signal optional, --default-signal optional, --ignore-signal optional, --list-signal-handling, -v --debug,
+      --version inert, --help inert, -a --argv0 value]
+    runs: {role: transparent, as: argv, assignments: true}
+  xargs:
+    abbreviates: true
+    flags: [-0 --null, -a --arg-file value file, -d --delimiter value, -E value, -e --eof optional,
+      -I value placeholder, -i --replace optional placeholder, -L value, -l --max-lines optional, -n --max-args value,
+      -o --open-tty, -P --max-procs value, -p --interactive, --process-slot-var value risky, -r --no-run-if-empty,
+      -s --max-chars value, --show-limits, -t --verbose, -x --exit, --help inert, --version inert]
+    runs: {role: transparent, as: argv, input: true}
+  watch:
+    abbreviates: true
+    flags: [-b --beep, -c --color, -d --differences optional, -e --errexit, -g --chgexit, -q --equexit value,
+      -n --interval value, -p --precise, -t --no-title, -w --no-wrap, -x --exec direct, -h --help inert,
+      -v --version inert]
+    runs: {role: transparent, as: joined}
+  flock:
+    abbreviates: true
+    flags: [-s --shared, -x -e --exclusive, -u --unlock, -n --nonblock --nb --nonblocking, -w --timeout --wait value,
+      -E --conflict-exit-code value, -o --close, -c --command value script, -F --no-fork, --verbose, -h --help inert,
+      -V --version inert]
+    runs: {role: transparent, as: argv, skip: 1}
+
+  sudo:
+    abbreviates: true
+    flags: [-A --askpass, -a --auth-type value, -B --bell, -b --background, -C --close-from value,
+      -c --login-class value, -D --chdir value, -E, --preserve-env optional, -e --edit, -g --group value, -H --set-home,
+      -h --host value, -i --login stdin, -K --remove-timestamp, -k --reset-timestamp, -l --list inert, -N --no-update,
+      -n --non-interactive, -P --preserve-groups, -p --prompt value, -R --chroot value, -r --role value, -S --stdin,
+      -s --shell stdin, -T --command-timeout value, -t --type value, -U --other-user value, -u --user value,
+      -v --validate, --help inert, -V --version inert]
+    runs: {role: elsewhere, as: argv, assignments: true}
+  doas: {flags: [-a value, -C value, -L, -n, -s stdin, -u value], runs: &elsewhere {role: elsewhere, as: argv}}
+  su:
+    abbreviates: true
+    flags: [-m -p --preserve-environment, -w --whitelist-environment value, -g --group value, -G --supp-group value,
+      -c --command value script, --session-command value script, -f --fast, -s --shell value risky, -P --pty,
+      -h --help inert, -V --version inert, -l --login]
+    runs: {role: elsewhere, as: flags, interactive: true}
+  runuser:
+    abbreviates: true
+    flags: [-u --user value, -m -p --preserve-environment, -w --whitelist-environment value, -g --group value,
+      -G --supp-group value, -c --command value script, --session-command value script, -f --fast,
+      -s --shell value risky, -P --pty, -h --help inert, -V --version inert, -l --login]
+    # After -u the operands are a command, which one entry cannot say beside the su form.
+    hides: {--user: "."}
+    runs: {role: elsewhere, as: flags, interactive: true}
+  sg: {flags: [-c value script], runs: {role: elsewhere, as: joined, skip: 1, interactive: true}}
+  pkexec:
+    flags: [-u --user value, --disable-internal-agent, --keep-cwd, --help inert, --version inert]
+    runs: &session {role: elsewhere, as: argv, interactive: true}
+  setpriv: {abbreviates: true, flags: [-d --dump, --nnp --no-new-privs, --ambient-caps value, --inh-caps value,
+    --bounding-set value, --ruid value, --euid value, --rgid value, --egid value, --reuid value, --regid value,
+    --clear-groups, --keep-groups, --init-groups, --groups value, --securebits value, --pdeathsig value,
+    --selinux-label value, --apparmor-profile value, --reset-env, -h --help inert, -V --version inert],
+    runs: *elsewhere}
+  chroot:
+    abbreviates: true
+    flags: [--groups value, --userspec value, --skip-chdir, --version inert, --help inert]
+    runs: {role: elsewhere, as: argv, skip: 1, interactive: true}
+  nsenter: {abbreviates: true, flags: [-a --all, -t --target value, -m --mount optional, -u --uts optional,
+    -i --ipc optional, -n --net optional, -p --pid optional, -C --cgroup optional, -U --user optional,
+    -T --time optional, -S --setuid value, -G --setgid value, --preserve-credentials, -r --root optional,
+    -w --wd optional, -F --no-fork, -Z --follow-context, -h --help inert, -V --version inert], runs: *session}
+  unshare: {abbreviates: true, flags: [-m --mount optional, -u --uts optional, -i --ipc optional, -n --net optional,
+    -p --pid optional, -U --user optional, -C --cgroup optional, -T --time optional, -f --fork, --map-user value,
+    --map-group value, -r --map-root-user, -c --map-current-user, --map-auto, --map-users value, --map-groups value,
+    --kill-child optional, --mount-proc optional, --propagation value, --setgroups value, --keep-caps, -R --root value,
+    -w --wd value, -S --setuid value, -G --setgid value, --monotonic value, --boottime value, -h --help inert,
+    -V --version inert], runs: *session}
+  systemd-run: {abbreviates: true, flags: [-h --help inert, --version inert, --no-ask-password, --user, -H --host value,
+    -M --machine value, --scope, -u --unit value, -p --property value, --description value, --slice value,
+    --slice-inherit, --no-block, -r --remain-after-exit, --wait, --send-sighup, --service-type value, --uid value,
+    --gid value, --nice value, --working-directory value, -d --same-dir, -E --setenv value, -t --pty, -P --pipe,
+    -q --quiet, -G --collect, -S --shell stdin, --path-property value, --socket-property value, --on-active value,
+    --on-boot value, --on-startup value, --on-unit-active value, --on-unit-inactive value, --on-calendar value,
+    --on-timezone-change, --on-clock-change, --timer-property value], runs: *elsewhere}
+  fakeroot:
+    flags: [-l --lib value risky, -f --faked value risky, -i value, -s value risky, -u --unknown-is-real,
+      -b --fd-base value, -h --help inert, -v --version inert]
+    runs: {role: both, as: argv, interactive: true}
+
+  busybox: {flags: [--list inert, --list-full inert, --help inert, --install risky], runs: &both {role: both, as: argv}}
+  chronic: {flags: [-e, -v], runs: *both}
+  ifne: {flags: [-n], runs: *both}
+  unbuffer: {flags: [-p], runs: *both}
+  sshpass: {flags: [-f value, -d value, -p value, -P value, -e optional, -v, -h inert, -V inert], runs: *both}
+  taskset: {flags: [-a --all-tasks, -p --pid, -c --cpu-list, -h --help inert, -V --version inert], runs: {role: both,
+    as: argv, skip: 1}}
+  chrt: {abbreviates: true, flags: [-b --batch, -d --deadline, -f --fifo, -i --idle, -o --other, -r --rr,
+    -R --reset-on-fork, -T --sched-runtime value, -P --sched-period value, -D --sched-deadline value, -a --all-tasks,
+    -m --max, -p --pid, -v --verbose, -h --help inert, -V --version inert], runs: {role: both, as: argv, skip: 1}}
+  prlimit: {abbreviates: true, flags: [-p --pid value, -o --output value, --noheadings, --raw, --verbose,
+    -c --core optional, -d --data optional, -e --nice optional, -f --fsize optional, -i --sigpending optional,
+    -l --memlock optional, -m --rss optional, -n --nofile optional, -q --msgqueue optional, -r --rtprio optional,
+    -s --stack optional, -t --cpu optional, -u --nproc optional, -v --as optional, -x --locks optional,
+    -y --rttime optional], runs: *both}
+  strace:
+    abbreviates: true
+    flags: [-e value, -E --env value risky, -p --attach value, -u --user value, -b --detach-on value, -D --daemonize,
+      -f --follow-forks, -I --interruptible value, --trace value, -P --trace-path value, -z --successful-only,
+      -Z --failed-only, -a --columns value, -i --instruction-pointer, -k --stack-traces, -n --syscall-number,
+      -o --output value risky, -A --output-append-mode, --output-separately, -q --quiet, -r --relative-timestamps,
+      -s --string-limit value, --absolute-timestamps value, -T --syscall-times, -v --no-abbrev, --strings-in-hex value,
+      -X --const-print-style value, -y --decode-fds, --decode-pids value, -c --summary-only, -C --summary,
+      -O --summary-syscall-overhead value, -S --summary-sort-by value, -U --summary-columns value,
+      -w --summary-wall-clock, --inject value, -d --debug, -h --help inert, --seccomp-bpf, --tips optional,
+      -V --version inert, -t, -x]
+    hides: {--output: "^[|!]"}
+    runs: *both
+  ltrace: {flags: [-a --align value, -A value, -b --no-signals, -c, -C --demangle, -D --debug value, -e value, -f,
+    -F --config value, -h --help inert, -i, -l --library value, -L, -n --indent value, -o --output value risky,
+    -p value, -r, -s value, -S, -t -tt -ttt, -T, -u value, -V --version inert, -x value], runs: *both}
+  script:
+    abbreviates: true
+    flags: [-I --log-in value, -O --log-out value, -B --log-io value, -T --log-timing value, -t --timing optional,
+      -m --logging-format value, -a --append, -c --command value script, -e --return, -f --flush, --force,
+      -E --echo value, -o --output-limit value, -q --quiet, -h --help inert, -V --version inert]
+    runs: {role: both, as: flags, interactive: true}
+
+  find:
+    reads: true
+    wordFlags: true
+    flags: [-exec exec, -execdir exec, -ok exec, -okdir exec, -delete risky, -fls value risky, -fprint value risky,
+      -fprint0 value risky, -fprintf pair risky, -D value, -H, -L, -P, -amin value, -anewer value, -atime value,
+      -cmin value, -cnewer value, -context value, -ctime value, -files0-from value, -fstype value, -gid value,
+      -group value, -ilname value, -iname value, -inum value, -ipath -iwholename value, -iregex value, -links value,
+      -lname value, -maxdepth value, -mindepth value, -mmin value, -mtime value, -name value, -newer value,
+      -neweraa value, -neweraB value, -newerac value, -neweram value, -newerat value, -newerBa value, -newerBB value,
+      -newerBc value, -newerBm value, -newerBt value, -newerca value, -newercB value, -newercc value, -newercm value,
+      -newerct value, -newerma value, -newermB value, -newermc value, -newermm value, -newermt value,
+      -path -wholename value, -perm value, -printf value, -regex value, -regextype value, -samefile value, -size value,
+      -type value, -uid value, -used value, -user value, -xtype value, -a -and, -o -or, -not, -d -depth, -daystart,
+      -empty, -executable, -false, -follow, -ignore_readdir_race, -ls, -mount -xdev, -nogroup, -noleaf, -nouser,
+      -nowarn, -print, -print0, -prune, -quit, -readable, -true, -warn, -writable]
+    runs: {role: both, as: flags}
+  fd:
+    also: [fdfind]
+    reads: true
+    flags: [-H --hidden, -I --no-ignore, -s --case-sensitive, -i --ignore-case, -g --glob, -a --absolute-path,
+      -l --list-details, -L --follow, -p --full-path, -d --max-depth value, -E --exclude value, -t --type value,
+      -e --extension value, -S --size value, --changed-within value, --changed-before value, -o --owner value,
+      -x --exec exec, -X --exec-batch exec, -c --color value, -V --version]
+    runs: {role: both, as: flags, input: true}
+  parallel:
+    flags: [-j --jobs value]
+    runs:
+      role: both
+      as: joined
+      input: true
+      interactive: true
+      placeholders: '\{-?[0-9]*(?:\.|/|//|/\.|#|%)?\}|\{[0-9]*=.*=\}'
+      until: [":::", ":::+", "::::", "::::+"]
