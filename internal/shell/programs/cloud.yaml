@@ -1,22 +1,25 @@
-# Checked against azure-cli VAZ, aws-cli VAWS, gcloud VGC, Terraform VTF and OpenTofu VTOFU.
+# Checked against azure-cli 2.45, aws-cli 2.36, gcloud 588, Terraform 1.11 and OpenTofu 1.11.
 programs:
   az:
     cli: true
     cloud: true
     abbreviates: true
     valuesFollowFlags: true
-    flags: [--debug, --verbose, --only-show-errors, -h --help, --version, -o --output value, --query value,
-      --subscription value, -g --resource-group value, -n --name value, -l --location value, --ids values,
-      --scope value, --tags values, -y --yes, --no-wait]
+    flags: [--debug, --verbose, --only-show-errors, -h --help, -o --output value, --query value, --subscription value,
+      -g --resource-group value, -n --name value, -l --location value, --ids values, --scope value, --tags values,
+      --set values, --add values, --remove values, --settings values, --slot-settings values, --metadata values,
+      -y --yes, --no-wait]
+    # A word that also names a group would end the search too early, so query, set and delete-* are absent.
+    # The groups named create and update only choose what kind of thing is created or updated.
     verbs:
       at: first
-      reads: [show, show-*, list, list-*, get, get-instance-view, get-boot-log, get-upgrades, get-versions, exists,
-        check-name, wait, query, tail, what-if]
-      writes: [create, create-*, update, update-*, delete, delete-*, remove, remove-*, purge, purge-*, add, add-*, set,
-        set-*, start, stop, restart, deallocate, redeploy, reimage, resize, scale, upgrade, enable, enable-*, disable,
-        disable-*, attach, detach, assign, invoke, execute, import, upload, upload-*, download, download-*,
-        get-credentials, reset, reset-*, renew, regenerate, regenerate-*, rotate-*, recover, swap, move, cancel,
-        approve, reject, register, unregister, login, logout, install, install-cli, generate-sas, clear, build, up]
+      reads: [show, show-*, list, list-*, get-instance-view, get-boot-log, get-upgrades, get-versions, exists,
+        check-name, wait, tail, what-if]
+      writes: [create, create-*, update, update-*, scale, upgrade, import, move, up, delete, delete-batch,
+        delete-instances, remove, remove-*, purge, add, add-*, start, stop, restart, deallocate, redeploy, reimage,
+        resize, enable, enable-*, disable, disable-*, attach, detach, assign, invoke, execute, upload, upload-*,
+        download, download-*, get-credentials, reset, reset-*, renew, regenerate, regenerate-*, rotate-*, recover, swap,
+        cancel, approve, reject, register, unregister, login, logout, install-cli, generate-sas, clear]
     commands:
       version: {reads: true}
       rest:
@@ -25,6 +28,11 @@ programs:
         flags: [-m --method value, -u --url --uri value, -b --body value content, --headers values,
           --uri-parameters --url-parameters values, --resource value risky, --output-file value risky,
           --skip-authorization-header]
+      graph: {commands: {query: {reads: true, flags: [-q --graph-query value]}}}
+      monitor:
+        commands:
+          log-analytics: {commands: {query: {reads: true, flags: [-w --workspace value]}}}
+          app-insights: {commands: {query: {reads: true}}}
       aks:
         commands:
           command:
@@ -60,8 +68,8 @@ programs:
       at: second
       reads: [describe-*, list-*, head-*, lookup-*, filter-log-events, get-log-events, get-query-results,
         get-metric-data, get-metric-statistics, get-caller-identity, get-bucket-*, get-role, get-role-policy, get-user,
-        get-policy, get-policy-version, get-function, get-function-configuration, get-parameter, get-parameters,
-        get-item, get-queue-attributes, get-template, get-cost-and-usage, wait, help]
+        get-policy, get-policy-version, get-function-configuration, get-parameter, get-parameters, get-item,
+        get-queue-attributes, get-template, get-cost-and-usage, wait, help]
     commands:
       s3:
         flags: [--recursive, --dryrun, --delete, --force, --quiet, --include value, --exclude value, --acl value]
@@ -69,6 +77,8 @@ programs:
           rb: {}}
       logs:
         commands: {tail: {reads: true, flags: [--follow, --since value, --format value, --filter-pattern value]}}
+      lambda: {commands: {get-function: {reads: true}}}
+      medialive: {commands: {describe-input-device-thumbnail: {reads: false}}}
       configure:
         commands: {list: {reads: true}, get: {reads: true}}
       ecs:
@@ -89,17 +99,20 @@ programs:
       writes: [create, create-*, update, update-*, delete, delete-*, add-*, remove-*, set, set-*, unset, start, stop,
         reset, restart, resize, resume, suspend, upgrade, enable, disable, import, export, patch, submit, execute,
         cancel, call, publish, write, restore, destroy, undelete, activate, activate-*, login, revoke, install,
-        get-credentials, ssh, scp, cp, mv, rm, rsync]
+        get-credentials, ssh, scp, cp, mv, rm, rsync, add, remove, pause, rollback, rename, apply, move, replace,
+        upload, download, failover, promote, clone]
     commands:
       version: {reads: true}
       compute:
         commands:
           ssh: &ssh {flags: [--command value script, --container value, --ssh-flag value risky, --ssh-key-file value,
-            --tunnel-through-iap, --internal-ip, --dry-run, --plain], runs: {role: elsewhere, as: joined, skip: 1,
-            interactive: true}}
+            --ssh-key-expiration value, --ssh-key-expire-after value, --strict-host-key-checking value, --network value,
+            --dest-group value, --tunnel-through-iap, --internal-ip, --dry-run, --plain],
+            runs: {role: elsewhere, as: joined, skip: 1, interactive: true}}
       beta: &track {commands: {compute: {commands: {ssh: *ssh}}}}
       alpha: *track
-      # The first word is a group here, and elsewhere a verb that takes a name.
+      config: {commands: {get: {reads: true}}}
+      # deploy is also a group, so it cannot be among the verbs.
       run:
         commands: {deploy: {reads: false}}
       functions:
@@ -136,6 +149,7 @@ programs:
       graph: {reads: true}
       providers: {reads: true, maxOperands: 0, commands: {schema: *json, lock: {}, mirror: {}}}
       state:
-        commands: {list: {reads: true}, show: {reads: true}, pull: {reads: true}, push: {}, mv: {}, rm: {}, replace-provider: {}}
+        commands: {list: {reads: true}, show: {reads: true}, pull: {reads: true}, push: {}, mv: {}, rm: {},
+          replace-provider: {}}
       workspace:
         commands: {list: {reads: true}, show: {reads: true}, select: {}, new: {}, delete: {flags: [-force --force]}}

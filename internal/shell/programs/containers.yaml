@@ -1,18 +1,19 @@
-# Checked against Docker VDOCK, Compose VCOMP and Podman 4.3.
+# Checked against Docker 29.5, Compose 5.5 and Podman 4.3.
 programs:
   docker:
     cli: true
     flagsFirst: true
     flags: [--config value risky, -c --context value, -D --debug, -H --host value risky, -l --log-level value, --tls,
-      --tlscacert value risky, --tlscert value risky, --tlskey value risky, --tlsverify, -v --version reads]
+      --tlscacert value risky, --tlscert value risky, --tlskey value risky, --tlsverify, -v --version]
     synonyms: &synonyms [[run, container run], [create, container create], [exec, container exec], [ps, container ls],
-      [rm, container rm], [stop, container stop], [kill, container kill], [start, container start], [restart,
-      container restart], [pause, container pause], [unpause, container unpause], [logs, container logs], [top,
-      container top], [stats, container stats], [port, container port], [diff, container diff], [cp, container cp],
-      [commit, container commit], [attach, container attach], [rename, container rename], [update, container update],
-      [export, container export], [images, image ls], [rmi, image rm], [build, image build, buildx build,
-      builder build], [pull, image pull], [push, image push], [tag, image tag], [save, image save], [load, image load],
-      [import, image import], [history, image history], [info, system info], [events, system events]]
+      [rm, container rm], [stop, container stop], [kill, container kill], [start, container start],
+      [restart, container restart], [pause, container pause], [unpause, container unpause], [logs, container logs],
+      [top, container top], [stats, container stats], [port, container port], [diff, container diff],
+      [cp, container cp], [commit, container commit], [attach, container attach], [rename, container rename],
+      [update, container update], [export, container export], [images, image ls], [rmi, image rm],
+      [build, image build, buildx build, builder build], [pull, image pull], [push, image push], [tag, image tag],
+      [save, image save], [load, image load], [import, image import], [history, image history], [info, system info],
+      [events, system events]]
     # Podman shares these, so the lists hold the flags of both. A missing one would hide the inner command.
     commands: &commands
       run: &run
@@ -42,7 +43,8 @@ programs:
           --personality value, --pidfile value, --pod value, --pod-id-file value, --preserve-fds value,
           --read-only-tmpfs, --replace, --requires value, --rmi, --rootfs, --sdnotify value, --seccomp-policy value,
           --secret value, --subgidname value, --subuidname value, --systemd value, --timeout value, --tls-verify,
-          --tz value, --uidmap value, --umask value, --unsetenv value, --unsetenv-all, --variant value, --help inert]
+          --tz value, --uidmap value, --umask value, --unsetenv value, --unsetenv-all, --variant value,
+          --kernel-memory value, --init-ctr value]
         runs: &inside {role: elsewhere, as: argv, skip: 1}
       create: *run
       exec: &exec
@@ -51,10 +53,10 @@ programs:
         runs: *inside
       ps: {reads: true, flags: [-a --all, -f --filter value, --format value, -n --last value, -l --latest, --no-trunc,
         -q --quiet, -s --size]}
-      logs: &logs {reads: true, flags: [--details, -f --follow, --since value, -n --tail value, -t --timestamps,
-        --until value]}
-      images: {reads: true, flags: [-a --all, --digests, -f --filter value, --format value, --no-trunc, -q --quiet,
-        --tree]}
+      logs: &logs {reads: true,
+        flags: [--details, -f --follow, --since value, -n --tail value, -t --timestamps, --until value]}
+      images: {reads: true,
+        flags: [-a --all, --digests, -f --filter value, --format value, --no-trunc, -q --quiet, --tree]}
       inspect: &inspect {reads: true, flags: [-f --format value, -s --size, --type value]}
       stats: &stats {reads: true, flags: [-a --all, --format value, --no-stream, --no-trunc]}
       top: &reads {reads: true}
@@ -63,8 +65,8 @@ programs:
       history: *reads
       search: *reads
       events: *reads
-      info: *inspect
-      version: *inspect
+      info: &format {reads: true, flags: [-f --format value]}
+      version: *format
       rm: {flags: [-f --force, -l --link, -v --volumes]}
       rmi: {flags: [-f --force]}
       stop: &stop {flags: [-s --signal value, -t --timeout --time value]}
@@ -77,19 +79,38 @@ programs:
       push: *transfer
       login: {flags: [-p --password value, --password-stdin, -u --username value]}
       container:
-        commands: {run: *run, create: *run, exec: *exec, ls: {also: [list, ps], reads: true, flags: [-a --all,
-          -f --filter value, --format value, -n --last value, -l --latest, --no-trunc, -q --quiet, -s --size]},
-          logs: *logs, inspect: *inspect, stats: *stats, top: *reads, port: *reads, diff: *reads, rm: {also: [remove],
-          flags: [-f --force, -l --link, -v --volumes]}, stop: *stop, restart: *stop, kill: *kill, start: *start,
-          prune: &prune {flags: [-a --all, -f --force, --filter value, --volumes]}}
+        commands:
+          run: *run
+          create: *run
+          exec: *exec
+          ls: {also: [list, ps], reads: true, flags: [-a --all, -f --filter value, --format value, -n --last value,
+            -l --latest, --no-trunc, -q --quiet, -s --size]}
+          logs: *logs
+          inspect: *inspect
+          stats: *stats
+          top: *reads
+          port: *reads
+          diff: *reads
+          rm: {also: [remove], flags: [-f --force, -l --link, -v --volumes]}
+          stop: *stop
+          restart: *stop
+          kill: *kill
+          start: *start
+          prune: &prune {flags: [-a --all, -f --force, --filter value, --volumes]}
       image:
-        commands: {ls: &ls {also: [list], reads: true, flags: [-a --all, -f --filter value, --format value,
-          -q --quiet]}, inspect: *inspect, history: *reads, build: *build, pull: *transfer, push: *transfer,
-          rm: &remove {also: [remove], flags: [-f --force]}, prune: *prune}
+        commands:
+          ls: &ls {also: [list], reads: true, flags: [-a --all, -f --filter value, --format value, -q --quiet]}
+          inspect: *inspect
+          history: *reads
+          build: *build
+          pull: *transfer
+          push: *transfer
+          rm: &remove {also: [remove], flags: [-f --force]}
+          prune: *prune
       volume: &objects {commands: {ls: *ls, inspect: *inspect, rm: *remove, prune: *prune}}
       network: *objects
       context: {commands: {ls: *ls, inspect: *inspect, show: *reads, rm: *remove}}
-      system: {commands: {df: *reads, info: *inspect, events: *reads, prune: *prune}}
+      system: {commands: {df: *reads, info: *format, events: *reads, prune: *prune}}
       buildx: &builder {commands: {build: *build, prune: *prune}}
       builder: *builder
       compose:
@@ -106,10 +127,10 @@ programs:
             --remove-orphans, --rm, -P --service-ports, --use-aliases, -u --user value, -v --volume value,
             -w --workdir value, -t --tty], runs: *inside}
           ps: {reads: true, flags: [-a --all, --filter value, --format value, -q --quiet, --status value]}
-          logs: {reads: true, flags: [-f --follow, --index value, --since value, -n --tail value, -t --timestamps,
-            --until value]}
-          config: {reads: true, flags: [-o --output value risky, --lock-image-digests writes, --format value,
-            -q --quiet]}
+          logs: {reads: true,
+            flags: [-f --follow, --index value, --since value, -n --tail value, -t --timestamps, --until value]}
+          config: {reads: true,
+            flags: [-o --output value risky, --lock-image-digests writes, --format value, -q --quiet]}
           ls: *reads
           images: *reads
           top: *reads
@@ -122,10 +143,10 @@ programs:
   podman:
     cli: true
     flagsFirst: true
-    flags: [--cgroup-manager value, --conmon value risky, -c --connection value, --events-backend value,
+    flags: [--cgroup-manager value, --conmon value risky, -c --connection value risky, --events-backend value,
       --hooks-dir value risky, --identity value risky, --log-level value, --namespace value,
       --network-cmd-path value risky, --network-config-dir value, --noout, -r --remote, --root value risky,
       --runroot value risky, --runtime value risky, --runtime-flag value risky, --ssh value, --storage-driver value,
-      --storage-opt value, --syslog, --tmpdir value, --url value risky, -v --version reads, --volumepath value]
+      --storage-opt value, --syslog, --tmpdir value, --url value risky, -v --version, --volumepath value]
     synonyms: *synonyms
     commands: *commands

@@ -1,13 +1,13 @@
-# Checked against Debian 12: coreutils 9.1, diffutils 3.8, tar 1.34, gzip 1.12, ripgrep 13, tree 2.1, file 5.44.
+# Checked against coreutils 9.1, diffutils 3.8, tar 1.34, gzip 1.12, ripgrep 13 and 15, tree 2.1, file 5.44.
 programs:
   ls: {reads: true, data: true, eachOperand: true, abbreviates: true, flags: [-a --all, -A --almost-all, -b --escape,
     -B --ignore-backups, -c, -C, --color optional, -d --directory, -D --dired, -f, -F --classify, -g, -G --no-group,
-    -h --human-readable, -H --dereference-command-line, -i --inode, -I --ignore value, -k --kibibytes, -l,
-    -L --dereference, -m, -n --numeric-uid-gid, -N --literal, -o, -q --hide-control-chars, -Q --quote-name,
-    -r --reverse, -R --recursive, -s --size, -S, -t, -T --tabsize value, -u, -U, -v, -w --width value, -x, -X,
-    -Z --context, "-1", -p]}
-  stat: {reads: true, data: true, eachOperand: true, flags: [-L --dereference, -f --file-system, --cached value, -c,
-    --printf value, -t --terse]}
+    -h --human-readable, --si, -H --dereference-command-line, --hide value, -i --inode, -I --ignore value,
+    -k --kibibytes, -l, -L --dereference, -m, -n --numeric-uid-gid, -N --literal, -o, -q --hide-control-chars,
+    -Q --quote-name, -r --reverse, -R --recursive, -s --size, -S, -t, -T --tabsize value, -u, -U, -v, -w --width value,
+    -x, -X, -Z --context, "-1", -p]}
+  stat: {reads: true, data: true, eachOperand: true,
+    flags: [-L --dereference, -f --file-system, --cached value, -c --format value, --printf value, -t --terse]}
   du: {reads: true, data: true, flags: [-0 --null, -a --all, -B --block-size value, -b --bytes, -c --total,
     -D --dereference-args, -d --max-depth value, --files0-from value, -H, -h --human-readable, -k, -L --dereference,
     -l --count-links, -m, -P --no-dereference, -S --separate-dirs, -s --summarize, -t --threshold value,
@@ -16,8 +16,8 @@ programs:
     -l --local, --output optional, -P --portability, -t --type value, -T --print-type, -x --exclude-type value, -v]}
   file: {reads: true, data: true, abbreviates: true, flags: [-C --compile risky, -m --magic-file value,
     -f --files-from value, -F --separator value, -e --exclude value, -b --brief, -i --mime, -L --dereference]}
-  tree: {reads: true, data: true, flags: [-o value risky, -R risky, -L value, -P value, -I value, -H value, -T value,
-    -a, -d, -f]}
+  tree: {reads: true, data: true,
+    flags: [-o value risky, -R risky, -L value, -P value, -I value, -H value, -T value, -a, -d, -f]}
   rg:
     reads: true
     data: true
@@ -59,52 +59,51 @@ programs:
   dirname: *text
   zgrep: *text
   "yes": *text
-  seq: {reads: true, data: true, counts: true, flagsFirst: true, flags: [-f --format value, -s --separator value,
-    -w --equal-width, --version]}
+  seq: {reads: true, data: true, counts: true, flagsFirst: true,
+    flags: [-f --format value, -s --separator value, -w --equal-width]}
   expr: {reads: true, data: true, counts: true, flagsFirst: true}
   shuf: {reads: true, data: true, abbreviates: true, flags: [-e --echo, -i --input-range value, -n --head-count value,
-    -o --output value risky, --random-source value, -r --repeat, -z --zero-terminated, --version]}
-  xxd: {reads: true, data: true, wordFlags: true, maxOperands: 1, flags: [-c value, -g value, -l value, -s value,
-    -o value, -p, -r, -i, -u, -b]}
+    -o --output value risky, --random-source value, -r --repeat, -z --zero-terminated]}
+  xxd: {reads: true, data: true, wordFlags: true, maxOperands: 1,
+    flags: [-c value, -g value, -l value, -s value, -o value, -p, -r, -i, -u, -b]}
   # A pager can run commands and write logs.
   less: {also: [more], data: true, eachOperand: true}
 
   rm: {data: true, eachOperand: true, abbreviates: true, flags: [-f --force, -i, -I, --interactive optional,
-    --one-file-system, --no-preserve-root, --preserve-root optional, -r -R --recursive, -d --dir, -v --verbose,
-    --version]}
-  rmdir: {data: true, eachOperand: true, abbreviates: true, flags: [--ignore-fail-on-non-empty, -p --parents,
-    -v --verbose, --version]}
+    --one-file-system, --no-preserve-root, --preserve-root optional, -r -R --recursive, -d --dir, -v --verbose]}
+  rmdir: {data: true, eachOperand: true, abbreviates: true,
+    flags: [--ignore-fail-on-non-empty, -p --parents, -v --verbose]}
   unlink: &each {data: true, eachOperand: true}
   dd: *each
   shred: {data: true, eachOperand: true, abbreviates: true, flags: [-f --force, -n --iterations value,
-    --random-source value, -s --size value, -u, --remove optional, -v --verbose, -x --exact, -z --zero, --version]}
-  truncate: {data: true, eachOperand: true, abbreviates: true, flags: [-c --no-create, -o --io-blocks,
-    -r --reference value, -s --size value, --version]}
-  tee: {data: true, eachOperand: true, abbreviates: true, flags: [-a --append, -i --ignore-interrupts, -p,
-    --output-error optional, --version]}
+    --random-source value, -s --size value, -u, --remove optional, -v --verbose, -x --exact, -z --zero]}
+  truncate: {data: true, eachOperand: true, abbreviates: true,
+    flags: [-c --no-create, -o --io-blocks, -r --reference value, -s --size value]}
+  tee: {data: true, eachOperand: true, abbreviates: true,
+    flags: [-a --append, -i --ignore-interrupts, -p, --output-error optional]}
   touch: {data: true, eachOperand: true, abbreviates: true, flags: [-a, -c --no-create, -d --date value, -f,
-    -h --no-dereference, -m, -r --reference value, -t value, --time value, --version]}
-  mkdir: {data: true, eachOperand: true, abbreviates: true, flags: [-m --mode value, -p --parents, -v --verbose, -Z,
-    --context optional, --version]}
+    -h --no-dereference, -m, -r --reference value, -t value, --time value]}
+  mkdir: {data: true, eachOperand: true, abbreviates: true,
+    flags: [-m --mode value, -p --parents, -v --verbose, -Z, --context optional]}
   chmod: {data: true, eachOperand: true, abbreviates: true, flags: [-c --changes, -f --silent --quiet, -v --verbose,
-    --no-preserve-root, --preserve-root, --reference value, -R --recursive, --version]}
+    --no-preserve-root, --preserve-root, --reference value, -R --recursive]}
   chown: {data: true, eachOperand: true, abbreviates: true, flags: [-c --changes, -f --silent --quiet, -v --verbose,
     --dereference, -h --no-dereference, --from value, --no-preserve-root, --preserve-root, --reference value,
-    -R --recursive, -H, -L, -P, --version]}
+    -R --recursive, -H, -L, -P]}
   chgrp: {data: true, eachOperand: true, abbreviates: true, flags: [-c --changes, -f --silent --quiet, -v --verbose,
     --dereference, -h --no-dereference, --no-preserve-root, --preserve-root, --reference value, -R --recursive, -H, -L,
-    -P, --version]}
+    -P]}
   cp: {data: true, abbreviates: true, flags: [-a --archive, --attributes-only, --backup optional, -b, --copy-contents,
     -d, -f --force, -i --interactive, -H, -l --link, -L --dereference, -n --no-clobber, -P --no-dereference, -p,
     --preserve optional, --no-preserve value, --parents, -R -r --recursive, --reflink optional, --remove-destination,
     --sparse value, --strip-trailing-slashes, -s --symbolic-link, -S --suffix value, -t --target-directory value,
-    -T --no-target-directory, -u --update, -v --verbose, -x --one-file-system, -Z, --context optional, --version]}
+    -T --no-target-directory, -u --update, -v --verbose, -x --one-file-system, -Z, --context optional]}
   mv: {data: true, abbreviates: true, flags: [--backup optional, -b, -f --force, -i --interactive, -n --no-clobber,
     --strip-trailing-slashes, -S --suffix value, -t --target-directory value, -T --no-target-directory, -u --update,
-    -v --verbose, -Z --context, --version]}
+    -v --verbose, -Z --context]}
   ln: {data: true, abbreviates: true, flags: [--backup optional, -b, -d -F --directory, -f --force, -i --interactive,
     -L --logical, -n --no-dereference, -P --physical, -r --relative, -s --symbolic, -S --suffix value,
-    -t --target-directory value, -T --no-target-directory, -v --verbose, --version]}
+    -t --target-directory value, -T --no-target-directory, -v --verbose]}
   install: {data: true, abbreviates: true, flags: [-b, -c, -C --compare, -d --directory, -D, -g --group value,
     -m --mode value, -o --owner value, -p --preserve-timestamps, -s --strip, --strip-program value risky,
     -S --suffix value, -t --target-directory value, -T --no-target-directory, -v --verbose, -Z]}

@@ -4,8 +4,8 @@ programs:
   cat: {filter: 0, reads: true, data: true, eachOperand: true, abbreviates: true, flags: [-A --show-all,
     -b --number-nonblank, -e, -E --show-ends, -n --number, -s --squeeze-blank, -t, -T --show-tabs, -u,
     -v --show-nonprinting, --version]}
-  head: {filter: 0, reads: true, data: true, eachOperand: true, abbreviates: true, flags: [-c --bytes value,
-    -n --lines value, -q --quiet --silent, -v --verbose, -z --zero-terminated, --version]}
+  head: {filter: 0, reads: true, data: true, eachOperand: true, abbreviates: true,
+    flags: [-c --bytes value, -n --lines value, -q --quiet --silent, -v --verbose, -z --zero-terminated, --version]}
   tail:
     filter: 0
     reads: true
@@ -29,8 +29,8 @@ programs:
       -L --files-without-match, -l --files-with-matches, -c --count counts, -T --initial-tab, -Z --null,
       -B --before-context value, -A --after-context value, -C --context value, --group-separator value,
       --no-group-separator, --color --colour optional, -U --binary]
-  wc: {filter: 0, reads: true, data: true, counts: true, abbreviates: true, flags: [-c --bytes, -m --chars, -l --lines,
-    --files0-from value file, -L --max-line-length, -w --words, --version]}
+  wc: {filter: 0, reads: true, data: true, counts: true, abbreviates: true,
+    flags: [-c --bytes, -m --chars, -l --lines, --files0-from value file, -L --max-line-length, -w --words, --version]}
   sort:
     filter: 0
     reads: true
@@ -38,18 +38,18 @@ programs:
     abbreviates: true
     flags: [-b --ignore-leading-blanks, -d --dictionary-order, -f --ignore-case, -g --general-numeric-sort,
       -i --ignore-nonprinting, -M --month-sort, -h --human-numeric-sort, -n --numeric-sort, -R --random-sort,
-      --random-source value file, -r --reverse, --sort value, -V --version-sort, --batch-size value,
-      -c --check --check optional, --compress-program value risky, --debug, --files0-from value file, -k --key value,
-      -m --merge, -o --output value risky, -s --stable, -S --buffer-size value, -t --field-separator value,
+      --random-source value file, -r --reverse, --sort value, -V --version-sort, --batch-size value, -c --check,
+      --compress-program value risky, --debug, --files0-from value file, -k --key value, -m --merge,
+      -o --output value risky, -s --stable, -S --buffer-size value, -t --field-separator value,
       -T --temporary-directory value writes, --parallel value, -u --unique, -z --zero-terminated, --version, -C]
   uniq: {filter: 0, reads: true, data: true, maxOperands: 1, abbreviates: true, flags: [-c --count, -d --repeated, -D,
     --all-repeated optional, -f --skip-fields value, --group optional, -i --ignore-case, -s --skip-chars value,
     -u --unique, -z --zero-terminated, -w --check-chars value, --version]}
   cut: {filter: 0, reads: true, data: true, abbreviates: true, flags: [-b --bytes value, -c --characters value,
     -d --delimiter value, -f --fields value, -n, --complement, -s --only-delimited, --output-delimiter value,
-    -z --zero-terminated, --version, -M]}
-  tr: {filter: 2, reads: true, data: true, abbreviates: true, flags: [-c -C --complement, -d --delete,
-    -s --squeeze-repeats, -t --truncate-set1, --version]}
+    -z --zero-terminated, --version]}
+  tr: {filter: 2, reads: true, data: true, abbreviates: true,
+    flags: [-c -C --complement, -d --delete, -s --squeeze-repeats, -t --truncate-set1, --version]}
   column: {filter: 0, reads: true, data: true, abbreviates: true, flags: [-t --table, -n --table-name value,
     -O --table-order value, -N --table-columns value, -l --table-columns-limit value, -E --table-noextreme value,
     -d --table-noheadings, -e --table-header-repeat, -H --table-hide value, -R --table-right value,
@@ -64,9 +64,9 @@ programs:
     unsafeCode: '(?s)(?:^|[^.$"\w])(?:env|import|include|modulemeta|get_search_list)\b|\$(?:\s|#.*)*ENV\b'
     flags: [-n --null-input, -R --raw-input, -s --slurp, -c --compact-output, -r --raw-output, --raw-output0,
       -j --join-output, -a --ascii-output, -S --sort-keys, -C --color-output, -M --monochrome-output, --tab,
-      --indent value, --unbuffered, --stream, --stream-errors, --seq, -e --exit-status, -b --binary, --arg pair,
-      --argjson pair, --args, --jsonargs, -f --from-file file, -L --library-path value file, --slurpfile pair file,
-      --rawfile pair file, --argfile pair file, --run-tests file, -V --version, --build-configuration, -h --help]
+      --indent value, --unbuffered, --stream, --stream-errors, --seq, -e --exit-status, --arg pair, --argjson pair,
+      --args, --jsonargs, -f --from-file file, -L --library-path value file, --slurpfile pair file, --rawfile pair file,
+      --argfile pair file, --run-tests file, -V --version, --build-configuration, -h --help]
 
   sed:
     also: [gsed]
@@ -78,7 +78,7 @@ programs:
     unsafeCode: '(?s)^(?:[\s;{}!,0-9$=pPdDnNgGhHxq]|/(?:[^/\\]|\\.)*/|s/(?:(?:[^/\\]|\\.)*/){2}|s\|(?:(?:[^|\\]|\\.)*\|){2}|s#(?:(?:[^#\\]|\\.)*#){2})*(?:(?:[^\s;{}!,0-9$=pPdDnNgGhHxq/s]|s[^/|#]).*|s)?[wWe]|\[\^?.?(?:\[:\w+:\]|[^\]])*[/|#].*[wWe]|\[.*\[[.=].*[wWe]'
     flags: [-n --quiet --silent, --debug, -e --expression value code, -f --file value code writes, --follow-symlinks,
       -i --in-place optional risky, -l --line-length value, --posix, -E -r --regexp-extended, -s --separate, --sandbox,
-      -u --unbuffered, -z --null-data, --version]
+      -u --unbuffered, -z --null-data]
   awk:
     also: [gawk, mawk, nawk]
     reads: true

@@ -1,4 +1,4 @@
-# Checked against git 2.39 and gh VGH.
+# Checked against git 2.39 and gh 2.102.
 programs:
   git:
     cli: true
@@ -6,8 +6,8 @@ programs:
     abbreviates: true
     flags: [-C value, -c value risky, --config-env value risky, --exec-path optional risky, --git-dir value risky,
       --work-tree value risky, --namespace value, --super-prefix value, --bare, -p --paginate, -P --no-pager,
-      --no-replace-objects, --no-optional-locks, --literal-pathspecs, --glob-pathspecs, --noglob-pathspecs,
-      --icase-pathspecs, -v --version reads, -h --help]
+      --no-replace-objects, --no-optional-locks, --no-advice, --no-lazy-fetch, --literal-pathspecs, --glob-pathspecs,
+      --noglob-pathspecs, --icase-pathspecs, -v --version reads, -h --help]
     # An alias renames any subcommand. The other keys hold a command line; a single word, like core.pager=cat, passes.
     hides:
       -c: '(?is)^(?:alias\.|include\.|includeif\.|help\.autocorrect|(?:pager\.[^=]*|[^=]*\.(?:pager|editor|sshcommand|fsmonitor|askpass|external|command|cmd|textconv|helper|program|clean|smudge|process|driver|uploadpack|receivepack))=.*[\s;&|$`])'
@@ -28,9 +28,9 @@ programs:
       diff-tree: *log
       whatchanged: *log
       rev-list: *log
-      shortlog: &reads {reads: true, flags: [--output value risky]}
-      blame: *reads
-      describe: *reads
+      shortlog: &report {reads: true, flags: [--output value risky]}
+      blame: *report
+      describe: &reads {reads: true}
       rev-parse: *reads
       merge-base: *reads
       name-rev: *reads
@@ -59,7 +59,7 @@ programs:
           --abbrev optional, -a --all, -d --delete writes, -D writes, -m --move writes, -M writes, -c --copy writes,
           -C writes, -l --list reads, --show-current, --create-reflog, --edit-description writes, -f --force writes,
           --merged value, --no-merged value, --column optional, --sort value, --points-at value, -i --ignore-case,
-          --recurse-submodules, --format value]
+          --recurse-submodules, --format value, --set-upstream writes]
       tag:
         reads: true
         maxOperands: 0
@@ -104,7 +104,7 @@ programs:
       fetch: {flags: [-v --verbose, -q --quiet, --all, -a --append, --upload-pack value risky, -f --force,
         -m --multiple, -t --tags, -n, -j --jobs value, -p --prune, -P --prune-tags, -k --keep, -u --update-head-ok,
         --depth value, -o --server-option value, -4 --ipv4, -6 --ipv6]}
-      pull: {flags: [-v --verbose, -q --quiet, -r --rebase optional, -n, --ff-only, -s --strategy value,
+      pull: {flags: [-v --verbose, -q --quiet, -r --rebase optional, -n, --ff, --ff-only, -s --strategy value,
         -X --strategy-option value, -S --gpg-sign optional, -a --append, --upload-pack value risky, -f --force,
         -t --tags, -p --prune, -j --jobs optional, -k --keep, -o --server-option value, -4 --ipv4, -6 --ipv6]}
       clone: {flags: [-v --verbose, -q --quiet, -n --no-checkout, -l --local, -s --shared, -j --jobs value,
@@ -118,10 +118,10 @@ programs:
         -p --patch]}
       reset: {flags: [-q --quiet, --mixed, --soft, --hard, --merge, --keep, -p --patch, -N --intent-to-add]}
       clean: {flags: [-q --quiet, -n --dry-run, -f --force, -i --interactive, -d, -e --exclude value, -x, -X]}
-      merge: {flags: [-n, --squash, -e --edit, --ff-only, -s --strategy value, -X --strategy-option value,
+      merge: {flags: [-n, --squash, -e --edit, --ff, --ff-only, -s --strategy value, -X --strategy-option value,
         -m --message value, -F --file value, -v --verbose, -q --quiet, --abort, -S --gpg-sign optional, --no-ff]}
       cherry-pick: {flags: &pick [--continue, --abort, -n --no-commit, -e --edit, -s --signoff, -m --mainline value,
-        -X --strategy-option value, -S --gpg-sign optional, -x]}
+        --strategy value, -X --strategy-option value, -S --gpg-sign optional, -x]}
       revert: {flags: *pick}
       rebase:
         flags: [--onto value, -q --quiet, -v --verbose, -n --no-stat, -C value, -f --force-rebase, --continue, --skip,
@@ -146,6 +146,7 @@ programs:
 
   gh:
     cli: true
+    synonyms: [[pr checkout, co]]
     flags: [-R --repo value, --help, --version]
     verbs: {at: second, reads: [list, ls, view, status, diff, checks, watch]}
     commands:
@@ -157,15 +158,15 @@ programs:
           --hostname value, -i --include, --input value writes, -q --jq value, -X --method value, --paginate,
           -p --preview value, -f --raw-field value content writes, --silent, --slurp, -t --template value, --verbose]
       status: {reads: true}
-      search: {reads: true, flags: [-L --limit value, --json value, -q --jq value, -t --template value,
-        -w --web writes]}
+      search: {reads: true,
+        flags: [-L --limit value, --json value, -q --jq value, -t --template value, -w --web writes]}
       pr:
         commands:
           list: {also: [ls], reads: true, flags: [--app value, -a --assignee value, -A --author value, -B --base value,
             -d --draft, -H --head value, -q --jq value, --json value, -l --label value, -L --limit value,
             -S --search value, -s --state value, -t --template value, -w --web writes]}
-          view: &view {reads: true, flags: [--json value, -q --jq value, -t --template value, -c --comments,
-            -w --web writes]}
+          view: &view {reads: true,
+            flags: [--json value, -q --jq value, -t --template value, -c --comments, -w --web writes]}
           create: {also: [new], flags: [-a --assignee value, -B --base value, -b --body value, -F --body-file value,
             -d --draft, -e --editor, -f --fill, -H --head value, -l --label value, -m --milestone value,
             -p --project value, -r --reviewer value, -T --template value, -t --title value, -w --web]}
@@ -200,13 +201,17 @@ programs:
       workflow:
         commands: {run: {flags: [-F --field value, -f --raw-field value, -r --ref value]}}
       release:
-        commands: {create: {also: [new], flags: [-d --draft, -n --notes value, -F --notes-file value, -p --prerelease,
-          -t --title value]}, delete: {flags: [-y --yes]}}
+        commands: {create: {also: [new],
+          flags: [-d --draft, -n --notes value, -F --notes-file value, -p --prerelease, -t --title value]},
+          delete: {flags: [-y --yes]}}
       repo:
         commands: {create: {also: [new], flags: [-d --description value, --public, --private]},
           delete: {flags: [--yes]}}
       secret: &secret
         commands: {set: {flags: [-b --body value, -e --env value, -o --org value]}, delete: {also: [remove]}}
       variable: *secret
+      # The second word of these is a name, not a verb.
+      browse: {reads: false}
+      copilot: {reads: false}
       auth:
         commands: {status: {reads: true, flags: [-t --show-token risky, -h --hostname value]}}

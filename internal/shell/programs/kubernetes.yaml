@@ -1,4 +1,4 @@
-# Checked against kubectl VKUBE and helm VHELM.
+# Checked against kubectl 1.34, oc 4.20 and helm 4.2.
 programs:
   kubectl:
     also: [oc]
@@ -10,7 +10,8 @@ programs:
       --kubeconfig value risky, --kuberc value risky, --log-flush-frequency value, --match-server-version,
       -n --namespace value, --password value risky, --profile value risky, --profile-output value risky,
       --request-timeout value, -s --server value risky, --tls-server-name value risky, --token value risky,
-      --user value risky, --username value risky, -v --v value, --vmodule value, --warnings-as-errors, -h --help]
+      --user value risky, --username value risky, -v --v value, --vmodule value, --warnings-as-errors, --loglevel value,
+      -h --help]
     nouns:
       - [pod, pods, po]
       - [namespace, namespaces, ns]
@@ -62,8 +63,8 @@ programs:
         -o --output value, -R --recursive, -l --selector value, --template value, --timeout value]}
       diff: {reads: true, flags: [-f --filename value, -k --kustomize value, -R --recursive, -l --selector value]}
       version: {reads: true, flags: [--client, -o --output value]}
-      api-resources: {reads: true, flags: [--api-group value, --categories value, -o --output value, --sort-by value,
-        --verbs value]}
+      api-resources: {reads: true,
+        flags: [--api-group value, --categories value, -o --output value, --sort-by value, --verbs value]}
       api-versions: &reads {reads: true}
       options: *reads
       help: *reads
@@ -84,9 +85,14 @@ programs:
           whoami: *reads
           reconcile: {flags: [-f --filename value]}
       config:
-        commands: {view: {reads: true, flags: [-o --output value, --minify, --raw, --flatten]}, current-context: *reads,
-          get-contexts: *reads, get-clusters: *reads, get-users: *reads, use-context: {also: [use]},
-          set-context: {flags: [--current]}}
+        commands:
+          view: {reads: true, flags: [-o --output value, --minify, --raw, --flatten]}
+          current-context: *reads
+          get-contexts: *reads
+          get-clusters: *reads
+          get-users: *reads
+          use-context: {also: [use]}
+          set-context: {flags: [--current]}
       rollout:
         flags: [-f --filename value, -k --kustomize value, -l --selector value, -R --recursive]
         commands:
@@ -143,7 +149,8 @@ programs:
         flags: [--arguments-only, --attach, -c --container value, --copy-to value, --custom value, --env value,
           -f --filename value, --image value, --image-pull-policy value, --keep-annotations, --keep-init-containers,
           --keep-labels, --keep-liveness, --keep-readiness, --keep-startup, --profile value, -q --quiet, --replace,
-          --same-node, --set-image value, --share-processes, -i --stdin, --target value, -t --tty]
+          --same-node, --set-image value, --share-processes, -i --stdin, --target value, -t --tty, --as-root,
+          --as-user value, --image-stream value, --node-name value, --to-namespace value, -T --no-tty, -I --no-stdin]
         hides: *byFile
         runs: *inPod
       run:
@@ -177,8 +184,8 @@ programs:
       history: {also: [hist], reads: true, flags: [--max value, -o --output value]}
       get:
         flags: [--revision value, -o --output value]
-        commands: {all: *reads, hooks: *reads, manifest: *reads, metadata: *reads, notes: *reads, values: {reads: true,
-          flags: [-a --all]}}
+        commands: {all: *reads, hooks: *reads, manifest: *reads, metadata: *reads, notes: *reads,
+          values: {reads: true, flags: [-a --all]}}
       show: {also: [inspect], reads: true, flags: [--version value, --repo value, --jsonpath value]}
       search: {reads: true, flags: [-o --output value, --version value, -l --versions, -r --regexp]}
       version: *reads

@@ -1,4 +1,4 @@
-# Checked against OpenSSH 9.2, curl 7.88, wget 1.21, rsync 3.2, iproute2 6.1, psql 15, MariaDB 10.11, SQLite 3.40, Redis 7.0.
+# Checked against OpenSSH 9.2, curl 7.88, wget 1.21, rsync 3.2, psql 15, MariaDB 10.11, SQLite 3.40 and Redis 7.0.
 programs:
   ssh:
     flags: [-B value, -b value, -c value, -D value writes, -E value risky, -e value, -F value risky, -I value risky,
@@ -10,46 +10,46 @@ programs:
   scp: {data: true, flags: [-c value, -D value risky, -F value risky, -i value, -J value, -l value, -o value, -P value,
     -S value risky, -X value, -C, -p, -q, -r, -v], hides: *sshHides}
   rsync:
-    data: true
-    flags: [-e --rsh value script, --rsync-path value risky script, -a --archive, -r --recursive, -v --verbose,
-      -z --compress, -n --dry-run, -u --update, -P, -f --filter value, --exclude value, --include value, --delete,
+    flags: [-e --rsh value, --rsync-path value risky script, -a --archive, -r --recursive, -v --verbose, -z --compress,
+      -n --dry-run, -u --update, -P, -f --filter value, --exclude value, --include value, --delete,
       --remove-source-files]
-    runs: {role: elsewhere, as: flags}
+    runs: {role: both, as: flags}
   curl:
     data: true
     abbreviates: true
     flags: [--abstract-unix-socket value, --alt-svc value, -a --append, --aws-sigv4 value, --cacert value,
       --capath value, -E --cert value, --cert-type value, --ciphers value, --compressed, -K --config value risky,
       --connect-timeout value, --connect-to value, -C --continue-at value, -b --cookie value, -c --cookie-jar value,
-      --create-file-mode value, --crlfile value, --curves value, -d --data value content, --data-ascii value content,
-      --data-binary value content, --data-raw value content, --data-urlencode value content, --delegation value,
-      -q --disable, --dns-interface value, --dns-ipv4-addr value, --dns-ipv6-addr value, --dns-servers value,
-      --doh-url value, -D --dump-header value, --egd-file value, --engine value, --etag-compare value,
-      --etag-save value, --expect100-timeout value, -f --fail, --fail-with-body, -F --form value content,
-      --form-string value, --ftp-account value, --ftp-alternative-to-user value, --ftp-method value,
-      -P --ftp-port value, --ftp-ssl-ccc-mode value, -G --get, -g --globoff, --happy-eyeballs-timeout-ms value,
-      -I --head, -H --header value, --hostpubmd5 value, --hostpubsha256 value, --hsts value, -0 --http1.0, -i --include,
-      -k --insecure, --interface value, -4 --ipv4, -6 --ipv6, --json value content, -j --junk-session-cookies,
-      --keepalive-time value, --key value, --key-type value, --krb value, --libcurl value, --limit-rate value,
-      -l --list-only, --local-port value, -L --location, --location-trusted, --login-options value, --mail-auth value,
-      --mail-from value, --mail-rcpt value, -M --manual, --max-filesize value, --max-redirs value, -m --max-time value,
-      -n --netrc, --netrc-file value, "-: --next", -N --no-buffer, --noproxy value, --oauth2-bearer value,
-      -o --output value, --output-dir value, -Z --parallel, --parallel-max value, --pass value, --pinnedpubkey value,
-      --preproxy value, "-# --progress-bar", --proto value, --proto-default value, --proto-redir value,
-      -x --proxy value, --proxy-cacert value, --proxy-capath value, --proxy-cert value, --proxy-cert-type value,
-      --proxy-ciphers value, --proxy-crlfile value, --proxy-header value, --proxy-key value, --proxy-key-type value,
-      --proxy-pass value, --proxy-pinnedpubkey value, --proxy-service-name value, --proxy-tls13-ciphers value,
-      --proxy-tlsauthtype value, --proxy-tlspassword value, --proxy-tlsuser value, -U --proxy-user value,
-      --proxy1.0 value, -p --proxytunnel, --pubkey value, -Q --quote value, --random-file value, -r --range value,
-      --rate value, -e --referer value, -J --remote-header-name, -O --remote-name, -R --remote-time, -X --request value,
-      --request-target value, --resolve value, --retry value, --retry-delay value, --retry-max-time value,
-      --sasl-authzid value, --service-name value, -S --show-error, -s --silent, --socks4 value, --socks4a value,
-      --socks5 value, --socks5-gssapi-service value, --socks5-hostname value, -Y --speed-limit value,
-      -y --speed-time value, -2 --sslv2, -3 --sslv3, --stderr value, -t --telnet-option value, --tftp-blksize value,
-      -z --time-cond value, --tls-max value, --tls13-ciphers value, --tlsauthtype value, --tlspassword value,
-      --tlsuser value, -1 --tlsv1, --trace value, --trace-ascii value, --unix-socket value, -T --upload-file value,
-      --url value content, --url-query value, -B --use-ascii, -u --user value, -A --user-agent value, -v --verbose,
-      -V --version, -w --write-out value, -h optional]
+      --create-file-mode value, --crlf, --crlfile value, --curves value, -d --data value content,
+      --data-ascii value content, --data-binary value content, --data-raw value content, --data-urlencode value content,
+      --delegation value, -q --disable, --dns-interface value, --dns-ipv4-addr value, --dns-ipv6-addr value,
+      --dns-servers value, --doh-url value, -D --dump-header value, --egd-file value, --engine value,
+      --etag-compare value, --etag-save value, --expect100-timeout value, -f --fail, --fail-with-body,
+      -F --form value content, --form-string value, --ftp-account value, --ftp-alternative-to-user value,
+      --ftp-method value, -P --ftp-port value, --ftp-ssl-ccc, --ftp-ssl-ccc-mode value, -G --get, -g --globoff,
+      --happy-eyeballs-timeout-ms value, -I --head, -H --header value, --hostpubmd5 value, --hostpubsha256 value,
+      --hsts value, -0 --http1.0, -i --include, -k --insecure, --interface value, -4 --ipv4, -6 --ipv6,
+      --json value content, -j --junk-session-cookies, --keepalive-time value, --key value, --key-type value,
+      --krb value, --libcurl value, --limit-rate value, -l --list-only, --local-port value, -L --location,
+      --location-trusted, --login-options value, --mail-auth value, --mail-from value, --mail-rcpt value, -M --manual,
+      --max-filesize value, --max-redirs value, -m --max-time value, -n --netrc, --netrc-file value, "-: --next",
+      -N --no-buffer, --noproxy value, --oauth2-bearer value, -o --output value, --output-dir value, -Z --parallel,
+      --parallel-max value, --pass value, --pinnedpubkey value, --preproxy value, "-# --progress-bar", --proto value,
+      --proto-default value, --proto-redir value, -x --proxy value, --proxy-cacert value, --proxy-capath value,
+      --proxy-cert value, --proxy-cert-type value, --proxy-ciphers value, --proxy-crlfile value, --proxy-header value,
+      --proxy-key value, --proxy-key-type value, --proxy-pass value, --proxy-pinnedpubkey value,
+      --proxy-service-name value, --proxy-tls13-ciphers value, --proxy-tlsauthtype value, --proxy-tlspassword value,
+      --proxy-tlsuser value, -U --proxy-user value, --proxy1.0 value, -p --proxytunnel, --pubkey value,
+      -Q --quote value, --random-file value, -r --range value, --rate value, -e --referer value,
+      -J --remote-header-name, -O --remote-name, -R --remote-time, -X --request value, --request-target value,
+      --resolve value, --retry value, --retry-delay value, --retry-max-time value, --sasl-authzid value,
+      --service-name value, -S --show-error, -s --silent, --socks4 value, --socks4a value, --socks5 value,
+      --socks5-gssapi, --socks5-gssapi-service value, --socks5-hostname value, -Y --speed-limit value,
+      -y --speed-time value, --ssl, -2 --sslv2, -3 --sslv3, --stderr value, -t --telnet-option value,
+      --tftp-blksize value, -z --time-cond value, --tls-max value, --tls13-ciphers value, --tlsauthtype value,
+      --tlspassword value, --tlsuser value, -1 --tlsv1, --trace value, --trace-ascii value, --unix-socket value,
+      -T --upload-file value, --url value content, --url-query value, -B --use-ascii, -u --user value,
+      -A --user-agent value, -v --verbose, -V --version, -w --write-out value, -h optional]
   wget:
     data: true
     abbreviates: true
@@ -73,16 +73,16 @@ programs:
       -R --reject value, --accept-regex value, --reject-regex value, --regex-type value, -D --domains value,
       --exclude-domains value, --follow-tags value, --ignore-tags value, -H --span-hosts, -L --relative,
       -I --include-directories value, -X --exclude-directories value, -n value]
-  dig: {reads: true, data: true, flags: [-b value, -c value, -f value, -k value, -p value, -q value, -t value, -x value,
-    -y value]}
+  dig: {reads: true, data: true,
+    flags: [-b value, -c value, -f value, -k value, -p value, -q value, -t value, -x value, -y value]}
   host: &reader {reads: true, data: true}
   nslookup: *reader
   netstat: *reader
-  ping: {reads: true, data: true, flags: [-c value, -i value, -I value, -s value, -t value, -w value, -W value,
-    -f writes]}
+  ping: {reads: true, data: true,
+    flags: [-c value, -i value, -I value, -s value, -t value, -w value, -W value, -f writes]}
   ss: {reads: true, data: true, abbreviates: true, flags: [-h --help, -V --version, -n --numeric, -r --resolve,
     -a --all, -l --listening, -o --options, -e --extended, -m --memory, -p --processes, -T --threads, -i --info,
-    -s --summary, -b --bpf, -E --events, -Z --context, -z --contexts, -N --net, -4 --ipv4, -6 --ipv6, -0 --packet,
+    -s --summary, -b --bpf, -E --events, -Z --context, -z --contexts, -N --net value, -4 --ipv4, -6 --ipv6, -0 --packet,
     -t --tcp, -M --mptcp, -S --sctp, -u --udp, -d --dccp, -w --raw, -x --unix, -f --family value, -K --kill risky,
     -H --no-header, -O --oneline, -A --query --socket value, -D --diag value risky, -F --filter value]}
 
@@ -90,12 +90,12 @@ programs:
     data: true
     abbreviates: true
     flags: [-c --command value content, -d --dbname value, -f --file value, -l --list, -v --set --variable value,
-      -V --version, -X --no-psqlrc, -1 --single-transaction value, "-? --help optional", -a --echo-all,
-      -b --echo-errors, -e --echo-queries, -E --echo-hidden, -L --log-file value risky, -n --no-readline,
-      -o --output value risky, -q --quiet, -s --single-step, -S --single-line, -A --no-align, --csv,
-      -F --field-separator value, -H --html, -P --pset value, -R --record-separator value, -t --tuples-only,
-      -T --table-attr value, -x --expanded, -z --field-separator-zero, -0 --record-separator-zero, -h --host value,
-      -p --port value, -U --username value, -w --no-password, -W --password]
+      -V --version, -X --no-psqlrc, -1 --single-transaction, "-? --help optional", -a --echo-all, -b --echo-errors,
+      -e --echo-queries, -E --echo-hidden, -L --log-file value risky, -n --no-readline, -o --output value risky,
+      -q --quiet, -s --single-step, -S --single-line, -A --no-align, --csv, -F --field-separator value, -H --html,
+      -P --pset value, -R --record-separator value, -t --tuples-only, -T --table-attr value, -x --expanded,
+      -z --field-separator-zero, -0 --record-separator-zero, -h --host value, -p --port value, -U --username value,
+      -w --no-password, -W --password]
   mysql:
     also: [mariadb]
     data: true
@@ -103,7 +103,7 @@ programs:
       -p --password optional, -D --database value, -S --socket value, -B --batch, -N --skip-column-names, -s --silent,
       -t --table, -E --vertical, -f --force, --pager optional risky, --tee value risky, --defaults-file value risky,
       --defaults-extra-file value risky]
-  sqlite3: {data: true, wordFlags: true, flags: [-cmd --cmd value content, -init value risky, -separator value,
+  sqlite3: {data: true, wordFlags: true, flags: [-cmd value content, -init value risky, -separator value,
     -newline value, -nullvalue value, -batch, -column, -csv, -header, -json, -line, -readonly]}
   redis-cli: {data: true, flagsFirst: true, flags: [-h value, -p value, -s value, -a --pass value, --user value,
     -u value, -n value, -r value, -i value, -d value, -c, -x, --tls, --cacert value, --cert value, --key value, --raw,

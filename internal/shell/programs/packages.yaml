@@ -1,4 +1,4 @@
-# Checked against npm VNPM, Node.js VNODE, Python VPY, uv VUV, Perl 5.36, GNU make 4.3, Go VGO and apt 2.6.
+# Checked against npm 11, Node.js 20, Python 3.12, uv 0.12, Poetry 2.5, Perl 5.36, make 4.3, Go 1.26 and apt 2.6.
 programs:
   npm:
     cli: true
@@ -12,7 +12,7 @@ programs:
       install: {also: [i, add, in, ins, inst, insta, instal, isnt, isnta, isntal, isntall]}
       ci: {also: [clean-install, ic, install-clean, isntall-clean]}
       uninstall: {also: [unlink, remove, rm, r, un]}
-      update: {also: [up, upgrade, udpate]}
+      update: {also: [u, up, upgrade, udpate]}
       run: {also: [run-script, rum, urn]}
       test: {also: [tst, t]}
       start: {}
@@ -40,7 +40,7 @@ programs:
   npx:
     flags: [-c --call value script, -p --package value, -w --workspace value, --workspaces, -y --yes, --no,
       --no-install, -q --quiet, --registry value risky, --cache value, --prefix value, --userconfig value risky,
-      --shell --script-shell value risky, --node-options value risky, -v --version inert]
+      --shell --script-shell value risky, --node-options value risky]
     runs: *tool
   uv:
     cli: true
@@ -72,8 +72,8 @@ programs:
     flags: [-q --quiet, -v --verbose, -n --no-interaction, --ansi, --no-ansi, --no-plugins, --no-cache,
       -C --directory value, -P --project value]
     commands: {run: {runs: *tool}, add: {data: true}, remove: {data: true}}
-  pip: {also: [pip3], data: true, flags: [-r --requirement value, -c --constraint value, -e --editable value,
-    -t --target value, -i --index-url value, -U --upgrade, -q --quiet, -y --yes]}
+  pip: {also: [pip3], data: true, flags: [-r --requirement value, -e --editable value, -t --target value,
+    -i --index-url value, -U --upgrade, -q --quiet, -y --yes]}
   apt: {also: [apt-get], data: true, flags: [-y --yes --assume-yes, -q --quiet, -s --simulate --dry-run,
     -t --target-release value, -o --option value risky, -c --config-file value risky],
     hides: {--option: "(?i)Invoke|Pre-Install-Pkgs"}}
@@ -91,7 +91,8 @@ programs:
       -h --help]
   node:
     flagsFirst: true
-    flags: [-e --eval value content, -p --print value content, -r --require value risky, --import value risky,
+    wordFlags: true
+    flags: [-e --eval value content, -p -pe --print value content, -r --require value risky, --import value risky,
       --loader --experimental-loader value risky, --input-type value, -c --check, --test, -v --version]
   perl:
     flagsFirst: true

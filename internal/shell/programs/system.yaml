@@ -9,14 +9,15 @@ programs:
       --kill-whom value, -s --signal value, --what value, --now, --dry-run, -q --quiet, --wait, --no-block, --no-wall,
       --no-reload, --legend value, --no-pager, --no-ask-password, --global, --runtime, -f --force, --preset-mode value,
       --root value risky, --image value risky, -n --lines value, -o --output value, --firmware-setup,
-      --boot-loader-menu value, --boot-loader-entry value, --plain, --timestamp value, --read-only, --mkdir, --marked]
-    verbs: {at: first, reads: [status, show, cat, help, list-*, is-*, get-default, show-environment], writes: [start,
-      stop, restart, reload, try-restart, reload-or-restart, try-reload-or-restart, kill, clean, freeze, thaw, isolate,
-      enable, disable, reenable, preset, preset-all, mask, unmask, link, revert, edit, add-wants, add-requires,
-      set-default, set-property, bind, mount-image, service-log-level, service-log-target, log-level, log-target,
-      service-watchdogs, reset-failed, cancel, set-environment, unset-environment, import-environment, daemon-reload,
-      daemon-reexec, default, rescue, emergency, halt, poweroff, reboot, kexec, exit, switch-root, suspend, hibernate,
-      hybrid-sleep, suspend-then-hibernate]}
+      --boot-loader-menu value, --boot-loader-entry value, --plain, --timestamp value, --read-only, --mkdir, --marked,
+      --fail]
+    verbs: {at: first, reads: [status, show, cat, help, list-*, is-*, get-default, show-environment],
+      writes: [start, stop, restart, reload, try-restart, reload-or-restart, try-reload-or-restart, kill, clean, freeze,
+      thaw, isolate, enable, disable, reenable, preset, preset-all, mask, unmask, link, revert, edit, add-wants,
+      add-requires, set-default, set-property, bind, mount-image, service-log-level, service-log-target, log-level,
+      log-target, service-watchdogs, reset-failed, cancel, set-environment, unset-environment, import-environment,
+      daemon-reload, daemon-reexec, default, rescue, emergency, halt, poweroff, reboot, kexec, exit, switch-root,
+      suspend, hibernate, hybrid-sleep, suspend-then-hibernate]}
   journalctl:
     reads: true
     data: true
@@ -33,10 +34,10 @@ programs:
     -k --kernel, -L --color optional, -l --level value, -n --console-level value risky, -P --nopager, -p --force-prefix,
     -r --raw, -S --syslog, -s --buffer-size value, -u --userspace, -w --follow, -W --follow-new, -x --decode,
     -d --show-delta, -e --reltime, -T --ctime, -t --notime, -h --help, -V --version]}
-  # An operand that does not start with + sets the clock; only a privileged user can, and a count cannot tell them apart.
-  date: {reads: true, data: true, abbreviates: true, flags: [-d --date value, --debug, -f --file value,
-    -I --iso-8601 optional, --resolution, -R --rfc-email, --rfc-3339 value, -r --reference value, -s --set value risky,
-    -u --utc --universal, --version]}
+  # An operand that does not start with + sets the clock.
+  date: {reads: true, data: true, unsafeCode: "^[^+]", abbreviates: true, flags: [-d --date value, --debug,
+    -f --file value, -I --iso-8601 optional, --resolution, -R --rfc-email, --rfc-3339 value, -r --reference value,
+    -s --set value risky, -u --utc --universal]}
   hostname: {reads: true, data: true, maxOperands: 0, abbreviates: true, flags: [-F --file value risky, -b --boot risky,
     -f --fqdn --long, -s --short, -d --domain, -i --ip-address, -I --all-ip-addresses]}
   nproc: {reads: true, data: true, counts: true, flags: [--all, --ignore value]}
@@ -81,7 +82,7 @@ programs:
     -o --options value writes, -L --label value writes, -U --uuid value writes, --source value writes,
     --target value writes, -l --show-labels]}
   umount: {data: true, eachOperand: true, flags: [-a --all, -f --force, -l --lazy, -R --recursive, -t --types value]}
-  crontab: {data: true, flags: [-u value, -l reads, -e writes, -r writes, -i]}
+  crontab: {data: true, flags: [-u value, -l reads, -e writes, -r writes]}
   kill: {data: true}
   pkill: {data: true}
   killall: {data: true}

@@ -1,30 +1,29 @@
-# Checked against Debian 12: coreutils 9.1, util-linux 2.38, findutils 4.9, sudo 1.9.13, parallel 20221122, systemd 252.
+# Checked against coreutils 9.1 and 9.11, util-linux 2.38 and 2.42, findutils 4.9, sudo 1.9, parallel 20221122.
 programs:
   timeout:
     abbreviates: true
-    flags: [--preserve-status, --foreground, -k --kill-after value, -s --signal value, -v --verbose, --version inert,
-      --help inert]
+    flags: [-p --preserve-status, -f --foreground, -k --kill-after value, -s --signal value, -v --verbose,
+      --version inert, --help inert]
     runs: {role: transparent, as: argv, skip: 1}
   time:
     abbreviates: true
     flags: [-a --append, -f --format value, -o --output value risky, -p --portability, -q --quiet, -v --verbose,
       --help inert, -V --version inert]
     runs: &transparent {role: transparent, as: argv}
-  nice: {abbreviates: true, flags: [-20 value, -n --adjustment value, --version inert, --help inert],
-    runs: *transparent}
+  nice: {abbreviates: true, flags: [-n --adjustment value, --version inert, --help inert], runs: *transparent}
   ionice:
     abbreviates: true
     flags: [-c --class value, -n --classdata value, -p --pid value risky, -P --pgid value risky, -t --ignore,
       -u --uid value risky, -h --help inert, -V --version inert]
     runs: *transparent
   nohup: {flags: [--help inert, --version inert], runs: *transparent}
-  stdbuf: {abbreviates: true, flags: [-i --input value, -o --output value, -e --error value, --version inert,
-    --help inert], runs: *transparent}
+  stdbuf: {abbreviates: true,
+    flags: [-i --input value, -o --output value, -e --error value, --version inert, --help inert], runs: *transparent}
   setsid: {abbreviates: true, flags: [-c --ctty, -f --fork, -w --wait, -h --help inert, -V --version inert],
     runs: *transparent}
   env:
     abbreviates: true
-    flags: [-i --ignore-environment, -0 --null, -u --unset value, -C --chdir value, -S --split-string value split,
+    flags: [-i - --ignore-environment, -0 --null, -u --unset value, -C --chdir value, -S --split-string value split,
       --block-signal optional, --default-signal optional, --ignore-signal optional, --list-signal-handling, -v --debug,
       --version inert, --help inert, -a --argv0 value]
     runs: {role: transparent, as: argv, assignments: true}
@@ -45,7 +44,7 @@ programs:
     abbreviates: true
     flags: [-s --shared, -x -e --exclusive, -u --unlock, -n --nonblock --nb --nonblocking, -w --timeout --wait value,
       -E --conflict-exit-code value, -o --close, -c --command value script, -F --no-fork, --verbose, -h --help inert,
-      -V --version inert]
+      -V --version inert, --start value, --length value]
     runs: {role: transparent, as: argv, skip: 1}
 
   sudo:
@@ -62,13 +61,13 @@ programs:
     abbreviates: true
     flags: [-m -p --preserve-environment, -w --whitelist-environment value, -g --group value, -G --supp-group value,
       -c --command value script, --session-command value script, -f --fast, -s --shell value risky, -P --pty,
-      -h --help inert, -V --version inert, -l --login]
+      -h --help inert, -V --version inert, -l - --login]
     runs: {role: elsewhere, as: flags, interactive: true}
   runuser:
     abbreviates: true
     flags: [-u --user value, -m -p --preserve-environment, -w --whitelist-environment value, -g --group value,
       -G --supp-group value, -c --command value script, --session-command value script, -f --fast,
-      -s --shell value risky, -P --pty, -h --help inert, -V --version inert, -l --login]
+      -s --shell value risky, -P --pty, -h --help inert, -V --version inert, -l - --login]
     # After -u the operands are a command, which one entry cannot say beside the su form.
     hides: {--user: "."}
     runs: {role: elsewhere, as: flags, interactive: true}
@@ -85,16 +84,17 @@ programs:
     abbreviates: true
     flags: [--groups value, --userspec value, --skip-chdir, --version inert, --help inert]
     runs: {role: elsewhere, as: argv, skip: 1, interactive: true}
+  # Whether -S, -G and -W take the next word depends on the version.
   nsenter: {abbreviates: true, flags: [-a --all, -t --target value, -m --mount optional, -u --uts optional,
     -i --ipc optional, -n --net optional, -p --pid optional, -C --cgroup optional, -U --user optional,
-    -T --time optional, -S --setuid value, -G --setgid value, --preserve-credentials, -r --root optional,
-    -w --wd optional, -F --no-fork, -Z --follow-context, -h --help inert, -V --version inert], runs: *session}
+    -T --time optional, --preserve-credentials, -r --root optional, -w --wd optional, -F --no-fork, -Z --follow-context,
+    -h --help inert, -V --version inert, -N --net-socket value], runs: *session}
   unshare: {abbreviates: true, flags: [-m --mount optional, -u --uts optional, -i --ipc optional, -n --net optional,
     -p --pid optional, -U --user optional, -C --cgroup optional, -T --time optional, -f --fork, --map-user value,
     --map-group value, -r --map-root-user, -c --map-current-user, --map-auto, --map-users value, --map-groups value,
     --kill-child optional, --mount-proc optional, --propagation value, --setgroups value, --keep-caps, -R --root value,
     -w --wd value, -S --setuid value, -G --setgid value, --monotonic value, --boottime value, -h --help inert,
-    -V --version inert], runs: *session}
+    -V --version inert, -l --load-interp value, --owner value], runs: *session}
   systemd-run: {abbreviates: true, flags: [-h --help inert, --version inert, --no-ask-password, --user, -H --host value,
     -M --machine value, --scope, -u --unit value, -p --property value, --description value, --slice value,
     --slice-inherit, --no-block, -r --remain-after-exit, --wait, --send-sighup, --service-type value, --uid value,
@@ -112,8 +112,8 @@ programs:
   ifne: {flags: [-n], runs: *both}
   unbuffer: {flags: [-p], runs: *both}
   sshpass: {flags: [-f value, -d value, -p value, -P value, -e optional, -v, -h inert, -V inert], runs: *both}
-  taskset: {flags: [-a --all-tasks, -p --pid, -c --cpu-list, -h --help inert, -V --version inert], runs: {role: both,
-    as: argv, skip: 1}}
+  taskset: {flags: [-a --all-tasks, -p --pid, -c --cpu-list, -h --help inert, -V --version inert],
+    runs: {role: both, as: argv, skip: 1}}
   chrt: {abbreviates: true, flags: [-b --batch, -d --deadline, -f --fifo, -i --idle, -o --other, -r --rr,
     -R --reset-on-fork, -T --sched-runtime value, -P --sched-period value, -D --sched-deadline value, -a --all-tasks,
     -m --max, -p --pid, -v --verbose, -h --help inert, -V --version inert], runs: {role: both, as: argv, skip: 1}}
@@ -128,16 +128,17 @@ programs:
       -f --follow-forks, -I --interruptible value, --trace value, -P --trace-path value, -z --successful-only,
       -Z --failed-only, -a --columns value, -i --instruction-pointer, -k --stack-traces, -n --syscall-number,
       -o --output value risky, -A --output-append-mode, --output-separately, -q --quiet, -r --relative-timestamps,
-      -s --string-limit value, --absolute-timestamps value, -T --syscall-times, -v --no-abbrev, --strings-in-hex value,
-      -X --const-print-style value, -y --decode-fds, --decode-pids value, -c --summary-only, -C --summary,
-      -O --summary-syscall-overhead value, -S --summary-sort-by value, -U --summary-columns value,
+      -s --string-limit value, --absolute-timestamps --timestamps optional, -T --syscall-times, -v --no-abbrev,
+      --strings-in-hex optional, -X --const-print-style value, -y --decode-fds, --decode-pids value, -c --summary-only,
+      -C --summary, -O --summary-syscall-overhead value, -S --summary-sort-by value, -U --summary-columns value,
       -w --summary-wall-clock, --inject value, -d --debug, -h --help inert, --seccomp-bpf, --tips optional,
-      -V --version inert, -t, -x]
+      -V --version inert, -t, -x, -Y, --signal value, --status value, --abbrev value, --verbose value, --raw value,
+      --read value, --write value, --kvm value, --silent value, --silence value, --fault value]
     hides: {--output: "^[|!]"}
     runs: *both
   ltrace: {flags: [-a --align value, -A value, -b --no-signals, -c, -C --demangle, -D --debug value, -e value, -f,
     -F --config value, -h --help inert, -i, -l --library value, -L, -n --indent value, -o --output value risky,
-    -p value, -r, -s value, -S, -t -tt -ttt, -T, -u value, -V --version inert, -x value], runs: *both}
+    -p value, -r, -s value, -S, -T, -u value, -V --version inert, -x value, -w --where value], runs: *both}
   script:
     abbreviates: true
     flags: [-I --log-in value, -O --log-out value, -B --log-io value, -T --log-timing value, -t --timing optional,
@@ -168,9 +169,32 @@ programs:
       -l --list-details, -L --follow, -p --full-path, -d --max-depth value, -E --exclude value, -t --type value,
       -e --extension value, -S --size value, --changed-within value, --changed-before value, -o --owner value,
       -x --exec exec, -X --exec-batch exec, -c --color value, -V --version]
-    runs: {role: both, as: flags, input: true}
+    runs: {role: both, as: flags}
   parallel:
-    flags: [-j --jobs value]
+    # -i, -e and -l take the next word only sometimes, so they are left to be tried both ways.
+    flags: [-D --debug value, --xargs, -m, -X, --sql-master --sqlmaster value, --sql-worker --sqlworker value,
+      --sql-and-worker --sqlandworker value, --joblog --jl value risky, --results --result --res value risky,
+      -k --keep-order --keeporder, --group, -u --ungroup, --line-buffer --linebuffer --line-buffered --lb, -0 --null,
+      -q --quote direct, --parens value, --rpl value risky, -I value placeholder, --extensionreplace --er value,
+      --basenamereplace --bnr value, --dirnamereplace --dnr value, --basenameextensionreplace --bner value,
+      --seqreplace value, --slotreplace value, -j --jobs value, --delay value, --ssh-delay --sshdelay value,
+      --load value, --nice value, --tag, --tag-string --tagstring value, --ctag-string --ctagstring value,
+      -S --sshlogin value risky, --sshloginfile --slf value risky, --ssh value risky script,
+      --transfer-file --transferfile --transfer-files --tf value, --return value, --trc value, --basefile --bf value,
+      --template --tmpl value, --work-dir --workdir --wd value, --rsync-opts --rsyncopts value,
+      --tmpdir --tempdir value, --use-compress-program --compress-program value risky script,
+      --use-decompress-program --decompress-program value risky script, --dry-run --dryrun --dr, --progress, --eta,
+      --bar, --total-jobs --total value, --arg-sep --argsep value, --arg-file-sep --argfilesep value, --trim value,
+      --env value, -J --profile value risky, --linkinputsource --xapplyinputsource value, --will-cite --nn --no-notice,
+      --halt-on-error --halt value, --limit value risky script, --memfree value, --memsuspend value, --retries value,
+      --timeout value, --term-seq --termseq value, -P --max-procs --maxprocs value, -d --delimiter value,
+      -s --max-chars --maxchars value, -a --arg-file --argfile value file, -r --no-run-if-empty, -E value,
+      --process-slot-var value, -n --max-args --maxargs value, -N --max-replace-args value, -C --col-sep --colsep value,
+      -h --help inert, -L value, -t --verbose, -V --version inert, --min-version value, --semaphore-timeout --st value,
+      --semaphore-name --id value, --pipe --spreadstdin, --recstart value, --recend value,
+      --block-size --blocksize --block value, --block-timeout --bt value, --header value, --shard value, --bin value,
+      --group-by --groupby value, --filter value risky, --shell-completion value]
+    hides: {--arg-sep: ".", --arg-file-sep: "."}
     runs:
       role: both
       as: joined
