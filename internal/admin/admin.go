@@ -1,0 +1,188 @@
+// Package admin holds the operations that read and change what governs agents.
+// Each takes its caller and authorises it, so every front end has the same rules.
+package admin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"go.uber.org/zap"
+
+	"pdp/internal/auth"
+	"pdp/internal/document"
+	"pdp/internal/fault"
+	"pdp/internal/policy"
+	"pdp/internal/snapshot"
+	"pdp/internal/store"
+)
+
+// syncTimeout bounds the wait for this replica to take in its own write.
+const syncTimeout = 10 * time.Second
+
+var (
+	// ErrNotFound means that the tool or token does not exist.
+	ErrNotFound = errors.New("not found")
+	// ErrChanged means that the document is not at a version that the write expects.
+	ErrChanged = errors.New("the document has changed since it was read: read it again and repeat the change")
+	// ErrNotInForce means that a write was committed, but this replica could not read it back.
+	ErrNotInForce = errors.New("the change is stored, but this replica has lost the store and will use it only once that is back")
+)
+
+// A Service carries out the operations. Every field is required.
+type Service struct {
+	Store   *store.Store
+	Replica *snapshot.Replica
+	Engine  *policy.Engine
+	Now     func() time.Time
+	Log     *zap.Logger
+}
+
+// Options qualify a write.
+type Options struct {
+	// IfMatch lists the versions that the document may be at; nil means any.
+	IfMatch []string
+	// DryRun checks the write and stores nothing.
+	DryRun bool
+}
+
+// A Result is a document as it stands after an operation.
+type Result[T any] struct {
+	Document T `json:",embed"`
+	// Warnings tell of parts of a write that will not act as written.
+	Warnings []string `json:"warnings,omitempty"`
+	// Version is what Options.IfMatch compares with. A dry run gives the stored one.
+	Version string `json:"-"`
+}
+
+// An edit turns the stored document into the next one. It runs inside the write
+// transaction. An expired document comes to it as an absent one.
+type edit func(d *store.Document) error
+
+// update is the one way in which documents change.
+func (s *Service) update(ctx context.Context, caller auth.Caller, key store.Key, options Options, change edit) (version string, _ error) {
+	// A client that goes away must not leave a write committed but not in force.
+	ctx = context.WithoutCancel(ctx)
+	var before, after store.Version
+	err := s.Store.Update(ctx, caller.String(), s.Now(), func(ctx context.Context, tx *store.Tx) error {
+		d, err := s.read(ctx, tx, caller, key)
+		if err != nil {
+			return err
+		}
+		if options.IfMatch != nil && !slices.Contains(options.IfMatch, d.Version.String()) {
+			return ErrChanged
+		}
+		before, after = d.Version, d.Version
+		existed := d.Body != nil
+		if err := change(&d); err != nil || options.DryRun || (!existed && d.Body == nil) {
+			return err
+		}
+		after, err = tx.Put(ctx, d)
+		return err
+	})
+	if err != nil || options.DryRun {
+		return after.String(), err
+	}
+	if after != before {
+		s.Log.Info("document changed", zap.String("kind", string(key.Kind)), zap.String("name", key.Name),
+			zap.Int64("revision", after.Revision), zap.Stringer("author", caller))
+	}
+
+	ctx, cancel := context.WithTimeout(ctx, syncTimeout)
+	defer cancel()
+	if s.Replica.Sync(ctx) != nil {
+		return "", ErrNotInForce
+	}
+	return after.String(), nil
+}
+
+// A getter is the store or its write transaction.
+type getter interface {
+	Get(ctx context.Context, key store.Key) (store.Document, error)
+}
+
+// read returns a document for a caller, as absent if it has expired.
+func (s *Service) read(ctx context.Context, from getter, caller auth.Caller, key store.Key) (store.Document, error) {
+	if err := s.checkNotRevoked(ctx, from, caller); err != nil {
+		return store.Document{}, err
+	}
+	d, err := from.Get(ctx, key)
+	if !d.Live(s.Now()) {
+		d.Body, d.ExpiresAt = nil, time.Time{}
+	}
+	return d, err
+}
+
+// load decodes a document into target, which an absent one leaves as it is.
+func (s *Service) load(ctx context.Context, caller auth.Caller, key store.Key, target any) (version string, _ error) {
+	d, err := s.read(ctx, s.Store, caller, key)
+	if err != nil {
+		return "", err
+	}
+	return d.Version.String(), d.Decode(target)
+}
+
+func (s *Service) list(ctx context.Context, caller auth.Caller, kind store.Kind) ([]store.Document, error) {
+	if err := s.checkNotRevoked(ctx, s.Store, caller); err != nil {
+		return nil, err
+	}
+	documents, err := s.Store.List(ctx, kind)
+	now := s.Now()
+	return slices.DeleteFunc(documents, func(d store.Document) bool { return !d.Live(now) }), err
+}
+
+// checkNotRevoked asks the store itself, because the snapshot that accepted the
+// caller's token may lag behind a revocation on another replica.
+func (s *Service) checkNotRevoked(ctx context.Context, from getter, caller auth.Caller) error {
+	if caller.TokenID == "" {
+		return nil
+	}
+	token, err := from.Get(ctx, store.Key{Kind: store.KindToken, Name: caller.TokenID})
+	if err == nil && !token.Live(s.Now()) {
+		return fmt.Errorf("%w: this one has been revoked", auth.ErrUnauthenticated)
+	}
+	return err
+}
+
+// reset deletes a document that only an admin may write, which brings back its defaults.
+func (s *Service) reset(ctx context.Context, caller auth.Caller, key store.Key, options Options) error {
+	if err := caller.Require(auth.Admin); err != nil {
+		return err
+	}
+	_, err := s.update(ctx, caller, key, options, remove)
+	return err
+}
+
+func remove(d *store.Document) error {
+	*d = store.Document{Key: d.Key}
+	return nil
+}
+
+func encode(d *store.Document, body any, expiresAt time.Time) (err error) {
+	d.ExpiresAt = expiresAt
+	d.Body, err = json.Marshal(body, json.Deterministic(true))
+	return err
+}
+
+// decodeOr returns the stored document laid over defaults, for a partial write.
+// It falls back on the defaults, so that a write can repair a damaged document.
+func decodeOr[T any](d *store.Document, defaults T) (_ T, warnings []string) {
+	stored := defaults
+	if err := d.Decode(&stored); err != nil {
+		return defaults, []string{"the stored document was damaged, so fields that the body leaves out have their defaults"}
+	}
+	return stored, nil
+}
+
+func checkName(name string) error {
+	var faults fault.List
+	if strings.TrimSpace(name) == "" {
+		faults.Add("name", "must not be blank")
+	}
+	document.CheckName(&faults, "name", name)
+	return faults.Err()
+}

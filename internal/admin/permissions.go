@@ -1,0 +1,172 @@
+package admin
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"pdp/internal/auth"
+	"pdp/internal/document"
+	"pdp/internal/fault"
+	"pdp/internal/policy"
+	"pdp/internal/store"
+)
+
+// threadCap is the longest that a thread allow lasts unless an admin wrote it.
+const threadCap = 24 * time.Hour
+
+// A Target is one set of rules. The global scope has no name.
+type Target struct {
+	Scope policy.Scope
+	Name  string
+}
+
+// key finds the target's document, if the caller may read it or, with write set, change it.
+func (t Target) key(caller auth.Caller, write bool) (store.Key, error) {
+	key, role := store.Key{Kind: store.KindGlobal}, auth.Admin
+	switch t.Scope {
+	case policy.ScopeAgent:
+		key, role = store.Key{Kind: store.KindAgent, Name: t.Name}, auth.Author
+	case policy.ScopeThread:
+		key, role = store.Key{Kind: store.KindThread, Name: t.Name}, auth.User
+	case policy.ScopeGlobal:
+	}
+	if !write {
+		role = auth.Reader
+	}
+	if err := caller.Require(role); err != nil || key.Kind == store.KindGlobal {
+		return key, err
+	}
+	if write && key.Kind == store.KindAgent {
+		if _, err := caller.Agent(t.Name); err != nil {
+			return key, err
+		}
+	}
+	return key, checkName(t.Name)
+}
+
+// capped reports whether the caller's allows for this target are limited in reach and time.
+func (t Target) capped(caller auth.Caller) bool {
+	return t.Scope == policy.ScopeThread && !caller.Role.Includes(auth.Admin)
+}
+
+func (s *Service) ruleReader(caller auth.Caller, target Target) document.RuleReader {
+	return document.RuleReader{Engine: s.Engine, Scope: target.Scope, Now: s.Now(), NamedToolsOnly: target.capped(caller)}
+}
+
+// Permissions returns the rules of a scope; one never written has none.
+func (s *Service) Permissions(ctx context.Context, caller auth.Caller, target Target) (result Result[policy.Permissions], _ error) {
+	key, err := target.key(caller, false)
+	if err == nil {
+		result.Version, err = s.load(ctx, caller, key, &result.Document)
+	}
+	return result, err
+}
+
+// PutPermissions replaces the rules of a scope. A global document that leaves
+// out the confirm list keeps the stored one.
+func (s *Service) PutPermissions(ctx context.Context, caller auth.Caller, target Target, body []byte, options Options) (result Result[policy.Permissions], _ error) {
+	key, err := target.key(caller, true)
+	if err != nil {
+		return result, err
+	}
+	reader := s.ruleReader(caller, target)
+	rules, err := reader.Read(body)
+	if err != nil {
+		return result, err
+	}
+	result.Document, result.Warnings = rules.Permissions, rules.Warnings
+	if target.capped(caller) {
+		result.Warnings = append(result.Warnings, capExpiry(&result.Document.ExpiresAt, reader.Now)...)
+	}
+	result.Version, err = s.update(ctx, caller, key, options, func(d *store.Document) error {
+		if target.Scope == policy.ScopeGlobal && !rules.HasConfirm {
+			if err := s.keepConfirm(d, &result.Document); err != nil {
+				return err
+			}
+		}
+		return encode(d, result.Document, result.Document.ExpiresAt)
+	})
+	return result, err
+}
+
+func (s *Service) keepConfirm(d *store.Document, next *policy.Permissions) error {
+	const advice = `the body leaves out "confirm", and the stored list cannot be kept: send it too, even if empty`
+	var stored policy.Permissions
+	if err := d.Decode(&stored); err != nil {
+		return fault.List{{Message: fmt.Sprintf("%s (%v)", advice, err)}}
+	}
+	if next.Confirm = stored.Confirm; len(next.Confirm) == 0 {
+		return nil
+	}
+	if _, err := s.Engine.Compile(policy.ScopeGlobal, *next); err != nil {
+		return fault.List{{Message: fmt.Sprintf("%s (%v)", advice, err)}}
+	}
+	return nil
+}
+
+// PatchPermissions adds and removes single rules, losing no concurrent change.
+func (s *Service) PatchPermissions(ctx context.Context, caller auth.Caller, target Target, body []byte, options Options) (result Result[policy.Permissions], _ error) {
+	key, err := target.key(caller, true)
+	if err != nil {
+		return result, err
+	}
+	reader := s.ruleReader(caller, target)
+	patch, err := reader.ReadPatch(body)
+	if err != nil {
+		return result, err
+	}
+	result.Version, err = s.update(ctx, caller, key, options, func(d *store.Document) error {
+		next := &result.Document
+		if err := d.Decode(next); err != nil {
+			return err
+		}
+		result.Warnings = patch.Add.Warnings
+		if target.capped(caller) {
+			result.Warnings = append(result.Warnings, capAdded(next, patch.Add.Allow, reader.Now)...)
+		}
+		result.Warnings = append(result.Warnings, patch.Apply(next)...)
+		if _, err := s.Engine.Compile(target.Scope, *next); err != nil {
+			return err
+		}
+		return encode(d, next, next.ExpiresAt)
+	})
+	return result, err
+}
+
+// DeletePermissions removes all the rules of a scope.
+func (s *Service) DeletePermissions(ctx context.Context, caller auth.Caller, target Target, options Options) error {
+	key, err := target.key(caller, true)
+	if err == nil {
+		_, err = s.update(ctx, caller, key, options, remove)
+	}
+	return err
+}
+
+// capExpiry brings an expiry within threadCap, and warns if a later one was asked for.
+func capExpiry(expiresAt *time.Time, now time.Time) (warnings []string) {
+	limit := now.Add(threadCap).UTC().Truncate(time.Millisecond)
+	if expiresAt.After(limit) {
+		warnings = []string{"only an admin may allow for more than 24 hours in a thread, so this ends at " + limit.Format(time.RFC3339)}
+	}
+	if expiresAt.IsZero() || expiresAt.After(limit) {
+		*expiresAt = limit
+	}
+	return warnings
+}
+
+// capAdded limits the rules that a patch adds, without cutting short those that
+// an admin has put in the same thread.
+func capAdded(stored *policy.Permissions, added []policy.Rule, now time.Time) (warnings []string) {
+	if len(stored.Allow) == 0 {
+		capExpiry(&stored.ExpiresAt, now)
+	}
+	outlastsCap := stored.ExpiresAt.IsZero() || stored.ExpiresAt.After(now.Add(threadCap))
+	for i := range added {
+		if outlastsCap || !added[i].ExpiresAt.IsZero() {
+			warnings = append(warnings, capExpiry(&added[i].ExpiresAt, now)...)
+		}
+	}
+	return slices.Compact(warnings)
+}

@@ -1,0 +1,158 @@
+// Package api translates between HTTP and the operations below it. It decides nothing.
+package api
+
+import (
+	"bytes"
+	"fmt"
+	"net/http"
+	"strings"
+	"sync"
+
+	"github.com/go-chi/chi/v5"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"go.uber.org/zap"
+
+	"pdp/internal/admin"
+	"pdp/internal/auth"
+	"pdp/internal/decide"
+	"pdp/internal/metrics"
+	"pdp/internal/snapshot"
+)
+
+// Config is what the API serves. Every field is required.
+type Config struct {
+	Authenticator *auth.Authenticator
+	Pipeline      *decide.Pipeline
+	Admin         *admin.Service
+	Status        func() snapshot.Status
+	Metrics       *metrics.Metrics
+	OpenAPI       string
+	Log           *zap.Logger
+}
+
+type api struct {
+	Config
+	router  *chi.Mux
+	buffers sync.Pool
+}
+
+// New returns the handler for all routes.
+func New(config Config) *chi.Mux {
+	a := &api{Config: config, router: chi.NewRouter()}
+	a.buffers.New = func() any { return new(bytes.Buffer) }
+	a.routeOperations()
+	a.route(http.MethodPost, decidePath, a.decide)
+	a.routeAdmin()
+	a.router.NotFound(a.serve("unmatched", notFound))
+	a.router.MethodNotAllowed(a.serve("unmatched", a.methodNotAllowed))
+	return a.router
+}
+
+// A reply is what a handler answers.
+type reply struct {
+	status int
+	// version becomes the ETag, if set.
+	version string
+	// body is sent as JSON; nil sends none.
+	body any
+}
+
+// A handler answers a request. It may set headers, but writes nothing.
+type handler func(w http.ResponseWriter, r *http.Request) (reply, error)
+
+// An endpoint answers a request whose token is valid.
+type endpoint func(r *http.Request, caller auth.Caller) (reply, error)
+
+// route adds an endpoint behind the token check.
+func (a *api) route(method, pattern string, e endpoint) {
+	a.router.Method(method, pattern, a.serve(method+" "+pattern, func(_ http.ResponseWriter, r *http.Request) (reply, error) {
+		caller, err := a.Authenticator.Authenticate(bearer(r))
+		if err != nil {
+			return reply{}, err
+		}
+		return e(r, caller)
+	}))
+}
+
+// serve turns a handler's reply, error or panic into a response, and counts it.
+func (a *api) serve(route string, h handler) http.HandlerFunc {
+	count := a.Metrics.Route(route)
+	return func(w http.ResponseWriter, r *http.Request) {
+		buffer := a.buffer()
+		defer a.recycle(buffer)
+		contentType := "application/json"
+		answer, err := a.run(h, w, r, buffer)
+		if err != nil {
+			p := a.problemFor(err, route, r)
+			answer, contentType = reply{status: p.Status, body: p}, "application/problem+json"
+			buffer.Reset()
+			// A problem is plain text and numbers, which always encode.
+			_ = json.MarshalWrite(buffer, p, jsontext.AllowInvalidUTF8(true))
+		}
+
+		header := w.Header()
+		header["Cache-Control"] = []string{"no-store"}
+		if answer.status == http.StatusUnauthorized {
+			header.Set("WWW-Authenticate", `Bearer realm="pdp"`)
+		}
+		if answer.version != "" {
+			header.Set("ETag", `"`+answer.version+`"`)
+		}
+		if answer.body != nil {
+			header["Content-Type"] = []string{contentType}
+			buffer.WriteByte('\n')
+		}
+		count(answer.status)
+		w.WriteHeader(answer.status)
+		_, _ = w.Write(buffer.Bytes()) // It fails only if the client has gone.
+	}
+}
+
+// run calls a handler and encodes its reply whole, so that a failure can still become a problem.
+func (a *api) run(h handler, w http.ResponseWriter, r *http.Request, into *bytes.Buffer) (answer reply, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			// The value may quote the request, and so a secret.
+			a.Log.Error("panic in a handler", zap.Stack("stack"))
+			err = fmt.Errorf("panic of type %T", cause)
+		}
+	}()
+	if answer, err = h(w, r); err != nil || answer.body == nil {
+		return answer, err
+	}
+	return answer, json.MarshalWrite(into, answer.body, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+}
+
+func (a *api) buffer() *bytes.Buffer {
+	buffer, _ := a.buffers.Get().(*bytes.Buffer)
+	return buffer
+}
+
+// recycle keeps a buffer for reuse, unless one large request has bloated it.
+func (a *api) recycle(buffer *bytes.Buffer) {
+	const largest = 64 << 10
+	if buffer.Cap() <= largest {
+		buffer.Reset()
+		a.buffers.Put(buffer)
+	}
+}
+
+func notFound(http.ResponseWriter, *http.Request) (reply, error) {
+	return reply{}, &statusError{http.StatusNotFound, "there is no such path: /openapi.yaml lists them"}
+}
+
+func (a *api) methodNotAllowed(w http.ResponseWriter, r *http.Request) (reply, error) {
+	var allowed []string
+	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete} {
+		if a.router.Match(chi.NewRouteContext(), method, r.URL.EscapedPath()) {
+			allowed = append(allowed, method)
+		}
+	}
+	if len(allowed) == 0 {
+		return notFound(w, r)
+	}
+	methods := strings.Join(allowed, ", ")
+	w.Header().Set("Allow", methods)
+	return reply{}, &statusError{http.StatusMethodNotAllowed, "this path takes only " + methods}
+}

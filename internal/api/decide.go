@@ -1,0 +1,66 @@
+package api
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"pdp/internal/auth"
+	"pdp/internal/decide"
+	"pdp/internal/document"
+	"pdp/internal/fault"
+)
+
+const decidePath = "/decide"
+
+func (a *api) decide(r *http.Request, caller auth.Caller) (reply, error) {
+	q := parseQuery(r)
+	options := decide.Options{Explain: q.flag("explain"), DryRun: q.flag("dryRun")}
+	if len(q.faults) > 0 {
+		return reply{}, q.faults
+	}
+	buffer := a.buffer()
+	defer a.recycle(buffer)
+	if err := readBody(r, buffer); err != nil {
+		return reply{}, err
+	}
+	var request decide.Request
+	body, err := document.UTF8(buffer.Bytes())
+	if err == nil {
+		// Unmarshal refuses duplicate keys at any depth, also in fields that it ignores.
+		err = json.Unmarshal(body, &request)
+	}
+	if err != nil {
+		return reply{}, fault.List{decodingFault(err)}
+	}
+	response, err := a.Pipeline.Decide(caller, &request, options)
+	return reply{status: http.StatusOK, body: &response}, err
+}
+
+// decodingFault words a decoder's error in the caller's terms, not Go's.
+func decodingFault(err error) fault.Fault {
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		if errors.Is(err, jsontext.ErrDuplicateName) {
+			return fault.Fault{Place: place(syntax.JSONPointer), Message: "is a duplicate key"}
+		}
+		return fault.Fault{Message: fmt.Sprintf("the body is not valid JSON at byte %d: %v", syntax.ByteOffset, syntax.Err)}
+	}
+	if semantic, ok := errors.AsType[*json.SemanticError](err); ok && semantic.JSONPointer != "" {
+		want := "text"
+		if semantic.GoType == reflect.TypeFor[bool]() {
+			want = "true or false"
+		}
+		return fault.Fault{Place: place(semantic.JSONPointer), Message: "must be " + want}
+	}
+	return fault.Fault{Message: "the body must be a JSON object"}
+}
+
+func place(pointer jsontext.Pointer) string {
+	return fmt.Sprintf("%.200s", strings.Join(slices.Collect(pointer.Tokens()), "."))
+}

@@ -1,0 +1,32 @@
+package api
+
+import (
+	"io"
+	"net/http"
+)
+
+type health struct {
+	Status string `json:"status"`
+}
+
+type readiness struct {
+	Status   string `json:"status"`
+	Revision int64  `json:"revision"`
+	Stale    bool   `json:"stale"`
+}
+
+// routeOperations adds the routes that need no token. None shows a rule or a call.
+func (a *api) routeOperations() {
+	a.router.Get("/healthz", a.serve("GET /healthz", func(http.ResponseWriter, *http.Request) (reply, error) {
+		return reply{status: http.StatusOK, body: health{Status: "ok"}}, nil
+	}))
+	a.router.Get("/readyz", a.serve("GET /readyz", func(http.ResponseWriter, *http.Request) (reply, error) {
+		status := a.Status()
+		return reply{status: http.StatusOK, body: readiness{Status: "ready", Revision: status.Revision, Stale: status.Stale}}, status.Err
+	}))
+	a.router.Method(http.MethodGet, "/metrics", a.Metrics.Handler())
+	a.router.Get("/openapi.yaml", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/yaml")
+		_, _ = io.WriteString(w, a.OpenAPI) // It fails only if the client has gone.
+	})
+}

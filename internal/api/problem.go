@@ -1,0 +1,98 @@
+package api
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"path"
+	"strings"
+
+	"go.uber.org/zap"
+
+	"pdp/internal/admin"
+	"pdp/internal/auth"
+	"pdp/internal/fault"
+	"pdp/internal/policy"
+	"pdp/internal/snapshot"
+	"pdp/internal/store"
+)
+
+const (
+	// faultsInDetail keeps the summary readable; the faults member has the rest.
+	faultsInDetail = 3
+	// maxFaults is enough for two faults in every rule of a full scope.
+	maxFaults = 2 * policy.MaxPatterns
+)
+
+// A problem is an RFC 9457 problem detail.
+type problem struct {
+	Title  string     `json:"title"`
+	Status int        `json:"status"`
+	Detail string     `json:"detail"`
+	Faults fault.List `json:"faults,omitempty"`
+
+	// On /decide, a client that ignores the status must still find a deny.
+	Decision *policy.Decision `json:"decision,omitzero"`
+	Reason   string           `json:"reason,omitzero"`
+	Source   policy.Source    `json:"source,omitzero"`
+}
+
+// A statusError is a failure of HTTP itself.
+type statusError struct {
+	status int
+	detail string
+}
+
+func (e *statusError) Error() string { return e.detail }
+
+// problemFor is the one place where errors get a status. What a caller should
+// not see goes to the log instead.
+func (a *api) problemFor(err error, route string, r *http.Request) problem {
+	p := problem{Detail: err.Error()}
+	var (
+		direct      *statusError
+		damaged     *store.DamagedError
+		unavailable *snapshot.UnavailableError
+	)
+	switch {
+	case errors.As(err, &direct):
+		p.Status = direct.status
+	case errors.As(err, &p.Faults):
+		p.Status, p.Detail = http.StatusBadRequest, summarize(p.Faults)
+		p.Faults = p.Faults[:min(len(p.Faults), maxFaults)]
+	case errors.Is(err, auth.ErrUnauthenticated):
+		p.Status = http.StatusUnauthorized
+	case errors.Is(err, auth.ErrForbidden):
+		p.Status = http.StatusForbidden
+	case errors.Is(err, admin.ErrNotFound):
+		p.Status = http.StatusNotFound
+	case errors.As(err, &damaged):
+		p.Status, p.Detail = http.StatusConflict, p.Detail+"; replace it with PUT, or DELETE it"
+	case errors.Is(err, admin.ErrChanged):
+		p.Status = http.StatusPreconditionFailed
+	case errors.As(err, &unavailable), errors.Is(err, admin.ErrNotInForce):
+		p.Status = http.StatusServiceUnavailable
+	case errors.Is(err, store.ErrUnavailable):
+		a.Log.Warn("a request could not reach the store", zap.String("route", route), zap.Error(err))
+		p.Status, p.Detail = http.StatusServiceUnavailable, store.ErrUnavailable.Error()+": try again later"
+	default:
+		a.Log.Error("a request failed", zap.String("route", route), zap.Error(err))
+		p.Status, p.Detail = http.StatusInternalServerError, "the service failed: its log has the cause"
+	}
+	p.Title = http.StatusText(p.Status)
+
+	if strings.Contains(strings.ToLower(path.Clean(r.URL.Path))+"/", decidePath+"/") && !strings.Contains(route, adminRoot) {
+		p.Decision, p.Reason = new(policy.Deny), p.Detail
+		if p.Status >= http.StatusInternalServerError {
+			p.Source = policy.SourceUnavailable
+		}
+	}
+	return p
+}
+
+func summarize(faults fault.List) string {
+	if len(faults) <= faultsInDetail {
+		return faults.Error()
+	}
+	return fmt.Sprintf("%v; and %d more", faults[:faultsInDetail], len(faults)-faultsInDetail)
+}

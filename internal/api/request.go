@@ -1,0 +1,129 @@
+package api
+
+import (
+	"bytes"
+	"errors"
+	"net/http"
+	"net/url"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/go-chi/chi/v5"
+
+	"pdp/internal/admin"
+	"pdp/internal/fault"
+)
+
+const maxBody = 8 << 20
+
+var errTooLarge = &statusError{http.StatusRequestEntityTooLarge, "the body is larger than 8 MiB"}
+
+func bearer(r *http.Request) string {
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return ""
+	}
+	return strings.TrimSpace(token)
+}
+
+func readBody(r *http.Request, into *bytes.Buffer) error {
+	if r.ContentLength > maxBody {
+		return errTooLarge
+	}
+	_, err := into.ReadFrom(http.MaxBytesReader(nil, r.Body, maxBody))
+	if err == nil {
+		return nil
+	}
+	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return errTooLarge
+	}
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		return &statusError{http.StatusRequestTimeout, "the body did not arrive in time"}
+	}
+	return &statusError{http.StatusBadRequest, "the body was cut short"}
+}
+
+// pathName returns the one variable part of the path, decoded; it is empty if there is none.
+func pathName(r *http.Request) string {
+	values := chi.RouteContext(r.Context()).URLParams.Values
+	if len(values) == 0 {
+		return ""
+	}
+	if r.URL.RawPath == "" {
+		return values[0] // chi routed on the decoded path.
+	}
+	name, _ := url.PathUnescape(values[0]) // net/http has refused bad escapes.
+	return name
+}
+
+// A query reads parameters and gathers their faults.
+type query struct {
+	values url.Values
+	faults fault.List
+}
+
+func parseQuery(r *http.Request) query {
+	var q query
+	if r.URL.RawQuery != "" {
+		var err error
+		if q.values, err = url.ParseQuery(r.URL.RawQuery); err != nil {
+			q.faults.Add("query", "is not valid: %v", err)
+		}
+	}
+	return q
+}
+
+// get finds a parameter in any spelling: overlooking ?dry_run would carry out the write.
+func (q *query) get(name string) (value string, given bool) {
+	for key, values := range q.values {
+		if !strings.EqualFold(strings.ReplaceAll(strings.ReplaceAll(key, "_", ""), "-", ""), name) {
+			continue
+		}
+		if given || len(values) > 1 {
+			q.faults.Add(name, "is given more than once")
+		}
+		value, given = values[0], true
+	}
+	return value, given
+}
+
+func (q *query) flag(name string) bool {
+	value, given := q.get(name)
+	if value == "" {
+		return given
+	}
+	set, err := strconv.ParseBool(value)
+	if err != nil {
+		q.faults.Add(name, "must be true or false")
+	}
+	return set
+}
+
+func writeOptions(r *http.Request) (admin.Options, error) {
+	q := parseQuery(r)
+	options := admin.Options{DryRun: q.flag("dryRun")}
+	for _, line := range r.Header.Values("If-Match") {
+		for tag := range strings.SplitSeq(line, ",") {
+			// A proxy that compresses replies marks their tags as weak.
+			options.IfMatch = append(options.IfMatch, strings.Trim(strings.TrimPrefix(strings.TrimSpace(tag), "W/"), `"`))
+		}
+	}
+	if len(options.IfMatch) == 1 && options.IfMatch[0] == "*" {
+		options.IfMatch = nil
+	}
+	return options, q.faults.Err()
+}
+
+func paging(r *http.Request) (admin.Paging, error) {
+	q := parseQuery(r)
+	var p admin.Paging
+	p.Cursor, _ = q.get("cursor")
+	if limit, given := q.get("limit"); given {
+		var err error
+		if p.Limit, err = strconv.Atoi(limit); err != nil || p.Limit < 1 || p.Limit > admin.MaxPage {
+			q.faults.Add("limit", "must be a number from 1 to %d", admin.MaxPage)
+		}
+	}
+	return p, q.faults.Err()
+}

@@ -1,0 +1,95 @@
+// Package auth says who is calling and what they may do.
+package auth
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"pdp/internal/policy"
+)
+
+var (
+	// ErrUnauthenticated means that the caller has no valid token.
+	ErrUnauthenticated = errors.New("a valid token is needed")
+	// ErrForbidden means that the caller's token does not permit the request.
+	ErrForbidden = errors.New("not permitted")
+)
+
+// A Role is a set of rights. An unknown role, like the zero value, has none.
+type Role string
+
+// The roles. Each of the last four includes the one before it. Runtime stands
+// apart, so that an agent can neither read nor change what governs it.
+const (
+	Runtime Role = "runtime"
+	Reader  Role = "reader"
+	User    Role = "user"
+	Author  Role = "author"
+	Admin   Role = "admin"
+)
+
+// Roles lists every role.
+func Roles() []Role { return []Role{Runtime, Reader, User, Author, Admin} }
+
+// Includes reports whether r has all the rights of other.
+func (r Role) Includes(other Role) bool {
+	if other == Runtime {
+		return r == Runtime || r == Admin
+	}
+	ladder := []Role{Reader, User, Author, Admin}
+	needed := slices.Index(ladder, other)
+	return needed >= 0 && slices.Index(ladder, r) >= needed
+}
+
+// A Caller is a verified identity. The zero value may do nothing.
+type Caller struct {
+	// TokenID is empty for the first admin token, which is not in the store.
+	TokenID string `json:"id"`
+	Name    string `json:"name"`
+	Role    Role   `json:"role"`
+	// AgentName, if set, is the only agent that the caller may speak for.
+	AgentName string `json:"agentName,omitzero"`
+	// RunMode, if set, is the loosest mode that the caller may claim.
+	RunMode *policy.Mode `json:"runMode,omitzero"`
+}
+
+// String names the caller as the author of a change.
+func (c Caller) String() string {
+	if c.TokenID == "" {
+		return c.Name
+	}
+	return c.Name + " (" + c.TokenID + ")"
+}
+
+// Require returns ErrForbidden unless the caller has the rights of a role.
+func (c Caller) Require(role Role) error {
+	if c.Role.Includes(role) {
+		return nil
+	}
+	return fmt.Errorf("%w: this needs the %s role, and the token has the %s role", ErrForbidden, role, c.Role)
+}
+
+// Agent returns the agent that the caller speaks for, given the one it names, if any.
+func (c Caller) Agent(claimed string) (string, error) {
+	switch {
+	case claimed == "":
+		return c.AgentName, nil
+	case c.AgentName == "" || c.AgentName == claimed:
+		return claimed, nil
+	}
+	return "", fmt.Errorf("%w: the token is bound to the agent %q", ErrForbidden, c.AgentName)
+}
+
+// Mode returns the run mode of a call, given the one that the caller claims, if any.
+func (c Caller) Mode(claimed policy.Mode, given bool) (policy.Mode, error) {
+	switch {
+	case c.RunMode == nil && !given:
+		return policy.Review, nil
+	case !given:
+		return *c.RunMode, nil
+	case c.RunMode == nil || !claimed.LooserThan(*c.RunMode):
+		return claimed, nil
+	}
+	return policy.ReadOnly, fmt.Errorf("%w: the token is bound to %s mode and cannot claim %s", ErrForbidden, *c.RunMode, claimed)
+}

@@ -1,0 +1,54 @@
+package auth
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+const minFirstToken = 16
+
+// CheckFirstToken refuses an admin token that is trivial to guess. It returns
+// the token without the line end that secret files tend to add.
+func CheckFirstToken(token string) (string, error) {
+	token = strings.TrimSpace(token)
+	if len(token) < minFirstToken {
+		return "", fmt.Errorf("the admin token must have at least %d characters: `openssl rand -hex 24` makes a good one", minFirstToken)
+	}
+	return token, nil
+}
+
+// LoadFirstToken reads the admin token saved at path, generating it on first use.
+func LoadFirstToken(path string) (string, error) {
+	saved, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		token := secretPrefix + rand.Text()
+		return token, savePrivately(path, token+"\n")
+	}
+	if err != nil {
+		return "", err
+	}
+	token, err := CheckFirstToken(string(saved))
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", path, err)
+	}
+	return token, nil
+}
+
+// savePrivately writes a file with mode 0600, whole or not at all.
+func savePrivately(path, text string) error {
+	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.Remove(file.Name()) }()
+	_, err = file.WriteString(text)
+	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), path)
+}

@@ -1,0 +1,86 @@
+// Package cli defines the commands of pdp.
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+)
+
+// A Process is the world that a command runs in.
+type Process struct {
+	Args           []string
+	LookupEnv      func(name string) (string, bool)
+	Stdout, Stderr io.Writer
+}
+
+// Run carries out a command line and returns its exit code.
+func Run(ctx context.Context, process Process) int {
+	root := &cobra.Command{
+		Use:           "pdp",
+		Short:         "pdp decides whether an AI agent's tool call may run",
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.AddCommand(serveCommand(process))
+	root.SetArgs(process.Args)
+	root.SetOut(process.Stdout)
+	root.SetErr(process.Stderr)
+	if err := root.ExecuteContext(ctx); err != nil {
+		fmt.Fprintln(process.Stderr, "pdp:", err)
+		return 1
+	}
+	return 0
+}
+
+func envName(flag string) string {
+	return "PDP_" + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))
+}
+
+// documentEnv names each flag's variable in its help.
+func documentEnv(flags *pflag.FlagSet) {
+	flags.VisitAll(func(flag *pflag.Flag) { flag.Usage += " [" + envName(flag.Name) + "]" })
+}
+
+// applyEnv fills in the flags that were not given. Making the variables the
+// flags' defaults instead would show secrets in the help.
+func (p Process) applyEnv(flags *pflag.FlagSet) (err error) {
+	flags.VisitAll(func(flag *pflag.Flag) {
+		value := p.env(envName(flag.Name))
+		if flag.Changed || value == "" || err != nil {
+			return
+		}
+		if invalid := flags.Set(flag.Name, value); invalid != nil {
+			err = fmt.Errorf("%s: %w", envName(flag.Name), invalid)
+		}
+	})
+	return err
+}
+
+func (p Process) env(name string) string {
+	value, _ := p.LookupEnv(name)
+	return strings.TrimSpace(value)
+}
+
+// userDataDir follows each system's custom. It is empty for a user with no home.
+func (p Process) userDataDir() string {
+	base, below := p.env("HOME"), ".local/share"
+	switch xdg := p.env("XDG_DATA_HOME"); {
+	case runtime.GOOS == "windows":
+		base, below = p.env("LocalAppData"), ""
+	case runtime.GOOS == "darwin":
+		below = "Library/Application Support"
+	case filepath.IsAbs(xdg):
+		base, below = xdg, ""
+	}
+	if base == "" {
+		return ""
+	}
+	return filepath.Join(base, below, "pdp")
+}

@@ -1,0 +1,73 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
+
+	"pdp/internal/server"
+)
+
+func serveCommand(process Process) *cobra.Command {
+	config := server.DefaultConfig()
+	var adminToken, logLevel string
+	command := &cobra.Command{
+		Use:   "serve",
+		Short: "Run the service",
+		Long:  "Run the service. Each flag can also be set by the environment variable in brackets.",
+		// cobra.NoArgs would repeat the argument, which may be a database URL.
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return errors.New("serve takes only flags: see pdp serve --help")
+			}
+			return nil
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&config.Listen, "listen", config.Listen, "`address` to listen on")
+	flags.StringVar(&config.TLSCert, "tls-cert", "", "PEM `file` with the certificate chain, to serve HTTPS")
+	flags.StringVar(&config.TLSKey, "tls-key", "", "PEM `file` with the private key")
+	flags.StringVar(&config.DatabaseURL, "database-url", "", "PostgreSQL `URL`; without it, SQLite in the data folder")
+	flags.StringVar(&config.DataDir, "data-dir", process.userDataDir(), "`folder` for the SQLite database and the generated admin token")
+	flags.StringVar(&adminToken, "admin-token", "", "the first admin `token`; without it, one is generated")
+	flags.DurationVar(&config.MaxStaleness, "max-staleness", config.MaxStaleness, "how long to decide on the last known policy while the store is out of reach")
+	flags.DurationVar(&config.ReadTimeout, "read-timeout", config.ReadTimeout, "how long a client may take to send a request")
+	flags.DurationVar(&config.WriteTimeout, "write-timeout", config.WriteTimeout, "how long answering a request may take")
+	flags.DurationVar(&config.ShutdownTimeout, "shutdown-timeout", config.ShutdownTimeout, "how long requests in progress get at shutdown")
+	flags.StringVar(&logLevel, "log-level", "info", "`level`: debug, info, warn or error")
+	documentEnv(flags)
+
+	command.RunE = func(command *cobra.Command, _ []string) (err error) {
+		if err := process.applyEnv(flags); err != nil {
+			return err
+		}
+		// A blank token is a secret that failed to arrive, not a wish for a generated one.
+		if _, set := process.LookupEnv(envName("admin-token")); set || flags.Changed("admin-token") {
+			config.AdminToken = &adminToken
+		}
+		if config.Log, err = newLogger(process.Stderr, logLevel); err != nil {
+			return err
+		}
+		service, err := server.New(command.Context(), config)
+		if err != nil {
+			return err
+		}
+		return service.Run(command.Context())
+	}
+	return command
+}
+
+// newLogger writes JSON lines, in which a caller's text cannot pose as another entry.
+func newLogger(out io.Writer, level string) (*zap.Logger, error) {
+	least, err := zapcore.ParseLevel(level)
+	if err != nil {
+		return nil, fmt.Errorf("--log-level: %w: use debug, info, warn or error", err)
+	}
+	encoding := zap.NewProductionEncoderConfig()
+	encoding.TimeKey, encoding.EncodeTime = "time", zapcore.ISO8601TimeEncoder
+	return zap.New(zapcore.NewCore(zapcore.NewJSONEncoder(encoding), zapcore.Lock(zapcore.AddSync(out)), least)), nil
+}

@@ -1,0 +1,108 @@
+// Package document reads JSON and YAML as people write them, and reports every
+// fault with its place. It does no I/O.
+package document
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"pdp/internal/fault"
+)
+
+const (
+	maxDepth = 32
+	// maxSize bounds a document once YAML aliases are expanded. Each value
+	// counts as its text and valueOverhead more.
+	maxSize       = 16 << 20
+	valueOverhead = 32
+)
+
+type kind uint8
+
+const (
+	null kind = iota
+	boolean
+	number
+	text
+	list
+	object
+)
+
+func (k kind) String() string {
+	return [...]string{"null", "true or false", "a number", "text", "a list", "an object"}[k]
+}
+
+// A node is a value of either syntax.
+type node struct {
+	kind kind
+	// text is a scalar; booleans and numbers are spelled as in JSON.
+	text string
+	// children are the items of a list or the members of an object.
+	children []*node
+	// key is the name of a member.
+	key string
+	// slip, if set, says why the node is probably not the text that its author meant.
+	slip string
+}
+
+// Parse reads the syntax of a body. Its error is a fault.List.
+func Parse(body []byte) (Value, error) {
+	root, err := parse(body)
+	if err != nil {
+		return Value{}, fault.List{{Message: err.Error()}}
+	}
+	return Value{node: root, faults: new(fault.List)}, nil
+}
+
+func parse(body []byte) (*node, error) {
+	source, err := UTF8(body)
+	switch {
+	case err != nil:
+		return nil, err
+	case !utf8.Valid(source) || bytes.IndexByte(source, 0) >= 0:
+		return nil, errors.New("the body is not text in a known encoding: save it as UTF-8, or as UTF-16 with a byte-order mark")
+	}
+	source = bytes.ReplaceAll(source, []byte("\r\n"), []byte("\n"))
+	source = bytes.ReplaceAll(source, []byte("\r"), []byte("\n"))
+
+	// The first character settles the syntax. Trying one after the other would
+	// read some broken JSON as YAML that means something else.
+	switch start := bytes.TrimSpace(source); {
+	case len(start) == 0:
+		return nil, errEmpty
+	case start[0] == '{', start[0] == '[', start[0] == '/':
+		return parseJSON(source)
+	default:
+		return parseYAML(source)
+	}
+}
+
+var errEmpty = errors.New("the body is empty: send JSON or YAML (with curl, use --data-binary @file)")
+
+// UTF8 decodes a body by its byte-order mark. One without a mark is returned as it is.
+func UTF8(body []byte) ([]byte, error) {
+	if len(body) == 0 || body[0] < utf8.RuneSelf {
+		return body, nil
+	}
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), body)
+	return decoded, err
+}
+
+// A budget stops a document that is too deep or grows too large.
+type budget struct{ size int }
+
+func (b *budget) spend(depth int, text string) error {
+	b.size += valueOverhead + len(text)
+	switch {
+	case depth > maxDepth:
+		return fmt.Errorf("the body nests more than %d levels deep", maxDepth)
+	case b.size > maxSize:
+		return errors.New("the body holds too many values, counting each use of a YAML alias")
+	}
+	return nil
+}

@@ -1,0 +1,136 @@
+package document
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"pdp/internal/policy"
+)
+
+// A RuleReader reads the documents that hold the rules of one scope.
+type RuleReader struct {
+	Engine *policy.Engine
+	Scope  policy.Scope
+	// Now is what a ttl counts from.
+	Now time.Time
+	// NamedToolsOnly refuses an allow that covers every tool.
+	NamedToolsOnly bool
+}
+
+// Rules are a permissions document that compiles.
+type Rules struct {
+	policy.Permissions
+	// HasConfirm tells an empty confirm list from one that was left out.
+	HasConfirm bool
+	Warnings   []string
+}
+
+var listKeys = []string{"allow", "ask", "confirm", "deny"}
+
+// lists returns the lists of p in the order of listKeys.
+func lists(p *policy.Permissions) []*[]policy.Rule {
+	return []*[]policy.Rule{&p.Allow, &p.Ask, &p.Confirm, &p.Deny}
+}
+
+// Read reads a whole document, with or without the "permissions" wrapper. Its
+// error is a fault.List.
+func (r RuleReader) Read(body []byte) (Rules, error) {
+	root, err := Parse(body)
+	if err != nil {
+		return Rules{}, err
+	}
+	keys := append(slices.Clone(listKeys), "ttl", "expiresAt")
+	// A reply can be sent back as it is, so its warnings are passed over.
+	holder, fields := root, root.Object(append(slices.Clone(keys), "permissions", "warnings")...)
+	if wrapper := fields["permissions"]; wrapper.Given() {
+		holder, fields = wrapper, unwrap(fields, wrapper.Object(keys...), keys)
+	}
+
+	rules := r.readLists(holder, fields)
+	hasList := fields["allow"].Given() || r.Scope == policy.ScopeGlobal && anyGiven(fields, listKeys)
+	if !hasList && root.Err() == nil {
+		holder.Fault(`the body has no list of rules: to remove all rules, send {"allow": []} or use DELETE`)
+	}
+
+	ttl, expiresAt := fields["ttl"], fields["expiresAt"]
+	for _, field := range []Value{ttl, expiresAt} {
+		if r.Scope == policy.ScopeGlobal && field.Given() {
+			field.Fault("the global policy cannot expire as a whole: give single rules an expiresAt")
+		}
+	}
+	rules.ExpiresAt = Expiry(ttl, expiresAt, r.Now)
+	r.warnIfPast(&rules, expiresAt, rules.ExpiresAt)
+	return rules, root.Err()
+}
+
+// unwrap merges the fields inside the wrapper with those beside it.
+func unwrap(outer, inner Fields, keys []string) Fields {
+	for _, key := range keys {
+		switch beside := outer[key]; {
+		case !beside.Given():
+		case slices.Contains(listKeys, key):
+			beside.Fault(`stands beside "permissions": move it inside`)
+		case inner[key].Given():
+			beside.Fault(`is also given inside "permissions"`)
+		default:
+			inner[key] = beside
+		}
+	}
+	return inner
+}
+
+func anyGiven(fields Fields, keys []string) bool {
+	return slices.ContainsFunc(keys, func(key string) bool { return fields[key].Given() })
+}
+
+// readLists reads and compiles the lists of holder.
+func (r RuleReader) readLists(holder Value, fields Fields) Rules {
+	rules := Rules{HasConfirm: fields["confirm"].Given()}
+	for i, target := range lists(&rules.Permissions) {
+		field := fields[listKeys[i]]
+		items := field.List()
+		if len(items) > 0 && r.Scope != policy.ScopeGlobal && target != &rules.Allow {
+			field.Fault("the %s scope can only allow: put %s rules in the global policy, /api/v2/agent/settings/global", r.Scope, listKeys[i])
+			continue
+		}
+		for _, item := range items {
+			rule := readRule(item)
+			if r.NamedToolsOnly && rule.Pattern != "" && !policy.NamesTool(rule.Pattern) {
+				item.Fault("%.80q does not name a tool: only an admin may allow every tool", rule.Pattern)
+			}
+			r.warnIfPast(&rules, item, rule.ExpiresAt)
+			*target = append(*target, rule)
+		}
+	}
+	_, err := r.Engine.Compile(r.Scope, rules.Permissions)
+	holder.Adopt(err)
+	return rules
+}
+
+func readRule(v Value) policy.Rule {
+	if !v.is(object) || v.node.slip != "" {
+		if v.IsNull() {
+			v.Fault("is empty: write a pattern or remove the item")
+		}
+		return policy.Rule{Pattern: v.Text()}
+	}
+	fields := v.Object("pattern", "reason", "except", "expiresAt")
+	rule := policy.Rule{
+		Object:    true,
+		Pattern:   fields["pattern"].Required().Text(),
+		Reason:    fields["reason"].Text(),
+		ExpiresAt: fields["expiresAt"].Time(),
+	}
+	for _, item := range fields["except"].List() {
+		rule.Except = append(rule.Except, item.Required().Text())
+	}
+	return rule
+}
+
+func (r RuleReader) warnIfPast(rules *Rules, v Value, expiresAt time.Time) {
+	if !expiresAt.IsZero() && !expiresAt.After(r.Now) {
+		rules.Warnings = append(rules.Warnings,
+			fmt.Sprintf("%s: expired at %s, so it has no effect", v.place, expiresAt.Format(time.RFC3339)))
+	}
+}

@@ -1,0 +1,108 @@
+package document
+
+import (
+	"strings"
+
+	"pdp/internal/policy"
+)
+
+// ApplySettings changes the settings that a parsed body names. Its error is a fault.List.
+func ApplySettings(root Value, settings *policy.Settings) error {
+	fields := root.Object("profile", "guards", "accessLevel", "unresolved", "warnings")
+	if v := fields["profile"]; v.Given() {
+		settings.Profile = OneOf(v, policy.ProfileSafe, policy.ProfileAzure)
+	}
+	if v := fields["unresolved"]; v.Given() {
+		settings.Unresolved = OneOf(v, policy.UnresolvedDeny, policy.UnresolvedAsk)
+	}
+	if v := fields["accessLevel"]; v.Given() {
+		settings.AccessLevel = new(OneOf(v, policy.AccessLow, policy.AccessReader, policy.AccessHigh, policy.AccessPrivileged))
+	} else if v.IsNull() {
+		settings.AccessLevel = nil
+	}
+
+	names := []string{"azDelete", "azKeyVault", "subscriptionId", "locks"}
+	switches := []*bool{&settings.Guards.AzDelete, &settings.Guards.AzKeyVault, &settings.Guards.SubscriptionID, &settings.Guards.Locks}
+	guards := fields["guards"].Object(names...)
+	for i, name := range names {
+		if guards[name].Given() {
+			*switches[i] = guards[name].Bool()
+		}
+	}
+	return root.Err()
+}
+
+// ReadLocks reads the output of `az lock list`, bare or as {"value": [...]}.
+// Its error is a fault.List.
+func ReadLocks(body []byte) ([]policy.Lock, error) {
+	root, err := Parse(body)
+	if err != nil {
+		return nil, err
+	}
+	holder := root
+	if root.is(object) {
+		holder = root.Object("value")["value"].Required()
+	}
+	var locks []policy.Lock
+	for _, item := range holder.List() {
+		fields := item.Required().OpenObject("id", "name", "level", "properties")
+		level := fields["level"]
+		if !level.Given() && fields["properties"].Given() {
+			// Azure's REST API nests the level.
+			level = fields["properties"].OpenObject("level")["level"]
+		}
+		locks = append(locks, policy.Lock{ID: fields["id"].Text(), Name: fields["name"].Text(), Level: level.Text()})
+	}
+	_, err = policy.CompileLocks(locks)
+	holder.Adopt(err)
+	return locks, root.Err()
+}
+
+// ApplyTool sets the fields of a tool that a parsed body names, and returns the
+// catalog entry that results. Its error is a fault.List.
+func ApplyTool(root Value, change *policy.ToolChange) (policy.Tool, error) {
+	fields := root.Object("enabled", "readOnly", "requiresApproval", "kind", "argument", "lockedParameters",
+		"name", "nature", "builtIn", "warnings")
+	if v := fields["name"]; v.Given() && !strings.EqualFold(v.Text(), change.Name) {
+		v.Fault("is not %q, the tool that the path names", change.Name)
+	}
+	if v := fields["enabled"]; v.Given() {
+		change.Enabled = new(v.Bool())
+	}
+	if v := fields["requiresApproval"]; v.Given() {
+		change.RequiresApproval = new(v.Bool())
+	}
+	if v := fields["kind"]; v.Given() {
+		change.Kind = new(OneOf(v, policy.KindShell, policy.KindText, policy.KindPath, policy.KindURL, policy.KindNone))
+	}
+	if v := fields["argument"]; v.Given() {
+		change.Argument = new(v.Name())
+	}
+	if v := fields["lockedParameters"]; v.Given() || v.IsNull() {
+		change.LockedParameters = v.RawObject()
+	}
+	applyReadOnly(fields["readOnly"], fields["nature"], change)
+
+	catalog, err := policy.NewCatalog([]policy.ToolChange{*change})
+	if root.Adopt(err); root.Err() != nil {
+		return policy.Tool{}, root.Err()
+	}
+	tool, _ := catalog.Lookup(change.Name)
+	return tool, nil
+}
+
+// applyReadOnly lets a reply be sent back as it is: there, a tool that may do
+// either has "readOnly": false, which alone would mark it as one that writes.
+func applyReadOnly(readOnly, nature Value, change *policy.ToolChange) {
+	shown := OneOf(nature, policy.Either, policy.Reads, policy.Writes)
+	if !readOnly.Given() {
+		if shown != "" {
+			nature.Fault("follows from readOnly: set that instead")
+		}
+		return
+	}
+	change.ReadOnly = new(readOnly.Bool())
+	if shown == policy.Either && !*change.ReadOnly {
+		change.ReadOnly = nil
+	}
+}

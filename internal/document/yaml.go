@@ -1,0 +1,135 @@
+package document
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"go.yaml.in/yaml/v3"
+)
+
+func parseYAML(source []byte) (*node, error) {
+	var root *yaml.Node
+	for decoder := yaml.NewDecoder(bytes.NewReader(source)); ; {
+		var next yaml.Node
+		err := decoder.Decode(&next)
+		switch {
+		case errors.Is(err, io.EOF) && root == nil:
+			return nil, errEmpty
+		case errors.Is(err, io.EOF):
+			reader := yamlReader{lines: strings.Split(string(source), "\n")}
+			return reader.read(root, 0)
+		case err != nil:
+			return nil, yamlSyntaxError(source, err)
+		case len(next.Content) == 0 || next.Content[0].ShortTag() == "!!null":
+			// A stray "---" starts a document with nothing in it.
+		case root != nil:
+			return nil, fmt.Errorf("line %d: a second YAML document starts here: send one at a time", next.Line)
+		default:
+			root = next.Content[0]
+		}
+	}
+}
+
+var unquotedStar = regexp.MustCompile(`(?m)^[^#"'\n]*(?:- |: |\[|, ) *\*`)
+
+func yamlSyntaxError(source []byte, err error) error {
+	message := fmt.Sprintf("the body is not valid YAML: %.300s", strings.TrimPrefix(err.Error(), "yaml: "))
+	if at := unquotedStar.FindIndex(source); at != nil {
+		line := 1 + bytes.Count(source[:at[0]], []byte("\n"))
+		message += fmt.Sprintf(" (on line %d, text that starts with * needs quotes)", line)
+	} else if strings.Contains(message, "mapping values") {
+		message += ` (check the indentation, and put quotes around text that holds ": ")`
+	}
+	return errors.New(message)
+}
+
+type yamlReader struct {
+	lines []string
+	budget
+}
+
+func (r *yamlReader) read(y *yaml.Node, depth int) (*node, error) {
+	if err := r.spend(depth, y.Value); err != nil {
+		return nil, err
+	}
+	if y.Kind == yaml.AliasNode {
+		return r.read(y.Alias, depth+1)
+	}
+	if y.Style&yaml.TaggedStyle != 0 && y.Tag != "!!str" {
+		return nil, fmt.Errorf("line %d: YAML reads %.40q as a tag: put quotes around text that starts with !", y.Line, y.Tag)
+	}
+	if y.Kind == yaml.ScalarNode {
+		return r.scalar(y), nil
+	}
+
+	n := &node{kind: list}
+	for _, content := range y.Content {
+		child, err := r.read(content, depth+1)
+		if err != nil {
+			return nil, err
+		}
+		n.children = append(n.children, child)
+	}
+	if y.Kind == yaml.MappingNode {
+		return asObject(n.children, y.Line)
+	}
+	return n, nil
+}
+
+// asObject pairs keys with the values that follow them.
+func asObject(content []*node, line int) (*node, error) {
+	n := &node{kind: object}
+	for i := 0; i+1 < len(content); i += 2 {
+		key, value := content[i], content[i+1]
+		if key.kind == list || key.kind == object {
+			return nil, fmt.Errorf("line %d: a key must be text", line)
+		}
+		value.key = key.text
+		n.children = append(n.children, value)
+	}
+	if len(n.children) == 1 && strings.ContainsAny(n.children[0].key, "( ") {
+		n.slip = fmt.Sprintf(`YAML splits the text on line %d at ": ": put quotes around it`, line)
+	}
+	return n, nil
+}
+
+func (r *yamlReader) scalar(y *yaml.Node) *node {
+	switch y.ShortTag() {
+	case "!!null":
+		return &node{kind: null}
+	case "!!bool":
+		return &node{kind: boolean, text: strings.ToLower(y.Value)}
+	case "!!int", "!!float":
+		// Forms that JSON lacks, such as 007 and +4930, stay as they were typed.
+		if jsontext.Value(y.Value).IsValid() {
+			return &node{kind: number, text: y.Value}
+		}
+	}
+	n := &node{kind: text, text: y.Value}
+	if y.Style == 0 {
+		n.slip = r.slipIn(y)
+	}
+	return n
+}
+
+var numberSign = regexp.MustCompile(`^#\d`)
+
+// slipIn spots unquoted text that YAML has silently cut short or run together.
+func (r *yamlReader) slipIn(y *yaml.Node) string {
+	unclosed := strings.Count(y.Value, "(") > strings.Count(y.Value, ")")
+	if y.LineComment != "" && (unclosed || numberSign.MatchString(y.LineComment)) {
+		return fmt.Sprintf("YAML takes %.40q on line %d for a comment: put quotes around the text", y.LineComment, y.Line)
+	}
+	if strings.Contains(y.Value, " - ") && y.Line <= len(r.lines) {
+		first, _, _ := strings.Cut(y.Value, " - ")
+		if strings.HasSuffix(strings.TrimSpace(r.lines[y.Line-1]), first) {
+			return fmt.Sprintf("YAML joins line %d with the next: indent the items of a list alike", y.Line)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,121 @@
+package server
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"go.uber.org/zap"
+
+	"pdp/internal/auth"
+	"pdp/internal/store"
+)
+
+// Names of the files in the data folder.
+const (
+	TokenFile    = "admin-token"
+	DatabaseFile = "pdp.db"
+)
+
+const minStaleness = time.Second
+
+// Config is how a server is set up. Start from DefaultConfig.
+type Config struct {
+	Listen          string
+	TLSCert, TLSKey string
+	// DatabaseURL selects PostgreSQL; empty means SQLite in DataDir.
+	DatabaseURL string
+	DataDir     string
+	// AdminToken is the first admin token; nil means the one saved in DataDir.
+	AdminToken      *string
+	MaxStaleness    time.Duration
+	ReadTimeout     time.Duration
+	WriteTimeout    time.Duration
+	ShutdownTimeout time.Duration
+
+	Now func() time.Time
+	Log *zap.Logger
+}
+
+// DefaultConfig lacks only a data folder.
+func DefaultConfig() Config {
+	return Config{
+		Listen:          "127.0.0.1:8080",
+		MaxStaleness:    2 * time.Minute,
+		ReadTimeout:     30 * time.Second,
+		WriteTimeout:    time.Minute,
+		ShutdownTimeout: 20 * time.Second,
+		Now:             time.Now,
+		Log:             zap.NewNop(),
+	}
+}
+
+func (c Config) check() error {
+	switch {
+	case c.Listen == "":
+		return errors.New("the address to listen on is empty")
+	case (c.TLSCert == "") != (c.TLSKey == ""):
+		return errors.New("TLS needs both --tls-cert and --tls-key")
+	case c.MaxStaleness < minStaleness:
+		return fmt.Errorf("--max-staleness must be at least %s", minStaleness)
+	case c.ReadTimeout <= 0, c.WriteTimeout <= 0, c.ShutdownTimeout <= 0:
+		return errors.New("time-outs must be positive")
+	}
+	return nil
+}
+
+func (c Config) firstToken() (string, error) {
+	if c.AdminToken != nil {
+		token, err := auth.CheckFirstToken(*c.AdminToken)
+		if err != nil {
+			return "", fmt.Errorf("PDP_ADMIN_TOKEN: %w; leave it unset to have one generated", err)
+		}
+		return token, nil
+	}
+	path, err := c.dataFile(TokenFile)
+	if err != nil {
+		return "", err
+	}
+	token, err := auth.LoadFirstToken(path)
+	if err == nil {
+		c.Log.Info("the admin token is in a file", zap.String("path", path))
+	}
+	return token, err
+}
+
+func (c Config) openStore() (*store.Store, error) {
+	if c.DatabaseURL != "" {
+		c.Log.Info("using PostgreSQL")
+		return store.OpenPostgres(c.DatabaseURL)
+	}
+	path, err := c.dataFile(DatabaseFile)
+	if err != nil {
+		return nil, err
+	}
+	c.Log.Info("using SQLite", zap.String("path", path))
+	return store.OpenSQLite(path)
+}
+
+// dataFile makes the data folder on demand, so that a server that keeps
+// nothing there can run on a read-only file system.
+func (c Config) dataFile(name string) (string, error) {
+	const advice = "--data-dir or PDP_DATA_DIR sets it"
+	if c.DataDir == "" {
+		return "", errors.New("there is no home folder to put the data folder in: " + advice)
+	}
+	if err := os.MkdirAll(c.DataDir, 0o700); err != nil {
+		return "", fmt.Errorf("make the data folder (%s): %w", advice, err)
+	}
+	// A folder that holds other files is not this program's to close. Where
+	// that fails, as on some volumes, the files are still private.
+	if entries, err := os.ReadDir(c.DataDir); err == nil && len(entries) == 0 {
+		_ = os.Chmod(c.DataDir, 0o700)
+	}
+	if info, err := os.Stat(c.DataDir); err == nil && info.Mode().Perm()&0o077 != 0 && runtime.GOOS != "windows" {
+		c.Log.Warn("other users can open the data folder: give it mode 0700", zap.String("path", c.DataDir))
+	}
+	return filepath.Abs(filepath.Join(c.DataDir, name))
+}

@@ -1,0 +1,169 @@
+// Package server assembles the parts into a running service. The command and
+// the tests both start it, so they share one wiring.
+package server
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"go.uber.org/zap"
+
+	"pdp"
+	"pdp/internal/admin"
+	"pdp/internal/api"
+	"pdp/internal/auth"
+	"pdp/internal/decide"
+	"pdp/internal/metrics"
+	"pdp/internal/policy"
+	"pdp/internal/snapshot"
+	"pdp/internal/store"
+)
+
+const (
+	headerTimeout = 10 * time.Second
+	idleTimeout   = 2 * time.Minute
+	maxHeader     = 64 << 10
+
+	pollInterval     = time.Second
+	relistenInterval = 2 * time.Second
+	sweepInterval    = time.Minute
+)
+
+// A Server is the service, listening but not yet answering.
+type Server struct {
+	config   Config
+	store    *store.Store
+	replica  *snapshot.Replica
+	listener net.Listener
+	http     *http.Server
+}
+
+// New opens the store, loads the policy and binds the address. A PostgreSQL
+// server that is down is no error: calls are denied until it is up. The caller
+// must go on to Run, which releases everything.
+func New(ctx context.Context, config Config) (_ *Server, err error) {
+	if err := config.check(); err != nil {
+		return nil, err
+	}
+	s := &Server{config: config, http: &http.Server{
+		ReadHeaderTimeout: min(headerTimeout, config.ReadTimeout),
+		ReadTimeout:       config.ReadTimeout,
+		WriteTimeout:      config.WriteTimeout,
+		IdleTimeout:       idleTimeout,
+		MaxHeaderBytes:    maxHeader,
+		ErrorLog:          zap.NewStdLog(config.Log),
+	}}
+	if config.TLSCert != "" {
+		certificate, err := tls.LoadX509KeyPair(config.TLSCert, config.TLSKey)
+		if err != nil {
+			return nil, fmt.Errorf("load the TLS certificate and key: %w", err)
+		}
+		s.http.TLSConfig = &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12}
+	}
+	firstToken, err := config.firstToken()
+	if err != nil {
+		return nil, err
+	}
+	if s.store, err = config.openStore(); err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, s.store.Close())
+		}
+	}()
+	if err := s.assemble(firstToken); err != nil {
+		return nil, err
+	}
+	if err := s.replica.Sync(ctx); err != nil && (config.DatabaseURL == "" || errors.Is(err, store.ErrTooNew)) {
+		return nil, err
+	}
+	if s.listener, err = new(net.ListenConfig).Listen(ctx, "tcp", config.Listen); err != nil {
+		return nil, fmt.Errorf("%w (--listen or PDP_LISTEN sets the address)", err)
+	}
+	return s, nil
+}
+
+func (s *Server) assemble(firstToken string) error {
+	now, log := s.config.Now, s.config.Log
+	engine, err := policy.NewEngine()
+	if err != nil {
+		return err
+	}
+	s.replica, err = snapshot.NewReplica(snapshot.Config{
+		Source: s.store, Engine: engine, MaxStaleness: s.config.MaxStaleness, Now: now, Log: log,
+	})
+	if err != nil {
+		return err
+	}
+	measures := metrics.New(s.replica.Status)
+	s.http.Handler = api.New(api.Config{
+		Authenticator: auth.NewAuthenticator(firstToken, s.replica, now),
+		Pipeline:      &decide.Pipeline{Engine: engine, Replica: s.replica, Metrics: measures, Now: now, Log: log},
+		Admin:         &admin.Service{Store: s.store, Replica: s.replica, Engine: engine, Now: now, Log: log},
+		Status:        s.replica.Status,
+		Metrics:       measures,
+		OpenAPI:       pdp.OpenAPI,
+		Log:           log,
+	})
+	return nil
+}
+
+// Handler is what the server answers with.
+func (s *Server) Handler() http.Handler { return s.http.Handler }
+
+// URL is where the server listens.
+func (s *Server) URL() string {
+	if s.config.TLSCert != "" {
+		return "https://" + s.listener.Addr().String()
+	}
+	return "http://" + s.listener.Addr().String()
+}
+
+// Run answers requests until ctx ends, then lets those in progress finish.
+func (s *Server) Run(ctx context.Context) (err error) {
+	defer func() { err = errors.Join(err, s.store.Close()) }()
+
+	// The replica outlives ctx, so that the last requests see a current policy.
+	lasting, stop := context.WithCancel(context.WithoutCancel(ctx))
+	var background sync.WaitGroup
+	defer background.Wait()
+	defer stop()
+	background.Go(func() {
+		s.replica.Follow(lasting, snapshot.Ticks{
+			// A short staleness limit must not be reached between two polls.
+			Poll:     time.Tick(min(pollInterval, s.config.MaxStaleness/4)),
+			Relisten: time.Tick(relistenInterval),
+			Sweep:    time.Tick(sweepInterval),
+		})
+	})
+
+	failed := make(chan error, 1)
+	background.Go(func() {
+		if s.config.TLSCert != "" {
+			failed <- s.http.ServeTLS(s.listener, "", "")
+		} else {
+			failed <- s.http.Serve(s.listener)
+		}
+	})
+	s.config.Log.Info("listening", zap.String("url", s.URL()))
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+
+	s.config.Log.Info("shutting down")
+	draining, cancel := context.WithTimeout(lasting, s.config.ShutdownTimeout)
+	defer cancel()
+	if err := s.http.Shutdown(draining); err != nil {
+		return errors.Join(fmt.Errorf("requests were cut off at shutdown: %w", err), s.http.Close())
+	}
+	return nil
+}

@@ -1,0 +1,182 @@
+package snapshot
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	"go.uber.org/zap"
+
+	"pdp/internal/auth"
+	"pdp/internal/policy"
+	"pdp/internal/store"
+)
+
+// overdue is the age at which a snapshot is stale although no read has failed
+// yet: a hanging connection takes longer than this to time out.
+const overdue = 3 * time.Second
+
+// A Source is the store, as a replica needs it.
+type Source interface {
+	Migrate(ctx context.Context) error
+	Load(ctx context.Context) (store.Changes, error)
+	ChangesSince(ctx context.Context, since store.Version) (store.Changes, error)
+	Listen(ctx context.Context, changed func()) error
+	DeleteExpired(ctx context.Context, now time.Time) error
+}
+
+// Config is what a Replica is made of. Every field is required.
+type Config struct {
+	Source       Source
+	Engine       *policy.Engine
+	MaxStaleness time.Duration
+	// Now should carry a monotonic reading, as time.Now does.
+	Now func() time.Time
+	Log *zap.Logger
+}
+
+// A Replica is this process's copy of the store. Reads take no lock.
+type Replica struct {
+	config Config
+	empty  *snapshot
+	state  atomic.Pointer[state]
+	// syncing admits one Sync at a time, so that snapshots only move forward.
+	syncing chan struct{}
+}
+
+type state struct {
+	// snapshot is nil until the first load.
+	snapshot *snapshot
+	// readAt is when the last successful read began: no change before it is missing.
+	readAt time.Time
+	// failure is the error of the last read, if it failed.
+	failure error
+}
+
+// An UnavailableError says why there is no usable policy, in words fit for any caller.
+type UnavailableError struct{ Cause string }
+
+func (e *UnavailableError) Error() string { return e.Cause }
+
+var (
+	errNotLoaded = &UnavailableError{"the policy has not been loaded from the store yet"}
+	errTooStale  = &UnavailableError{"the store has been out of reach for too long to trust the last known policy"}
+)
+
+// Status describes a replica's copy.
+type Status struct {
+	Revision int64
+	// Age is the time since the copy was last known to be current; zero before the first load.
+	Age time.Duration
+	// Stale means that the store is out of reach.
+	Stale bool
+	// Damaged counts the stored documents that do not compile.
+	Damaged int
+	// Err is an *UnavailableError while calls must be denied.
+	Err error
+}
+
+// NewReplica returns a replica that has no policy until Sync succeeds.
+func NewReplica(config Config) (*Replica, error) {
+	empty, err := emptySnapshot()
+	if err != nil {
+		return nil, err
+	}
+	r := &Replica{config: config, empty: empty, syncing: make(chan struct{}, 1)}
+	r.state.Store(&state{})
+	return r, nil
+}
+
+// View returns what governs a call by an agent in a thread; either may be
+// empty. The view means nothing if the status has an error.
+func (r *Replica) View(agent, thread string, now time.Time) (policy.View, Status) {
+	current := r.state.Load()
+	if current.snapshot == nil {
+		return policy.View{}, Status{Stale: true, Err: errNotLoaded}
+	}
+	status := Status{
+		Revision: current.snapshot.version.Revision,
+		Age:      max(now.Sub(current.readAt), 0),
+		Damaged:  len(current.snapshot.damaged),
+	}
+	status.Stale = current.failure != nil || status.Age > overdue
+	if status.Age > r.config.MaxStaleness {
+		status.Stale, status.Err = true, errTooStale
+		return policy.View{}, status
+	}
+	var view policy.View
+	view, status.Err = current.snapshot.view(agent, thread)
+	return view, status
+}
+
+// Status describes the copy as it is now.
+func (r *Replica) Status() Status {
+	_, status := r.View("", "", r.config.Now())
+	return status
+}
+
+// Credential implements auth.Credentials.
+func (r *Replica) Credential(id string) (*auth.Credential, error) {
+	current := r.state.Load().snapshot
+	if current == nil {
+		return nil, errNotLoaded
+	}
+	credential, _ := current.credentials.Get(id)
+	return credential, nil
+}
+
+// Sync takes in every change committed before the call. If it fails, the last
+// snapshot stays in use and is marked stale.
+func (r *Replica) Sync(ctx context.Context) error {
+	select {
+	case r.syncing <- struct{}{}:
+		defer func() { <-r.syncing }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	last, began := r.state.Load(), r.config.Now()
+	next, err := r.advance(ctx, last.snapshot)
+	if err != nil {
+		if ctx.Err() != nil {
+			return err // The caller gave up, which says nothing about the store.
+		}
+		if last.failure == nil || last.failure.Error() != err.Error() {
+			r.config.Log.Error("cannot read the store", zap.Error(err))
+		}
+		r.state.Store(&state{snapshot: last.snapshot, readAt: last.readAt, failure: err})
+		return err
+	}
+	if last.failure != nil {
+		r.config.Log.Info("the store is in reach again", zap.Int64("revision", next.version.Revision))
+	}
+	r.state.Store(&state{snapshot: next, readAt: began})
+	return nil
+}
+
+func (r *Replica) advance(ctx context.Context, from *snapshot) (*snapshot, error) {
+	changes, err := r.read(ctx, from)
+	switch {
+	case err != nil:
+		return nil, err
+	case changes.Whole:
+		r.config.Log.Info("loading the whole policy",
+			zap.Int64("revision", changes.Head.Revision), zap.Int("documents", len(changes.Documents)))
+		from = r.empty
+	case len(changes.Documents) == 0:
+		return from, nil
+	}
+	return from.with(r.config.Engine, changes, func(key store.Key, err error) {
+		r.config.Log.Error("a stored document is damaged: the calls that it governs are denied until it is replaced",
+			zap.String("kind", string(key.Kind)), zap.String("name", key.Name), zap.Error(err))
+	})
+}
+
+func (r *Replica) read(ctx context.Context, from *snapshot) (store.Changes, error) {
+	if from != nil {
+		return r.config.Source.ChangesSince(ctx, from.version)
+	}
+	if err := r.config.Source.Migrate(ctx); err != nil {
+		return store.Changes{}, err
+	}
+	return r.config.Source.Load(ctx)
+}

@@ -1,0 +1,171 @@
+// Package snapshot keeps the last known good policy in memory, compiled, and
+// follows the store as it changes.
+package snapshot
+
+import (
+	"errors"
+	"hash/maphash"
+	"maps"
+	"slices"
+
+	"github.com/benbjohnson/immutable"
+
+	"pdp/internal/auth"
+	"pdp/internal/policy"
+	"pdp/internal/store"
+)
+
+// A snapshot is the store's content at one version. It never changes once
+// published; its successor shares all that did not change.
+type snapshot struct {
+	version store.Version
+	// shared is the part of a view that is the same for every call.
+	shared policy.View
+	tools  map[string]policy.ToolChange
+	// The persistent maps make a change cost the same however many entries there are.
+	agents, threads *immutable.Map[string, *policy.RuleSet]
+	credentials     *immutable.Map[string, *auth.Credential]
+	// damaged holds the documents that did not compile.
+	damaged map[store.Key]error
+	// unusable is set while a document that governs every call is damaged.
+	unusable error
+}
+
+func emptySnapshot() (*snapshot, error) {
+	catalog, err := policy.NewCatalog(nil)
+	hasher := nameHasher{maphash.MakeSeed()}
+	return &snapshot{
+		shared:      policy.View{Catalog: catalog, Settings: policy.DefaultSettings()},
+		tools:       map[string]policy.ToolChange{},
+		agents:      immutable.NewMap[string, *policy.RuleSet](hasher),
+		threads:     immutable.NewMap[string, *policy.RuleSet](hasher),
+		credentials: immutable.NewMap[string, *auth.Credential](hasher),
+		damaged:     map[store.Key]error{},
+	}, err
+}
+
+// view gathers what governs one call. Damage is an error, never an empty scope.
+func (s *snapshot) view(agent, thread string) (policy.View, error) {
+	if s.unusable != nil {
+		return policy.View{}, s.unusable
+	}
+	for _, key := range [...]store.Key{{Kind: store.KindAgent, Name: agent}, {Kind: store.KindThread, Name: thread}} {
+		if s.damaged[key] != nil {
+			return policy.View{}, damageNotice(key)
+		}
+	}
+	view := s.shared
+	if agent != "" {
+		view.Agent, _ = s.agents.Get(agent)
+	}
+	if thread != "" {
+		view.Thread, _ = s.threads.Get(thread)
+	}
+	return view, nil
+}
+
+// with returns the snapshot that follows from changes, compiling only the
+// documents in them. It reports each damaged one.
+func (s *snapshot) with(engine *policy.Engine, changes store.Changes, report func(store.Key, error)) (*snapshot, error) {
+	next := *s
+	next.version, next.damaged, next.unusable = changes.Head, maps.Clone(s.damaged), nil
+	toolsChanged := slices.ContainsFunc(changes.Documents, func(d store.Document) bool { return d.Kind == store.KindTool })
+	if toolsChanged {
+		next.tools = maps.Clone(s.tools)
+	}
+	for _, d := range changes.Documents {
+		delete(next.damaged, d.Key)
+		if err := next.set(engine, d); err != nil {
+			next.damaged[d.Key] = err
+			report(d.Key, err)
+		}
+	}
+	for key := range next.damaged {
+		if key.Kind != store.KindAgent && key.Kind != store.KindThread && key.Kind != store.KindToken {
+			next.unusable = damageNotice(key)
+		}
+	}
+	var err error
+	if toolsChanged {
+		next.shared.Catalog, err = policy.NewCatalog(slices.Collect(maps.Values(next.tools)))
+	}
+	return &next, err
+}
+
+// set compiles one document, or its deletion, into a snapshot not yet published.
+func (s *snapshot) set(engine *policy.Engine, d store.Document) (err error) {
+	switch d.Kind {
+	case store.KindGlobal:
+		s.shared.Global, err = compileRules(engine, policy.ScopeGlobal, d)
+	case store.KindAgent:
+		var rules *policy.RuleSet
+		rules, err = compileRules(engine, policy.ScopeAgent, d)
+		s.agents = setOrDelete(s.agents, d.Name, rules)
+	case store.KindThread:
+		var rules *policy.RuleSet
+		rules, err = compileRules(engine, policy.ScopeThread, d)
+		s.threads = setOrDelete(s.threads, d.Name, rules)
+	case store.KindToken:
+		var credential *auth.Credential
+		if err = d.Decode(&credential); err != nil {
+			credential = nil
+		}
+		s.credentials = setOrDelete(s.credentials, d.Name, credential)
+	case store.KindEnforcement:
+		s.shared.Settings = policy.DefaultSettings()
+		err = d.Decode(&s.shared.Settings)
+	case store.KindLocks:
+		var locks []policy.Lock
+		if err = d.Decode(&locks); err == nil {
+			s.shared.Locks, err = policy.CompileLocks(locks)
+		}
+	case store.KindTool:
+		err = s.setTool(d)
+	default:
+		if d.Body != nil {
+			err = errors.New("its kind is unknown to this release, and may restrict calls: upgrade pdp")
+		}
+	}
+	return err
+}
+
+func (s *snapshot) setTool(d store.Document) error {
+	delete(s.tools, d.Name)
+	var change policy.ToolChange
+	if err := d.Decode(&change); err != nil || d.Body == nil {
+		return err
+	}
+	if _, err := policy.NewCatalog([]policy.ToolChange{change}); err != nil {
+		return err
+	}
+	s.tools[d.Name] = change
+	return nil
+}
+
+// compileRules returns nil for a deletion.
+func compileRules(engine *policy.Engine, scope policy.Scope, d store.Document) (*policy.RuleSet, error) {
+	var permissions policy.Permissions
+	if err := d.Decode(&permissions); err != nil || d.Body == nil {
+		return nil, err
+	}
+	return engine.Compile(scope, permissions)
+}
+
+// damageNotice leaves out the cause, which quotes rules that an agent may not read.
+func damageNotice(key store.Key) error {
+	return &UnavailableError{"the stored " + string(key.Kind) + " document is damaged, and an administrator must replace it"}
+}
+
+func setOrDelete[V any](m *immutable.Map[string, *V], name string, value *V) *immutable.Map[string, *V] {
+	if value == nil {
+		return m.Delete(name)
+	}
+	return m.Set(name, value)
+}
+
+// nameHasher is seeded, so that callers cannot choose names that collide.
+type nameHasher struct{ seed maphash.Seed }
+
+func (h nameHasher) Hash(name string) uint32 { return uint32(maphash.String(h.seed, name) >> 32) }
+
+func (nameHasher) Equal(a, b string) bool { return a == b }

@@ -1,0 +1,99 @@
+package store
+
+import (
+	"database/sql"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+)
+
+// A Kind is a family of documents. A new kind needs no new SQL.
+type Kind string
+
+// The kinds of document. Those with a single member use the empty name.
+const (
+	KindGlobal      Kind = "global"
+	KindAgent       Kind = "agent"
+	KindThread      Kind = "thread"
+	KindTool        Kind = "tool"
+	KindEnforcement Kind = "enforcement"
+	KindLocks       Kind = "locks"
+	KindToken       Kind = "token"
+)
+
+// A Key identifies a document.
+type Key struct {
+	Kind Kind
+	Name string
+}
+
+func (k Key) String() string {
+	if k.Name == "" {
+		return string(k.Kind)
+	}
+	return fmt.Sprintf("%s %q", k.Kind, k.Name)
+}
+
+// A Version identifies one change. The zero value precedes all changes.
+type Version struct {
+	Revision int64
+	// Stamp is random. A database restored from backup hands out revision
+	// numbers a second time, but never with the same stamp.
+	Stamp string
+}
+
+func (v Version) String() string {
+	return strings.TrimSuffix(strconv.FormatInt(v.Revision, 10)+"-"+v.Stamp, "-")
+}
+
+// A Document is a JSON body under a key, or the absence of one.
+type Document struct {
+	Key
+	// Body is nil for a document that was deleted or never written.
+	Body []byte
+	// Version is that of the last change, which may be the deletion.
+	Version Version
+	// ExpiresAt is when DeleteExpired may remove the document; zero means never.
+	ExpiresAt time.Time
+}
+
+// Live reports whether the document exists and has not expired.
+func (d Document) Live(now time.Time) bool {
+	return d.Body != nil && (d.ExpiresAt.IsZero() || now.Before(d.ExpiresAt))
+}
+
+// Decode reads the body into target, which an absent document leaves as it is.
+// An unknown field is damage: it may be a restriction that this release would miss.
+func (d Document) Decode(target any) error {
+	if d.Body == nil {
+		return nil
+	}
+	if err := json.Unmarshal(d.Body, target, json.RejectUnknownMembers(true)); err != nil {
+		return &DamagedError{Key: d.Key, Cause: err}
+	}
+	return nil
+}
+
+// A DamagedError is a stored document that this release cannot use.
+type DamagedError struct {
+	Key   Key
+	Cause error
+}
+
+func (e *DamagedError) Error() string {
+	return fmt.Sprintf("the stored %s document is damaged: %v", e.Key, e.Cause)
+}
+
+func toMillis(t time.Time) sql.NullInt64 {
+	return sql.NullInt64{Int64: t.UnixMilli(), Valid: !t.IsZero()}
+}
+
+func fromMillis(millis sql.NullInt64) time.Time {
+	if !millis.Valid {
+		return time.Time{}
+	}
+	return time.UnixMilli(millis.Int64).UTC()
+}

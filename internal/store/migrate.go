@@ -1,0 +1,53 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/pressly/goose/v3"
+
+	"pdp/migrations"
+)
+
+// ErrTooNew means that a later release has migrated the database.
+var ErrTooNew = errors.New("the database was written by a newer pdp: upgrade this one")
+
+// Migrate brings the schema up to date. After one success it does nothing: if
+// the tables vanish later, making new ones would pass for an empty policy.
+func (s *Store) Migrate(ctx context.Context) error {
+	if s.migrated.Load() {
+		return nil
+	}
+	pingCtx, cancelPing := context.WithTimeout(ctx, callTimeout)
+	defer cancelPing()
+	if err := s.db.PingContext(pingCtx); err != nil {
+		return unavailable(err)
+	}
+
+	ctx, cancel := context.WithTimeout(ctx, migrateTimeout)
+	defer cancel()
+	unlock, err := s.dialect.lockSchema(ctx, s.db)
+	if err != nil {
+		return unavailable(err)
+	}
+	defer unlock()
+
+	provider, err := goose.NewProvider(s.dialect.gooseDialect(), s.db, migrations.Files,
+		goose.WithTableName("schema_versions"), goose.WithDisableGlobalRegistry(true))
+	if err != nil {
+		return fmt.Errorf("read migrations: %w", err)
+	}
+	found, known, err := provider.GetVersions(ctx)
+	if err != nil {
+		return unavailable(err)
+	}
+	if found > known {
+		return fmt.Errorf("%w (its schema is version %d, and this release knows %d)", ErrTooNew, found, known)
+	}
+	if _, err := provider.Up(ctx); err != nil {
+		return unavailable(err)
+	}
+	s.migrated.Store(true)
+	return nil
+}

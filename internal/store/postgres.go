@@ -1,0 +1,124 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/pressly/goose/v3"
+)
+
+const (
+	// schemaLockID is "pdp" in ASCII.
+	schemaLockID    = 0x706470
+	schemaLockRetry = 100 * time.Millisecond
+	// listenProbe is how long a silent listening connection is trusted.
+	listenProbe = 30 * time.Second
+)
+
+// OpenPostgres prepares a store without connecting. Nothing in it outlives a
+// transaction, so it works behind a pooler in transaction mode.
+func OpenPostgres(url string) (*Store, error) {
+	config, err := pgx.ParseConfig(url)
+	// pgx's error quotes the URL. An unescaped password can also spill into the
+	// host or the database name, which connection errors quote.
+	if err != nil || strings.Contains(config.Host+config.Database, "@") {
+		return nil, errors.New("the database URL is not usable: write it as postgres://user:password@host:5432/database, " +
+			"percent-encode special characters in the password, and check its options and the certificate files that they name")
+	}
+	config.DefaultQueryExecMode = pgx.QueryExecModeExec
+	if config.ConnectTimeout == 0 {
+		config.ConnectTimeout = callTimeout
+	}
+	pooled := config.Copy()
+	// A pooler can hand notifications to any connection, and pgx would hoard them.
+	pooled.OnNotification = func(*pgconn.PgConn, *pgconn.Notification) {}
+	return newStore(stdlib.OpenDB(*pooled), postgres{config}), nil
+}
+
+type postgres struct {
+	config *pgx.ConnConfig
+}
+
+func (postgres) gooseDialect() goose.Dialect { return goose.DialectPostgres }
+
+// lockSchema holds a transaction open beside the migration. Waiting replicas
+// retry instead of blocking, which could take all of a pooler's connections.
+func (postgres) lockSchema(ctx context.Context, db *sql.DB) (func(), error) {
+	for {
+		tx, err := db.BeginTx(ctx, nil)
+		if err != nil {
+			return nil, err
+		}
+		unlock := func() { _ = tx.Rollback() }
+		var locked bool
+		err = tx.QueryRowContext(ctx, `SELECT pg_try_advisory_xact_lock($1)`, schemaLockID).Scan(&locked)
+		if err == nil && locked {
+			return unlock, nil
+		}
+		unlock()
+		if err != nil {
+			return nil, err
+		}
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(schemaLockRetry):
+		}
+	}
+}
+
+// lockWrites also has the server end the transaction if this replica goes
+// silent, so that it cannot hold the lock against the others.
+func (postgres) lockWrites(ctx context.Context, tx *sql.Tx) error {
+	_, err := tx.ExecContext(ctx,
+		`SELECT set_config('idle_in_transaction_session_timeout', $1, true) FROM head FOR UPDATE`, callTimeout.String())
+	return err
+}
+
+func (postgres) notify(ctx context.Context, tx *sql.Tx) error {
+	_, err := tx.ExecContext(ctx, `NOTIFY pdp_changes`)
+	return err
+}
+
+func (p postgres) listen(ctx context.Context, changed func()) error {
+	conn, err := pgx.ConnectConfig(ctx, p.config)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = within(context.WithoutCancel(ctx), callTimeout, conn.Close) }()
+
+	subscribe := func(ctx context.Context) error {
+		_, err := conn.Exec(ctx, `LISTEN pdp_changes`)
+		return err
+	}
+	wait := func(ctx context.Context) error {
+		_, err := conn.WaitForNotification(ctx)
+		return err
+	}
+	for {
+		// Subscribing again after a silence shows whether the connection is alive.
+		err := within(ctx, callTimeout, subscribe)
+		if err != nil {
+			return err
+		}
+		for err == nil {
+			changed()
+			err = within(ctx, listenProbe, wait)
+		}
+		if ctx.Err() != nil || !pgconn.Timeout(err) {
+			return err
+		}
+	}
+}
+
+func within(ctx context.Context, timeout time.Duration, call func(context.Context) error) error {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	return call(ctx)
+}

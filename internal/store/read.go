@@ -1,0 +1,170 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+)
+
+// columns are those that the documents and revisions tables share.
+const columns = `kind, name, body, revision, stamp, expires_at`
+
+// maxReplay is the longest stretch of the log that is worth replaying.
+const maxReplay = 10_000
+
+// Changes bring a reader up to date.
+type Changes struct {
+	// Head is the version that they lead to.
+	Head Version
+	// Whole means that Documents is everything there is, and replaces what the
+	// reader has. Otherwise it lists the writes and deletions in commit order.
+	Whole     bool
+	Documents []Document
+}
+
+// Get returns a document, which has no body if it is absent.
+func (s *Store) Get(ctx context.Context, key Key) (Document, error) {
+	ctx, cancel, err := s.begin(ctx, callTimeout)
+	defer cancel()
+	if err != nil {
+		return Document{}, err
+	}
+	return get(ctx, s.db, key)
+}
+
+// List returns the documents of a kind, in no order.
+func (s *Store) List(ctx context.Context, kind Kind) ([]Document, error) {
+	ctx, cancel, err := s.begin(ctx, callTimeout)
+	defer cancel()
+	if err != nil {
+		return nil, err
+	}
+	return query(ctx, s.db, `SELECT `+columns+` FROM documents WHERE kind = $1`, string(kind))
+}
+
+// Load returns every document as of one moment.
+func (s *Store) Load(ctx context.Context) (Changes, error) {
+	ctx, cancel, err := s.begin(ctx, loadTimeout)
+	defer cancel()
+	if err != nil {
+		return Changes{}, err
+	}
+	tx, err := s.db.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true})
+	if err != nil {
+		return Changes{}, unavailable(err)
+	}
+	defer func() { _ = tx.Rollback() }()
+
+	head, err := readHead(ctx, tx)
+	if err != nil {
+		return Changes{}, err
+	}
+	documents, err := query(ctx, tx, `SELECT `+columns+` FROM documents`)
+	if err != nil {
+		return Changes{}, err
+	}
+	if len(documents) != head.documents {
+		return Changes{}, unavailable(fmt.Errorf(
+			"it holds %d documents where the head table counts %d: is a restore under way?", len(documents), head.documents))
+	}
+	return Changes{Head: head.Version, Whole: true, Documents: documents}, nil
+}
+
+// ChangesSince returns what followed a version. Where the log does not lead
+// from that version to the head, as after a restore, it returns what Load does.
+func (s *Store) ChangesSince(ctx context.Context, since Version) (Changes, error) {
+	changes, connected, err := s.replay(ctx, since)
+	if err != nil || connected {
+		return changes, err
+	}
+	return s.Load(ctx)
+}
+
+func (s *Store) replay(ctx context.Context, since Version) (_ Changes, connected bool, _ error) {
+	ctx, cancel, err := s.begin(ctx, callTimeout)
+	defer cancel()
+	if err != nil {
+		return Changes{}, false, err
+	}
+	head, err := readHead(ctx, s.db)
+	if err != nil {
+		return Changes{}, false, err
+	}
+	if head.Version == since {
+		return Changes{Head: since}, true, nil
+	}
+	behind := head.Revision - since.Revision
+	if since.Revision == 0 || behind <= 0 || behind > maxReplay {
+		return Changes{}, false, nil
+	}
+	log, err := query(ctx, s.db,
+		`SELECT `+columns+` FROM revisions WHERE revision BETWEEN $1 AND $2 ORDER BY revision`, since.Revision, head.Revision)
+	if err != nil || int64(len(log)) != behind+1 || log[0].Version != since || log[behind].Version != head.Version {
+		return Changes{}, false, err
+	}
+	return Changes{Head: head.Version, Documents: log[1:]}, true, nil
+}
+
+// A querier is the pool or a transaction.
+type querier interface {
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
+}
+
+type head struct {
+	Version
+	documents int
+}
+
+func readHead(ctx context.Context, q querier) (head, error) {
+	var h head
+	err := q.QueryRowContext(ctx, `SELECT revision, stamp, documents FROM head`).Scan(&h.Revision, &h.Stamp, &h.documents)
+	if errors.Is(err, sql.ErrNoRows) {
+		err = errors.New("the head table is empty: is a restore under way?")
+	}
+	return h, unavailable(err)
+}
+
+func get(ctx context.Context, q querier, key Key) (Document, error) {
+	// The second part finds the last deletion, so that a document that is absent
+	// again does not have the version that it had before it was written.
+	found, err := query(ctx, q, `
+		SELECT `+columns+` FROM documents WHERE kind = $1 AND name = $2
+		UNION ALL
+		SELECT `+columns+` FROM revisions WHERE body IS NULL
+			AND revision = (SELECT max(revision) FROM revisions WHERE kind = $1 AND name = $2)`,
+		string(key.Kind), key.Name)
+	if err != nil || len(found) == 0 {
+		return Document{Key: key}, err
+	}
+	return found[0], nil
+}
+
+func query(ctx context.Context, q querier, statement string, args ...any) ([]Document, error) {
+	rows, err := q.QueryContext(ctx, statement, args...)
+	if err != nil {
+		return nil, unavailable(err)
+	}
+	defer rows.Close()
+	var documents []Document
+	for rows.Next() {
+		var (
+			d         Document
+			body      sql.NullString
+			expiresAt sql.NullInt64
+		)
+		if err := rows.Scan(&d.Kind, &d.Name, &body, &d.Version.Revision, &d.Version.Stamp, &expiresAt); err != nil {
+			return nil, unavailable(err)
+		}
+		if body.Valid {
+			d.Body = []byte(body.String)
+		}
+		d.ExpiresAt = fromMillis(expiresAt)
+		documents = append(documents, d)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, unavailable(err)
+	}
+	return documents, nil
+}

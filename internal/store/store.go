@@ -1,0 +1,80 @@
+// Package store keeps documents and the log of their changes in PostgreSQL or
+// SQLite. The SQL is shared; postgres.go and sqlite.go hold the differences.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"github.com/pressly/goose/v3"
+)
+
+// Every call has a time-out, because a connection can hang without closing.
+const (
+	callTimeout    = 5 * time.Second
+	loadTimeout    = time.Minute
+	migrateTimeout = 2 * time.Minute
+)
+
+const maxConnections = 8
+
+// ErrUnavailable wraps every failure of the database.
+var ErrUnavailable = errors.New("the store is out of reach")
+
+// A dialect is what differs between the databases.
+type dialect interface {
+	gooseDialect() goose.Dialect
+	// lockSchema keeps other replicas from migrating until unlock is called.
+	lockSchema(ctx context.Context, db *sql.DB) (unlock func(), err error)
+	// lockWrites makes tx the only writer until it ends.
+	lockWrites(ctx context.Context, tx *sql.Tx) error
+	// notify tells listeners of a change once tx commits.
+	notify(ctx context.Context, tx *sql.Tx) error
+	listen(ctx context.Context, changed func()) error
+}
+
+// A Store is safe for concurrent use. It is unavailable until Migrate succeeds.
+type Store struct {
+	db       *sql.DB
+	dialect  dialect
+	migrated atomic.Bool
+	// writer queues this process's writers, so that they do not fill the pool
+	// while they wait for the database's lock.
+	writer chan struct{}
+}
+
+func newStore(db *sql.DB, d dialect) *Store {
+	db.SetMaxOpenConns(maxConnections)
+	db.SetMaxIdleConns(maxConnections)
+	db.SetConnMaxLifetime(30 * time.Minute)
+	return &Store{db: db, dialect: d, writer: make(chan struct{}, 1)}
+}
+
+// Close releases the connections.
+func (s *Store) Close() error { return s.db.Close() }
+
+// Listen calls changed when another replica may have written, until ctx ends
+// or the connection fails. Notifications can be lost, so callers also poll.
+func (s *Store) Listen(ctx context.Context, changed func()) error {
+	return s.dialect.listen(ctx, changed)
+}
+
+// begin bounds a call in time. The caller owes cancel, also on error.
+func (s *Store) begin(ctx context.Context, timeout time.Duration) (_ context.Context, cancel func(), err error) {
+	if !s.migrated.Load() {
+		err = unavailable(errors.New("its schema has not been checked yet"))
+	}
+	ctx, cancel = context.WithTimeout(ctx, timeout)
+	return ctx, cancel, err
+}
+
+func unavailable(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%w: %w", ErrUnavailable, err)
+}

@@ -1,0 +1,130 @@
+package store
+
+import (
+	"context"
+	"crypto/rand"
+	"database/sql"
+	"time"
+)
+
+const (
+	stampLength = 16
+	// expiryBatch bounds how long DeleteExpired keeps other writers waiting.
+	expiryBatch  = 100
+	expiryAuthor = "expiry"
+)
+
+// A Tx is the one write transaction that is running across all replicas.
+type Tx struct {
+	tx     *sql.Tx
+	head   head
+	author string
+	now    time.Time
+}
+
+// Update runs change with all other writers locked out, and commits if it
+// returns nil. What change reads stays true until then, and revisions are
+// numbered in commit order.
+func (s *Store) Update(ctx context.Context, author string, now time.Time, change func(context.Context, *Tx) error) error {
+	ctx, cancel, err := s.begin(ctx, callTimeout)
+	defer cancel()
+	if err != nil {
+		return err
+	}
+	select {
+	case s.writer <- struct{}{}:
+		defer func() { <-s.writer }()
+	case <-ctx.Done():
+		return unavailable(ctx.Err())
+	}
+
+	sqlTx, err := s.db.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelReadCommitted})
+	if err != nil {
+		return unavailable(err)
+	}
+	defer func() { _ = sqlTx.Rollback() }()
+	if err := s.dialect.lockWrites(ctx, sqlTx); err != nil {
+		return unavailable(err)
+	}
+	before, err := readHead(ctx, sqlTx)
+	if err != nil {
+		return err
+	}
+
+	tx := &Tx{tx: sqlTx, head: before, author: author, now: now}
+	if err := change(ctx, tx); err != nil || tx.head == before {
+		return err
+	}
+	if _, err := tx.exec(ctx, `UPDATE head SET revision = $1, stamp = $2, documents = $3`,
+		tx.head.Revision, tx.head.Stamp, tx.head.documents); err != nil {
+		return err
+	}
+	if err := s.dialect.notify(ctx, sqlTx); err != nil {
+		return unavailable(err)
+	}
+	return unavailable(sqlTx.Commit())
+}
+
+// Get is Store.Get inside the transaction.
+func (t *Tx) Get(ctx context.Context, key Key) (Document, error) {
+	return get(ctx, t.tx, key)
+}
+
+// Put writes a document, or deletes it if it has no body, as the next revision.
+func (t *Tx) Put(ctx context.Context, d Document) (Version, error) {
+	version := Version{Revision: t.head.Revision + 1, Stamp: rand.Text()[:stampLength]}
+	body := sql.NullString{String: string(d.Body), Valid: d.Body != nil}
+	row := []any{string(d.Kind), d.Name, body, version.Revision, version.Stamp, toMillis(d.ExpiresAt)}
+
+	removed, err := t.exec(ctx, `DELETE FROM documents WHERE kind = $1 AND name = $2`, string(d.Kind), d.Name)
+	if err != nil {
+		return Version{}, err
+	}
+	added := 0
+	if body.Valid {
+		added, err = t.exec(ctx, `INSERT INTO documents (`+columns+`) VALUES ($1, $2, $3, $4, $5, $6)`, row...)
+		if err != nil {
+			return Version{}, err
+		}
+	}
+	if _, err := t.exec(ctx, `INSERT INTO revisions (`+columns+`, author, created_at) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`,
+		append(row, t.author, t.now.UnixMilli())...); err != nil {
+		return Version{}, err
+	}
+	t.head = head{Version: version, documents: t.head.documents + added - removed}
+	return version, nil
+}
+
+func (t *Tx) exec(ctx context.Context, statement string, args ...any) (rows int, _ error) {
+	result, err := t.tx.ExecContext(ctx, statement, args...)
+	if err != nil {
+		return 0, unavailable(err)
+	}
+	affected, err := result.RowsAffected()
+	return int(affected), unavailable(err)
+}
+
+// DeleteExpired deletes the documents that have expired. Each deletion is a
+// revision, which is how replicas learn to drop them from memory.
+func (s *Store) DeleteExpired(ctx context.Context, now time.Time) error {
+	for more := true; more; {
+		err := s.Update(ctx, expiryAuthor, now, func(ctx context.Context, tx *Tx) error {
+			expired, err := query(ctx, tx.tx,
+				`SELECT `+columns+` FROM documents WHERE expires_at <= $1 LIMIT $2`, now.UnixMilli(), expiryBatch)
+			if err != nil {
+				return err
+			}
+			more = len(expired) == expiryBatch
+			for _, d := range expired {
+				if _, err := tx.Put(ctx, Document{Key: d.Key}); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,813 @@
+openapi: 3.0.3
+info:
+  title: pdp
+  version: "2"
+  description: |
+    Decides whether an AI agent's tool call may run.
+
+    The schemas show each body in its plain form. Under /api/v2 the service also takes YAML, JSON with comments or
+    trailing commas, UTF-16, and keys and enum values in any letter case, whatever the Content-Type.
+    The least role that an operation needs is in brackets.
+security:
+  - bearer: []
+
+paths:
+  /decide:
+    post:
+      operationId: decide
+      tags: [decisions]
+      summary: Judge a tool call (runtime; reader for a dry run)
+      parameters:
+        - {name: explain, in: query, description: Add every command found and the rules that match it., schema: {type: boolean}}
+        - {name: dryRun, in: query, description: Evaluate without effect. Not open to the runtime role., schema: {type: boolean}}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Call"}
+      responses:
+        "200":
+          description: A verdict, also when it is a deny.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Verdict"}
+        default:
+          description: The call could not be judged (400, 401, 403, 408, 413, 500 or 503), so it is denied.
+          content:
+            application/problem+json:
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/Problem"
+                  - required: [decision, reason]
+
+  /api/v2/agent/settings/global:
+    get:
+      operationId: getGlobalPermissions
+      tags: [permissions]
+      summary: Read the global rules (reader)
+      responses:
+        "200": {$ref: "#/components/responses/GlobalRules"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Damaged"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    put:
+      operationId: putGlobalPermissions
+      tags: [permissions]
+      summary: Replace the global rules (admin)
+      description: A body that leaves out `confirm` keeps the stored list.
+      parameters: [{$ref: "#/components/parameters/IfMatch"}, {$ref: "#/components/parameters/DryRun"}]
+      requestBody: {$ref: "#/components/requestBodies/GlobalRules"}
+      responses:
+        "200": {$ref: "#/components/responses/GlobalRules"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Damaged"}
+        "412": {$ref: "#/components/responses/Changed"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    patch:
+      operationId: patchGlobalPermissions
+      tags: [permissions]
+      summary: Add and remove single rules (admin)
+      parameters: [{$ref: "#/components/parameters/IfMatch"}, {$ref: "#/components/parameters/DryRun"}]
+      requestBody: {$ref: "#/components/requestBodies/Patch"}
+      responses:
+        "200": {$ref: "#/components/responses/GlobalRules"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Damaged"}
+        "412": {$ref: "#/components/responses/Changed"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    delete:
+      operationId: deleteGlobalPermissions
+      tags: [permissions]
+      summary: Remove the global rules (admin)
+      parameters: [{$ref: "#/components/parameters/IfMatch"}, {$ref: "#/components/parameters/DryRun"}]
+      responses:
+        "204": {description: Done.}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Damaged"}
+        "412": {$ref: "#/components/responses/Changed"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v2/extendedAgent/{name}/permissions:
+    parameters:
+      - {name: name, in: path, required: true, description: "The agent, as in agent_name.", schema: {$ref: "#/components/schemas/Name"}}
+    get:
+      operationId: getAgentPermissions
+      tags: [permissions]
+      summary: Read an agent's allows (reader)
+      responses:
+        "200": {$ref: "#/components/responses/NarrowRules"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Damaged"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    put:
+      operationId: putAgentPermissions
+      tags: [permissions]
+      summary: Replace an agent's allows (author)
+      parameters: [{$ref: "#/components/parameters/IfMatch"}, {$ref: "#/components/parameters/DryRun"}]
+      requestBody: {$ref: "#/components/requestBodies/NarrowRules"}
+      responses:
+        "200": {$ref: "#/components/responses/NarrowRules"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Damaged"}
+        "412": {$ref: "#/components/responses/Changed"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    patch:
+      operationId: patchAgentPermissions
+      tags: [permissions]
+      summary: Add and remove single rules (author)
+      parameters: [{$ref: "#/components/parameters/IfMatch"}, {$ref: "#/components/parameters/DryRun"}]
+      requestBody: {$ref: "#/components/requestBodies/Patch"}
+      responses:
+        "200": {$ref: "#/components/responses/NarrowRules"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Damaged"}
+        "412": {$ref: "#/components/responses/Changed"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    delete:
+      operationId: deleteAgentPermissions
+      tags: [permissions]
+      summary: Remove an agent's allows (author)
+      parameters: [{$ref: "#/components/parameters/IfMatch"}, {$ref: "#/components/parameters/DryRun"}]
+      responses:
+        "204": {description: Done.}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Damaged"}
+        "412": {$ref: "#/components/responses/Changed"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v2/threads/{id}/permissions:
+    parameters:
+      - {name: id, in: path, required: true, description: "The thread, as in thread_id.", schema: {$ref: "#/components/schemas/Name"}}
+    get:
+      operationId: getThreadPermissions
+      tags: [permissions]
+      summary: Read a thread's allows (reader)
+      responses:
+        "200": {$ref: "#/components/responses/NarrowRules"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Damaged"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    put:
+      operationId: putThreadPermissions
+      tags: [permissions]
+      summary: Replace a thread's allows (user)
+      description: Unless an admin writes it, each allow must name a tool, and lasts 24 hours at most.
+      parameters: [{$ref: "#/components/parameters/IfMatch"}, {$ref: "#/components/parameters/DryRun"}]
+      requestBody: {$ref: "#/components/requestBodies/NarrowRules"}
+      responses:
+        "200": {$ref: "#/components/responses/NarrowRules"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Damaged"}
+        "412": {$ref: "#/components/responses/Changed"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    patch:
+      operationId: patchThreadPermissions
+      tags: [permissions]
+      summary: Add and remove single rules (user)
+      parameters: [{$ref: "#/components/parameters/IfMatch"}, {$ref: "#/components/parameters/DryRun"}]
+      requestBody: {$ref: "#/components/requestBodies/Patch"}
+      responses:
+        "200": {$ref: "#/components/responses/NarrowRules"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Damaged"}
+        "412": {$ref: "#/components/responses/Changed"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    delete:
+      operationId: deleteThreadPermissions
+      tags: [permissions]
+      summary: Remove a thread's allows (user)
+      parameters: [{$ref: "#/components/parameters/IfMatch"}, {$ref: "#/components/parameters/DryRun"}]
+      responses:
+        "204": {description: Done.}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Damaged"}
+        "412": {$ref: "#/components/responses/Changed"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v2/agent/settings/enforcement:
+    get:
+      operationId: getSettings
+      tags: [settings]
+      summary: Read the enforcement settings (reader)
+      responses:
+        "200": {$ref: "#/components/responses/Settings"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Damaged"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    put:
+      operationId: putSettings
+      tags: [settings]
+      summary: Change the settings that the body names (admin)
+      parameters: [{$ref: "#/components/parameters/IfMatch"}, {$ref: "#/components/parameters/DryRun"}]
+      requestBody: {$ref: "#/components/requestBodies/Settings"}
+      responses:
+        "200": {$ref: "#/components/responses/Settings"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Damaged"}
+        "412": {$ref: "#/components/responses/Changed"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    delete:
+      operationId: deleteSettings
+      tags: [settings]
+      summary: Bring back the defaults (admin)
+      parameters: [{$ref: "#/components/parameters/IfMatch"}, {$ref: "#/components/parameters/DryRun"}]
+      responses:
+        "204": {description: Done.}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Damaged"}
+        "412": {$ref: "#/components/responses/Changed"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v2/agent/settings/locks:
+    get:
+      operationId: getLocks
+      tags: [settings]
+      summary: Read the Azure resource locks (reader)
+      responses:
+        "200": {$ref: "#/components/responses/Locks"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Damaged"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    put:
+      operationId: putLocks
+      tags: [settings]
+      summary: Replace the locks with the output of `az lock list` (admin)
+      parameters: [{$ref: "#/components/parameters/IfMatch"}, {$ref: "#/components/parameters/DryRun"}]
+      requestBody: {$ref: "#/components/requestBodies/Locks"}
+      responses:
+        "200": {$ref: "#/components/responses/Locks"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Damaged"}
+        "412": {$ref: "#/components/responses/Changed"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    delete:
+      operationId: deleteLocks
+      tags: [settings]
+      summary: Forget all locks (admin)
+      parameters: [{$ref: "#/components/parameters/IfMatch"}, {$ref: "#/components/parameters/DryRun"}]
+      responses:
+        "204": {description: Done.}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Damaged"}
+        "412": {$ref: "#/components/responses/Changed"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v2/tools:
+    get:
+      operationId: listTools
+      tags: [tools]
+      summary: List the tool catalog (reader)
+      parameters: [{$ref: "#/components/parameters/Cursor"}, {$ref: "#/components/parameters/Limit"}]
+      responses:
+        "200": {$ref: "#/components/responses/Tools"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Damaged"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v2/tools/{name}:
+    parameters:
+      - {name: name, in: path, required: true, description: "The tool, in any letter case. It may hold slashes.", schema: {$ref: "#/components/schemas/Name"}}
+    get:
+      operationId: getTool
+      tags: [tools]
+      summary: Read a tool (reader)
+      responses:
+        "200": {$ref: "#/components/responses/Tool"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Damaged"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    put:
+      operationId: putTool
+      tags: [tools]
+      summary: Add a tool, or change the fields that the body names (admin)
+      parameters: [{$ref: "#/components/parameters/IfMatch"}, {$ref: "#/components/parameters/DryRun"}]
+      requestBody: {$ref: "#/components/requestBodies/Tool"}
+      responses:
+        "200": {$ref: "#/components/responses/Tool"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Damaged"}
+        "412": {$ref: "#/components/responses/Changed"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    delete:
+      operationId: deleteTool
+      tags: [tools]
+      summary: Remove an added tool, or undo the changes to a built-in one (admin)
+      parameters: [{$ref: "#/components/parameters/IfMatch"}, {$ref: "#/components/parameters/DryRun"}]
+      responses:
+        "204": {description: Done.}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Damaged"}
+        "412": {$ref: "#/components/responses/Changed"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v2/tokens:
+    get:
+      operationId: listTokens
+      tags: [tokens]
+      summary: List the tokens in force (admin)
+      parameters: [{$ref: "#/components/parameters/Cursor"}, {$ref: "#/components/parameters/Limit"}]
+      responses:
+        "200": {$ref: "#/components/responses/Tokens"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Damaged"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    post:
+      operationId: createToken
+      tags: [tokens]
+      summary: Issue a token (admin)
+      description: Only this reply holds the secret. A dry run answers 200, without one.
+      parameters: [{$ref: "#/components/parameters/DryRun"}]
+      requestBody: {$ref: "#/components/requestBodies/Token"}
+      responses:
+        "201": {$ref: "#/components/responses/Token"}
+        "200": {$ref: "#/components/responses/Token"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Damaged"}
+        "412": {$ref: "#/components/responses/Changed"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v2/tokens/{id}:
+    parameters:
+      - {name: id, in: path, required: true, description: "The token's id, not its secret.", schema: {$ref: "#/components/schemas/Name"}}
+    get:
+      operationId: getToken
+      tags: [tokens]
+      summary: Describe a token (admin)
+      responses:
+        "200": {$ref: "#/components/responses/Token"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Damaged"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    delete:
+      operationId: revokeToken
+      tags: [tokens]
+      summary: Revoke a token (admin)
+      parameters: [{$ref: "#/components/parameters/IfMatch"}, {$ref: "#/components/parameters/DryRun"}]
+      responses:
+        "204": {description: Done.}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Damaged"}
+        "412": {$ref: "#/components/responses/Changed"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /healthz:
+    get:
+      operationId: health
+      tags: [operations]
+      summary: The process is running
+      security: []
+      responses:
+        "200":
+          description: It is.
+          content:
+            application/json:
+              schema: {type: object, required: [status], properties: {status: {type: string, enum: [ok]}}}
+
+  /readyz:
+    get:
+      operationId: ready
+      tags: [operations]
+      summary: There is a usable policy
+      security: []
+      responses:
+        "200":
+          description: There is.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [status, revision, stale]
+                properties:
+                  status: {type: string, enum: [ready]}
+                  revision: {type: integer, format: int64}
+                  stale: {type: boolean}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /metrics:
+    get:
+      operationId: metrics
+      tags: [operations]
+      summary: Prometheus metrics
+      security: []
+      responses:
+        "200": {description: The metrics., content: {text/plain: {schema: {type: string}}}}
+
+  /openapi.yaml:
+    get:
+      operationId: openapi
+      tags: [operations]
+      summary: This description
+      security: []
+      responses:
+        "200": {description: The description., content: {application/yaml: {schema: {type: object}}}}
+
+components:
+  securitySchemes:
+    bearer: {type: http, scheme: bearer}
+
+  parameters:
+    IfMatch: {name: If-Match, in: header, description: "The ETag that the document must have, or * for any.", schema: {type: string}}
+    DryRun: {name: dryRun, in: query, description: Check the request and store nothing., schema: {type: boolean}}
+    Cursor: {name: cursor, in: query, description: The nextCursor of the page before., schema: {type: string}}
+    Limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 1000}}
+
+  headers:
+    ETag: {required: true, description: The version of the stored document., schema: {type: string}}
+
+  requestBodies:
+    GlobalRules:
+      required: true
+      content:
+        application/json: {schema: {$ref: "#/components/schemas/GlobalRulesInput"}}
+        application/yaml: {schema: {$ref: "#/components/schemas/GlobalRulesInput"}}
+    NarrowRules:
+      required: true
+      content:
+        application/json: {schema: {$ref: "#/components/schemas/NarrowRulesInput"}}
+        application/yaml: {schema: {$ref: "#/components/schemas/NarrowRulesInput"}}
+    Patch:
+      required: true
+      content:
+        application/json: {schema: {$ref: "#/components/schemas/Patch"}}
+        application/yaml: {schema: {$ref: "#/components/schemas/Patch"}}
+    Settings:
+      required: true
+      content:
+        application/json: {schema: {$ref: "#/components/schemas/Settings"}}
+        application/yaml: {schema: {$ref: "#/components/schemas/Settings"}}
+    Locks:
+      required: true
+      content:
+        application/json: {schema: {$ref: "#/components/schemas/LocksInput"}}
+        application/yaml: {schema: {$ref: "#/components/schemas/LocksInput"}}
+    Tool:
+      required: true
+      content:
+        application/json: {schema: {$ref: "#/components/schemas/Tool"}}
+        application/yaml: {schema: {$ref: "#/components/schemas/Tool"}}
+    Token:
+      required: true
+      content:
+        application/json: {schema: {$ref: "#/components/schemas/TokenInput"}}
+        application/yaml: {schema: {$ref: "#/components/schemas/TokenInput"}}
+
+  responses:
+    GlobalRules:
+      description: The global rules.
+      headers: {ETag: {$ref: "#/components/headers/ETag"}}
+      content: {application/json: {schema: {$ref: "#/components/schemas/GlobalRules"}}}
+    NarrowRules:
+      description: The allows of an agent or a thread.
+      headers: {ETag: {$ref: "#/components/headers/ETag"}}
+      content: {application/json: {schema: {$ref: "#/components/schemas/NarrowRules"}}}
+    Settings:
+      description: The settings.
+      headers: {ETag: {$ref: "#/components/headers/ETag"}}
+      content: {application/json: {schema: {$ref: "#/components/schemas/Settings"}}}
+    Locks:
+      description: The locks.
+      headers: {ETag: {$ref: "#/components/headers/ETag"}}
+      content: {application/json: {schema: {$ref: "#/components/schemas/Locks"}}}
+    Tool:
+      description: The tool.
+      headers: {ETag: {$ref: "#/components/headers/ETag"}}
+      content: {application/json: {schema: {$ref: "#/components/schemas/Tool"}}}
+    Tools:
+      description: A page of tools.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Tools"}}}
+    Token:
+      description: The token.
+      headers: {ETag: {$ref: "#/components/headers/ETag"}}
+      content: {application/json: {schema: {$ref: "#/components/schemas/Token"}}}
+    Tokens:
+      description: A page of tokens.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Tokens"}}}
+    BadRequest:
+      description: The request has faults. Nothing was changed.
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    Unauthorized:
+      description: The token is missing, unknown, revoked or expired.
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    Forbidden:
+      description: The token's role or binding does not permit this.
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    NotFound:
+      description: There is no such tool or token.
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    Damaged:
+      description: A stored document cannot be read. PUT or DELETE repairs it.
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    Changed:
+      description: If-Match does not name the present version.
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    TooLarge:
+      description: The body is larger than 8 MiB.
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    Unavailable:
+      description: The store is out of reach, or there is no usable policy.
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+
+  schemas:
+    Name: {type: string, minLength: 1, maxLength: 512}
+    Time: {type: string, format: date-time}
+    Duration: {type: string, description: "A number and its unit, such as 90m, 2h or 30d."}
+    RunMode: {type: string, description: "Review, Autonomous (or Automatic) or ReadOnly, in any letter case."}
+    Role: {type: string, enum: [runtime, reader, user, author, admin]}
+    Warnings:
+      type: array
+      description: Parts of a write that will not act as written. Ignored in a request.
+      items: {type: string}
+
+    Call:
+      type: object
+      description: Unknown fields are ignored. Duplicate keys are refused at any depth.
+      properties:
+        hook_event_name: {type: string, enum: [Start, PreToolUse, PostToolUse, Stop], default: PreToolUse}
+        tool_name: {type: string, maxLength: 512, description: Required for PreToolUse and PostToolUse.}
+        tool_input: {type: object, nullable: true}
+        agent_name: {type: string, maxLength: 512, nullable: true}
+        thread_id: {type: string, maxLength: 512, nullable: true}
+        run_mode: {$ref: "#/components/schemas/RunMode"}
+        requires_approval: {type: boolean, nullable: true, description: The runtime's own Ask flag for this tool.}
+        cwd: {type: string, nullable: true, description: The folder that relative paths start from.}
+    Verdict:
+      type: object
+      additionalProperties: false
+      required: [decision, reason, source, revision, stale]
+      properties:
+        decision: {type: string, enum: [allow, ask, deny]}
+        reason: {type: string}
+        source: {type: string, enum: [unavailable, tool, guard, mode, policy, unresolved, default, identity]}
+        rule: {$ref: "#/components/schemas/Match"}
+        auto_approved: {type: boolean, description: Autonomous mode turned an ask into an allow.}
+        updated_input: {type: object, description: The input to run in place of the one sent.}
+        explain:
+          type: object
+          required: [commands]
+          properties:
+            commands: {type: array, items: {$ref: "#/components/schemas/Finding"}}
+        decision_id: {type: string, format: uuid, description: Absent in a dry run.}
+        revision: {type: integer, format: int64}
+        stale: {type: boolean, description: "The store is out of reach, so the policy may be out of date."}
+        dry_run: {type: boolean}
+    Match:
+      type: object
+      additionalProperties: false
+      required: [scope, effect, pattern]
+      properties:
+        scope: {type: string, enum: [global, agent, thread]}
+        effect: {type: string, enum: [allow, ask, confirm, deny]}
+        pattern: {type: string}
+        matched: {type: string, description: The canonical command or the argument.}
+        possible: {type: boolean, description: The rule does not match but cannot be ruled out.}
+    Finding:
+      type: object
+      additionalProperties: false
+      required: [command, rules]
+      properties:
+        command: {type: string}
+        unresolved: {type: string, description: Why the command cannot be known.}
+        free: {type: boolean, description: The command needs no allow rule.}
+        rules: {type: array, items: {$ref: "#/components/schemas/Match"}}
+
+    Pattern: {type: string, minLength: 1, maxLength: 4096}
+    Rules:
+      type: array
+      maxItems: 1000
+      items:
+        oneOf:
+          - $ref: "#/components/schemas/Pattern"
+          - type: object
+            additionalProperties: false
+            required: [pattern]
+            properties:
+              pattern: {$ref: "#/components/schemas/Pattern"}
+              reason: {type: string, maxLength: 4096}
+              except: {type: array, items: {$ref: "#/components/schemas/Pattern"}}
+              expiresAt: {$ref: "#/components/schemas/Time"}
+    Lists:
+      type: object
+      additionalProperties: false
+      minProperties: 1
+      properties:
+        allow: {$ref: "#/components/schemas/Rules"}
+        ask: {$ref: "#/components/schemas/Rules"}
+        confirm: {$ref: "#/components/schemas/Rules"}
+        deny: {$ref: "#/components/schemas/Rules"}
+    GlobalRules:
+      type: object
+      additionalProperties: false
+      required: [permissions]
+      properties:
+        permissions: {$ref: "#/components/schemas/Lists"}
+        warnings: {$ref: "#/components/schemas/Warnings"}
+    GlobalRulesInput:
+      oneOf:
+        - $ref: "#/components/schemas/GlobalRules"
+        - $ref: "#/components/schemas/Lists"
+    NarrowRules:
+      type: object
+      additionalProperties: false
+      required: [allow]
+      properties:
+        allow: {$ref: "#/components/schemas/Rules"}
+        ttl: {type: string, writeOnly: true, description: "Sets expiresAt from now, such as 2h."}
+        expiresAt: {$ref: "#/components/schemas/Time"}
+        warnings: {$ref: "#/components/schemas/Warnings"}
+    NarrowRulesInput:
+      oneOf:
+        - $ref: "#/components/schemas/NarrowRules"
+        - type: object
+          required: [permissions]
+          properties:
+            permissions: {$ref: "#/components/schemas/NarrowRules"}
+    Patch:
+      type: object
+      additionalProperties: false
+      minProperties: 1
+      description: Removes by pattern, then adds. An added rule replaces one with the same pattern.
+      properties:
+        add: {$ref: "#/components/schemas/Lists"}
+        remove: {$ref: "#/components/schemas/Lists"}
+
+    Settings:
+      type: object
+      additionalProperties: false
+      properties:
+        profile: {type: string, enum: [safe, azure]}
+        guards:
+          type: object
+          additionalProperties: false
+          properties:
+            azDelete: {type: boolean}
+            azKeyVault: {type: boolean}
+            subscriptionId: {type: boolean}
+            locks: {type: boolean}
+        accessLevel: {type: string, nullable: true, enum: [Low, Reader, High, Privileged, null]}
+        unresolved: {type: string, enum: [deny, ask]}
+        warnings: {$ref: "#/components/schemas/Warnings"}
+    LockList:
+      type: array
+      items:
+        type: object
+        required: [id, level]
+        properties:
+          id: {type: string}
+          name: {type: string}
+          level: {type: string, example: ReadOnly}
+    Locks:
+      type: object
+      additionalProperties: false
+      required: [value]
+      properties:
+        value: {$ref: "#/components/schemas/LockList"}
+    LocksInput:
+      oneOf:
+        - $ref: "#/components/schemas/Locks"
+        - $ref: "#/components/schemas/LockList"
+
+    Tool:
+      type: object
+      additionalProperties: false
+      properties:
+        name: {$ref: "#/components/schemas/Name"}
+        enabled: {type: boolean}
+        readOnly: {type: boolean}
+        requiresApproval: {type: boolean}
+        kind: {type: string, enum: [shell, text, path, url, none]}
+        argument: {type: string, description: The input field that patterns match.}
+        lockedParameters: {type: object, nullable: true, description: Values forced into the input. Empty or null removes them.}
+        nature: {type: string, enum: [reads, writes, either], description: Follows from readOnly.}
+        builtIn: {type: boolean, description: Ignored in a request.}
+        warnings: {$ref: "#/components/schemas/Warnings"}
+    Tools:
+      type: object
+      required: [value]
+      properties:
+        value: {type: array, items: {$ref: "#/components/schemas/Tool"}}
+        nextCursor: {type: string, description: Absent on the last page.}
+
+    TokenInput:
+      type: object
+      additionalProperties: false
+      required: [name, role]
+      properties:
+        name: {$ref: "#/components/schemas/Name"}
+        role: {$ref: "#/components/schemas/Role"}
+        ttl: {$ref: "#/components/schemas/Duration"}
+        expiresAt: {$ref: "#/components/schemas/Time"}
+        agentName: {$ref: "#/components/schemas/Name"}
+        runMode: {$ref: "#/components/schemas/RunMode"}
+    Token:
+      type: object
+      additionalProperties: false
+      required: [id, name, role, createdAt]
+      properties:
+        id: {type: string}
+        token: {type: string, description: "The secret, only in the reply that issues it."}
+        name: {$ref: "#/components/schemas/Name"}
+        role: {$ref: "#/components/schemas/Role"}
+        agentName: {$ref: "#/components/schemas/Name"}
+        runMode: {$ref: "#/components/schemas/RunMode"}
+        createdAt: {$ref: "#/components/schemas/Time"}
+        expiresAt: {$ref: "#/components/schemas/Time"}
+    Tokens:
+      type: object
+      required: [value]
+      properties:
+        value: {type: array, items: {$ref: "#/components/schemas/Token"}}
+        nextCursor: {type: string, description: Absent on the last page.}
+
+    Problem:
+      type: object
+      description: RFC 9457 problem details. Only /decide adds decision, reason and source.
+      additionalProperties: false
+      required: [title, status, detail]
+      properties:
+        title: {type: string}
+        status: {type: integer}
+        detail: {type: string}
+        faults:
+          type: array
+          items:
+            type: object
+            required: [message]
+            properties:
+              place: {type: string, example: "permissions.deny[3]"}
+              message: {type: string}
+        decision: {type: string, enum: [deny]}
+        reason: {type: string}
+        source: {type: string, enum: [unavailable]}
