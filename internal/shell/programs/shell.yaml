@@ -5,21 +5,25 @@ programs:
     flags: [-c command, -s stdin, -o value, -O value, -a writes, -k writes, -b, -e, -f, -h, -i, -m, -n, -p, -t, -u,
       -v --verbose, -x, -B, -C, -E, -H, -P, -T, -l --login, -r --restricted, --noediting, --noprofile, --norc, --posix,
       --debugger risky, --rcfile --init-file value risky, --help inert, --version inert]
+    readsWith: &harmlessOptions {-o: [errexit, errtrace, functrace, noclobber, noglob, nounset, pipefail, posix, verbose,
+      xtrace]}
     runs: {role: transparent, as: shell}
   zsh:
     flags: [-c command, -s stdin, -o value, --emulate value, -a writes, -d, -e, -f, -i, -l --login, -n, -u, -v, -x,
       --no-rcs, --help inert, --version inert]
+    readsWith: *harmlessOptions
     runs: {role: transparent, as: shell}
   ksh:
     flags: [-c command, -s stdin, -o value, -a writes, -k writes, -e, -f, -i, -l, -n, -p, -r, -u, -v, -x,
       --version inert]
+    readsWith: *harmlessOptions
     runs: {role: transparent, as: shell}
   source: {also: ["."], runs: {role: both, as: source, sameShell: true}}
   eval: {runs: {role: transparent, as: joined, sameShell: true}}
-  trap: {flags: [-l inert, -p inert], runs: {role: transparent, as: first, sameShell: true, later: true}}
-  command: {flags: [-p, -v inert, -V inert], runs: {role: transparent, as: argv, sameShell: true}}
+  trap: {builtin: true, flags: [-l inert, -p inert], runs: {role: transparent, as: first, sameShell: true, later: true}}
+  command: {builtin: true, flags: [-p, -v inert, -V inert], runs: {role: transparent, as: argv, sameShell: true}}
   builtin: {runs: {role: transparent, as: argv, sameShell: true}}
-  exec: {flags: [-a value, -c, -l], runs: {role: transparent, as: argv}}
+  exec: {builtin: true, flags: [-a value, -c, -l], runs: {role: transparent, as: argv}}
 
   cd: {builtin: true, reads: true, data: true, flags: [-L, -P, -e]}
   pwd: {builtin: true, reads: true, data: true, flags: [-L, -P]}
@@ -45,6 +49,7 @@ programs:
     flagsFirst: true
     # -a and -k put plain assignments into the environment of later commands.
     flags: [-a writes, -k writes, -o value, -b, -e, -f, -h, -m, -n, -p, -t, -u, -v, -x, -B, -C, -E, -H, -P, -T]
+    readsWith: *harmlessOptions
 
   mapfile:
     also: [readarray]
@@ -55,11 +60,11 @@ programs:
     runs: {role: both, as: flags, sameShell: true}
   getopts: {data: true, assigns: true, flagsFirst: true}
   unset: {data: true, assigns: true, flagsFirst: true, flags: [-f, -n, -v]}
-  wait: {reads: true, data: true, flagsFirst: true, flags: [-f, -n, -p value assigns]}
+  wait: {builtin: true, reads: true, data: true, flagsFirst: true, flags: [-f, -n, -p value assigns]}
   type: {reads: true, data: true, flags: [-a, -f, -p, -P, -t]}
   help: {reads: true, data: true}
-  pushd: {also: [popd, dirs], reads: true, data: true}
-  hash: {data: true, flags: [-p value risky, -d, -l, -r, -t], hides: {-p: "."}}
+  pushd: {also: [popd, dirs], builtin: true, reads: true, data: true}
+  hash: {data: true, flags: [-p value risky, -d, -l, -r, -t]}
   enable: {data: true, flags: [-f value risky]}
   shopt: {also: [ulimit, umask, unalias, history, disown], data: true}
 
@@ -89,6 +94,6 @@ variables:
   volatile: [_, BASH, BASHPID, BASH_*, COMP_*, COPROC, DIRSTACK, EPOCHREALTIME, EPOCHSECONDS, EUID, FUNCNAME, GROUPS,
     HISTCMD, LINENO, MAPFILE, OLDPWD, OPTARG, OPTIND, PIPESTATUS, PPID, PWD, RANDOM, REPLY, SECONDS, SHELLOPTS,
     BASHOPTS, SHLVL, SRANDOM, UID]
-  numeric: [BASHPID, BASH_SUBSHELL, EPOCHSECONDS, EUID, LINENO, OPTIND, PPID, RANDOM, SECONDS, SHLVL, SRANDOM, UID]
+  numeric: [BASHPID, PIPESTATUS, BASH_SUBSHELL, EPOCHSECONDS, EUID, LINENO, OPTIND, PPID, RANDOM, SECONDS, SHLVL, SRANDOM, UID]
 
 systemFolders: [/bin, /sbin, /usr/bin, /usr/sbin, /usr/local/bin, /usr/local/sbin, /opt/homebrew/bin, /snap/bin]

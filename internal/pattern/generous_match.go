@@ -1,0 +1,189 @@
+package pattern
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"pdp/internal/shell"
+)
+
+// Match tries the pattern on one command.
+func (g *Generous) Match(c *shell.Command) Outcome { return bestOf(g.shapes, c) }
+
+func bestOf(shapes []*shape, c *shell.Command) Outcome {
+	best := No
+	for _, s := range shapes {
+		if best = max(best, s.match(c)); best == Yes {
+			break
+		}
+	}
+	return best
+}
+
+// MatchChain finds the commands that end a match of a pattern with operators.
+// Other commands may stand between those that it names, and any operator but
+// a pipe asks only that they come in order.
+func (g *Generous) MatchChain(script *shell.Script, found func(*shell.Command, Outcome)) {
+	reached := make([]Outcome, len(script.Commands))
+	for n, l := range g.chain {
+		earlier, upstream := No, upstreams{}
+		for i, c := range script.Commands {
+			previous, before := reached[i], earlier
+			if n == 0 {
+				before = Yes
+			} else if l.piped {
+				before = upstream.best(c.Stage)
+			}
+			if reached[i] = No; before != No {
+				reached[i] = min(before, bestOf(l.shapes, c))
+			}
+			earlier = max(earlier, previous)
+			upstream.add(c.Stage, previous)
+		}
+	}
+	for i, outcome := range reached {
+		if outcome != No {
+			found(script.Commands[i], outcome)
+		}
+	}
+}
+
+// upstreams holds the first position in each pipeline at which an outcome was reached.
+type upstreams map[upstream]int
+
+type upstream struct {
+	pipeline int
+	outcome  Outcome
+}
+
+func (u upstreams) add(stage *shell.Stage, outcome Outcome) {
+	for ; stage != nil && outcome != No; stage = stage.Outer {
+		if _, seen := u[upstream{stage.Pipeline, outcome}]; !seen {
+			u[upstream{stage.Pipeline, outcome}] = stage.Position
+		}
+	}
+}
+
+func (u upstreams) best(stage *shell.Stage) Outcome {
+	best := No
+	for ; stage != nil; stage = stage.Outer {
+		for _, outcome := range [...]Outcome{Possible, Yes} {
+			if position, seen := u[upstream{stage.Pipeline, outcome}]; seen && position < stage.Position {
+				best = max(best, outcome)
+			}
+		}
+	}
+	return best
+}
+
+func (s *shape) match(c *shell.Command) Outcome {
+	named := s.key.Program != ""
+	switch {
+	case c.Gap != nil, named && s.key.Program != c.Name, s.needsPath && c.Bare != "" && !strings.Contains(c.Program.Text, "/"):
+		return No
+	case c.Certainty == shell.Suspected && (!named || !s.namesOperand):
+		return No
+	}
+	outcome := Yes
+	for i := 0; i < len(s.flags) && outcome != No; i++ {
+		outcome = min(outcome, s.flags[i].match(c))
+	}
+	if outcome != No && s.words != nil {
+		outcome = min(outcome, s.matchWords(c))
+	}
+	if outcome != No {
+		outcome = min(outcome, s.matchSurroundings(c))
+	}
+	// An unknown word leaves a pattern open only if that names the program.
+	if outcome == Possible && !named {
+		return No
+	}
+	return outcome
+}
+
+func (s *shape) matchSurroundings(c *shell.Command) Outcome {
+	outcome := Yes
+	for _, want := range s.assignments {
+		best := No
+		for _, a := range assignmentsOf(c) {
+			if want.name.match(strings.ToLower(a.Name)) {
+				best = max(best, matchWord(want.value, a.Value))
+			}
+		}
+		outcome = min(outcome, best)
+	}
+	for _, want := range s.redirections {
+		best := No
+		for _, r := range c.Redirections {
+			if (r.Direction == shell.Read) == (want.direction == shell.Read) && (r.Writes() || r.Direction == shell.Read || len(want.target) == 1) {
+				best = max(best, matchWord(want.target, r.Target), yesIf(want.target.match(fold(path.Clean(r.Target.Shown())))))
+			}
+		}
+		outcome = min(outcome, best)
+	}
+	for _, wrapper := range s.under {
+		best := No
+		for outer := c.Wrapper; outer != nil && best != Yes; outer = outer.Wrapper {
+			best = max(best, bestOf(wrapper, outer))
+		}
+		outcome = min(outcome, best)
+	}
+	return outcome
+}
+
+// assignmentsOf counts those that export makes too.
+func assignmentsOf(c *shell.Command) []shell.Assignment {
+	all := slices.Clip(c.Assignments)
+	for i := 0; c.Name == "export" && i < len(c.Args); i++ {
+		if name, value, found := strings.Cut(c.Args[i].Shown(), "="); found {
+			all = append(all, shell.Assignment{Name: name, Value: shell.Literal(value)})
+		}
+	}
+	return all
+}
+
+func matchWord(g textGlob, word shell.Word) Outcome {
+	if g.match(fold(word.Shown())) {
+		return Yes
+	}
+	if !word.Known() && g.mayMatch(fold(word.Text)) {
+		return Possible
+	}
+	return No
+}
+
+func (f *flagCondition) match(c *shell.Command) Outcome {
+	best := No
+	for i := 0; i < len(c.Flags) && best != Yes; i++ {
+		use := &c.Flags[i]
+		if !f.isSpelledBy(use) {
+			if strings.Contains(use.Name, star) && newGlob(use.Name).match(f.name) {
+				best = Possible
+			}
+			continue
+		}
+		outcome := Yes
+		for _, want := range f.values {
+			some := No
+			for _, value := range use.Values {
+				some = max(some, matchWord(want, value))
+			}
+			outcome = min(outcome, some)
+		}
+		best = max(best, outcome)
+	}
+	return best
+}
+
+func (f *flagCondition) isSpelledBy(use *shell.FlagUse) bool {
+	// A longer word after one dash is more likely a name, like -delete, than a cluster.
+	const longestCluster = len("-rfv")
+	switch {
+	case use.Is(f.name), len(f.spelled) > longestCluster && strings.EqualFold(f.spelled, use.Spelled):
+		return true
+	case f.nameGlob == nil:
+		return false
+	}
+	return slices.ContainsFunc(use.Names(), func(name string) bool { return f.nameGlob.match(strings.ToLower(name)) })
+}

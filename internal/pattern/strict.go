@@ -1,0 +1,174 @@
+package pattern
+
+import (
+	"slices"
+	"strings"
+
+	"pdp/internal/shell"
+)
+
+// A Strict pattern is the shell reading of an allow rule or an exception.
+type Strict struct {
+	// exact is the pattern's text if it has no wildcard.
+	exact string
+	// forms has one entry for each command of the pattern. It is empty if only
+	// the exact text can match.
+	forms []*form
+}
+
+// A form is one clause of a strict pattern.
+type form struct {
+	key      Key
+	operator shell.Operator
+	// words are the orders in which the clause may be read.
+	words        []*automaton
+	flags        []shell.FlagUse
+	assignments  []assignmentGlob
+	redirections []redirectionGlob
+	// outer and inner are set where the clause names a wrapper's inner command.
+	outer    *form
+	inner    *Strict
+	wildcard bool
+	// folders are the literal starts of words like logs/*, which ".." must not leave.
+	folders []string
+}
+
+// NewStrict compiles an argument glob.
+func NewStrict(table *shell.Table, argument string) *Strict {
+	text := readStars(prefixForm(argument))
+	clauses, opaque := tokenize(text)
+	if strings.Contains(text, star) {
+		return newStrict(table, clauses, 0)
+	}
+	if opaque {
+		return &Strict{exact: text}
+	}
+	s := newStrict(table, clauses, 0)
+	s.exact = text
+	return s
+}
+
+func newStrict(table *shell.Table, clauses []clause, depth int) *Strict {
+	s := &Strict{}
+	for _, c := range clauses {
+		s.forms = append(s.forms, newForm(table, c, depth))
+	}
+	return s
+}
+
+// Exact returns the text that the pattern spells out, if it has no wildcard.
+func (s *Strict) Exact() (string, bool) { return s.exact, s.exact != "" }
+
+// Keys returns the keys of the commands for which Cover can succeed, other
+// than by the exact text.
+func (s *Strict) Keys() []Key {
+	if len(s.forms) == 0 {
+		return nil
+	}
+	return []Key{s.forms[len(s.forms)-1].key}
+}
+
+func newForm(table *shell.Table, c clause, depth int) *form {
+	f := &form{operator: c.operator}
+	for _, a := range c.assignments {
+		f.assignments = append(f.assignments, assignmentGlob{newGlob(a.name), newGlob(a.value)})
+	}
+	for _, r := range c.redirections {
+		if r.target != "/dev/null" {
+			f.redirections = append(f.redirections, redirectionGlob{r.direction, newGlob(cleanTarget(r.target))})
+		}
+	}
+	if len(c.words) == 0 {
+		return f
+	}
+	inv := c.describe(table)
+	f.flags = inv.Flags
+	pieces := strictPieces(c.words, &inv)
+	f.words = []*automaton{newAutomaton(pieces, false)}
+	if order := flagsLast(&inv, nil); order != nil {
+		moved := []piece{pieces[0]}
+		for _, i := range order {
+			moved = append(moved, pieces[i+1])
+		}
+		f.words = append(f.words, newAutomaton(moved, false))
+	}
+	if !strings.Contains(c.words[0], star) {
+		f.key = keyOf(&inv, pieces[1:inv.InnerAt+1])
+	}
+	for _, word := range c.words {
+		start, _, wild := strings.Cut(word, star)
+		if f.wildcard = f.wildcard || wild; wild && strings.Contains(start, "/") {
+			f.folders = append(f.folders, start)
+		}
+	}
+	if outer, inner, ok := c.split(&inv); ok && depth < maxWrappers {
+		f.outer, f.inner = newForm(table, outer, maxWrappers), newStrict(table, inner, depth+1)
+	}
+	return f
+}
+
+func strictPieces(words []string, inv *shell.Invocation) []piece {
+	loose, _ := looseWords(words)
+	pieces := make([]piece, len(words))
+	for i, word := range words {
+		// What follows a flag in the pattern may be that flag's value in the command.
+		spelledAsValue := i > 0 && inv.Args[i-1].Part != shell.Operand
+		pieces[i] = piece{text: word, loose: loose[i] || word == star || spelledAsValue}
+	}
+	for _, use := range inv.Flags {
+		for i := use.At + 1; i <= use.End && use.Values != nil && !use.Unsure && !use.TakesList(); i++ {
+			pieces[i].oneWord = true
+		}
+	}
+	for _, use := range inv.Flags {
+		// An unlisted flag in front of further words is taken the strict way too.
+		if use.Unsure && use.End > use.At+1 && use.End < len(words)-1 {
+			pieces[use.End].oneWord = true
+		}
+	}
+	if last := &pieces[len(pieces)-1]; last.text == star && !last.oneWord {
+		last.anyWords = true
+	}
+	return pieces
+}
+
+// flagsLast appends the indexes of a CLI's arguments with its global flags
+// moved behind the rest, but before any "--". It returns nil if none moves.
+func flagsLast(inv *shell.Invocation, order []int) []int {
+	end := inv.InnerAt
+	for _, use := range inv.Flags {
+		if use.Name == "--" {
+			end = min(end, use.At)
+		}
+	}
+	return moveFlags(inv, end, order)
+}
+
+// moveFlags appends the indexes of the arguments with the global flags before end moved there.
+func moveFlags(inv *shell.Invocation, end int, order []int) []int {
+	if !inv.IsCLI() || !slices.ContainsFunc(inv.Flags, func(use shell.FlagUse) bool { return movable(inv, &use) && use.End < end }) {
+		return nil
+	}
+	moves := make([]bool, len(inv.Args))
+	for _, use := range inv.Flags {
+		for i := use.At; i < use.End && use.End <= end && movable(inv, &use); i++ {
+			moves[i] = true
+		}
+	}
+	for _, moved := range [...]bool{false, true} {
+		for i := range end {
+			if moves[i] == moved {
+				order = append(order, i)
+			}
+		}
+	}
+	for i := end; i < len(inv.Args); i++ {
+		order = append(order, i)
+	}
+	return order
+}
+
+// movable reports whether a flag means the same wherever it stands.
+func movable(inv *shell.Invocation, use *shell.FlagUse) bool {
+	return use.Global() || use.End <= inv.SubcommandEnd() && !use.Unsure
+}

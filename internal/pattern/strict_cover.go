@@ -1,0 +1,207 @@
+package pattern
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"pdp/internal/shell"
+)
+
+// Cover calls mark for each command that the pattern covers from c: itself,
+// its inner commands where the pattern answers for them, and for a pattern
+// with operators the commands that lead up to it.
+func (s *Strict) Cover(script *shell.Script, c *shell.Command, mark func(*shell.Command)) {
+	var marked []*shell.Command
+	switch {
+	case s.exact != "" && s.exact == c.Spelling && c.Gap == nil:
+		marked = script.Within(c)
+	case len(s.forms) == 1:
+		marked = s.forms[0].cover(script, c)
+	case len(s.forms) > 1:
+		marked = s.coverChain(script, c)
+	}
+	for _, covered := range marked {
+		mark(covered)
+	}
+}
+
+func (s *Strict) coverChain(script *shell.Script, c *shell.Command) (marked []*shell.Command) {
+	for i, f := range slices.Backward(s.forms) {
+		if c == nil || i > 0 && c.Operator != f.operator || i == 0 && (c.Operator == shell.Or || c.Operator == shell.Pipe) {
+			return nil
+		}
+		covered := f.cover(script, c)
+		if covered == nil {
+			return nil
+		}
+		marked = append(marked, covered...)
+		// A pattern that spells out "... | sh" means the script that sh gets.
+		if inner := script.Inner(c); f.operator == shell.Pipe && !f.wildcard && len(inner) == 1 && inner[0].Gap != nil {
+			marked = append(marked, inner[0])
+		}
+		c = c.Previous
+	}
+	return marked
+}
+
+// cover returns the commands that a clause covers from c, which then come first.
+func (f *form) cover(script *shell.Script, c *shell.Command) []*shell.Command {
+	self := script.Commands[c.Index : c.Index+1]
+	if f.matches(c, len(c.Args)) {
+		if c.Role() == shell.Elsewhere {
+			return slices.Concat(self, script.Inner(c))
+		}
+		if f.inner == nil {
+			return self
+		}
+	}
+	if f.inner == nil || !c.InnerIsCommand() || !f.outer.matches(c, c.InnerAt) {
+		return nil
+	}
+	covered := map[*shell.Command]bool{}
+	for _, inner := range script.Inner(c) {
+		f.inner.Cover(script, inner, func(marked *shell.Command) { covered[marked] = true })
+	}
+	marked := slices.Clone(self)
+	for _, inner := range script.Inner(c) {
+		switch {
+		case covered[inner]:
+			marked = append(marked, inner)
+		case c.Role() == shell.Elsewhere && inner.Certainty == shell.Certain && !inner.NeedsNoRule():
+			// A rule for the bare command says nothing about running it as someone else.
+			return nil
+		}
+	}
+	if len(marked) == 1 {
+		return nil
+	}
+	return marked
+}
+
+// matches reports whether the clause covers a command up to an argument.
+func (f *form) matches(c *shell.Command, end int) bool {
+	if c.Gap != nil || c.ProgramUnknown() || c.HasProgram() != (f.words != nil) {
+		return false
+	}
+	if f.words != nil && !f.matchesWords(c, end) {
+		return false
+	}
+	return f.namesFlags(c) && f.coversAssignments(c) && f.coversRedirections(c) && !f.leavesFolder(c)
+}
+
+func (f *form) matchesWords(c *shell.Command, end int) bool {
+	if f.acceptsOrder(c, nil, end) {
+		return true
+	}
+	if !c.IsCLI() || len(c.Flags) == 0 {
+		return false
+	}
+	var space [maxKeyArgs]int
+	if order := flagsLast(&c.Invocation, space[:0]); order != nil && f.acceptsOrder(c, order, end) {
+		return true
+	}
+	order := moveFlags(&c.Invocation, c.SubcommandEnd(), space[:0])
+	return order != nil && f.acceptsOrder(c, order, end)
+}
+
+// acceptsOrder reads the arguments in the order of the indexes, or as they stand if that is nil.
+func (f *form) acceptsOrder(c *shell.Command, order []int, end int) bool {
+	for _, words := range f.words {
+		var scratch [scratchSize]uint64
+		r := words.start(&scratch)
+		r.next(false)
+		r.try(r.all, c.Program.Text)
+		if c.Bare != "" && c.Bare != c.Program.Text {
+			r.try(r.all, c.Bare)
+		}
+		for n := 0; n < end && !r.settled(r.state); n++ {
+			i := n
+			if order != nil {
+				i = order[n]
+			}
+			arg, permitted := c.Args[i], r.all
+			if arg.Part == shell.Value || arg.Part == shell.ValueOrOperand || i >= c.InnerAt && c.InnerIsCommand() {
+				permitted = r.loose
+			}
+			text := arg.Text
+			if arg.Spread != shell.Any && f.wildcard && !arg.Known() && !strings.ContainsAny(arg.Shown(), "*$…") {
+				// An unquoted ? or [ ] is covered by a pattern that has the same.
+				text = arg.Shown()
+			}
+			r.word(r.state, text, permitted)
+		}
+		if r.accepts(r.state) {
+			return true
+		}
+	}
+	return false
+}
+
+// namesFlags checks the flags that a wildcard does not cover: a risky one, and
+// a second use that would override the value that the pattern has fixed.
+func (f *form) namesFlags(c *shell.Command) bool {
+	for i := range c.Flags {
+		use := &c.Flags[i]
+		named, fixed, agrees := false, false, false
+		for _, want := range f.flags {
+			if !use.Is(strings.TrimSuffix(want.Name, star)) {
+				continue
+			}
+			named = true
+			if len(want.Values) == 1 && len(use.Values) == 1 && use.Listed() {
+				fixed, agrees = true, agrees || newGlob(want.Values[0].Text).match(use.Values[0].Text) || want.Values[0].Text == use.Values[0].Shown()
+			}
+		}
+		if use.Risky() && !named || fixed && !agrees {
+			return false
+		}
+	}
+	return true
+}
+
+func (f *form) coversAssignments(c *shell.Command) bool {
+	return pairUp(f.assignments, c.Assignments,
+		func(want assignmentGlob, a shell.Assignment) bool {
+			return want.name.match(a.Name) && want.value.match(a.Value.Text)
+		},
+		func(a shell.Assignment) bool { return a.Free })
+}
+
+func (f *form) coversRedirections(c *shell.Command) bool {
+	return pairUp(f.redirections, c.Redirections,
+		func(want redirectionGlob, r shell.Redirection) bool {
+			sameWay := want.direction == r.Direction || want.direction == shell.Write && r.Direction == shell.Append && len(want.target) > 1
+			return sameWay && (want.target.match(path.Clean(r.Target.Text)) || !climbs(r.Target.Text) && want.target.match(r.Target.Text))
+		},
+		func(r shell.Redirection) bool { return !r.Writes() })
+}
+
+// pairUp reports whether all that is wanted is there, and all that is there is wanted or free.
+func pairUp[W, T any](wanted []W, present []T, matches func(W, T) bool, free func(T) bool) bool {
+	for _, want := range wanted {
+		if !slices.ContainsFunc(present, func(item T) bool { return matches(want, item) }) {
+			return false
+		}
+	}
+	for _, item := range present {
+		if !free(item) && !slices.ContainsFunc(wanted, func(want W) bool { return matches(want, item) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// leavesFolder reports whether ".." takes a path out of the folder that the pattern gives it.
+func (f *form) leavesFolder(c *shell.Command) bool {
+	for _, folder := range f.folders {
+		for _, arg := range c.Args {
+			if rest, ok := strings.CutPrefix(arg.Text, folder); ok && climbs(rest) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func climbs(text string) bool { return strings.Contains("/"+text+"/", "/../") }

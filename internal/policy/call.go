@@ -1,0 +1,72 @@
+package policy
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// MaxToolName is the longest tool name, in bytes, that a call may carry.
+const MaxToolName = 512
+
+// A Call is a tool call to be judged.
+type Call struct {
+	Tool string
+	// Input is a JSON object; empty means {}.
+	Input jsontext.Value
+	Mode  Mode
+	// RequiresApproval is the runtime's own Ask flag, or nil if it sent none.
+	RequiresApproval *bool
+	Cwd              string
+	// Explain asks for Verdict.Explanation. It never changes the decision.
+	Explain bool
+}
+
+// A Mode says how much an agent may do unattended. The zero value is Review.
+type Mode uint8
+
+// The run modes.
+const (
+	Review Mode = iota
+	Autonomous
+	ReadOnly
+)
+
+// ParseMode reads a run mode in any letter case.
+func ParseMode(name string) (Mode, error) {
+	switch {
+	case strings.EqualFold(name, "Review"):
+		return Review, nil
+	case strings.EqualFold(name, "Autonomous"), strings.EqualFold(name, "Automatic"):
+		return Autonomous, nil
+	case strings.EqualFold(name, "ReadOnly"):
+		return ReadOnly, nil
+	}
+	return ReadOnly, fmt.Errorf("%.40q is not a run mode: use Review, Autonomous or ReadOnly", name)
+}
+
+func (m Mode) String() string {
+	switch m {
+	case Review:
+		return "Review"
+	case Autonomous:
+		return "Autonomous"
+	default:
+		return "ReadOnly"
+	}
+}
+
+// MarshalText spells the mode as the API does.
+func (m Mode) MarshalText() ([]byte, error) { return []byte(m.String()), nil }
+
+// UnmarshalText accepts what ParseMode accepts.
+func (m *Mode) UnmarshalText(text []byte) (err error) {
+	*m, err = ParseMode(string(text))
+	return err
+}
+
+// LooserThan reports whether m lets an agent do more than other.
+func (m Mode) LooserThan(other Mode) bool {
+	return m != other && (m == Autonomous || other == ReadOnly)
+}

@@ -1,0 +1,167 @@
+package policy
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"pdp/internal/fault"
+)
+
+// A Kind says what a tool's argument is, and so how patterns match it.
+type Kind string
+
+// The kinds of argument.
+const (
+	KindNone  Kind = "none"
+	KindShell Kind = "shell"
+	KindText  Kind = "text"
+	KindPath  Kind = "path"
+	KindURL   Kind = "url"
+)
+
+// A Nature says what a tool does to the world.
+type Nature string
+
+// The natures.
+const (
+	Either Nature = "either"
+	Reads  Nature = "reads"
+	Writes Nature = "writes"
+)
+
+// A Tool is an entry of the catalog.
+type Tool struct {
+	Name string `json:"name"`
+	Kind Kind   `json:"kind"`
+	// Argument is the input field that patterns match; "a.b" when nested.
+	Argument         string                    `json:"argument,omitzero"`
+	Nature           Nature                    `json:"nature"`
+	ReadOnly         bool                      `json:"readOnly"`
+	Enabled          bool                      `json:"enabled"`
+	RequiresApproval bool                      `json:"requiresApproval"`
+	LockedParameters map[string]jsontext.Value `json:"lockedParameters,omitempty"`
+	BuiltIn          bool                      `json:"builtIn"`
+
+	// otherArguments are further names that runtimes use for the argument.
+	otherArguments []string
+	// program is the CLI that a shell tool is made for; empty for a general shell.
+	program string
+	dialect dialect
+	// listed is false for the stand-in of a tool that the catalog does not know.
+	listed bool
+	// key is the name in lower case.
+	key string
+}
+
+// A dialect refines a Kind for tools whose argument has a language of its own.
+type dialect uint8
+
+const (
+	plain dialect = iota
+	sql
+	patch
+	powerShell
+	// prose is text that mentions URLs.
+	prose
+)
+
+// A ToolChange holds the fields that an administrator has set; nil leaves one as it is.
+type ToolChange struct {
+	// Name is the tool's name as first written.
+	Name             string                    `json:"name"`
+	Enabled          *bool                     `json:"enabled,omitzero"`
+	ReadOnly         *bool                     `json:"readOnly,omitzero"`
+	RequiresApproval *bool                     `json:"requiresApproval,omitzero"`
+	Kind             *Kind                     `json:"kind,omitzero"`
+	Argument         *string                   `json:"argument,omitzero"`
+	LockedParameters map[string]jsontext.Value `json:"lockedParameters,omitzero"`
+}
+
+// A Catalog knows tools by name, in any letter case. It is immutable.
+type Catalog struct {
+	tools map[string]*Tool
+}
+
+// NewCatalog lays changes over the built-in tools. Its error is a fault.List.
+func NewCatalog(changes []ToolChange) (*Catalog, error) {
+	catalog := &Catalog{tools: map[string]*Tool{}}
+	for _, tool := range builtInTools() {
+		catalog.add(tool)
+	}
+	var faults fault.List
+	for _, change := range changes {
+		tool := change.applyTo(*catalog.tool(change.Name))
+		switch tool.Kind {
+		case KindNone:
+		case KindShell, KindText, KindPath, KindURL:
+			if tool.Argument == "" {
+				faults.Add("argument", "a tool of kind %s needs the name of the input field that holds its argument", tool.Kind)
+			}
+		default:
+			faults.Add("kind", "%.40q is not a kind: use shell, text, path, url or none", tool.Kind)
+		}
+		catalog.add(tool)
+	}
+	if len(faults) > 0 {
+		return nil, faults
+	}
+	return catalog, nil
+}
+
+func (c *Catalog) add(tool Tool) {
+	tool.key, tool.listed, tool.ReadOnly = strings.ToLower(tool.Name), true, tool.Nature == Reads
+	c.tools[tool.key] = &tool
+}
+
+func (change ToolChange) applyTo(tool Tool) Tool {
+	if change.Enabled != nil {
+		tool.Enabled = *change.Enabled
+	}
+	if change.RequiresApproval != nil {
+		tool.RequiresApproval = *change.RequiresApproval
+	}
+	if change.ReadOnly != nil {
+		tool.Nature = Writes
+		if *change.ReadOnly {
+			tool.Nature = Reads
+		}
+	}
+	if change.Kind != nil && *change.Kind != tool.Kind {
+		tool.Kind, tool.dialect = *change.Kind, plain
+	}
+	if change.Argument != nil && *change.Argument != tool.Argument {
+		tool.Argument, tool.otherArguments = *change.Argument, nil
+	}
+	if change.LockedParameters != nil {
+		tool.LockedParameters = change.LockedParameters
+	}
+	return tool
+}
+
+// Lookup returns the entry for a tool, if there is one.
+func (c *Catalog) Lookup(name string) (Tool, bool) {
+	tool := c.tool(name)
+	return *tool, tool.listed
+}
+
+// Tools lists the entries by name.
+func (c *Catalog) Tools() []Tool {
+	tools := make([]Tool, 0, len(c.tools))
+	for _, key := range slices.Sorted(maps.Keys(c.tools)) {
+		tools = append(tools, *c.tools[key])
+	}
+	return tools
+}
+
+// tool returns the entry for a name, or a stand-in that is not listed.
+func (c *Catalog) tool(name string) *Tool {
+	name = strings.TrimSpace(name)
+	key := strings.ToLower(name)
+	if tool, ok := c.tools[key]; ok {
+		return tool
+	}
+	return &Tool{Name: name, Kind: KindNone, Nature: Either, Enabled: true, key: key}
+}

@@ -1,0 +1,57 @@
+// Package policy decides tool calls. It is pure: rules, catalog, settings and
+// the time all come in as arguments.
+package policy
+
+import (
+	"fmt"
+	"time"
+
+	"pdp/internal/shell"
+)
+
+// An Engine compiles rules and evaluates calls. It is safe for concurrent use.
+type Engine struct {
+	programs *shell.Table
+}
+
+// NewEngine loads the table of programs.
+func NewEngine() (*Engine, error) {
+	programs, err := shell.LoadTable()
+	if err != nil {
+		return nil, fmt.Errorf("loading the table of programs: %w", err)
+	}
+	return &Engine{programs: programs}, nil
+}
+
+// A View is everything that governs one call. Nil rule sets and locks are empty.
+type View struct {
+	Global, Agent, Thread *RuleSet
+	Catalog               *Catalog
+	Locks                 *Locks
+	Settings              Settings
+}
+
+// Evaluate judges a call. A nil view means that there is no usable policy.
+// Whatever goes wrong inside, the verdict is a deny.
+func (e *Engine) Evaluate(view *View, call Call, now time.Time) (verdict Verdict) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			verdict = Verdict{Source: SourceUnavailable, Reason: fmt.Sprintf("The call could not be judged because of an internal error (%T); tell an administrator.", cause)}
+		}
+	}()
+	if view == nil {
+		return Verdict{Source: SourceUnavailable, Reason: "No current policy is available, so nothing is allowed; try again shortly."}
+	}
+	j, err := e.prepare(view, call, now)
+	if err != nil {
+		return Verdict{Source: SourceUnresolved, Reason: fmt.Sprintf("The tool input cannot be read: %v.", err)}
+	}
+	verdict = j.decide()
+	if verdict.Decision != Deny {
+		verdict.UpdatedInput = j.updatedInput
+	}
+	if call.Explain {
+		verdict.Explanation = j.explain()
+	}
+	return verdict
+}

@@ -1,0 +1,54 @@
+package policy
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"pdp/internal/pattern"
+)
+
+// maxExplained bounds the matches in an explanation, which a large script
+// under a large policy would multiply.
+const maxExplained = 20_000
+
+func (j *judgement) explain() *Explanation {
+	findings := make([]Finding, len(j.parts))
+	for i, p := range j.parts {
+		findings[i] = Finding{Command: j.subject.text(i), Free: p.free, Rules: []Match{}}
+		if script, ok := j.subject.(*scriptSubject); ok && script.Commands[i].Gap != nil {
+			findings[i].Unresolved = script.Commands[i].Gap.Reason
+		}
+	}
+	type key struct {
+		rule *rule
+		part int
+	}
+	room, outcomes := maxExplained, map[key]pattern.Outcome{}
+	note := func(h hit) {
+		if k := (key{h.rule, h.part}); len(outcomes) < room {
+			outcomes[k] = max(outcomes[k], h.outcome)
+		}
+	}
+	flush := func() {
+		for _, k := range slices.SortedFunc(maps.Keys(outcomes), func(a, b key) int { return cmp.Compare(a.rule.order, b.rule.order) }) {
+			match := k.rule.match("")
+			match.Possible = outcomes[k] == pattern.Possible
+			findings[k.part].Rules = append(findings[k.part].Rules, *match)
+		}
+		room -= len(outcomes)
+		clear(outcomes)
+	}
+	global := j.restrictions()
+	for _, list := range []*ruleList{global.deny, global.confirm} {
+		j.hits(list, note)
+		flush()
+	}
+	for _, list := range j.allowLists() {
+		j.covers(list, func(r *rule, part int) { note(hit{r, part, pattern.Yes}) })
+		flush()
+	}
+	j.hits(global.ask, note)
+	flush()
+	return &Explanation{Commands: findings}
+}

@@ -1,0 +1,150 @@
+package policy
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"pdp/internal/pattern"
+	"pdp/internal/shell"
+)
+
+// An objection is a guard's finding; its outcome is No if there is none.
+type objection struct {
+	outcome    pattern.Outcome
+	guard, why string
+	part       int
+}
+
+var mentionsAz = regexp.MustCompile(`(?i)\baz\b`)
+
+// guards runs the built-in checks on every az command, and returns the strongest objection.
+func (j *judgement) guards() objection {
+	script, ok := j.subject.(*scriptSubject)
+	if !ok {
+		return objection{}
+	}
+	var strongest objection
+	for i, c := range script.Commands {
+		unread := c.Gap != nil && mentionsAz.MatchString(c.Gap.Unread)
+		if c.Name != "az" && !unread {
+			continue
+		}
+		on := j.Settings.Guards
+		for _, guard := range [...]struct {
+			name  string
+			on    bool
+			check func(*shell.Command) (pattern.Outcome, string)
+		}{
+			{"azDelete", on.AzDelete, deletes},
+			{"azKeyVault", on.AzKeyVault, usesKeyVault},
+			{"subscriptionId", on.SubscriptionID, misspellsSubscription},
+			{"locks", on.Locks && j.Locks.any(), j.Locks.check},
+		} {
+			if !guard.on {
+				continue
+			}
+			outcome, why := pattern.Possible, ""
+			if !unread {
+				outcome, why = guard.check(c)
+			}
+			if outcome > strongest.outcome && (outcome == pattern.Yes || !j.spelledOut(i)) {
+				strongest = objection{outcome, guard.name, why, i}
+			}
+		}
+	}
+	return strongest
+}
+
+// mayBe reports whether a word is one of the texts, or could be.
+func mayBe(word shell.Word, texts ...string) pattern.Outcome {
+	outcome := pattern.No
+	for _, text := range texts {
+		outcome = max(outcome, pattern.Equal(word, text))
+	}
+	return outcome
+}
+
+func deletes(c *shell.Command) (pattern.Outcome, string) {
+	const why = "agents may not delete Azure resources, so ask a person to do it"
+	operands := c.Operands()
+	if len(operands) > 0 && mayBe(operands[0], "rest") != pattern.No {
+		for method := range c.Values("--method", "-m") {
+			if outcome := min(mayBe(operands[0], "rest"), mayBe(method, "delete")); outcome != pattern.No {
+				return outcome, why
+			}
+		}
+	}
+	outcome := pattern.No
+	// The first word is a group, unless it expands to several.
+	for i, word := range operands {
+		last := i == len(operands)-1
+		verb, _, prefixed := strings.Cut(strings.ToLower(word.Text), "-")
+		switch {
+		case !word.Known():
+			if word.Spread != shell.One || last && i > 0 {
+				outcome = max(outcome, mayBe(word, "delete", "remove", "purge"), pattern.MayStart(word, "delete-", "remove-", "purge-"))
+			}
+		case slices.Contains([]string{"delete", "remove", "purge"}, verb):
+			// delete-policy is also the name of a group, whose verb comes next.
+			if !prefixed || last || !c.IsVerb(operands[i+1].Text) && operands[i+1].Known() {
+				return pattern.Yes, why
+			}
+		case c.IsVerb(word.Text) || i == 0 && (verb == "find" || verb == "rest"):
+			// What follows a verb is its argument, and an unknown word before it a group.
+			if !slices.ContainsFunc(operands[:i], func(w shell.Word) bool { return w.Spread != shell.One }) {
+				return pattern.No, ""
+			}
+			return outcome, why
+		}
+	}
+	return outcome, why
+}
+
+func usesKeyVault(c *shell.Command) (pattern.Outcome, string) {
+	outcome := pattern.No
+	for _, arg := range c.Args {
+		if arg.Part == shell.Operand || arg.Part == shell.ValueOrOperand {
+			outcome = max(outcome, mayBe(arg.Word, "keyvault"))
+		}
+		if arg.Part == shell.Operand {
+			break
+		}
+	}
+	return outcome, "agents may not use Key Vault, so ask a person to do it"
+}
+
+var (
+	guid            = regexp.MustCompile(`^(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
+	looksLikeGUID   = regexp.MustCompile(`^(?i)[0-9a-f-]+$`)
+	subscriptionRef = regexp.MustCompile(`(?i)/subscriptions/([^/?#\s"',\\\]]+)(?:/[^\s"',]*)?`)
+)
+
+func misspellsSubscription(c *shell.Command) (pattern.Outcome, string) {
+	misspelled := func(id string) (pattern.Outcome, string) {
+		return pattern.Yes, "`" + shell.Shorten(id) + "` is not a subscription ID, so look the GUID up with `az account list`"
+	}
+	for value := range c.Values("--subscription") {
+		if looksLikeGUID.MatchString(value.Text) && !guid.MatchString(value.Text) {
+			return misspelled(value.Text)
+		}
+	}
+	for _, arg := range c.Args {
+		if !strings.Contains(arg.Text, "/") {
+			continue
+		}
+		// Each match takes the rest of its ID along: Service Bus has subscriptions of its own.
+		for _, ref := range subscriptionRef.FindAllStringSubmatchIndex(arg.Text, -1) {
+			id, before := arg.Text[ref[2]:ref[3]], arg.Text[max(0, ref[0]-maxResourceID):ref[0]]
+			before = before[strings.LastIndexAny(before, " \t\n\"',")+1:]
+			nested := strings.Contains(strings.ToLower(before), "/topics/")
+			if !guid.MatchString(id) && !nested && !strings.ContainsRune(id, shell.Hole) {
+				return misspelled(id)
+			}
+		}
+	}
+	return pattern.No, ""
+}
+
+// maxResourceID is more than the length of any Azure resource ID.
+const maxResourceID = 2048

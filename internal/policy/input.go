@@ -1,0 +1,137 @@
+package policy
+
+import (
+	"bytes"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// A node is a value in a tool's input, whose shape only the tool knows.
+type node struct {
+	kind jsontext.Kind
+	// name is the node's key in its object, and text its value if it is a scalar.
+	name, text string
+	children   []node
+}
+
+var errNotAnObject = errors.New("it is not a JSON object")
+
+func parseInput(raw jsontext.Value) (node, error) {
+	input := node{kind: '{'}
+	if len(raw) == 0 {
+		return input, nil
+	}
+	if err := json.Unmarshal(raw, &input); err != nil {
+		return input, err
+	}
+	if input.kind != '{' {
+		return input, errNotAnObject
+	}
+	return input, nil
+}
+
+// UnmarshalJSONFrom reads any value, and keeps the order of its members.
+func (n *node) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	token, err := dec.ReadToken()
+	if err != nil {
+		return err
+	}
+	if n.kind = token.Kind(); n.kind != '{' && n.kind != '[' {
+		n.text = token.String()
+		return nil
+	}
+	for dec.PeekKind() != '}' && dec.PeekKind() != ']' {
+		var child node
+		if n.kind == '{' {
+			if token, err = dec.ReadToken(); err != nil {
+				return err
+			}
+			child.name = token.String()
+		}
+		if err := child.UnmarshalJSONFrom(dec); err != nil {
+			return err
+		}
+		n.children = append(n.children, child)
+	}
+	_, err = dec.ReadToken()
+	return err
+}
+
+// find returns the values at a dotted path, looking into each element of a
+// list on the way. Keys match in any case, as they do for many tools. complete
+// is false if some object on the way lacks the key.
+func (n *node) find(path string) (found []*node, complete bool) {
+	complete = n.kind == '[' && len(n.children) > 0
+	partial := false
+	for i := range n.children {
+		child, rest := &n.children[i], path
+		if n.kind == '{' {
+			if len(path) < len(child.name) || !strings.EqualFold(path[:len(child.name)], child.name) {
+				if !strings.EqualFold(path, child.name) {
+					continue
+				}
+				rest = ""
+			} else if rest = path[len(child.name):]; rest != "" && rest[0] != '.' {
+				continue
+			}
+			if complete = true; rest == "" {
+				found = append(found, child)
+				continue
+			}
+			rest = rest[1:]
+		}
+		below, whole := child.find(rest)
+		found, partial = append(found, below...), partial || !whole
+	}
+	return found, complete && !partial
+}
+
+// leaves appends the scalars in a value, at any depth.
+func (n *node) leaves(found []*node) []*node {
+	if n.kind != '{' && n.kind != '[' {
+		return append(found, n)
+	}
+	for i := range n.children {
+		found = n.children[i].leaves(found)
+	}
+	return found
+}
+
+// strings returns a string, or the elements of a list that holds only strings.
+func (n *node) strings() ([]string, bool) {
+	if n.kind == '"' {
+		return []string{n.text}, true
+	}
+	texts := make([]string, len(n.children))
+	for i, child := range n.children {
+		if child.kind != '"' {
+			return nil, false
+		}
+		texts[i] = child.text
+	}
+	return texts, n.kind == '['
+}
+
+// lockParameters forces values into an input. It also drops their keys in
+// other letter case, which a tool might prefer.
+func lockParameters(raw jsontext.Value, locked map[string]jsontext.Value) (jsontext.Value, error) {
+	var fields map[string]jsontext.Value
+	if len(bytes.TrimSpace(raw)) > 0 {
+		if err := json.Unmarshal(raw, &fields); err != nil {
+			return nil, err
+		}
+	}
+	names := slices.Collect(maps.Keys(locked))
+	updated := maps.Clone(locked)
+	for key, value := range fields {
+		if !slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, key) }) {
+			updated[key] = value
+		}
+	}
+	return json.Marshal(updated, json.Deterministic(true))
+}

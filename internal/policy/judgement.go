@@ -1,0 +1,194 @@
+package policy
+
+import (
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"pdp/internal/pattern"
+)
+
+// A judgement is one call under one view, with its input as it will run.
+type judgement struct {
+	*View
+	call         Call
+	tool         *Tool
+	now          time.Time
+	updatedInput jsontext.Value
+	subject      subject
+	// parts describes each part of the subject; there is at least one.
+	parts []part
+	// settled caches spelledOut.
+	settled []bool
+}
+
+// A subject is what a tool acts on, in parts that rules judge one by one: the
+// commands of a script, the statements of a query, the files of a patch.
+type subject interface {
+	parts() []part
+	// text spells a part for a verdict.
+	text(part int) string
+	// doubt says what is unknown about a part, and what would resolve it.
+	doubt(part int) (reason, remedy string)
+	// match tries a list's argument patterns generously, and cover strictly.
+	match(j *judgement, list *ruleList, found func(hit))
+	cover(j *judgement, list *ruleList, mark func(r *rule, part int))
+}
+
+type part struct {
+	// free parts need no allow rule.
+	free bool
+	// incidental parts are guesses and transparent wrappers, which stand or fall with other parts.
+	incidental bool
+	// reads is set if the part is known to change nothing, and toolReads if it
+	// is also what a reading tool is meant for.
+	reads, toolReads bool
+}
+
+// A hit is a deny, confirm or ask rule that matches a part, or may.
+type hit struct {
+	rule    *rule
+	part    int
+	outcome pattern.Outcome
+}
+
+func (e *Engine) prepare(view *View, call Call, now time.Time) (*judgement, error) {
+	j := &judgement{View: view, call: call, tool: view.Catalog.tool(call.Tool), now: now}
+	raw := call.Input
+	if len(j.tool.LockedParameters) > 0 {
+		var err error
+		if raw, err = lockParameters(raw, j.tool.LockedParameters); err != nil {
+			return nil, err
+		}
+		j.updatedInput = raw
+	}
+	input, err := parseInput(raw)
+	if err != nil {
+		return nil, err
+	}
+	j.subject = e.subjectOf(j.tool, input, call.Cwd)
+	j.parts = j.subject.parts()
+	return j, nil
+}
+
+// restrictions returns the global rules that deny, confirm or ask.
+func (j *judgement) restrictions() RuleSet {
+	if j.Global == nil {
+		return RuleSet{}
+	}
+	return *j.Global
+}
+
+// hits finds every match of a deny, confirm or ask list that no exception takes out.
+func (j *judgement) hits(list *ruleList, found func(hit)) {
+	if list == nil {
+		return
+	}
+	var exceptions map[*rule][]*rule
+	excepted := func(r *rule) []*rule {
+		if exceptions[r] == nil {
+			if exceptions == nil {
+				exceptions = map[*rule][]*rule{}
+			}
+			exceptions[r] = j.coverage(r.except)
+		}
+		return exceptions[r]
+	}
+	report := func(h hit) {
+		if h.rule.except == nil || excepted(h.rule)[h.part] == nil {
+			found(h)
+		}
+	}
+	j.forTool(&list.bare, func(r *rule) {
+		// "All but these" does not mean to catch the cd and the grep around them.
+		narrowed := r.except != nil && slices.ContainsFunc(excepted(r), isRule)
+		for i, p := range j.parts {
+			if !narrowed || !p.free && !p.incidental {
+				report(hit{r, i, pattern.Yes})
+			}
+		}
+	})
+	j.subject.match(j, list, report)
+}
+
+func isRule(r *rule) bool { return r != nil }
+
+// before orders hits for reporting: certain ones first, then by part and by rule.
+func (h hit) before(other hit) bool {
+	switch {
+	case h.outcome != other.outcome:
+		return h.outcome > other.outcome
+	case h.part != other.part:
+		return h.part < other.part
+	}
+	return h.rule.order < other.rule.order
+}
+
+// firstHit returns the strongest hit of a list; its outcome is No if there is none.
+func (j *judgement) firstHit(list *ruleList) hit {
+	var first hit
+	j.hits(list, func(h hit) {
+		if h.before(first) && (h.outcome == pattern.Yes || !j.spelledOut(h.part)) {
+			first = h
+		}
+	})
+	return first
+}
+
+// covers finds every part that each rule of an allow list covers.
+func (j *judgement) covers(list *ruleList, mark func(r *rule, part int)) {
+	if list == nil {
+		return
+	}
+	j.forTool(&list.bare, func(r *rule) {
+		onlyReads := j.tool.Nature == Reads && r.shells == noShells && !r.pattern.EveryTool()
+		for i, p := range j.parts {
+			if !onlyReads || p.toolReads {
+				mark(r, i)
+			}
+		}
+	})
+	j.subject.cover(j, list, mark)
+}
+
+// coverage returns, for each part, the first rule of the lists that covers it, or nil.
+func (j *judgement) coverage(lists ...*ruleList) []*rule {
+	covered := make([]*rule, len(j.parts))
+	for _, list := range lists {
+		j.covers(list, func(r *rule, part int) {
+			if first := covered[part]; first == nil || first.scope == r.scope && r.order < first.order {
+				covered[part] = r
+			}
+		})
+	}
+	return covered
+}
+
+// allowLists returns the allow rules of the three scopes, widest first.
+func (j *judgement) allowLists() [3]*ruleList {
+	var lists [3]*ruleList
+	for i, set := range [...]*RuleSet{j.Global, j.Agent, j.Thread} {
+		if set != nil {
+			lists[i] = set.allow
+		}
+	}
+	return lists
+}
+
+// spelledOut reports whether a global allow with no wildcard covers a part,
+// which settles any doubt about it.
+func (j *judgement) spelledOut(part int) bool {
+	if j.settled == nil {
+		j.settled = make([]bool, len(j.parts))
+		if _, isScript := j.subject.(*scriptSubject); isScript {
+			j.covers(j.restrictions().allow, func(r *rule, part int) {
+				if r.strict != nil {
+					_, exact := r.strict.Exact()
+					j.settled[part] = j.settled[part] || exact
+				}
+			})
+		}
+	}
+	return j.settled[part]
+}

@@ -1,0 +1,119 @@
+package policy
+
+import (
+	"slices"
+
+	"pdp/internal/pattern"
+)
+
+// decide holds the order of controls. The first that gives a verdict decides.
+func (j *judgement) decide() Verdict {
+	if !j.tool.Enabled {
+		return j.switchedOff()
+	}
+	guard := j.guards()
+	if guard.outcome == pattern.Yes {
+		return j.guarded(guard)
+	}
+	if at := slices.IndexFunc(j.parts, mayWrite); at >= 0 && j.call.Mode == ReadOnly {
+		return j.notARead(at)
+	}
+
+	denied := j.firstHit(j.restrictions().deny)
+	if denied.outcome == pattern.Yes {
+		return j.byRule(Deny, denied)
+	}
+	onDoubt := Deny
+	if j.Settings.Unresolved == UnresolvedAsk {
+		onDoubt = Ask
+	}
+	var verdict Verdict
+	switch confirmed := j.firstHit(j.restrictions().confirm); {
+	case denied.outcome == pattern.Possible:
+		verdict = j.byRule(onDoubt, denied)
+	case guard.outcome == pattern.Possible:
+		verdict = j.guardInDoubt(onDoubt, guard)
+	case confirmed.outcome != pattern.No:
+		verdict = j.byRule(Ask, confirmed)
+	default:
+		verdict = j.allowOrAsk()
+		if verdict.Decision == Ask && j.call.Mode == Autonomous {
+			verdict = autoApproved(verdict)
+		}
+	}
+
+	if verdict.Decision == Allow && j.Settings.borrowsRights() {
+		if at := j.firstCloudWrite(); at >= 0 {
+			verdict = j.needsRights(at)
+		}
+	}
+	if verdict.Decision == Ask && j.call.Mode == ReadOnly {
+		verdict = nobodyToAsk(verdict)
+	}
+	return verdict
+}
+
+func mayWrite(p part) bool { return !p.reads && !p.incidental }
+
+// allowOrAsk judges each part by the allow rules, then the ask rules, then
+// the default. The strictest result stands.
+func (j *judgement) allowOrAsk() Verdict {
+	lists := j.allowLists()
+	covered := j.coverage(lists[:]...)
+	allowedAt, unruled, unapproved := -1, -1, -1
+	for i, p := range j.parts {
+		switch {
+		case covered[i] != nil:
+			if allowedAt < 0 || (j.parts[allowedAt].free || j.parts[allowedAt].incidental) && !p.free && !p.incidental {
+				allowedAt = i
+			}
+		case p.free || p.incidental:
+		case unapproved < 0 && !j.runsByDefault(p):
+			unruled, unapproved = i, i
+		case unruled < 0:
+			unruled = i
+		}
+	}
+	// The rules cover the call when only parts that need none are left.
+	byRules := allowedAt >= 0 && unruled < 0
+
+	var asked hit
+	if slices.Contains(covered, nil) {
+		j.hits(j.restrictions().ask, func(h hit) {
+			p := j.parts[h.part]
+			spared := covered[h.part] != nil || p.incidental && unruled < 0 || p.free && h.rule.generous == nil && allowedAt >= 0
+			if !spared && h.before(asked) {
+				asked = h
+			}
+		})
+	}
+	switch {
+	case asked.outcome == pattern.Yes, asked.outcome == pattern.Possible && unapproved < 0:
+		return j.byRule(Ask, asked)
+	case unapproved >= 0:
+		return j.needsApproval(unapproved)
+	case byRules:
+		return j.allowedBy(covered[allowedAt], allowedAt)
+	case j.flagged():
+		return j.needsApproval(0)
+	}
+	return j.allowedByDefault(unruled)
+}
+
+// flagged reports whether the runtime or the catalog asks for approval of this tool.
+func (j *judgement) flagged() bool {
+	return j.tool.RequiresApproval || j.call.RequiresApproval != nil && *j.call.RequiresApproval
+}
+
+// runsByDefault reports whether a part that no rule matches runs without approval.
+func (j *judgement) runsByDefault(p part) bool {
+	switch {
+	case j.flagged():
+		return false
+	case j.tool.Nature == Reads:
+		return p.toolReads
+	case !j.tool.listed && j.call.RequiresApproval != nil:
+		return true
+	}
+	return j.tool.Nature == Either && j.Settings.Profile == ProfileAzure
+}

@@ -1,0 +1,109 @@
+package policy
+
+import (
+	"strings"
+
+	"pdp/internal/pattern"
+	"pdp/internal/shell"
+)
+
+// This file words the verdicts. A reason says what was stopped and what to do next.
+
+// named refers to a part at the start or in the middle of a sentence.
+func (j *judgement) named(text string) string {
+	if text == "" {
+		return shell.Shorten(j.tool.Name)
+	}
+	return "`" + text + "`"
+}
+
+func (r *rule) named() string {
+	return "the " + string(r.scope) + " " + string(r.effect) + " rule " + shell.Shorten(strings.TrimSpace(r.Pattern))
+}
+
+func (j *judgement) switchedOff() Verdict {
+	return Verdict{Source: SourceTool, Reason: j.tool.Name + " is switched off; use another tool."}
+}
+
+func (j *judgement) guarded(o objection) Verdict {
+	return Verdict{Source: SourceGuard, Reason: j.named(j.subject.text(o.part)) + " is denied by the " + o.guard + " guard: " + o.why + "."}
+}
+
+func (j *judgement) guardInDoubt(decision Decision, o objection) Verdict {
+	return Verdict{Decision: decision, Source: SourceUnresolved, Reason: j.inDoubt("the "+o.guard+" guard", o.part)}
+}
+
+func (j *judgement) inDoubt(control string, part int) string {
+	reason, remedy := j.subject.doubt(part)
+	return "The call cannot be checked against " + control + " because " + reason + "; " + remedy + "."
+}
+
+func (j *judgement) notARead(part int) Verdict {
+	return Verdict{Source: SourceMode, Reason: j.named(j.subject.text(part)) + " is not known to only read, and the run mode is ReadOnly; report what should change instead."}
+}
+
+func (j *judgement) byRule(decision Decision, h hit) Verdict {
+	text := j.subject.text(h.part)
+	v := Verdict{Decision: decision, Source: SourcePolicy, Rule: h.rule.match(text)}
+	switch {
+	case h.outcome == pattern.Possible:
+		v.Source, v.Rule.Possible, v.Reason = SourceUnresolved, true, j.inDoubt(h.rule.named(), h.part)
+		return v
+	case decision == Deny:
+		v.Reason = j.named(text) + " is denied by " + h.rule.named()
+	default:
+		v.Reason = j.named(text) + " needs approval under " + h.rule.named()
+	}
+	switch {
+	case h.rule.Reason != "":
+		v.Reason += ": " + h.rule.Reason
+	case decision == Deny:
+		v.Reason += "; do not rephrase it, but find another way or ask an administrator."
+	default:
+		v.Reason += "."
+	}
+	return v
+}
+
+func (j *judgement) allowedBy(r *rule, part int) Verdict {
+	v := Verdict{Decision: Allow, Source: SourcePolicy, Rule: r.match(j.subject.text(part)), Reason: "Allowed by " + r.named() + "."}
+	if r.Reason != "" {
+		v.Reason = "Allowed by " + r.named() + ": " + r.Reason
+	}
+	return v
+}
+
+// allowedByDefault takes the first part that needed the default, or -1 if all are free.
+func (j *judgement) allowedByDefault(part int) Verdict {
+	v := Verdict{Decision: Allow, Source: SourceDefault, Reason: "No rule matches, and this tool needs no approval."}
+	if part < 0 {
+		v.Reason = "The commands are harmless and need no rule."
+	} else if j.parts[part].toolReads {
+		v.Reason = "No rule matches, and the call only reads."
+	}
+	return v
+}
+
+func (j *judgement) needsApproval(part int) Verdict {
+	v := Verdict{Decision: Ask, Source: SourceDefault, Reason: "No allow rule covers " + j.named(j.subject.text(part)) + ", so it needs approval."}
+	if script, ok := j.subject.(*scriptSubject); ok && script.Commands[part].Gap != nil {
+		reason, remedy := j.subject.doubt(part)
+		v.Reason = "The call needs approval because " + reason + "; to avoid that, " + remedy + "."
+	}
+	return v
+}
+
+func (j *judgement) needsRights(part int) Verdict {
+	return Verdict{Decision: Ask, Source: SourceIdentity,
+		Reason: j.named(j.subject.text(part)) + " may change cloud resources, and the agent's access level is Low, so an administrator must lend their rights for this call."}
+}
+
+func autoApproved(ask Verdict) Verdict {
+	ask.Decision, ask.AutoApproved, ask.Reason = Allow, true, "Approved by Autonomous mode. "+ask.Reason
+	return ask
+}
+
+func nobodyToAsk(ask Verdict) Verdict {
+	ask.Decision, ask.Source, ask.Reason = Deny, SourceMode, "ReadOnly mode denies what needs approval. "+ask.Reason
+	return ask
+}

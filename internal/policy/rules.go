@@ -1,0 +1,186 @@
+package policy
+
+import (
+	"fmt"
+	"sync"
+	"time"
+
+	"pdp/internal/fault"
+	"pdp/internal/pattern"
+	"pdp/internal/shell"
+)
+
+// A RuleSet is the compiled rules of one scope. It is immutable.
+type RuleSet struct {
+	allow, ask, confirm, deny *ruleList
+}
+
+// A rule is a compiled Rule.
+type rule struct {
+	Rule
+	scope  Scope
+	effect Effect
+	// order is the rule's place in its list; of two that match, the first is reported.
+	order   int
+	pattern *pattern.Pattern
+	// shells is set by the names that stand for shell tools.
+	shells shells
+	except *ruleList
+
+	// One of these is set if the pattern has an argument.
+	generous *pattern.Generous
+	strict   *pattern.Strict
+	// The other kinds are compiled on first use, since a rule meets only its own tools.
+	others func() otherKinds
+}
+
+type otherKinds struct {
+	text, fields *pattern.Text
+	path         *pattern.Path
+	url          *pattern.URL
+}
+
+// shells says which shell tools a tool name stands for.
+type shells uint8
+
+const (
+	noShells shells = iota
+	generalShells
+	allShells
+)
+
+// Compile checks and compiles the rules of a scope. Its error is a fault.List
+// with places such as "deny[3]".
+func (e *Engine) Compile(scope Scope, p Permissions) (*RuleSet, error) {
+	count := 0
+	for _, list := range [][]Rule{p.Allow, p.Ask, p.Confirm, p.Deny} {
+		for _, r := range list {
+			count += 1 + len(r.Except)
+		}
+	}
+	c := compiler{programs: e.programs, scope: scope, expiresAt: p.ExpiresAt}
+	if count > MaxPatterns {
+		c.faults.Add("", "there are %d patterns, exceptions included, and a scope holds at most %d", count, MaxPatterns)
+		return nil, c.faults
+	}
+	if scope == ScopeGlobal && !p.ExpiresAt.IsZero() {
+		c.faults.Add("expiresAt", "the global policy cannot expire as a whole; set expiresAt on single rules")
+	}
+	set := &RuleSet{
+		allow:   c.list(EffectAllow, p.Allow),
+		ask:     c.list(EffectAsk, p.Ask),
+		confirm: c.list(EffectConfirm, p.Confirm),
+		deny:    c.list(EffectDeny, p.Deny),
+	}
+	if len(c.faults) > 0 {
+		return nil, c.faults
+	}
+	return set, nil
+}
+
+// NamesTool reports whether a pattern names a tool, rather than all tools as "*" and "*(x)" do.
+func NamesTool(text string) bool {
+	p, err := pattern.Parse(text)
+	return err != nil || !p.EveryTool()
+}
+
+type compiler struct {
+	programs  *shell.Table
+	scope     Scope
+	expiresAt time.Time
+	faults    fault.List
+}
+
+func (c *compiler) list(effect Effect, rules []Rule) *ruleList {
+	if len(rules) == 0 {
+		return nil
+	}
+	if effect != EffectAllow && c.scope != ScopeGlobal {
+		c.faults.Add(string(effect), "an agent or a thread can only allow; put %s rules in the global policy", effect)
+		return nil
+	}
+	list := &ruleList{}
+	for i, written := range rules {
+		place := fmt.Sprintf("%s[%d]", effect, i)
+		r := c.rule(place, effect, written)
+		if len(written.Reason) > MaxPatternBytes {
+			c.faults.Add(place+".reason", "the reason is longer than %d bytes", MaxPatternBytes)
+		}
+		if effect == EffectAllow && len(written.Except) > 0 {
+			c.faults.Add(place+".except", "only deny, confirm and ask rules have exceptions; add a deny or confirm rule instead")
+		}
+		except := c.exceptions(place, written.Except)
+		if r != nil {
+			r.except = except
+			list.add(r)
+		}
+	}
+	return list
+}
+
+func (c *compiler) exceptions(place string, patterns []string) *ruleList {
+	if len(patterns) == 0 {
+		return nil
+	}
+	list := &ruleList{}
+	for i, text := range patterns {
+		if r := c.rule(fmt.Sprintf("%s.except[%d]", place, i), EffectAllow, Rule{Pattern: text}); r != nil {
+			list.add(r)
+		}
+	}
+	return list
+}
+
+func (c *compiler) rule(place string, effect Effect, written Rule) *rule {
+	if len(written.Pattern) > MaxPatternBytes {
+		c.faults.Add(place, "the pattern is longer than %d bytes", MaxPatternBytes)
+		return nil
+	}
+	p, err := pattern.Parse(written.Pattern)
+	if err != nil {
+		c.faults.Add(place, "%.80q: %v", written.Pattern, err)
+		return nil
+	}
+	r := &rule{Rule: written, scope: c.scope, effect: effect, pattern: p, shells: shellsOf(p, effect)}
+	if r.ExpiresAt.IsZero() || !c.expiresAt.IsZero() && c.expiresAt.Before(r.ExpiresAt) {
+		r.ExpiresAt = c.expiresAt
+	}
+	switch {
+	case p.Argument == "":
+		return r
+	case effect == EffectAllow:
+		r.strict = pattern.NewStrict(c.programs, p.Argument)
+	default:
+		r.generous = pattern.NewGenerous(c.programs, p.Argument)
+	}
+	r.others = sync.OnceValue(func() otherKinds {
+		return otherKinds{pattern.NewText(p.Argument), pattern.ForFields(p.Argument), pattern.NewPath(p.Argument), pattern.NewURL(p.Argument)}
+	})
+	return r
+}
+
+func shellsOf(p *pattern.Pattern, effect Effect) shells {
+	switch name, _ := p.ToolName(); {
+	case name != "bash" && name != "shell" && name != "execute_bash":
+		return noShells
+	case effect == EffectAllow && name != "execute_bash" && p.Tool != name:
+		// With a capital it is a runtime's own tool.
+		return generalShells
+	}
+	return allShells
+}
+
+// appliesTo reports whether the rule is in force and names the tool.
+func (r *rule) appliesTo(tool *Tool, now time.Time) bool {
+	if !r.ExpiresAt.IsZero() && !now.Before(r.ExpiresAt) {
+		return false
+	}
+	if tool.Kind == KindShell && (r.shells == allShells || r.shells == generalShells && tool.program == "") {
+		return true
+	}
+	return r.pattern.MatchesTool(tool.key)
+}
+
+func (r *rule) match(matched string) *Match {
+	return &Match{Scope: r.scope, Effect: r.effect, Pattern: r.Pattern, Matched: matched}
+}

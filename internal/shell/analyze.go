@@ -1,0 +1,198 @@
+package shell
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Analyze finds the commands of a script. What it cannot see becomes a Gap.
+func (t *Table) Analyze(source string) *Script {
+	w := t.newWalker(source)
+	switch {
+	case len(source) > MaxScriptBytes:
+		w.stop("it is larger than 1 MiB")
+	case strings.Contains(source, hole):
+		w.unreadable(source, "it holds a NUL character")
+		w.script(strings.ReplaceAll(source, hole, ""))
+	default:
+		w.script(source)
+	}
+	return &Script{Commands: w.commands}
+}
+
+// AnalyzeArgv finds the commands of an argument list that is run with no shell.
+func (t *Table) AnalyzeArgv(argv []string) *Script {
+	source := strings.Join(argv, " ")
+	// Runtimes hand a lone string to a shell, and the other two are refused there.
+	if len(argv) < 2 || len(source) > MaxScriptBytes || strings.Contains(source, hole) {
+		return t.Analyze(source)
+	}
+	words := make([]Word, len(argv))
+	for i, text := range argv {
+		words[i] = Literal(text)
+	}
+	w := t.newWalker(source)
+	w.run(words)
+	return &Script{Commands: w.commands}
+}
+
+// A walker follows a script as bash would, down every branch at once.
+type walker struct {
+	context
+	table    *Table
+	original string
+	commands []*Command
+	vars     variables
+	// functions lists the definitions met, so that those never called are judged too.
+	functions []*function
+	aliases   map[string]string
+	// numeric says, for each substitution walked, whether it prints only a number.
+	numeric map[*syntax.CmdSubst]bool
+	latest  latest
+	// stdinReplaced is set once exec has redirected the shell's own input.
+	stdinReplaced bool
+	pipelines     int
+	depth         int
+	// budget is the work left, in about bytes. It keeps the time spent linear
+	// in the script, however its expansions multiply.
+	budget  int
+	stopped bool
+}
+
+// A context is what a command takes from the constructs around it.
+type context struct {
+	// source is the text that syntax positions refer to.
+	source       string
+	wrapper      *Command
+	stage        *Stage
+	certainty    Certainty
+	assignments  []Assignment
+	redirections []Redirection
+	stdin        stream
+	// external is set below a wrapper that cannot call functions.
+	external bool
+	// strictLines is set while CRLF is read as bash on Linux reads it.
+	strictLines bool
+	function    *function
+}
+
+// wordCost is the budget that a word takes beyond its text.
+const wordCost = 16
+
+func (t *Table) newWalker(source string) *walker {
+	w := &walker{table: t, original: source, budget: 8<<20 + 64*len(source)}
+	w.vars = variables{names: &t.variables, budget: &w.budget}
+	return w
+}
+
+// script parses a text and walks it in the current shell.
+func (w *walker) script(source string) {
+	if !w.spend(len(source)) {
+		return
+	}
+	if !strings.Contains(source, "\r") {
+		w.parseAndWalk(source)
+		return
+	}
+	w.parseAndWalk(strings.ReplaceAll(strings.ReplaceAll(source, "\r\n", "\n"), "\r", carriageReturn))
+	// To bash on Linux the CR is an ordinary character, so a backslash before
+	// it continues no line, and a here-document may end elsewhere.
+	if strings.Contains(source, "\\\r\n") || strings.Contains(source, "<<") {
+		outer := w.strictLines
+		w.strictLines = true
+		w.parseAndWalk(strings.ReplaceAll(source, "\r", carriageReturn))
+		w.strictLines = outer
+	}
+}
+
+func (w *walker) parseAndWalk(source string) {
+	stmts, source, err := parse(source)
+	outer, defined := w.source, len(w.functions)
+	w.source = source
+	w.stmts(stmts)
+	w.uncalledFunctions(defined)
+	w.source = outer
+	switch {
+	case errors.Is(err, errTooDeep):
+		w.stop(err.Error())
+	case err != nil && !w.strictLines:
+		w.unreadable(source, fmt.Sprintf("it does not parse as bash (%s)", Shorten(err.Error())))
+	}
+}
+
+// emit adds a command in the current context, and reports whether there was room.
+func (w *walker) emit(c *Command) bool {
+	if len(w.commands) >= MaxCommands {
+		w.stop("it has more than 10,000 commands after expansion")
+	}
+	if !w.spend(wordCost * (len(w.assignments) + len(w.redirections))) {
+		return false
+	}
+	c.Wrapper, c.Stage, c.Certainty = w.wrapper, w.stage, w.certainty
+	c.Assignments = append(slices.Clip(w.assignments), c.Assignments...)
+	c.Redirections = w.redirections
+	w.add(c)
+	return true
+}
+
+func (w *walker) add(c *Command) {
+	c.Index = len(w.commands)
+	c.start, c.end = c.Index, c.Index+1
+	w.commands = append(w.commands, c)
+}
+
+// gap records that something unseen may run here. Guesses leave none: they
+// would turn a doubt about a doubt into a refusal.
+func (w *walker) gap(what string, gap Gap) {
+	if w.certainty == Certain {
+		w.emit(&Command{Gap: &gap, Spelling: what})
+	}
+}
+
+func (w *walker) unreadable(source, why string) {
+	w.gap(source, Gap{Reason: "the script cannot be read: " + why, Remedy: "fix the script", Unread: source})
+}
+
+// stop ends the analysis at a limit.
+func (w *walker) stop(why string) {
+	if !w.stopped {
+		w.stopped = true
+		gap := &Gap{Reason: "the script passes a limit: " + why, Remedy: "split it into smaller, simpler calls", Unread: w.original}
+		w.add(&Command{Gap: gap, Spelling: w.original})
+	}
+}
+
+// spend charges work, and reports whether the analysis may go on.
+func (w *walker) spend(cost int) bool {
+	if w.budget -= cost; w.budget < 0 {
+		w.stop("it expands to too much text")
+	}
+	return !w.stopped
+}
+
+// nested runs walk one level deeper, and puts the context back afterwards.
+func (w *walker) nested(walk func()) {
+	if w.depth >= MaxNesting {
+		w.stop("it is nested more than 64 levels deep")
+	}
+	if w.stopped {
+		return
+	}
+	outer := w.context
+	w.depth++
+	walk()
+	w.depth--
+	w.context = outer
+}
+
+// guess walks another reading of something, which leaves no trace but its commands.
+func (w *walker) guess(certainty Certainty, walk func()) {
+	outer := w.context
+	w.certainty = max(w.certainty, certainty)
+	w.vars.subshell(walk)
+	w.context = outer
+}

@@ -1,0 +1,133 @@
+package shell
+
+import "slices"
+
+// A history lists, for each variable changed since some point, the bindings it
+// had before each change. The names keep the order of their first change.
+type history struct {
+	names  []string
+	before map[string][]binding
+}
+
+func (v *variables) historySince(mark int) history {
+	var h history
+	if mark < len(v.trail) {
+		h.before = map[string][]binding{}
+	}
+	for _, c := range v.trail[mark:] {
+		if h.before[c.name] == nil {
+			h.names = append(h.names, c.name)
+		}
+		h.before[c.name] = append(h.before[c.name], c.before)
+	}
+	*v.budget -= len(v.trail) - mark
+	return h
+}
+
+// subshell runs walk and undoes what it did to variables.
+func (v *variables) subshell(walk func()) {
+	mark, variables, functions := len(v.trail), v.doubtVariables, v.doubtFunctions
+	walk()
+	for _, c := range slices.Backward(v.trail[mark:]) {
+		v.bindings[c.name] = c.before
+	}
+	v.trail, v.doubtVariables, v.doubtFunctions = v.trail[:mark], variables, functions
+}
+
+// maybe runs walk as code that may stop at any point, or not run at all.
+func (v *variables) maybe(walk func()) {
+	mark := len(v.trail)
+	walk()
+	v.weaken(mark)
+}
+
+// weaken lets each variable hold any value that it has had since mark.
+func (v *variables) weaken(mark int) history {
+	h := v.historySince(mark)
+	for _, name := range h.names {
+		v.bind(name, v.merge(name, append(h.before[name], v.bindings[name])...))
+	}
+	return h
+}
+
+// oneOf runs each walk from the same state, and merges the states that they end in.
+func (v *variables) oneOf(walks ...func()) {
+	ends := history{before: map[string][]binding{}}
+	for _, walk := range walks {
+		mark := len(v.trail)
+		walk()
+		h := v.historySince(mark)
+		for _, name := range h.names {
+			if ends.before[name] == nil {
+				ends.names = append(ends.names, name)
+			}
+			ends.before[name] = append(ends.before[name], v.bindings[name])
+			// Undone by a new change, so that the trail keeps the values for a break to find.
+			v.bind(name, h.before[name][0])
+		}
+	}
+	for _, name := range ends.names {
+		bindings := ends.before[name]
+		if len(bindings) < len(walks) {
+			bindings = append(bindings, v.bindings[name])
+		}
+		v.bind(name, v.merge(name, bindings...))
+	}
+}
+
+// loop walks a loop's body until it has been seen with every value that an
+// earlier round can leave behind.
+func (w *walker) loop(body func()) {
+	// A value that grows with each round never settles, so it is given up on.
+	const exactRounds = 2
+	v := &w.vars
+	v.loops++
+	defer func() { v.loops-- }()
+	givenUp := map[string]bool{}
+	for round := 1; !w.stopped; round++ {
+		v.clock++
+		start, mark, lookups, commands := v.clock, len(v.trail), len(v.lookups), len(w.commands)
+		doubted, aliased := v.doubtVariables, v.aliased
+		body()
+		changed := v.weaken(mark)
+		again := round == 1 && (v.doubtVariables != doubted || v.aliased != aliased)
+		w.spend(len(v.lookups) - lookups)
+		for _, read := range v.lookups[lookups:] {
+			before := changed.before[read.name]
+			if read.since >= start || before == nil || givenUp[read.name] || !v.grew(read.name, before[0]) {
+				continue
+			}
+			delete(changed.before, read.name)
+			again = true
+			if round >= exactRounds {
+				givenUp[read.name] = true
+				v.giveUp(read.name)
+			}
+		}
+		if !again || w.stopped {
+			return
+		}
+		w.commands = w.commands[:commands]
+	}
+}
+
+// grew reports whether a variable may now hold a value that it could not before.
+func (v *variables) grew(name string, before binding) bool {
+	old := v.resolve(name, before)
+	*v.budget -= len(old) * maxValues
+	return slices.ContainsFunc(v.bindings[name].values, func(now value) bool { return !slices.ContainsFunc(old, now.equal) })
+}
+
+// giveUp lets a variable hold anything of the sort that it has held.
+func (v *variables) giveUp(name string) {
+	anything := unknownWord("$"+name, One)
+	for _, held := range v.bindings[name].values {
+		if len(held.words) > 1 {
+			anything.Spread = Any
+		}
+		for _, word := range held.words {
+			anything.computed = anything.computed || word.computed || word.Known() && !isNumber(word.Text)
+		}
+	}
+	v.add(name, scalar(anything))
+}

@@ -1,0 +1,169 @@
+package shell
+
+import (
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// effects walks what expanding the words would run or assign. It comes before
+// the expansion itself, which is then free of effects and can be repeated.
+func (w *walker) effects(words ...*syntax.Word) {
+	for _, word := range words {
+		if word != nil {
+			w.partEffects(word.Parts, false)
+		}
+	}
+}
+
+// partEffects takes quotesAreText for places where single quotes do not stop expansion.
+func (w *walker) partEffects(parts []syntax.WordPart, quotesAreText bool) {
+	for _, part := range parts {
+		switch part := part.(type) {
+		case *syntax.SglQuoted:
+			if quotesAreText {
+				w.hiddenSubstitutions(part.Value)
+			}
+		case *syntax.DblQuoted:
+			w.partEffects(part.Parts, true)
+		case *syntax.CmdSubst:
+			w.substitution(part.Stmts, w.stdin.shared())
+			w.noteNumeric(part)
+		case *syntax.ProcSubst:
+			stdin := w.stdin.shared()
+			if part.Op == syntax.CmdOut {
+				stdin = stream{origin: unknownPipe}
+			}
+			w.substitution(part.Stmts, stdin)
+		case *syntax.ArithmExp:
+			w.nested(func() { w.arithmetic(part.X) })
+		case *syntax.ParamExp:
+			w.parameterEffects(part, quotesAreText)
+		case *syntax.ExtGlob:
+			w.hiddenSubstitutions(part.Pattern.Value)
+		}
+	}
+}
+
+func (w *walker) substitution(stmts []*syntax.Stmt, stdin stream) {
+	w.nested(func() {
+		w.stdin, w.external = stdin, false
+		w.vars.subshell(func() { w.stmts(stmts) })
+	})
+}
+
+// noteNumeric remembers whether the substitution just walked prints only a number.
+func (w *walker) noteNumeric(subst *syntax.CmdSubst) {
+	numeric := len(subst.Stmts) == 1 && len(w.latest.commands) > 0
+	if numeric {
+		binary, ok := subst.Stmts[0].Cmd.(*syntax.BinaryCmd)
+		numeric = !ok || isPipe(binary)
+	}
+	for _, c := range w.latest.commands {
+		numeric = numeric && c.printsNumber()
+	}
+	if w.numeric == nil {
+		w.numeric = map[*syntax.CmdSubst]bool{}
+	}
+	w.numeric[subst] = numeric
+}
+
+func (w *walker) parameterEffects(param *syntax.ParamExp, quoted bool) {
+	if param.Short || param.Param == nil {
+		return
+	}
+	name := param.Param.Value
+	w.nested(func() {
+		if !isWholeArray(param.Index) {
+			w.arithmetic(param.Index)
+		}
+		if param.Slice != nil {
+			w.arithmetic(param.Slice.Offset)
+			w.arithmetic(param.Slice.Length)
+		}
+		if param.Repl != nil {
+			w.effects(param.Repl.Orig, param.Repl.With)
+		}
+		if param.Excl && param.Names == 0 && !isWholeArray(param.Index) {
+			for _, v := range w.vars.get(variableFor(name)) {
+				w.subscript(join(v.words, " "))
+			}
+		}
+		if param.Exp != nil && param.Exp.Word != nil {
+			w.operatorEffects(name, param.Exp, quoted)
+		}
+	})
+}
+
+func (w *walker) operatorEffects(name string, exp *syntax.Expansion, quoted bool) {
+	w.vars.maybe(func() {
+		w.partEffects(exp.Word.Parts, quoted)
+		switch {
+		case exp.Op == syntax.AssignUnset || exp.Op == syntax.AssignUnsetOrNull:
+			var values []value
+			for e := range w.expansions() {
+				values = append(values, scalar(e.text(exp.Word, unquoted)))
+			}
+			w.assignInPassing(name, values...)
+		case exp.Op == syntax.OtherParamOps && exp.Word.Lit() == "P":
+			w.unknownScript(unknownWord("${"+name+"@P}", One))
+		}
+	})
+}
+
+// hiddenSubstitutions walks the substitutions in a text that bash expands
+// although the parser took it as literal.
+func (w *walker) hiddenSubstitutions(text string) {
+	if !mayExpand(text) || !w.spend(len(text)) {
+		return
+	}
+	text = strings.NewReplacer(hole, "${_}", "<(", "$(", ">(", "$(").Replace(text)
+	word, err := parseText(text)
+	if err != nil {
+		w.unreadable(text, "text that bash would expand does not parse")
+		return
+	}
+	w.nested(func() {
+		w.source = text
+		w.effects(word)
+	})
+}
+
+func mayExpand(text string) bool {
+	return strings.ContainsAny(text, "$`") || strings.Contains(text, "<(") || strings.Contains(text, ">(")
+}
+
+func (w *walker) test(expr syntax.TestExpr) {
+	// Long chains of && and || are not nesting, so they get a stack of their own.
+	for pending := []syntax.TestExpr{expr}; len(pending) > 0; {
+		expr, pending = pending[len(pending)-1], pending[:len(pending)-1]
+		switch expr := expr.(type) {
+		case *syntax.Word:
+			w.effects(expr)
+		case *syntax.ParenTest:
+			pending = append(pending, expr.X)
+		case *syntax.UnaryTest:
+			if word, ok := expr.X.(*syntax.Word); ok && expr.Op == syntax.TsVarSet {
+				w.effects(word)
+				for e := range w.expansions() {
+					w.subscript(e.text(word, unquoted))
+				}
+			} else {
+				pending = append(pending, expr.X)
+			}
+		case *syntax.BinaryTest:
+			x, xIsWord := expr.X.(*syntax.Word)
+			y, yIsWord := expr.Y.(*syntax.Word)
+			if xIsWord && yIsWord && comparesNumbers(expr.Op) {
+				w.arithmetic(x)
+				w.arithmetic(y)
+			} else {
+				pending = append(pending, expr.Y, expr.X)
+			}
+		}
+	}
+}
+
+func comparesNumbers(op syntax.BinTestOperator) bool {
+	return op == syntax.TsEql || op == syntax.TsNeq || op == syntax.TsLeq || op == syntax.TsGeq || op == syntax.TsLss || op == syntax.TsGtr
+}

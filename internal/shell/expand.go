@@ -1,0 +1,241 @@
+package shell
+
+import (
+	"iter"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// An expander expands words under one choice of value for each variable.
+type expander struct {
+	w       *walker
+	choices []choice
+	// out collects finished fields, and word is the one being built.
+	out  []Word
+	word wordBuilder
+	// open is set once the word exists, even if empty.
+	open bool
+	// bracket is one more than the place of an unquoted "[" in the word, or 0.
+	bracket int
+	// whole is set where neither fields are split nor globs expanded.
+	whole bool
+}
+
+// A choice picks one of several possibilities for a variable or an expansion.
+type choice struct {
+	name          string
+	expansion     *syntax.ParamExp
+	picked, count int
+}
+
+// A quoting is the kind of text that a part stands in.
+type quoting uint8
+
+const (
+	unquoted quoting = iota
+	quoted
+	hereDocument
+)
+
+// expansions yields an expander once for each combination of the values that
+// the variables it is asked for may have.
+func (w *walker) expansions() iter.Seq[*expander] {
+	return func(yield func(*expander) bool) {
+		e := &expander{w: w}
+		for yield(e) && w.spend(wordCost) {
+			last := len(e.choices) - 1
+			for last >= 0 && e.choices[last].picked == e.choices[last].count-1 {
+				last--
+			}
+			if last < 0 {
+				return
+			}
+			e.choices = e.choices[:last+1]
+			e.choices[last].picked++
+		}
+	}
+}
+
+func (e *expander) choose(c choice) int {
+	e.w.spend(len(e.choices))
+	for _, made := range e.choices {
+		if made.name == c.name && made.expansion == c.expansion {
+			return min(made.picked, c.count-1)
+		}
+	}
+	e.choices = append(e.choices, c)
+	return 0
+}
+
+func (e *expander) variable(name string) value {
+	values := e.w.vars.get(name)
+	if len(values) <= 1 {
+		return append(values, value{})[0]
+	}
+	return values[e.choose(choice{name: name, count: len(values)})]
+}
+
+// fields expands words into arguments.
+func (e *expander) fields(words []*syntax.Word) []Word {
+	e.out, e.whole = make([]Word, 0, len(words)), false
+	for _, word := range words {
+		if lit, ok := word.Parts[0].(*syntax.Lit); ok && len(word.Parts) == 1 && !strings.ContainsAny(lit.Value, `\*?[{~`) {
+			e.w.spend(wordCost + len(lit.Value))
+			e.out = append(e.out, Literal(lit.Value))
+			continue
+		}
+		for parts := range e.braces(word) {
+			e.parts(e.tilde(parts), unquoted)
+			e.endField()
+		}
+	}
+	return e.out
+}
+
+// text expands a word into one text, as for an assignment.
+func (e *expander) text(word *syntax.Word, q quoting) Word {
+	if word == nil {
+		return Word{}
+	}
+	e.whole = true
+	parts := word.Parts
+	if q == unquoted {
+		parts = e.tilde(parts)
+	}
+	e.parts(parts, q)
+	e.open = false
+	return e.word.take().single()
+}
+
+// braces yields the parts of each word that brace expansion makes.
+func (e *expander) braces(word *syntax.Word) iter.Seq[[]syntax.WordPart] {
+	return func(yield func([]syntax.WordPart) bool) {
+		count, expands := 0, false
+		for _, part := range word.Parts {
+			if lit, ok := part.(*syntax.Lit); ok {
+				count += strings.Count(lit.Value, "{")
+				expands = expands || strings.Contains(lit.Value, ",") || strings.Contains(lit.Value, "..")
+			}
+		}
+		if count == 0 || !expands {
+			yield(word.Parts)
+			return
+		}
+		if count > MaxNesting {
+			e.w.stop("a word has more than 64 braces")
+			return
+		}
+		// SplitBraces changes its word, which a loop may need again.
+		split := *word
+		syntax.SplitBraces(&split)
+		for result, err := range expand.BracesSeq(nil, &split) {
+			if err != nil {
+				e.w.stop("its braces expand to too many words")
+			}
+			if err != nil || !e.w.spend(count*len(result.Parts)) || !yield(result.Parts) {
+				return
+			}
+		}
+	}
+}
+
+// tilde expands a leading tilde where the script decides its value, and
+// returns the parts that are left. Otherwise "~" stays, as patterns spell it.
+func (e *expander) tilde(parts []syntax.WordPart) []syntax.WordPart {
+	if len(parts) == 0 {
+		return parts
+	}
+	lit, ok := parts[0].(*syntax.Lit)
+	if !ok || !strings.HasPrefix(lit.Value, "~") {
+		return parts
+	}
+	prefix, _, _ := strings.Cut(lit.Value, "/")
+	switch {
+	case prefix == "~" && e.w.vars.isSet("HOME"):
+		home, _ := splitFirst(e.variable("HOME").words)
+		e.add(home)
+	case prefix != "~" && strings.Trim(prefix[1:], "+-0123456789") == "":
+		e.add(computedWord(prefix, One))
+	default:
+		return parts
+	}
+	return append([]syntax.WordPart{&syntax.Lit{Value: lit.Value[len(prefix):]}}, parts[1:]...)
+}
+
+func (e *expander) parts(parts []syntax.WordPart, q quoting) {
+	for i, part := range parts {
+		if e.w.stopped {
+			return
+		}
+		switch part := part.(type) {
+		case *syntax.Lit:
+			e.literal(part.Value, q)
+		case *syntax.SglQuoted:
+			e.add(singleQuoted(part))
+		case *syntax.DblQuoted:
+			e.open = e.open || len(part.Parts) == 0
+			e.parts(part.Parts, quoted)
+		case *syntax.ParamExp:
+			if part.Short && q == unquoted && startsWithName(parts[i+1:]) {
+				// Braces have lengthened the name, as in $a{b,c}.
+				e.splice(computedWord("$"+part.Param.Value+"…", One), q)
+			} else {
+				e.parameter(part, q)
+			}
+		case *syntax.CmdSubst:
+			e.splice(Word{Text: hole, shown: "$(…)", computed: !e.w.numeric[part]}, q)
+		case *syntax.ArithmExp:
+			e.add(unknownWord("$((…))", One))
+		case *syntax.ProcSubst:
+			e.add(Word{Text: processPath + hole, shown: processPath + "…"})
+		case *syntax.ExtGlob:
+			e.add(computedWord(part.Op.String()+part.Pattern.Value+")", Each))
+		default:
+			e.add(computedWord("…", Any))
+		}
+	}
+}
+
+// processPath starts the file name that a process substitution gives.
+const processPath = "/dev/fd/"
+
+func startsWithName(parts []syntax.WordPart) bool {
+	if len(parts) == 0 {
+		return false
+	}
+	lit, ok := parts[0].(*syntax.Lit)
+	return ok && lit.Value != "" && isNameRune(rune(lit.Value[0]))
+}
+
+func singleQuoted(part *syntax.SglQuoted) Word {
+	if !part.Dollar {
+		return Literal(part.Value)
+	}
+	text, ok := unescape(part.Value)
+	if !ok {
+		return computedWord("$'"+part.Value+"'", One)
+	}
+	text, _, _ = strings.Cut(text, hole)
+	return Literal(text)
+}
+
+// unescape reads backslash escapes such as \n and \x41, unless it meets one
+// that the library reads differently from bash.
+func unescape(text string) (string, bool) {
+	for i := 0; i+1 < len(text); i++ {
+		if text[i] != '\\' {
+			continue
+		}
+		i++
+		digits := text[i:min(i+3, len(text))]
+		digits = digits[:len(digits)-len(strings.TrimLeft(digits, "0123456789"))]
+		if text[i] == 'c' || strings.HasPrefix(text[i:], "x{") || strings.ContainsAny(digits, "89") || len(digits) == 3 && digits[0] > '3' {
+			return "", false
+		}
+	}
+	// With no arguments, Format leaves percent signs alone.
+	text, _, err := expand.Format(&expand.Config{}, text, nil)
+	return strings.ToValidUTF8(text, "\uFFFD"), err == nil
+}

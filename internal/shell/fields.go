@@ -1,0 +1,109 @@
+package shell
+
+import "strings"
+
+// add appends text that is neither split nor a glob.
+func (e *expander) add(word Word) {
+	if e.w.spend(len(word.Text)) {
+		e.word.addWord(word)
+		e.open = true
+	}
+}
+
+// literal appends text from the script, less its backslashes.
+func (e *expander) literal(text string, q quoting) {
+	for text != "" {
+		plain, rest, escaped := strings.Cut(text, `\`)
+		if q == unquoted {
+			e.pattern(plain)
+		} else {
+			e.add(Literal(plain))
+		}
+		switch {
+		case !escaped:
+		case rest == "":
+			e.add(Literal(`\`))
+		case rest[0] == '\n':
+			rest = rest[1:]
+		case q == unquoted || strings.IndexByte("$`\\", rest[0]) >= 0 || q == quoted && rest[0] == '"':
+			e.add(Literal(rest[:1]))
+			rest = rest[1:]
+		default:
+			e.add(Literal(`\`))
+		}
+		text = rest
+	}
+}
+
+// pattern appends unquoted text, in which a glob stands for unknown file names.
+func (e *expander) pattern(text string) {
+	for text != "" {
+		at := strings.IndexAny(text, "*?[]")
+		if at < 0 || e.whole {
+			e.add(Literal(text))
+			return
+		}
+		e.add(Literal(text[:at]))
+		special := text[at : at+1]
+		switch {
+		case special == "*" || special == "?":
+			e.add(computedWord(special, Each))
+		case special == "]" && e.bracket > 0 && len(e.word.text) > e.bracket:
+			e.word.becomeUnknown()
+			e.word.text = e.word.text[:e.bracket-1]
+			e.add(computedWord(special, Each))
+			e.bracket = 0
+		case special == "]" && e.word.spread == Each:
+			// The real end of an expression such as [[:alpha:]].
+			e.add(computedWord(special, Each))
+		default:
+			e.add(Literal(special))
+			if special == "[" && e.bracket == 0 {
+				e.bracket = len(e.word.text)
+			}
+		}
+		text = text[at+1:]
+	}
+}
+
+// splice appends the result of an expansion, split into fields unless it is quoted.
+func (e *expander) splice(word Word, q quoting) {
+	if q != unquoted || e.whole {
+		e.add(word.single())
+		return
+	}
+	separators, _ := splitFirst(e.variable("IFS").words)
+	if !separators.Known() || !word.Known() && strings.ContainsAny(word.Text, separators.Text+"*?[") {
+		// Too much depends on the unknown parts to keep any of the known ones.
+		word = Word{Text: hole, shown: word.Shown() + "…", computed: true}
+	}
+	if !word.Known() {
+		word.Spread = Any
+		e.add(word)
+		return
+	}
+	for text := word.Text; text != "" && !e.w.stopped; {
+		at := strings.IndexAny(text, separators.Text)
+		if at < 0 {
+			e.pattern(text)
+			return
+		}
+		e.pattern(text[:at])
+		// Unlike white space, any other separator can end an empty field.
+		e.open = e.open || !strings.Contains(" \t\n", text[at:at+1])
+		e.endField()
+		text = text[at+1:]
+	}
+}
+
+func (e *expander) endField() {
+	if !e.open {
+		return
+	}
+	word := e.word.take()
+	if _, last, isPath := cutLast(word.Text, '/'); word.Spread == Any && isPath && last != "" && !strings.Contains(last, hole) {
+		word.Spread = One
+	}
+	e.w.spend(wordCost)
+	e.out, e.open, e.bracket = append(e.out, word), false, 0
+}

@@ -1,0 +1,81 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+)
+
+// withInput walks the command of xargs or parallel, which gets further words from input.
+func (w *walker) withInput(c *Command, words []Word) {
+	runs, items := c.runs(), w.stdin.texts
+	w.stdin = stream{}
+	if end := slices.IndexFunc(words, func(word Word) bool { return slices.Contains(runs.Until, word.Text) }); end >= 0 {
+		words, items = words[:end], words[end+1:]
+	}
+	placeholder := inputPlaceholder(c, words)
+	if len(words) == 0 || !placeholder.Known() {
+		w.unknownScript(computedWord("its input", One))
+		return
+	}
+	if runs.As == asJoined && !c.has(direct) {
+		w.joinedWithInput(c, words, placeholder.Text)
+	} else if placeholder.Text != "" {
+		w.run(replaceAll(words, placeholder.Text, One))
+	} else {
+		w.run(append(slices.Clip(words), computedWord("…", Any)))
+	}
+	// Unknown words are never taken for flags, so input that is spelled out is tried too.
+	for _, item := range items {
+		if item.Known() && w.certainty == Certain {
+			w.guess(Guessed, func() { w.withKnownInput(words, placeholder.Text, item.Text) })
+		}
+	}
+}
+
+// inputPlaceholder returns the text that input replaces; it is empty if input is appended.
+func inputPlaceholder(c *Command, words []Word) Word {
+	found := Word{}
+	if pattern := c.runs().Placeholders; pattern != nil {
+		found = Literal(pattern.FindString(join(words, " ").Text))
+	}
+	for _, use := range c.Flags {
+		if use.listed.is(placeholder) {
+			found = append(slices.Clip(use.Values), Literal("{}"))[0]
+		}
+	}
+	return found
+}
+
+// joinedWithInput follows parallel, which quotes each input and hands the line to a shell.
+func (w *walker) joinedWithInput(c *Command, words []Word, placeholder string) {
+	const input = `"${_}"`
+	line := join(words, " ")
+	if placeholder == "" {
+		line = join([]Word{line, Literal("${_}")}, " ")
+	} else {
+		line.Text = strings.ReplaceAll(line.Text, placeholder, input)
+		if pattern := c.runs().Placeholders; pattern != nil {
+			line.Text = strings.ReplaceAll(pattern.ReplaceAllLiteralString(strings.ReplaceAll(line.Text, input, "\x01"), input), "\x01", input)
+		}
+	}
+	w.childShell(nil, func() { w.code(line) })
+}
+
+func (w *walker) withKnownInput(words []Word, placeholder, input string) {
+	if placeholder == "" {
+		fields, _ := splitQuoted(input)
+		w.run(slices.Concat(words, fields))
+		return
+	}
+	for line := range strings.Lines(input) {
+		filled := slices.Clone(words)
+		for i, word := range filled {
+			if word.Known() && w.spend(strings.Count(word.Text, placeholder)*len(line)) {
+				filled[i].Text = strings.ReplaceAll(word.Text, placeholder, strings.TrimSpace(line))
+			}
+		}
+		if w.run(filled) == nil {
+			return
+		}
+	}
+}

@@ -1,0 +1,208 @@
+package shell
+
+import (
+	"iter"
+	"slices"
+	"strings"
+)
+
+// An Invocation is a program and its arguments, sorted into flags, values and operands.
+type Invocation struct {
+	Program Word
+	// Name is the program's base name in lower case, without .exe or .cmd. It
+	// is empty if that is not known.
+	Name string
+	// Bare is the program's exact name if it is a bare name or lies in a
+	// system folder, and otherwise empty.
+	Bare  string
+	Args  []Arg
+	Flags []FlagUse
+	// InnerAt is where a wrapper's inner command starts in Args, or len(Args).
+	InnerAt int
+
+	program *program
+	// entry is the deepest subcommand found, or the program's own entry.
+	entry *entry
+	// operandsAt is the index in Args after that subcommand.
+	operandsAt int
+}
+
+// An Arg is an argument and the part that it plays.
+type Arg struct {
+	Word
+	Part Part
+}
+
+// A Part is what an argument is to its program.
+type Part uint8
+
+// The parts.
+const (
+	Operand Part = iota
+	Flag
+	Value
+	// ValueOrOperand follows a flag that the table does not list.
+	ValueOrOperand
+)
+
+// Describe sorts the words of a command, which must not be empty.
+func (t *Table) Describe(words []Word) Invocation {
+	inv := Invocation{Program: words[0], Name: BaseName(words[0].Text)}
+	if folder, base, found := cutLast(words[0].Text, '/'); words[0].Known() && (!found || slices.Contains(t.systemFolders, folder)) {
+		inv.Bare = base
+	}
+	if words[0].Spread == Any {
+		inv.Name = ""
+	}
+	if inv.program = t.programs[inv.Name]; inv.program != nil {
+		inv.entry = &inv.program.entry
+	}
+	sorter := argSorter{Invocation: &inv, words: words[1:]}
+	sorter.sort()
+	return inv
+}
+
+// BaseName reduces a program's path to the name that rules match. It is empty
+// if the name has a Hole.
+func BaseName(path string) string {
+	name := strings.ToLower(path[strings.LastIndexAny(path, `/\`)+1:])
+	if strings.Contains(name, hole) {
+		return ""
+	}
+	for _, extension := range [...]string{".exe", ".cmd"} {
+		if stem, ok := strings.CutSuffix(name, extension); ok && stem != "" {
+			return stem
+		}
+	}
+	return name
+}
+
+func cutLast(text string, separator byte) (before, after string, found bool) {
+	at := strings.LastIndexByte(text, separator)
+	return text[:max(at, 0)], text[at+1:], at >= 0
+}
+
+// HasProgram is false for assignments and redirections that stand alone.
+func (inv *Invocation) HasProgram() bool { return inv.Program.Text != "" || len(inv.Args) > 0 }
+
+// ProgramUnknown reports whether any program could run here.
+func (inv *Invocation) ProgramUnknown() bool { return inv.Name == "" && !inv.Program.Known() }
+
+// IsCLI reports whether the table lists the program as one with subcommands.
+func (inv *Invocation) IsCLI() bool { return inv.program != nil && inv.program.CLI }
+
+// UsesCloudIdentity reports whether the program acts with the agent's cloud rights.
+func (inv *Invocation) UsesCloudIdentity() bool { return inv.program != nil && inv.program.Cloud }
+
+// TakesData reports whether the arguments are only text or names.
+func (inv *Invocation) TakesData() bool { return inv.entry != nil && inv.entry.Data }
+
+// ActsOnEachOperand reports whether each operand is a job of its own, as for rm.
+func (inv *Invocation) ActsOnEachOperand() bool { return inv.entry != nil && inv.entry.EachOperand }
+
+// Role returns the wrapper's role, or "" for any other command.
+func (inv *Invocation) Role() Role {
+	if runs := inv.runs(); runs != nil {
+		return runs.Role
+	}
+	return ""
+}
+
+// InnerIsScript reports whether the word at InnerAt is parsed as shell again.
+func (inv *Invocation) InnerIsScript() bool {
+	runs := inv.runs()
+	return runs != nil && (runs.As == asJoined || runs.As == asFirst || inv.has(commandString))
+}
+
+// InnerIsCommand reports whether the words from InnerAt on are a command or a script.
+func (inv *Invocation) InnerIsCommand() bool {
+	return inv.InnerAt < len(inv.Args) && (inv.InnerIsScript() || inv.runs().As == asArgv)
+}
+
+func (inv *Invocation) runs() *wrapper {
+	if inv.entry == nil {
+		return nil
+	}
+	return inv.entry.Runs
+}
+
+// IsVerb reports whether the table lists word as a verb of this program.
+func (inv *Invocation) IsVerb(word string) bool {
+	return inv.program != nil && inv.program.Verbs.has(word)
+}
+
+// HasNouns reports whether the table lists synonyms for the program's operands.
+func (inv *Invocation) HasNouns() bool { return inv.program != nil && len(inv.program.nouns) > 0 }
+
+// Noun returns the usual spelling of a lower-case operand such as kubectl's "ns".
+func (inv *Invocation) Noun(word string) (string, bool) {
+	if inv.program == nil {
+		return "", false
+	}
+	noun, ok := inv.program.nouns[word]
+	return noun, ok
+}
+
+// Synonyms returns the groups of subcommands that do the same.
+func (inv *Invocation) Synonyms() [][]string {
+	if inv.program == nil {
+		return nil
+	}
+	return inv.program.Synonyms
+}
+
+// Values yields the values of every use of the named flags.
+func (inv *Invocation) Values(names ...string) iter.Seq[Word] {
+	return inv.valuesWhere(func(use *FlagUse) bool { return slices.ContainsFunc(names, use.Is) })
+}
+
+func (inv *Invocation) valuesOf(traits trait) iter.Seq[Word] {
+	return inv.valuesWhere(func(use *FlagUse) bool { return use.listed.is(traits) })
+}
+
+func (inv *Invocation) valuesWhere(wanted func(*FlagUse) bool) iter.Seq[Word] {
+	return func(yield func(Word) bool) {
+		for i := range inv.Flags {
+			if !wanted(&inv.Flags[i]) {
+				continue
+			}
+			for _, value := range inv.Flags[i].Values {
+				if !yield(value) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Operands returns the words that are or may be operands, subcommands included.
+func (inv *Invocation) Operands() []Word { return operandsOf(inv.Args) }
+
+// ownOperands leaves the listed subcommands out.
+func (inv *Invocation) ownOperands() []Word { return operandsOf(inv.Args[inv.operandsAt:]) }
+
+func operandsOf(args []Arg) []Word {
+	var words []Word
+	for _, arg := range args {
+		if arg.Part == Operand || arg.Part == ValueOrOperand {
+			words = append(words, arg.Word)
+		}
+	}
+	return words
+}
+
+// has reports whether any flag in use has any of the traits.
+func (inv *Invocation) has(traits trait) bool {
+	return slices.ContainsFunc(inv.Flags, func(use FlagUse) bool { return use.listed.is(traits) })
+}
+
+// AllKnown reports whether no argument has a hole.
+func (inv *Invocation) AllKnown() bool {
+	return !slices.ContainsFunc(inv.Args, func(arg Arg) bool { return !arg.Known() })
+}
+
+// TakesAssignments reports whether NAME=value operands set variables for the inner command.
+func (inv *Invocation) TakesAssignments() bool { return inv.runs() != nil && inv.runs().Assignments }
+
+// SubcommandEnd is the index in Args after the last subcommand that the table lists.
+func (inv *Invocation) SubcommandEnd() int { return inv.operandsAt }

@@ -1,0 +1,147 @@
+package shell
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// variableFor returns the variable that holds a parameter.
+func variableFor(name string) string {
+	if name == "*" || isNumber(name) && name != "0" {
+		return positional
+	}
+	return name
+}
+
+func indexText(index syntax.ArithmExpr) string {
+	if word, ok := index.(*syntax.Word); ok {
+		return word.Lit()
+	}
+	return ""
+}
+
+func isWholeArray(index syntax.ArithmExpr) bool {
+	return indexText(index) == "@" || indexText(index) == "*"
+}
+
+func (e *expander) parameter(param *syntax.ParamExp, q quoting) {
+	if param.Param == nil {
+		e.add(computedWord("${…}", Any))
+		return
+	}
+	name := param.Param.Value
+	if param.Length || len(name) == 1 && strings.Contains("#?$!", name) {
+		e.add(unknownWord("$"+name, One))
+		return
+	}
+	words, separate := e.selection(param)
+	if param.Exp != nil && !param.Excl && e.fallback(param.Exp, param, words, q) {
+		return
+	}
+	if param.Excl || param.Slice != nil || param.Repl != nil || param.Exp != nil && !keepsValue(param.Exp.Op) {
+		words = []Word{computedWord("${"+name+"…}", One)}
+		if separate || param.Names != 0 {
+			words[0].Spread = Any
+		}
+	}
+	if e.whole || !separate && q != unquoted {
+		if len(words) > 1 && e.w.vars.isSet("IFS") {
+			words = []Word{computedWord("$"+name, One)}
+		}
+		e.splice(join(words, " "), q)
+		return
+	}
+	for i, word := range words {
+		if i > 0 {
+			e.endField()
+		}
+		if q == unquoted {
+			e.splice(word, q)
+		} else {
+			e.add(word)
+		}
+	}
+}
+
+// selection returns the words that a parameter names, and whether they stay
+// separate in double quotes.
+func (e *expander) selection(param *syntax.ParamExp) (words []Word, separate bool) {
+	name := param.Param.Value
+	words = e.variable(variableFor(name)).words
+	index := indexText(param.Index)
+	if name == "@" || name == "*" || isWholeArray(param.Index) {
+		return words, name == "@" || index == "@"
+	}
+	at, err := 0, error(nil)
+	if variableFor(name) == positional {
+		at, err = strconv.Atoi(name)
+		at--
+	} else if param.Index != nil {
+		at, err = strconv.Atoi(index)
+	}
+	e.w.spend(min(max(at, 0), len(words)))
+	// A leading zero makes an index octal.
+	sure := err == nil && at >= 0 && (len(index) < 2 || index[0] != '0') &&
+		!slices.ContainsFunc(words[:min(at, len(words)-1)+1], func(w Word) bool { return w.Spread != One })
+	switch {
+	case !sure:
+		e.w.spend(len(words))
+		computed := slices.ContainsFunc(words, func(w Word) bool { return w.computed || w.Known() && !isNumber(w.Text) })
+		return []Word{{Text: hole, shown: "$" + name, computed: computed}}, false
+	case at >= len(words):
+		return []Word{{}}, false
+	}
+	word := words[at]
+	if word.Text == hole {
+		word.shown = "$" + name
+	}
+	return []Word{word}, false
+}
+
+// keepsValue reports whether an operator leaves a value that is set as it is.
+func keepsValue(op syntax.ParExpOperator) bool {
+	return usesDefault(op) || op == syntax.ErrorUnset || op == syntax.ErrorUnsetOrNull
+}
+
+func usesDefault(op syntax.ParExpOperator) bool {
+	return op == syntax.DefaultUnset || op == syntax.DefaultUnsetOrNull || op == syntax.AssignUnset || op == syntax.AssignUnsetOrNull
+}
+
+// fallback expands the word of ${name:-word} or ${name:+word} where that may
+// be the result, and reports whether it has settled the expansion.
+func (e *expander) fallback(exp *syntax.Expansion, param *syntax.ParamExp, words []Word, q quoting) bool {
+	alternate := exp.Op == syntax.AlternateUnset || exp.Op == syntax.AlternateUnsetOrNull
+	if !alternate && !usesDefault(exp.Op) {
+		return false
+	}
+	surelySet := slices.ContainsFunc(words, func(w Word) bool { return strings.Trim(w.Text, hole) != "" })
+	useWord := alternate
+	if !surelySet {
+		// Each choice doubles the commands, so only the first few are followed.
+		const maxChoices = 6
+		c := choice{expansion: param, count: 2}
+		made := slices.ContainsFunc(e.choices, func(other choice) bool { return other.expansion == param })
+		if !made && len(e.choices) >= maxChoices {
+			e.splice(computedWord("${"+param.Param.Value+"…}", One), q)
+			return true
+		}
+		useWord = e.choose(c) == 1
+	}
+	if !useWord && !alternate {
+		return false
+	}
+	e.open = e.open || q != unquoted
+	if useWord && exp.Word != nil {
+		for _, part := range exp.Word.Parts {
+			if lit, ok := part.(*syntax.Lit); ok && q == unquoted && !strings.Contains(lit.Value, `\`) {
+				e.splice(Literal(lit.Value), q)
+			} else {
+				e.parts([]syntax.WordPart{part}, q)
+			}
+		}
+	}
+	return true
+}

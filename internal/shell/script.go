@@ -1,0 +1,211 @@
+// Package shell turns a script into the commands that a shell would run for it.
+// It runs nothing, and reads neither files nor the environment.
+package shell
+
+import "strings"
+
+// Limits past which a script is unresolved.
+const (
+	MaxScriptBytes = 1 << 20
+	MaxNesting     = 64
+	MaxCommands    = 10_000
+)
+
+// A Script is every command that may run. A command comes after its
+// substitutions and, if it is a wrapper, before its inner commands.
+type Script struct {
+	Commands []*Command
+}
+
+// Inner returns the commands that a wrapper runs, at any depth.
+func (s *Script) Inner(c *Command) []*Command { return s.Commands[c.Index+1 : c.end] }
+
+// Within returns c, its substitutions and its inner commands.
+func (s *Script) Within(c *Command) []*Command { return s.Commands[c.start:c.end] }
+
+// A Command is one simple command after expansion, or a Gap. Assignments and
+// redirections that stand alone make a Command with no Program.
+type Command struct {
+	Invocation
+	// Assignments and Redirections include those of enclosing groups and
+	// transparent wrappers.
+	Assignments  []Assignment
+	Redirections []Redirection
+	// Input holds the texts that may arrive on standard input, where the script spells them.
+	Input []Word
+	// Gap is set where the script runs something that cannot be seen.
+	Gap *Gap
+
+	// Free is set where the program and arguments need no allow rule.
+	Free bool
+	// Reads is set where the program and arguments are known to change nothing.
+	Reads     bool
+	Certainty Certainty
+	// Spelling is the statement as written. It is empty if the rest of the
+	// script shaped the command, since the same text could then mean anything.
+	Spelling string
+
+	// Index is the command's place in Script.Commands.
+	Index int
+	// Wrapper is the command that runs this one, if any.
+	Wrapper *Command
+	// Stage is the innermost pipeline stage that holds the command, if any.
+	Stage *Stage
+	// Previous is the simple command that Operator joins to this one, if any.
+	Previous *Command
+	Operator Operator
+
+	start, end int
+	readsFile  bool
+	callsBody  bool
+	delegates  bool
+}
+
+// Certainty says how sure we are that a Command is one.
+type Certainty uint8
+
+// Only a Certain command needs to be allowed; the others are readings for
+// deny, confirm and ask rules to try.
+const (
+	Certain Certainty = iota
+	// Guessed is another way to read an ambiguous command.
+	Guessed
+	// Suspected is a known CLI among the arguments of an unknown program.
+	Suspected
+)
+
+// An Operator joins two commands.
+type Operator string
+
+// The operators. A newline counts as Then, and |& as Pipe.
+const (
+	Then       Operator = ";"
+	And        Operator = "&&"
+	Or         Operator = "||"
+	Pipe       Operator = "|"
+	Background Operator = "&"
+)
+
+// A Stage is one position in one pipeline.
+type Stage struct {
+	Pipeline, Position int
+	Outer              *Stage
+}
+
+// A Gap is a place where the script runs something that cannot be seen.
+type Gap struct {
+	// Reason says what is unknown, and Remedy what the author can do about it.
+	Reason, Remedy string
+	// Unread is the script text that was not analysed, if that is the cause.
+	Unread string
+	// Remote marks a gap that only hostile data could fill. No argument
+	// pattern allows it, but it leaves no deny unresolved.
+	Remote bool
+}
+
+// An Assignment sets a variable for a command, or for the rest of the script.
+type Assignment struct {
+	Name  string
+	Value Word
+	// Free is set where the assignment needs no allow rule.
+	Free bool
+}
+
+// A Redirection connects a command to a file.
+type Redirection struct {
+	Direction Direction
+	Target    Word
+}
+
+// A Direction is the way in which a Redirection uses its file.
+type Direction string
+
+// The directions.
+const (
+	Read   Direction = "<"
+	Write  Direction = ">"
+	Append Direction = ">>"
+)
+
+// Writes reports whether the redirection changes a file or opens a connection.
+func (r Redirection) Writes() bool {
+	switch r.Target.Text {
+	case "/dev/null", "/dev/stdout", "/dev/stderr":
+		return false
+	}
+	return r.Direction != Read || strings.HasPrefix(r.Target.Text, "/dev/tcp/") || strings.HasPrefix(r.Target.Text, "/dev/udp/")
+}
+
+// Plain reports whether the command's assignments and redirections need no rule.
+func (c *Command) Plain() bool {
+	for _, a := range c.Assignments {
+		if !a.Free {
+			return false
+		}
+	}
+	for _, r := range c.Redirections {
+		if r.Writes() {
+			return false
+		}
+	}
+	return true
+}
+
+// Delegates reports whether the command only runs its inner commands, which
+// carry its assignments and redirections.
+func (c *Command) Delegates() bool { return c.delegates }
+
+// NeedsNoRule reports whether the command is harmless as a whole.
+func (c *Command) NeedsNoRule() bool { return c.Delegates() || c.Free && c.Plain() }
+
+// OnlyReads reports whether the command as a whole is known to change nothing.
+func (c *Command) OnlyReads() bool { return c.NeedsNoRule() || c.Reads && c.Plain() }
+
+// String gives the canonical command, cut short if it is long.
+func (c *Command) String() string {
+	if c.Gap != nil {
+		return Shorten(c.Spelling)
+	}
+	var line lineWriter
+	for _, a := range c.Assignments {
+		line.add(a.Name + "=" + a.Value.quoted())
+	}
+	if c.HasProgram() {
+		line.add(c.Program.quoted())
+	}
+	for i := 0; i < len(c.Args) && !line.full(); i++ {
+		line.add(c.Args[i].quoted())
+	}
+	for _, r := range c.Redirections {
+		line.add(string(r.Direction) + " " + r.Target.quoted())
+	}
+	return Shorten(line.String())
+}
+
+// maxShown bounds the text of a command in a verdict.
+const maxShown = 400
+
+type lineWriter struct{ strings.Builder }
+
+func (l *lineWriter) full() bool { return l.Len() > maxShown }
+
+func (l *lineWriter) add(word string) {
+	if l.full() {
+		return
+	}
+	if l.Len() > 0 {
+		l.WriteByte(' ')
+	}
+	l.WriteString(word)
+}
+
+// Shorten cuts text to a length that suits a message.
+func Shorten(text string) string {
+	if len(text) <= maxShown {
+		return text
+	}
+	return strings.ToValidUTF8(text[:maxShown], "") + "…"
+}
+
+// Nothing returns a script of one command that does nothing.
+func Nothing() *Script { return &Script{Commands: []*Command{{Free: true, Reads: true, end: 1}}} }

@@ -1,0 +1,97 @@
+package shell
+
+import "strings"
+
+// shell walks what sh, bash and their like are told to run.
+func (w *walker) shell(c *Command, operands []Word) {
+	switch {
+	case c.has(commandString):
+		if len(operands) > 0 {
+			// The word after the script becomes $0.
+			params := operands[min(2, len(operands)):]
+			if len(operands) > 1 && operands[1].Spread != One {
+				params = []Word{computedWord("$@", Any)}
+			}
+			w.childShell(params, func() { w.code(operands[0].single()) })
+		}
+	case c.has(scriptOnStdin) || len(operands) == 0:
+		w.childShell(operands, w.stdinScript)
+	case operands[0].Spread == Any && (len(operands) > 1 || w.stdin.origin != fromCaller):
+		// It may expand to flags or to nothing, and so name no script file.
+		w.unknownScript(operands[0])
+	default:
+		w.childShell(operands[1:], func() { w.scriptFile(operands[0]) })
+	}
+}
+
+func (w *walker) sourceFile(operands []Word) {
+	if len(operands) > 0 {
+		w.scriptFile(operands[0])
+	}
+	w.vars.doubtAll()
+}
+
+// scriptFile follows a script's file name only where that is no file: a named
+// file is an ordinary argument.
+func (w *walker) scriptFile(name Word) {
+	switch text := name.Text; {
+	case text == "/dev/stdin" || strings.HasSuffix(text, "/fd/0"):
+		w.stdinScript()
+	case strings.Contains(text, "dev/") && (strings.Contains(text, "/fd/") || strings.HasSuffix(text, "/stdin")),
+		strings.Contains(text, "proc/") && strings.Contains(text, "/fd/"):
+		w.unknownScript(computedWord("another command's output", One))
+	}
+}
+
+// childShell walks code in a new shell, which may lack any of our variables and functions.
+func (w *walker) childShell(params []Word, walk func()) {
+	w.vars.subshell(func() {
+		w.vars.doubtAll()
+		w.vars.set(positional, value{words: params})
+		if w.vars.isSet("IFS") {
+			w.vars.set("IFS", w.vars.outside("IFS"))
+		}
+		function := w.function
+		w.function = nil
+		walk()
+		w.function = function
+	})
+}
+
+func (w *walker) stdinScript() {
+	stdin := w.stdin
+	// What runs no longer follows from the statement's own text.
+	w.vars.shaped++
+	switch {
+	case stdin.origin == fromText:
+		for _, text := range stdin.texts {
+			w.vars.maybe(func() { w.code(text) })
+		}
+	case stdin.origin != fromCaller || w.stdinReplaced:
+		w.unknownScript(computedWord("standard input", One))
+	}
+}
+
+// code walks a word that is run as a script.
+func (w *walker) code(script Word) {
+	outer := w.context
+	w.stdin, w.external = w.stdin.shared(), false
+	if script.Known() {
+		w.script(script.Text)
+	} else {
+		w.unknownScript(script)
+		// The known parts can still show a denied command for certain.
+		if text := strings.TrimSpace(script.Text); strings.Trim(text, hole) != "" {
+			w.guess(Guessed, func() { w.script(strings.ReplaceAll(text, hole, "${_}")) })
+		}
+	}
+	w.context = outer
+}
+
+func (w *walker) unknownScript(script Word) {
+	w.gap(script.Shown(), Gap{
+		Reason: "a script that is not known is run from `" + Shorten(script.Shown()) + "`",
+		Remedy: "spell its commands out",
+	})
+	w.vars.doubtAll()
+}

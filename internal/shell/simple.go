@@ -1,0 +1,240 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// simple walks a simple command: its substitutions, then each way in which it can expand.
+func (w *walker) simple(stmt *syntax.Stmt) {
+	previous, outer, start, shaped := w.latest, w.context, len(w.commands), w.vars.shaped
+	var found []*Command
+	switch cmd := stmt.Cmd.(type) {
+	case *syntax.DeclClause:
+		w.redirect(stmt.Redirs)
+		found = w.declare(cmd)
+	case *syntax.CallExpr:
+		w.effects(cmd.Args...)
+		found = w.callExpr(cmd, stmt.Redirs)
+	default:
+		found = w.callExpr(&syntax.CallExpr{}, stmt.Redirs)
+	}
+	w.context = outer
+	if len(found) == 1 && found[0].Name == "exec" && len(found[0].Args) == 0 && redirectsInput(stmt.Redirs) {
+		w.stdinReplaced = true
+	}
+	w.latest = latest{commands: found}
+	if len(found) != 1 || w.stopped {
+		return
+	}
+	c := found[0]
+	c.start = start
+	if w.vars.shaped == shaped && len(w.assignments)+len(w.redirections) == 0 {
+		c.Spelling = w.spelling(stmt)
+	}
+	c.Operator = previous.operator
+	if len(previous.commands) == 1 && !stmt.Negated {
+		c.Previous = previous.commands[0]
+	}
+}
+
+func (w *walker) spelling(stmt *syntax.Stmt) string {
+	from, to := stmt.Pos().Offset(), stmt.End().Offset()
+	if stmt.Semicolon.IsValid() {
+		to = stmt.Semicolon.Offset()
+	}
+	if from > to || to > uint(len(w.source)) || slices.ContainsFunc(stmt.Redirs, isHereDocument) {
+		return ""
+	}
+	return strings.TrimRight(w.source[from:to], " \t")
+}
+
+func (w *walker) callExpr(call *syntax.CallExpr, redirs []*syntax.Redirect) (found []*Command) {
+	// Bash expands the words before it makes the assignments in front of them.
+	var argvs [][]Word
+	for e := range w.expansions() {
+		if argvs = append(argvs, e.fields(call.Args)); len(argvs) > MaxCommands {
+			w.stop("it has more than 10,000 commands after expansion")
+		}
+	}
+	w.redirect(redirs)
+	mark := len(w.vars.trail)
+	var own []Assignment
+	for _, assign := range call.Assigns {
+		own = append(own, w.assign(assign, len(call.Args) > 0)...)
+	}
+	leading := w.vars.historySince(mark)
+	if len(own) > 0 {
+		w.assignments = slices.Concat(w.assignments, own)
+	}
+	run := func(argv []Word) {
+		if c := w.run(argv); c != nil {
+			found = append(found, c)
+		}
+	}
+	if len(argvs) == 1 {
+		run(argvs[0])
+	} else {
+		runs := make([]func(), len(argvs))
+		for i, argv := range argvs {
+			runs[i] = func() { run(argv) }
+		}
+		w.vars.oneOf(runs...)
+	}
+	switch {
+	case len(call.Args) == 0:
+	case len(redirs) > 0 || slices.ContainsFunc(found, keepsAssignments):
+		w.vars.weaken(mark)
+	default:
+		for _, name := range leading.names {
+			if !slices.ContainsFunc(found, func(c *Command) bool { return c.entry != nil && (c.entry.Assigns || c.has(assigns)) }) || name == "IFS" {
+				w.vars.bind(name, leading.before[name][0])
+			} else {
+				w.vars.add(name, w.vars.resolve(name, leading.before[name][0])...)
+			}
+		}
+	}
+	return found
+}
+
+// keepsAssignments reports whether leading assignments may outlast the
+// command, as they do before a special builtin in a POSIX shell.
+func keepsAssignments(c *Command) bool {
+	switch c.Name {
+	case "", ":", "set", "shift", "unset", "trap", "exec":
+		return true
+	}
+	return c.callsBody || c.runs() != nil && c.runs().SameShell
+}
+
+// run records one expanded command and all that it runs. It returns nil past a limit.
+func (w *walker) run(words []Word) *Command {
+	if w.strictLines {
+		words = trimLineEnds(words)
+	}
+	cost := 0
+	for _, word := range slices.Concat(words, w.stdin.texts) {
+		cost += wordCost + len(word.Text)
+	}
+	if !w.spend(cost) {
+		return nil
+	}
+	c := &Command{Input: w.stdin.texts, readsFile: w.stdin.origin == fromFile}
+	if len(words) > 0 {
+		c.Invocation = w.table.Describe(words)
+	}
+	if !w.emit(c) {
+		return nil
+	}
+	if len(words) == 0 {
+		// $(<file) prints the file.
+		c.Free, c.Reads = !c.readsFile, true
+		return c
+	}
+	w.expandAlias(words)
+	if !w.callFunctions(c, words) {
+		// The rest of a continued line, read as a line of its own, finds no program.
+		c.Free = c.isFree() || w.strictLines && strings.HasPrefix(c.Bare, "-")
+		c.Reads = c.isRead()
+		w.builtin(c, words)
+		w.unwrap(c, words)
+	}
+	if c.runs() != nil && !c.callsBody {
+		c.end = len(w.commands)
+	}
+	w.hiddenByFlags(c)
+	return c
+}
+
+// trimLineEnds drops the CRs that a strict reading of CRLF leaves on words.
+func trimLineEnds(words []Word) []Word {
+	var trimmed []Word
+	for _, word := range words {
+		if word.Text != carriageReturn {
+			word.Text, word.shown = strings.TrimSuffix(word.Text, carriageReturn), strings.TrimSuffix(word.shown, carriageReturn)
+			trimmed = append(trimmed, word)
+		}
+	}
+	return trimmed
+}
+
+// builtin applies what a command does to the shell that runs it.
+func (w *walker) builtin(c *Command, words []Word) {
+	if c.ProgramUnknown() {
+		w.vars.doubtAll()
+	}
+	for name := range c.valuesOf(assigns) {
+		w.assignTo(name)
+	}
+	if c.entry != nil && c.entry.Assigns {
+		for _, name := range c.ownOperands() {
+			w.assignTo(name)
+		}
+	}
+	switch c.Program.Text {
+	case "break", "continue":
+		c.Free = true
+	case "return":
+		c.Free = true
+		if w.function != nil {
+			w.function.leavesEarly = true
+		}
+	case "shift":
+		c.Free = true
+		w.shift(words[1:])
+	case "set":
+		w.setPositional(c)
+	case "unset":
+		for _, name := range c.Operands() {
+			w.vars.add(functionPrefix+name.Text, value{})
+		}
+	case "test", "[":
+		for i, word := range words[1:] {
+			if words[i].Text == "-v" {
+				w.subscript(word)
+			}
+		}
+	case "let":
+		for _, word := range words[1:] {
+			w.evaluate(word, 0)
+		}
+	case "declare", "typeset", "export", "local", "readonly":
+		// Reached only through a wrapper or quotes, where the parser sees plain words.
+		for _, operand := range c.Operands() {
+			w.assignWord(operand)
+		}
+		w.vars.aliased = w.vars.aliased || len(c.Flags) > 0 || c.Name == "readonly"
+	case "alias":
+		w.defineAliases(c)
+	case "hash", "enable", "mapfile", "readarray":
+		// -p and -f give a name another program, and -C runs a callback.
+		if slices.ContainsFunc(c.Flags, func(use FlagUse) bool { return use.Is("-p") || use.Is("-f") || use.Is("-C") }) {
+			w.gap(c.String(), Gap{Reason: "`" + c.String() + "` changes what runs", Remedy: "call the program directly"})
+		}
+	}
+}
+
+func (w *walker) shift(args []Word) {
+	var shifted []value
+	for _, params := range w.vars.get(positional) {
+		switch {
+		case len(args) == 0 && len(params.words) > 0 && params.words[0].Spread == One:
+			params.words = params.words[1:]
+		case len(params.words) > 0:
+			params = scalar(Word{Text: hole, shown: "$@", Spread: Any, computed: join(params.words, "").computed})
+		}
+		shifted = append(shifted, params)
+	}
+	w.vars.set(positional, shifted...)
+}
+
+func (w *walker) setPositional(c *Command) {
+	switch operands := c.Operands(); {
+	case len(c.Args) > 0 && c.Args[0].Text == "--":
+		w.vars.set(positional, value{words: operands})
+	case len(operands) > 0 || slices.ContainsFunc(c.Flags, func(use FlagUse) bool { return use.Is("--") }):
+		w.vars.add(positional, value{words: operands}, scalar(computedWord("$@", Any)))
+	}
+}

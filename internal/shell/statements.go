@@ -1,0 +1,252 @@
+package shell
+
+import (
+	"fmt"
+	"slices"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// latest describes the statement just walked, for the one that follows it.
+type latest struct {
+	// commands are its expansions, if it was a simple command.
+	commands []*Command
+	operator Operator
+}
+
+func (w *walker) stmts(stmts []*syntax.Stmt) {
+	w.latest = latest{}
+	for _, stmt := range stmts {
+		if stmt.Background {
+			w.vars.subshell(func() { w.stmt(stmt) })
+			w.latest.operator = Background
+		} else {
+			w.stmt(stmt)
+			w.latest.operator = Then
+		}
+	}
+}
+
+func (w *walker) stmt(stmt *syntax.Stmt) {
+	if !w.spend(wordCost) {
+		return
+	}
+	switch cmd := stmt.Cmd.(type) {
+	case nil, *syntax.CallExpr, *syntax.DeclClause:
+		w.simple(stmt)
+	case *syntax.BinaryCmd:
+		if isPipe(cmd) {
+			w.pipeline(stmt)
+		} else {
+			w.list(stmt)
+		}
+	default:
+		w.nested(func() {
+			w.redirect(stmt.Redirs)
+			w.stdin = w.stdin.shared()
+			if len(stmt.Redirs) == 0 {
+				w.compound(cmd)
+				return
+			}
+			// A failed redirection skips the body.
+			before := len(w.commands)
+			w.vars.maybe(func() { w.compound(cmd) })
+			if !slices.ContainsFunc(w.commands[before:], func(c *Command) bool {
+				return c.Certainty == w.certainty && len(c.Redirections) >= len(w.redirections)
+			}) {
+				w.emit(&Command{Free: true})
+			}
+		})
+		w.latest = latest{}
+	}
+}
+
+func (w *walker) compound(cmd syntax.Command) {
+	switch cmd := cmd.(type) {
+	case *syntax.Block:
+		w.stmts(cmd.Stmts)
+	case *syntax.Subshell:
+		w.vars.subshell(func() { w.stmts(cmd.Stmts) })
+	case *syntax.IfClause:
+		w.ifClause(cmd)
+	case *syntax.CaseClause:
+		w.caseClause(cmd)
+	case *syntax.WhileClause:
+		w.loop(func() {
+			w.stmts(cmd.Cond)
+			w.stmts(cmd.Do)
+		})
+	case *syntax.ForClause:
+		w.forClause(cmd)
+	case *syntax.FuncDecl:
+		w.define(cmd)
+	case *syntax.TimeClause:
+		if cmd.Stmt != nil {
+			w.stmts([]*syntax.Stmt{cmd.Stmt})
+		}
+	case *syntax.CoprocClause:
+		w.coprocess(cmd)
+	case *syntax.TestClause:
+		w.test(cmd.X)
+	case *syntax.ArithmCmd:
+		w.arithmetic(cmd.X)
+	case *syntax.LetClause:
+		for _, expr := range cmd.Exprs {
+			w.arithmetic(expr)
+		}
+	default:
+		w.unreadable(w.source, fmt.Sprintf("it uses a construct that is not supported (%T)", cmd))
+	}
+}
+
+func isPipe(cmd *syntax.BinaryCmd) bool { return cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll }
+
+// chain flattens a pipeline or an and-or list, which can be too long to recurse over.
+func chain(stmt *syntax.Stmt, pipes bool) (first *syntax.Stmt, rest []*syntax.BinaryCmd) {
+	for {
+		cmd, ok := stmt.Cmd.(*syntax.BinaryCmd)
+		if !ok || isPipe(cmd) != pipes {
+			slices.Reverse(rest)
+			return stmt, rest
+		}
+		rest, stmt = append(rest, cmd), cmd.X
+	}
+}
+
+func (w *walker) list(stmt *syntax.Stmt) {
+	first, rest := chain(stmt, false)
+	w.stmt(first)
+	mark := len(w.vars.trail)
+	for i, link := range rest {
+		// While the operator stays the same, each command runs only after all before it.
+		if i > 0 && link.Op != rest[i-1].Op {
+			w.vars.weaken(mark)
+		}
+		w.latest.operator = And
+		if link.Op == syntax.OrStmt {
+			w.latest.operator = Or
+		}
+		w.stmt(link.Y)
+	}
+	w.vars.weaken(mark)
+}
+
+func (w *walker) pipeline(stmt *syntax.Stmt) {
+	member, rest := chain(stmt, true)
+	outer := w.context
+	w.pipelines++
+	id := w.pipelines
+	for position, link := range rest {
+		w.stage = &Stage{Pipeline: id, Position: position, Outer: outer.stage}
+		w.vars.subshell(func() { w.stmt(member) })
+		w.stdin = w.printed(w.latest.commands)
+		w.latest.operator, member = Pipe, link.Y
+	}
+	w.stage = &Stage{Pipeline: id, Position: len(rest), Outer: outer.stage}
+	// zsh, and bash with lastpipe, run the last member in the shell itself.
+	w.vars.maybe(func() { w.stmt(member) })
+	w.context = outer
+}
+
+func (w *walker) ifClause(clause *syntax.IfClause) {
+	w.stmts(clause.Cond)
+	var branches []func()
+	for ; clause != nil; clause = clause.Else {
+		branch := clause
+		if branch.Else != nil && len(branch.Else.Cond) > 0 {
+			// An elif's condition has run before every later branch.
+			w.vars.maybe(func() { w.stmts(branch.Else.Cond) })
+		}
+		branches = append(branches, func() { w.stmts(branch.Then) })
+		if branch.Else == nil && len(branch.Cond) > 0 {
+			branches = append(branches, func() {})
+		}
+	}
+	w.vars.oneOf(branches...)
+}
+
+func (w *walker) caseClause(clause *syntax.CaseClause) {
+	w.effects(clause.Word)
+	var branches []func()
+	exhaustive, fallsThrough := false, false
+	for _, item := range clause.Items {
+		for _, pattern := range item.Patterns {
+			w.effects(pattern)
+			exhaustive = exhaustive || pattern.Lit() == "*"
+		}
+		fallsThrough = fallsThrough || item.Op != syntax.Break
+		branches = append(branches, func() { w.stmts(item.Stmts) })
+	}
+	if fallsThrough {
+		for _, branch := range branches {
+			w.vars.maybe(branch)
+		}
+		return
+	}
+	if !exhaustive {
+		branches = append(branches, func() {})
+	}
+	w.vars.oneOf(branches...)
+}
+
+func (w *walker) forClause(clause *syntax.ForClause) {
+	switch header := clause.Loop.(type) {
+	case *syntax.CStyleLoop:
+		w.arithmetic(header.Init)
+		w.loop(func() {
+			w.arithmetic(header.Cond)
+			w.vars.maybe(func() { w.stmts(clause.Do) })
+			w.arithmetic(header.Post)
+		})
+	case *syntax.WordIter:
+		items := w.loopItems(header)
+		if clause.Select || len(items) == 0 {
+			items = append(items, scalar(Literal("")))
+		}
+		w.loop(func() {
+			w.assignInPassing(header.Name.Value, items...)
+			w.stmts(clause.Do)
+		})
+	}
+}
+
+func (w *walker) loopItems(header *syntax.WordIter) []value {
+	var items []value
+	seen := map[Word]bool{}
+	add := func(words []Word) {
+		for _, word := range words {
+			if word.Spread == Any {
+				word = Word{Text: hole, shown: "$" + header.Name.Value, computed: word.computed}
+			}
+			if word = word.single(); !seen[word] {
+				seen[word], items = true, append(items, scalar(word))
+			}
+		}
+	}
+	if !header.InPos.IsValid() {
+		for _, params := range w.vars.get(positional) {
+			add(params.words)
+		}
+		return items
+	}
+	w.effects(header.Items...)
+	for e := range w.expansions() {
+		add(e.fields(header.Items))
+	}
+	return items
+}
+
+func (w *walker) coprocess(clause *syntax.CoprocClause) {
+	w.stdin = stream{origin: unknownPipe}
+	inner := clause.Stmt
+	if call, simple := inner.Cmd.(*syntax.CallExpr); simple && clause.Name != nil {
+		// Only a compound command can be given a name: this is the program.
+		withName, stmt := *call, *inner
+		withName.Args = append([]*syntax.Word{clause.Name}, call.Args...)
+		stmt.Cmd, inner = &withName, &stmt
+	} else if clause.Name != nil {
+		w.effects(clause.Name)
+		w.assignInPassing(clause.Name.Lit(), scalar(unknownWord("$COPROC", Any)))
+	}
+	w.vars.subshell(func() { w.stmts([]*syntax.Stmt{inner}) })
+}

@@ -1,0 +1,223 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// A stream is what a command finds on standard input.
+type stream struct {
+	origin origin
+	// texts are the possible contents, where the script spells them.
+	texts []Word
+}
+
+type origin uint8
+
+const (
+	// fromCaller is whatever the runtime attached; the script feeds it nothing.
+	fromCaller origin = iota
+	unknownPipe
+	fromFile
+	fromText
+)
+
+// shared is the stream as seen by one of several commands, any of which may
+// have consumed a part of it.
+func (s stream) shared() stream {
+	if s.origin == fromText {
+		return stream{origin: unknownPipe}
+	}
+	return s
+}
+
+func isHereDocument(r *syntax.Redirect) bool { return r.Op == syntax.Hdoc || r.Op == syntax.DashHdoc }
+
+func isInput(r *syntax.Redirect) bool {
+	if r.N != nil {
+		return strings.Trim(r.N.Value, "0") == ""
+	}
+	return strings.HasPrefix(r.Op.String(), "<")
+}
+
+func redirectsInput(redirs []*syntax.Redirect) bool { return slices.ContainsFunc(redirs, isInput) }
+
+// redirect applies redirections to the context.
+func (w *walker) redirect(redirs []*syntax.Redirect) {
+	if len(redirs) == 0 {
+		return
+	}
+	files, stdin := slices.Clip(w.redirections), w.stdin
+	for _, r := range redirs {
+		if r.N != nil && strings.HasPrefix(r.N.Value, "{") {
+			w.assignTo(Literal(strings.Trim(r.N.Value, "{}")))
+		}
+		opened := stream{origin: fromText}
+		switch {
+		case isHereDocument(r):
+			opened.texts = w.hereDocument(r)
+		case r.Op == syntax.WordHdoc:
+			w.effects(r.Word)
+			for e := range w.expansions() {
+				opened.texts = append(opened.texts, e.text(r.Word, unquoted))
+			}
+		default:
+			opened.origin, files = w.open(r, files)
+		}
+		if isInput(r) {
+			stdin = opened
+		}
+	}
+	w.redirections, w.stdin = files, stdin
+}
+
+// open appends the files that a redirection may name, and says what reading it would give.
+func (w *walker) open(r *syntax.Redirect, files []Redirection) (origin, []Redirection) {
+	direction := Write
+	if r.Op == syntax.RdrIn || r.Op == syntax.DplIn {
+		direction = Read
+	} else if r.Op == syntax.AppOut || r.Op == syntax.AppAll {
+		direction = Append
+	}
+	from := fromCaller
+	w.effects(r.Word)
+	for e := range w.expansions() {
+		targets := e.fields([]*syntax.Word{r.Word})
+		if w.strictLines {
+			targets = trimLineEnds(targets)
+		}
+		for _, target := range targets {
+			duplicates := r.Op == syntax.DplIn || r.Op == syntax.DplOut
+			switch {
+			case duplicates && (target.Text == "-" || isNumber(strings.TrimSuffix(target.Text, "-"))):
+				// Another descriptor may be open on any file.
+				from = fromFile
+			case isProcess(r.Word):
+				from = max(from, unknownPipe)
+			default:
+				files = append(files, Redirection{Direction: direction, Target: target.single()})
+				if target.Text != "/dev/null" {
+					from = fromFile
+				}
+			}
+		}
+	}
+	return from, files
+}
+
+func isProcess(word *syntax.Word) bool {
+	_, ok := word.Parts[0].(*syntax.ProcSubst)
+	return ok && len(word.Parts) == 1
+}
+
+func (w *walker) hereDocument(r *syntax.Redirect) (texts []Word) {
+	switch delimiter := r.Word.Lit(); {
+	case r.Hdoc == nil:
+		return []Word{{}}
+	case delimiter == "" || strings.Contains(delimiter, `\`):
+		texts = []Word{Literal(r.Hdoc.Lit())}
+	default:
+		w.partEffects(r.Hdoc.Parts, true)
+		for e := range w.expansions() {
+			texts = append(texts, e.text(r.Hdoc, hereDocument))
+		}
+	}
+	for i := range texts {
+		if r.Op == syntax.DashHdoc && texts[i].Known() {
+			var b strings.Builder
+			for line := range strings.Lines(texts[i].Text) {
+				b.WriteString(strings.TrimLeft(line, "\t"))
+			}
+			texts[i].Text = b.String()
+		}
+	}
+	return texts
+}
+
+// printed returns what the expansions of a simple command write to a pipe.
+func (w *walker) printed(commands []*Command) stream {
+	out := stream{origin: fromText}
+	for _, c := range commands {
+		texts := c.output()
+		if texts == nil || !w.spend(len(texts)*len(texts[0].Text)) {
+			return stream{origin: unknownPipe}
+		}
+		out.texts = append(out.texts, texts...)
+	}
+	if out.texts == nil {
+		out.origin = unknownPipe
+	}
+	return out
+}
+
+// output returns the texts that a command may print, or nil if they are not known.
+func (c *Command) output() []Word {
+	if c.callsBody || c.Bare != "cat" && c.Bare != "echo" && c.Bare != "printf" {
+		return nil
+	}
+	words := make([]Word, len(c.Args))
+	for i, arg := range c.Args {
+		words[i] = arg.Word
+	}
+	switch {
+	case c.Bare == "echo":
+		return echoOutput(words)
+	case c.Bare == "printf":
+		return printfOutput(words)
+	case len(words) == 0 || len(words) == 1 && words[0].Text == "-":
+		return c.Input
+	}
+	return nil
+}
+
+func echoOutput(words []Word) []Word {
+	for len(words) > 0 && len(words[0].Text) > 1 && words[0].Text[0] == '-' && strings.Trim(words[0].Text[1:], "neE") == "" {
+		words = words[1:]
+	}
+	text := join(words, " ")
+	if !strings.Contains(text.Text, `\`) || !text.Known() {
+		return []Word{text}
+	}
+	// Whether echo reads escapes depends on the shell and its options.
+	if unescaped, ok := unescapeOutput(text.Text); ok {
+		return []Word{text, Literal(unescaped)}
+	}
+	return nil
+}
+
+// unescapeOutput keeps to the escapes on which all shells' echo and printf agree.
+func unescapeOutput(text string) (string, bool) {
+	if strings.Contains(strings.NewReplacer(`\\`, "", `\n`, "", `\t`, "").Replace(text), `\`) {
+		return "", false
+	}
+	return unescape(text)
+}
+
+func printfOutput(words []Word) []Word {
+	if len(words) == 0 || strings.HasPrefix(words[0].Text, "-") || slices.ContainsFunc(words, func(w Word) bool { return !w.Known() }) {
+		return nil
+	}
+	format := words[0].Text
+	if _, ok := unescapeOutput(format); !ok || strings.Count(format, "%") != strings.Count(format, "%s") {
+		return nil
+	}
+	args := make([]string, len(words)-1)
+	for i, word := range words[1:] {
+		args[i] = word.Text
+	}
+	var out strings.Builder
+	for out.Len() <= MaxScriptBytes {
+		text, used, err := expand.Format(&expand.Config{}, format, args)
+		if err != nil {
+			break
+		}
+		out.WriteString(text)
+		if args = args[used:]; used == 0 || len(args) == 0 {
+			return []Word{Literal(out.String())}
+		}
+	}
+	return nil
+}

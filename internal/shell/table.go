@@ -1,0 +1,156 @@
+package shell
+
+import (
+	"bytes"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+//go:embed programs/*.yaml
+var tableFiles embed.FS
+
+// A Table is what we know about particular programs. It is immutable.
+type Table struct {
+	programs      map[string]*program
+	variables     variableNames
+	systemFolders []string
+}
+
+type variableNames struct {
+	Harmless names `yaml:"harmless"`
+	Steering names `yaml:"steering"`
+	Volatile names `yaml:"volatile"`
+	Numeric  names `yaml:"numeric"`
+}
+
+// LoadTable reads and validates the embedded table.
+func LoadTable() (*Table, error) { return loadTable(tableFiles) }
+
+func loadTable(files fs.FS) (*Table, error) {
+	paths, err := fs.Glob(files, "programs/*.yaml")
+	if err != nil {
+		return nil, err
+	}
+	table := &Table{programs: map[string]*program{}}
+	for _, path := range paths {
+		if err := table.addFile(files, path); err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	return table, nil
+}
+
+func (t *Table) addFile(files fs.FS, path string) error {
+	data, err := fs.ReadFile(files, path)
+	if err != nil {
+		return err
+	}
+	var file struct {
+		Programs      map[string]*program `yaml:"programs"`
+		Variables     *variableNames      `yaml:"variables"`
+		SystemFolders []string            `yaml:"systemFolders"`
+	}
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	decoder.KnownFields(true)
+	if err := decoder.Decode(&file); err != nil {
+		return err
+	}
+	if file.Variables != nil {
+		t.variables = *file.Variables
+	}
+	t.systemFolders = append(t.systemFolders, file.SystemFolders...)
+	var faults []error
+	for _, name := range slices.Sorted(maps.Keys(file.Programs)) {
+		if err := t.addProgram(name, file.Programs[name]); err != nil {
+			faults = append(faults, fmt.Errorf("%s: %w", name, err))
+		}
+	}
+	return errors.Join(faults...)
+}
+
+func (t *Table) addProgram(name string, p *program) error {
+	if p == nil {
+		return errors.New("the entry is empty")
+	}
+	for _, name := range append([]string{name}, p.Also...) {
+		if t.programs[name] != nil || name != strings.ToLower(name) {
+			return fmt.Errorf("%q is listed twice, or not in lower case", name)
+		}
+		t.programs[name] = p
+	}
+	if p.Verbs != nil && !slices.Contains([]string{"first", "second", "last"}, p.Verbs.At) {
+		return fmt.Errorf("verbs.at is %q, not first, second or last", p.Verbs.At)
+	}
+	p.nouns = map[string]string{}
+	for _, group := range p.Nouns {
+		for _, noun := range group {
+			p.nouns[noun] = group[0]
+		}
+	}
+	return p.prepare(nil)
+}
+
+// prepare indexes and checks an entry and its subcommands.
+func (e *entry) prepare(parent *entry) error {
+	e.parent, e.flags = parent, map[string]*flag{}
+	for _, line := range e.Flags {
+		f, err := parseFlag(line)
+		if err != nil {
+			return err
+		}
+		f.global = parent == nil
+		for _, name := range f.names {
+			if e.flags[name] != nil {
+				return fmt.Errorf("flag %s is listed twice", name)
+			}
+			e.flags[name] = f
+		}
+	}
+	for _, name := range slices.Concat(slices.Collect(maps.Keys(e.ReadsWith)), slices.Collect(maps.Keys(e.Hides))) {
+		if !e.flag(name).is(takesWords | takesOptional) {
+			return fmt.Errorf("%s is not a listed flag that takes a value", name)
+		}
+	}
+	if err := e.Runs.check(); err != nil {
+		return err
+	}
+	return e.prepareCommands()
+}
+
+func (e *entry) prepareCommands() error {
+	for _, name := range slices.Sorted(maps.Keys(e.Commands)) {
+		sub := e.Commands[name]
+		if sub == nil {
+			return fmt.Errorf("%s: the entry is empty", name)
+		}
+		if err := sub.prepare(e); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		for _, other := range sub.Also {
+			if e.Commands[other] != nil {
+				return fmt.Errorf("subcommand %s is listed twice", other)
+			}
+			e.Commands[other] = sub
+		}
+	}
+	return nil
+}
+
+func (w *wrapper) check() error {
+	switch {
+	case w == nil:
+		return nil
+	case !slices.Contains([]Role{Transparent, Elsewhere, Both}, w.Role):
+		return fmt.Errorf("runs.role %q is not a role", w.Role)
+	case !slices.Contains([]form{asArgv, asJoined, asFirst, asShell, asSource, asFlags}, w.As):
+		return fmt.Errorf("runs.as %q is not a form", w.As)
+	}
+	return nil
+}

@@ -1,0 +1,196 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+)
+
+// A value is what a variable holds: one word, or an array's words. The zero
+// value under a function's key means that there may be no such function.
+type value struct {
+	words    []Word
+	function *function
+}
+
+func scalar(word Word) value { return value{words: []Word{word}} }
+
+func (v value) equal(other value) bool {
+	return v.function == other.function && slices.Equal(v.words, other.words)
+}
+
+// A binding is every value that a variable may have at one point of the script.
+type binding struct {
+	values []value
+	// since is the time of the oldest assignment that may still hold; 0 is the environment.
+	since int
+}
+
+// An attribute changes what assigning to a variable does.
+type attribute uint8
+
+const (
+	// sticky assignments may fail, as for a readonly variable.
+	sticky attribute = 1 << iota
+	// unstable variables can change behind our back: in a trap, or by declare -l.
+	unstable
+	// integer variables evaluate what they are given as arithmetic.
+	integer
+)
+
+const (
+	// positional is the name under which $1, $2, ... are kept.
+	positional = "@"
+	// functionPrefix keeps functions apart from variables.
+	functionPrefix = "()"
+	// maxValues bounds the values that merged branches leave in a variable.
+	maxValues = 64
+)
+
+// variables tracks the values of a script's variables and functions.
+type variables struct {
+	names      *variableNames
+	budget     *int
+	bindings   map[string]binding
+	attributes map[string]attribute
+	// trail logs every change, so that a branch can be undone or merged.
+	trail []change
+	// lookups logs the reads inside loops, which decide whether one needs another pass.
+	lookups []lookup
+	loops   int
+	// shaped counts reads of values that the script itself set.
+	shaped int
+	clock  int
+	// Variables and functions set before these times may have changed unseen.
+	doubtVariables, doubtFunctions int
+	// aliased is set once any name may be a reference to another.
+	aliased bool
+}
+
+type change struct {
+	name   string
+	before binding
+}
+
+type lookup struct {
+	name  string
+	since int
+}
+
+// outside is the value of a variable that the script has not set.
+func (v *variables) outside(name string) value {
+	switch {
+	case strings.HasPrefix(name, functionPrefix):
+		return value{}
+	case name == positional:
+		return scalar(unknownWord("$@", Any))
+	case name == "IFS":
+		return scalar(Literal(" \t\n"))
+	case v.names.Volatile.has(name) && !v.names.Numeric.has(name):
+		return scalar(computedWord("$"+name, One))
+	}
+	return scalar(unknownWord("$"+name, One))
+}
+
+// isSet reports whether the script may have set a variable.
+func (v *variables) isSet(name string) bool {
+	v.noteLookup(name)
+	return v.bindings[name].values != nil
+}
+
+func (v *variables) noteLookup(name string) {
+	if v.loops > 0 {
+		v.lookups = append(v.lookups, lookup{name, v.bindings[name].since})
+	}
+}
+
+// get returns the values that a variable may have; there is at least one.
+func (v *variables) get(name string) []value {
+	if v.isSet(name) {
+		v.shaped++
+	}
+	return v.resolve(name, v.bindings[name])
+}
+
+func (v *variables) resolve(name string, b binding) []value {
+	if b.values == nil {
+		return []value{v.outside(name)}
+	}
+	doubt := v.doubtVariables
+	if strings.HasPrefix(name, functionPrefix) {
+		doubt = v.doubtFunctions
+	} else if v.aliased || v.attributes[name]&(unstable|integer) != 0 || v.names.Volatile.has(name) {
+		doubt = v.clock + 1
+	}
+	if b.since >= doubt {
+		return b.values
+	}
+	*v.budget -= len(b.values)
+	if outside := v.outside(name); !slices.ContainsFunc(b.values, outside.equal) {
+		return append(slices.Clip(b.values), outside)
+	}
+	return b.values
+}
+
+func (v *variables) bind(name string, b binding) {
+	if v.bindings == nil {
+		v.bindings = map[string]binding{}
+	}
+	*v.budget -= wordCost
+	v.trail = append(v.trail, change{name, v.bindings[name]})
+	v.bindings[name] = b
+}
+
+// set assigns one of the values to a variable.
+func (v *variables) set(name string, values ...value) {
+	v.clock++
+	b := binding{values: values, since: v.clock}
+	if v.attributes[name]&sticky != 0 {
+		b = v.merge(name, v.bindings[name], b)
+	}
+	v.bind(name, b)
+}
+
+// add makes further values possible, and keeps the present ones.
+func (v *variables) add(name string, values ...value) {
+	v.clock++
+	v.bind(name, v.merge(name, v.bindings[name], binding{values: values, since: v.clock}))
+}
+
+func (v *variables) mark(name string, a attribute) {
+	if v.attributes == nil {
+		v.attributes = map[string]attribute{}
+	}
+	v.attributes[name] |= a
+}
+
+// doubt notes that any variable may have changed.
+func (v *variables) doubt() {
+	v.clock++
+	v.doubtVariables = v.clock
+}
+
+// doubtAll notes that any variable or function may have changed.
+func (v *variables) doubtAll() {
+	v.doubt()
+	v.doubtFunctions = v.clock
+}
+
+func (v *variables) merge(name string, bindings ...binding) binding {
+	merged := binding{since: v.clock}
+	for _, b := range bindings {
+		merged.since = min(merged.since, b.since)
+		for _, candidate := range v.resolve(name, b) {
+			*v.budget -= len(merged.values) + len(candidate.words)
+			if len(merged.values) == maxValues {
+				merged.values = append(merged.values, scalar(computedWord("$"+name, Any)))
+			}
+			if len(merged.values) > maxValues {
+				break
+			}
+			if !slices.ContainsFunc(merged.values, candidate.equal) {
+				merged.values = append(merged.values, candidate)
+			}
+		}
+	}
+	return merged
+}

@@ -1,0 +1,144 @@
+package shell
+
+import "strings"
+
+// Hole stands in Word.Text for text that is not known. No argument can hold it.
+const Hole = '\x00'
+
+const hole = string(Hole)
+
+// A Word is one argument after quote removal and expansion.
+type Word struct {
+	// Text has a Hole for each unknown part.
+	Text string
+	// shown spells the unknown parts; it is empty for a known word.
+	shown  string
+	Spread Spread
+	// computed marks text that the script read or produced, as opposed to
+	// text from its environment.
+	computed bool
+}
+
+// Spread says how many arguments a Word may become.
+type Spread uint8
+
+// The spreads, narrowest first.
+const (
+	// One is exactly one argument.
+	One Spread = iota
+	// Each is a file glob: one or more arguments, each of the word's shape.
+	Each
+	// Any is an unquoted expansion, whose holes may span arguments.
+	Any
+)
+
+// Literal returns the known word for a text.
+func Literal(text string) Word { return Word{Text: text} }
+
+func unknownWord(shown string, spread Spread) Word {
+	return Word{Text: hole, shown: shown, Spread: spread}
+}
+
+func computedWord(shown string, spread Spread) Word {
+	return Word{Text: hole, shown: shown, Spread: spread, computed: true}
+}
+
+// Known reports whether the word has no hole.
+func (w Word) Known() bool { return w.shown == "" }
+
+// Shown returns the text with each hole spelled as in the script, such as $NAME.
+func (w Word) Shown() string {
+	if w.Known() {
+		return w.Text
+	}
+	return w.shown
+}
+
+// from drops the first n bytes, which must hold no hole.
+func (w Word) from(n int) Word {
+	w.Text = w.Text[n:]
+	if !w.Known() {
+		w.shown = w.shown[n:]
+	}
+	return w
+}
+
+// single is the word as exactly one argument.
+func (w Word) single() Word {
+	w.Spread = One
+	return w
+}
+
+func (w Word) quoted() string {
+	text := Shorten(w.Shown())
+	switch {
+	case !w.Known() && strings.ContainsAny(text, " \t\n"):
+		return `"` + text + `"`
+	case w.Known() && (text == "" || strings.ContainsAny(text, " \t\n'\"\\$`|&;<>()*?#")):
+		return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	}
+	return text
+}
+
+// replace turns every placeholder in a word into a hole.
+func (w Word) replace(placeholder string, spread Spread) Word {
+	if placeholder == "" || !strings.Contains(w.Text, placeholder) {
+		return w
+	}
+	return Word{Text: strings.ReplaceAll(w.Text, placeholder, hole), shown: w.Shown(), Spread: max(spread, w.Spread), computed: true}
+}
+
+// join makes one word of many.
+func join(words []Word, separator string) Word {
+	if len(words) == 1 {
+		return words[0].single()
+	}
+	var b wordBuilder
+	for i, word := range words {
+		if i > 0 {
+			b.addText(separator)
+		}
+		b.addWord(word)
+	}
+	return b.take().single()
+}
+
+// A wordBuilder puts a Word together from known and unknown parts.
+type wordBuilder struct {
+	text, shown []byte
+	spread      Spread
+	unknown     bool
+	computed    bool
+}
+
+func (b *wordBuilder) addText(text string) {
+	b.text = append(b.text, text...)
+	if b.unknown {
+		b.shown = append(b.shown, text...)
+	}
+}
+
+func (b *wordBuilder) addWord(w Word) {
+	if w.Known() {
+		b.addText(w.Text)
+		return
+	}
+	b.becomeUnknown()
+	b.text = append(b.text, w.Text...)
+	b.shown = append(b.shown, w.shown...)
+	b.spread = max(b.spread, w.Spread)
+	b.computed = b.computed || w.computed
+}
+
+func (b *wordBuilder) becomeUnknown() {
+	if !b.unknown {
+		b.unknown, b.shown = true, append(b.shown, b.text...)
+	}
+}
+
+// take returns the word and empties the builder.
+func (b *wordBuilder) take() Word {
+	w := Word{Text: string(b.text), shown: string(b.shown), Spread: b.spread, computed: b.computed}
+	*b = wordBuilder{text: b.text[:0], shown: b.shown[:0]}
+	return w
+}

@@ -1,0 +1,256 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+)
+
+// unwrap walks whatever a command runs in its turn.
+func (w *walker) unwrap(c *Command, words []Word) {
+	if c.entry == nil {
+		w.suspectArguments(words)
+		return
+	}
+	runs := c.runs()
+	if runs == nil {
+		return
+	}
+	first := len(w.commands)
+	if !c.has(inert) {
+		w.nested(func() {
+			w.wrapper, w.external = c, !runs.SameShell || runs.As == asArgv
+			w.certainty = min(w.certainty, Guessed)
+			if runs.Role != Transparent {
+				w.assignments, w.redirections = nil, nil
+			}
+			switch {
+			case runs.Later:
+				w.later(func() { w.inner(c, words[1:]) })
+			case runs.SameShell:
+				w.inner(c, words[1:])
+			default:
+				w.vars.subshell(func() { w.inner(c, words[1:]) })
+			}
+		})
+	}
+	// The inner commands answer for the wrapper's assignments and redirections.
+	if slices.ContainsFunc(w.commands[first:], func(inner *Command) bool {
+		return inner.Certainty <= w.certainty && (runs.Role != Transparent ||
+			len(inner.Assignments) >= len(c.Assignments) && len(inner.Redirections) >= len(c.Redirections))
+	}) {
+		c.Free = c.passesThrough()
+		c.delegates = c.Free
+		c.Reads = c.Reads && runs.Role == Both
+	} else {
+		c.Free = c.Free && !c.readsFile
+	}
+}
+
+// later walks code that may run between any two later commands.
+func (w *walker) later(walk func()) {
+	w.vars.subshell(func() {
+		mark := len(w.vars.trail)
+		w.vars.doubt()
+		doubted := w.vars.doubtVariables
+		walk()
+		for _, name := range w.vars.historySince(mark).names {
+			w.vars.mark(name, unstable)
+		}
+		w.vars.aliased = w.vars.aliased || w.vars.doubtVariables != doubted
+	})
+}
+
+func (w *walker) inner(c *Command, args []Word) {
+	runs, operands := c.runs(), args[c.InnerAt:]
+	ranByFlag := w.innerByFlags(c)
+	switch runs.As {
+	case asFlags:
+		operands = nil
+	case asShell:
+		w.shell(c, operands)
+		return
+	case asSource:
+		w.sourceFile(operands)
+		return
+	case asFirst:
+		if len(operands) > 1 && operands[0].Text != "-" || len(operands) == 1 && operands[0].Spread != One {
+			w.external = false
+			w.code(operands[0].single())
+		}
+		return
+	case asArgv, asJoined:
+		operands = append(w.splitFlags(c), operands...)
+	}
+	if runs.Assignments {
+		w.exportOperands(c)
+	}
+	w.guessOtherStarts(c, args)
+	switch {
+	case len(operands) > 0:
+		w.innerCommand(c, operands)
+	case runs.Input && runs.As == asJoined:
+		// parallel with no command runs its input.
+		w.unknownScript(computedWord("its input", One))
+	case runs.Input:
+		w.innerCommand(c, []Word{Literal("echo")})
+	case !ranByFlag && (runs.Interactive || c.has(scriptOnStdin)):
+		w.childShell(nil, w.stdinScript)
+	}
+}
+
+// innerByFlags walks the commands that flags carry, and reports whether there were any.
+func (w *walker) innerByFlags(c *Command) bool {
+	ran := false
+	for _, use := range c.Flags {
+		switch {
+		case use.listed.is(runsScript):
+			ran = true
+			if len(use.Values) > 0 {
+				w.childShell(nil, func() { w.code(join(use.Values, "\n")) })
+			}
+		case use.listed.is(execs):
+			ran = true
+			w.exec(use.Values)
+		}
+	}
+	return ran
+}
+
+// exec walks the command of find -exec.
+func (w *walker) exec(words []Word) {
+	spread := One
+	if endsExec(words) {
+		if words[len(words)-1].Text == "+" {
+			spread = Each
+		}
+		words = words[:len(words)-1]
+	}
+	if len(words) > 0 {
+		w.run(replaceAll(words, "{}", spread))
+	}
+}
+
+func replaceAll(words []Word, placeholder string, spread Spread) []Word {
+	replaced := make([]Word, len(words))
+	for i, word := range words {
+		replaced[i] = word.replace(placeholder, spread)
+	}
+	return replaced
+}
+
+// splitFlags returns the words that flags such as env -S put before the operands.
+func (w *walker) splitFlags(c *Command) (words []Word) {
+	for value := range c.valuesOf(splits) {
+		if !value.Known() || strings.ContainsAny(value.Text, "\\$#") {
+			return []Word{computedWord(value.Shown(), Any)}
+		}
+		fields, ok := splitQuoted(value.Text)
+		if !ok {
+			return []Word{computedWord(value.Shown(), Any)}
+		}
+		words = append(words, fields...)
+	}
+	if len(words) > 0 && c.runs().Assignments {
+		// They may be further flags and assignments.
+		words = append([]Word{c.Program}, words...)
+	}
+	return words
+}
+
+// splitQuoted splits text at white space outside quotes, as xargs and env -S do.
+func splitQuoted(text string) (words []Word, balanced bool) {
+	var word wordBuilder
+	quote, open := rune(0), false
+	for _, r := range text + " " {
+		switch {
+		case quote == 0 && (r == '\'' || r == '"'):
+			quote, open = r, true
+		case quote != 0 && r == quote:
+			quote = 0
+		case quote != 0 || !strings.ContainsRune(" \t\n\r\v\f", r):
+			word.addText(string(r))
+			open = true
+		case open:
+			words, open = append(words, word.take()), false
+		}
+	}
+	return words, quote == 0
+}
+
+// exportOperands applies the NAME=value operands of env and sudo.
+func (w *walker) exportOperands(c *Command) {
+	w.assignments = slices.Clip(w.assignments)
+	for _, arg := range c.Args[:c.InnerAt] {
+		if arg.Part == Operand && isAssignment(arg.Text) {
+			name, _, _ := strings.Cut(arg.Text, "=")
+			to := arg.from(len(name) + 1).single()
+			w.vars.set(name, scalar(to))
+			w.assignments = append(w.assignments, w.assignment(name, to, true))
+		}
+	}
+}
+
+func (w *walker) innerCommand(c *Command, words []Word) {
+	runs := c.runs()
+	if runs.Input {
+		w.withInput(c, words)
+		return
+	}
+	switch {
+	case runs.As == asArgv || c.has(direct):
+		w.run(words)
+	case runs.SameShell:
+		w.code(join(words, " "))
+	default:
+		w.childShell(nil, func() { w.code(join(words, " ")) })
+	}
+}
+
+// guessOtherStarts tries the other places where the inner command may begin,
+// when an unlisted flag or an unknown word makes that uncertain.
+func (w *walker) guessOtherStarts(c *Command, args []Word) {
+	runs := c.runs()
+	if runs.As == asFlags || w.certainty != Certain {
+		return
+	}
+	doubt := false
+	for i := c.operandsAt; i < min(c.InnerAt+2, len(args)); i++ {
+		arg := c.Args[i]
+		afterDashes := i > 0 && args[i-1].Text == "--" && i < c.InnerAt
+		doubt = doubt || arg.Part == ValueOrOperand || arg.Part == Operand && arg.Spread != One && i < c.InnerAt
+		isWord := arg.Part == Operand || arg.Part == ValueOrOperand
+		if (doubt || afterDashes) && isWord && i != c.InnerAt && arg.Known() {
+			w.guess(Guessed, func() { w.innerCommand(c, args[i:]) })
+		}
+	}
+}
+
+// suspectArguments treats an unknown program as a wrapper of each CLI or
+// wrapper that its arguments name.
+func (w *walker) suspectArguments(words []Word) {
+	if w.certainty == Suspected {
+		return
+	}
+	for i := 1; i < len(words)-1; i++ {
+		p := w.table.programs[BaseName(words[i].Text)]
+		if p != nil && (p.CLI || p.Runs != nil && p.Runs.As == asShell) {
+			w.guess(Suspected, func() {
+				w.external = true
+				w.run(words[i:])
+			})
+		}
+	}
+}
+
+// hiddenByFlags finds flags whose value can make a program run anything.
+func (w *walker) hiddenByFlags(c *Command) {
+	for _, use := range c.Flags {
+		for e := c.entry; e != nil && use.listed != nil; e = e.parent {
+			for name, hides := range e.Hides {
+				if e.flag(name) == use.listed && slices.ContainsFunc(use.Values, func(v Word) bool { return hides.MatchString(v.Text) }) {
+					w.unknownScript(use.Values[0])
+				}
+			}
+		}
+	}
+}
