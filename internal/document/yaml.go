@@ -61,7 +61,7 @@ func (r *yamlReader) read(y *yaml.Node, depth int) (*node, error) {
 		return r.read(y.Alias, depth+1)
 	}
 	if y.Style&yaml.TaggedStyle != 0 && y.Tag != "!!str" {
-		return nil, fmt.Errorf("line %d: YAML reads %.40q as a tag: put quotes around text that starts with !", y.Line, y.Tag)
+		return nil, fmt.Errorf("line %d: YAML reads %.40q as a tag: put quotes around text that starts with an exclamation mark", y.Line, y.Tag)
 	}
 	if y.Kind == yaml.ScalarNode {
 		return r.scalar(y), nil

@@ -112,7 +112,7 @@ func (c Config) dataFile(name string) (string, error) {
 	// A folder that holds other files is not this program's to close. Where
 	// that fails, as on some volumes, the files are still private.
 	if entries, err := os.ReadDir(c.DataDir); err == nil && len(entries) == 0 {
-		_ = os.Chmod(c.DataDir, 0o700)
+		_ = os.Chmod(c.DataDir, 0o700) //nolint:gosec // A folder needs its search bit.
 	}
 	if info, err := os.Stat(c.DataDir); err == nil && info.Mode().Perm()&0o077 != 0 && runtime.GOOS != "windows" {
 		c.Log.Warn("other users can open the data folder: give it mode 0700", zap.String("path", c.DataDir))

@@ -1,0 +1,100 @@
+package main
+
+import (
+	"bufio"
+	"io"
+	"os"
+	"os/exec"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+// TestMain puts this program on the PATH as "pdp".
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"pdp": main})
+}
+
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{Dir: "testdata"})
+}
+
+// TestREADME starts the service as the README says, runs its console blocks in
+// one shell, and compares the output. There, "…" stands for any text.
+func TestREADME(t *testing.T) {
+	if _, err := exec.LookPath("curl"); err != nil || runtime.GOOS == "windows" {
+		t.Skip("the walk-through needs curl and a POSIX shell")
+	}
+	readme, err := os.ReadFile("../../README.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	start := regexp.MustCompile(`(?m)^go run \./cmd/pdp ([^#\n]+)`).FindSubmatch(readme)
+	script, want := walkThrough(string(readme))
+	if start == nil || len(want) == 0 {
+		t.Fatal("the README has no start command or no walk-through")
+	}
+
+	folder := t.TempDir()
+	address := serve(t, folder, strings.Fields(string(start[1])))
+	shell := exec.Command("sh", "-ec", strings.ReplaceAll(script, "127.0.0.1:8080", address))
+	shell.Dir, shell.Env = folder, []string{"PATH=" + os.Getenv("PATH")}
+	output, err := shell.CombinedOutput()
+	got := strings.Split(strings.TrimSpace(string(output)), "\n")
+	matches := func(line, pattern string) bool {
+		return regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(pattern), "…", ".*") + "$").MatchString(line)
+	}
+	if err != nil || !slices.EqualFunc(got, want, matches) {
+		t.Errorf("the walk-through printed (%v):\n%s\nthe README shows:\n%s", err, output, strings.Join(want, "\n"))
+	}
+}
+
+// walkThrough splits console blocks into commands, which start with "$ " and go on in indented lines, and output.
+func walkThrough(readme string) (script string, output []string) {
+	var commands strings.Builder
+	for _, block := range regexp.MustCompile("(?s)```console\n(.*?)```").FindAllStringSubmatch(readme, -1) {
+		for line := range strings.Lines(block[1]) {
+			if command, ok := strings.CutPrefix(line, "$ "); ok || strings.HasPrefix(line, "  ") {
+				commands.WriteString(command)
+			} else if line != "\n" {
+				output = append(output, strings.TrimSpace(line))
+			}
+		}
+	}
+	return commands.String(), output
+}
+
+// serve runs pdp on a free port until the test ends, when it must stop cleanly on SIGTERM.
+func serve(t *testing.T, folder string, args []string) (address string) {
+	t.Helper()
+	process := exec.Command("pdp", args...)
+	process.Dir, process.Env = folder, []string{"PDP_LISTEN=127.0.0.1:0"}
+	log, err := process.StderrPipe()
+	if err == nil {
+		err = process.Start()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		_ = process.Process.Signal(syscall.SIGTERM)
+		rest, _ := io.ReadAll(log)
+		if err := process.Wait(); err != nil {
+			t.Errorf("pdp ended with %v:\n%s", err, rest)
+		}
+	})
+	listening := regexp.MustCompile(`"url":"http://([^"]+)"`)
+	for lines := bufio.NewScanner(log); lines.Scan(); {
+		t.Log(lines.Text())
+		if found := listening.FindStringSubmatch(lines.Text()); found != nil {
+			return found[1]
+		}
+	}
+	t.Fatal("pdp did not start")
+	return ""
+}

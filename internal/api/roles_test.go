@@ -1,0 +1,127 @@
+package api_test
+
+import (
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/go-chi/chi/v5"
+
+	"pdp/internal/auth"
+	"pdp/internal/pdptest"
+)
+
+const (
+	global      = "/api/v2/agent/settings/global"
+	enforcement = "/api/v2/agent/settings/enforcement"
+	locks       = "/api/v2/agent/settings/locks"
+	agent       = "/api/v2/extendedAgent/a/permissions"
+	thread      = "/api/v2/threads/t/permissions"
+	tokens      = "/api/v2/tokens"
+
+	readers = "reader user author admin"
+	anyone  = "none runtime " + readers
+
+	allowDeploy = `{"allow": ["Deploy"]}`
+	addDeploy   = `{"add": {"allow": ["Deploy"]}}`
+	callDeploy  = `{"tool_name": "Deploy", "agent_name": "a", "thread_id": "t"}`
+)
+
+// access says who may use each route, with a body that it accepts.
+var access = map[string]struct{ roles, body string }{
+	"GET /healthz":      {anyone, ""},
+	"GET /readyz":       {anyone, ""},
+	"GET /metrics":      {anyone, ""},
+	"GET /openapi.yaml": {anyone, ""},
+
+	"POST /decide":              {"runtime admin", callDeploy},
+	"POST /decide?explain=true": {"runtime " + readers, callDeploy},
+	"POST /decide?dryRun=true":  {readers, callDeploy},
+
+	"GET " + global:    {readers, ""},
+	"PUT " + global:    {"admin", allowDeploy},
+	"PATCH " + global:  {"admin", addDeploy},
+	"DELETE " + global: {"admin", ""},
+
+	"GET /api/v2/extendedAgent/{name}/permissions":    {readers, ""},
+	"PUT /api/v2/extendedAgent/{name}/permissions":    {"author admin", allowDeploy},
+	"PATCH /api/v2/extendedAgent/{name}/permissions":  {"author admin", addDeploy},
+	"DELETE /api/v2/extendedAgent/{name}/permissions": {"author admin", ""},
+
+	"GET /api/v2/threads/{id}/permissions":    {readers, ""},
+	"PUT /api/v2/threads/{id}/permissions":    {"user author admin", allowDeploy},
+	"PATCH /api/v2/threads/{id}/permissions":  {"user author admin", addDeploy},
+	"DELETE /api/v2/threads/{id}/permissions": {"user author admin", ""},
+
+	"GET " + enforcement:    {readers, ""},
+	"PUT " + enforcement:    {"admin", `{"profile": "azure"}`},
+	"DELETE " + enforcement: {"admin", ""},
+	"GET " + locks:          {readers, ""},
+	"PUT " + locks:          {"admin", `[]`},
+	"DELETE " + locks:       {"admin", ""},
+
+	"GET /api/v2/tools":           {readers, ""},
+	"GET /api/v2/tools/{name}":    {readers, ""},
+	"PUT /api/v2/tools/{name}":    {"admin", `{"enabled": true}`},
+	"DELETE /api/v2/tools/{name}": {"admin", ""},
+
+	"GET /api/v2/tokens":         {"admin", ""},
+	"POST /api/v2/tokens":        {"admin", `{"name": "n", "role": "admin"}`},
+	"GET /api/v2/tokens/{id}":    {"admin", ""},
+	"DELETE /api/v2/tokens/{id}": {"admin", ""},
+}
+
+func TestEveryRouteWithEveryRole(t *testing.T) {
+	s := pdptest.Start(t)
+	clients := map[string]pdptest.Client{"none": s.As("")}
+	for _, role := range auth.Roles() {
+		clients[string(role)], _ = s.Issue(`{"name": "n", "role": "` + string(role) + `"}`)
+	}
+	for route, row := range access {
+		_, id := s.Issue(`{"name": "spare", "role": "reader"}`)
+		line := strings.NewReplacer("{name}", "Bash", "{id}", id).Replace(route)
+		for role, client := range clients {
+			revision := s.Do("GET /readyz", "").Field("revision")
+			reply := client.Do(line, row.body)
+			switch {
+			case slices.Contains(strings.Fields(row.roles), role):
+				if reply.Status >= http.StatusMultipleChoices {
+					t.Errorf("%s as %s: %d %s", route, role, reply.Status, reply.Body)
+				}
+				continue
+			case role == "none":
+				reply.Want(http.StatusUnauthorized)
+			default:
+				reply.Want(http.StatusForbidden)
+			}
+			if s.Do("GET /readyz", "").Field("revision") != revision {
+				t.Errorf("%s as %s was refused, but changed something", route, role)
+			}
+		}
+	}
+}
+
+func TestRoutesTableAndDescriptionAgree(t *testing.T) {
+	var served, described []string
+	router, _ := pdptest.Start(t).Handler.(chi.Routes)
+	err := chi.Walk(router, func(method, route string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
+		served = append(served, method+" "+strings.Replace(route, "*", "{name}", 1))
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for path, item := range pdptest.Description(t).Paths.Map() {
+		for method := range item.Operations() {
+			described = append(described, method+" "+path)
+		}
+	}
+	slices.Sort(served)
+	slices.Sort(described)
+	rows := slices.DeleteFunc(slices.Sorted(maps.Keys(access)), func(row string) bool { return strings.Contains(row, "?") })
+	if !slices.Equal(served, rows) || !slices.Equal(served, described) {
+		t.Errorf("served:\n%q\nrows of access:\n%q\nopenapi.yaml:\n%q", served, rows, described)
+	}
+}

@@ -1,0 +1,62 @@
+package decide_test
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"go.uber.org/zap"
+	"go.uber.org/zap/zaptest/observer"
+
+	"pdp/internal/auth"
+	"pdp/internal/decide"
+	"pdp/internal/metrics"
+	"pdp/internal/policy"
+	"pdp/internal/snapshot"
+	"pdp/internal/store"
+)
+
+type panickingEngine struct{}
+
+func (panickingEngine) Evaluate(_ *policy.View, call policy.Call, _ time.Time) policy.Verdict {
+	panic(string(call.Input))
+}
+
+func TestFailuresDeny(t *testing.T) {
+	source, err := store.OpenSQLite(filepath.Join(t.TempDir(), "pdp.db"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer source.Close()
+	replica, err := snapshot.NewReplica(snapshot.Config{Source: source, MaxStaleness: time.Hour, Now: time.Now, Log: zap.NewNop()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	core, logs := observer.New(zap.DebugLevel)
+	pipeline := decide.Pipeline{Engine: panickingEngine{}, Replica: replica, Metrics: metrics.New(replica.Status), Now: time.Now, Log: zap.New(core)}
+	wantUnavailable := func(request *decide.Request) {
+		t.Helper()
+		response, err := pipeline.Decide(auth.Caller{Role: auth.Runtime}, request, decide.Options{})
+		if err != nil || response.Decision != policy.Deny || response.Source != policy.SourceUnavailable {
+			t.Errorf("%+v, %v", response, err)
+		}
+	}
+
+	wantUnavailable(&decide.Request{Event: decide.Stop})
+	if err := replica.Sync(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	wantUnavailable(&decide.Request{ToolName: "Bash", ToolInput: []byte(`{"password": "hunter2"}`)})
+	if entries := logs.All(); len(entries) != 1 || strings.Contains(fmt.Sprint(entries[0].ContextMap()), "hunter2") {
+		t.Errorf("the panic was logged as %v", entries)
+	}
+
+	for _, options := range []decide.Options{{}, {Explain: true}, {DryRun: true}} {
+		if _, err := pipeline.Decide(auth.Caller{}, &decide.Request{Event: decide.Stop}, options); !errors.Is(err, auth.ErrForbidden) {
+			t.Errorf("a caller with no role got %v with %+v", err, options)
+		}
+	}
+}
