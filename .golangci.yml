@@ -1,0 +1,103 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - asciicheck
+    - bidichk
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - durationcheck
+    - errname
+    - errorlint
+    - exhaustive
+    - gochecknoinits
+    - gocritic
+    - gosec
+    - intrange
+    - makezero
+    - nilerr
+    - nolintlint
+    - revive
+    - rowserrcheck
+    - sqlclosecheck
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - wastedassign
+  settings:
+    exhaustive:
+      default-signifies-exhaustive: true
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    # The import order of docs/architecture.md. Each rule bars the project's
+    # packages, then lets through those below.
+    depguard:
+      rules:
+        cli:
+          list-mode: lax
+          files: ["**/internal/cli/**", "!$test"]
+          deny: &upwards [{pkg: pdp/internal, desc: imports point down the table in docs/architecture.md}]
+          allow: [pdp/internal/server, pdp/internal/api, pdp/internal/decide, pdp/internal/admin, pdp/internal/metrics, pdp/internal/snapshot, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/policy, pdp/internal/shell, pdp/internal/fault]
+        server:
+          list-mode: lax
+          files: ["**/internal/server/**", "!$test"]
+          deny: *upwards
+          allow: [pdp/internal/api, pdp/internal/decide, pdp/internal/admin, pdp/internal/metrics, pdp/internal/snapshot, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/policy, pdp/internal/shell, pdp/internal/fault]
+        api:
+          list-mode: lax
+          files: ["**/internal/api/**", "!$test"]
+          deny: *upwards
+          allow: [pdp/internal/decide, pdp/internal/admin, pdp/internal/metrics, pdp/internal/snapshot, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/policy, pdp/internal/shell, pdp/internal/fault]
+        decide-admin:
+          list-mode: lax
+          files: ["**/internal/decide/**", "**/internal/admin/**", "!$test"]
+          deny: *upwards
+          allow: [pdp/internal/metrics, pdp/internal/snapshot, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/policy, pdp/internal/shell, pdp/internal/fault]
+        metrics:
+          list-mode: lax
+          files: ["**/internal/metrics/**", "!$test"]
+          deny: *upwards
+          allow: [pdp/internal/snapshot, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/policy, pdp/internal/shell, pdp/internal/fault]
+        snapshot:
+          list-mode: lax
+          files: ["**/internal/snapshot/**", "!$test"]
+          deny: *upwards
+          allow: [pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/policy, pdp/internal/shell, pdp/internal/fault]
+        auth-document-store:
+          list-mode: lax
+          files: ["**/internal/auth/**", "**/internal/document/**", "**/internal/store/**", "!$test"]
+          deny: *upwards
+          allow: [pdp/internal/policy, pdp/internal/shell, pdp/internal/fault]
+        policy:
+          list-mode: lax
+          files: ["**/internal/policy/**", "!$test"]
+          deny: *upwards
+          allow: [pdp/internal/shell, pdp/internal/fault]
+        shell:
+          list-mode: lax
+          files: ["**/internal/shell/**", "!$test"]
+          deny: *upwards
+          allow: [pdp/internal/fault]
+        fault:
+          list-mode: lax
+          files: ["**/internal/fault/**", "!$test"]
+          deny: *upwards
+  exclusions:
+    presets: [std-error-handling, common-false-positives]
+    rules:
+      # Tests and their helpers start programs and make files on purpose.
+      - path: _test\.go|internal/pgtest/|internal/pdptest/
+        linters: [gosec]
+
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [pdp]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
