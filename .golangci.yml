@@ -9,7 +9,6 @@ linters:
     - copyloopvar
     - depguard
     - durationcheck
-    - errname
     - errorlint
     - exhaustive
     - gochecknoinits
@@ -40,45 +39,50 @@ linters:
           list-mode: lax
           files: ["**/internal/cli/**", "!$test"]
           deny: &upwards [{pkg: pdp/internal, desc: imports point down the table in docs/architecture.md}]
-          allow: [pdp/internal/server, pdp/internal/api, pdp/internal/decide, pdp/internal/admin, pdp/internal/metrics, pdp/internal/snapshot, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/policy, pdp/internal/shell, pdp/internal/fault]
+          allow: [pdp/internal/server, pdp/internal/api, pdp/internal/decide, pdp/internal/admin, pdp/internal/metrics, pdp/internal/snapshot, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault]
         server:
           list-mode: lax
           files: ["**/internal/server/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/api, pdp/internal/decide, pdp/internal/admin, pdp/internal/metrics, pdp/internal/snapshot, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/policy, pdp/internal/shell, pdp/internal/fault]
+          allow: [pdp/internal/api, pdp/internal/decide, pdp/internal/admin, pdp/internal/metrics, pdp/internal/snapshot, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault]
         api:
           list-mode: lax
           files: ["**/internal/api/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/decide, pdp/internal/admin, pdp/internal/metrics, pdp/internal/snapshot, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/policy, pdp/internal/shell, pdp/internal/fault]
+          allow: [pdp/internal/decide, pdp/internal/admin, pdp/internal/metrics, pdp/internal/snapshot, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault]
         decide-admin:
           list-mode: lax
           files: ["**/internal/decide/**", "**/internal/admin/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/metrics, pdp/internal/snapshot, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/policy, pdp/internal/shell, pdp/internal/fault]
+          allow: [pdp/internal/metrics, pdp/internal/snapshot, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault]
         metrics:
           list-mode: lax
           files: ["**/internal/metrics/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/snapshot, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/policy, pdp/internal/shell, pdp/internal/fault]
+          allow: [pdp/internal/snapshot, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault]
         snapshot:
           list-mode: lax
           files: ["**/internal/snapshot/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/policy, pdp/internal/shell, pdp/internal/fault]
+          allow: [pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault]
         auth-document-store:
           list-mode: lax
           files: ["**/internal/auth/**", "**/internal/document/**", "**/internal/store/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/policy, pdp/internal/shell, pdp/internal/fault]
+          allow: [pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault]
         policy:
           list-mode: lax
           files: ["**/internal/policy/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/shell, pdp/internal/fault]
-        shell:
+          allow: [pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault]
+        pattern:
           list-mode: lax
-          files: ["**/internal/shell/**", "!$test"]
+          files: ["**/internal/pattern/**", "!$test"]
+          deny: *upwards
+          allow: [pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault]
+        shell-sqltext:
+          list-mode: lax
+          files: ["**/internal/shell/**", "**/internal/sqltext/**", "!$test"]
           deny: *upwards
           allow: [pdp/internal/fault]
         fault:

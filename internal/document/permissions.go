@@ -3,7 +3,9 @@ package document
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
+	"unicode/utf8"
 
 	"pdp/internal/policy"
 )
@@ -113,19 +115,32 @@ func readRule(v Value) policy.Rule {
 		if v.IsNull() {
 			v.Fault("is empty: write a pattern or remove the item")
 		}
-		return policy.Rule{Pattern: v.Text()}
+		return policy.Rule{Pattern: readPattern(v)}
 	}
 	fields := v.Object("pattern", "reason", "except", "expiresAt")
 	rule := policy.Rule{
 		Object:    true,
-		Pattern:   fields["pattern"].Required().Text(),
+		Pattern:   readPattern(fields["pattern"].Required()),
 		Reason:    fields["reason"].Text(),
 		ExpiresAt: fields["expiresAt"].Time(),
 	}
 	for _, item := range fields["except"].List() {
-		rule.Except = append(rule.Except, item.Required().Text())
+		rule.Except = append(rule.Except, readPattern(item.Required()))
 	}
 	return rule
+}
+
+// invisibles come along with text copied from a web page. With one in it, a
+// deny looks right and matches nothing.
+const invisibles = "\u00a0\u00ad\u200b\u202f\u2060\ufeff"
+
+func readPattern(v Value) string {
+	pattern := v.Text()
+	if at := strings.IndexAny(pattern, invisibles); at >= 0 {
+		character, _ := utf8.DecodeRuneInString(pattern[at:])
+		v.Fault("holds the invisible character %U: type the pattern again", character)
+	}
+	return pattern
 }
 
 func (r RuleReader) warnIfPast(rules *Rules, v Value, expiresAt time.Time) {

@@ -44,7 +44,7 @@ var spellings = map[string]string{
 		"ALLOW": [" Read ", {"Pattern": "Caf\u00e9"},],
 		"Ask": null,
 		"Deny": [{"pattern": "bash(helm *)", "Reason": "Use the pipeline.",
-			"except": ["bash(helm list *)"], "expiresat": "2031-01-01T00:00:00Z",},], // why
+			"except": ["bash(helm list *)"], "expiresat": "2031-01-01 00:00:00+0000",},], // why
 	},
 } // end`,
 	"YAML": `# team policy
@@ -111,6 +111,7 @@ var refusals = map[string][]string{
 	"deny: [a]\ndeny: [b]":            {"deny: is a duplicate key"},
 	`{"permisions": {"deny": []}}`:    {"permisions: is not a known key"},
 	`{"permissions": {}, "deny": []}`: {`deny: stands beside "permissions"`},
+	`{"deny": ["bash(rm\u00a0*)"]}`:   {"deny[0]: holds the invisible character U+00A0"},
 	`{"deny": "Bash"}`:                {"deny: must be a list, not text"},
 	`{"deny": [], "ttl": "1h"}`:       {"ttl: the global policy cannot expire"},
 
@@ -177,6 +178,8 @@ func TestNarrowScopes(t *testing.T) {
 	r.NamedToolsOnly = true
 	for body, want := range map[string]string{
 		`{"allow": [], "deny": ["a"]}`:                                    "deny: the thread scope can only allow: put deny rules in the global policy",
+		"allow: [a]\nttl:":                                                "ttl: is blank",
+		"allow:\n- pattern: a\n  expiresAt:":                              "allow[0].expiresAt: is blank",
 		`{"allow": ["a", "*"]}`:                                           `allow[1]: "*" does not name a tool`,
 		`{"allow": [], "ttl": 3600}`:                                      `ttl: "3600" is not a positive length of time`,
 		`{"allow": [], "ttl": "-1h"}`:                                     `ttl: "-1h" is not a positive length of time`,

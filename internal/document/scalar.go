@@ -68,10 +68,14 @@ func OneOf[T ~string](v Value, options ...T) T {
 
 // Time reads an RFC 3339 time. One without a zone is refused, not guessed at.
 func (v Value) Time() time.Time {
-	if !v.expect(text) {
+	if v.refuseBlank(); !v.expect(text) {
 		return time.Time{}
 	}
-	t, err := time.Parse(time.RFC3339, strings.Replace(strings.ToUpper(v.Text()), " ", "T", 1))
+	spelled := strings.Replace(strings.ToUpper(v.Text()), " ", "T", 1)
+	t, err := time.Parse(time.RFC3339, spelled)
+	if err != nil {
+		t, err = time.Parse("2006-01-02T15:04:05Z0700", spelled) // As `date +%FT%T%z` prints it.
+	}
 	if err == nil {
 		_, err = t.MarshalText() // Parse accepts some zones that cannot be written back.
 	}
@@ -81,6 +85,14 @@ func (v Value) Time() time.Time {
 		return time.Time{}
 	}
 	return t
+}
+
+// refuseBlank catches a YAML key with nothing after it. For an expiry, that is
+// more likely a template's missing value than a wish for "never".
+func (v Value) refuseBlank() {
+	if v.IsNull() && v.node.text == "" {
+		v.Fault("is blank: give a value or remove the key")
+	}
 }
 
 // Duration reads a positive length of time such as "90m", "2h" or "30d".
@@ -104,7 +116,7 @@ func (v Value) Duration() time.Duration {
 
 // Expiry reads a pair of ttl and expiresAt fields. It is zero if neither is given.
 func Expiry(ttl, expiresAt Value, now time.Time) time.Time {
-	if !ttl.Given() {
+	if ttl.refuseBlank(); !ttl.Given() {
 		return expiresAt.Time()
 	}
 	if expiresAt.Given() {

@@ -101,7 +101,7 @@ func asObject(content []*node, line int) (*node, error) {
 func (r *yamlReader) scalar(y *yaml.Node) *node {
 	switch y.ShortTag() {
 	case "!!null":
-		return &node{kind: null}
+		return &node{kind: null, text: y.Value}
 	case "!!bool":
 		return &node{kind: boolean, text: strings.ToLower(y.Value)}
 	case "!!int", "!!float":
