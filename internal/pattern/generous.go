@@ -1,6 +1,7 @@
 package pattern
 
 import (
+	"cmp"
 	"math/bits"
 	"path"
 	"slices"
@@ -223,7 +224,7 @@ func (s *shape) setWords(words []string, inv *shell.Invocation, inWords, floats 
 			operands = append(operands, anyWords)
 		default:
 			s.namesOperand = true
-			operands = append(operands, operandPieces(inv, words[i], loose[i])...)
+			operands = append(operands, operandPieces(inv, cmp.Or(inv.Args[i-1].AliasOf, words[i]), loose[i])...)
 		}
 	}
 	// A star at the very end crosses spaces, also where it ends a flag or its value.

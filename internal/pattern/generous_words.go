@@ -59,7 +59,7 @@ func (s *shape) accepts(c *shell.Command, guessing bool) bool {
 		}
 	}
 	r.streams()
-	return r.automaton.accepts(r.state)
+	return r.accepts(r.state)
 }
 
 func (r *generousRun) flagOrValue(arg shell.Arg, use *shell.FlagUse) {
@@ -82,6 +82,9 @@ func (r *generousRun) operand(arg shell.Arg) {
 	mayVanish := r.guessing && arg.Spread == shell.Any && strings.Trim(arg.Text, star) == ""
 	r.next(arg.Part == shell.ValueOrOperand || mayVanish || r.shape.namesOperand && r.c.ActsOnEachOperand())
 	r.read(shown, r.all, r.inside)
+	if arg.AliasOf != "" {
+		r.try(r.all, arg.AliasOf)
+	}
 	if !r.c.IsCLI() && strings.Contains(shown, "/") {
 		if cleaned := path.Clean(shown); cleaned != shown {
 			r.read(cleaned, r.all, r.inside)

@@ -30,6 +30,9 @@ func Operands(operands []string, c *shell.Command) ([]string, bool) {
 			return operands, false
 		}
 		operands = append(operands, strings.ToLower(arg.Text))
+		if arg.AliasOf != "" {
+			operands = append(operands, arg.AliasOf)
+		}
 		nounForms(&c.Invocation, arg.Text, func(noun, name string) {
 			operands = append(operands, noun, strings.ToLower(name))
 		})

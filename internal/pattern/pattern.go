@@ -49,7 +49,7 @@ type Pattern struct {
 }
 
 // twoPatterns finds a second pattern inside the first one's argument.
-var twoPatterns = regexp.MustCompile(`^[^("']*\)[\s,]*[\w*]+\(`)
+var twoPatterns = regexp.MustCompile(`^[^("']*\)[\s,]*[\w*]+\([^)]`)
 
 // Parse reads a pattern. Its error says how to put the pattern right.
 func Parse(text string) (*Pattern, error) {

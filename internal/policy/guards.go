@@ -2,7 +2,6 @@ package policy
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"pdp/internal/pattern"
@@ -16,7 +15,8 @@ type objection struct {
 	part       int
 }
 
-var mentionsAz = regexp.MustCompile(`(?i)\baz\b`)
+// mentionsAz looks for the program in text that could not be analysed.
+var mentionsAz = regexp.MustCompile(`(?i)\ba['"\\]*z\b`)
 
 // guards runs the built-in checks on every az command, and returns the strongest objection.
 func (j *judgement) guards() objection {
@@ -75,27 +75,26 @@ func deletes(c *shell.Command) (pattern.Outcome, string) {
 			}
 		}
 	}
-	outcome := pattern.No
-	// The first word is a group, unless it expands to several.
+	if len(operands) == 0 || mayBe(operands[0], "find", "rest") == pattern.Yes {
+		return pattern.No, ""
+	}
+	outcome, verbSeen := pattern.No, false
 	for i, word := range operands {
 		last := i == len(operands)-1
 		verb, _, prefixed := strings.Cut(strings.ToLower(word.Text), "-")
 		switch {
 		case !word.Known():
-			if word.Spread != shell.One || last && i > 0 {
+			// Words before the last are groups, and those after a verb its arguments.
+			if !verbSeen && (word.Spread != shell.One || last && i > 0) {
 				outcome = max(outcome, mayBe(word, "delete", "remove", "purge"), pattern.MayStart(word, "delete-", "remove-", "purge-"))
 			}
-		case slices.Contains([]string{"delete", "remove", "purge"}, verb):
+		case verb == "delete" || verb == "remove" || verb == "purge":
 			// delete-policy is also the name of a group, whose verb comes next.
-			if !prefixed || last || !c.IsVerb(operands[i+1].Text) && operands[i+1].Known() {
+			if !prefixed || last || !c.IsVerb(operands[i+1].Text) {
 				return pattern.Yes, why
 			}
-		case c.IsVerb(word.Text) || i == 0 && (verb == "find" || verb == "rest"):
-			// What follows a verb is its argument, and an unknown word before it a group.
-			if !slices.ContainsFunc(operands[:i], func(w shell.Word) bool { return w.Spread != shell.One }) {
-				return pattern.No, ""
-			}
-			return outcome, why
+		default:
+			verbSeen = verbSeen || c.IsVerb(word.Text)
 		}
 	}
 	return outcome, why

@@ -21,7 +21,7 @@ func (t *Table) Analyze(source string) *Script {
 	default:
 		w.script(source)
 	}
-	return &Script{Commands: w.commands}
+	return w.result()
 }
 
 // AnalyzeArgv finds the commands of an argument list that is run with no shell.
@@ -37,7 +37,7 @@ func (t *Table) AnalyzeArgv(argv []string) *Script {
 	}
 	w := t.newWalker(source)
 	w.run(words)
-	return &Script{Commands: w.commands}
+	return w.result()
 }
 
 // A walker follows a script as bash would, down every branch at once.
@@ -49,9 +49,9 @@ type walker struct {
 	vars     variables
 	// functions lists the definitions met, so that those never called are judged too.
 	functions []*function
-	aliases   map[string]string
-	// numeric says, for each substitution walked, whether it prints only a number.
-	numeric map[*syntax.CmdSubst]bool
+	aliases   map[string]Word
+	// outputs holds what is known of the output of each substitution walked.
+	outputs map[*syntax.CmdSubst]output
 	latest  latest
 	// stdinReplaced is set once exec has redirected the shell's own input.
 	stdinReplaced bool
@@ -59,8 +59,10 @@ type walker struct {
 	depth         int
 	// budget is the work left, in about bytes. It keeps the time spent linear
 	// in the script, however its expansions multiply.
-	budget  int
+	budget int
+	// stopped is set once the script has passed the limit named.
 	stopped bool
+	limit   string
 }
 
 // A context is what a command takes from the constructs around it.
@@ -76,15 +78,23 @@ type context struct {
 	// external is set below a wrapper that cannot call functions.
 	external bool
 	// strictLines is set while CRLF is read as bash on Linux reads it.
-	strictLines bool
-	function    *function
+	strictLines    bool
+	inSubstitution bool
+	function       *function
 }
 
 // wordCost is the budget that a word takes beyond its text.
 const wordCost = 16
 
+func costOf(words []Word) (cost int) {
+	for _, word := range words {
+		cost += wordCost + len(word.Text)
+	}
+	return cost
+}
+
 func (t *Table) newWalker(source string) *walker {
-	w := &walker{table: t, original: source, budget: 8<<20 + 64*len(source)}
+	w := &walker{table: t, original: source, budget: 8<<20 + 32*len(source)}
 	w.vars = variables{names: &t.variables, budget: &w.budget}
 	return w
 }
@@ -119,6 +129,8 @@ func (w *walker) parseAndWalk(source string) {
 	switch {
 	case errors.Is(err, errTooDeep):
 		w.stop(err.Error())
+	case splitsExpansion(source):
+		w.unreadable(source, "a line is continued right after a dollar sign")
 	case err != nil && !w.strictLines:
 		w.unreadable(source, fmt.Sprintf("it does not parse as bash (%s)", Shorten(err.Error())))
 	}
@@ -160,10 +172,30 @@ func (w *walker) unreadable(source, why string) {
 // stop ends the analysis at a limit.
 func (w *walker) stop(why string) {
 	if !w.stopped {
-		w.stopped = true
-		gap := &Gap{Reason: "the script passes a limit: " + why, Remedy: "split it into smaller, simpler calls", Unread: w.original}
-		w.add(&Command{Gap: gap, Spelling: w.original})
+		w.stopped, w.limit = true, why
 	}
+}
+
+func (w *walker) result() *Script {
+	if !w.stopped {
+		return &Script{Commands: w.commands}
+	}
+	// The first commands are cheap to judge, and may be denied for certain.
+	// They stay as guesses, since their walk may have been cut short.
+	found, room := w.commands, 4096
+	w.commands = nil
+	for _, c := range found {
+		if room -= 1 + len(c.Args) + len(c.Redirections); room < 0 {
+			break
+		}
+		if c.Gap == nil {
+			c.Certainty, c.Spelling, c.Previous = max(c.Certainty, Guessed), "", nil
+			w.add(c)
+		}
+	}
+	gap := &Gap{Reason: "the script passes a limit: " + w.limit, Remedy: "split it into smaller, simpler calls", Unread: w.original}
+	w.add(&Command{Gap: gap, Spelling: w.original})
+	return &Script{Commands: w.commands}
 }
 
 // spend charges work, and reports whether the analysis may go on.

@@ -1,6 +1,9 @@
 package shell
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // An argSorter reads arguments the way their program would.
 type argSorter struct {
@@ -25,6 +28,9 @@ func (s *argSorter) sort() {
 			s.flag(word)
 		case s.valuesOnly:
 			s.add(Value)
+		case (word.Text == "" || word.Text == "-") && s.IsCLI() && s.own == 0 && len(s.entry.Commands) > 0:
+			// Some CLIs step over these when they look for the subcommand.
+			s.add(ValueOrOperand)
 		default:
 			s.operand(word)
 		}
@@ -93,6 +99,9 @@ func (s *argSorter) descend(word Word) bool {
 	sub := s.entry.Commands[strings.ToLower(word.Text)]
 	if sub != nil {
 		s.entry, s.operandsAt = sub, len(s.Args)
+		if slices.Contains(sub.Also, strings.ToLower(word.Text)) {
+			s.Args[len(s.Args)-1].AliasOf = sub.name
+		}
 		s.verbSeen = s.program.ValuesFollowFlags && s.IsVerb(word.Text)
 	}
 	return sub != nil
@@ -153,6 +162,7 @@ func (s *argSorter) longFlag(word Word, name string, attached bool) {
 
 func (s *argSorter) cluster(word Word) {
 	var seen [256]bool
+	sure := true
 	for i := 1; i < len(word.Text); i++ {
 		letter := word.Text[i]
 		if letter == Hole {
@@ -169,7 +179,11 @@ func (s *argSorter) cluster(word Word) {
 		}
 		s.Flags = append(s.Flags, FlagUse{Name: name, listed: s.entry.flag(name)})
 		use, rest := &s.Flags[len(s.Flags)-1], word.from(i+1).single()
+		sure = sure && use.listed != nil
 		switch {
+		case rest.Text == "" && !sure && use.listed.is(takesWords):
+			// This letter may be the value of an unlisted one before it.
+			s.takeUnsure()
 		case rest.Text == "" || s.isShell() && use.listed.is(takesWords):
 			// A shell takes the value of -o from the next word, even inside a cluster.
 			s.takeValues()
@@ -188,31 +202,37 @@ func (s *argSorter) cluster(word Word) {
 // takeValues gives the latest flag the words that follow it.
 func (s *argSorter) takeValues() {
 	use := &s.Flags[len(s.Flags)-1]
-	take := func(part Part) { use.Values = append(use.Values, s.add(part)) }
+	take := func() { use.Values = append(use.Values, s.add(Value)) }
 	more := func() bool { return len(s.Args) < len(s.words) }
 	followFlags := s.program != nil && s.program.ValuesFollowFlags
 	switch {
 	case use.listed.is(execs):
 		for more() && !endsExec(use.Values) {
-			take(Value)
+			take()
 		}
 	case use.listed.is(takesValues):
 		for s.nextIsWord() {
-			take(Value)
+			take()
 		}
 	case use.listed.is(takesValue | takesPair):
 		if more() && (!followFlags || s.nextIsWord()) {
-			take(Value)
+			take()
 		}
 		if more() && use.listed.is(takesPair) {
-			take(Value)
+			take()
 		}
 	case use.listed != nil || !s.nextIsWord():
 	case followFlags && (s.operands > 1 || s.entry.parent != nil && len(s.entry.Commands) == 0):
-		take(Value)
+		take()
 	default:
-		use.Unsure = true
-		take(ValueOrOperand)
+		s.takeUnsure()
+	}
+}
+
+// takeUnsure gives the latest flag the next word, which may be an operand instead.
+func (s *argSorter) takeUnsure() {
+	if use := &s.Flags[len(s.Flags)-1]; s.nextIsWord() {
+		use.Unsure, use.Values = true, []Word{s.add(ValueOrOperand)}
 		s.descend(use.Values[0])
 	}
 }

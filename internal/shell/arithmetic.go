@@ -18,7 +18,7 @@ func (w *walker) arithmetic(expr syntax.ArithmExpr) {
 		expr, pending = pending[len(pending)-1], pending[:len(pending)-1]
 		switch expr := expr.(type) {
 		case *syntax.Word:
-			w.partEffects(expr.Parts, true)
+			w.partEffects(expr.Parts, quoted)
 			for e := range w.expansions() {
 				w.evaluate(e.text(expr, quoted), 0)
 			}

@@ -11,9 +11,10 @@ type history struct {
 
 func (v *variables) historySince(mark int) history {
 	var h history
-	if mark < len(v.trail) {
-		h.before = map[string][]binding{}
+	if mark == len(v.trail) || *v.budget < 0 {
+		return h
 	}
+	h.before = map[string][]binding{}
 	for _, c := range v.trail[mark:] {
 		if h.before[c.name] == nil {
 			h.names = append(h.names, c.name)

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -11,64 +12,76 @@ import (
 func (w *walker) effects(words ...*syntax.Word) {
 	for _, word := range words {
 		if word != nil {
-			w.partEffects(word.Parts, false)
+			w.partEffects(word.Parts, unquoted)
 		}
 	}
 }
 
-// partEffects takes quotesAreText for places where single quotes do not stop expansion.
-func (w *walker) partEffects(parts []syntax.WordPart, quotesAreText bool) {
+func (w *walker) partEffects(parts []syntax.WordPart, q quoting) {
 	for _, part := range parts {
 		switch part := part.(type) {
 		case *syntax.SglQuoted:
-			if quotesAreText {
+			// Inside other quotes, single quotes do not stop expansion.
+			if q != unquoted {
 				w.hiddenSubstitutions(part.Value)
 			}
 		case *syntax.DblQuoted:
-			w.partEffects(part.Parts, true)
+			w.partEffects(part.Parts, quoted)
 		case *syntax.CmdSubst:
-			w.substitution(part.Stmts, w.stdin.shared())
-			w.noteNumeric(part)
+			w.substitution(w.stdin.shared(), func() {
+				if part.Backquotes {
+					w.backquoted(part, q)
+				} else {
+					w.stmts(part.Stmts)
+				}
+			})
+			w.noteOutput(part)
 		case *syntax.ProcSubst:
 			stdin := w.stdin.shared()
 			if part.Op == syntax.CmdOut {
 				stdin = stream{origin: unknownPipe}
 			}
-			w.substitution(part.Stmts, stdin)
+			w.substitution(stdin, func() { w.stmts(part.Stmts) })
 		case *syntax.ArithmExp:
 			w.nested(func() { w.arithmetic(part.X) })
 		case *syntax.ParamExp:
-			w.parameterEffects(part, quotesAreText)
+			w.parameterEffects(part, q)
 		case *syntax.ExtGlob:
 			w.hiddenSubstitutions(part.Pattern.Value)
 		}
 	}
 }
 
-func (w *walker) substitution(stmts []*syntax.Stmt, stdin stream) {
+func (w *walker) substitution(stdin stream, walk func()) {
 	w.nested(func() {
-		w.stdin, w.external = stdin, false
-		w.vars.subshell(func() { w.stmts(stmts) })
+		w.stdin, w.external, w.inSubstitution = stdin, false, true
+		w.vars.subshell(walk)
 	})
 }
 
-// noteNumeric remembers whether the substitution just walked prints only a number.
-func (w *walker) noteNumeric(subst *syntax.CmdSubst) {
-	numeric := len(subst.Stmts) == 1 && len(w.latest.commands) > 0
-	if numeric {
-		binary, ok := subst.Stmts[0].Cmd.(*syntax.BinaryCmd)
-		numeric = !ok || isPipe(binary)
-	}
-	for _, c := range w.latest.commands {
-		numeric = numeric && c.printsNumber()
-	}
-	if w.numeric == nil {
-		w.numeric = map[*syntax.CmdSubst]bool{}
-	}
-	w.numeric[subst] = numeric
+// An output is what we know of the text that a substitution gives.
+type output struct {
+	numeric bool
+	// texts are set where the script spells the output.
+	texts []Word
 }
 
-func (w *walker) parameterEffects(param *syntax.ParamExp, quoted bool) {
+// noteOutput looks at the substitution just walked.
+func (w *walker) noteOutput(subst *syntax.CmdSubst) {
+	var out output
+	if commands := w.latest.commands; len(subst.Stmts) == 1 && len(commands) > 0 {
+		if binary, ok := subst.Stmts[0].Cmd.(*syntax.BinaryCmd); !ok || isPipe(binary) {
+			out.numeric = !slices.ContainsFunc(commands, func(c *Command) bool { return !c.printsNumber() })
+			out.texts = w.printed(commands).texts
+		}
+	}
+	if w.outputs == nil {
+		w.outputs = map[*syntax.CmdSubst]output{}
+	}
+	w.outputs[subst] = out
+}
+
+func (w *walker) parameterEffects(param *syntax.ParamExp, q quoting) {
 	if param.Short || param.Param == nil {
 		return
 	}
@@ -90,14 +103,14 @@ func (w *walker) parameterEffects(param *syntax.ParamExp, quoted bool) {
 			}
 		}
 		if param.Exp != nil && param.Exp.Word != nil {
-			w.operatorEffects(name, param.Exp, quoted)
+			w.operatorEffects(name, param.Exp, q)
 		}
 	})
 }
 
-func (w *walker) operatorEffects(name string, exp *syntax.Expansion, quoted bool) {
+func (w *walker) operatorEffects(name string, exp *syntax.Expansion, q quoting) {
 	w.vars.maybe(func() {
-		w.partEffects(exp.Word.Parts, quoted)
+		w.partEffects(exp.Word.Parts, q)
 		switch {
 		case exp.Op == syntax.AssignUnset || exp.Op == syntax.AssignUnsetOrNull:
 			var values []value

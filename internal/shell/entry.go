@@ -41,6 +41,7 @@ type entry struct {
 	Assigns     bool                      `yaml:"assigns"`
 	Runs        *wrapper                  `yaml:"runs"`
 
+	name   string
 	flags  map[string]*flag
 	parent *entry
 }

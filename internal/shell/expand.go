@@ -2,6 +2,7 @@ package shell
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
@@ -26,7 +27,7 @@ type expander struct {
 // A choice picks one of several possibilities for a variable or an expansion.
 type choice struct {
 	name          string
-	expansion     *syntax.ParamExp
+	expansion     syntax.WordPart
 	picked, count int
 }
 
@@ -81,6 +82,9 @@ func (e *expander) variable(name string) value {
 func (e *expander) fields(words []*syntax.Word) []Word {
 	e.out, e.whole = make([]Word, 0, len(words)), false
 	for _, word := range words {
+		if e.w.stopped {
+			break
+		}
 		if lit, ok := word.Parts[0].(*syntax.Lit); ok && len(word.Parts) == 1 && !strings.ContainsAny(lit.Value, `\*?[{~`) {
 			e.w.spend(wordCost + len(lit.Value))
 			e.out = append(e.out, Literal(lit.Value))
@@ -134,7 +138,7 @@ func (e *expander) braces(word *syntax.Word) iter.Seq[[]syntax.WordPart] {
 			if err != nil {
 				e.w.stop("its braces expand to too many words")
 			}
-			if err != nil || !e.w.spend(count*len(result.Parts)) || !yield(result.Parts) {
+			if err != nil || !e.w.spend(8*wordCost+count*len(result.Parts)) || !yield(result.Parts) {
 				return
 			}
 		}
@@ -185,7 +189,7 @@ func (e *expander) parts(parts []syntax.WordPart, q quoting) {
 				e.parameter(part, q)
 			}
 		case *syntax.CmdSubst:
-			e.splice(Word{Text: hole, shown: "$(…)", computed: !e.w.numeric[part]}, q)
+			e.substitution(part, q)
 		case *syntax.ArithmExp:
 			e.add(unknownWord("$((…))", One))
 		case *syntax.ProcSubst:
@@ -196,6 +200,28 @@ func (e *expander) parts(parts []syntax.WordPart, q quoting) {
 			e.add(computedWord("…", Any))
 		}
 	}
+}
+
+// substitution gives an unknown word. Such a word is never taken for a flag, nor
+// for more than a flag's value, so spelled output that would be either is tried too.
+func (e *expander) substitution(subst *syntax.CmdSubst, q quoting) {
+	out := e.w.outputs[subst]
+	word := Word{Text: hole, shown: "$(…)", computed: !out.numeric}
+	for _, text := range out.texts {
+		spelled := strings.TrimRight(text.Text, "\n")
+		matters := strings.HasPrefix(spelled, "-") || q == unquoted && strings.ContainsAny(spelled, " \t\n")
+		if text.Known() && matters && e.mayChoose(subst) && e.choose(choice{expansion: subst, count: 2}) == 1 {
+			word = Literal(spelled)
+			break
+		}
+	}
+	e.splice(word, q)
+}
+
+// mayChoose limits the choices between readings of an expansion, since each doubles the commands.
+func (e *expander) mayChoose(expansion syntax.WordPart) bool {
+	const maxChoices = 6
+	return len(e.choices) < maxChoices || slices.ContainsFunc(e.choices, func(made choice) bool { return made.expansion == expansion })
 }
 
 // processPath starts the file name that a process substitution gives.

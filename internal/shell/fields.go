@@ -90,7 +90,7 @@ func (e *expander) splice(word Word, q quoting) {
 		}
 		e.pattern(text[:at])
 		// Unlike white space, any other separator can end an empty field.
-		e.open = e.open || !strings.Contains(" \t\n", text[at:at+1])
+		e.open = e.open || !strings.ContainsAny(text[at:at+1], " \t\n")
 		e.endField()
 		text = text[at+1:]
 	}

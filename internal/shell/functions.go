@@ -98,15 +98,15 @@ func (w *walker) uncalledFunctions(from int) {
 
 func (w *walker) defineAliases(c *Command) {
 	for _, operand := range c.Operands() {
-		name, text, found := strings.Cut(operand.Text, "=")
+		name, _, found := strings.Cut(operand.Text, "=")
 		switch {
-		case !operand.Known():
+		case strings.Contains(name, hole):
 			w.unknownScript(operand)
 		case found:
 			if w.aliases == nil {
-				w.aliases = map[string]string{}
+				w.aliases = map[string]Word{}
 			}
-			w.aliases[name] = text
+			w.aliases[name] = operand.from(len(name) + 1)
 		}
 	}
 }
@@ -118,11 +118,15 @@ func (w *walker) expandAlias(words []Word) {
 	if !found || w.external {
 		return
 	}
+	if !text.Known() {
+		w.unknownScript(text)
+		return
+	}
 	delete(w.aliases, name)
 	w.nested(func() {
 		w.guess(Guessed, func() {
 			w.vars.set(positional, value{words: words[1:]})
-			w.script(text + ` "$@"`)
+			w.script(text.Text + ` "$@"`)
 		})
 	})
 	w.aliases[name] = text

@@ -17,11 +17,12 @@ func (w *walker) withInput(c *Command, words []Word) {
 		w.unknownScript(computedWord("its input", One))
 		return
 	}
-	if runs.As == asJoined && !c.has(direct) {
+	switch {
+	case runs.As == asJoined && !c.has(direct):
 		w.joinedWithInput(c, words, placeholder.Text)
-	} else if placeholder.Text != "" {
+	case placeholder.Text != "":
 		w.run(replaceAll(words, placeholder.Text, One))
-	} else {
+	default:
 		w.run(append(slices.Clip(words), computedWord("…", Any)))
 	}
 	// Unknown words are never taken for flags, so input that is spelled out is tried too.

@@ -31,6 +31,8 @@ type Invocation struct {
 type Arg struct {
 	Word
 	Part Part
+	// AliasOf is the usual name of a subcommand that is given by another one.
+	AliasOf string
 }
 
 // A Part is what an argument is to its program.

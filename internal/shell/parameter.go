@@ -33,7 +33,7 @@ func (e *expander) parameter(param *syntax.ParamExp, q quoting) {
 		return
 	}
 	name := param.Param.Value
-	if param.Length || len(name) == 1 && strings.Contains("#?$!", name) {
+	if param.Length || len(name) == 1 && strings.ContainsAny(name, "#?$!") {
 		e.add(unknownWord("$"+name, One))
 		return
 	}
@@ -120,15 +120,11 @@ func (e *expander) fallback(exp *syntax.Expansion, param *syntax.ParamExp, words
 	surelySet := slices.ContainsFunc(words, func(w Word) bool { return strings.Trim(w.Text, hole) != "" })
 	useWord := alternate
 	if !surelySet {
-		// Each choice doubles the commands, so only the first few are followed.
-		const maxChoices = 6
-		c := choice{expansion: param, count: 2}
-		made := slices.ContainsFunc(e.choices, func(other choice) bool { return other.expansion == param })
-		if !made && len(e.choices) >= maxChoices {
+		if !e.mayChoose(param) {
 			e.splice(computedWord("${"+param.Param.Value+"…}", One), q)
 			return true
 		}
-		useWord = e.choose(c) == 1
+		useWord = e.choose(choice{expansion: param, count: 2}) == 1
 	}
 	if !useWord && !alternate {
 		return false

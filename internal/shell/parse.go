@@ -21,23 +21,16 @@ var (
 // refer to. On an error it still returns the statements before it, which bash
 // would have run.
 func parse(source string) ([]*syntax.Stmt, string, error) {
-	// The parser continues a comment that ends in a backslash, and so would
-	// take the next line for arguments. Each repair can reveal more comments.
-	suspect := strings.Contains(source, "\\\n") && strings.Contains(source, "#")
+	// Each repair can reveal further comments.
 	const maxRepairs = 4
 	for range maxRepairs {
 		var stmts []*syntax.Stmt
 		var failure error
-		parser := syntax.NewParser(syntax.Variant(syntax.LangBash), syntax.KeepComments(suspect))
-		for stmt, err := range parser.StmtsSeq(&shallowReader{text: source}) {
-			if err != nil {
-				failure = err
+		for stmt, err := range syntax.NewParser(syntax.Variant(syntax.LangBash)).StmtsSeq(&shallowReader{text: source}) {
+			if failure = err; err != nil {
 				break
 			}
 			stmts = append(stmts, stmt)
-		}
-		if !suspect {
-			return stmts, source, failure
 		}
 		repaired := endComments(source, stmts)
 		if repaired == source {
@@ -46,23 +39,6 @@ func parse(source string) ([]*syntax.Stmt, string, error) {
 		source = repaired
 	}
 	return nil, source, errComments
-}
-
-// endComments blanks the backslash at the end of every comment.
-func endComments(source string, stmts []*syntax.Stmt) string {
-	text := []byte(source)
-	for _, stmt := range stmts {
-		syntax.Walk(stmt, func(node syntax.Node) bool {
-			if comment, ok := node.(*syntax.Comment); ok && strings.HasSuffix(comment.Text, "\\\n") {
-				start := min(int(comment.Hash.Offset()), len(source))
-				if at := strings.Index(source[start:], "\\\n"); at >= 0 {
-					text[start+at] = ' '
-				}
-			}
-			return true
-		})
-	}
-	return string(text)
 }
 
 // parseText reads text that bash expands as if it stood in double quotes.

@@ -166,38 +166,26 @@ func (c *Command) String() string {
 	if c.Gap != nil {
 		return Shorten(c.Spelling)
 	}
-	var line lineWriter
-	for _, a := range c.Assignments {
-		line.add(a.Name + "=" + a.Value.quoted())
+	// Each word takes at least two bytes, so further ones would be cut off.
+	const maxWords = maxShown/2 + 1
+	words := make([]string, 0, 16)
+	for _, a := range c.Assignments[:min(len(c.Assignments), maxWords)] {
+		words = append(words, a.Name+"="+a.Value.quoted())
 	}
 	if c.HasProgram() {
-		line.add(c.Program.quoted())
+		words = append(words, c.Program.quoted())
 	}
-	for i := 0; i < len(c.Args) && !line.full(); i++ {
-		line.add(c.Args[i].quoted())
+	for _, arg := range c.Args[:min(len(c.Args), maxWords)] {
+		words = append(words, arg.quoted())
 	}
-	for _, r := range c.Redirections {
-		line.add(string(r.Direction) + " " + r.Target.quoted())
+	for _, r := range c.Redirections[:min(len(c.Redirections), maxWords)] {
+		words = append(words, string(r.Direction), r.Target.quoted())
 	}
-	return Shorten(line.String())
+	return Shorten(strings.Join(words, " "))
 }
 
 // maxShown bounds the text of a command in a verdict.
 const maxShown = 400
-
-type lineWriter struct{ strings.Builder }
-
-func (l *lineWriter) full() bool { return l.Len() > maxShown }
-
-func (l *lineWriter) add(word string) {
-	if l.full() {
-		return
-	}
-	if l.Len() > 0 {
-		l.WriteByte(' ')
-	}
-	l.WriteString(word)
-}
 
 // Shorten cuts text to a length that suits a message.
 func Shorten(text string) string {

@@ -21,6 +21,10 @@ func (w *walker) shell(c *Command, operands []Word) {
 		w.unknownScript(operands[0])
 	default:
 		w.childShell(operands[1:], func() { w.scriptFile(operands[0]) })
+		if operands[0].Known() {
+			// Some programs, az among them, are shell scripts.
+			w.guess(Guessed, func() { w.run(operands) })
+		}
 	}
 }
 
@@ -64,9 +68,11 @@ func (w *walker) stdinScript() {
 	w.vars.shaped++
 	switch {
 	case stdin.origin == fromText:
+		w.stdin = stdin.shared()
 		for _, text := range stdin.texts {
 			w.vars.maybe(func() { w.code(text) })
 		}
+		w.stdin = stdin
 	case stdin.origin != fromCaller || w.stdinReplaced:
 		w.unknownScript(computedWord("standard input", One))
 	}
@@ -75,7 +81,11 @@ func (w *walker) stdinScript() {
 // code walks a word that is run as a script.
 func (w *walker) code(script Word) {
 	outer := w.context
-	w.stdin, w.external = w.stdin.shared(), false
+	w.external = false
+	// A lone command, as in "ssh host bash", gets all of the input.
+	if strings.ContainsAny(script.Text, ";&|(`\n") {
+		w.stdin = w.stdin.shared()
+	}
 	if script.Known() {
 		w.script(script.Text)
 	} else {

@@ -41,14 +41,20 @@ func (w *walker) simple(stmt *syntax.Stmt) {
 }
 
 func (w *walker) spelling(stmt *syntax.Stmt) string {
-	from, to := stmt.Pos().Offset(), stmt.End().Offset()
-	if stmt.Semicolon.IsValid() {
-		to = stmt.Semicolon.Offset()
-	}
-	if from > to || to > uint(len(w.source)) || slices.ContainsFunc(stmt.Redirs, isHereDocument) {
+	if slices.ContainsFunc(stmt.Redirs, isHereDocument) {
 		return ""
 	}
-	return strings.TrimRight(w.source[from:to], " \t")
+	end := stmt.End()
+	if stmt.Semicolon.IsValid() {
+		end = stmt.Semicolon
+	}
+	return strings.TrimRight(w.between(stmt.Pos(), end), " \t")
+}
+
+// between returns a stretch of the text being walked.
+func (w *walker) between(from, to syntax.Pos) string {
+	end := min(to.Offset(), uint(len(w.source)))
+	return w.source[min(from.Offset(), end):end]
 }
 
 func (w *walker) callExpr(call *syntax.CallExpr, redirs []*syntax.Redirect) (found []*Command) {
@@ -64,6 +70,10 @@ func (w *walker) callExpr(call *syntax.CallExpr, redirs []*syntax.Redirect) (fou
 	var own []Assignment
 	for _, assign := range call.Assigns {
 		own = append(own, w.assign(assign, len(call.Args) > 0)...)
+	}
+	if len(call.Args) > 0 && call.Args[0].Lit() == "read" && !w.vars.isSet(functionPrefix+"read") {
+		// IFS in front of read only says how to split the line.
+		own = slices.DeleteFunc(own, func(a Assignment) bool { return a.Name == "IFS" })
 	}
 	leading := w.vars.historySince(mark)
 	if len(own) > 0 {
@@ -114,11 +124,7 @@ func (w *walker) run(words []Word) *Command {
 	if w.strictLines {
 		words = trimLineEnds(words)
 	}
-	cost := 0
-	for _, word := range slices.Concat(words, w.stdin.texts) {
-		cost += wordCost + len(word.Text)
-	}
-	if !w.spend(cost) {
+	if w.stopped || !w.spend(costOf(words)+costOf(w.stdin.texts)) {
 		return nil
 	}
 	c := &Command{Input: w.stdin.texts, readsFile: w.stdin.origin == fromFile}

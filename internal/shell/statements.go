@@ -121,6 +121,7 @@ func (w *walker) list(stmt *syntax.Stmt) {
 		// While the operator stays the same, each command runs only after all before it.
 		if i > 0 && link.Op != rest[i-1].Op {
 			w.vars.weaken(mark)
+			mark = len(w.vars.trail)
 		}
 		w.latest.operator = And
 		if link.Op == syntax.OrStmt {

@@ -76,11 +76,14 @@ func (w *walker) redirect(redirs []*syntax.Redirect) {
 
 // open appends the files that a redirection may name, and says what reading it would give.
 func (w *walker) open(r *syntax.Redirect, files []Redirection) (origin, []Redirection) {
-	direction := Write
-	if r.Op == syntax.RdrIn || r.Op == syntax.DplIn {
+	var direction Direction
+	switch r.Op {
+	case syntax.RdrIn, syntax.DplIn:
 		direction = Read
-	} else if r.Op == syntax.AppOut || r.Op == syntax.AppAll {
+	case syntax.AppOut, syntax.AppAll:
 		direction = Append
+	default:
+		direction = Write
 	}
 	from := fromCaller
 	w.effects(r.Word)
@@ -114,13 +117,16 @@ func isProcess(word *syntax.Word) bool {
 }
 
 func (w *walker) hereDocument(r *syntax.Redirect) (texts []Word) {
-	switch delimiter := r.Word.Lit(); {
+	if r.Hdoc != nil && w.hereDocumentEndsElsewhere(r) {
+		w.unreadable(w.source, "it is unclear where a here-document ends")
+	}
+	switch {
 	case r.Hdoc == nil:
 		return []Word{{}}
-	case delimiter == "" || strings.Contains(delimiter, `\`):
+	case isQuoted(r.Word):
 		texts = []Word{Literal(r.Hdoc.Lit())}
 	default:
-		w.partEffects(r.Hdoc.Parts, true)
+		w.partEffects(r.Hdoc.Parts, hereDocument)
 		for e := range w.expansions() {
 			texts = append(texts, e.text(r.Hdoc, hereDocument))
 		}

@@ -130,6 +130,7 @@ func (e *entry) prepareCommands() error {
 		if sub == nil {
 			return fmt.Errorf("%s: the entry is empty", name)
 		}
+		sub.name = name
 		if err := sub.prepare(e); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}

@@ -79,7 +79,9 @@ func (w *walker) inner(c *Command, args []Word) {
 		}
 		return
 	case asArgv, asJoined:
-		operands = append(w.splitFlags(c), operands...)
+		if first := splitFlags(c); first != nil {
+			operands = slices.Concat(first, args[c.afterSkipped():])
+		}
 	}
 	if runs.Assignments {
 		w.exportOperands(c)
@@ -139,7 +141,7 @@ func replaceAll(words []Word, placeholder string, spread Spread) []Word {
 }
 
 // splitFlags returns the words that flags such as env -S put before the operands.
-func (w *walker) splitFlags(c *Command) (words []Word) {
+func splitFlags(c *Command) (words []Word) {
 	for value := range c.valuesOf(splits) {
 		if !value.Known() || strings.ContainsAny(value.Text, "\\$#") {
 			return []Word{computedWord(value.Shown(), Any)}
@@ -155,6 +157,16 @@ func (w *walker) splitFlags(c *Command) (words []Word) {
 		words = append([]Word{c.Program}, words...)
 	}
 	return words
+}
+
+// afterSkipped is where the inner command's arguments start when a flag gives
+// its program: they may then begin with a flag of their own.
+func (inv *Invocation) afterSkipped() int {
+	at := inv.InnerAt
+	for inv.runs().Skip > 0 && at > 0 && inv.Args[at-1].Part != Operand {
+		at--
+	}
+	return at
 }
 
 // splitQuoted splits text at white space outside quotes, as xargs and env -S do.
@@ -214,7 +226,7 @@ func (w *walker) guessOtherStarts(c *Command, args []Word) {
 		return
 	}
 	doubt := false
-	for i := c.operandsAt; i < min(c.InnerAt+2, len(args)); i++ {
+	for i := c.operandsAt; i < min(c.InnerAt+2, len(args)) && !w.stopped; i++ {
 		arg := c.Args[i]
 		afterDashes := i > 0 && args[i-1].Text == "--" && i < c.InnerAt
 		doubt = doubt || arg.Part == ValueOrOperand || arg.Part == Operand && arg.Spread != One && i < c.InnerAt
@@ -231,7 +243,7 @@ func (w *walker) suspectArguments(words []Word) {
 	if w.certainty == Suspected {
 		return
 	}
-	for i := 1; i < len(words)-1; i++ {
+	for i := 1; i < len(words)-1 && !w.stopped; i++ {
 		p := w.table.programs[BaseName(words[i].Text)]
 		if p != nil && (p.CLI || p.Runs != nil && p.Runs.As == asShell) {
 			w.guess(Suspected, func() {

@@ -57,7 +57,6 @@ programs:
 
   aws:
     cli: true
-    cloud: true
     abbreviates: true
     flags: [--profile value, --region value, --output value, --query value, --color value, --endpoint-url value risky,
       --ca-bundle value risky, --no-verify-ssl risky, --debug, --no-paginate, --no-sign-request, --no-cli-pager,
@@ -87,7 +86,6 @@ programs:
 
   gcloud:
     cli: true
-    cloud: true
     flags: [--project value, --billing-project value, --configuration value, --account value risky,
       --impersonate-service-account value risky, --access-token-file value risky, --flags-file value risky,
       --flatten value, --format value, --verbosity value, --trace-token value, -q --quiet, --log-http,
@@ -123,7 +121,6 @@ programs:
   terraform:
     also: [tofu]
     cli: true
-    cloud: true
     wordFlags: true
     flags: [-chdir value, -help --help -h, -version --version -v, -no-color --no-color]
     commands:

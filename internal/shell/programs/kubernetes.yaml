@@ -170,7 +170,6 @@ programs:
 
   helm:
     cli: true
-    cloud: true
     flags: [--burst-limit value, --color value, --colour value, --content-cache value, --debug, -h --help,
       --kube-apiserver value risky, --kube-as-group value risky, --kube-as-user value risky, --kube-ca-file value risky,
       --kube-context value, --kube-insecure-skip-tls-verify risky, --kube-tls-server-name value risky,

@@ -87,7 +87,6 @@ programs:
     -H --no-header, -O --oneline, -A --query --socket value, -D --diag value risky, -F --filter value]}
 
   psql:
-    data: true
     abbreviates: true
     flags: [-c --command value content, -d --dbname value, -f --file value, -l --list, -v --set --variable value,
       -V --version, -X --no-psqlrc, -1 --single-transaction, "-? --help optional", -a --echo-all, -b --echo-errors,
@@ -98,13 +97,12 @@ programs:
       -w --no-password, -W --password]
   mysql:
     also: [mariadb]
-    data: true
     flags: [-e --execute value content, --init-command value content, -h --host value, -P --port value, -u --user value,
       -p --password optional, -D --database value, -S --socket value, -B --batch, -N --skip-column-names, -s --silent,
       -t --table, -E --vertical, -f --force, --pager optional risky, --tee value risky, --defaults-file value risky,
       --defaults-extra-file value risky]
-  sqlite3: {data: true, wordFlags: true, flags: [-cmd value content, -init value risky, -separator value,
+  sqlite3: {wordFlags: true, flags: [-cmd value content, -init value risky, -separator value,
     -newline value, -nullvalue value, -batch, -column, -csv, -header, -json, -line, -readonly]}
-  redis-cli: {data: true, flagsFirst: true, flags: [-h value, -p value, -s value, -a --pass value, --user value,
+  redis-cli: {flagsFirst: true, flags: [-h value, -p value, -s value, -a --pass value, --user value,
     -u value, -n value, -r value, -i value, -d value, -c, -x, --tls, --cacert value, --cert value, --key value, --raw,
     --scan, --pattern value, --eval value, --rdb value risky]}

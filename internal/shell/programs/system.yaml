@@ -35,7 +35,7 @@ programs:
     -r --raw, -S --syslog, -s --buffer-size value, -u --userspace, -w --follow, -W --follow-new, -x --decode,
     -d --show-delta, -e --reltime, -T --ctime, -t --notime, -h --help, -V --version]}
   # An operand that does not start with + sets the clock.
-  date: {reads: true, data: true, unsafeCode: "^[^+]", abbreviates: true, flags: [-d --date value, --debug,
+  date: {reads: true, data: true, counts: true, unsafeCode: "^[^+]", abbreviates: true, flags: [-d --date value, --debug,
     -f --file value, -I --iso-8601 optional, --resolution, -R --rfc-email, --rfc-3339 value, -r --reference value,
     -s --set value risky, -u --utc --universal]}
   hostname: {reads: true, data: true, maxOperands: 0, abbreviates: true, flags: [-F --file value risky, -b --boot risky,

@@ -172,7 +172,7 @@ programs:
     runs: {role: both, as: flags}
   parallel:
     # -i, -e and -l take the next word only sometimes, so they are left to be tried both ways.
-    flags: [-D --debug value, --xargs, -m, -X, --sql-master --sqlmaster value, --sql-worker --sqlworker value,
+    flags: [-D --debug value, --xargs, -m, -X, --tty, --sql-master --sqlmaster value, --sql-worker --sqlworker value,
       --sql-and-worker --sqlandworker value, --joblog --jl value risky, --results --result --res value risky,
       -k --keep-order --keeporder, --group, -u --ungroup, --line-buffer --linebuffer --line-buffered --lb, -0 --null,
       -q --quote direct, --parens value, --rpl value risky, -I value placeholder, --extensionreplace --er value,
