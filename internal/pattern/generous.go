@@ -39,6 +39,8 @@ type shape struct {
 	needsPath bool
 	// namesOperand is set if an operand is more than a wildcard.
 	namesOperand bool
+	// action is the verb or subcommand that the pattern asks for after a wildcard, if any.
+	action string
 }
 
 type flagCondition struct {
@@ -180,12 +182,13 @@ func newShape(c clause, inv *shell.Invocation, valueless uint, asText []bool) *s
 	s := conditionsOf(c)
 	inWords := slices.Clone(asText)
 	for i, arg := range inv.Args {
-		inWords[i+1] = inWords[i+1] || arg.Part == shell.Operand
+		inWords[i+1] = inWords[i+1] || arg.Part == shell.Operand || arg.Part == shell.ValueOrOperand
 	}
 	floats := make([]bool, len(c.words))
 	for i := range inv.Flags {
 		use := &inv.Flags[i]
 		values := use.Values
+		inWords[use.End] = asText[use.End]
 		if inDoubt(inv, use) {
 			if valueless&1 != 0 {
 				values, inWords[use.End], floats[use.End] = nil, true, !use.Unsure
@@ -232,7 +235,7 @@ func (s *shape) setWords(words []string, inv *shell.Invocation, inWords, floats 
 		operands = append(operands, anyWords)
 	}
 	if !strings.Contains(words[0], star) {
-		s.key = keyOf(inv, operands)
+		s.key, s.action = keyOf(inv, operands), actionOf(inv)
 	}
 	s.words = newAutomaton(append([]piece{program}, operands...), true)
 }

@@ -82,6 +82,8 @@ func (s *shape) match(c *shell.Command) Outcome {
 	switch {
 	case c.Gap != nil, named && s.key.Program != c.Name, s.needsPath && c.Bare != "" && !strings.Contains(c.Program.Text, "/"):
 		return No
+	case !named && s.flags != nil && c.IsBuiltin() && c.TakesData():
+		return No
 	case c.Certainty == shell.Suspected && (!named || !s.namesOperand):
 		return No
 	}

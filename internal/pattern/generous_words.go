@@ -24,7 +24,7 @@ func (s *shape) matchWords(c *shell.Command) Outcome {
 	if s.accepts(c, false) {
 		return Yes
 	}
-	if s.key.Program != "" && !c.AllKnown() && s.accepts(c, true) {
+	if s.key.Program != "" && !c.AllKnown() && (s.action == "" || !c.ActsOtherwise(s.action)) && s.accepts(c, true) {
 		return Possible
 	}
 	return No

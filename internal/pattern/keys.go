@@ -55,11 +55,26 @@ func nounForms(inv *shell.Invocation, operand string, found func(noun, name stri
 	}
 }
 
+// actionOf finds the verb in a pattern such as "az * delete *".
+func actionOf(inv *shell.Invocation) string {
+	afterStar := false
+	for _, word := range inv.Operands() {
+		if text := strings.ToLower(word.Text); afterStar && !strings.Contains(text, star) {
+			if inv.NamesAction(text) && !inv.ActsOtherwise(text) {
+				return text
+			}
+			break
+		}
+		afterStar = afterStar || word.Text == star
+	}
+	return ""
+}
+
 // keyOf picks the first operand among the pieces that is a literal word.
 func keyOf(inv *shell.Invocation, operands []piece) Key {
 	key := Key{Program: inv.Name}
 	for _, p := range operands {
-		if inv.IsCLI() && !p.loose && !strings.ContainsAny(p.text, star+" \t\n") {
+		if inv.IsCLI() && !p.loose && !strings.HasPrefix(p.text, "-") && !strings.ContainsAny(p.text, star+" \t\n") {
 			key.Operand = strings.ToLower(p.text)
 			break
 		}

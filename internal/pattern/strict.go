@@ -22,13 +22,15 @@ type form struct {
 	operator shell.Operator
 	// words are the orders in which the clause may be read.
 	words        []*automaton
-	flags        []shell.FlagUse
+	pattern      shell.Invocation
 	assignments  []assignmentGlob
 	redirections []redirectionGlob
 	// outer and inner are set where the clause names a wrapper's inner command.
 	outer    *form
 	inner    *Strict
 	wildcard bool
+	// action is a verb after a wildcard, which a resource of that name must not pass for.
+	action string
 	// folders are the literal starts of words like logs/*, which ".." must not leave.
 	folders []string
 }
@@ -82,7 +84,7 @@ func newForm(table *shell.Table, c clause, depth int) *form {
 		return f
 	}
 	inv := c.describe(table)
-	f.flags = inv.Flags
+	f.pattern = inv
 	pieces := strictPieces(c.words, &inv)
 	f.words = []*automaton{newAutomaton(pieces, false)}
 	if order := flagsLast(&inv, nil); order != nil {
@@ -93,7 +95,7 @@ func newForm(table *shell.Table, c clause, depth int) *form {
 		f.words = append(f.words, newAutomaton(moved, false))
 	}
 	if !strings.Contains(c.words[0], star) {
-		f.key = keyOf(&inv, pieces[1:inv.InnerAt+1])
+		f.key, f.action = keyOf(&inv, pieces[1:inv.InnerAt+1]), actionOf(&inv)
 	}
 	for _, word := range c.words {
 		start, _, wild := strings.Cut(word, star)
@@ -112,7 +114,7 @@ func strictPieces(words []string, inv *shell.Invocation) []piece {
 	pieces := make([]piece, len(words))
 	for i, word := range words {
 		// What follows a flag in the pattern may be that flag's value in the command.
-		spelledAsValue := i > 0 && inv.Args[i-1].Part != shell.Operand
+		spelledAsValue := i > 0 && (inv.Args[i-1].Part == shell.Value || inv.Args[i-1].Part == shell.ValueOrOperand)
 		pieces[i] = piece{text: word, loose: loose[i] || word == star || spelledAsValue}
 	}
 	for _, use := range inv.Flags {

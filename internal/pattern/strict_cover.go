@@ -84,7 +84,7 @@ func (f *form) matches(c *shell.Command, end int) bool {
 	if c.Gap != nil || c.ProgramUnknown() || c.HasProgram() != (f.words != nil) {
 		return false
 	}
-	if f.words != nil && !f.matchesWords(c, end) {
+	if f.words != nil && !f.matchesWords(c, end) || f.action != "" && c.ActsOtherwise(f.action) {
 		return false
 	}
 	return f.namesFlags(c) && f.coversAssignments(c) && f.coversRedirections(c) && !f.leavesFolder(c)
@@ -139,12 +139,18 @@ func (f *form) acceptsOrder(c *shell.Command, order []int, end int) bool {
 }
 
 // namesFlags checks the flags that a wildcard does not cover: a risky one, and
-// a second use that would override the value that the pattern has fixed.
+// one that would cancel a flag of the pattern or override its value.
 func (f *form) namesFlags(c *shell.Command) bool {
+	for _, want := range f.pattern.Flags {
+		at := slices.IndexFunc(c.Flags, func(use shell.FlagUse) bool { return use.Is(want.Name) })
+		if at >= 0 && !f.pattern.Cancels(&want) && c.Cancels(&c.Flags[at]) {
+			return false
+		}
+	}
 	for i := range c.Flags {
 		use := &c.Flags[i]
 		named, fixed, agrees := false, false, false
-		for _, want := range f.flags {
+		for _, want := range f.pattern.Flags {
 			if !use.Is(strings.TrimSuffix(want.Name, star)) {
 				continue
 			}

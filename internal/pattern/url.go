@@ -19,12 +19,15 @@ type Address struct {
 	folded []string
 }
 
+// webScheme starts a URL in which browsers find a host however many slashes follow.
+var webScheme = regexp.MustCompile(`^(?i:https?|wss?|ftp|file):`)
+
 // NewAddress reads a URL; one with no scheme is taken as https.
 func NewAddress(raw string) Address {
 	a := Address{raw: strings.TrimSpace(raw)}
 	a.folded = []string{strings.ToLower(a.raw)}
 	full := a.raw
-	if !strings.Contains(full, "://") {
+	if !strings.Contains(full, "://") && !webScheme.MatchString(full) {
 		full = "https://" + full
 	}
 	u, err := url.Parse(full)

@@ -10,6 +10,9 @@ import (
 // MaxToolName is the longest tool name, in bytes, that a call may carry.
 const MaxToolName = 512
 
+// MaxCwd is the longest working directory, in bytes; each path in a call is joined to it.
+const MaxCwd = 4096
+
 // A Call is a tool call to be judged.
 type Call struct {
 	Tool string
@@ -19,6 +22,8 @@ type Call struct {
 	// RequiresApproval is the runtime's own Ask flag, or nil if it sent none.
 	RequiresApproval *bool
 	Cwd              string
+	// Hooks are the opinions of the hooks that have run on the call.
+	Hooks Opinions
 	// Explain asks for Verdict.Explanation. It never changes the decision.
 	Explain bool
 }

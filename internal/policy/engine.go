@@ -47,8 +47,8 @@ func (e *Engine) Evaluate(view *View, call Call, now time.Time) (verdict Verdict
 		return Verdict{Source: SourceUnresolved, Reason: fmt.Sprintf("The tool input cannot be read: %v.", err)}
 	}
 	verdict = j.decide()
-	if verdict.Decision != Deny {
-		verdict.UpdatedInput = j.updatedInput
+	if verdict.Decision != Deny && j.updated {
+		verdict.UpdatedInput = j.input
 	}
 	if call.Explain {
 		verdict.Explanation = j.explain()

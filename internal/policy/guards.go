@@ -128,6 +128,7 @@ func misspellsSubscription(c *shell.Command) (pattern.Outcome, string) {
 			return misspelled(value.Text)
 		}
 	}
+	rest := isRest(c)
 	for _, arg := range c.Args {
 		if !strings.Contains(arg.Text, "/") {
 			continue
@@ -137,12 +138,21 @@ func misspellsSubscription(c *shell.Command) (pattern.Outcome, string) {
 			id, before := arg.Text[ref[2]:ref[3]], arg.Text[max(0, ref[0]-maxResourceID):ref[0]]
 			before = before[strings.LastIndexAny(before, " \t\n\"',")+1:]
 			nested := strings.Contains(strings.ToLower(before), "/topics/")
-			if !guid.MatchString(id) && !nested && !strings.ContainsRune(id, shell.Hole) {
+			filledIn := id == subscriptionPlaceholder && rest
+			if !guid.MatchString(id) && !filledIn && !nested && !strings.ContainsRune(id, shell.Hole) {
 				return misspelled(id)
 			}
 		}
 	}
 	return pattern.No, ""
+}
+
+// subscriptionPlaceholder is what az rest replaces with the current subscription.
+const subscriptionPlaceholder = "{subscriptionId}"
+
+func isRest(c *shell.Command) bool {
+	operands := c.Operands()
+	return len(operands) > 0 && mayBe(operands[0], "rest") == pattern.Yes
 }
 
 // maxResourceID is more than the length of any Azure resource ID.

@@ -12,11 +12,13 @@ import (
 // A judgement is one call under one view, with its input as it will run.
 type judgement struct {
 	*View
-	call         Call
-	tool         *Tool
-	now          time.Time
-	updatedInput jsontext.Value
-	subject      subject
+	call Call
+	tool *Tool
+	now  time.Time
+	// input is as it will run, and updated says that this is not what was sent.
+	input   jsontext.Value
+	updated bool
+	subject subject
 	// parts describes each part of the subject; there is at least one.
 	parts []part
 	// settled caches spelledOut.
@@ -55,15 +57,17 @@ type hit struct {
 
 func (e *Engine) prepare(view *View, call Call, now time.Time) (*judgement, error) {
 	j := &judgement{View: view, call: call, tool: view.Catalog.tool(call.Tool), now: now}
-	raw := call.Input
+	if j.input = call.Input; call.Hooks.Input != nil {
+		j.input, j.updated = call.Hooks.Input, true
+	}
 	if len(j.tool.LockedParameters) > 0 {
-		var err error
-		if raw, err = lockParameters(raw, j.tool.LockedParameters); err != nil {
+		locked, err := lockParameters(j.input, j.tool.LockedParameters)
+		if err != nil {
 			return nil, err
 		}
-		j.updatedInput = raw
+		j.input, j.updated = locked, true
 	}
-	input, err := parseInput(raw)
+	input, err := parseInput(j.input)
 	if err != nil {
 		return nil, err
 	}

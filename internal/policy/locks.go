@@ -100,7 +100,7 @@ func targetOf(c *shell.Command) target {
 	switch operands := c.Operands(); {
 	case len(operands) == 2 && mayBe(operands[0], "group") == pattern.Yes:
 		t.groups = append(t.groups, t.names...)
-	case len(operands) > 0 && mayBe(operands[0], "rest") == pattern.Yes:
+	case isRest(c):
 		t.ids = slices.AppendSeq(t.ids, c.Values("--url", "--uri", "-u"))
 	case len(operands) > 0 && mayBe(operands[0], "account") == pattern.Yes:
 		// It picks a subscription for later commands, and changes nothing in it.
@@ -112,6 +112,7 @@ func targetOf(c *shell.Command) target {
 func (t target) under(lock lockedScope) pattern.Outcome {
 	outcome := pattern.No
 	for _, id := range t.ids {
+		id.Text = strings.ReplaceAll(id.Text, subscriptionPlaceholder, lock.subscription)
 		outcome = max(outcome, pattern.MayLieUnder(id, lock.id))
 	}
 	// Unless another GUID is given, the command may well run in the lock's subscription.

@@ -19,22 +19,32 @@ func (j *judgement) decide() Verdict {
 		return j.notARead(at)
 	}
 
-	denied := j.firstHit(j.restrictions().deny)
-	if denied.outcome == pattern.Yes {
-		return j.byRule(Deny, denied)
+	hooks := j.call.Hooks
+	if hooks.Block != nil {
+		return hooks.Block.Verdict(Deny)
 	}
+
 	onDoubt := Deny
 	if j.Settings.Unresolved == UnresolvedAsk {
 		onDoubt = Ask
 	}
+	denied, confirmed := j.firstHit(j.restrictions().deny), j.firstHit(j.restrictions().confirm)
 	var verdict Verdict
-	switch confirmed := j.firstHit(j.restrictions().confirm); {
+	switch {
+	case hooks.Override != nil && guard.outcome == pattern.No:
+		verdict = j.overridden(hooks, denied, confirmed)
+	case denied.outcome == pattern.Yes:
+		verdict = j.byRule(Deny, denied)
 	case denied.outcome == pattern.Possible:
 		verdict = j.byRule(onDoubt, denied)
 	case guard.outcome == pattern.Possible:
 		verdict = j.guardInDoubt(onDoubt, guard)
 	case confirmed.outcome != pattern.No:
 		verdict = j.byRule(Ask, confirmed)
+	case hooks.Ask != nil:
+		verdict = hooks.Ask.Verdict(Ask)
+	case hooks.Allow != nil:
+		verdict = hooks.Allow.Verdict(Allow)
 	default:
 		verdict = j.allowOrAsk()
 		if verdict.Decision == Ask && j.call.Mode == Autonomous {
@@ -44,7 +54,7 @@ func (j *judgement) decide() Verdict {
 
 	if verdict.Decision == Allow && j.Settings.borrowsRights() {
 		if at := j.firstCloudWrite(); at >= 0 {
-			verdict = j.needsRights(at)
+			verdict = j.needsRights(at, verdict.Override)
 		}
 	}
 	if verdict.Decision == Ask && j.call.Mode == ReadOnly {

@@ -93,8 +93,8 @@ func (j *judgement) needsApproval(part int) Verdict {
 	return v
 }
 
-func (j *judgement) needsRights(part int) Verdict {
-	return Verdict{Decision: Ask, Source: SourceIdentity,
+func (j *judgement) needsRights(part int, override *Override) Verdict {
+	return Verdict{Decision: Ask, Source: SourceIdentity, Override: override,
 		Reason: j.named(j.subject.text(part)) + " may change cloud resources, and the agent's access level is Low, so an administrator must lend their rights for this call."}
 }
 
@@ -103,7 +103,23 @@ func autoApproved(ask Verdict) Verdict {
 	return ask
 }
 
+// overridden gives the verdict of the hooks, and names the first of the rules that they have beaten.
+func (j *judgement) overridden(hooks Opinions, beaten ...hit) Verdict {
+	v := hooks.Override.Verdict(Allow)
+	if hooks.Ask != nil {
+		v = hooks.Ask.Verdict(Ask)
+	}
+	for _, h := range beaten {
+		if h.outcome != pattern.No {
+			v.Override = &Override{Hook: hooks.Override.Hook, Rule: *j.byRule(Deny, h).Rule}
+			break
+		}
+	}
+	return v
+}
+
 func nobodyToAsk(ask Verdict) Verdict {
+	ask.Override = nil
 	ask.Decision, ask.Source, ask.Reason = Deny, SourceMode, "ReadOnly mode denies what needs approval. "+ask.Reason
 	return ask
 }

@@ -31,14 +31,16 @@ type Source string
 
 // The sources of a verdict.
 const (
-	SourceUnavailable Source = "unavailable"
-	SourceTool        Source = "tool"
-	SourceGuard       Source = "guard"
-	SourceMode        Source = "mode"
-	SourcePolicy      Source = "policy"
-	SourceUnresolved  Source = "unresolved"
-	SourceDefault     Source = "default"
-	SourceIdentity    Source = "identity"
+	SourceUnavailable   Source = "unavailable"
+	SourceTool          Source = "tool"
+	SourceGuard         Source = "guard"
+	SourceMode          Source = "mode"
+	SourceHook          Source = "hook"
+	SourceMaxRejections Source = "max_rejections"
+	SourcePolicy        Source = "policy"
+	SourceUnresolved    Source = "unresolved"
+	SourceDefault       Source = "default"
+	SourceIdentity      Source = "identity"
 )
 
 // A Verdict is a decision with its grounds. The zero value denies.
@@ -49,6 +51,10 @@ type Verdict struct {
 	Source Source `json:"source"`
 	// Rule is nil where no rule decided.
 	Rule *Match `json:"rule,omitzero"`
+	// Hook names the hook that decided, if one did.
+	Hook             string         `json:"hook,omitzero"`
+	Override         *Override      `json:"override,omitzero"`
+	SubstituteResult jsontext.Value `json:"substitute_result,omitzero"`
 	// AutoApproved is set where Autonomous mode turned an ask into an allow.
 	AutoApproved bool `json:"auto_approved,omitzero"`
 	// UpdatedInput is the input to run in place of the one sent, if they differ.

@@ -80,6 +80,7 @@ type context struct {
 	// strictLines is set while CRLF is read as bash on Linux reads it.
 	strictLines    bool
 	inSubstitution bool
+	afterTime      bool
 	function       *function
 }
 
@@ -88,7 +89,7 @@ const wordCost = 16
 
 func costOf(words []Word) (cost int) {
 	for _, word := range words {
-		cost += wordCost + len(word.Text)
+		cost += wordCost + len(word.Shown())
 	}
 	return cost
 }
@@ -141,7 +142,14 @@ func (w *walker) emit(c *Command) bool {
 	if len(w.commands) >= MaxCommands {
 		w.stop("it has more than 10,000 commands after expansion")
 	}
-	if !w.spend(wordCost * (len(w.assignments) + len(w.redirections))) {
+	// Rules read what a command inherits once more for each command.
+	for i := 0; i < len(w.assignments) && !w.stopped; i++ {
+		w.spend(wordCost + len(w.assignments[i].Name) + len(w.assignments[i].Value.Shown()))
+	}
+	for i := 0; i < len(w.redirections) && !w.stopped; i++ {
+		w.spend(wordCost + len(w.redirections[i].Target.Shown()))
+	}
+	if w.stopped {
 		return false
 	}
 	c.Wrapper, c.Stage, c.Certainty = w.wrapper, w.stage, w.certainty

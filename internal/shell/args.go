@@ -24,12 +24,14 @@ func (s *argSorter) sort() {
 		word := s.words[len(s.Args)]
 		switch {
 		case s.isFlag(word.Text):
-			s.valuesOnly = s.verbSeen
+			s.valuesOnly = s.valuesOnly || s.verbSeen
 			s.flag(word)
+			// A flag of the command's own ends the search for its verb too.
+			s.valuesOnly = s.valuesOnly || s.operands > 1 && s.program != nil && s.program.ValuesFollowFlags && !s.Flags[len(s.Flags)-1].Listed()
 		case s.valuesOnly:
 			s.add(Value)
-		case (word.Text == "" || word.Text == "-") && s.IsCLI() && s.own == 0 && len(s.entry.Commands) > 0:
-			// Some CLIs step over these when they look for the subcommand.
+		case s.IsCLI() && s.own == 0 && len(s.entry.Commands) > 0 && (word.Text == "" || word.Text == "-" || slices.Contains(s.program.Ignored, word.Text)):
+			// A CLI may step over these when it looks for the subcommand.
 			s.add(ValueOrOperand)
 		default:
 			s.operand(word)
@@ -41,6 +43,7 @@ func (s *argSorter) sort() {
 func (s *argSorter) add(part Part) Word {
 	word := s.words[len(s.Args)]
 	if part == Value {
+		s.valueMaySpread = s.valueMaySpread || word.computed && word.Spread != One
 		word = word.single()
 	}
 	s.Args = append(s.Args, Arg{Word: word, Part: part})

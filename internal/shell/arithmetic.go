@@ -110,7 +110,7 @@ func (w *walker) subscript(name Word) {
 func (w *walker) remoteGap(word Word, use string) {
 	w.gap(word.Shown(), Gap{
 		Reason: "`" + Shorten(word.Shown()) + "` " + use + ", where its text could run commands",
-		Remedy: "compare with [ ... ] or spell the value out",
+		Remedy: "put it in double quotes inside [ ... ], or spell the value out",
 		Remote: !w.spellsSubscript(),
 	})
 }

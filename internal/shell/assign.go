@@ -39,6 +39,9 @@ func (w *walker) assignment(name string, to Word, exported bool) Assignment {
 		// PAGER, GIT_SSH_COMMAND, PS4 and their like hold commands.
 		w.nested(func() { w.guess(Guessed, func() { w.script(to.Text) }) })
 	}
+	if name == "BASH_ENV" || name == "ENV" {
+		w.nested(func() { w.scriptFile(to) })
+	}
 	return Assignment{Name: name, Value: to, Free: names.Harmless.has(name) || !exported && !steering}
 }
 

@@ -14,6 +14,7 @@ type program struct {
 	WordFlags         bool       `yaml:"wordFlags"`
 	Abbreviates       bool       `yaml:"abbreviates"`
 	ValuesFollowFlags bool       `yaml:"valuesFollowFlags"`
+	Ignored           []string   `yaml:"ignored"`
 	Synonyms          [][]string `yaml:"synonyms"`
 	Nouns             [][]string `yaml:"nouns"`
 	Verbs             *verbs     `yaml:"verbs"`

@@ -4,7 +4,7 @@ import "strings"
 
 // add appends text that is neither split nor a glob.
 func (e *expander) add(word Word) {
-	if e.w.spend(len(word.Text)) {
+	if e.w.spend(len(word.Shown())) {
 		e.word.addWord(word)
 		e.open = true
 	}

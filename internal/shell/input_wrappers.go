@@ -26,9 +26,13 @@ func (w *walker) withInput(c *Command, words []Word) {
 		w.run(append(slices.Clip(words), computedWord("…", Any)))
 	}
 	// Unknown words are never taken for flags, so input that is spelled out is tried too.
+	certainty := Certain
+	if runs.As != asArgv {
+		certainty = Guessed
+	}
 	for _, item := range items {
 		if item.Known() && w.certainty == Certain {
-			w.guess(Guessed, func() { w.withKnownInput(words, placeholder.Text, item.Text) })
+			w.guess(certainty, func() { w.withKnownInput(words, placeholder.Text, item.Text) })
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -25,6 +26,8 @@ type Invocation struct {
 	entry *entry
 	// operandsAt is the index in Args after that subcommand.
 	operandsAt int
+	// valueMaySpread is set if text that the script obtains could turn a flag's value into further words.
+	valueMaySpread bool
 }
 
 // An Arg is an argument and the part that it plays.
@@ -198,6 +201,44 @@ func (inv *Invocation) has(traits trait) bool {
 	return slices.ContainsFunc(inv.Flags, func(use FlagUse) bool { return use.listed.is(traits) })
 }
 
+// Cancels reports whether some flag switches the given one off, as --no-list and --check=false do.
+func (inv *Invocation) Cancels(flag *FlagUse) bool {
+	for _, use := range inv.Flags {
+		if name, negated := strings.CutPrefix(use.Name, "--no-"); negated && flag.Is("--"+name) {
+			return true
+		}
+		if flag.Is(use.Name) && !use.listed.is(takesWords) && use.End == use.At+1 && len(use.Values) == 1 && !use.Unsure {
+			if slices.Contains([]string{"false", "f", "0", "no", "none", "off"}, strings.ToLower(use.Values[0].Text)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// NamesAction reports whether a word is one of the program's verbs or first subcommands.
+func (inv *Invocation) NamesAction(word string) bool {
+	return inv.IsVerb(word) || inv.program != nil && inv.program.Verbs == nil && inv.program.Commands[word] != nil
+}
+
+// ActsOtherwise reports whether the command's subcommands and verb are known, and none is this word.
+func (inv *Invocation) ActsOtherwise(word string) bool {
+	for i, arg := range inv.Args {
+		switch {
+		case arg.Part == Flag || arg.Part == Value:
+		case !arg.Known() || strings.EqualFold(arg.Text, word) || arg.AliasOf == word:
+			return false
+		case arg.Part == ValueOrOperand:
+		case inv.IsVerb(arg.Text), i+1 == inv.operandsAt && inv.entry.name != "" && len(inv.entry.Commands) == 0 && inv.program.Verbs == nil:
+			return true
+		}
+	}
+	return false
+}
+
+// IsBuiltin reports whether the program is a harmless builtin.
+func (inv *Invocation) IsBuiltin() bool { return inv.entry != nil && inv.entry.Builtin }
+
 // AllKnown reports whether no argument has a hole.
 func (inv *Invocation) AllKnown() bool {
 	return !slices.ContainsFunc(inv.Args, func(arg Arg) bool { return !arg.Known() })
@@ -208,3 +249,12 @@ func (inv *Invocation) TakesAssignments() bool { return inv.runs() != nil && inv
 
 // SubcommandEnd is the index in Args after the last subcommand that the table lists.
 func (inv *Invocation) SubcommandEnd() int { return inv.operandsAt }
+
+// Argv returns the words, with the program reduced to its Name where that is known.
+func (inv *Invocation) Argv() []string {
+	argv := []string{cmp.Or(inv.Name, inv.Program.Shown())}
+	for _, arg := range inv.Args {
+		argv = append(argv, arg.Shown())
+	}
+	return argv
+}

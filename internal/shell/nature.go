@@ -16,7 +16,9 @@ func (inv *Invocation) trusted() bool {
 		}
 	}
 	for _, use := range inv.Flags {
-		if use.listed.is(risky|writes) || strings.Contains(use.Name, hole) {
+		// To echo, a word such as "--- $name" is only text.
+		unknownFlag := strings.Contains(use.Name, hole) && inv.Name != "echo"
+		if use.listed.is(risky|writes) || unknownFlag {
 			return false
 		}
 	}
@@ -68,7 +70,7 @@ func (c *Command) isFree() bool {
 	for len(operands) > limit && len(operands) > 0 && operands[len(operands)-1].Text == "-" {
 		operands = operands[:len(operands)-1]
 	}
-	return !c.readsFile && !c.has(readsFile) && c.allFlagsListed() && atMost(limit, operands)
+	return !c.readsFile && !c.valueMaySpread && !c.has(readsFile) && c.allFlagsListed() && atMost(limit, operands)
 }
 
 // passesThrough reports whether a transparent wrapper adds nothing of its own.
@@ -78,10 +80,10 @@ func (inv *Invocation) passesThrough() bool {
 
 // isRead reports whether the program and its arguments change nothing.
 func (inv *Invocation) isRead() bool {
-	if !inv.trusted() {
+	if !inv.trusted() || inv.valueMaySpread && inv.entry.Filter != nil {
 		return false
 	}
-	if inv.has(inert | reads) {
+	if at := slices.IndexFunc(inv.Flags, func(use FlagUse) bool { return use.listed.is(inert|reads) }); at >= 0 && !inv.Cancels(&inv.Flags[at]) {
 		return true
 	}
 	if limit := inv.entry.MaxOperands; limit != nil && !atMost(*limit, inv.ownOperands()) {

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"errors"
 	"runtime"
 	"strings"
@@ -27,10 +28,10 @@ func parse(source string) ([]*syntax.Stmt, string, error) {
 		var stmts []*syntax.Stmt
 		var failure error
 		for stmt, err := range syntax.NewParser(syntax.Variant(syntax.LangBash)).StmtsSeq(&shallowReader{text: source}) {
-			if failure = err; err != nil {
-				break
+			// The sequence goes on after an error even if told to stop.
+			if failure = cmp.Or(failure, err); failure == nil {
+				stmts = append(stmts, stmt)
 			}
-			stmts = append(stmts, stmt)
 		}
 		repaired := endComments(source, stmts)
 		if repaired == source {

@@ -18,7 +18,7 @@ func endComments(source string, stmts []*syntax.Stmt) string {
 	// The parser drops such comments, so they are the "#" that lie in no word.
 	inWord := make([]bool, len(source)+1)
 	for _, stmt := range stmts {
-		walkShallow(stmt, func(node syntax.Node) bool {
+		wordParts(stmt, func(node syntax.Node) bool {
 			subst, isSubst := node.(*syntax.CmdSubst)
 			_, isLit := node.(*syntax.Lit)
 			_, isQuote := node.(*syntax.SglQuoted)
@@ -43,13 +43,37 @@ func endComments(source string, stmts []*syntax.Stmt) string {
 	return string(text)
 }
 
-// walkShallow visits the parts of words; asking other nodes for their position
-// would take time in proportion to the length of a list.
-func walkShallow(root syntax.Node, visit func(syntax.Node) bool) {
-	syntax.Walk(root, func(node syntax.Node) bool {
-		_, isPart := node.(syntax.WordPart)
-		return !isPart || visit(node)
-	})
+// wordParts visits the parts of all words below a node, and those inside each
+// part for which visit returns true.
+func wordParts(root syntax.Node, visit func(syntax.Node) bool) {
+	// A long pipeline or sum is a tree too deep to recurse over.
+	for pending := []syntax.Node{root}; len(pending) > 0; {
+		root, pending = pending[len(pending)-1], pending[:len(pending)-1]
+		syntax.Walk(root, func(node syntax.Node) bool {
+			switch node.(type) {
+			case *syntax.BinaryCmd, *syntax.BinaryArithm, *syntax.BinaryTest, *syntax.IfClause:
+				if node != root {
+					pending = append(pending, node)
+				}
+				return node == root
+			case syntax.WordPart:
+				return visit(node)
+			}
+			return true
+		})
+	}
+}
+
+// timed walks the keyword time. The parser takes its "--", and the flags of
+// the program of that name which runs after a pipe, for the command.
+func (w *walker) timed(stmt *syntax.Stmt) {
+	first, _ := chain(stmt, true)
+	if call, ok := first.Cmd.(*syntax.CallExpr); ok && len(call.Args) > 0 && call.Args[0].Lit() == "--" {
+		w.script(w.between(call.Args[0].End(), stmt.End()))
+		return
+	}
+	w.afterTime = true
+	w.stmts([]*syntax.Stmt{stmt})
 }
 
 // backquoted walks `...` from its text, as bash does: it ends at the first

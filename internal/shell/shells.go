@@ -16,7 +16,8 @@ func (w *walker) shell(c *Command, operands []Word) {
 		}
 	case c.has(scriptOnStdin) || len(operands) == 0:
 		w.childShell(operands, w.stdinScript)
-	case operands[0].Spread == Any && (len(operands) > 1 || w.stdin.origin != fromCaller):
+	case operands[0].Text == hole && (operands[0].computed && len(operands) > 1 && !strings.HasPrefix(operands[1].Text, "-") ||
+		operands[0].Spread == Any && w.stdin.origin != fromCaller):
 		// It may expand to flags or to nothing, and so name no script file.
 		w.unknownScript(operands[0])
 	default:

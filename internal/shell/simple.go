@@ -124,6 +124,9 @@ func (w *walker) run(words []Word) *Command {
 	if w.strictLines {
 		words = trimLineEnds(words)
 	}
+	if w.afterTime && len(words) > 0 && strings.HasPrefix(words[0].Text, "-") {
+		words = append([]Word{Literal("time")}, words...)
+	}
 	if w.stopped || !w.spend(costOf(words)+costOf(w.stdin.texts)) {
 		return nil
 	}
@@ -164,83 +167,4 @@ func trimLineEnds(words []Word) []Word {
 		}
 	}
 	return trimmed
-}
-
-// builtin applies what a command does to the shell that runs it.
-func (w *walker) builtin(c *Command, words []Word) {
-	if c.ProgramUnknown() {
-		w.vars.doubtAll()
-	}
-	for name := range c.valuesOf(assigns) {
-		w.assignTo(name)
-	}
-	if c.entry != nil && c.entry.Assigns {
-		for _, name := range c.ownOperands() {
-			w.assignTo(name)
-		}
-	}
-	switch c.Program.Text {
-	case "break", "continue":
-		c.Free = true
-	case "return":
-		c.Free = true
-		if w.function != nil {
-			w.function.leavesEarly = true
-		}
-	case "shift":
-		c.Free = true
-		w.shift(words[1:])
-	case "set":
-		w.setPositional(c)
-	case "unset":
-		for _, name := range c.Operands() {
-			w.vars.add(functionPrefix+name.Text, value{})
-		}
-	case "test", "[":
-		for i, word := range words[1:] {
-			if words[i].Text == "-v" {
-				w.subscript(word)
-			}
-		}
-	case "let":
-		for _, word := range words[1:] {
-			w.evaluate(word, 0)
-		}
-	case "declare", "typeset", "export", "local", "readonly":
-		// Reached only through a wrapper or quotes, where the parser sees plain words.
-		for _, operand := range c.Operands() {
-			w.assignWord(operand)
-		}
-		w.vars.aliased = w.vars.aliased || len(c.Flags) > 0 || c.Name == "readonly"
-	case "alias":
-		w.defineAliases(c)
-	case "hash", "enable", "mapfile", "readarray":
-		// -p and -f give a name another program, and -C runs a callback.
-		if slices.ContainsFunc(c.Flags, func(use FlagUse) bool { return use.Is("-p") || use.Is("-f") || use.Is("-C") }) {
-			w.gap(c.String(), Gap{Reason: "`" + c.String() + "` changes what runs", Remedy: "call the program directly"})
-		}
-	}
-}
-
-func (w *walker) shift(args []Word) {
-	var shifted []value
-	for _, params := range w.vars.get(positional) {
-		switch {
-		case len(args) == 0 && len(params.words) > 0 && params.words[0].Spread == One:
-			params.words = params.words[1:]
-		case len(params.words) > 0:
-			params = scalar(Word{Text: hole, shown: "$@", Spread: Any, computed: join(params.words, "").computed})
-		}
-		shifted = append(shifted, params)
-	}
-	w.vars.set(positional, shifted...)
-}
-
-func (w *walker) setPositional(c *Command) {
-	switch operands := c.Operands(); {
-	case len(c.Args) > 0 && c.Args[0].Text == "--":
-		w.vars.set(positional, value{words: operands})
-	case len(operands) > 0 || slices.ContainsFunc(c.Flags, func(use FlagUse) bool { return use.Is("--") }):
-		w.vars.add(positional, value{words: operands}, scalar(computedWord("$@", Any)))
-	}
 }

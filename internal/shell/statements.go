@@ -59,6 +59,10 @@ func (w *walker) stmt(stmt *syntax.Stmt) {
 		})
 		w.latest = latest{}
 	}
+	if stmt.Negated {
+		// What follows runs on the opposite result, so no operator joins the two.
+		w.latest = latest{}
+	}
 }
 
 func (w *walker) compound(cmd syntax.Command) {
@@ -82,7 +86,7 @@ func (w *walker) compound(cmd syntax.Command) {
 		w.define(cmd)
 	case *syntax.TimeClause:
 		if cmd.Stmt != nil {
-			w.stmts([]*syntax.Stmt{cmd.Stmt})
+			w.timed(cmd.Stmt)
 		}
 	case *syntax.CoprocClause:
 		w.coprocess(cmd)

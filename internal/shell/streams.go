@@ -85,6 +85,11 @@ func (w *walker) open(r *syntax.Redirect, files []Redirection) (origin, []Redire
 	default:
 		direction = Write
 	}
+	// A file opened for reading as output can be reopened for writing through /dev/stdout.
+	setsOutput := r.N == nil && r.Op == syntax.DplOut || r.N != nil && slices.Contains([]string{"1", "2"}, strings.TrimLeft(r.N.Value, "0"))
+	if setsOutput && direction == Read {
+		direction = Write
+	}
 	from := fromCaller
 	w.effects(r.Word)
 	for e := range w.expansions() {
@@ -98,6 +103,9 @@ func (w *walker) open(r *syntax.Redirect, files []Redirection) (origin, []Redire
 			case duplicates && (target.Text == "-" || isNumber(strings.TrimSuffix(target.Text, "-"))):
 				// Another descriptor may be open on any file.
 				from = fromFile
+				if other := strings.TrimSuffix(target.Text, "-"); setsOutput && other != "" && other != "1" && other != "2" {
+					files = append(files, Redirection{Direction: Write, Target: Literal(processPath + other)})
+				}
 			case isProcess(r.Word):
 				from = max(from, unknownPipe)
 			default:

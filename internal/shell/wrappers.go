@@ -65,6 +65,10 @@ func (w *walker) inner(c *Command, args []Word) {
 	ranByFlag := w.innerByFlags(c)
 	switch runs.As {
 	case asFlags:
+		if own := c.ownOperands(); runs.Interactive && len(own) > 1 {
+			// su hands what follows the user to the shell.
+			w.guess(Guessed, func() { w.run(append([]Word{Literal("sh")}, own[1:]...)) })
+		}
 		operands = nil
 	case asShell:
 		w.shell(c, operands)
@@ -245,7 +249,8 @@ func (w *walker) suspectArguments(words []Word) {
 	}
 	for i := 1; i < len(words)-1 && !w.stopped; i++ {
 		p := w.table.programs[BaseName(words[i].Text)]
-		if p != nil && (p.CLI || p.Runs != nil && p.Runs.As == asShell) {
+		// Wrappers have everyday names, such as time and watch, so they count only after "--".
+		if p != nil && (p.CLI || p.Runs != nil && (p.Runs.As == asShell || words[i-1].Text == "--")) {
 			w.guess(Suspected, func() {
 				w.external = true
 				w.run(words[i:])

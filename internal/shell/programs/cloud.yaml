@@ -5,7 +5,7 @@ programs:
     cloud: true
     abbreviates: true
     valuesFollowFlags: true
-    flags: [--debug, --verbose, --only-show-errors, -h --help, -o --output value, --query value, --subscription value,
+    flags: [--debug, --verbose, --only-show-errors, -h --help reads, -o --output value, --query value, --subscription value,
       -g --resource-group value, -n --name value, -l --location value, --ids values, --scope value, --tags values,
       --set values, --add values, --remove values, --settings values, --slot-settings values, --metadata values,
       -y --yes, --no-wait]
@@ -86,6 +86,7 @@ programs:
 
   gcloud:
     cli: true
+    ignored: [alpha, beta, preview]
     flags: [--project value, --billing-project value, --configuration value, --account value risky,
       --impersonate-service-account value risky, --access-token-file value risky, --flags-file value risky,
       --flatten value, --format value, --verbosity value, --trace-token value, -q --quiet, --log-http,

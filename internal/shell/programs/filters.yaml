@@ -60,8 +60,8 @@ programs:
     filter: 1
     reads: true
     data: true
-    # After a dot, a dollar sign or a quote, a name is a field, a variable or text.
-    unsafeCode: '(?s)(?:^|[^.$"\w])(?:env|import|include|modulemeta|get_search_list)\b|\$(?:\s|#.*)*ENV\b'
+    # After a dot, a dollar sign or a quote, a name is a field, a variable or text; before a colon, a key.
+    unsafeCode: '(?s)(?:^|[^.$"\w])(?:env|import|include|modulemeta|get_search_list)\b(?:[^:]|$)|\$(?:\s|#.*)*ENV\b'
     flags: [-n --null-input, -R --raw-input, -s --slurp, -c --compact-output, -r --raw-output, --raw-output0,
       -j --join-output, -a --ascii-output, -S --sort-keys, -C --color-output, -M --monochrome-output, --tab,
       --indent value, --unbuffered, --stream, --stream-errors, --seq, -e --exit-status, --arg pair, --argjson pair,

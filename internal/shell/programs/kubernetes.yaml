@@ -11,7 +11,7 @@ programs:
       -n --namespace value, --password value risky, --profile value risky, --profile-output value risky,
       --request-timeout value, -s --server value risky, --tls-server-name value risky, --token value risky,
       --user value risky, --username value risky, -v --v value, --vmodule value, --warnings-as-errors, --loglevel value,
-      -h --help]
+      -h --help reads]
     nouns:
       - [pod, pods, po]
       - [namespace, namespaces, ns]
@@ -170,7 +170,7 @@ programs:
 
   helm:
     cli: true
-    flags: [--burst-limit value, --color value, --colour value, --content-cache value, --debug, -h --help,
+    flags: [--burst-limit value, --color value, --colour value, --content-cache value, --debug, -h --help reads,
       --kube-apiserver value risky, --kube-as-group value risky, --kube-as-user value risky, --kube-ca-file value risky,
       --kube-context value, --kube-insecure-skip-tls-verify risky, --kube-tls-server-name value risky,
       --kube-token value risky, --kubeconfig value risky, -n --namespace value, --qps value,

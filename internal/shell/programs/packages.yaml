@@ -2,6 +2,8 @@
 programs:
   npm:
     cli: true
+    # A flag with no value takes either of these if it comes next.
+    ignored: ["true", "false"]
     flags: [-g --global, -C --prefix value, -w --workspace value, --workspaces, --registry value risky,
       --userconfig value risky, --globalconfig value risky, --script-shell value risky, --node-options value risky,
       --cache value, --loglevel value, --omit value, --include value, --tag value, --otp value, --access value,

@@ -5,6 +5,13 @@
   want:
     ask:
       - timeout 5 reboot
+      - echo -delete | xargs find .
+      - echo a 1< /etc/motd > /dev/stdout
+      - echo a < /etc/motd >&0 > /dev/stdout
+      - head -n $(true; echo 1 /etc/shadow)
+      - head -n *
+      - x=$(kubectl get pods); [ $x ]
+      - printf %n PATH; make test
       - bash -c reboot
       - bash -c "$X"
       - xargs reboot
@@ -74,6 +81,8 @@
       - make test
       - make test &> /dev/null
       - make test >&2
+      - for f in $(kubectl get pods); do echo "--- $f ---"; [ "$f" = a ] && printf '%s\n' "$f"; done
+      - "kubectl get pods -o json | jq '{env: .a}'"
       - env CI=1 timeout 5 nice make test
       - export NO_COLOR=1; make test
       - command -v kubectl && kubectl get pods
@@ -114,6 +123,10 @@
       - bash(curl localhost/a?b=*)
       - bash(echo a > out/*)
       - bash(tool * show)
+      - bash(gcloud * list *)
+      - bash(helm * list *)
+      - bash(git * --dry-run)
+      - bash(git clean -n *)
       - bash(AWS_PROFILE=dev aws s3 ls *)
       - bash(ls \*.md)
   want:
@@ -134,6 +147,10 @@
       - curl localhost/a?b=1
       - echo a >> out/a.txt
       - tool a b show
+      - gcloud compute instances list
+      - helm repo list
+      - git push --dry-run
+      - git clean -n -d
       - AWS_PROFILE=dev timeout 5 aws s3 ls
       - ls *.md
     ask:
@@ -146,6 +163,10 @@
       - kubectl -n "$NS" get pods
       - cat /var/log/../../etc/shadow
       - gradlew test
+      - gcloud compute instances delete a list
+      - helm uninstall a list
+      - git merge -m --dry-run
+      - git clean -n --no-dry-run -f
       - echo a > out/../a.txt
       - echo a > out/a 2> b
       - tool delete --name show
@@ -179,6 +200,7 @@
       - kubectl exec web -- rm -- ls
       - npm test
       - make a; npm test
+      - "! make a && npm test"
 
 - name: ask rules
   policy: {allow: ["bash(ls *)", "bash(cat notes)"], ask: [RunInTerminal, "bash(sleep *)", "bash(cat *)"]}

@@ -70,6 +70,7 @@
     deny/unresolved:
       - '{"url": "https://rival.example\\@a.docs.example/"}'
       - '{"url": "http://3221225985/"}'
+      - '{"url": "https:/rival.example/a"}'
       - '{"url": "https:rival.example"}'
 
 - name: URLs in a prompt

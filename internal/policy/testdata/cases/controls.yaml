@@ -29,6 +29,8 @@
       - az storage blob service-properties delete-policy show
       - az storage blob undelete -n a
       - az find keyvault
+      - az acr build -t a $DIR
+      - az rest -u '/subscriptions/{subscriptionId}/resourceGroups?a=b'
       - az rest --url https://management.azure.com/subscriptions?api-version=1
       - az rest --url /subscriptions/0b1f6471-1bf0-4dda-aec3-111122223333?api-version=1
       - az resource show --ids /subscriptions/0b1f6471-1bf0-4dda-aec3-111122223333/resourceGroups/a/providers/Microsoft.ServiceBus/namespaces/n/topics/t/subscriptions/mine
@@ -51,6 +53,7 @@
       - az vm start --ids /a /subscriptions/0b1f6471-1bf0-4dda-aec3-111122223333/resourceGroups/prod/providers/x/y/z
       - az rest -m post -u https://management.azure.com/subscriptions/0b1f6471-1bf0-4dda-aec3-111122223333/resourceGroups/prod/x?a=b
       - az aks stop -g web -n AKS
+      - az rest -m put -u '/subscriptions/{subscriptionId}/resourceGroups/prod'
       - az aks nodepool scale -g web --cluster-name aks -n pool
     deny/unresolved:
       - az vm restart -g "$RG" -n a
@@ -94,6 +97,8 @@
       - ls > out
       - ps aux
       - git branch new
+      - git branch --list --no-list new
+      - terraform fmt -check=false
       - git stash
       - find . -delete
       - find . -exec rm {} +

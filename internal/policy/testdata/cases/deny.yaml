@@ -243,6 +243,11 @@
       - az vm run-command invoke -g rg -n vm --command-id RunShellScript --scripts true 'rm -rf x'
       - git rebase --exec 'rm -rf x' main
       - busybox rm -rf x
+      - time -p -- A=1 kubectl delete x | cat
+      - ls | time -f %e kubectl delete x
+      - op run -- ssh jump 'kubectl delete x'
+      - su ops -- -c 'rm -rf x'
+      - BASH_ENV=/dev/stdin bash -c true <<< 'rm -rf x'
       - bash /usr/bin/kubectl delete x
       - rm $(echo -rf) x
       - kubectl -n $(echo prod delete) pod
@@ -261,6 +266,9 @@
       - exec < script.sh; bash
       - bash -c "echo $X"
       - sudo $CMD
+      - x=a-c; bash "${x#a}" 'rm -rf x'
+      - read x <<< '-v a[$(rm -rf x)]'; [ $x ]
+      - "cat <<'END' &# a\n"
       - "alias k=\"$X\"\nk"
       - xargs sudo
       - find . -exec {} \;
@@ -269,6 +277,8 @@
       - echo() { cat script; }; echo true | sh
     allow:
       - bash --version
+      - bash scripts/$NAME.sh a
+      - for f in tests/*.sh; do bash $f --fast; done
       - bash "$SCRIPT" --now
       - source .venv/bin/activate && pytest
       - curl localhost | bash scripts/import.sh
@@ -305,6 +315,10 @@
       - bash(deploy --force now)
       - bash(sudo systemctl stop *)
       - bash(kill -9 *)
+      - bash(gcloud * delete *)
+      - bash(gcloud sql users create *)
+      - bash(gcloud alpha *)
+      - bash(npm publish *)
       - bash(npm run nuke:*)
       - bash(* --no-verify *)
       - bash(AWS_PROFILE=prod *)
@@ -334,6 +348,9 @@
       - deploy now --force
       - sudo -u root timeout 5 /bin/systemctl --now stop web
       - kill -9 1
+      - gcloud beta sql users create a
+      - gcloud alpha run list
+      - npm --dry-run false publish
       - npm run nuke
       - npm run nuke:all
       - git commit --no-verify -m a
@@ -342,6 +359,7 @@
       - export AWS_PROFILE=prod
     deny/unresolved:
       - rm -rf "$DIR"
+      - gcloud compute instances "$VERB" a
       - rm -rf "$DIR"/
       - kubectl scale deploy/web --replicas="$N"
       - kubectl delete "$KIND" x
@@ -351,6 +369,9 @@
       - rm -rf "$DIR/build"
       - rm -- -rf /
       - git branch -d a
+      - gcloud compute instances describe "$VM"
+      - gcloud beta run list
+      - echo --no-verify
       - git commit -m --no-verify
       - git commit -m 'skip --no-verify hooks'
       - kubectl delete pod namespace
