@@ -1,0 +1,151 @@
+package judge
+
+import (
+	"bytes"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/openai/openai-go/v3"
+	"github.com/openai/openai-go/v3/option"
+)
+
+const (
+	maxRetries = 2
+	maxReply   = 1 << 20
+	// maxIdleConnections lets hooks that run together keep their TLS sessions.
+	maxIdleConnections = 32
+)
+
+var (
+	errReplyTooLarge = errors.New("the model's reply is over 1 MiB")
+	errNotCompletion = errors.New("the endpoint's reply is not a chat completion")
+	errUnreachable   = errors.New("the connection to the model endpoint failed")
+)
+
+// newChat avoids openai.NewClient, which reads OPENAI_* variables and links in every other API.
+func newChat(endpoint *url.URL, key string) *openai.ChatCompletionService {
+	base := *endpoint
+	base.RawQuery, base.Fragment = "", ""
+	options := []option.RequestOption{
+		option.WithBaseURL(base.String()),
+		option.WithMaxRetries(maxRetries),
+		option.WithHTTPClient(&http.Client{
+			Transport: &http.Transport{
+				Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true,
+				MaxIdleConnsPerHost: maxIdleConnections, IdleConnTimeout: time.Minute,
+			},
+			// A redirect would send the context to a place that the operator did not name.
+			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		}),
+	}
+	for name, values := range endpoint.Query() {
+		options = append(options, option.WithQuery(name, values[0]))
+	}
+	switch {
+	case key == "":
+	case strings.Contains(endpoint.Path, "/openai/deployments/"):
+		// Azure's dated API keeps the bearer header for Entra tokens. Its /openai/v1 takes a key there.
+		options = append(options, option.WithHeader("Api-Key", key))
+	default:
+		options = append(options, option.WithAPIKey(key))
+	}
+	chat := openai.NewChatCompletionService(options...)
+	return &chat
+}
+
+// An exchange is what the latest attempt of a request came to. Errors are worded
+// from it, because those of the client and the endpoint may quote the request.
+type exchange struct {
+	status   int
+	code     string
+	tooLarge bool
+}
+
+func (e *exchange) option() option.RequestOption {
+	return option.WithMiddleware(func(request *http.Request, next option.MiddlewareNext) (*http.Response, error) {
+		*e = exchange{}
+		response, err := next(request)
+		if err != nil {
+			return nil, err
+		}
+		body, err := io.ReadAll(io.LimitReader(response.Body, maxReply+1))
+		response.Body.Close()
+		if err != nil {
+			return nil, err
+		}
+		e.status, e.tooLarge = response.StatusCode, len(body) > maxReply
+		if e.tooLarge {
+			body = nil
+		}
+		if e.status >= http.StatusBadRequest {
+			e.code = knownCode(body)
+		}
+		if e.tooLarge || e.code == "insufficient_quota" || outlasts(request.Context(), response.Header) {
+			response.Header.Set("X-Should-Retry", "false")
+		}
+		if e.status/100 == 3 {
+			body = nil
+		}
+		response.Body = io.NopCloser(bytes.NewReader(body))
+		return response, nil
+	})
+}
+
+// knownCode returns the API's error code if it is one that an operator can act on.
+func knownCode(body []byte) string {
+	for _, code := range [...]string{
+		"insufficient_quota", "rate_limit_exceeded", "context_length_exceeded", "content_filter",
+		"invalid_api_key", "model_not_found", "DeploymentNotFound",
+	} {
+		if bytes.Contains(body, []byte(`"`+code+`"`)) {
+			return code
+		}
+	}
+	return ""
+}
+
+// outlasts reports whether the endpoint asks for a wait that would only run into the time-out.
+func outlasts(ctx context.Context, header http.Header) bool {
+	deadline, ok := ctx.Deadline()
+	if !ok {
+		return false
+	}
+	left := time.Until(deadline).Seconds()
+	if milliseconds, err := strconv.ParseFloat(header.Get("Retry-After-Ms"), 64); err == nil {
+		return milliseconds/1000 >= left
+	}
+	if seconds, err := strconv.ParseFloat(header.Get("Retry-After"), 64); err == nil {
+		return seconds >= left
+	}
+	date, err := http.ParseTime(header.Get("Retry-After"))
+	return err == nil && date.After(deadline)
+}
+
+func (e *exchange) failure(err error) error {
+	switch {
+	case e.tooLarge:
+		return errReplyTooLarge
+	case e.code != "":
+		return fmt.Errorf("the model endpoint answered with status %d (%s)", e.status, e.code)
+	case e.status >= http.StatusMultipleChoices:
+		return fmt.Errorf("the model endpoint answered with status %d", e.status)
+	case e.status != 0:
+		return errNotCompletion
+	}
+	if network, ok := errors.AsType[*net.OpError](err); ok {
+		return fmt.Errorf("%w: %w", errUnreachable, network)
+	}
+	if certificate, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return fmt.Errorf("%w: %w", errUnreachable, certificate)
+	}
+	return errUnreachable
+}

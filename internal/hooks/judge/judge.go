@@ -1,0 +1,134 @@
+// Package judge asks a language model for a prompt hook's verdict, through any
+// endpoint that speaks OpenAI's chat completions.
+//
+// Its errors are safe to log: none holds the key, the context or the model's words.
+package judge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/openai/openai-go/v3"
+)
+
+// maxToolRounds is how many replies may call tools before a verdict is due.
+const maxToolRounds = 6
+
+var (
+	errNoEndpoint   = errors.New("no model endpoint is configured")
+	errNoChoices    = errors.New("the model's reply has no choices")
+	errRefused      = errors.New("the model refused to answer")
+	errFiltered     = errors.New("the endpoint's content filter withheld the reply")
+	errCutShort     = errors.New("the model's reply was cut short at its token limit")
+	errUnfinished   = errors.New("the model's reply ended for an unknown reason")
+	errUnwantedTool = errors.New("the model called a tool when it had to give a verdict")
+)
+
+// A Judge is safe for concurrent use.
+type Judge struct {
+	// chat is nil when there is no endpoint.
+	chat   *openai.ChatCompletionService
+	models models
+}
+
+// New checks the configuration, but does not contact the endpoint.
+func New(config Config) (*Judge, error) {
+	models, err := config.models()
+	if err != nil {
+		return nil, err
+	}
+	if config.BaseURL == "" {
+		return &Judge{}, nil
+	}
+	endpoint, err := config.endpoint()
+	if err != nil {
+		return nil, err
+	}
+	return &Judge{chat: newChat(endpoint, config.APIKey), models: models}, nil
+}
+
+// Unavailable says why Ask cannot work, or returns nil.
+func (j *Judge) Unavailable() error {
+	if j.chat == nil {
+		return errNoEndpoint
+	}
+	return nil
+}
+
+// A Question is one run of a prompt hook.
+type Question struct {
+	// Prompt is the administrator's text. The context takes the place of its first $ARGUMENTS.
+	Prompt string
+	// Model is a tier or a deployment's name. Empty means ReasoningFast.
+	Model   string
+	Context jsontext.Value
+	// Transcript, if there is one, is what the model's tools read.
+	Transcript string
+}
+
+// Ask returns the model's verdict: one JSON object that has "ok", "decision" or
+// "hookSpecificOutput". Retries and tool calls all end with ctx.
+func (j *Judge) Ask(ctx context.Context, q Question) (jsontext.Value, error) {
+	if err := j.Unavailable(); err != nil {
+		return nil, err
+	}
+	messages, err := q.messages()
+	if err != nil {
+		return nil, err
+	}
+	// Sampling, length and format parameters are left out: some model rejects each of them.
+	request := openai.ChatCompletionNewParams{Model: j.models.resolve(q.Model), Messages: messages}
+	if q.Transcript != "" {
+		request.Tools = transcriptTools()
+	}
+	transcript := newTranscript(q.Transcript)
+	for round := 1; ; round++ {
+		reply, err := j.complete(ctx, request)
+		switch {
+		case err != nil:
+			return nil, err
+		case len(reply.ToolCalls) == 0:
+			return readVerdict(reply.Content, q.isQuoted)
+		case q.Transcript == "" || round > maxToolRounds:
+			return nil, errUnwantedTool
+		}
+		answers, err := transcript.answer(ctx, reply)
+		if err != nil {
+			return nil, err
+		}
+		request.Messages = append(request.Messages, answers...)
+		if round == maxToolRounds {
+			request.Messages = append(request.Messages, openai.UserMessage(verdictDue))
+		}
+	}
+}
+
+// complete returns only a reply that the model finished.
+func (j *Judge) complete(ctx context.Context, request openai.ChatCompletionNewParams) (*openai.ChatCompletionMessage, error) {
+	var last exchange
+	completion, err := j.chat.New(ctx, request, last.option())
+	switch {
+	case err != nil && ctx.Err() != nil:
+		return nil, fmt.Errorf("the model did not answer in time: %w", ctx.Err())
+	case err != nil:
+		return nil, last.failure(err)
+	case completion == nil || len(completion.Choices) == 0:
+		return nil, errNoChoices
+	}
+	choice := &completion.Choices[0]
+	if choice.Message.Refusal != "" {
+		return nil, errRefused
+	}
+	switch choice.FinishReason {
+	case "stop", "tool_calls", "":
+		return &choice.Message, nil
+	case "length":
+		return nil, errCutShort
+	case "content_filter":
+		return nil, errFiltered
+	default:
+		return nil, errUnfinished
+	}
+}

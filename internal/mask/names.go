@@ -1,0 +1,110 @@
+package mask
+
+import "strings"
+
+// A certainty says how surely a place holds a secret, and so how much its value must look like one.
+type certainty int
+
+const (
+	never certainty = iota
+	// ifRandom suits places that mostly hold something else, such as --key.
+	ifRandom
+	// unlessName suits places that may hold the name of a secret or of a program.
+	unlessName
+	always
+)
+
+// secrecy judges the name of a variable, option or field by how it ends, so
+// that secretName, --password-file and max_tokens do not count.
+func secrecy(name string) certainty {
+	const lowerCaseBit = 0x20
+	if len(name) < len("pwd") {
+		return never
+	}
+	switch name[len(name)-1] | lowerCaseBit {
+	case 'd':
+		if stem, ok := cutEnding(name, "password", "passwd", "pwd"); ok && !isSwitch(stem) {
+			return always
+		}
+	case 'e':
+		if stem, ok := cutEnding(name, "passphrase", "passcode", "amz-signature", "goog-signature", "accesssignature"); ok && !isSwitch(stem) {
+			return always
+		}
+	case 'g':
+		if strings.EqualFold(name, "sig") {
+			return unlessName
+		}
+	case 'h':
+		if endsWithPart(name, "auth") {
+			return ifRandom
+		}
+	case 'l':
+		if hasSuffixFold(name, "credential") {
+			return ifRandom
+		}
+	case 'n':
+		if stem, ok := cutEnding(name, "token", "authorization"); ok && !isSwitch(stem) && !isCursor(stem) {
+			return always
+		}
+	case 's':
+		stem, _ := cutEnding(name, "pass")
+		if endsWithPart(name, "pass") && !isSwitch(stem) && !hasSuffixFold(stem, "proxy") ||
+			name == "SSHPASS" || name == "-storepass" || name == "-keypass" {
+			return always
+		}
+	case 't':
+		if stem, ok := cutEnding(name, "secret"); ok {
+			if _, names := cutEnding(stem, "existing", "pull", "tls", "from"); names || stem == "" && name[0] == '-' {
+				return ifRandom
+			}
+			return always
+		}
+		if endsWithPart(name, "pat") {
+			return ifRandom
+		}
+	case 'y':
+		if stem, ok := cutEnding(name, "key"); ok {
+			if _, ok := cutEnding(stem, "api", "access", "account", "secret", "master", "subscription", "encryption", "storage"); ok {
+				return always
+			}
+			if _, ok := cutEnding(stem, "public", "partition", "row", "idempotency"); !ok {
+				return ifRandom
+			}
+		}
+	}
+	return never
+}
+
+// isSwitch knows options such as --no-password, which take no value.
+func isSwitch(stem string) bool {
+	switch strings.TrimLeft(stem, "-") {
+	case "no", "with", "without", "ask", "ask-become", "ask-vault", "show", "use", "prompt", "reset", "generate", "expose":
+		return strings.HasPrefix(stem, "-")
+	}
+	return false
+}
+
+func isCursor(stem string) bool {
+	_, ok := cutEnding(stem, "next", "page", "starting", "continuation", "idempotency", "cancellation")
+	return ok
+}
+
+// cutEnding removes the first ending that fits, in any case, and the joiner before it.
+func cutEnding(name string, endings ...string) (stem string, found bool) {
+	for _, ending := range endings {
+		if hasSuffixFold(name, ending) {
+			return name[:(underscore|dash).skipBack(name, len(name)-len(ending))], true
+		}
+	}
+	return name, false
+}
+
+// endsWithPart tells DB_PASS and dbPass from bypass and GIT_ASKPASS.
+func endsWithPart(name, part string) bool {
+	if !hasSuffixFold(name, part) {
+		return false
+	}
+	start := len(name) - len(part)
+	before := at(name, start-1)
+	return !alphanumeric.has(before) || lower.has(before) && upper.has(name[start])
+}
