@@ -301,6 +301,184 @@ paths:
         "413": {$ref: "#/components/responses/TooLarge"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
+  /api/v2/extendedAgent/hooks:
+    get:
+      operationId: listHooks
+      tags: [hooks]
+      summary: List the agent-level hooks (reader)
+      parameters: [{$ref: "#/components/parameters/Cursor"}, {$ref: "#/components/parameters/Limit"}]
+      responses:
+        "200": {$ref: "#/components/responses/Hooks"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Damaged"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v2/extendedAgent/hooks/{name}:
+    parameters:
+      - {name: name, in: path, required: true, description: "The hook.", schema: {$ref: "#/components/schemas/Name"}}
+    get:
+      operationId: getHook
+      tags: [hooks]
+      summary: Read an agent-level hook (reader)
+      responses:
+        "200": {$ref: "#/components/responses/Hook"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Damaged"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    put:
+      operationId: putHook
+      tags: [hooks]
+      summary: Replace an agent-level hook (admin)
+      description: The fields of `properties` may also stand under `spec`, or at the top, also in snake_case.
+      parameters: [{$ref: "#/components/parameters/IfMatch"}, {$ref: "#/components/parameters/DryRun"}]
+      requestBody: {$ref: "#/components/requestBodies/Hook"}
+      responses:
+        "200": {$ref: "#/components/responses/Hook"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "412": {$ref: "#/components/responses/Changed"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    delete:
+      operationId: deleteHook
+      tags: [hooks]
+      summary: Remove an agent-level hook (admin)
+      parameters: [{$ref: "#/components/parameters/IfMatch"}, {$ref: "#/components/parameters/DryRun"}]
+      responses:
+        "204": {description: Done.}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "412": {$ref: "#/components/responses/Changed"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v2/extendedAgent/hooks/{name}/test:
+    parameters:
+      - {name: name, in: path, required: true, description: "The hook.", schema: {$ref: "#/components/schemas/Name"}}
+    post:
+      operationId: testHook
+      tags: [hooks]
+      summary: Run a hook on a sample event, and decide nothing (admin)
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Call"}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Trial"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Damaged"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v2/extendedAgent/agents:
+    get:
+      operationId: listAgents
+      tags: [hooks]
+      summary: List the custom agents (reader)
+      parameters: [{$ref: "#/components/parameters/Cursor"}, {$ref: "#/components/parameters/Limit"}]
+      responses:
+        "200": {$ref: "#/components/responses/Agents"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Damaged"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v2/extendedAgent/agents/{name}:
+    parameters:
+      - {name: name, in: path, required: true, description: "The agent, as in agent_name.", schema: {$ref: "#/components/schemas/Name"}}
+    get:
+      operationId: getAgent
+      tags: [hooks]
+      summary: Read a custom agent with its hooks (reader)
+      responses:
+        "200": {$ref: "#/components/responses/Agent"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Damaged"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    put:
+      operationId: putAgent
+      tags: [hooks]
+      summary: Replace a custom agent with its hooks (admin)
+      description: The fields of `properties` may also stand under `spec`.
+      parameters: [{$ref: "#/components/parameters/IfMatch"}, {$ref: "#/components/parameters/DryRun"}]
+      requestBody: {$ref: "#/components/requestBodies/Agent"}
+      responses:
+        "202": {$ref: "#/components/responses/Agent"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "412": {$ref: "#/components/responses/Changed"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    delete:
+      operationId: deleteAgent
+      tags: [hooks]
+      summary: Remove a custom agent with its hooks (admin)
+      parameters: [{$ref: "#/components/parameters/IfMatch"}, {$ref: "#/components/parameters/DryRun"}]
+      responses:
+        "204": {description: Done.}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "412": {$ref: "#/components/responses/Changed"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v2/threads/{id}/hooks:
+    parameters:
+      - {name: id, in: path, required: true, description: "The thread, as in thread_id.", schema: {$ref: "#/components/schemas/Name"}}
+    get:
+      operationId: getActiveHooks
+      tags: [hooks]
+      summary: Read a thread's list of on-demand hooks (reader)
+      responses:
+        "200": {$ref: "#/components/responses/ActiveHooks"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Damaged"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    put:
+      operationId: putActiveHooks
+      tags: [hooks]
+      summary: Replace a thread's list of on-demand hooks (admin)
+      parameters: [{$ref: "#/components/parameters/IfMatch"}, {$ref: "#/components/parameters/DryRun"}]
+      requestBody: {$ref: "#/components/requestBodies/ActiveHooks"}
+      responses:
+        "200": {$ref: "#/components/responses/ActiveHooks"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "412": {$ref: "#/components/responses/Changed"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    delete:
+      operationId: deleteActiveHooks
+      tags: [hooks]
+      summary: Remove a thread's list of on-demand hooks (admin)
+      parameters: [{$ref: "#/components/parameters/IfMatch"}, {$ref: "#/components/parameters/DryRun"}]
+      responses:
+        "204": {description: Done.}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "412": {$ref: "#/components/responses/Changed"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
   /api/v2/tools:
     get:
       operationId: listTools
@@ -488,6 +666,21 @@ components:
     ETag: {required: true, description: The version of the stored document., schema: {type: string}}
 
   requestBodies:
+    Hook:
+      required: true
+      content:
+        application/json: {schema: {$ref: "#/components/schemas/Hook"}}
+        application/yaml: {schema: {$ref: "#/components/schemas/Hook"}}
+    Agent:
+      required: true
+      content:
+        application/json: {schema: {$ref: "#/components/schemas/Agent"}}
+        application/yaml: {schema: {$ref: "#/components/schemas/Agent"}}
+    ActiveHooks:
+      required: true
+      content:
+        application/json: {schema: {$ref: "#/components/schemas/ActiveHooks"}}
+        application/yaml: {schema: {$ref: "#/components/schemas/ActiveHooks"}}
     GlobalRules:
       required: true
       content:
@@ -555,6 +748,27 @@ components:
     Tokens:
       description: A page of tokens.
       content: {application/json: {schema: {$ref: "#/components/schemas/Tokens"}}}
+    Hook:
+      description: The hook.
+      headers: {ETag: {$ref: "#/components/headers/ETag"}}
+      content: {application/json: {schema: {$ref: "#/components/schemas/Hook"}}}
+    Hooks:
+      description: A page of hooks.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Hooks"}}}
+    Agent:
+      description: The custom agent.
+      headers: {ETag: {$ref: "#/components/headers/ETag"}}
+      content: {application/json: {schema: {$ref: "#/components/schemas/Agent"}}}
+    Agents:
+      description: A page of custom agents.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Agents"}}}
+    ActiveHooks:
+      description: The on-demand hooks that are switched on.
+      headers: {ETag: {$ref: "#/components/headers/ETag"}}
+      content: {application/json: {schema: {$ref: "#/components/schemas/ActiveHooks"}}}
+    Trial:
+      description: How the run went.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Trial"}}}
     BadRequest:
       description: The request has faults. Nothing was changed.
       content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
@@ -565,7 +779,7 @@ components:
       description: The token's role or binding does not permit this.
       content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
     NotFound:
-      description: There is no such tool or token.
+      description: The path names something that does not exist.
       content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
     Damaged:
       description: A stored document cannot be read. PUT or DELETE repairs it.
@@ -593,16 +807,22 @@ components:
 
     Call:
       type: object
-      description: Unknown fields are ignored. Duplicate keys are refused at any depth.
+      description: Unknown fields matter only to hooks. Duplicate keys are refused at any depth.
       properties:
-        hook_event_name: {type: string, enum: [Start, PreToolUse, PostToolUse, Stop], default: PreToolUse}
+        hook_event_name: {$ref: "#/components/schemas/Event"}
         tool_name: {type: string, maxLength: 512, description: Required for PreToolUse and PostToolUse.}
         tool_input: {type: object, nullable: true}
         agent_name: {type: string, maxLength: 512, nullable: true}
         thread_id: {type: string, maxLength: 512, nullable: true}
         run_mode: {$ref: "#/components/schemas/RunMode"}
         requires_approval: {type: boolean, nullable: true, description: The runtime's own Ask flag for this tool.}
-        cwd: {type: string, nullable: true, description: The folder that relative paths start from.}
+        cwd: {type: string, maxLength: 4096, nullable: true, description: The folder that relative paths start from.}
+        tool_result: {description: For PostToolUse., nullable: true}
+        tool_succeeded: {type: boolean, default: true, description: PostToolUse hooks run only on success.}
+        final_output: {type: string, description: For Stop.}
+        stop_rejection_count: {type: integer, description: How often Stop hooks have rejected the response so far.}
+        stop_hook_active: {type: boolean}
+        transcript: {type: string, description: "The conversation so far, for hooks."}
     Verdict:
       type: object
       additionalProperties: false
@@ -610,8 +830,20 @@ components:
       properties:
         decision: {type: string, enum: [allow, ask, deny]}
         reason: {type: string}
-        source: {type: string, enum: [unavailable, tool, guard, mode, policy, unresolved, default, identity]}
+        source: {type: string, enum: [unavailable, tool, guard, mode, hook, policy, unresolved, default, identity, max_rejections]}
         rule: {$ref: "#/components/schemas/Match"}
+        hook: {type: string, description: The hook that decided.}
+        override:
+          type: object
+          description: The deny or confirm rule that a hook has beaten.
+          required: [hook, rule]
+          properties:
+            hook: {type: string}
+            rule: {$ref: "#/components/schemas/Match"}
+        additional_context: {type: string, description: What hooks want the agent to know.}
+        substitute_result: {description: What a blocking hook hands back in place of the tool's result.}
+        hook_runs: {type: array, description: With explain., items: {$ref: "#/components/schemas/HookRun"}}
+        skipped_hooks: {type: array, description: The hooks that a dry run left out., items: {type: string}}
         auto_approved: {type: boolean, description: Autonomous mode turned an ask into an allow.}
         updated_input: {type: object, description: The input to run in place of the one sent.}
         explain:
@@ -698,7 +930,7 @@ components:
       type: object
       additionalProperties: false
       minProperties: 1
-      description: Removes by pattern, then adds. An added rule replaces one with the same pattern.
+      description: Removes by pattern, then adds. Adding never shortens a rule that is there.
       properties:
         add: {$ref: "#/components/schemas/Lists"}
         remove: {$ref: "#/components/schemas/Lists"}
@@ -760,6 +992,96 @@ components:
         value: {type: array, items: {$ref: "#/components/schemas/Tool"}}
         nextCursor: {type: string, description: Absent on the last page.}
 
+    Event: {type: string, enum: [Start, PreToolUse, PostToolUse, Stop], description: A call's default is PreToolUse.}
+    Objection: {type: string, enum: [deny, ask, allow], description: "With ask or allow, a prompt hook's objection to a call becomes an ask."}
+    HookSpec:
+      type: object
+      additionalProperties: false
+      properties:
+        name: {type: string, description: Tells a custom agent's hooks apart.}
+        type: {type: string, enum: [prompt, command], default: prompt}
+        prompt: {type: string, maxLength: 65536}
+        script: {type: string, maxLength: 65536}
+        command: {type: string, maxLength: 65536}
+        matcher: {type: string, maxLength: 4096}
+        timeout: {type: integer, minimum: 1, maximum: 300, default: 30}
+        failMode: {type: string, enum: [allow, block]}
+        maxRejections: {type: integer, minimum: 1, maximum: 25, default: 3}
+        model: {type: string}
+        overridePolicy: {type: boolean}
+        permissionDecision: {$ref: "#/components/schemas/Objection"}
+    Hook:
+      type: object
+      additionalProperties: false
+      required: [properties]
+      properties:
+        name: {$ref: "#/components/schemas/Name"}
+        type: {type: string, example: GlobalHook}
+        tags: {description: Kept as sent.}
+        properties:
+          type: object
+          additionalProperties: false
+          required: [eventType, hook]
+          properties:
+            eventType: {$ref: "#/components/schemas/Event"}
+            activationMode: {type: string, enum: [always, onDemand], default: always}
+            enabled: {type: boolean, default: true}
+            description: {type: string}
+            permissionDecision: {$ref: "#/components/schemas/Objection"}
+            hook: {$ref: "#/components/schemas/HookSpec"}
+        warnings: {$ref: "#/components/schemas/Warnings"}
+    Hooks:
+      type: object
+      required: [value]
+      properties:
+        value: {type: array, items: {$ref: "#/components/schemas/Hook"}}
+        nextCursor: {type: string, description: Absent on the last page.}
+    Agent:
+      type: object
+      description: Further fields, here and in properties, are kept as sent.
+      required: [properties]
+      properties:
+        name: {$ref: "#/components/schemas/Name"}
+        properties:
+          type: object
+          properties:
+            hooks:
+              type: object
+              description: A list for each event.
+              additionalProperties: {type: array, maxItems: 100, items: {$ref: "#/components/schemas/HookSpec"}}
+        warnings: {$ref: "#/components/schemas/Warnings"}
+    Agents:
+      type: object
+      required: [value]
+      properties:
+        value: {type: array, items: {$ref: "#/components/schemas/Agent"}}
+        nextCursor: {type: string, description: Absent on the last page.}
+    ActiveHooks:
+      type: object
+      additionalProperties: false
+      required: [active]
+      properties:
+        active: {type: array, items: {$ref: "#/components/schemas/Name"}}
+    HookRun:
+      type: object
+      required: [hook, outcome, durationMs]
+      properties:
+        hook: {type: string}
+        outcome: {type: string, enum: [none, allow, ask, block, error, timeout, overloaded, cancelled]}
+        reason: {type: string, description: "The hook's own, or the cause of its failure."}
+        rewrote: {type: boolean}
+        durationMs: {type: number}
+    Trial:
+      allOf:
+        - $ref: "#/components/schemas/HookRun"
+        - type: object
+          required: [matched, exitCode, output, stderr]
+          properties:
+            matched: {type: boolean, description: The matcher matches the sample's tool.}
+            exitCode: {type: integer}
+            output: {type: string}
+            stderr: {type: string}
+
     TokenInput:
       type: object
       additionalProperties: false
@@ -795,8 +1117,9 @@ components:
       type: object
       description: RFC 9457 problem details. Only /decide adds decision, reason and source.
       additionalProperties: false
-      required: [title, status, detail]
+      required: [type, title, status, detail]
       properties:
+        type: {type: string}
         title: {type: string}
         status: {type: integer}
         detail: {type: string}

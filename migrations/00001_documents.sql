@@ -28,11 +28,13 @@ CREATE TABLE revisions (
 CREATE INDEX revisions_by_document ON revisions (kind, name, revision);
 
 -- One row: the latest revision. Writers queue on it and replicas poll it. The
--- count tells a half-restored database from one that holds no policy.
+-- count tells a half-restored database from one that holds no policy. The
+-- origin, the first revision's stamp, tells a backup from a new, empty database.
 CREATE TABLE head (
     id        INTEGER NOT NULL PRIMARY KEY CHECK (id = 1),
     revision  BIGINT  NOT NULL,
     stamp     TEXT    NOT NULL,
-    documents BIGINT  NOT NULL
+    documents BIGINT  NOT NULL,
+    origin    TEXT    NOT NULL
 );
-INSERT INTO head (id, revision, stamp, documents) VALUES (1, 0, '', 0);
+INSERT INTO head (id, revision, stamp, documents, origin) VALUES (1, 0, '', 0, '');

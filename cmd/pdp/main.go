@@ -8,9 +8,11 @@ import (
 	"syscall"
 
 	"pdp/internal/cli"
+	"pdp/internal/hooks/sandbox"
 )
 
 func main() {
+	sandbox.Child()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// After the first signal, a second one ends the process at once.
 	context.AfterFunc(ctx, stop)

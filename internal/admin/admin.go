@@ -16,6 +16,7 @@ import (
 	"pdp/internal/auth"
 	"pdp/internal/document"
 	"pdp/internal/fault"
+	"pdp/internal/hooks"
 	"pdp/internal/policy"
 	"pdp/internal/snapshot"
 	"pdp/internal/store"
@@ -25,7 +26,7 @@ import (
 const syncTimeout = 10 * time.Second
 
 var (
-	// ErrNotFound means that the tool or token does not exist.
+	// ErrNotFound means that the thing named does not exist.
 	ErrNotFound = errors.New("not found")
 	// ErrChanged means that the document is not at a version that the write expects.
 	ErrChanged = errors.New("the document has changed since it was read: read it again and repeat the change")
@@ -38,14 +39,18 @@ type Service struct {
 	Store   *store.Store
 	Replica *snapshot.Replica
 	Engine  *policy.Engine
-	Now     func() time.Time
-	Log     *zap.Logger
+	// HooksUnavailable says why hooks of a type cannot run here, or returns nil.
+	HooksUnavailable func(hooks.Type) error
+	Now              func() time.Time
+	Log              *zap.Logger
 }
 
 // Options qualify a write.
 type Options struct {
 	// IfMatch lists the versions that the document may be at; nil means any.
 	IfMatch []string
+	// IfAbsent refuses to replace a document.
+	IfAbsent bool
 	// DryRun checks the write and stores nothing.
 	DryRun bool
 }
@@ -73,7 +78,7 @@ func (s *Service) update(ctx context.Context, caller auth.Caller, key store.Key,
 		if err != nil {
 			return err
 		}
-		if options.IfMatch != nil && !slices.Contains(options.IfMatch, d.Version.String()) {
+		if options.IfMatch != nil && !slices.Contains(options.IfMatch, d.Version.String()) || options.IfAbsent && d.Body != nil {
 			return ErrChanged
 		}
 		before, after = d.Version, d.Version

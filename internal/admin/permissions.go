@@ -126,7 +126,12 @@ func (s *Service) PatchPermissions(ctx context.Context, caller auth.Caller, targ
 		if target.capped(caller) {
 			result.Warnings = append(result.Warnings, capAdded(next, patch.Add.Allow, reader.Now)...)
 		}
-		result.Warnings = append(result.Warnings, patch.Apply(next)...)
+		result.Warnings = append(result.Warnings, patch.Apply(next, reader.Now)...)
+		if target.Scope != policy.ScopeGlobal && len(next.Allow) == 0 {
+			// An empty document's expiry would cut short what is added later.
+			next.ExpiresAt = time.Time{}
+			return remove(d)
+		}
 		if _, err := s.Engine.Compile(target.Scope, *next); err != nil {
 			return err
 		}

@@ -8,16 +8,14 @@ import (
 
 	"pdp/internal/auth"
 	"pdp/internal/document"
+	"pdp/internal/fault"
 	"pdp/internal/policy"
 	"pdp/internal/store"
 )
 
 // toolKey folds a name as the catalog does, so that any spelling is one document.
 func toolKey(caller auth.Caller, role auth.Role, name string) (store.Key, error) {
-	if err := caller.Require(role); err != nil {
-		return store.Key{}, err
-	}
-	return store.Key{Kind: store.KindTool, Name: strings.ToLower(strings.TrimSpace(name))}, checkName(name)
+	return store.Key{Kind: store.KindTool, Name: strings.ToLower(strings.TrimSpace(name))}, admit(caller, role, name)
 }
 
 // Tools lists the catalog by name.
@@ -56,6 +54,9 @@ func (s *Service) PutTool(ctx context.Context, caller auth.Caller, name string, 
 	key, err := toolKey(caller, auth.Admin, name)
 	if err != nil {
 		return result, err
+	}
+	if strings.Contains(name, "*") {
+		return result, fault.List{{Place: "name", Message: "a catalog entry is one tool, and has no wildcard: use a rule for a family of tools"}}
 	}
 	parsed, err := document.Parse(body)
 	if err != nil {

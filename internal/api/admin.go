@@ -24,9 +24,7 @@ func (a *api) routeAdmin() {
 	const tools, tool = adminRoot + "/tools", adminRoot + "/tools/*"
 	a.route(http.MethodGet, tools, listing(a.Admin.Tools))
 	a.route(http.MethodGet, tool, getting(a.Admin.Tool))
-	a.route(http.MethodPut, tool, writing(func(r *http.Request, caller auth.Caller, body []byte, options admin.Options) (reply, error) {
-		return found(a.Admin.PutTool(r.Context(), caller, pathName(r), body, options))
-	}))
+	a.route(http.MethodPut, tool, putting(a.Admin.PutTool))
 	a.route(http.MethodDelete, tool, deleting(a.Admin.DeleteTool))
 
 	const tokens, token = adminRoot + "/tokens", adminRoot + "/tokens/{id}"
@@ -105,6 +103,12 @@ func getting[T any](get func(ctx context.Context, caller auth.Caller, name strin
 	return func(r *http.Request, caller auth.Caller) (reply, error) {
 		return found(get(r.Context(), caller, pathName(r)))
 	}
+}
+
+func putting[T any](put func(context.Context, auth.Caller, string, []byte, admin.Options) (admin.Result[T], error)) endpoint {
+	return writing(func(r *http.Request, caller auth.Caller, body []byte, options admin.Options) (reply, error) {
+		return found(put(r.Context(), caller, pathName(r), body, options))
+	})
 }
 
 func listing[T any](list func(context.Context, auth.Caller, admin.Paging) (admin.Page[T], error)) endpoint {

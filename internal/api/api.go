@@ -5,8 +5,10 @@ import (
 	"bytes"
 	"fmt"
 	"net/http"
+	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/go-chi/chi/v5"
 	"github.com/go-json-experiment/json"
@@ -28,7 +30,9 @@ type Config struct {
 	Status        func() snapshot.Status
 	Metrics       *metrics.Metrics
 	OpenAPI       string
-	Log           *zap.Logger
+	// WriteTimeout is the server's, which a reply still gets after a long wait.
+	WriteTimeout time.Duration
+	Log          *zap.Logger
 }
 
 type api struct {
@@ -42,8 +46,9 @@ func New(config Config) *chi.Mux {
 	a := &api{Config: config, router: chi.NewRouter()}
 	a.buffers.New = func() any { return new(bytes.Buffer) }
 	a.routeOperations()
-	a.route(http.MethodPost, decidePath, a.decide)
+	a.routeSlow(http.MethodPost, decidePath, a.decide)
 	a.routeAdmin()
+	a.routeHooks()
 	a.router.NotFound(a.serve("unmatched", notFound))
 	a.router.MethodNotAllowed(a.serve("unmatched", a.methodNotAllowed))
 	return a.router
@@ -66,12 +71,28 @@ type endpoint func(r *http.Request, caller auth.Caller) (reply, error)
 
 // route adds an endpoint behind the token check.
 func (a *api) route(method, pattern string, e endpoint) {
-	a.router.Method(method, pattern, a.serve(method+" "+pattern, func(_ http.ResponseWriter, r *http.Request) (reply, error) {
+	a.routeSlow(method, pattern, func(r *http.Request, caller auth.Caller, _ waiter) (reply, error) { return e(r, caller) })
+}
+
+// A waiter lets an endpoint take longer than the server's write time-out.
+type waiter struct {
+	w     http.ResponseWriter
+	grace time.Duration
+}
+
+func (w waiter) extend(by time.Duration) {
+	// It fails only if the connection has gone, which the request's context tells too.
+	_ = http.NewResponseController(w.w).SetWriteDeadline(time.Now().Add(by + w.grace))
+}
+
+// routeSlow is route for an endpoint that may have to wait.
+func (a *api) routeSlow(method, pattern string, e func(*http.Request, auth.Caller, waiter) (reply, error)) {
+	a.router.Method(method, pattern, a.serve(method+" "+pattern, func(w http.ResponseWriter, r *http.Request) (reply, error) {
 		caller, err := a.Authenticator.Authenticate(bearer(r))
 		if err != nil {
 			return reply{}, err
 		}
-		return e(r, caller)
+		return e(r, caller, waiter{w, a.WriteTimeout})
 	}))
 }
 
@@ -102,6 +123,11 @@ func (a *api) serve(route string, h handler) http.HandlerFunc {
 		if answer.body != nil {
 			header["Content-Type"] = []string{contentType}
 			buffer.WriteByte('\n')
+		}
+		if err != nil && r.ProtoMajor == 1 && mayBeSending(r) && http.NewResponseController(w).EnableFullDuplex() == nil {
+			header.Set("Connection", "close")
+			header.Set("Content-Length", strconv.Itoa(buffer.Len()))
+			defer drain(w, r)
 		}
 		count(answer.status)
 		w.WriteHeader(answer.status)

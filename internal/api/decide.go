@@ -19,9 +19,9 @@ import (
 
 const decidePath = "/decide"
 
-func (a *api) decide(r *http.Request, caller auth.Caller) (reply, error) {
+func (a *api) decide(r *http.Request, caller auth.Caller, wait waiter) (reply, error) {
 	q := parseQuery(r)
-	options := decide.Options{Explain: q.flag("explain"), DryRun: q.flag("dryRun")}
+	options := decide.Options{Explain: q.flag("explain"), DryRun: q.flag("dryRun"), MayTake: wait.extend}
 	if len(q.faults) > 0 {
 		return reply{}, q.faults
 	}
@@ -30,17 +30,49 @@ func (a *api) decide(r *http.Request, caller auth.Caller) (reply, error) {
 	if err := readBody(r, buffer); err != nil {
 		return reply{}, err
 	}
+	request, err := decodeRequest(buffer.Bytes())
+	if err != nil {
+		return reply{}, err
+	}
+	response, err := a.Pipeline.Decide(r.Context(), caller, request, options)
+	return reply{status: http.StatusOK, body: &response}, err
+}
+
+func decodeRequest(body []byte) (*decide.Request, error) {
+	body, err := document.UTF8(body)
 	var request decide.Request
-	body, err := document.UTF8(buffer.Bytes())
 	if err == nil {
 		// Unmarshal refuses duplicate keys at any depth, also in fields that it ignores.
 		err = json.Unmarshal(body, &request)
 	}
 	if err != nil {
-		return reply{}, fault.List{decodingFault(err)}
+		return nil, decodingFaults(body, err)
 	}
-	response, err := a.Pipeline.Decide(caller, &request, options)
-	return reply{status: http.StatusOK, body: &response}, err
+	request.Raw = body
+	return &request, nil
+}
+
+// decodingFaults tries each field alone, since the decoder stops at the first of a wrong type.
+func decodingFaults(body []byte, first error) (faults fault.List) {
+	var fields map[string]jsontext.Value
+	if json.Unmarshal(body, &fields) != nil {
+		return fault.List{decodingFault(first)}
+	}
+	var request decide.Request
+	for field := range reflect.TypeFor[decide.Request]().Fields() {
+		name := field.Tag.Get("json")
+		if value, given := fields[name]; given {
+			if err := json.Unmarshal(fmt.Appendf(nil, `{%q:%s}`, name, value), &request); err != nil {
+				faults = append(faults, decodingFault(err))
+			}
+		}
+	}
+	for _, f := range request.Faults() {
+		if !slices.ContainsFunc(faults, func(known fault.Fault) bool { return known.Place == f.Place }) {
+			faults = append(faults, f)
+		}
+	}
+	return faults
 }
 
 // decodingFault words a decoder's error in the caller's terms, not Go's.
@@ -55,6 +87,8 @@ func decodingFault(err error) fault.Fault {
 		want := "text"
 		if semantic.GoType == reflect.TypeFor[bool]() {
 			want = "true or false"
+		} else if semantic.GoType == reflect.TypeFor[int]() {
+			want = "a whole number"
 		}
 		return fault.Fault{Place: place(semantic.JSONPointer), Message: "must be " + want}
 	}

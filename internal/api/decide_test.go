@@ -1,7 +1,9 @@
 package api_test
 
 import (
+	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -121,5 +123,26 @@ func BenchmarkDecide(b *testing.B) {
 	}
 	if !strings.Contains(recorder.Body.String(), allowed) {
 		b.Error(recorder.Body)
+	}
+}
+
+func TestEveryFaultOfACallIsNamed(t *testing.T) {
+	pdptest.Start(t).Do("POST /decide", `{"tool_name": 5, "run_mode": "x", "tool_input": 3, "thread_id": 7}`).Want(400,
+		`"place":"tool_name","message":"must be text"`, `"place":"run_mode"`, `"place":"tool_input"`, `"place":"thread_id"`).Without("is required")
+}
+
+func TestAClientThatWritesAllFirstSeesItsRefusal(t *testing.T) {
+	s := pdptest.Start(t)
+	connection, err := new(net.Dialer).DialContext(t.Context(), "tcp", strings.TrimPrefix(s.URL, "http://"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer connection.Close()
+	const size = 20 << 20
+	_, err = fmt.Fprintf(connection, "POST /decide HTTP/1.1\r\nHost: pdp\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\n\r\n%s",
+		pdptest.AdminToken, size, strings.Repeat(" ", size))
+	answer, _ := io.ReadAll(connection)
+	if err != nil || !strings.Contains(string(answer), " 413 ") || !strings.Contains(string(answer), `"decision":"deny"`) {
+		t.Errorf("%v: %s", err, answer)
 	}
 }

@@ -49,6 +49,11 @@ func TestBadWriteChangesNothing(t *testing.T) {
 	s.Do("PUT "+global, `{"deny": ["`+strings.Repeat("a", 4097)+`"]}`).Want(400, "deny[0]")
 	s.Do("PUT "+global, strings.Repeat(" ", 8<<20+1)).Want(413)
 	s.Do("DELETE "+global, `{"deny": ["B"]}`).Want(400, "PATCH")
+	s.Do("PUT "+global+"?drirun=true", allowDeploy).Want(400, "drirun")
+	s.With("If-None-Match", "*").Do("PUT "+global, allowDeploy).Want(412)
+	s.Do("PUT "+global, `{"deny": ["bash(a\u200e *)", "bash(a\u2009*)", "bash(git push \u2013force)"]}`).Want(400, "U+200E", "U+2009", "U+2013")
+	s.Do("PUT /api/v2/tools/mcp_*", `{"enabled": false}`).Want(400, "wildcard")
+	s.Loosely().Do("PUT "+global+"?dryRun=true", `{deny: ['kubectl delete *']}`).Want(200, "bash(...)")
 	s.Do("PUT "+global+"?dryRun=perhaps", allowDeploy).Want(400, "dryRun")
 	s.Do("PUT "+global+"?dryRun=true", allowDeploy).Want(200, "Deploy")
 	s.Loosely().Do("PUT "+global+"?dry_run", allowDeploy).Want(200, "Deploy")
@@ -101,6 +106,10 @@ func TestPatch(t *testing.T) {
 	s.Do("GET "+global, "").Want(200, want...)
 	s.Do("PATCH "+global, `{"remove": {"deny": ["Tool1", "Typo"]}, "add": {"deny": [{"pattern": "Tool2", "reason": "No."}]}}`).
 		Want(200, `{"pattern":"Tool2","reason":"No."}`, `"warnings":["remove.deny[1]: no rule`).Without(`"Tool1"`)
+	s.Do("PATCH "+global, `{"add": {"deny": [{"pattern": "Tool3", "expiresAt": "2001-01-01T00:00:00Z"}]}}`).Want(200, `"Tool3"`).Without(`"pattern":"Tool3"`)
+	s.Do("PUT "+agent, `{"allow": ["Short", {"pattern": "Over", "expiresAt": "2001-01-01T00:00:00Z"}], "expiresAt": "2990-01-01T00:00:00Z"}`).Want(200)
+	s.Do("PATCH "+agent, `{"add": {"allow": [{"pattern": "Long", "expiresAt": "2999-01-01T00:00:00Z"}]}}`).Want(200,
+		`{"allow":[{"pattern":"Short","expiresAt":"2990-01-01T00:00:00Z"},{"pattern":"Long","expiresAt":"2999-01-01T00:00:00Z"}],"expiresAt":"2999-`)
 	s.Do("PATCH "+thread, `{"add": {"deny": ["A"]}}`).Want(400, "global")
 	s.Do("PATCH "+global, `{}`).Want(400)
 }

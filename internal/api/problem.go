@@ -26,6 +26,7 @@ const (
 
 // A problem is an RFC 9457 problem detail.
 type problem struct {
+	Type   string     `json:"type"`
 	Title  string     `json:"title"`
 	Status int        `json:"status"`
 	Detail string     `json:"detail"`
@@ -48,7 +49,7 @@ func (e *statusError) Error() string { return e.detail }
 // problemFor is the one place where errors get a status. What a caller should
 // not see goes to the log instead.
 func (a *api) problemFor(err error, route string, r *http.Request) problem {
-	p := problem{Detail: err.Error()}
+	p := problem{Type: "about:blank", Detail: err.Error()}
 	var (
 		direct      *statusError
 		damaged     *store.DamagedError

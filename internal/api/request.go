@@ -3,11 +3,15 @@ package api
 import (
 	"bytes"
 	"errors"
+	"io"
+	"maps"
 	"net/http"
 	"net/url"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/go-chi/chi/v5"
 
@@ -44,6 +48,19 @@ func readBody(r *http.Request, into *bytes.Buffer) error {
 	return &statusError{http.StatusBadRequest, "the body was cut short"}
 }
 
+// mayBeSending reports whether a refused client could still be writing its body.
+// net/http itself reads the rest of a small one.
+func mayBeSending(r *http.Request) bool { return r.ContentLength > 256<<10 || r.ContentLength < 0 }
+
+// drain sends the reply and reads on for a while. A client that writes all
+// before it reads would otherwise see a broken connection, not the refusal.
+func drain(w http.ResponseWriter, r *http.Request) {
+	const patience, most = 2 * time.Second, 8 * maxBody
+	if control := http.NewResponseController(w); control.Flush() == nil && control.SetReadDeadline(time.Now().Add(patience)) == nil {
+		_, _ = io.CopyN(io.Discard, r.Body, most) // However it ends, the connection is closed.
+	}
+}
+
 // pathName returns the one variable part of the path, decoded; it is empty if there is none.
 func pathName(r *http.Request) string {
 	values := chi.RouteContext(r.Context()).URLParams.Values
@@ -77,7 +94,7 @@ func parseQuery(r *http.Request) query {
 // get finds a parameter in any spelling: overlooking ?dry_run would carry out the write.
 func (q *query) get(name string) (value string, given bool) {
 	for key, values := range q.values {
-		if !strings.EqualFold(strings.ReplaceAll(strings.ReplaceAll(key, "_", ""), "-", ""), name) {
+		if !spells(key, name) {
 			continue
 		}
 		if given || len(values) > 1 {
@@ -86,6 +103,10 @@ func (q *query) get(name string) (value string, given bool) {
 		value, given = values[0], true
 	}
 	return value, given
+}
+
+func spells(key, name string) bool {
+	return strings.EqualFold(strings.ReplaceAll(strings.ReplaceAll(key, "_", ""), "-", ""), name)
 }
 
 func (q *query) flag(name string) bool {
@@ -107,6 +128,13 @@ func writeOptions(r *http.Request) (admin.Options, error) {
 		for tag := range strings.SplitSeq(line, ",") {
 			// A proxy that compresses replies marks their tags as weak.
 			options.IfMatch = append(options.IfMatch, strings.Trim(strings.TrimPrefix(strings.TrimSpace(tag), "W/"), `"`))
+		}
+	}
+	options.IfAbsent = strings.TrimSpace(r.Header.Get("If-None-Match")) == "*"
+	// A misspelled dryRun must not turn a check into a write. Azure's scripts add api-version.
+	for _, key := range slices.Sorted(maps.Keys(q.values)) {
+		if !spells(key, "dryRun") && !spells(key, "apiVersion") {
+			q.faults.Add("query", "%.40q is not a parameter of a write: use dryRun", key)
 		}
 	}
 	if len(options.IfMatch) == 1 && options.IfMatch[0] == "*" {

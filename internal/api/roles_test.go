@@ -26,6 +26,8 @@ const (
 
 	allowDeploy = `{"allow": ["Deploy"]}`
 	addDeploy   = `{"add": {"allow": ["Deploy"]}}`
+	stopHook    = `{"properties": {"eventType": "Stop", "hook": {"prompt": "Done?"}}}`
+	plainAgent  = `{"properties": {}}`
 	callDeploy  = `{"tool_name": "Deploy", "agent_name": "a", "thread_id": "t"}`
 )
 
@@ -62,6 +64,19 @@ var access = map[string]struct{ roles, body string }{
 	"PUT " + locks:          {"admin", `[]`},
 	"DELETE " + locks:       {"admin", ""},
 
+	"GET /api/v2/extendedAgent/hooks":              {readers, ""},
+	"GET /api/v2/extendedAgent/hooks/{name}":       {readers, ""},
+	"PUT /api/v2/extendedAgent/hooks/{name}":       {"admin", stopHook},
+	"DELETE /api/v2/extendedAgent/hooks/{name}":    {"admin", ""},
+	"POST /api/v2/extendedAgent/hooks/{name}/test": {"admin", "{}"},
+	"GET /api/v2/extendedAgent/agents":             {readers, ""},
+	"GET /api/v2/extendedAgent/agents/{name}":      {readers, ""},
+	"PUT /api/v2/extendedAgent/agents/{name}":      {"admin", plainAgent},
+	"DELETE /api/v2/extendedAgent/agents/{name}":   {"admin", ""},
+	"GET /api/v2/threads/{id}/hooks":               {readers, ""},
+	"PUT /api/v2/threads/{id}/hooks":               {"admin", `{"active": []}`},
+	"DELETE /api/v2/threads/{id}/hooks":            {"admin", ""},
+
 	"GET /api/v2/tools":           {readers, ""},
 	"GET /api/v2/tools/{name}":    {readers, ""},
 	"PUT /api/v2/tools/{name}":    {"admin", `{"enabled": true}`},
@@ -83,6 +98,10 @@ func TestEveryRouteWithEveryRole(t *testing.T) {
 		_, id := s.Issue(`{"name": "spare", "role": "reader"}`)
 		line := strings.NewReplacer("{name}", "Bash", "{id}", id).Replace(route)
 		for role, client := range clients {
+			if strings.Contains(line, "/extendedAgent/") {
+				s.Do("PUT /api/v2/extendedAgent/hooks/Bash", stopHook)
+				s.Do("PUT /api/v2/extendedAgent/agents/Bash", plainAgent)
+			}
 			revision := s.Do("GET /readyz", "").Field("revision")
 			reply := client.Do(line, row.body)
 			switch {

@@ -14,7 +14,7 @@ import (
 
 func serveCommand(process Process) *cobra.Command {
 	config := server.DefaultConfig()
-	var adminToken, logLevel string
+	var adminToken, logLevel, sandbox string
 	command := &cobra.Command{
 		Use:   "serve",
 		Short: "Run the service",
@@ -38,6 +38,14 @@ func serveCommand(process Process) *cobra.Command {
 	flags.DurationVar(&config.ReadTimeout, "read-timeout", config.ReadTimeout, "how long a client may take to send a request")
 	flags.DurationVar(&config.WriteTimeout, "write-timeout", config.WriteTimeout, "how long answering a request may take")
 	flags.DurationVar(&config.ShutdownTimeout, "shutdown-timeout", config.ShutdownTimeout, "how long requests in progress get at shutdown")
+	flags.IntVar(&config.HookWorkers, "hook-workers", config.HookWorkers, "how many scripts, and how many prompts, may run at once")
+	flags.IntVar(&config.HookQueue, "hook-queue", config.HookQueue, "how many more of each may wait")
+	flags.StringSliceVar(&config.HookNetwork, "hook-network", nil, "`names` of the agent-level hooks that may use the network")
+	flags.StringVar(&sandbox, "hook-sandbox", "on", "`on`, or off to run command hooks with all the rights of the server")
+	flags.StringVar(&config.Model.BaseURL, "llm-base-url", "", "`URL` of an OpenAI-compatible API for prompt hooks")
+	flags.StringVar(&config.Model.APIKey, "llm-api-key", "", "`key` for that API")
+	flags.StringVar(&config.Model.Model, "llm-model", "", "`model` for the tiers that --llm-tiers leaves out")
+	flags.StringToStringVar(&config.Model.Tiers, "llm-tiers", nil, "`tier=model` pairs, such as Fast=small,Reasoning=large")
 	flags.StringVar(&logLevel, "log-level", "info", "`level`: debug, info, warn or error")
 	documentEnv(flags)
 
@@ -48,6 +56,9 @@ func serveCommand(process Process) *cobra.Command {
 		// A blank token is a secret that failed to arrive, not a wish for a generated one.
 		if _, set := process.LookupEnv(envName("admin-token")); set || flags.Changed("admin-token") {
 			config.AdminToken = &adminToken
+		}
+		if config.SandboxOff = sandbox == "off"; sandbox != "on" && sandbox != "off" {
+			return fmt.Errorf("--hook-sandbox: %.40q is not on or off", sandbox)
 		}
 		if config.Log, err = newLogger(process.Stderr, logLevel); err != nil {
 			return err

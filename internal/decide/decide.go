@@ -2,6 +2,8 @@
 package decide
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -9,6 +11,7 @@ import (
 	"go.uber.org/zap"
 
 	"pdp/internal/auth"
+	"pdp/internal/hooks"
 	"pdp/internal/metrics"
 	"pdp/internal/policy"
 	"pdp/internal/snapshot"
@@ -17,12 +20,14 @@ import (
 // An Evaluator judges a call; *policy.Engine is the one in use.
 type Evaluator interface {
 	Evaluate(view *policy.View, call policy.Call, now time.Time) policy.Verdict
+	Inspect(view *policy.View, call policy.Call) (policy.Inspection, error)
 }
 
 // A Pipeline decides calls without waiting on the store. Every field is required.
 type Pipeline struct {
 	Engine  Evaluator
 	Replica *snapshot.Replica
+	Hooks   *hooks.Runner
 	Metrics *metrics.Metrics
 	Now     func() time.Time
 	Log     *zap.Logger
@@ -32,22 +37,28 @@ type Pipeline struct {
 type Options struct {
 	// Explain adds the commands found and the rules that match them.
 	Explain bool
-	// DryRun evaluates without effect: the verdict has no id and is not counted.
+	// DryRun evaluates without effect: the verdict has no id and is not counted, and no hook runs.
 	DryRun bool
+	// MayTake, if set, is told how long the hooks may take before they run.
+	MayTake func(time.Duration)
 }
 
 // A Response is a verdict and the circumstances it was given in.
 type Response struct {
 	policy.Verdict
-	DecisionID uuid.UUID `json:"decision_id,omitzero"`
-	Revision   int64     `json:"revision"`
-	Stale      bool      `json:"stale"`
-	DryRun     bool      `json:"dry_run,omitzero"`
+	AdditionalContext string `json:"additional_context,omitzero"`
+	// HookRuns are shown with an explanation, and SkippedHooks in a dry run.
+	HookRuns     []hooks.Run `json:"hook_runs,omitempty"`
+	SkippedHooks []string    `json:"skipped_hooks,omitempty"`
+	DecisionID   uuid.UUID   `json:"decision_id,omitzero"`
+	Revision     int64       `json:"revision"`
+	Stale        bool        `json:"stale"`
+	DryRun       bool        `json:"dry_run,omitzero"`
 }
 
 // Decide answers a request. An error is a fault.List or auth.ErrForbidden, and
 // comes with a response that denies.
-func (p *Pipeline) Decide(caller auth.Caller, request *Request, options Options) (Response, error) {
+func (p *Pipeline) Decide(ctx context.Context, caller auth.Caller, request *Request, options Options) (Response, error) {
 	dryRun, err := authorize(caller, options)
 	if err != nil {
 		return Response{}, err
@@ -56,20 +67,17 @@ func (p *Pipeline) Decide(caller auth.Caller, request *Request, options Options)
 	if err != nil {
 		return Response{}, err
 	}
-	q.call.Explain = options.Explain
+	q.call.Explain, options.DryRun = options.Explain, dryRun
 
-	now := p.Now()
-	view, status := p.Replica.View(q.agent, q.thread, now)
-	response := Response{Revision: status.Revision, Stale: status.Stale, DryRun: dryRun}
-	if status.Err != nil {
-		response.Verdict = unavailable(status.Err.Error())
-	} else {
-		response.Verdict = p.judge(&view, &q, now)
-	}
-	if !dryRun {
+	began := p.Now()
+	response := p.judge(ctx, &q, options, began)
+	if response.DryRun = dryRun; !dryRun {
 		// NewV7 fails only if crypto/rand does, which ends the process instead.
 		response.DecisionID = uuid.Must(uuid.NewV7())
-		p.Metrics.Decided(response.Decision, response.Source, p.Now().Sub(now))
+		p.Metrics.Decided(&response.Verdict, p.Now().Sub(began))
+	}
+	if !options.Explain {
+		response.HookRuns = nil
 	}
 	return response, nil
 }
@@ -87,18 +95,43 @@ func authorize(caller auth.Caller, options Options) (dryRun bool, _ error) {
 	return false, fmt.Errorf("%w; add ?dryRun=true to try a call without effect", caller.Require(auth.Runtime))
 }
 
-func (p *Pipeline) judge(view *policy.View, q *question, now time.Time) (verdict policy.Verdict) {
+func (p *Pipeline) judge(ctx context.Context, q *question, options Options, now time.Time) (response Response) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			// The value may quote the call, and so a secret.
 			p.Log.Error("panic while deciding", zap.String("type", fmt.Sprintf("%T", cause)), zap.Stack("stack"))
-			verdict = unavailable("the service failed while judging it")
+			response.Verdict = unavailable("the service failed while judging it")
 		}
 	}()
-	if q.event != PreToolUse {
-		return policy.Verdict{Decision: policy.Allow, Source: policy.SourceDefault, Reason: "Nothing governs " + string(q.event) + " events."}
+	view, status := p.Replica.View(q.agent, q.thread, now)
+	var said hooks.Result
+	switch plan := q.plan(&view); {
+	case len(plan) == 0 || status.Err != nil:
+	case options.DryRun:
+		response.SkippedHooks = plan.Names()
+	default:
+		if options.MayTake != nil {
+			options.MayTake(plan.Limit())
+		}
+		var err error
+		said, err = p.Hooks.Run(ctx, plan, p.occasion(view.View, q))
+		// Hooks can take minutes, in which a deny may be added or an allow may expire.
+		now = p.Now()
+		if view, status = p.Replica.View(q.agent, q.thread, now); err != nil {
+			status.Err = errors.New("its hooks could not be given the call")
+		}
 	}
-	return p.Engine.Evaluate(view, q.call, now)
+	response.Revision, response.Stale, response.AdditionalContext, response.HookRuns = status.Revision, status.Stale, said.Context, said.Runs
+	switch {
+	case status.Err != nil:
+		response.Verdict = unavailable(status.Err.Error())
+	case q.event == hooks.PreToolUse:
+		q.call.Hooks = said.Opinions
+		response.Verdict = p.Engine.Evaluate(&view.View, q.call, now)
+	default:
+		response.Verdict = byHooksAlone(q.event, &said)
+	}
+	return response
 }
 
 func unavailable(cause string) policy.Verdict {

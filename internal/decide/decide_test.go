@@ -13,13 +13,14 @@ import (
 
 	"pdp/internal/auth"
 	"pdp/internal/decide"
+	"pdp/internal/hooks"
 	"pdp/internal/metrics"
 	"pdp/internal/policy"
 	"pdp/internal/snapshot"
 	"pdp/internal/store"
 )
 
-type panickingEngine struct{}
+type panickingEngine struct{ decide.Evaluator }
 
 func (panickingEngine) Evaluate(_ *policy.View, call policy.Call, _ time.Time) policy.Verdict {
 	panic(string(call.Input))
@@ -39,13 +40,13 @@ func TestFailuresDeny(t *testing.T) {
 	pipeline := decide.Pipeline{Engine: panickingEngine{}, Replica: replica, Metrics: metrics.New(replica.Status), Now: time.Now, Log: zap.New(core)}
 	wantUnavailable := func(request *decide.Request) {
 		t.Helper()
-		response, err := pipeline.Decide(auth.Caller{Role: auth.Runtime}, request, decide.Options{})
+		response, err := pipeline.Decide(t.Context(), auth.Caller{Role: auth.Runtime}, request, decide.Options{})
 		if err != nil || response.Decision != policy.Deny || response.Source != policy.SourceUnavailable {
 			t.Errorf("%+v, %v", response, err)
 		}
 	}
 
-	wantUnavailable(&decide.Request{Event: decide.Stop})
+	wantUnavailable(&decide.Request{Event: hooks.Stop})
 	if err := replica.Sync(t.Context()); err != nil {
 		t.Fatal(err)
 	}
@@ -55,7 +56,7 @@ func TestFailuresDeny(t *testing.T) {
 	}
 
 	for _, options := range []decide.Options{{}, {Explain: true}, {DryRun: true}} {
-		if _, err := pipeline.Decide(auth.Caller{}, &decide.Request{Event: decide.Stop}, options); !errors.Is(err, auth.ErrForbidden) {
+		if _, err := pipeline.Decide(t.Context(), auth.Caller{}, &decide.Request{Event: hooks.Stop}, options); !errors.Is(err, auth.ErrForbidden) {
 			t.Errorf("a caller with no role got %v with %+v", err, options)
 		}
 	}

@@ -8,23 +8,13 @@ import (
 	"pdp/internal/auth"
 	"pdp/internal/document"
 	"pdp/internal/fault"
+	"pdp/internal/hooks"
 	"pdp/internal/policy"
-)
-
-// An Event is the moment in an agent's work that a request is about.
-type Event string
-
-// The events. Policy governs only PreToolUse.
-const (
-	Start       Event = "Start"
-	PreToolUse  Event = "PreToolUse"
-	PostToolUse Event = "PostToolUse"
-	Stop        Event = "Stop"
 )
 
 // A Request is what a runtime sends. Empty fields take their defaults.
 type Request struct {
-	Event            Event          `json:"hook_event_name"`
+	Event            hooks.Event    `json:"hook_event_name"`
 	ToolName         string         `json:"tool_name"`
 	ToolInput        jsontext.Value `json:"tool_input"`
 	AgentName        string         `json:"agent_name"`
@@ -32,59 +22,82 @@ type Request struct {
 	RunMode          string         `json:"run_mode"`
 	RequiresApproval *bool          `json:"requires_approval"`
 	Cwd              string         `json:"cwd"`
+
+	ToolSucceeded      *bool  `json:"tool_succeeded"`
+	StopRejectionCount int    `json:"stop_rejection_count"`
+	StopHookActive     bool   `json:"stop_hook_active"`
+	Transcript         string `json:"transcript"`
+	// Raw is the request as sent. Hooks see its further fields, such as tool_result and final_output.
+	Raw jsontext.Value `json:"-"`
 }
 
 // A question is a request that is valid and within the caller's bindings.
 type question struct {
-	event         Event
+	request       *Request
+	event         hooks.Event
 	agent, thread string
 	call          policy.Call
 }
 
-func (r *Request) question(caller auth.Caller) (question, error) {
-	q := question{
-		event:  r.Event,
-		thread: r.ThreadID,
-		call:   policy.Call{Tool: r.ToolName, RequiresApproval: r.RequiresApproval, Cwd: r.Cwd},
+// event returns the event in any letter case, or "" if it is none.
+func (r *Request) event() hooks.Event {
+	if r.Event == "" {
+		return hooks.PreToolUse
 	}
-	if q.event == "" {
-		q.event = PreToolUse
-	}
-
-	var faults fault.List
-	switch q.event {
-	case Start, Stop:
-	case PreToolUse, PostToolUse:
-		if strings.TrimSpace(r.ToolName) == "" {
-			faults.Add("tool_name", "is required")
+	for _, event := range hooks.Events() {
+		if strings.EqualFold(string(event), string(r.Event)) {
+			return event
 		}
-	default:
+	}
+	return ""
+}
+
+func (r *Request) mode() (policy.Mode, error) {
+	if r.RunMode == "" {
+		return policy.Review, nil
+	}
+	return policy.ParseMode(r.RunMode)
+}
+
+// Faults lists what is wrong with the request.
+func (r *Request) Faults() (faults fault.List) {
+	if event := r.event(); event == "" {
 		faults.Add("hook_event_name", "%.40q is not an event: use Start, PreToolUse, PostToolUse or Stop", r.Event)
+	} else if event.HasTool() && strings.TrimSpace(r.ToolName) == "" {
+		faults.Add("tool_name", "is required")
 	}
 	document.CheckName(&faults, "tool_name", r.ToolName)
 	document.CheckName(&faults, "agent_name", r.AgentName)
 	document.CheckName(&faults, "thread_id", r.ThreadID)
-	if r.ToolInput.Kind() == '{' {
-		q.call.Input = r.ToolInput
-	} else if len(r.ToolInput) > 0 && r.ToolInput.Kind() != 'n' {
+	if len(r.Cwd) > policy.MaxCwd {
+		faults.Add("cwd", "is %d bytes long, and the limit is %d", len(r.Cwd), policy.MaxCwd)
+	}
+	if kind := r.ToolInput.Kind(); len(r.ToolInput) > 0 && kind != '{' && kind != 'n' {
 		faults.Add("tool_input", `must be an object, such as {"command": "ls"}`)
 	}
-	var (
-		claimed policy.Mode
-		err     error
-	)
-	if r.RunMode != "" {
-		if claimed, err = policy.ParseMode(r.RunMode); err != nil {
-			faults.Add("run_mode", "%v", err)
-		}
+	if _, err := r.mode(); err != nil {
+		faults.Add("run_mode", "%v", err)
 	}
-	if len(faults) > 0 {
+	return faults
+}
+
+func (r *Request) question(caller auth.Caller) (q question, err error) {
+	if faults := r.Faults(); len(faults) > 0 {
 		return q, faults
 	}
-
-	if q.agent, err = caller.Agent(r.AgentName); err != nil {
-		return q, err
+	q = question{
+		request: r, event: r.event(), thread: r.ThreadID,
+		call: policy.Call{Tool: r.ToolName, RequiresApproval: r.RequiresApproval, Cwd: r.Cwd},
 	}
-	q.call.Mode, err = caller.Mode(claimed, r.RunMode != "")
+	if r.ToolInput.Kind() == '{' {
+		q.call.Input = r.ToolInput
+	}
+	claimed, err := r.mode()
+	if err == nil {
+		q.agent, err = caller.Agent(r.AgentName)
+	}
+	if err == nil {
+		q.call.Mode, err = caller.Mode(claimed, r.RunMode != "")
+	}
 	return q, err
 }

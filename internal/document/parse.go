@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"regexp"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -75,12 +76,20 @@ func parse(body []byte) (*node, error) {
 	switch start := bytes.TrimSpace(source); {
 	case len(start) == 0:
 		return nil, errEmpty
+	case flowMapping.Match(start) && !slashComment.Match(start):
+		return parseYAML(source)
 	case start[0] == '{', start[0] == '[', start[0] == '/':
 		return parseJSON(source)
 	default:
 		return parseYAML(source)
 	}
 }
+
+var (
+	// flowMapping starts YAML that cannot be a slip in JSON, unless it has a comment that YAML would take for text.
+	flowMapping  = regexp.MustCompile(`^\{\s*(?:'|[A-Za-z_]+:\s)`)
+	slashComment = regexp.MustCompile(`[\s,{\[\]]/[/*]`)
+)
 
 var errEmpty = errors.New("the body is empty: send JSON or YAML (with curl, use --data-binary @file)")
 

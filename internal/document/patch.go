@@ -3,6 +3,7 @@ package document
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"pdp/internal/policy"
 )
@@ -38,8 +39,9 @@ func (r RuleReader) ReadPatch(body []byte) (Patch, error) {
 	return patch, root.Err()
 }
 
-// Apply removes, then adds. An added rule takes the place of one with the same pattern.
-func (p Patch) Apply(permissions *policy.Permissions) (warnings []string) {
+// Apply removes, then adds. Adding never weakens or shortens a rule that is there.
+func (p Patch) Apply(permissions *policy.Permissions, now time.Time) (warnings []string) {
+	p.makeRoomInTime(permissions)
 	added, removed := lists(&p.Add.Permissions), lists(&p.Remove)
 	for i, target := range lists(permissions) {
 		for j, rule := range *removed[i] {
@@ -48,16 +50,42 @@ func (p Patch) Apply(permissions *policy.Permissions) (warnings []string) {
 				warnings = append(warnings, fmt.Sprintf("remove.%s[%d]: no rule has the pattern %.80q", listKeys[i], j, rule.Pattern))
 			}
 		}
+		// A scope that collects temporary rules would otherwise fill up.
+		*target = slices.DeleteFunc(*target, func(rule policy.Rule) bool { return outlasts(now, rule.ExpiresAt) })
 		for _, rule := range *added[i] {
-			if at := slices.IndexFunc(*target, samePattern(rule)); at >= 0 {
-				(*target)[at] = rule
-			} else {
+			at := slices.IndexFunc(*target, func(other policy.Rule) bool {
+				return other.Pattern == rule.Pattern && slices.Equal(other.Except, rule.Except)
+			})
+			if at < 0 {
 				*target = append(*target, rule)
+			} else if !outlasts((*target)[at].ExpiresAt, rule.ExpiresAt) {
+				(*target)[at] = rule
 			}
 		}
 	}
 	return warnings
 }
+
+// makeRoomInTime moves a document's expiry to its rules if an added rule is meant to last longer.
+func (p Patch) makeRoomInTime(permissions *policy.Permissions) {
+	end := permissions.ExpiresAt
+	for _, rule := range p.Add.Allow {
+		if !rule.ExpiresAt.IsZero() && outlasts(rule.ExpiresAt, permissions.ExpiresAt) {
+			permissions.ExpiresAt = rule.ExpiresAt
+		}
+	}
+	if end.Equal(permissions.ExpiresAt) {
+		return
+	}
+	for i, rule := range permissions.Allow {
+		if outlasts(rule.ExpiresAt, end) {
+			permissions.Allow[i].ExpiresAt = end
+		}
+	}
+}
+
+// outlasts compares two expiries, of which the zero time is never.
+func outlasts(a, b time.Time) bool { return !b.IsZero() && (a.IsZero() || a.After(b)) }
 
 func samePattern(rule policy.Rule) func(policy.Rule) bool {
 	return func(other policy.Rule) bool { return other.Pattern == rule.Pattern }

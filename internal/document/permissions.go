@@ -2,10 +2,10 @@ package document
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"pdp/internal/policy"
 )
@@ -101,6 +101,9 @@ func (r RuleReader) readLists(holder Value, fields Fields) Rules {
 			if r.NamedToolsOnly && rule.Pattern != "" && !policy.NamesTool(rule.Pattern) {
 				item.Fault("%.80q does not name a tool: only an admin may allow every tool", rule.Pattern)
 			}
+			if tool, _, _ := strings.Cut(rule.Pattern, "("); strings.Contains(strings.TrimSpace(tool), " ") {
+				rules.Warnings = append(rules.Warnings, fmt.Sprintf("%s: %.80q is read as a tool's name; a shell command is written bash(...)", item.place, tool))
+			}
 			r.warnIfPast(&rules, item, rule.ExpiresAt)
 			*target = append(*target, rule)
 		}
@@ -130,17 +133,25 @@ func readRule(v Value) policy.Rule {
 	return rule
 }
 
-// invisibles come along with text copied from a web page. With one in it, a
-// deny looks right and matches nothing.
-const invisibles = "\u00a0\u00ad\u200b\u202f\u2060\ufeff"
-
 func readPattern(v Value) string {
 	pattern := v.Text()
-	if at := strings.IndexAny(pattern, invisibles); at >= 0 {
-		character, _ := utf8.DecodeRuneInString(pattern[at:])
-		v.Fault("holds the invisible character %U: type the pattern again", character)
-	}
+	refuseInvisibles(v, pattern)
 	return pattern
+}
+
+// lookAlike finds what comes along with text copied from a page: invisible
+// characters, odd spaces, and a dash in place of a flag's hyphens.
+var lookAlike = regexp.MustCompile(`(\p{Cf}|[^\P{Z} ])|\s([\x{2010}-\x{2015}\x{2212}])[a-zA-Z-]`)
+
+// refuseInvisibles stops a deny that looks right and matches nothing.
+func refuseInvisibles(v Value, pattern string) {
+	switch found := lookAlike.FindStringSubmatch(pattern); {
+	case found == nil:
+	case found[1] != "":
+		v.Fault("holds the invisible character %U: type the pattern again", []rune(found[1])[0])
+	default:
+		v.Fault("holds the dash %U where a flag has hyphens: type the pattern again", []rune(found[2])[0])
+	}
 }
 
 func (r RuleReader) warnIfPast(rules *Rules, v Value, expiresAt time.Time) {

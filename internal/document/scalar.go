@@ -2,6 +2,7 @@ package document
 
 import (
 	"errors"
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -52,6 +53,19 @@ func (v Value) Name() string {
 
 // Bool reads true or false.
 func (v Value) Bool() bool { return v.expect(boolean) && v.node.text == "true" }
+
+// Count reads a whole number from 1 to limit, also if it is in quotes.
+func (v Value) Count(limit int, unit string) int {
+	if !v.is(number) && !v.expect(text) {
+		return 0
+	}
+	count, err := strconv.ParseFloat(strings.TrimSpace(v.node.text), 64)
+	if err != nil || count < 1 || count > float64(limit) || count != math.Trunc(count) {
+		v.Fault("%.40s is not a whole number of %s from 1 to %d", v.node.text, unit, limit)
+		return 0
+	}
+	return int(count)
+}
 
 // OneOf reads one of the options, in any letter case.
 func OneOf[T ~string](v Value, options ...T) T {

@@ -92,16 +92,21 @@ func (v Value) OpenObject(keys ...string) Fields {
 	return fields
 }
 
+const duplicateKey = "is a duplicate key: merge the two"
+
 func (v Value) fields(keys []string) (_ Fields, unknown []Value) {
 	fields := make(Fields, len(keys))
 	for _, key := range keys {
 		fields[key] = v.member(key, nil)
 	}
 	for _, member := range v.members() {
-		if i := indexFold(keys, member.node.key); i >= 0 {
-			fields[keys[i]] = v.member(keys[i], member.node)
-		} else {
+		switch i := indexFold(keys, member.node.key); {
+		case i < 0:
 			unknown = append(unknown, member)
+		case fields[keys[i]].node != nil:
+			member.Fault(duplicateKey)
+		default:
+			fields[keys[i]] = v.member(keys[i], member.node)
 		}
 	}
 	return fields, unknown
@@ -117,7 +122,7 @@ func (v Value) members() []Value {
 	for _, child := range v.node.children {
 		member, folded := v.member(child.key, child), strings.ToLower(strings.ToUpper(strings.TrimSpace(child.key)))
 		if seen[folded] {
-			member.Fault("is a duplicate key: merge the two")
+			member.Fault(duplicateKey)
 			continue
 		}
 		seen[folded] = true
@@ -135,9 +140,11 @@ func (v Value) member(key string, n *node) Value {
 }
 
 // RawObject reads an object whose members are free-form, as JSON.
-func (v Value) RawObject() map[string]jsontext.Value {
+func (v Value) RawObject() map[string]jsontext.Value { return rawMembers(v.members()) }
+
+func rawMembers(members []Value) map[string]jsontext.Value {
 	raw := map[string]jsontext.Value{}
-	for _, member := range v.members() {
+	for _, member := range members {
 		raw[member.node.key] = member.raw()
 	}
 	return raw
@@ -179,8 +186,10 @@ func join(place, inner string) string {
 	return place + "." + inner
 }
 
+// indexFold finds a camelCase option in any letter case, also as snake_case or kebab-case.
 func indexFold[T ~string](options []T, word string) int {
-	return slices.IndexFunc(options, func(option T) bool { return strings.EqualFold(string(option), strings.TrimSpace(word)) })
+	word = strings.ReplaceAll(strings.ReplaceAll(strings.TrimSpace(word), "_", ""), "-", "")
+	return slices.IndexFunc(options, func(option T) bool { return strings.EqualFold(string(option), word) })
 }
 
 // alternatives spells options as "a, b or c".

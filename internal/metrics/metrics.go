@@ -12,6 +12,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
+	"pdp/internal/hooks"
 	"pdp/internal/policy"
 	"pdp/internal/snapshot"
 )
@@ -24,6 +25,9 @@ type Metrics struct {
 	counters         map[outcome]prometheus.Counter
 	decisionDuration prometheus.Histogram
 	requests         *prometheus.CounterVec
+	hookRuns         *prometheus.CounterVec
+	hookDuration     *prometheus.HistogramVec
+	overrides        prometheus.Counter
 }
 
 type outcome struct {
@@ -49,13 +53,33 @@ func New(status func() snapshot.Status) *Metrics {
 		requests: factory.NewCounterVec(prometheus.CounterOpts{
 			Name: "pdp_http_requests_total", Help: "HTTP requests answered.",
 		}, []string{"route", "code"}),
+		hookRuns: factory.NewCounterVec(prometheus.CounterOpts{
+			Name: "pdp_hook_runs_total", Help: "Runs of hooks, by how they ended.",
+		}, []string{"event", "type", "outcome"}),
+		hookDuration: factory.NewHistogramVec(prometheus.HistogramOpts{
+			Name: "pdp_hook_duration_seconds", Help: "Time that a run of a hook took, waiting for a worker included.",
+			Buckets: prometheus.ExponentialBuckets(1e-3, 4, 10),
+		}, []string{"type"}),
+		overrides: factory.NewCounter(prometheus.CounterOpts{
+			Name: "pdp_hook_overrides_total", Help: "Verdicts in which a hook beat a deny or confirm rule.",
+		}),
 	}
 	for _, source := range []policy.Source{
 		policy.SourceUnavailable, policy.SourceTool, policy.SourceGuard, policy.SourceMode,
 		policy.SourcePolicy, policy.SourceUnresolved, policy.SourceDefault, policy.SourceIdentity,
+		policy.SourceHook, policy.SourceMaxRejections,
 	} {
 		for _, decision := range []policy.Decision{policy.Deny, policy.Ask, policy.Allow} {
 			m.counters[outcome{decision, source}] = m.decisions.WithLabelValues(decision.String(), string(source))
+		}
+	}
+	// A series that starts at zero lets an alert see the first failure.
+	for _, t := range []hooks.Type{hooks.Command, hooks.Prompt} {
+		m.hookDuration.WithLabelValues(string(t))
+		for _, event := range hooks.Events() {
+			for _, ended := range hooks.Outcomes() {
+				m.hookRuns.WithLabelValues(string(event), string(t), string(ended))
+			}
 		}
 	}
 
@@ -81,13 +105,22 @@ func (m *Metrics) Handler() http.Handler {
 }
 
 // Decided counts a verdict.
-func (m *Metrics) Decided(decision policy.Decision, source policy.Source, took time.Duration) {
-	counter, ok := m.counters[outcome{decision, source}]
+func (m *Metrics) Decided(verdict *policy.Verdict, took time.Duration) {
+	if verdict.Override != nil {
+		m.overrides.Inc()
+	}
+	counter, ok := m.counters[outcome{verdict.Decision, verdict.Source}]
 	if !ok {
-		counter = m.decisions.WithLabelValues(decision.String(), string(source))
+		counter = m.decisions.WithLabelValues(verdict.Decision.String(), string(verdict.Source))
 	}
 	counter.Inc()
 	m.decisionDuration.Observe(took.Seconds())
+}
+
+// HookRan counts a run of a hook.
+func (m *Metrics) HookRan(event hooks.Event, t hooks.Type, ended hooks.Outcome, took time.Duration) {
+	m.hookRuns.WithLabelValues(string(event), string(t), string(ended)).Inc()
+	m.hookDuration.WithLabelValues(string(t)).Observe(took.Seconds())
 }
 
 // Route returns a function that counts a route's replies by status.

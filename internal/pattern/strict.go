@@ -172,5 +172,5 @@ func moveFlags(inv *shell.Invocation, end int, order []int) []int {
 
 // movable reports whether a flag means the same wherever it stands.
 func movable(inv *shell.Invocation, use *shell.FlagUse) bool {
-	return use.Global() || use.End <= inv.SubcommandEnd() && !use.Unsure
+	return !use.Unsure && (use.Global() || use.End <= inv.SubcommandEnd())
 }

@@ -5,6 +5,7 @@ package pdptest
 import (
 	"context"
 	"net/http"
+	"os"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -14,6 +15,7 @@ import (
 	"github.com/getkin/kin-openapi/routers/gorillamux"
 
 	"pdp"
+	"pdp/internal/hooks/sandbox"
 	"pdp/internal/server"
 )
 
@@ -27,6 +29,13 @@ type Server struct {
 	Clock   *Clock
 	// Stop shuts the service down and waits for it. The end of the test does too.
 	Stop func()
+}
+
+// Main must be the TestMain of a package that calls Start: the service runs
+// scripts by starting its own program again.
+func Main(m *testing.M) {
+	sandbox.Child()
+	os.Exit(m.Run())
 }
 
 // Start runs a service on a free port, on SQLite unless adjust says otherwise.

@@ -131,7 +131,9 @@ func effect(t *rapid.T, script string) (commands []string) {
 				words = append(words, arg.Text+arg.Shown())
 			}
 			for _, r := range c.Redirections {
-				words = append(words, string(r.Direction)+r.Target.Shown())
+				if word := string(r.Direction) + r.Target.Shown(); !slices.Contains(words, word) {
+					words = append(words, word)
+				}
 			}
 			// A global flag may move, and a system folder may be named.
 			slices.Sort(words)

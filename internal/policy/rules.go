@@ -2,6 +2,7 @@ package policy
 
 import (
 	"fmt"
+	"strings"
 	"sync"
 	"time"
 
@@ -61,6 +62,9 @@ func (e *Engine) Compile(scope Scope, p Permissions) (*RuleSet, error) {
 	c := compiler{programs: e.programs, scope: scope, expiresAt: p.ExpiresAt}
 	if count > MaxPatterns {
 		c.faults.Add("", "there are %d patterns, exceptions included, and a scope holds at most %d", count, MaxPatterns)
+	}
+	// Up to here, further faults are worth the time to find.
+	if count > 2*MaxPatterns {
 		return nil, c.faults
 	}
 	if scope == ScopeGlobal && !p.ExpiresAt.IsZero() {
@@ -78,10 +82,16 @@ func (e *Engine) Compile(scope Scope, p Permissions) (*RuleSet, error) {
 	return set, nil
 }
 
-// NamesTool reports whether a pattern names a tool, rather than all tools as "*" and "*(x)" do.
+// NamesTool reports whether a pattern names a tool or a family such as
+// "github/*", rather than nearly all tools as "*" and "*e*" do.
 func NamesTool(text string) bool {
+	const shortestPrefix = 3
 	p, err := pattern.Parse(text)
-	return err != nil || !p.EveryTool()
+	if err != nil {
+		return true
+	}
+	wildcard := strings.IndexByte(p.Tool, '*')
+	return wildcard < 0 || wildcard >= shortestPrefix
 }
 
 type compiler struct {

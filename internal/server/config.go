@@ -1,16 +1,20 @@
 package server
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"time"
 
 	"go.uber.org/zap"
 
 	"pdp/internal/auth"
+	"pdp/internal/hooks/judge"
+	"pdp/internal/hooks/sandbox"
 	"pdp/internal/store"
 )
 
@@ -36,6 +40,13 @@ type Config struct {
 	WriteTimeout    time.Duration
 	ShutdownTimeout time.Duration
 
+	HookWorkers, HookQueue int
+	// HookNetwork names the agent-level hooks that may open connections.
+	HookNetwork []string
+	// SandboxOff runs command hooks with the server's own rights.
+	SandboxOff bool
+	Model      judge.Config
+
 	Now func() time.Time
 	Log *zap.Logger
 }
@@ -48,6 +59,8 @@ func DefaultConfig() Config {
 		ReadTimeout:     30 * time.Second,
 		WriteTimeout:    time.Minute,
 		ShutdownTimeout: 20 * time.Second,
+		HookWorkers:     32,
+		HookQueue:       256,
 		Now:             time.Now,
 		Log:             zap.NewNop(),
 	}
@@ -63,6 +76,8 @@ func (c Config) check() error {
 		return fmt.Errorf("--max-staleness must be at least %s", minStaleness)
 	case c.ReadTimeout <= 0, c.WriteTimeout <= 0, c.ShutdownTimeout <= 0:
 		return errors.New("time-outs must be positive")
+	case c.HookWorkers < 1 || c.HookQueue < 0:
+		return errors.New("--hook-workers must be at least 1, and --hook-queue at least 0")
 	}
 	return nil
 }
@@ -97,6 +112,17 @@ func (c Config) openStore() (*store.Store, error) {
 	}
 	c.Log.Info("using SQLite", zap.String("path", path))
 	return store.OpenSQLite(path)
+}
+
+func (c Config) openSandbox(ctx context.Context) *sandbox.Sandbox {
+	private := slices.DeleteFunc([]string{c.DataDir, c.TLSKey}, func(path string) bool { return path == "" })
+	box := sandbox.New(ctx, sandbox.Config{Private: private, Off: c.SandboxOff})
+	if err := box.Unavailable(); err != nil {
+		c.Log.Warn("command hooks are refused", zap.Error(err))
+	} else if c.SandboxOff {
+		c.Log.Warn("the sandbox is off: command hooks run with all the rights of this server")
+	}
+	return box
 }
 
 // dataFile makes the data folder on demand, so that a server that keeps

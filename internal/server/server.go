@@ -19,6 +19,9 @@ import (
 	"pdp/internal/api"
 	"pdp/internal/auth"
 	"pdp/internal/decide"
+	"pdp/internal/hooks"
+	"pdp/internal/hooks/judge"
+	"pdp/internal/hooks/sandbox"
 	"pdp/internal/metrics"
 	"pdp/internal/policy"
 	"pdp/internal/snapshot"
@@ -40,6 +43,7 @@ type Server struct {
 	config   Config
 	store    *store.Store
 	replica  *snapshot.Replica
+	sandbox  *sandbox.Sandbox
 	listener net.Listener
 	http     *http.Server
 }
@@ -73,9 +77,10 @@ func New(ctx context.Context, config Config) (_ *Server, err error) {
 	if s.store, err = config.openStore(); err != nil {
 		return nil, err
 	}
+	s.sandbox = config.openSandbox(ctx)
 	defer func() {
 		if err != nil {
-			err = errors.Join(err, s.store.Close())
+			err = errors.Join(err, s.close())
 		}
 	}()
 	if err := s.assemble(firstToken); err != nil {
@@ -103,16 +108,30 @@ func (s *Server) assemble(firstToken string) error {
 		return err
 	}
 	measures := metrics.New(s.replica.Status)
+	models, err := judge.New(s.config.Model)
+	if err != nil {
+		return err
+	}
+	runner := hooks.NewRunner(hooks.Config{
+		Scripts: s.sandbox, Models: models, Workers: s.config.HookWorkers, Queue: s.config.HookQueue,
+		Network: s.config.HookNetwork, Observe: measures.HookRan, Log: log,
+	})
 	s.http.Handler = api.New(api.Config{
 		Authenticator: auth.NewAuthenticator(firstToken, s.replica, now),
-		Pipeline:      &decide.Pipeline{Engine: engine, Replica: s.replica, Metrics: measures, Now: now, Log: log},
-		Admin:         &admin.Service{Store: s.store, Replica: s.replica, Engine: engine, Now: now, Log: log},
+		Pipeline:      &decide.Pipeline{Engine: engine, Replica: s.replica, Hooks: runner, Metrics: measures, Now: now, Log: log},
+		Admin:         &admin.Service{Store: s.store, Replica: s.replica, Engine: engine, HooksUnavailable: runner.Unavailable, Now: now, Log: log},
+		WriteTimeout:  s.config.WriteTimeout,
 		Status:        s.replica.Status,
 		Metrics:       measures,
 		OpenAPI:       pdp.OpenAPI,
 		Log:           log,
 	})
 	return nil
+}
+
+func (s *Server) close() error {
+	s.sandbox.Close()
+	return s.store.Close()
 }
 
 // Handler is what the server answers with.
@@ -128,7 +147,7 @@ func (s *Server) URL() string {
 
 // Run answers requests until ctx ends, then lets those in progress finish.
 func (s *Server) Run(ctx context.Context) (err error) {
-	defer func() { err = errors.Join(err, s.store.Close()) }()
+	defer func() { err = errors.Join(err, s.close()) }()
 
 	// The replica outlives ctx, so that the last requests see a current policy.
 	lasting, stop := context.WithCancel(context.WithoutCancel(ctx))

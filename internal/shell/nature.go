@@ -83,7 +83,7 @@ func (inv *Invocation) isRead() bool {
 	if !inv.trusted() || inv.valueMaySpread && inv.entry.Filter != nil {
 		return false
 	}
-	if at := slices.IndexFunc(inv.Flags, func(use FlagUse) bool { return use.listed.is(inert|reads) }); at >= 0 && !inv.Cancels(&inv.Flags[at]) {
+	if at := slices.IndexFunc(inv.Flags, func(use FlagUse) bool { return use.listed.is(inert | reads) }); at >= 0 && !inv.Cancels(&inv.Flags[at]) {
 		return true
 	}
 	if limit := inv.entry.MaxOperands; limit != nil && !atMost(*limit, inv.ownOperands()) {

@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"context"
+	"errors"
 	"sync/atomic"
 	"time"
 
@@ -60,7 +61,9 @@ func (e *UnavailableError) Error() string { return e.Cause }
 
 var (
 	errNotLoaded = &UnavailableError{"the policy has not been loaded from the store yet"}
-	errTooStale  = &UnavailableError{"the store has been out of reach for too long to trust the last known policy"}
+	// Another replica migrates a database that was dropped, which must not pass for an empty policy.
+	errOtherDatabase = errors.New("the database has been replaced by one that is no backup of it: restore it, or restart pdp to accept it")
+	errTooStale      = &UnavailableError{"the store has been out of reach for too long to trust the last known policy"}
 )
 
 // Status describes a replica's copy.
@@ -89,10 +92,10 @@ func NewReplica(config Config) (*Replica, error) {
 
 // View returns what governs a call by an agent in a thread; either may be
 // empty. The view means nothing if the status has an error.
-func (r *Replica) View(agent, thread string, now time.Time) (policy.View, Status) {
+func (r *Replica) View(agent, thread string, now time.Time) (View, Status) {
 	current := r.state.Load()
 	if current.snapshot == nil {
-		return policy.View{}, Status{Stale: true, Err: errNotLoaded}
+		return View{}, Status{Stale: true, Err: errNotLoaded}
 	}
 	status := Status{
 		Revision: current.snapshot.version.Revision,
@@ -102,9 +105,9 @@ func (r *Replica) View(agent, thread string, now time.Time) (policy.View, Status
 	status.Stale = current.failure != nil || status.Age > overdue
 	if status.Age > r.config.MaxStaleness {
 		status.Stale, status.Err = true, errTooStale
-		return policy.View{}, status
+		return View{}, status
 	}
-	var view policy.View
+	var view View
 	view, status.Err = current.snapshot.view(agent, thread)
 	return view, status
 }
@@ -158,7 +161,12 @@ func (r *Replica) advance(ctx context.Context, from *snapshot) (*snapshot, error
 	switch {
 	case err != nil:
 		return nil, err
+	case from != nil && from.origin != "" && changes.Origin != from.origin:
+		return nil, errOtherDatabase
 	case changes.Whole:
+		if from != nil && changes.Head.Revision < from.version.Revision {
+			r.config.Log.Warn("the store has gone back, as after a restore", zap.Int64("from", from.version.Revision))
+		}
 		r.config.Log.Info("loading the whole policy",
 			zap.Int64("revision", changes.Head.Revision), zap.Int("documents", len(changes.Documents)))
 		from = r.empty

@@ -211,3 +211,19 @@ func TestFollowPollsAndSweeps(t *testing.T) {
 		t.Errorf("%d threads in memory after a sweep", threads())
 	}
 }
+
+func TestAnotherDatabaseIsNoEmptyPolicy(t *testing.T) {
+	f := newFixture(t)
+	f.write(global, `{"deny": ["Deploy"]}`)
+	original, fresh := f.Store, newFixture(t)
+	f.Store = fresh.Store
+	for _, state := range []string{"empty", "written to"} {
+		err := f.replica.Sync(t.Context())
+		if view, status := f.replica.View("", "", f.now); err == nil || !status.Stale || view.Global == nil {
+			t.Errorf("a new database that is %s was taken in: %v, %+v", state, err, status)
+		}
+		fresh.write(store.Key{Kind: store.KindThread, Name: "t"}, `{"allow": ["Deploy"]}`)
+	}
+	f.Store = original
+	f.must(f.replica.Sync(t.Context()))
+}

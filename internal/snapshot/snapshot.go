@@ -11,6 +11,7 @@ import (
 	"github.com/benbjohnson/immutable"
 
 	"pdp/internal/auth"
+	"pdp/internal/hooks"
 	"pdp/internal/policy"
 	"pdp/internal/store"
 )
@@ -19,12 +20,17 @@ import (
 // published; its successor shares all that did not change.
 type snapshot struct {
 	version store.Version
+	origin  string
 	// shared is the part of a view that is the same for every call.
 	shared policy.View
 	tools  map[string]policy.ToolChange
 	// The persistent maps make a change cost the same however many entries there are.
 	agents, threads *immutable.Map[string, *policy.RuleSet]
 	credentials     *immutable.Map[string, *auth.Credential]
+	hooks           map[string]*hooks.Hook
+	hookSet         *hooks.Set
+	agentHooks      *immutable.Map[string, *hooks.Set]
+	threadHooks     *immutable.Map[string, *hooks.Active]
 	// damaged holds the documents that did not compile.
 	damaged map[store.Key]error
 	// unusable is set while a document that governs every call is damaged.
@@ -40,36 +46,61 @@ func emptySnapshot() (*snapshot, error) {
 		agents:      immutable.NewMap[string, *policy.RuleSet](hasher),
 		threads:     immutable.NewMap[string, *policy.RuleSet](hasher),
 		credentials: immutable.NewMap[string, *auth.Credential](hasher),
+		hooks:       map[string]*hooks.Hook{},
+		agentHooks:  immutable.NewMap[string, *hooks.Set](hasher),
+		threadHooks: immutable.NewMap[string, *hooks.Active](hasher),
 		damaged:     map[store.Key]error{},
 	}, err
 }
 
+// A View is what governs one call.
+type View struct {
+	policy.View
+	Hooks hooks.Scope
+}
+
 // view gathers what governs one call. Damage is an error, never an empty scope.
-func (s *snapshot) view(agent, thread string) (policy.View, error) {
+func (s *snapshot) view(agent, thread string) (View, error) {
 	if s.unusable != nil {
-		return policy.View{}, s.unusable
+		return View{}, s.unusable
 	}
-	for _, key := range [...]store.Key{{Kind: store.KindAgent, Name: agent}, {Kind: store.KindThread, Name: thread}} {
+	for _, key := range [...]store.Key{
+		{Kind: store.KindAgent, Name: agent}, {Kind: store.KindCustomAgent, Name: agent},
+		{Kind: store.KindThread, Name: thread}, {Kind: store.KindThreadHooks, Name: thread},
+	} {
 		if s.damaged[key] != nil {
-			return policy.View{}, damageNotice(key)
+			return View{}, damageNotice(key)
 		}
 	}
-	view := s.shared
+	view := View{View: s.shared, Hooks: hooks.Scope{Global: s.hookSet}}
 	if agent != "" {
 		view.Agent, _ = s.agents.Get(agent)
+		view.Hooks.Agent, _ = s.agentHooks.Get(agent)
 	}
 	if thread != "" {
 		view.Thread, _ = s.threads.Get(thread)
+		view.Hooks.Active, _ = s.threadHooks.Get(thread)
 	}
 	return view, nil
+}
+
+// governsAll reports whether documents of a kind bear on every call, as an unknown kind may.
+func governsAll(kind store.Kind) bool {
+	return !slices.Contains([]store.Kind{store.KindAgent, store.KindCustomAgent, store.KindThread, store.KindThreadHooks, store.KindToken}, kind)
 }
 
 // with returns the snapshot that follows from changes, compiling only the
 // documents in them. It reports each damaged one.
 func (s *snapshot) with(engine *policy.Engine, changes store.Changes, report func(store.Key, error)) (*snapshot, error) {
 	next := *s
-	next.version, next.damaged, next.unusable = changes.Head, maps.Clone(s.damaged), nil
-	toolsChanged := slices.ContainsFunc(changes.Documents, func(d store.Document) bool { return d.Kind == store.KindTool })
+	next.version, next.origin, next.damaged, next.unusable = changes.Head, changes.Origin, maps.Clone(s.damaged), nil
+	changed := func(kind store.Kind) bool {
+		return slices.ContainsFunc(changes.Documents, func(d store.Document) bool { return d.Kind == kind })
+	}
+	toolsChanged, hooksChanged := changed(store.KindTool), changed(store.KindHook)
+	if hooksChanged {
+		next.hooks = maps.Clone(s.hooks)
+	}
 	if toolsChanged {
 		next.tools = maps.Clone(s.tools)
 	}
@@ -81,9 +112,12 @@ func (s *snapshot) with(engine *policy.Engine, changes store.Changes, report fun
 		}
 	}
 	for key := range next.damaged {
-		if key.Kind != store.KindAgent && key.Kind != store.KindThread && key.Kind != store.KindToken {
+		if governsAll(key.Kind) {
 			next.unusable = damageNotice(key)
 		}
+	}
+	if hooksChanged {
+		next.hookSet = hooks.NewSet(next.hooks)
 	}
 	var err error
 	if toolsChanged {
@@ -121,6 +155,19 @@ func (s *snapshot) set(engine *policy.Engine, d store.Document) (err error) {
 		}
 	case store.KindTool:
 		err = s.setTool(d)
+	case store.KindHook:
+		err = s.setHook(d)
+	case store.KindCustomAgent:
+		var agent *hooks.Agent
+		var set *hooks.Set
+		if err = d.Decode(&agent); err == nil && agent != nil {
+			set, err = agent.Compile()
+		}
+		s.agentHooks = setOrDelete(s.agentHooks, d.Name, set)
+	case store.KindThreadHooks:
+		var active *hooks.Active
+		err = d.Decode(&active)
+		s.threadHooks = setOrDelete(s.threadHooks, d.Name, active)
 	default:
 		if d.Body != nil {
 			err = errors.New("its kind is unknown to this release, and may restrict calls: upgrade pdp")
@@ -140,6 +187,19 @@ func (s *snapshot) setTool(d store.Document) error {
 	}
 	s.tools[d.Name] = change
 	return nil
+}
+
+func (s *snapshot) setHook(d store.Document) error {
+	delete(s.hooks, d.Name)
+	var definition hooks.Definition
+	if err := d.Decode(&definition); err != nil || d.Body == nil {
+		return err
+	}
+	hook, err := definition.Compile()
+	if err == nil {
+		s.hooks[d.Name] = hook
+	}
+	return err
 }
 
 // compileRules returns nil for a deletion.

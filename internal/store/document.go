@@ -22,6 +22,10 @@ const (
 	KindEnforcement Kind = "enforcement"
 	KindLocks       Kind = "locks"
 	KindToken       Kind = "token"
+	KindHook        Kind = "hook"
+	// KindCustomAgent is an agent's definition with its hooks; KindAgent is its allows.
+	KindCustomAgent Kind = "customAgent"
+	KindThreadHooks Kind = "threadHooks"
 )
 
 // A Key identifies a document.

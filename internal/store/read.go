@@ -17,6 +17,8 @@ const maxReplay = 10_000
 type Changes struct {
 	// Head is the version that they lead to.
 	Head Version
+	// Origin is the same for a database and its backups. It is empty until the first write.
+	Origin string
 	// Whole means that Documents is everything there is, and replaces what the
 	// reader has. Otherwise it lists the writes and deletions in commit order.
 	Whole     bool
@@ -68,7 +70,7 @@ func (s *Store) Load(ctx context.Context) (Changes, error) {
 		return Changes{}, unavailable(fmt.Errorf(
 			"it holds %d documents where the head table counts %d: is a restore under way?", len(documents), head.documents))
 	}
-	return Changes{Head: head.Version, Whole: true, Documents: documents}, nil
+	return Changes{Head: head.Version, Origin: head.origin, Whole: true, Documents: documents}, nil
 }
 
 // ChangesSince returns what followed a version. Where the log does not lead
@@ -92,7 +94,7 @@ func (s *Store) replay(ctx context.Context, since Version) (_ Changes, connected
 		return Changes{}, false, err
 	}
 	if head.Version == since {
-		return Changes{Head: since}, true, nil
+		return Changes{Head: since, Origin: head.origin}, true, nil
 	}
 	behind := head.Revision - since.Revision
 	if since.Revision == 0 || behind <= 0 || behind > maxReplay {
@@ -103,7 +105,7 @@ func (s *Store) replay(ctx context.Context, since Version) (_ Changes, connected
 	if err != nil || int64(len(log)) != behind+1 || log[0].Version != since || log[behind].Version != head.Version {
 		return Changes{}, false, err
 	}
-	return Changes{Head: head.Version, Documents: log[1:]}, true, nil
+	return Changes{Head: head.Version, Origin: head.origin, Documents: log[1:]}, true, nil
 }
 
 // A querier is the pool or a transaction.
@@ -115,11 +117,12 @@ type querier interface {
 type head struct {
 	Version
 	documents int
+	origin    string
 }
 
 func readHead(ctx context.Context, q querier) (head, error) {
 	var h head
-	err := q.QueryRowContext(ctx, `SELECT revision, stamp, documents FROM head`).Scan(&h.Revision, &h.Stamp, &h.documents)
+	err := q.QueryRowContext(ctx, `SELECT revision, stamp, documents, origin FROM head`).Scan(&h.Revision, &h.Stamp, &h.documents, &h.origin)
 	if errors.Is(err, sql.ErrNoRows) {
 		err = errors.New("the head table is empty: is a restore under way?")
 	}

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"database/sql"
@@ -55,8 +56,8 @@ func (s *Store) Update(ctx context.Context, author string, now time.Time, change
 	if err := change(ctx, tx); err != nil || tx.head == before {
 		return err
 	}
-	if _, err := tx.exec(ctx, `UPDATE head SET revision = $1, stamp = $2, documents = $3`,
-		tx.head.Revision, tx.head.Stamp, tx.head.documents); err != nil {
+	if _, err := tx.exec(ctx, `UPDATE head SET revision = $1, stamp = $2, documents = $3, origin = $4`,
+		tx.head.Revision, tx.head.Stamp, tx.head.documents, tx.head.origin); err != nil {
 		return err
 	}
 	if err := s.dialect.notify(ctx, sqlTx); err != nil {
@@ -91,7 +92,7 @@ func (t *Tx) Put(ctx context.Context, d Document) (Version, error) {
 		append(row, t.author, t.now.UnixMilli())...); err != nil {
 		return Version{}, err
 	}
-	t.head = head{Version: version, documents: t.head.documents + added - removed}
+	t.head = head{Version: version, documents: t.head.documents + added - removed, origin: cmp.Or(t.head.origin, version.Stamp)}
 	return version, nil
 }
 

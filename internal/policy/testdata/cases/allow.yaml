@@ -21,6 +21,7 @@
       - git log --out=out
       - kubectl get pods --kubeconfig=other
       - kubectl --new-flag get pods
+      - kubectl -Zn delete get pods
       - Kubectl get pods
       - /usr/bin/../../tmp/kubectl get pods
       - ssh jump -o ProxyCommand=reboot ls

@@ -1,0 +1,187 @@
+package document
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"pdp/internal/hooks"
+)
+
+// maxAgentHooks bounds a custom agent's hooks for one event, which all run on one call.
+const maxAgentHooks = 100
+
+// A HookReader reads the documents that define hooks. Its errors are fault.Lists.
+type HookReader struct {
+	// Name is the one that the document is stored under.
+	Name string
+	// Unavailable says why hooks of a type cannot run here, or returns nil.
+	Unavailable func(hooks.Type) error
+	// Warnings are filled in by reading.
+	Warnings []string
+}
+
+func (r *HookReader) warn(v Value, format string, args ...any) {
+	r.Warnings = append(r.Warnings, v.place+": "+fmt.Sprintf(format, args...))
+}
+
+// ReadHook reads an agent-level hook, with its fields under "properties", under
+// "spec", or at the top.
+func (r *HookReader) ReadHook(body []byte) (hooks.Definition, error) {
+	root, err := Parse(body)
+	if err != nil {
+		return hooks.Definition{}, err
+	}
+	keys := []string{"eventType", "activationMode", "enabled", "description", "permissionDecision", "hook"}
+	top := root.Object(slices.Concat(keys, []string{"name", "type", "tags", "properties", "metadata", "spec", "kind", "apiVersion", "owner", "warnings"})...)
+	metadata, fields := top["metadata"].OpenObject("name", "tags"), top
+	if wrapper := wrapperOf(top); wrapper.Given() {
+		fields = wrapper.Object(append(slices.Clone(keys), "name")...)
+		for _, key := range keys {
+			if top[key].Given() {
+				top[key].Fault("stands beside %q: move it inside", wrapper.place)
+			}
+		}
+	}
+	r.checkName(top["name"], metadata["name"])
+
+	definition := hooks.Definition{Name: r.Name, Type: "GlobalHook", Properties: hooks.Properties{
+		EventType:          OneOf(fields["eventType"].Required(), hooks.Events()...),
+		ActivationMode:     cmp.Or(OneOf(fields["activationMode"], hooks.Always, hooks.OnDemand), hooks.Always),
+		Enabled:            !fields["enabled"].Given() || fields["enabled"].Bool(),
+		Description:        fields["description"].Text(),
+		PermissionDecision: readObjection(fields["permissionDecision"]),
+	}}
+	definition.Properties.Hook = r.readSpec(fields["hook"].Required(), definition.Properties.EventType)
+	for _, tags := range []Value{metadata["tags"], top["tags"]} {
+		if tags.Given() {
+			definition.Tags = tags.raw()
+		}
+	}
+	return definition, root.Err()
+}
+
+// wrapperOf returns "properties" or "spec", whichever is given.
+func wrapperOf(top Fields) Value {
+	if !top["spec"].Given() {
+		return top["properties"]
+	}
+	if top["properties"].Given() {
+		top["spec"].Fault("give properties or spec, not both")
+	}
+	return top["spec"]
+}
+
+func (r *HookReader) checkName(names ...Value) {
+	for _, name := range names {
+		if name.Given() && name.Text() != r.Name {
+			r.warn(name, "is stored as %q, the name in the path", r.Name)
+		}
+	}
+}
+
+func readObjection(v Value) hooks.Objection {
+	return OneOf(v, hooks.ObjectionDeny, hooks.ObjectionAsk, hooks.ObjectionAllow)
+}
+
+func (r *HookReader) readSpec(v Value, event hooks.Event) hooks.Spec {
+	fields := v.Object("type", "prompt", "script", "command", "matcher", "timeout", "failMode", "maxRejections", "model",
+		"overridePolicy", "permissionDecision", "name")
+	spec := hooks.Spec{
+		Name: fields["name"].Name(), Type: OneOf(fields["type"], hooks.Prompt, hooks.Command),
+		Prompt: fields["prompt"].verbatim(), Script: fields["script"].verbatim(), Command: fields["command"].verbatim(),
+		Matcher: fields["matcher"].Text(), Model: fields["model"].Text(),
+		Timeout:            fields["timeout"].Count(hooks.MaxTimeout, "seconds"),
+		MaxRejections:      fields["maxRejections"].Count(hooks.MaxRejections, "rejections"),
+		FailMode:           OneOf(fields["failMode"], hooks.FailAllow, hooks.FailBlock),
+		PermissionDecision: readObjection(fields["permissionDecision"]),
+	}
+	refuseInvisibles(fields["matcher"], spec.Matcher)
+	if !fields["type"].Given() {
+		spec.Type = hooks.Prompt
+	}
+	if override := fields["overridePolicy"]; override.Given() {
+		spec.OverridePolicy = new(override.Bool())
+	}
+	if !v.is(object) {
+		return spec
+	}
+	// A bad event has its fault already.
+	_, err := hooks.Compile(r.Name, cmp.Or(event, hooks.Start), spec)
+	v.Adopt(err)
+	r.checkFit(fields, spec, event)
+	return spec
+}
+
+// checkFit finds what is valid but will not act as written.
+func (r *HookReader) checkFit(fields Fields, spec hooks.Spec, event hooks.Event) {
+	switch err := r.Unavailable(spec.Type); {
+	case err != nil && spec.Type == hooks.Command:
+		fields["type"].Fault("command hooks are refused here, unless the server is started with --hook-sandbox off: %v", err)
+	case err != nil && spec.Type == hooks.Prompt:
+		r.warn(fields["prompt"], "every run will fail: %v", err)
+	}
+	switch {
+	case event.HasTool() && spec.Matcher == "":
+		r.warn(fields["matcher"], `is empty, so the hook never runs: "*" matches every tool`)
+	case !event.HasTool() && spec.Matcher != "" && spec.Matcher != "*":
+		r.warn(fields["matcher"], "has no effect: the hook runs on every %s event", event)
+	}
+	if spec.MaxRejections != 0 && (event != hooks.Stop || spec.Type != hooks.Prompt) {
+		r.warn(fields["maxRejections"], "has no effect: it limits only prompt hooks on Stop")
+	}
+}
+
+// ReadAgent reads a custom agent, with its fields under "properties" or "spec".
+func (r *HookReader) ReadAgent(body []byte) (hooks.Agent, error) {
+	root, err := Parse(body)
+	if err != nil {
+		return hooks.Agent{}, err
+	}
+	top, others := root.fields([]string{"name", "properties", "spec", "hooks", "warnings"})
+	r.checkName(top["name"])
+	if top["hooks"].Given() {
+		top["hooks"].Fault(`belongs inside "properties" or "spec"`)
+	}
+	fields, otherProperties := wrapperOf(top).Required().fields([]string{"hooks", "hook"})
+	if fields["hook"].Given() {
+		fields["hook"].Fault(`is not a known key: a custom agent has "hooks", a list for each event`)
+	}
+	agent := hooks.Agent{Name: r.Name, Others: rawMembers(others), Properties: hooks.AgentProperties{
+		Hooks: map[hooks.Event][]hooks.Spec{}, Others: rawMembers(otherProperties),
+	}}
+	var names []string
+	for _, event := range hooks.Events() {
+		names = append(names, string(event))
+	}
+	lists := fields["hooks"].Object(names...)
+	for _, event := range hooks.Events() {
+		items := lists[string(event)].List()
+		if len(items) > maxAgentHooks {
+			lists[string(event)].Fault("has %d hooks, and the limit is %d", len(items), maxAgentHooks)
+			continue
+		}
+		for _, item := range items {
+			agent.Properties.Hooks[event] = append(agent.Properties.Hooks[event], r.readSpec(item.Required(), event))
+		}
+	}
+	return agent, root.Err()
+}
+
+// ReadActiveHooks reads the on-demand hooks of a thread, each of which must exist.
+func ReadActiveHooks(body []byte, exists func(name string) bool) (hooks.Active, error) {
+	root, err := Parse(body)
+	if err != nil {
+		return hooks.Active{}, err
+	}
+	var active hooks.Active
+	for _, item := range root.Object("active")["active"].Required().List() {
+		switch name := item.Required().Name(); {
+		case name != "" && !exists(name):
+			item.Fault("there is no hook %.80q", name)
+		case !slices.Contains(active.Names, name) && name != "":
+			active.Names = append(active.Names, name)
+		}
+	}
+	return active, root.Err()
+}

@@ -1,0 +1,171 @@
+package hooks
+
+import (
+	"cmp"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dlclark/regexp2/v2"
+
+	"pdp/internal/fault"
+	"pdp/internal/policy"
+)
+
+// Limits and defaults of a Spec.
+const (
+	MaxScriptBytes    = 64 << 10
+	MaxTimeout        = 300
+	MaxRejections     = 25
+	defaultTimeout    = 30
+	defaultRejections = 3
+
+	maxMatcherBytes = 4 << 10
+	// matchTimeout stops a matcher that backtracks without end.
+	matchTimeout = 100 * time.Millisecond
+
+	bashLine   = "#!/bin/bash"
+	pythonLine = "#!/usr/bin/env python3"
+)
+
+// A Hook is a compiled Spec. It is immutable.
+type Hook struct {
+	Spec
+	event Event
+	// agentLevel is false for a custom agent's hook.
+	agentLevel bool
+	onDemand   bool
+	disabled   bool
+	// matcher is nil if the Spec's is empty or "*".
+	matcher *regexp2.Regexp
+	// program is the script to run, with a plain first line.
+	program string
+}
+
+// Compile checks a Spec. Its error is a fault.List with the Spec's fields as places.
+func Compile(name string, event Event, spec Spec) (*Hook, error) {
+	var faults fault.List
+	h := &Hook{Spec: spec, event: event}
+	h.Name = name
+	if !slices.Contains(Events(), event) {
+		faults.Add("", "%.40q is not an event", event)
+	}
+	switch spec.Type {
+	case Prompt:
+		h.checkPrompt(&faults)
+	case Command:
+		h.compileProgram(&faults)
+	default:
+		faults.Add("type", "%.40q is not a type: use prompt or command", spec.Type)
+	}
+	h.compileMatcher(&faults)
+	if len(faults) > 0 {
+		return nil, faults
+	}
+	return h, nil
+}
+
+func (h *Hook) checkPrompt(faults *fault.List) {
+	switch {
+	case h.Script != "" || h.Command != "":
+		faults.Add("type", `a prompt hook, which is the default, has no script or command: set "type": "command"`)
+	case strings.TrimSpace(h.Prompt) == "":
+		faults.Add("prompt", "is required for a prompt hook")
+	case len(h.Prompt) > MaxScriptBytes:
+		faults.Add("prompt", "is longer than 64 KB")
+	}
+}
+
+var shellOptions = regexp.MustCompile(`^(?:[ \t]+[-+]?[A-Za-z]+)+$`)
+
+func (h *Hook) compileProgram(faults *fault.List) {
+	if h.Prompt != "" {
+		faults.Add("prompt", "belongs to a prompt hook, and this is a command hook")
+	}
+	command := strings.TrimSpace(h.Command)
+	// bash would take a CR for part of a word.
+	script := strings.ReplaceAll(strings.TrimLeft(h.Script, "\ufeff \t\r\n"), "\r\n", "\n")
+	first, rest, _ := strings.Cut(script, "\n")
+	first = strings.TrimSpace(first)
+	options, isBash := strings.CutPrefix(first, bashLine)
+	switch {
+	case script != "" && command != "":
+		faults.Add("command", "give script or command, not both")
+	case script == "" && command == "":
+		faults.Add("script", "a command hook needs a script or a command")
+	case len(h.Script) > MaxScriptBytes:
+		faults.Add("script", "is longer than 64 KB")
+	case len(h.Command) > MaxScriptBytes || strings.ContainsAny(command, "\r\n"):
+		faults.Add("command", "must be one line of at most 64 KB: use script for more")
+	case command != "":
+		h.program = bashLine + "\n" + command + "\n"
+	case strings.TrimSpace(rest) == "" && (isBash || strings.HasPrefix(first, pythonLine)):
+		faults.Add("script", `has nothing after its first line (in YAML, write "script: |", since ">" joins the lines)`)
+	case first == bashLine || first == pythonLine:
+		h.program = first + "\n" + rest
+	case isBash && shellOptions.MatchString(options):
+		// The script is not started through its first line, so that line's options need another home.
+		h.program = bashLine + "\nset" + options + "; " + rest
+	default:
+		faults.Add("script", "must start with the line %s or %s", bashLine, pythonLine)
+	}
+}
+
+func (h *Hook) compileMatcher(faults *fault.List) {
+	if h.Matcher == "" || h.Matcher == "*" {
+		return
+	}
+	if len(h.Matcher) > maxMatcherBytes {
+		faults.Add("matcher", "is longer than %d bytes", maxMatcherBytes)
+		return
+	}
+	// Compiled alone first, so that "a)|(b" cannot step out of the anchors.
+	_, err := regexp2.Compile(h.Matcher)
+	if err == nil {
+		h.matcher, err = regexp2.Compile(`\A(?:` + h.Matcher + `)\z`)
+	}
+	if err != nil {
+		faults.Add("matcher", "is not a regular expression such as Bash|Write or Run.*: %.200v", err)
+		return
+	}
+	h.matcher.MatchTimeout = matchTimeout
+}
+
+var errSlowMatcher = errors.New("its matcher took too long")
+
+// matches reports whether the hook is meant for a tool.
+func (h *Hook) matches(tool string) (bool, error) {
+	if h.matcher == nil || !h.event.HasTool() {
+		return h.Matcher == "*" || !h.event.HasTool(), nil
+	}
+	matched, err := h.matcher.MatchString(strings.TrimSpace(tool))
+	if err != nil {
+		return false, errSlowMatcher
+	}
+	return matched, nil
+}
+
+// Event returns the event that the hook runs on.
+func (h *Hook) Event() Event { return h.event }
+
+// Limit is the longest that a run may take, waiting for a worker included.
+func (h *Hook) Limit() time.Duration {
+	return time.Duration(cmp.Or(h.Timeout, defaultTimeout)) * time.Second
+}
+
+// overrides reports whether the hook's allow or ask beats a global deny.
+func (h *Hook) overrides(profile policy.Profile) bool {
+	if h.OverridePolicy != nil {
+		return *h.OverridePolicy
+	}
+	return profile == policy.ProfileAzure
+}
+
+func (h *Hook) blocksOnFailure(profile policy.Profile) bool {
+	if h.FailMode != "" {
+		return h.FailMode != FailAllow
+	}
+	return h.event == PreToolUse && profile != policy.ProfileAzure
+}

@@ -1,0 +1,106 @@
+package hooks_test
+
+import (
+	"context"
+	"net/http"
+	"net/http/httptest"
+	"os/exec"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"go.uber.org/zap"
+	"go.uber.org/zap/zaptest/observer"
+
+	"pdp/internal/pdptest"
+	"pdp/internal/server"
+)
+
+func (s service) hasCounted(outcome, count string) func() bool {
+	return func() bool {
+		return strings.Contains(s.Do("GET /metrics", "").Body, `{event="PreToolUse",outcome="`+outcome+`",type="command"} `+count+"\n")
+	}
+}
+
+func TestHangingHooksHoldUpNothingElse(t *testing.T) {
+	s := start(t, func(c *server.Config) { c.HookWorkers, c.HookQueue = 1, 1 })
+	s.hook("hangs", "PreToolUse", `"type": "command", "matcher": "Slow", "command": "sleep 200", "timeout": 200`)
+
+	// Of three callers, one runs, one waits, and one is turned away at once.
+	ctx, leave := context.WithCancel(t.Context())
+	var callers sync.WaitGroup
+	for range 3 {
+		callers.Go(func() {
+			request, _ := http.NewRequestWithContext(ctx, http.MethodPost, s.URL+"/decide", strings.NewReader(`{"tool_name": "Slow"}`))
+			request.Header.Set("Authorization", "Bearer "+pdptest.AdminToken)
+			if response, err := s.HTTP.Do(request); err == nil {
+				response.Body.Close()
+			}
+		})
+	}
+	pdptest.Eventually(t, "the queue is full", s.hasCounted("overloaded", "1"))
+	s.want(`{"tool_name": "Slow"}`, deny, "no worker was free")
+	s.want(call("ls"), allow)
+
+	leave()
+	callers.Wait()
+	pdptest.Eventually(t, "the callers' hooks are cancelled", s.hasCounted("cancelled", "2"))
+}
+
+func TestATimeOutBlocksAndOutlastsTheWriteTimeOut(t *testing.T) {
+	core, logs := observer.New(zap.WarnLevel)
+	s := start(t, func(c *server.Config) { c.WriteTimeout, c.Log = 900*time.Millisecond, zap.New(core) })
+	s.hook("slow", "PreToolUse", bash("echo hunter2 >&2; sleep 100")+`, "timeout": 1`)
+	s.want(call("ls hunter2"), deny, "ran for more than 1s").Without("hunter2")
+	failures := logs.FilterMessage("a hook failed").All()
+	if len(failures) != 1 || failures[0].ContextMap()["outcome"] != "timeout" {
+		t.Errorf("logged %v", failures)
+	}
+}
+
+func TestOnlyANamedHookReachesTheNetwork(t *testing.T) {
+	peer := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+	defer peer.Close()
+	connects := bash("exec 3<> /dev/tcp/" + strings.Replace(peer.Listener.Addr().String(), ":", "/", 1) + " || exit 2")
+	s := start(t, func(c *server.Config) { c.HookNetwork = []string{"granted"} })
+	s.hook("granted", "PreToolUse", connects)
+	s.want(call("ls"), allow)
+	s.Do("PUT /api/v2/extendedAgent/agents/bot", `{"properties": {"hooks": {"PreToolUse": [{"name": "granted", `+connects+`}]}}}`).Want(http.StatusAccepted)
+	s.want(call("ls", `"agent_name": "bot"`), deny)
+	s.hook("other", "PreToolUse", connects)
+	s.want(call("ls"), deny, `"hook":"other"`)
+}
+
+// BenchmarkHookCost reports what a trivial hook adds to a call, as a share of
+// a cold start of the interpreter that the sandbox runs. Calls come one at a
+// time with a pause between them, as an agent's do.
+func BenchmarkHookCost(b *testing.B) {
+	const pause = 50 * time.Millisecond
+	s := start(b)
+	s.hook("bash", "PreToolUse", strings.Replace(bash("exit 0"), `"*"`, `"bash"`, 1))
+	s.hook("python", "PreToolUse", strings.Replace(python("pass"), `"*"`, `"python"`, 1))
+	s.hook("json", "PreToolUse", strings.Replace(python("import json, sys\njson.load(sys.stdin)\nprint('{}')"), `"*"`, `"python-json"`, 1))
+	total := map[string]time.Duration{}
+	measure := func(name string, run func()) {
+		time.Sleep(pause)
+		began := time.Now()
+		run()
+		total[name] += time.Since(began)
+	}
+	for b.Loop() {
+		for _, tool := range []string{"none", "bash", "python", "python-json"} {
+			measure(tool, func() { s.want(`{"tool_name": "`+tool+`"}`, ask) })
+		}
+		measure("cold", func() {
+			if err := exec.CommandContext(b.Context(), "/usr/bin/python3", "-c", "pass").Run(); err != nil {
+				b.Fatal(err)
+			}
+		})
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(total["cold"].Seconds()*1000/float64(b.N), "cold-python-ms")
+	for _, name := range []string{"bash", "python", "python-json"} {
+		b.ReportMetric(float64(total[name]-total["none"])/float64(total["cold"]), name+"/cold")
+	}
+}

@@ -1,0 +1,79 @@
+package hooks
+
+import (
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"pdp/internal/policy"
+)
+
+// An Occasion is one event, as hooks get to see it.
+type Occasion struct {
+	Event         Event
+	Agent, Thread string
+	Call          policy.Call
+	// Request is the JSON object that the runtime sent; hooks see its other fields as they came.
+	Request        jsontext.Value
+	Transcript     string
+	RejectionCount int
+	StopHookActive bool
+	Profile        policy.Profile
+	// Inspect returns a tool input as it would run.
+	Inspect func(input jsontext.Value) (policy.Inspection, error)
+}
+
+// hookContext is a script's standard input and a prompt's arguments.
+type hookContext struct {
+	Event            Event                     `json:"hook_event_name"`
+	Agent            string                    `json:"agent_name,omitzero"`
+	Thread           string                    `json:"thread_id,omitzero"`
+	Mode             policy.Mode               `json:"run_mode"`
+	Tool             string                    `json:"tool_name,omitzero"`
+	Input            jsontext.Value            `json:"tool_input,omitzero"`
+	Commands         [][]string                `json:"commands"`
+	Unresolved       bool                      `json:"unresolved"`
+	Reads            bool                      `json:"read_only"`
+	Succeeded        bool                      `json:"tool_succeeded,omitzero"`
+	RejectionCount   int                       `json:"stop_rejection_count"`
+	StopHookActive   bool                      `json:"stop_hook_active"`
+	ExecutionSummary string                    `json:"execution_summary,omitzero"`
+	Others           map[string]jsontext.Value `json:",embed"`
+}
+
+func (o *Occasion) context() (*hookContext, error) {
+	// Reading into the context itself would trust the caller's word for the fields that we work out.
+	var others map[string]jsontext.Value
+	if len(o.Request) > 0 {
+		if err := json.Unmarshal(o.Request, &others); err != nil {
+			return nil, err
+		}
+	}
+	for _, name := range [...]string{
+		"hook_event_name", "agent_name", "thread_id", "run_mode", "tool_name", "tool_input", "commands", "unresolved", "read_only",
+		"tool_succeeded", "stop_rejection_count", "stop_hook_active", "execution_summary", "transcript", "transcript_path",
+	} {
+		delete(others, name)
+	}
+	c := &hookContext{
+		Event: o.Event, Agent: o.Agent, Thread: o.Thread, Mode: o.Call.Mode, Tool: o.Call.Tool, Succeeded: o.Event == PostToolUse,
+		RejectionCount: o.RejectionCount, StopHookActive: o.StopHookActive || o.RejectionCount > 0, Others: others,
+	}
+	if !o.Event.HasTool() {
+		return c, nil
+	}
+	return c, o.show(c, o.Call.Input)
+}
+
+// show puts a tool input into the context.
+func (o *Occasion) show(c *hookContext, input jsontext.Value) error {
+	seen, err := o.Inspect(input)
+	if err == nil {
+		c.Input, c.Commands, c.Unresolved, c.Reads = seen.Input, seen.Commands, seen.Unresolved, seen.Reads
+	}
+	return err
+}
+
+func (c hookContext) encode(transcriptPath string) ([]byte, error) {
+	c.ExecutionSummary = transcriptPath
+	return json.Marshal(&c, json.Deterministic(true))
+}

@@ -1,0 +1,167 @@
+package hooks
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"go.uber.org/zap"
+
+	"pdp/internal/hooks/judge"
+	"pdp/internal/hooks/sandbox"
+	"pdp/internal/policy"
+)
+
+// Scripts runs command hooks; *sandbox.Sandbox is the one in use.
+type Scripts interface {
+	Run(ctx context.Context, job sandbox.Job) (sandbox.Result, error)
+	Unavailable() error
+}
+
+// Models runs prompt hooks; *judge.Judge is the one in use.
+type Models interface {
+	Ask(ctx context.Context, question judge.Question) (jsontext.Value, error)
+	Unavailable() error
+}
+
+// Config is what a Runner is made of.
+type Config struct {
+	Scripts Scripts
+	Models  Models
+	// Workers and Queue bound the hooks that run and wait, for each type apart.
+	Workers, Queue int
+	// Network names the agent-level hooks that may open connections.
+	Network []string
+	// Observe is told of every run.
+	Observe func(Event, Type, Outcome, time.Duration)
+	Log     *zap.Logger
+}
+
+// A Runner runs hooks. It is safe for concurrent use.
+type Runner struct {
+	config Config
+	// Each type has a pool of its own, so that a slow model holds up no script.
+	pools map[Type]pool
+}
+
+// NewRunner returns a runner.
+func NewRunner(config Config) *Runner {
+	return &Runner{config: config, pools: map[Type]pool{
+		Command: newPool(config.Workers, config.Queue), Prompt: newPool(config.Workers, config.Queue),
+	}}
+}
+
+// Unavailable says why hooks of a type cannot run here, or returns nil.
+func (r *Runner) Unavailable(t Type) error {
+	if t == Command {
+		return r.config.Scripts.Unavailable()
+	}
+	return r.config.Models.Unavailable()
+}
+
+// A Run is the record of one hook on one occasion.
+type Run struct {
+	Hook    string  `json:"hook"`
+	Outcome Outcome `json:"outcome"`
+	// Reason is the hook's own, or the cause of its failure.
+	Reason       string  `json:"reason,omitzero"`
+	Rewrote      bool    `json:"rewrote,omitzero"`
+	Milliseconds float64 `json:"durationMs"`
+}
+
+// An attempt is a Run with what is needed to act on it.
+type attempt struct {
+	Run
+	reply
+	failed bool
+	result sandbox.Result
+}
+
+// run runs one hook, and logs and counts the result.
+func (r *Runner) run(ctx context.Context, s step, o *Occasion, c *hookContext) attempt {
+	run, began, err := attempt{Run: Run{Hook: s.Name}}, time.Now(), s.err
+	limited, cancel := context.WithTimeout(ctx, s.Limit())
+	defer cancel()
+	if err == nil {
+		err = r.pools[s.Type].do(limited, func() (err error) {
+			run.result, err = r.execute(limited, s.Hook, o, c)
+			return err
+		})
+	}
+	if err == nil {
+		run.reply, err = s.interpret(run.result.ExitCode, run.result.Stdout, run.result.Stderr, o.Profile)
+	}
+	switch {
+	case err == nil:
+	case ctx.Err() != nil:
+		run.reply = reply{outcome: Cancelled, reason: "the caller went away"}
+	case errors.Is(err, errOverloaded):
+		run.reply = reply{outcome: Overloaded, reason: err.Error()}
+	case limited.Err() != nil:
+		run.reply = reply{outcome: TimedOut, reason: fmt.Sprintf("it ran for more than %s", s.Limit())}
+	default:
+		run.reply = reply{outcome: Failed, reason: err.Error()}
+	}
+	took := time.Since(began)
+	run.Outcome, run.Reason, run.Rewrote, run.failed = run.outcome, run.reason, run.input != nil, err != nil
+	run.Milliseconds = float64(took.Microseconds()) / 1000
+	r.config.Observe(o.Event, s.Type, run.Outcome, took)
+	if run.failed {
+		r.config.Log.Warn("a hook failed", zap.String("hook", s.Name), zap.String("outcome", string(run.Outcome)), zap.String("cause", run.Reason))
+	}
+	return run
+}
+
+func (r *Runner) execute(ctx context.Context, h *Hook, o *Occasion, c *hookContext) (sandbox.Result, error) {
+	if h.Type == Command {
+		return r.config.Scripts.Run(ctx, sandbox.Job{
+			Script: h.program, Transcript: o.Transcript, Input: c.encode,
+			Network: h.agentLevel && slices.Contains(r.config.Network, h.Name),
+		})
+	}
+	arguments, err := c.encode("")
+	if err != nil {
+		return sandbox.Result{}, err
+	}
+	verdict, err := r.config.Models.Ask(ctx, judge.Question{Prompt: h.Prompt, Model: h.Model, Context: arguments, Transcript: o.Transcript})
+	return sandbox.Result{Stdout: verdict}, err
+}
+
+// A Trial is a run with all that its author needs to see.
+type Trial struct {
+	Run `json:",embed"`
+	// Matched says whether the hook would have run for the sample's tool.
+	Matched  bool   `json:"matched"`
+	ExitCode int    `json:"exitCode"`
+	Output   string `json:"output"`
+	Stderr   string `json:"stderr"`
+}
+
+// Try runs one hook on a sample, whether or not it is switched on and matches.
+func (r *Runner) Try(ctx context.Context, h *Hook, o *Occasion) (Trial, error) {
+	c, err := o.context()
+	if err != nil {
+		return Trial{}, err
+	}
+	matched, err := h.matches(o.Call.Tool)
+	run := r.run(ctx, step{h, err}, o, c)
+	return Trial{Run: run.Run, Matched: matched, ExitCode: run.result.ExitCode, Output: string(run.result.Stdout), Stderr: string(run.result.Stderr)}, nil
+}
+
+// blockedBy words the block of a hook that objected or failed.
+func blockedBy(run attempt, event Event) *policy.Opinion {
+	opinion := &policy.Opinion{Hook: run.Hook, Reason: run.Reason, SubstituteResult: run.substituteResult}
+	switch {
+	case run.failed:
+		opinion.Reason = "The hook " + run.Hook + " failed, which blocks: " + run.Reason + "; try again later or tell an administrator."
+	case run.Reason != "":
+	case event == Stop:
+		opinion.Reason = "The hook " + run.Hook + " rejected the response without saying why; check that the task is complete, and answer again."
+	default:
+		opinion.Reason = "The hook " + run.Hook + " blocked this without saying why; find another way or ask an administrator."
+	}
+	return opinion
+}

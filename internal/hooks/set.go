@@ -1,0 +1,108 @@
+package hooks
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+)
+
+// Compile compiles an agent-level hook.
+func (d *Definition) Compile() (*Hook, error) {
+	spec := d.Properties.Hook
+	spec.PermissionDecision = cmp.Or(d.Properties.PermissionDecision, spec.PermissionDecision)
+	h, err := Compile(d.Name, d.Properties.EventType, spec)
+	if err == nil {
+		h.agentLevel, h.onDemand, h.disabled = true, d.Properties.ActivationMode == OnDemand, !d.Properties.Enabled
+	}
+	return h, err
+}
+
+// A Set holds the hooks of one level, in the order in which they run. It is immutable; nil is empty.
+type Set struct{ hooks []*Hook }
+
+// NewSet orders agent-level hooks by name.
+func NewSet(byName map[string]*Hook) *Set {
+	set := &Set{}
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		if !byName[name].disabled {
+			set.hooks = append(set.hooks, byName[name])
+		}
+	}
+	return set
+}
+
+// Compile compiles a custom agent's hooks, which run in list order.
+func (a *Agent) Compile() (*Set, error) {
+	set := &Set{}
+	for event, specs := range a.Properties.Hooks {
+		for i, spec := range specs {
+			h, err := Compile(cmp.Or(spec.Name, fmt.Sprintf("%s/%s[%d]", a.Name, event, i)), event, spec)
+			if err != nil {
+				return nil, err
+			}
+			set.hooks = append(set.hooks, h)
+		}
+	}
+	return set, nil
+}
+
+// A Scope is the hooks that govern one agent in one thread.
+type Scope struct {
+	Global, Agent *Set
+	Active        *Active
+}
+
+// A Plan is the hooks to run for one event, in order.
+type Plan []step
+
+type step struct {
+	*Hook
+	// err is set if it is not known whether the hook matches, which counts as its failure.
+	err error
+}
+
+// Plan selects the hooks for an event. It runs none.
+func (s Scope) Plan(event Event, tool string) (plan Plan) {
+	for _, set := range [...]*Set{s.Global, s.Agent} {
+		if set == nil {
+			continue
+		}
+		for _, h := range set.hooks {
+			if h.event != event || h.onDemand && (s.Active == nil || !slices.Contains(s.Active.Names, h.Name)) {
+				continue
+			}
+			if matched, err := h.matches(tool); matched || err != nil {
+				plan = append(plan, step{h, err})
+			}
+		}
+	}
+	return plan
+}
+
+// Names lists the plan's hooks.
+func (p Plan) Names() (names []string) {
+	for _, s := range p {
+		names = append(names, s.Name)
+	}
+	return names
+}
+
+// Limit is the longest that the plan may take.
+func (p Plan) Limit() (total time.Duration) {
+	for _, s := range p {
+		total += s.Limit()
+	}
+	return total
+}
+
+// maxRejections is the largest limit among the plan's prompt hooks.
+func (p Plan) maxRejections() (limit int) {
+	for _, s := range p {
+		if s.Type == Prompt {
+			limit = max(limit, cmp.Or(s.MaxRejections, defaultRejections))
+		}
+	}
+	return cmp.Or(limit, defaultRejections)
+}

@@ -1,0 +1,72 @@
+package policy
+
+import (
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"pdp/internal/shell"
+)
+
+// Opinions are what hooks have said about a call. The zero value is silence.
+type Opinions struct {
+	// Each is the first hook to say so. Override asked or allowed, with the right to beat a deny.
+	Block, Ask, Allow, Override *Opinion
+	// Input is set if a hook has rewritten the call's input.
+	Input jsontext.Value
+}
+
+// An Opinion is one hook's word.
+type Opinion struct {
+	Hook, Reason string
+	// SubstituteResult is what a blocking hook hands back in place of the tool's result.
+	SubstituteResult jsontext.Value
+}
+
+// Verdict gives a decision in the hook's name.
+func (o *Opinion) Verdict(decision Decision) Verdict {
+	return Verdict{Decision: decision, Source: SourceHook, Hook: o.Hook, Reason: o.Reason, SubstituteResult: o.SubstituteResult}
+}
+
+// An Override is a deny or confirm rule that a hook has beaten.
+type Override struct {
+	Hook string `json:"hook"`
+	Rule Match  `json:"rule"`
+}
+
+// An Inspection is a call as it would run, for a hook to look at.
+type Inspection struct {
+	// Input has the locked parameters filled in.
+	Input jsontext.Value
+	// Commands are a script's canonical commands, with unknown parts spelled as in the script.
+	Commands [][]string
+	// Unresolved is set if the script also runs something that Commands cannot show.
+	Unresolved bool
+	// Reads is set if the call is known to change nothing.
+	Reads bool
+}
+
+// Inspect analyses a call without judging it.
+func (e *Engine) Inspect(view *View, call Call) (Inspection, error) {
+	j, err := e.prepare(view, call, time.Time{})
+	if err != nil {
+		return Inspection{}, err
+	}
+	seen := Inspection{Input: j.input, Reads: !slices.ContainsFunc(j.parts, mayWrite)}
+	if len(seen.Input) == 0 {
+		seen.Input = jsontext.Value("{}")
+	}
+	script, ok := j.subject.(*scriptSubject)
+	if !ok {
+		seen.Unresolved = j.tool.Kind == KindShell
+		return seen, nil
+	}
+	for _, c := range script.Commands {
+		seen.Unresolved = seen.Unresolved || hidesAnything(c)
+		if c.HasProgram() && c.Certainty == shell.Certain {
+			seen.Commands = append(seen.Commands, c.Argv())
+		}
+	}
+	return seen, nil
+}
