@@ -23,7 +23,8 @@ func fieldSecret(value string, sure certainty) span {
 		end = start + i
 	}
 	secret := value[start:end]
-	if !sure.accepts(secret) || sure != always && (inert.count(secret) < len(secret) || withoutPath(secret) == "") {
+	isPath := withoutPath(secret) == ""
+	if isPath || !sure.accepts(secret) || sure != always && inert.count(secret) < len(secret) {
 		return span{}
 	}
 	return span{start, end}

@@ -14,14 +14,14 @@ const hidden = "***"
 // Text returns s with each secret value replaced by "***". It takes linear
 // time, and does not allocate when there is nothing to hide.
 func Text(s string) string {
-	secrets := find(s, &variables{text: s})
+	secrets := find(s)
 	if len(secrets) == 0 {
 		return s
 	}
 	return replace(s, secrets)
 }
 
-// A span is a range of bytes to hide.
+// A span is a range of bytes.
 type span struct{ start, end int }
 
 // replace needs the spans in order and apart.

@@ -13,18 +13,15 @@ func (s *scanner) namedSecret(start, end int, sure certainty) {
 		s.assignedSecret(start, end, sign, sure)
 	case at(text, afterName) == ':':
 		value := blank.skip(text, afterName+1)
-		switch {
-		case value > afterName+1:
+		if value > afterName+1 || afterName > end || quote.has(at(text, start-1)) {
 			s.secretAfter(start, afterName+1, s.skipScheme(name, value), sure)
-		case afterName > end || quote.has(at(text, start-1)):
-			s.secretAfter(start, afterName+1, s.skipScheme(name, value), sure)
-		default: // An image tag or an ARN, as a rule.
+		} else { // An image tag or an ARN, as a rule.
 			s.secretAt(value, ifRandom)
 		}
 	case name[0] == '-':
 		s.secretAfter(start, end, s.nextArgument(end), sure)
-	case strings.EqualFold(name, "password") && (s.sql || name == "PASSWORD") && skipQuotes(text, sign) > sign:
-		s.secretAfter(start, end, sign, sure)
+	case strings.EqualFold(name, "password") && (s.sql || name == "PASSWORD") && sign > afterName:
+		s.sqlSecret(start, end, sure)
 	default:
 		s.pairedSecret(end, sure)
 		s.secretAt(s.nextArgument(end), ifRandom)
@@ -60,7 +57,7 @@ func (s *scanner) skipScheme(name string, value int) int {
 	}
 	start := skipQuotes(s.text, value)
 	end := wordPart.skip(s.text, start)
-	if isScheme(s.text[start:end]) {
+	if isScheme(s.text[start:end]) && blank.has(at(s.text, end)) {
 		return blank.skip(s.text, end)
 	}
 	return value
@@ -97,6 +94,9 @@ func (s *scanner) pairedSecret(nameEnd int, sure certainty) {
 // optionSecret hides the value of an option such as mysql's -p.
 func (s *scanner) optionSecret(start, end int) {
 	text, option := s.text, s.option
+	if !startsArgument(text, start) {
+		return
+	}
 	word := text[start:end]
 	sure := always
 	if s.launching && (s.programDoubtful || s.unpairedQuotes != 0 && at(text, start-1) != at(text, end)) {
@@ -133,20 +133,21 @@ func (s *scanner) optionSecret(start, end int) {
 	}
 }
 
-// phraseSecret hides what follows "Bearer", "IDENTIFIED BY" and the user in a URL.
-func (s *scanner) phraseSecret(start, end int) {
-	text := s.text
-	switch word := text[start:end]; {
-	case at(text, end) == ':' && strings.HasPrefix(text[end:], "://"):
-		s.userinfoSecret(end + len("://"))
-	case len(word) == len("by") && strings.EqualFold(word, "by") && strings.EqualFold(s.previous, "identified"):
-		s.secretAfter(start, end, blank.skip(text, end), always)
-	case len(word) == len("bearer") && strings.EqualFold(word, "bearer") && blank.has(at(text, end)):
-		value := blank.skip(text, end)
-		// Prose speaks of a "bearer token".
-		if token := text[value:(wordPart|dot).skip(text, value)]; digit.count(token) > 0 || looksRandom(token) {
-			s.secretAfter(start, end, value, always)
-		}
+// bearerSecret leaves prose that speaks of a "bearer token".
+func (s *scanner) bearerSecret(start, end int) {
+	value := blank.skip(s.text, end)
+	if value == end {
+		return
+	}
+	if token := s.text[value:(wordPart|dot).skip(s.text, value)]; digit.count(token) > 0 || looksRandom(token) {
+		s.secretAfter(start, end, value, always)
+	}
+}
+
+// sqlSecret hides the string after PASSWORD or IDENTIFIED BY.
+func (s *scanner) sqlSecret(start, end int, sure certainty) {
+	if value := blank.skip(s.text, end); value > end && skipQuotes(s.text, value) > value {
+		s.secretAfter(start, end, value, sure)
 	}
 }
 

@@ -5,27 +5,39 @@ import "strings"
 // secretAfter hides a value that is a word of its own, after the label text[start:end].
 // In "sudo -p password: reboot" and "X=--token reboot" that word is the command.
 func (s *scanner) secretAfter(start, end, value int, sure certainty) {
+	if value == len(s.text) {
+		return
+	}
 	start = (wordPart | dot).skipBack(s.text, start)
-	before := s.wordBefore(start)
-	launched := s.launching && (strings.HasPrefix(before, "-") || isLauncher(before[strings.LastIndexByte(before, '/')+1:]))
-	if launched && !s.quotedHeader(before, start, value) || !s.standsAlone(start, end, value) {
+	if s.mayBeLaunchersArgument(start, end, value) || !s.standsAlone(start, end, value) {
 		sure = min(sure, unlessName)
 	}
 	s.secretAt(value, sure)
 }
 
-// quotedHeader knows -H "Name: value", which is one argument whoever takes it.
-func (s *scanner) quotedHeader(before string, start, value int) bool {
-	return (before == "-H" || before == "--header") && s.quotedTogether(start, value)
+func (s *scanner) mayBeLaunchersArgument(start, end, value int) bool {
+	word := s.wordBefore(start)
+	before := s.text[word.start:word.end]
+	if len(before) > 1 && before[0] == '-' && s.text[end-1] == ':' {
+		// No list of launchers is complete, and only in quotes is this a header.
+		return !s.quotedTogether(start, value)
+	}
+	// An expansion or a redirection may leave no argument behind.
+	mayVanish := before == "" && !newline.has(at(s.text, word.end-1)) ||
+		strings.IndexByte("$<>&", at(s.text, blank.skipBack(s.text, word.start)-1)) >= 0
+	return s.launching && (mayVanish || strings.HasPrefix(before, "-") || isLauncher(before[strings.LastIndexByte(before, '/')+1:]))
 }
 
-// standsAlone reports whether the label text[start:end] cannot be the end of an
-// assignment or of a redirection, after which a command could follow.
+// standsAlone reports whether the label text[start:end] cannot be the end of a
+// line, an assignment or a redirection, after which a command could follow.
 func (s *scanner) standsAlone(start, end, value int) bool {
+	text := s.text
+	if gap := text[end:value]; strings.Count(gap, "\n") > strings.Count(gap, "\\\n") {
+		return false
+	}
 	if !s.prefixed && !s.launching {
 		return true
 	}
-	text := s.text
 	opening := (quote | backslash).skipBack(text, start)
 	before := blank.skipBack(text, opening)
 	if strings.ContainsAny(text[max(0, before-2):before], "<>") && !wordPart.has(at(text, before-1)) && !newline.has(at(text, before-1)) {
@@ -35,7 +47,7 @@ func (s *scanner) standsAlone(start, end, value int) bool {
 		return false
 	}
 	opened := text[opening:start]
-	closed := text[wordEnd(text, start, end):]
+	closed := text[(wordPart|dot).skip(text, start):]
 	closed = closed[:skipQuotes(closed, 0)]
 	// A quote after the colon may end a string that began far back.
 	if skipQuotes(text, end) > end && text[end-1] == ':' && skipQuotes(text, end) != skipQuotes(text, value) {
@@ -52,11 +64,6 @@ func (s *scanner) standsAlone(start, end, value int) bool {
 	}
 }
 
-// wordEnd returns where the label's name stops and its quotes and colon begin.
-func wordEnd(text string, start, end int) int {
-	return min(end, (wordPart|dot).skip(text, start))
-}
-
 // quotedTogether reports whether a quote before the label comes again right after
 // the value. Were the second an opening one, the value would not be a whole word.
 func (s *scanner) quotedTogether(start, value int) bool {
@@ -70,14 +77,18 @@ func (s *scanner) quotedTogether(start, value int) bool {
 	return at(text, closing) == opening && (closing+1 == len(text) || (blank | newline | operator).has(after) || after == ',' || after == ']' || after == ')')
 }
 
+func startsArgument(text string, i int) bool {
+	return i == 0 || (blank | newline | quote).has(text[i-1])
+}
+
 // wordBefore returns the argument before the one at start, without its quotes.
-func (s *scanner) wordBefore(start int) string {
+func (s *scanner) wordBefore(start int) span {
 	const between = blank | quote | backslash
 	end := between.skipBack(s.text, start)
 	for end > 0 && (s.text[end-1] == ',' || strings.HasSuffix(s.text[:end], "\\\n")) {
 		end = between.skipBack(s.text, end-1)
 	}
-	return s.text[inert.skipBack(s.text, end):end]
+	return span{inert.skipBack(s.text, end), end}
 }
 
 // nextArgument returns the start of the argument after the one that ends at end,
@@ -86,7 +97,10 @@ func (s *scanner) nextArgument(end int) int {
 	text := s.text
 	closed := skipQuotes(text, end)
 	if closed > end && at(text, closed) == ',' {
-		return (blank | newline).skip(text, closed+1)
+		if next := (blank | newline).skip(text, closed+1); skipQuotes(text, next) > next {
+			return next
+		}
+		return len(text)
 	}
 	next := blank.skip(text, closed)
 	if next == closed {

@@ -5,10 +5,12 @@ import "strings"
 // A scanner passes once over the words of a text.
 type scanner struct {
 	text      string
-	variables *variables
+	variables variables
 	secrets   []span
 	// settled is the end of the text that needs no second look.
 	settled int
+	// valuesFrom is the end of the last long value. Reading it again for each name in it would be quadratic.
+	valuesFrom int
 
 	previous string
 	// option belongs to the program of the current command.
@@ -19,6 +21,8 @@ type scanner struct {
 	unpairedQuotes byte
 	// launching means that a launcher may still be reading its own arguments.
 	launching bool
+	// programAt is where a plain word would end the launcher's arguments, as in "sudo mysql".
+	programAt int
 	// launcherQuoted means that the next separator may be part of a launcher's argument.
 	launcherQuoted bool
 	// prefixed means that an assignment or a redirection has been seen: a command may follow either.
@@ -27,8 +31,8 @@ type scanner struct {
 	sql      bool
 }
 
-func find(text string, variables *variables) []span {
-	s := scanner{text: text, variables: variables}
+func find(text string) []span {
+	s := scanner{text: text, variables: variables{text: text}}
 	for i := 0; i < len(text); {
 		if wordPart.has(text[i]) {
 			end := wordPart.skip(text, i)
@@ -54,6 +58,10 @@ func (s *scanner) punctuation(i int) {
 		s.launcherQuoted = true
 	case '\\', '(', '{', '`':
 		s.launcherQuoted = true
+	case ':':
+		if strings.HasPrefix(s.text[i:], "://") {
+			s.userinfoSecret(i + len("://"))
+		}
 	case '=', '<', '>':
 		s.prefixed = true
 	case ';', '&', '|', '\n':
@@ -70,34 +78,59 @@ func (s *scanner) punctuation(i int) {
 func (s *scanner) word(start, end int) {
 	word := s.text[start:end]
 	if start >= s.settled {
-		s.shapedSecret(start, end)
+		// Every shape is long, or has one of these beside its first word.
+		if next := at(s.text, end); len(word) >= minRandom || next == '.' || next == '~' || upper.has(word[0]) {
+			s.shapedSecret(start, end)
+		}
 		if sure := secrecy(word); sure != never {
 			s.namedSecret(start, end, sure)
 		}
-		if word[0] == '-' {
+		if word[0] == '-' && s.option.exists() {
 			s.optionSecret(start, end)
-		} else {
-			s.phraseSecret(start, end)
 		}
 	}
-	if isLauncher(word) {
-		s.launcherQuoted = s.launching && s.launcherQuoted
-		s.launching, s.option = true, passwordOption{}
-	}
-	if option, ok := passwordOptionOf(s.previous, word); ok {
-		s.option, s.unpairedQuotes = option, 0
-		if quote.has(at(s.text, end)) && at(s.text, end) == at(s.text, start-1) {
-			s.punctuation(start - 1)
-		}
-		s.programDoubtful = s.launching && strings.HasPrefix(s.wordBefore(start), "-") && s.previous != "--"
+	if start == s.programAt && lower.has(word[0]) && at(s.text, end) == ' ' {
+		s.launching = false
 	}
 	switch word {
+	case "Bearer", "bearer", "BEARER":
+		s.bearerSecret(start, end)
+	case "by", "BY":
+		if strings.EqualFold(s.previous, "identified") {
+			s.sqlSecret(start, end, always)
+		}
 	case "alias":
 		s.aliasing = true
 	case "alter", "ALTER", "CREATE", "role", "encrypted", "with":
 		s.sql = true
+	default:
+		if isLauncher(word) {
+			s.launcher(word, end)
+		}
+		if option := passwordOptionOf(s.previous, word); option.exists() {
+			s.program(option, start, end)
+		}
 	}
 	s.previous = word
+}
+
+func (s *scanner) launcher(name string, end int) {
+	if !s.launching {
+		s.launcherQuoted = false
+		if takesProgramFirst(name) && at(s.text, end) == ' ' {
+			s.programAt = end + 1
+		}
+	}
+	s.launching, s.option = true, passwordOption{}
+}
+
+func (s *scanner) program(option passwordOption, start, end int) {
+	s.option, s.unpairedQuotes = option, 0
+	if quote.has(at(s.text, end)) && at(s.text, end) == at(s.text, start-1) {
+		s.punctuation(start - 1)
+	}
+	afterOption := strings.HasPrefix(s.previous, "-") && s.previous != "--"
+	s.programDoubtful = s.launching && (afterOption || !startsArgument(s.text, start))
 }
 
 // hide ignores a range that is empty or overlaps the last one.

@@ -20,17 +20,17 @@ func (s *scanner) secretAt(start int, sure certainty) {
 // valueAt returns the part of the value at start that should be hidden, which may be empty.
 func (s *scanner) valueAt(start int, sure certainty) span {
 	start = skipQuotes(s.text, start)
-	if start < s.settled || at(s.text, start) == '$' {
+	if start < max(s.settled, s.valuesFrom) || at(s.text, start) == '$' {
 		return span{}
 	}
 	end := s.inertEnd(start, "")
+	if end-start > maxReread {
+		s.valuesFrom = end
+	}
 	value := withoutPath(s.text[start:end])
 	called := at(s.text, end) == '(' && looksLikeName(value)
 	if !called && sure.accepts(value) {
 		return span{start, start + len(value)}
-	}
-	if end-start > maxReread {
-		s.settled = end
 	}
 	return span{}
 }
@@ -124,9 +124,7 @@ func looksRandom(value string) bool {
 
 // looksLikeName reports whether a value could well be a program, a function or a resource.
 func looksLikeName(value string) bool {
-	return !looksRandom(value) && !strings.ContainsFunc(value, func(r rune) bool {
-		return strings.ContainsRune("!#%=@^$", r)
-	})
+	return !looksRandom(value) && !strings.ContainsAny(value, "!#%@^$")
 }
 
 func isPlaceholder(value string) bool {

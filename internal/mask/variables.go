@@ -51,16 +51,42 @@ func (v *variables) readUses() {
 
 // startsCommand reports whether the word at i is in the place of a command or a script.
 func startsCommand(text string, i int) bool {
-	i = (blank | quote | backslash).skipBack(text, i)
-	if i == 0 || strings.IndexByte(";&|\n({`!)", text[i-1]) >= 0 || strings.HasSuffix(text[:i], "<<<") || strings.HasSuffix(text[:i], `"command":`) {
+	if at(text, (quote|backslash).skipBack(text, i)-1) == '=' {
+		return false
+	}
+	// Walk back over assignments, numbers, options and their values.
+	for needsOption := false; ; {
+		end := (blank | quote | backslash).skipBack(text, i)
+		i = inert.skipBack(text, end)
+		word := text[i:end]
+		switch {
+		case word == "":
+			return !needsOption && (end == 0 || strings.IndexByte(";&|\n({`)", text[end-1]) >= 0 || strings.HasSuffix(text[:end], "<<<"))
+		case leadsToCommand(word):
+			return !needsOption
+		case word[0] == '-':
+			needsOption = false
+		case needsOption:
+			return false
+		default:
+			needsOption = !digit.has(word[0]) && !strings.Contains(word, "=")
+			if word == ":" && strings.HasSuffix(text[:end], `"command":`) {
+				return true
+			}
+		}
+	}
+}
+
+func leadsToCommand(word string) bool {
+	switch word = word[strings.LastIndexByte(word, '/')+1:]; word {
+	case "then", "else", "elif", "do", "if", "while", "until", "!", "source", "-exec", "-execdir":
 		return true
 	}
-	switch word := text[wordPart.skipBack(text, i):i]; word {
-	case "then", "else", "elif", "do", "if", "while", "until", "source", "sh", "bash", "-c", "-lc", "-ec", "-exec":
-		return true
-	default:
-		return isLauncher(word)
-	}
+	return isShell(word) || isLauncher(word)
+}
+
+func isShell(word string) bool {
+	return word == "sh" || word == "bash" || word == "zsh" || word == "dash" || word == "ksh"
 }
 
 // pipesIntoShell knows "echo $X | sh", but not a download that is piped there.
@@ -71,7 +97,7 @@ func pipesIntoShell(text string) bool {
 			continue
 		}
 		for word := range strings.FieldsFuncSeq(line[pipe:], func(r rune) bool { return r < 'a' || r > 'z' }) {
-			if word == "sh" || word == "bash" || word == "zsh" || word == "dash" {
+			if isShell(word) {
 				return true
 			}
 		}

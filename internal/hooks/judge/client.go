@@ -78,7 +78,7 @@ func (e *exchange) option() option.RequestOption {
 			return nil, err
 		}
 		body, err := io.ReadAll(io.LimitReader(response.Body, maxReply+1))
-		response.Body.Close()
+		_ = response.Body.Close()
 		if err != nil {
 			return nil, err
 		}
