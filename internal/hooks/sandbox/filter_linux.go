@@ -33,7 +33,7 @@ func allow(calls string, when ...seccomp.ArgumentConditions) rule {
 }
 
 func fail(calls string, errno unix.Errno) rule {
-	return rule{calls: calls, action: seccomp.ActionErrno | seccomp.Action(errno)}
+	return rule{calls: calls, action: seccomp.ActionErrno | seccomp.Action(errno&unix.SECCOMP_RET_DATA)}
 }
 
 func all(conditions ...seccomp.Condition) seccomp.ArgumentConditions { return conditions }
@@ -124,7 +124,7 @@ func loadFilter(filter []unix.SockFilter, asksServer bool) error {
 	if asksServer {
 		flags = unix.SECCOMP_FILTER_FLAG_NEW_LISTENER
 	}
-	program := unix.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]}
+	program := unix.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]} //nolint:gosec // the fixed rules make a few hundred instructions
 	listener, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, flags, uintptr(unsafe.Pointer(&program)))
 	if errno != 0 {
 		return errno

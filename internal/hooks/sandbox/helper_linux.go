@@ -44,7 +44,7 @@ func Child() {
 		os.Exit(1)
 	case janitorFlag:
 		sweepAfter(os.Stdin)
-		os.Exit(0)
+		syscall.Exit(0) // Close is waiting, and under the race detector os.Exit sleeps
 	}
 }
 
@@ -83,6 +83,6 @@ func becomeInterpreter(control *os.File) error {
 	if err := loadFilter(orders.Filter, orders.ABI < abiScopesSignals); err != nil {
 		return fmt.Errorf("applying seccomp: %w", err)
 	}
-	err := syscall.Exec(orders.Command[0], orders.Command, orders.Environment)
+	err := syscall.Exec(orders.Command[0], orders.Command, orders.Environment) //nolint:gosec // the server chose the command
 	return fmt.Errorf("starting %s: %w", orders.Command[0], err)
 }

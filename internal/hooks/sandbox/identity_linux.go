@@ -38,7 +38,7 @@ func handOver(p *process) error {
 		return nil
 	}
 	folder := string(p.workspace)
-	err := errors.Join(os.Chown(folder, -1, nobody), os.Chmod(folder, 0o710), os.Chown(p.workspace.scratch(), nobody, nobody))
+	err := errors.Join(os.Chown(folder, -1, nobody), os.Chmod(folder, 0o710), os.Chown(p.workspace.scratch(), nobody, nobody)) //nolint:gosec // the group must enter the folder
 	for _, stream := range p.streams() {
 		err = errors.Join(err, stream.theirs.Chown(nobody, nobody))
 	}

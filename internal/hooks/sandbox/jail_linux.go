@@ -68,10 +68,19 @@ func (j *jail) close() {
 
 // prepare returns a confined interpreter that is waiting for its script.
 func (j *jail) prepare(ctx context.Context, lang language, network bool) (*process, error) {
-	p, err := newProcess()
+	w, err := nameWorkspace()
 	if err != nil {
 		return nil, err
 	}
+	var p *process
+	if err = j.janitor.watch(w, noGroup); err == nil {
+		p, err = newProcess(w)
+	}
+	if err != nil {
+		j.janitor.forget(w)
+		return nil, err
+	}
+	p.cleanups = append(p.cleanups, func() { j.janitor.forget(w) })
 	if err := j.confine(ctx, p, lang, network); err != nil {
 		return nil, errors.Join(err, p.discard())
 	}
@@ -92,15 +101,14 @@ func (j *jail) confine(ctx context.Context, p *process, lang language, network b
 	}
 	group := p.cmd.Process.Pid
 	p.cleanups = append(p.cleanups, func() {
-		control.Close()
+		_ = control.Close()
 		reapOrphans(group)
-		j.janitor.forget(group)
 	})
-	if err := j.janitor.watch(group, p.workspace); err != nil {
+	if err := j.janitor.watch(p.workspace, group); err != nil {
 		return err
 	}
 
-	defer context.AfterFunc(ctx, func() { control.Close() })()
+	defer context.AfterFunc(ctx, func() { _ = control.Close() })()
 	if err := handshake(p, control, orders); err != nil {
 		if ctx.Err() != nil {
 			return ctx.Err()
@@ -170,7 +178,7 @@ func handshake(p *process, control *net.UnixConn, orders plan) error {
 		if err != nil {
 			return err
 		}
-		p.cleanups = append(p.cleanups, func() { listener.Close() })
+		p.cleanups = append(p.cleanups, func() { _ = listener.Close() })
 		go refereeSignals(listener, p.cmd.Process.Pid)
 	}
 	_, err = control.Read(make([]byte, 1))

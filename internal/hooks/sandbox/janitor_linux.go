@@ -19,29 +19,33 @@ var errClosed = errors.New("the sandbox is closed")
 // pipe closes. A parent-death signal would reach only the interpreter.
 type janitor struct {
 	mu      sync.Mutex
-	charges map[int]workspace // by process group
+	charges map[workspace]int // to its process group
 	cmd     *exec.Cmd
 	pipe    io.WriteCloser
 	closed  bool
 }
 
-// A notice puts a group in the janitor's charge, or with no workspace takes it out.
+// noGroup is the group of a workspace whose process has yet to start.
+const noGroup = 0
+
+// A notice puts a workspace and its group in the janitor's charge, or takes them out.
 type notice struct {
-	Group     int
 	Workspace workspace
+	Group     int
+	Done      bool
 }
 
-func newJanitor() *janitor { return &janitor{charges: map[int]workspace{}} }
+func newJanitor() *janitor { return &janitor{charges: map[workspace]int{}} }
 
 // watch must succeed before a script runs. It starts the janitor if none is alive.
-func (j *janitor) watch(group int, w workspace) error {
+func (j *janitor) watch(w workspace, group int) error {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if j.closed {
 		return errClosed
 	}
-	j.charges[group] = w
-	if j.cmd != nil && j.tell(notice{group, w}) == nil {
+	j.charges[w] = group
+	if j.cmd != nil && j.tell(notice{Workspace: w, Group: group}) == nil {
 		return nil
 	}
 	if err := j.replace(); err != nil {
@@ -50,12 +54,12 @@ func (j *janitor) watch(group int, w workspace) error {
 	return nil
 }
 
-func (j *janitor) forget(group int) {
+func (j *janitor) forget(w workspace) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	delete(j.charges, group)
+	delete(j.charges, w)
 	if j.cmd != nil {
-		_ = j.tell(notice{Group: group}) // the next watch replaces a dead janitor
+		_ = j.tell(notice{Workspace: w, Done: true}) // the next watch replaces a dead janitor
 	}
 }
 
@@ -71,7 +75,7 @@ func (j *janitor) tell(n notice) error { return json.NewEncoder(j.pipe).Encode(n
 
 func (j *janitor) dismiss() {
 	if j.cmd != nil {
-		j.pipe.Close()
+		_ = j.pipe.Close()
 		_ = j.cmd.Wait() // there is nothing more to do if it failed
 		j.cmd = nil
 	}
@@ -88,8 +92,8 @@ func (j *janitor) replace() error {
 		return err
 	}
 	j.cmd, j.pipe = cmd, pipe
-	for group, w := range j.charges {
-		if err := j.tell(notice{group, w}); err != nil {
+	for w, group := range j.charges {
+		if err := j.tell(notice{Workspace: w, Group: group}); err != nil {
 			return err
 		}
 	}
@@ -100,22 +104,23 @@ func (j *janitor) replace() error {
 func sweepAfter(server io.Reader) {
 	// A service manager signals all of a service's processes at once.
 	signal.Ignore(syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM)
-	charges := map[int]workspace{}
+	charges := map[workspace]int{}
 	for notices := json.NewDecoder(server); ; {
 		var n notice
 		if notices.Decode(&n) != nil {
 			break
 		}
-		if n.Workspace == "" {
-			delete(charges, n.Group)
-		} else if n.Group > 1 { // to kill, "group 1" means every process
-			charges[n.Group] = n.Workspace
+		charges[n.Workspace] = n.Group
+		if n.Done {
+			delete(charges, n.Workspace)
 		}
 	}
-	for group := range charges {
-		killGroup(group)
+	for _, group := range charges {
+		if group > 1 { // to kill, 0 means the caller's own group and 1 every process
+			killGroup(group)
+		}
 	}
-	for _, w := range charges {
+	for w := range charges {
 		if w.remove() != nil {
 			time.Sleep(watchInterval) // a dying script was still making files
 			_ = w.remove()

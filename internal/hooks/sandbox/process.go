@@ -33,8 +33,8 @@ type process struct {
 	exited chan struct{} // closed once the interpreter is dead and its group killed
 }
 
-func newProcess() (*process, error) {
-	w, err := newWorkspace()
+func newProcess(w workspace) (*process, error) {
+	err := w.create()
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +61,7 @@ func (p *process) start(command, environment []string, extra ...*os.File) error 
 	}
 	p.cmd = cmd
 	for _, stream := range p.streams() {
-		stream.theirs.Close()
+		_ = stream.theirs.Close()
 	}
 	go func() {
 		_ = cmd.Wait() // exitCode reads the outcome from ProcessState
@@ -87,7 +87,7 @@ func (p *process) run(ctx context.Context, job Job) (result Result, err error) {
 	}
 	go func() {
 		_, _ = p.stdin.ours.Write(input) // a script need not read its input
-		p.stdin.ours.Close()
+		_ = p.stdin.ours.Close()
 	}()
 
 	ctx, abort := context.WithCancel(ctx)
@@ -155,8 +155,8 @@ func (p *process) kill() {
 
 func (p *process) closeStreams() {
 	for _, stream := range p.streams() {
-		stream.ours.Close()
-		stream.theirs.Close()
+		_ = stream.ours.Close()
+		_ = stream.theirs.Close()
 	}
 }
 
@@ -164,10 +164,11 @@ func (p *process) closeStreams() {
 func (p *process) discard() error {
 	p.kill()
 	p.closeStreams()
+	err := p.workspace.remove()
 	for _, cleanup := range slices.Backward(p.cleanups) {
 		cleanup()
 	}
-	if err := p.workspace.remove(); err != nil {
+	if err != nil {
 		return fmt.Errorf("removing the script's files: %w", err)
 	}
 	return nil

@@ -68,7 +68,7 @@ func refereeSignals(listener *os.File, group int) {
 
 // callIsHeld looks first because receiving blocks, whatever the descriptor's mode.
 func callIsHeld(listener uintptr) bool {
-	poll := []unix.PollFd{{Fd: int32(listener), Events: unix.POLLIN}}
+	poll := []unix.PollFd{{Fd: int32(listener), Events: unix.POLLIN}} //nolint:gosec // a descriptor is a C int
 	for {
 		if _, err := unix.Poll(poll, 0); !errors.Is(err, unix.EINTR) {
 			return poll[0].Revents&unix.POLLIN != 0

@@ -10,11 +10,15 @@ func (unconfined) launch(_ context.Context, lang language, _ bool) (*process, er
 	if err != nil {
 		return nil, err
 	}
-	p, err := newProcess()
+	w, err := nameWorkspace()
 	if err != nil {
 		return nil, err
 	}
-	p.begin = func() error { return p.start(append(command, p.workspace.script()), p.workspace.environment()) }
+	p, err := newProcess(w)
+	if err != nil {
+		return nil, err
+	}
+	p.begin = func() error { return p.start(append(command, w.script()), w.environment()) }
 	return p, nil
 }
 

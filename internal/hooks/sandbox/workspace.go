@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"crypto/rand"
 	"errors"
 	"io/fs"
 	"os"
@@ -11,20 +12,20 @@ import (
 // writes only to scratch, so the server's own writes cannot be led astray.
 type workspace string
 
-func newWorkspace() (workspace, error) {
-	temp, err := filepath.Abs(os.TempDir())
-	if err != nil {
-		return "", err
+// nameWorkspace makes nothing yet, so that the janitor can hear of it first.
+func nameWorkspace() (workspace, error) {
+	path, err := filepath.Abs(filepath.Join(os.TempDir(), "pdp-hook-"+rand.Text()))
+	return workspace(path), err
+}
+
+func (w workspace) create() error {
+	if err := os.Mkdir(string(w), 0o700); err != nil {
+		return err
 	}
-	folder, err := os.MkdirTemp(temp, "pdp-hook-")
-	if err != nil {
-		return "", err
-	}
-	w := workspace(folder)
 	if err := os.Mkdir(w.scratch(), 0o700); err != nil {
-		return "", errors.Join(err, w.remove())
+		return errors.Join(err, w.remove())
 	}
-	return w, nil
+	return nil
 }
 
 func (w workspace) path(name string) string { return filepath.Join(string(w), name) }
