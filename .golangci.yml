@@ -39,60 +39,60 @@ linters:
           list-mode: lax
           files: ["**/internal/cli/**", "!$test"]
           deny: &upwards [{pkg: pdp/internal, desc: imports point down the table in docs/architecture.md}]
-          allow: [pdp/internal/server, pdp/internal/api, pdp/internal/decide, pdp/internal/admin, pdp/internal/metrics, pdp/internal/snapshot, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/hooks, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/mask]
+          allow: [pdp/internal/server, pdp/internal/api, pdp/internal/decide, pdp/internal/admin, pdp/internal/approval, pdp/internal/metrics, pdp/internal/audit, pdp/internal/snapshot, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/journal, pdp/internal/client, pdp/internal/hooks, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible]
         server:
           list-mode: lax
           files: ["**/internal/server/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/api, pdp/internal/decide, pdp/internal/admin, pdp/internal/metrics, pdp/internal/snapshot, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/hooks, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/mask]
+          allow: [pdp/internal/api, pdp/internal/decide, pdp/internal/admin, pdp/internal/approval, pdp/internal/metrics, pdp/internal/audit, pdp/internal/snapshot, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/journal, pdp/internal/client, pdp/internal/hooks, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible]
         api:
           list-mode: lax
           files: ["**/internal/api/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/decide, pdp/internal/admin, pdp/internal/metrics, pdp/internal/snapshot, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/hooks, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/mask]
+          allow: [pdp/internal/decide, pdp/internal/admin, pdp/internal/approval, pdp/internal/metrics, pdp/internal/audit, pdp/internal/snapshot, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/journal, pdp/internal/client, pdp/internal/hooks, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible]
         decide-admin:
           list-mode: lax
           files: ["**/internal/decide/**", "**/internal/admin/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/metrics, pdp/internal/snapshot, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/hooks, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/mask]
-        metrics:
+          allow: [pdp/internal/approval, pdp/internal/metrics, pdp/internal/audit, pdp/internal/snapshot, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/journal, pdp/internal/client, pdp/internal/hooks, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible]
+        approval-metrics:
           list-mode: lax
-          files: ["**/internal/metrics/**", "!$test"]
+          files: ["**/internal/approval/**", "**/internal/metrics/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/snapshot, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/hooks, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/mask]
-        snapshot:
+          allow: [pdp/internal/audit, pdp/internal/snapshot, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/journal, pdp/internal/client, pdp/internal/hooks, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible]
+        audit-snapshot:
           list-mode: lax
-          files: ["**/internal/snapshot/**", "!$test"]
+          files: ["**/internal/audit/**", "**/internal/snapshot/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/hooks, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/mask]
-        auth-document-store:
+          allow: [pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/journal, pdp/internal/client, pdp/internal/hooks, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible]
+        auth-document-store-journal-client:
           list-mode: lax
-          files: ["**/internal/auth/**", "**/internal/document/**", "**/internal/store/**", "!$test"]
+          files: ["**/internal/auth/**", "**/internal/document/**", "**/internal/store/**", "**/internal/journal/**", "**/internal/client/**", "!$test"]
           deny: *upwards
-          allow: &hooksAndBelow [pdp/internal/hooks, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/mask]
+          allow: [pdp/internal/hooks, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible]
         hooks:
           list-mode: lax
           files: ["**/internal/hooks/**", "!$test"]
           deny: *upwards
-          allow: *hooksAndBelow
+          allow: [pdp/internal/hooks/, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible]
         policy:
           list-mode: lax
           files: ["**/internal/policy/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/mask]
+          allow: [pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible]
         pattern:
           list-mode: lax
           files: ["**/internal/pattern/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/mask]
+          allow: [pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible]
         shell-sqltext:
           list-mode: lax
           files: ["**/internal/shell/**", "**/internal/sqltext/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/fault, pdp/internal/mask]
-        fault-mask:
+          allow: [pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible]
+        fault-history-mask-visible:
           list-mode: lax
-          files: ["**/internal/fault/**", "**/internal/mask/**", "!$test"]
+          files: ["**/internal/fault/**", "**/internal/history/**", "**/internal/mask/**", "**/internal/visible/**", "!$test"]
           deny: *upwards
   exclusions:
     presets: [std-error-handling, common-false-positives]

@@ -20,6 +20,8 @@ paths:
       parameters:
         - {name: explain, in: query, description: Add every command found and the rules that match it., schema: {type: boolean}}
         - {name: dryRun, in: query, description: Evaluate without effect. Not open to the runtime role., schema: {type: boolean}}
+        - {name: traceparent, in: header, description: Its trace and span ids are recorded., schema: {type: string}}
+        - {name: X-Correlation-Id, in: header, description: Is recorded., schema: {type: string}}
       requestBody:
         required: true
         content:
@@ -601,6 +603,189 @@ paths:
         "413": {$ref: "#/components/responses/TooLarge"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
+  /api/v1/approvals:
+    get:
+      operationId: listApprovals
+      tags: [approvals]
+      summary: List the pending approvals, oldest first (reader)
+      parameters: [{$ref: "#/components/parameters/Cursor"}, {$ref: "#/components/parameters/Limit"}]
+      responses:
+        "200":
+          description: A page of approvals.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Approvals"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/approvals/{threadId}:
+    parameters: [{$ref: "#/components/parameters/ThreadId"}]
+    get:
+      operationId: listThreadApprovals
+      tags: [approvals]
+      summary: List a thread's pending approvals (reader)
+      parameters: [{$ref: "#/components/parameters/Cursor"}, {$ref: "#/components/parameters/Limit"}]
+      responses:
+        "200":
+          description: A page of approvals.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Approvals"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/approvals/{threadId}/{id}:
+    parameters: [{$ref: "#/components/parameters/ThreadId"}, {$ref: "#/components/parameters/ApprovalId"}]
+    get:
+      operationId: getApproval
+      tags: [approvals]
+      summary: Read or wait for an approval (reader; runtime for its own)
+      parameters:
+        - {name: wait, in: query, description: "How long to wait while it is pending, such as 30s; 5m at most.", schema: {type: string}}
+      responses:
+        "200":
+          description: The approval.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Approval"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/approvals/{threadId}/{id}/decision:
+    parameters: [{$ref: "#/components/parameters/ThreadId"}, {$ref: "#/components/parameters/ApprovalId"}]
+    post:
+      operationId: decideApproval
+      tags: [approvals]
+      summary: Approve or reject (admin)
+      parameters: [{$ref: "#/components/parameters/DryRun"}]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/ApprovalDecision"}}}
+      responses:
+        "200":
+          description: The approval.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Approval"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v2/audit:
+    get:
+      operationId: findRecords
+      tags: [audit]
+      summary: Search or export the audit log, newest first (reader)
+      description: A record must match all filters. An unknown parameter is refused.
+      parameters:
+        - {name: id, in: query, schema: {type: string, format: uuid}}
+        - {name: decisionId, in: query, description: A decision and the further records of its request., schema: {type: string, format: uuid}}
+        - {name: event, in: query, schema: {$ref: "#/components/schemas/AuditEvent"}}
+        - {name: caller, in: query, schema: {type: string}}
+        - {name: agentName, in: query, schema: {type: string}}
+        - {name: threadId, in: query, schema: {type: string}}
+        - {name: toolName, in: query, schema: {type: string}}
+        - {name: toolUseId, in: query, schema: {type: string}}
+        - {name: decision, in: query, schema: {type: string}}
+        - {name: source, in: query, schema: {type: string}}
+        - {name: hook, in: query, schema: {type: string}}
+        - {name: approvalId, in: query, schema: {type: string}}
+        - {name: traceId, in: query, schema: {type: string}}
+        - {name: spanId, in: query, schema: {type: string}}
+        - {name: correlationId, in: query, schema: {type: string}}
+        - {name: revision, in: query, schema: {type: string}}
+        - {name: verdict, in: query, description: Another name for decision., schema: {type: string}}
+        - {name: rule, in: query, description: The pattern of the rule that decided., schema: {type: string}}
+        - {name: since, in: query, description: "Inclusive: a time, a date, or how long ago, such as 7d.", schema: {type: string}}
+        - {name: until, in: query, description: "Exclusive, in the same forms.", schema: {type: string}}
+        - {name: format, in: query, description: "jsonl sends all matches, one to a line.", schema: {type: string, enum: [json, jsonl]}}
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/LogLimit"
+      responses:
+        "200":
+          description: A page of records, or an export. The connection is broken if an export fails part way.
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Records"}}
+            application/x-ndjson: {}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v2/audit/verify:
+    get:
+      operationId: verifyAudit
+      tags: [audit]
+      summary: Check the hash chains (reader)
+      parameters:
+        - {name: head, in: query, description: Heads from the service's log that the chains must pass through., schema: {type: array, items: {type: string}}}
+      responses:
+        "200":
+          description: The findings.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Verification"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v2/revisions:
+    get:
+      operationId: listRevisions
+      tags: [history]
+      summary: List the changes of documents, newest first (reader; admin for those of tokens)
+      parameters:
+        - {name: kind, in: query, schema: {$ref: "#/components/schemas/DocumentKind"}}
+        - {name: name, in: query, schema: {type: string}}
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/LogLimit"
+      responses:
+        "200":
+          description: A page of revisions.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Revisions"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v2/revisions/{revision}:
+    parameters: [{$ref: "#/components/parameters/Revision"}]
+    get:
+      operationId: getRevision
+      tags: [history]
+      summary: Read one change with its document (reader)
+      responses:
+        "200":
+          description: The revision.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Revision"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v2/revisions/{revision}/restore:
+    parameters: [{$ref: "#/components/parameters/Revision"}]
+    post:
+      operationId: restoreRevision
+      tags: [history]
+      summary: Put a revision's document back (admin)
+      parameters: [{$ref: "#/components/parameters/IfMatch"}, {$ref: "#/components/parameters/DryRun"}]
+      responses:
+        "200":
+          description: The new revision.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Revision"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "412": {$ref: "#/components/responses/Changed"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
   /healthz:
     get:
       operationId: health
@@ -618,7 +803,7 @@ paths:
     get:
       operationId: ready
       tags: [operations]
-      summary: There is a usable policy
+      summary: There is a usable policy, and decisions can be recorded
       security: []
       responses:
         "200":
@@ -661,6 +846,10 @@ components:
     DryRun: {name: dryRun, in: query, description: Check the request and store nothing., schema: {type: boolean}}
     Cursor: {name: cursor, in: query, description: The nextCursor of the page before., schema: {type: string}}
     Limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 1000}}
+    LogLimit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+    ThreadId: {name: threadId, in: path, required: true, schema: {$ref: "#/components/schemas/Name"}}
+    ApprovalId: {name: id, in: path, required: true, description: The approval_id from /decide., schema: {type: string}}
+    Revision: {name: revision, in: path, required: true, schema: {type: integer, format: int64}}
 
   headers:
     ETag: {required: true, description: The version of the stored document., schema: {type: string}}
@@ -784,6 +973,9 @@ components:
     Damaged:
       description: A stored document cannot be read. PUT or DELETE repairs it.
       content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    Conflict:
+      description: The approval is no longer pending, or something stored is damaged.
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
     Changed:
       description: If-Match does not name the present version.
       content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
@@ -817,6 +1009,9 @@ components:
         run_mode: {$ref: "#/components/schemas/RunMode"}
         requires_approval: {type: boolean, nullable: true, description: The runtime's own Ask flag for this tool.}
         cwd: {type: string, maxLength: 4096, nullable: true, description: The folder that relative paths start from.}
+        tool_use_id: {type: string, maxLength: 512, nullable: true, description: The runtime's id for this call.}
+        request_approval: {type: boolean, nullable: true, description: Have an ask come with an approval_id. Needs thread_id.}
+        approval_id: {type: string, maxLength: 512, nullable: true, description: Use this approval for the call.}
         tool_result: {description: For PostToolUse., nullable: true}
         tool_succeeded: {type: boolean, default: true, description: PostToolUse hooks run only on success.}
         final_output: {type: string, description: For Stop.}
@@ -830,7 +1025,7 @@ components:
       properties:
         decision: {type: string, enum: [allow, ask, deny]}
         reason: {type: string}
-        source: {type: string, enum: [unavailable, tool, guard, mode, hook, policy, unresolved, default, identity, max_rejections]}
+        source: {type: string, enum: [unavailable, tool, guard, mode, hook, policy, unresolved, default, identity, approval, max_rejections]}
         rule: {$ref: "#/components/schemas/Match"}
         hook: {type: string, description: The hook that decided.}
         override:
@@ -851,7 +1046,8 @@ components:
           required: [commands]
           properties:
             commands: {type: array, items: {$ref: "#/components/schemas/Finding"}}
-        decision_id: {type: string, format: uuid, description: Absent in a dry run.}
+        approval_id: {type: string}
+        decision_id: {type: string, format: uuid, description: "The audit record. Absent in a dry run, and where the verdict is a deny because it cannot be recorded."}
         revision: {type: integer, format: int64}
         stale: {type: boolean, description: "The store is out of reach, so the policy may be out of date."}
         dry_run: {type: boolean}
@@ -1111,6 +1307,144 @@ components:
       required: [value]
       properties:
         value: {type: array, items: {$ref: "#/components/schemas/Token"}}
+        nextCursor: {type: string, description: Absent on the last page.}
+
+    RecordedCall:
+      type: object
+      description: A call with its secrets masked.
+      properties:
+        agentName: {type: string}
+        threadId: {type: string}
+        toolName: {type: string}
+        toolUseId: {type: string}
+        input: {type: object}
+        masked: {type: boolean, description: The input had secrets.}
+        cwd: {type: string}
+        runMode: {$ref: "#/components/schemas/RunMode"}
+        requiresApproval: {type: boolean}
+        traceId: {type: string}
+        spanId: {type: string}
+        correlationId: {type: string}
+        source: {type: string}
+        reason: {type: string}
+        rule: {$ref: "#/components/schemas/Match"}
+    Approval:
+      allOf:
+        - $ref: "#/components/schemas/RecordedCall"
+        - type: object
+          required: [id, status, requester, threadId, toolName, createdAt, expiresAt]
+          properties:
+            id: {type: string}
+            status: {type: string, enum: [pending, approved, rejected, expired, used]}
+            requester: {type: string}
+            createdAt: {$ref: "#/components/schemas/Time"}
+            expiresAt: {$ref: "#/components/schemas/Time"}
+            rememberAs: {type: string, description: "The thread allow that rememberFor would add, if there is one."}
+            decidedBy: {type: string}
+            decidedAt: {$ref: "#/components/schemas/Time"}
+            decisionReason: {type: string}
+            usedAt: {$ref: "#/components/schemas/Time"}
+            usedBy: {type: string, description: The tool_use_id of the call that used it.}
+            warnings: {$ref: "#/components/schemas/Warnings"}
+    Approvals:
+      type: object
+      required: [value]
+      properties:
+        value: {type: array, items: {$ref: "#/components/schemas/Approval"}}
+        nextCursor: {type: string, description: Absent on the last page.}
+    ApprovalDecision:
+      type: object
+      additionalProperties: false
+      required: [decision]
+      properties:
+        decision: {type: string, enum: [approve, reject, approved, rejected]}
+        reason: {type: string, maxLength: 4096, description: The agent is told the reason of a rejection.}
+        rememberFor: {$ref: "#/components/schemas/Duration"}
+
+    AuditEvent: {type: string, enum: [ToolDecision, AgentToolExecution, AgentAzCliExecution, HookDecision, HookOverride, ApprovalDecision, ConfigChange]}
+    Record:
+      allOf:
+        - $ref: "#/components/schemas/RecordedCall"
+        - type: object
+          required: [id, event, time, caller, revision]
+          properties:
+            id: {type: string, format: uuid}
+            event: {$ref: "#/components/schemas/AuditEvent"}
+            time: {$ref: "#/components/schemas/Time"}
+            caller: {type: string}
+            decisionId: {type: string, format: uuid, description: The record of the same request that holds the verdict.}
+            hookEvent: {$ref: "#/components/schemas/Event"}
+            decision: {type: string, enum: [allow, ask, deny, approve, reject]}
+            autoApproved: {type: boolean}
+            hook: {type: string}
+            hooks: {type: array, items: {$ref: "#/components/schemas/HookRun"}}
+            updatedInput: {type: object}
+            truncated: {type: boolean, description: "The input was over 64 KiB, and is kept as {sha256, bytes, start}."}
+            result: {description: The tool's result; a long one is kept as an input is., nullable: true}
+            succeeded: {type: boolean}
+            command: {type: string, description: The az command.}
+            approvalId: {type: string}
+            approvedBy: {type: string}
+            document:
+              type: object
+              required: [kind]
+              properties:
+                kind: {$ref: "#/components/schemas/DocumentKind"}
+                name: {type: string}
+                deleted: {type: boolean}
+                restoredFrom: {type: integer, format: int64}
+            revision: {type: integer, format: int64}
+            stale: {type: boolean}
+    Records:
+      type: object
+      required: [value]
+      properties:
+        value: {type: array, items: {$ref: "#/components/schemas/Record"}}
+        nextCursor: {type: string, description: Absent on the last page.}
+    Verification:
+      type: object
+      required: [ok, chains]
+      properties:
+        ok: {type: boolean}
+        chains:
+          type: array
+          items:
+            type: object
+            required: [head, batches, records]
+            properties:
+              head: {type: string, description: "chain:number:hash"}
+              batches: {type: integer}
+              records: {type: integer}
+              removedThrough: {$ref: "#/components/schemas/Time"}
+              faults: {type: array, items: {type: string}}
+
+    DocumentKind: {type: string, enum: [global, agent, thread, tool, enforcement, locks, token, hook, customAgent, threadHooks]}
+    Revision:
+      type: object
+      additionalProperties: false
+      required: [revision, time, author, kind, changes]
+      properties:
+        revision: {type: integer, format: int64}
+        time: {$ref: "#/components/schemas/Time"}
+        author: {type: string}
+        kind: {$ref: "#/components/schemas/DocumentKind"}
+        name: {type: string}
+        deleted: {type: boolean}
+        changes:
+          type: array
+          items:
+            type: object
+            required: [path]
+            properties:
+              path: {type: string, example: deny}
+              removed: {description: The field's old value or an item that left the list., nullable: true}
+              added: {description: The new value or item., nullable: true}
+        document: {description: As stored. Only where one revision is read.}
+    Revisions:
+      type: object
+      required: [value]
+      properties:
+        value: {type: array, items: {$ref: "#/components/schemas/Revision"}}
         nextCursor: {type: string, description: Absent on the last page.}
 
     Problem:

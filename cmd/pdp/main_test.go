@@ -1,15 +1,12 @@
 package main
 
 import (
-	"bufio"
-	"io"
 	"os"
 	"os/exec"
 	"regexp"
 	"runtime"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -41,7 +38,7 @@ func TestREADME(t *testing.T) {
 	}
 
 	folder := t.TempDir()
-	address := serve(t, folder, strings.Fields(string(start[1])))
+	address := startServer(t, folder, nil, strings.Fields(string(start[1]))...).address
 	shell := exec.Command("sh", "-ec", strings.ReplaceAll(script, "127.0.0.1:8080", address))
 	shell.Dir, shell.Env = folder, []string{"PATH=" + os.Getenv("PATH")}
 	output, err := shell.CombinedOutput()
@@ -67,34 +64,4 @@ func walkThrough(readme string) (script string, output []string) {
 		}
 	}
 	return commands.String(), output
-}
-
-// serve runs pdp on a free port until the test ends, when it must stop cleanly on SIGTERM.
-func serve(t *testing.T, folder string, args []string) (address string) {
-	t.Helper()
-	process := exec.Command("pdp", args...)
-	process.Dir, process.Env = folder, []string{"PDP_LISTEN=127.0.0.1:0"}
-	log, err := process.StderrPipe()
-	if err == nil {
-		err = process.Start()
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() {
-		_ = process.Process.Signal(syscall.SIGTERM)
-		rest, _ := io.ReadAll(log)
-		if err := process.Wait(); err != nil {
-			t.Errorf("pdp ended with %v:\n%s", err, rest)
-		}
-	})
-	listening := regexp.MustCompile(`"url":"http://([^"]+)"`)
-	for lines := bufio.NewScanner(log); lines.Scan(); {
-		t.Log(lines.Text())
-		if found := listening.FindStringSubmatch(lines.Text()); found != nil {
-			return found[1]
-		}
-	}
-	t.Fatal("pdp did not start")
-	return ""
 }

@@ -13,6 +13,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"go.uber.org/zap"
 
+	"pdp/internal/approval"
+	"pdp/internal/audit"
 	"pdp/internal/auth"
 	"pdp/internal/document"
 	"pdp/internal/fault"
@@ -21,9 +23,6 @@ import (
 	"pdp/internal/snapshot"
 	"pdp/internal/store"
 )
-
-// syncTimeout bounds the wait for this replica to take in its own write.
-const syncTimeout = 10 * time.Second
 
 var (
 	// ErrNotFound means that the thing named does not exist.
@@ -36,9 +35,10 @@ var (
 
 // A Service carries out the operations. Every field is required.
 type Service struct {
-	Store   *store.Store
-	Replica *snapshot.Replica
-	Engine  *policy.Engine
+	Store     *store.Store
+	Replica   *snapshot.Replica
+	Engine    *policy.Engine
+	Approvals *approval.Service
 	// HooksUnavailable says why hooks of a type cannot run here, or returns nil.
 	HooksUnavailable func(hooks.Type) error
 	Now              func() time.Time
@@ -53,6 +53,9 @@ type Options struct {
 	IfAbsent bool
 	// DryRun checks the write and stores nothing.
 	DryRun bool
+	Trace  audit.Trace
+
+	restoredFrom int64
 }
 
 // A Result is a document as it stands after an operation.
@@ -64,57 +67,20 @@ type Result[T any] struct {
 	Version string `json:"-"`
 }
 
-// An edit turns the stored document into the next one. It runs inside the write
-// transaction. An expired document comes to it as an absent one.
-type edit func(d *store.Document) error
-
-// update is the one way in which documents change.
-func (s *Service) update(ctx context.Context, caller auth.Caller, key store.Key, options Options, change edit) (version string, _ error) {
-	// A client that goes away must not leave a write committed but not in force.
-	ctx = context.WithoutCancel(ctx)
-	var before, after store.Version
-	err := s.Store.Update(ctx, caller.String(), s.Now(), func(ctx context.Context, tx *store.Tx) error {
-		d, err := s.read(ctx, tx, caller, key)
-		if err != nil {
-			return err
-		}
-		if options.IfMatch != nil && !slices.Contains(options.IfMatch, d.Version.String()) || options.IfAbsent && d.Body != nil {
-			return ErrChanged
-		}
-		before, after = d.Version, d.Version
-		existed := d.Body != nil
-		if err := change(&d); err != nil || options.DryRun || (!existed && d.Body == nil) {
-			return err
-		}
-		after, err = tx.Put(ctx, d)
-		return err
-	})
-	if err != nil || options.DryRun {
-		return after.String(), err
-	}
-	if after != before {
-		s.Log.Info("document changed", zap.String("kind", string(key.Kind)), zap.String("name", key.Name),
-			zap.Int64("revision", after.Revision), zap.Stringer("author", caller))
-	}
-
-	ctx, cancel := context.WithTimeout(ctx, syncTimeout)
-	defer cancel()
-	if s.Replica.Sync(ctx) != nil {
-		return "", ErrNotInForce
-	}
-	return after.String(), nil
-}
-
 // A getter is the store or its write transaction.
 type getter interface {
 	Get(ctx context.Context, key store.Key) (store.Document, error)
 }
 
-// read returns a document for a caller, as absent if it has expired.
-func (s *Service) read(ctx context.Context, from getter, caller auth.Caller, key store.Key) (store.Document, error) {
-	if err := s.checkNotRevoked(ctx, from, caller); err != nil {
+func (s *Service) read(ctx context.Context, caller auth.Caller, key store.Key) (store.Document, error) {
+	if err := s.checkNotRevoked(ctx, s.Store, caller); err != nil {
 		return store.Document{}, err
 	}
+	return s.live(ctx, s.Store, key)
+}
+
+// live returns a document, as absent if it has expired.
+func (s *Service) live(ctx context.Context, from getter, key store.Key) (store.Document, error) {
 	d, err := from.Get(ctx, key)
 	if !d.Live(s.Now()) {
 		d.Body, d.ExpiresAt = nil, time.Time{}
@@ -124,7 +90,7 @@ func (s *Service) read(ctx context.Context, from getter, caller auth.Caller, key
 
 // load decodes a document into target, which an absent one leaves as it is.
 func (s *Service) load(ctx context.Context, caller auth.Caller, key store.Key, target any) (version string, _ error) {
-	d, err := s.read(ctx, s.Store, caller, key)
+	d, err := s.read(ctx, caller, key)
 	if err != nil {
 		return "", err
 	}
@@ -138,6 +104,14 @@ func (s *Service) list(ctx context.Context, caller auth.Caller, kind store.Kind)
 	documents, err := s.Store.List(ctx, kind)
 	now := s.Now()
 	return slices.DeleteFunc(documents, func(d store.Document) bool { return !d.Live(now) }), err
+}
+
+// admitReader guards what is read from the store but is no document.
+func (s *Service) admitReader(ctx context.Context, caller auth.Caller) error {
+	if err := caller.Require(auth.Reader); err != nil {
+		return err
+	}
+	return s.checkNotRevoked(ctx, s.Store, caller)
 }
 
 // checkNotRevoked asks the store itself, because the snapshot that accepted the
@@ -189,5 +163,14 @@ func checkName(name string) error {
 		faults.Add("name", "must not be blank")
 	}
 	document.CheckName(&faults, "name", name)
+	return faults.Err()
+}
+
+// checkNames is for names that are only looked up, and may be empty.
+func checkNames(names ...string) error {
+	var faults fault.List
+	for _, name := range names {
+		document.CheckName(&faults, "name", name)
+	}
 	return faults.Err()
 }

@@ -118,7 +118,7 @@ func getNamed[T any](ctx context.Context, s *Service, caller auth.Caller, key st
 	if err := admit(caller, auth.Reader, key.Name); err != nil {
 		return result, err
 	}
-	d, err := s.read(ctx, s.Store, caller, key)
+	d, err := s.read(ctx, caller, key)
 	if err != nil {
 		return result, err
 	}

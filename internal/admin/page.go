@@ -17,6 +17,18 @@ type Paging struct {
 	Limit  int
 }
 
+// logPage is the number of items on a page of history or of the audit log if none is asked for.
+const logPage = 100
+
+var errCursor = fault.List{{Place: "cursor", Message: "is not a nextCursor that this service gave"}}
+
+func (p Paging) limit(standard int) int {
+	if p.Limit <= 0 {
+		return standard
+	}
+	return min(p.Limit, MaxPage)
+}
+
 // A Page is part of a collection.
 type Page[T any] struct {
 	Value []T `json:"value"`
@@ -29,15 +41,12 @@ type Page[T any] struct {
 func paginate[T any](items []T, paging Paging, key func(T) string) (Page[T], error) {
 	after, err := base64.RawURLEncoding.DecodeString(paging.Cursor)
 	if err != nil {
-		return Page[T]{}, fault.List{{Place: "cursor", Message: "is not a nextCursor that this service gave"}}
+		return Page[T]{}, errCursor
 	}
 	items = slices.DeleteFunc(items, func(item T) bool { return key(item) <= string(after) })
 	slices.SortFunc(items, func(a, b T) int { return strings.Compare(key(a), key(b)) })
 
-	limit := paging.Limit
-	if limit <= 0 || limit > MaxPage {
-		limit = MaxPage
-	}
+	limit := paging.limit(MaxPage)
 	if len(items) <= limit {
 		return Page[T]{Value: items}, nil
 	}

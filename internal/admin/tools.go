@@ -40,7 +40,7 @@ func (s *Service) Tool(ctx context.Context, caller auth.Caller, name string) (re
 	if err != nil {
 		return result, err
 	}
-	d, err := s.read(ctx, s.Store, caller, key)
+	d, err := s.read(ctx, caller, key)
 	if err != nil {
 		return result, err
 	}

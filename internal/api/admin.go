@@ -113,9 +113,10 @@ func putting[T any](put func(context.Context, auth.Caller, string, []byte, admin
 
 func listing[T any](list func(context.Context, auth.Caller, admin.Paging) (admin.Page[T], error)) endpoint {
 	return func(r *http.Request, caller auth.Caller) (reply, error) {
-		selected, err := paging(r)
-		if err != nil {
-			return reply{}, err
+		q := parseQuery(r)
+		selected := q.paging()
+		if len(q.faults) > 0 {
+			return reply{}, q.faults
 		}
 		page, err := list(r.Context(), caller, selected)
 		return reply{status: http.StatusOK, body: page}, err

@@ -4,6 +4,7 @@ package api
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"net/http"
 	"strconv"
 	"strings"
@@ -28,8 +29,10 @@ type Config struct {
 	Pipeline      *decide.Pipeline
 	Admin         *admin.Service
 	Status        func() snapshot.Status
-	Metrics       *metrics.Metrics
-	OpenAPI       string
+	// Recording says why calls cannot be recorded, or returns nil.
+	Recording func() error
+	Metrics   *metrics.Metrics
+	OpenAPI   string
 	// WriteTimeout is the server's, which a reply still gets after a long wait.
 	WriteTimeout time.Duration
 	Log          *zap.Logger
@@ -49,6 +52,9 @@ func New(config Config) *chi.Mux {
 	a.routeSlow(http.MethodPost, decidePath, a.decide)
 	a.routeAdmin()
 	a.routeHooks()
+	a.routeApprovals()
+	a.routeAudit()
+	a.routeHistory()
 	a.router.NotFound(a.serve("unmatched", notFound))
 	a.router.MethodNotAllowed(a.serve("unmatched", a.methodNotAllowed))
 	return a.router
@@ -61,6 +67,8 @@ type reply struct {
 	version string
 	// body is sent as JSON; nil sends none.
 	body any
+	// stream, if set, writes the body as JSON Lines.
+	stream func(io.Writer) error
 }
 
 // A handler answers a request. It may set headers, but writes nothing.
@@ -88,7 +96,7 @@ func (w waiter) extend(by time.Duration) {
 // routeSlow is route for an endpoint that may have to wait.
 func (a *api) routeSlow(method, pattern string, e func(*http.Request, auth.Caller, waiter) (reply, error)) {
 	a.router.Method(method, pattern, a.serve(method+" "+pattern, func(w http.ResponseWriter, r *http.Request) (reply, error) {
-		caller, err := a.Authenticator.Authenticate(bearer(r))
+		caller, err := a.Authenticator.Authenticate(r.Context(), bearer(r))
 		if err != nil {
 			return reply{}, err
 		}
@@ -130,8 +138,21 @@ func (a *api) serve(route string, h handler) http.HandlerFunc {
 			defer drain(w, r)
 		}
 		count(answer.status)
+		if answer.stream != nil {
+			a.stream(w, route, answer.stream)
+			return
+		}
 		w.WriteHeader(answer.status)
 		_, _ = w.Write(buffer.Bytes()) // It fails only if the client has gone.
+	}
+}
+
+// stream breaks the connection if it fails, so that a part cannot pass for the whole.
+func (a *api) stream(w http.ResponseWriter, route string, write func(io.Writer) error) {
+	w.Header().Set("Content-Type", jsonLines)
+	if err := write(w); err != nil {
+		a.Log.Warn("a reply was cut short", zap.String("route", route), zap.Error(err))
+		panic(http.ErrAbortHandler)
 	}
 }
 

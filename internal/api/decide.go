@@ -21,7 +21,7 @@ const decidePath = "/decide"
 
 func (a *api) decide(r *http.Request, caller auth.Caller, wait waiter) (reply, error) {
 	q := parseQuery(r)
-	options := decide.Options{Explain: q.flag("explain"), DryRun: q.flag("dryRun"), MayTake: wait.extend}
+	options := decide.Options{Explain: q.flag("explain"), DryRun: q.flag("dryRun"), MayTake: wait.extend, Trace: traceOf(r)}
 	if len(q.faults) > 0 {
 		return reply{}, q.faults
 	}

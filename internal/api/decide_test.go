@@ -80,7 +80,7 @@ func TestBodyOfUnknownLengthIsBounded(t *testing.T) {
 func TestPanicDenies(t *testing.T) {
 	// With no pipeline, the handler dereferences nil.
 	handler := api.New(api.Config{
-		Authenticator: auth.NewAuthenticator(pdptest.AdminToken, nil, time.Now), Metrics: metrics.New(nil), Log: zap.NewNop(),
+		Authenticator: auth.NewAuthenticator(pdptest.AdminToken, nil, nil, time.Now), Metrics: metrics.New(metrics.Sources{}), Log: zap.NewNop(),
 	})
 	request := httptest.NewRequest(http.MethodPost, "/decide", strings.NewReader(callDeploy))
 	request.Header.Set("Authorization", "Bearer "+pdptest.AdminToken)

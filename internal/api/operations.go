@@ -22,6 +22,9 @@ func (a *api) routeOperations() {
 	}))
 	a.router.Get("/readyz", a.serve("GET /readyz", func(http.ResponseWriter, *http.Request) (reply, error) {
 		status := a.Status()
+		if status.Err == nil && a.Recording() != nil {
+			status.Err = &statusError{http.StatusServiceUnavailable, "the audit journal is full or cannot be written"}
+		}
 		return reply{status: http.StatusOK, body: readiness{Status: "ready", Revision: status.Revision, Stale: status.Stale}}, status.Err
 	}))
 	a.router.Method(http.MethodGet, "/metrics", a.Metrics.Handler())

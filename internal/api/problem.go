@@ -10,6 +10,8 @@ import (
 	"go.uber.org/zap"
 
 	"pdp/internal/admin"
+	"pdp/internal/approval"
+	"pdp/internal/audit"
 	"pdp/internal/auth"
 	"pdp/internal/fault"
 	"pdp/internal/policy"
@@ -65,14 +67,19 @@ func (a *api) problemFor(err error, route string, r *http.Request) problem {
 		p.Status = http.StatusUnauthorized
 	case errors.Is(err, auth.ErrForbidden):
 		p.Status = http.StatusForbidden
-	case errors.Is(err, admin.ErrNotFound):
+	case errors.Is(err, admin.ErrNotFound), errors.Is(err, approval.ErrNotFound):
 		p.Status = http.StatusNotFound
+	case errors.Is(err, approval.ErrSettled), errors.As(err, new(*audit.DamagedError)):
+		p.Status = http.StatusConflict
 	case errors.As(err, &damaged):
 		p.Status, p.Detail = http.StatusConflict, p.Detail+"; replace it with PUT, or DELETE it"
 	case errors.Is(err, admin.ErrChanged):
 		p.Status = http.StatusPreconditionFailed
 	case errors.As(err, &unavailable), errors.Is(err, admin.ErrNotInForce):
 		p.Status = http.StatusServiceUnavailable
+	case errors.Is(err, auth.ErrProviderDown):
+		a.Log.Warn("a request could not reach the identity provider", zap.Error(err))
+		p.Status, p.Detail = http.StatusServiceUnavailable, auth.ErrProviderDown.Error()
 	case errors.Is(err, store.ErrUnavailable):
 		a.Log.Warn("a request could not reach the store", zap.String("route", route), zap.Error(err))
 		p.Status, p.Detail = http.StatusServiceUnavailable, store.ErrUnavailable.Error()+": try again later"
@@ -82,7 +89,7 @@ func (a *api) problemFor(err error, route string, r *http.Request) problem {
 	}
 	p.Title = http.StatusText(p.Status)
 
-	if strings.Contains(strings.ToLower(path.Clean(r.URL.Path))+"/", decidePath+"/") && !strings.Contains(route, adminRoot) {
+	if strings.Contains(strings.ToLower(path.Clean(r.URL.Path))+"/", decidePath+"/") && !strings.Contains(route, " /api/") {
 		p.Decision, p.Reason = new(policy.Deny), p.Detail
 		if p.Status >= http.StatusInternalServerError {
 			p.Source = policy.SourceUnavailable

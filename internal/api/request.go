@@ -16,6 +16,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"pdp/internal/admin"
+	"pdp/internal/audit"
 	"pdp/internal/fault"
 )
 
@@ -61,17 +62,23 @@ func drain(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// pathName returns the one variable part of the path, decoded; it is empty if there is none.
-func pathName(r *http.Request) string {
+// pathName returns the first variable part of the path, decoded; it is empty if there is none.
+func pathName(r *http.Request) string { return pathPart(r, 0) }
+
+func pathPart(r *http.Request, at int) string {
 	values := chi.RouteContext(r.Context()).URLParams.Values
-	if len(values) == 0 {
+	if len(values) <= at {
 		return ""
 	}
 	if r.URL.RawPath == "" {
-		return values[0] // chi routed on the decoded path.
+		return values[at] // chi routed on the decoded path.
 	}
-	name, _ := url.PathUnescape(values[0]) // net/http has refused bad escapes.
+	name, _ := url.PathUnescape(values[at]) // net/http has refused bad escapes.
 	return name
+}
+
+func traceOf(r *http.Request) audit.Trace {
+	return audit.ParseTrace(r.Header.Get("Traceparent"), r.Header.Get("X-Correlation-Id"))
 }
 
 // A query reads parameters and gathers their faults.
@@ -105,6 +112,15 @@ func (q *query) get(name string) (value string, given bool) {
 	return value, given
 }
 
+// only refuses all other parameters but api-version, which Azure's scripts add.
+func (q *query) only(what string, names ...string) {
+	for _, key := range slices.Sorted(maps.Keys(q.values)) {
+		if !spells(key, "apiVersion") && !slices.ContainsFunc(names, func(name string) bool { return spells(key, name) }) {
+			q.faults.Add("query", "%.40q is not a parameter of %s: use %s", key, what, strings.Join(names, ", "))
+		}
+	}
+}
+
 func spells(key, name string) bool {
 	return strings.EqualFold(strings.ReplaceAll(strings.ReplaceAll(key, "_", ""), "-", ""), name)
 }
@@ -123,7 +139,7 @@ func (q *query) flag(name string) bool {
 
 func writeOptions(r *http.Request) (admin.Options, error) {
 	q := parseQuery(r)
-	options := admin.Options{DryRun: q.flag("dryRun")}
+	options := admin.Options{DryRun: q.flag("dryRun"), Trace: traceOf(r)}
 	for _, line := range r.Header.Values("If-Match") {
 		for tag := range strings.SplitSeq(line, ",") {
 			// A proxy that compresses replies marks their tags as weak.
@@ -131,21 +147,15 @@ func writeOptions(r *http.Request) (admin.Options, error) {
 		}
 	}
 	options.IfAbsent = strings.TrimSpace(r.Header.Get("If-None-Match")) == "*"
-	// A misspelled dryRun must not turn a check into a write. Azure's scripts add api-version.
-	for _, key := range slices.Sorted(maps.Keys(q.values)) {
-		if !spells(key, "dryRun") && !spells(key, "apiVersion") {
-			q.faults.Add("query", "%.40q is not a parameter of a write: use dryRun", key)
-		}
-	}
+	// A misspelled dryRun must not turn a check into a write.
+	q.only("a write", "dryRun")
 	if len(options.IfMatch) == 1 && options.IfMatch[0] == "*" {
 		options.IfMatch = nil
 	}
 	return options, q.faults.Err()
 }
 
-func paging(r *http.Request) (admin.Paging, error) {
-	q := parseQuery(r)
-	var p admin.Paging
+func (q *query) paging() (p admin.Paging) {
 	p.Cursor, _ = q.get("cursor")
 	if limit, given := q.get("limit"); given {
 		var err error
@@ -153,5 +163,5 @@ func paging(r *http.Request) (admin.Paging, error) {
 			q.faults.Add("limit", "must be a number from 1 to %d", admin.MaxPage)
 		}
 	}
-	return p, q.faults.Err()
+	return p
 }

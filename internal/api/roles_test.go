@@ -82,6 +82,18 @@ var access = map[string]struct{ roles, body string }{
 	"PUT /api/v2/tools/{name}":    {"admin", `{"enabled": true}`},
 	"DELETE /api/v2/tools/{name}": {"admin", ""},
 
+	"GET /api/v1/approvals":                           {readers, ""},
+	"GET /api/v1/approvals/{threadId}":                {readers, ""},
+	"GET /api/v1/approvals/{threadId}/{id}":           {"runtime " + readers, ""},
+	"POST /api/v1/approvals/{threadId}/{id}/decision": {"admin", `{"decision": "reject"}`},
+
+	"GET /api/v2/audit":                         {readers, ""},
+	"GET /api/v2/audit?format=jsonl":            {readers, ""},
+	"GET /api/v2/audit/verify":                  {readers, ""},
+	"GET /api/v2/revisions":                     {readers, ""},
+	"GET /api/v2/revisions/{revision}":          {readers, ""},
+	"POST /api/v2/revisions/{revision}/restore": {"admin", ""},
+
 	"GET /api/v2/tokens":         {"admin", ""},
 	"POST /api/v2/tokens":        {"admin", `{"name": "n", "role": "admin"}`},
 	"GET /api/v2/tokens/{id}":    {"admin", ""},
@@ -90,13 +102,17 @@ var access = map[string]struct{ roles, body string }{
 
 func TestEveryRouteWithEveryRole(t *testing.T) {
 	s := pdptest.Start(t)
+	s.Do("PUT "+global, `{"confirm": ["Release"]}`).Want(http.StatusOK)
 	clients := map[string]pdptest.Client{"none": s.As("")}
 	for _, role := range auth.Roles() {
 		clients[string(role)], _ = s.Issue(`{"name": "n", "role": "` + string(role) + `"}`)
 	}
 	for route, row := range access {
 		_, id := s.Issue(`{"name": "spare", "role": "reader"}`)
-		line := strings.NewReplacer("{name}", "Bash", "{id}", id).Replace(route)
+		if strings.Contains(route, "/approvals/") {
+			id = clients["runtime"].Do("POST /decide", `{"tool_name": "Release", "thread_id": "t", "request_approval": true}`).Field("approval_id")
+		}
+		line := strings.NewReplacer("{name}", "Bash", "{id}", id, "{threadId}", "t", "{revision}", "1").Replace(route)
 		for role, client := range clients {
 			if strings.Contains(line, "/extendedAgent/") {
 				s.Do("PUT /api/v2/extendedAgent/hooks/Bash", stopHook)

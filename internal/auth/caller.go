@@ -44,8 +44,10 @@ func (r Role) Includes(other Role) bool {
 
 // A Caller is a verified identity. The zero value may do nothing.
 type Caller struct {
-	// TokenID is empty for the first admin token, which is not in the store.
+	// TokenID is empty for the first admin token and for OIDC, which are not in the store.
 	TokenID string `json:"id"`
+	// Subject is the identity provider's id for the caller, if that is where the token is from.
+	Subject string `json:"-"`
 	Name    string `json:"name"`
 	Role    Role   `json:"role"`
 	// AgentName, if set, is the only agent that the caller may speak for.
@@ -56,10 +58,13 @@ type Caller struct {
 
 // String names the caller as the author of a change.
 func (c Caller) String() string {
-	if c.TokenID == "" {
-		return c.Name
+	switch {
+	case c.TokenID != "":
+		return c.Name + " (" + c.TokenID + ")"
+	case c.Subject != "":
+		return c.Name + " (oidc:" + c.Subject + ")"
 	}
-	return c.Name + " (" + c.TokenID + ")"
+	return c.Name
 }
 
 // Require returns ErrForbidden unless the caller has the rights of a role.

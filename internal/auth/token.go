@@ -1,6 +1,7 @@
 package auth
 
 import (
+	"context"
 	"crypto/rand"
 	"crypto/sha256"
 	"crypto/subtle"
@@ -48,16 +49,17 @@ type Credentials interface {
 type Authenticator struct {
 	firstHash [sha256.Size]byte
 	stored    Credentials
+	oidc      *OIDC
 	now       func() time.Time
 }
 
-// NewAuthenticator accepts the first admin token and the stored ones.
-func NewAuthenticator(firstToken string, stored Credentials, now func() time.Time) *Authenticator {
-	return &Authenticator{firstHash: sha256.Sum256([]byte(firstToken)), stored: stored, now: now}
+// NewAuthenticator accepts the first admin token, the stored ones and, unless oidc is nil, an identity provider's.
+func NewAuthenticator(firstToken string, stored Credentials, oidc *OIDC, now func() time.Time) *Authenticator {
+	return &Authenticator{firstHash: sha256.Sum256([]byte(firstToken)), stored: stored, oidc: oidc, now: now}
 }
 
 // Authenticate returns the holder of a secret.
-func (a *Authenticator) Authenticate(secret string) (Caller, error) {
+func (a *Authenticator) Authenticate(ctx context.Context, secret string) (Caller, error) {
 	if secret == "" {
 		return Caller{}, fmt.Errorf(`%w: send it as "Authorization: Bearer <token>"`, ErrUnauthenticated)
 	}
@@ -73,6 +75,8 @@ func (a *Authenticator) Authenticate(secret string) (Caller, error) {
 		if credential, err = a.stored.Credential(id); err != nil {
 			return Caller{}, err
 		}
+	} else if a.oidc != nil && strings.Count(secret, ".") == 2 {
+		return a.oidc.authenticate(ctx, secret, hash)
 	}
 	if credential == nil || subtle.ConstantTimeCompare(hash[:], credential.Hash) != 1 {
 		return Caller{}, fmt.Errorf("%w: this one is unknown, revoked or expired", ErrUnauthenticated)

@@ -3,6 +3,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -28,16 +29,27 @@ func Run(ctx context.Context, process Process) int {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(serveCommand(process))
+	root.AddCommand(serveCommand(process), auditCommand(process))
 	root.SetArgs(process.Args)
 	root.SetOut(process.Stdout)
 	root.SetErr(process.Stderr)
-	if err := root.ExecuteContext(ctx); err != nil {
-		fmt.Fprintln(process.Stderr, "pdp:", err)
-		return 1
+	err := root.ExecuteContext(ctx)
+	if code, isResult := errors.AsType[exitCode](err); isResult || err == nil {
+		return int(code)
 	}
-	return 0
+	fmt.Fprintln(process.Stderr, "pdp:", err)
+	return int(exitError)
 }
+
+// An exitCode ends a command that has already printed its result.
+type exitCode int
+
+const (
+	exitFindings exitCode = 1
+	exitError    exitCode = 2
+)
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) }
 
 func envName(flag string) string {
 	return "PDP_" + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))

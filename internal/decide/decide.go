@@ -10,6 +10,8 @@ import (
 	"github.com/google/uuid"
 	"go.uber.org/zap"
 
+	"pdp/internal/approval"
+	"pdp/internal/audit"
 	"pdp/internal/auth"
 	"pdp/internal/hooks"
 	"pdp/internal/metrics"
@@ -21,26 +23,31 @@ import (
 type Evaluator interface {
 	Evaluate(view *policy.View, call policy.Call, now time.Time) policy.Verdict
 	Inspect(view *policy.View, call policy.Call) (policy.Inspection, error)
+	Remember(view policy.View, call policy.Call, now time.Time) string
 }
 
-// A Pipeline decides calls without waiting on the store. Every field is required.
+// A Pipeline decides calls, and waits on the store only for approvals. Every field is required.
 type Pipeline struct {
-	Engine  Evaluator
-	Replica *snapshot.Replica
-	Hooks   *hooks.Runner
-	Metrics *metrics.Metrics
-	Now     func() time.Time
-	Log     *zap.Logger
+	Engine    Evaluator
+	Replica   *snapshot.Replica
+	Hooks     *hooks.Runner
+	Approvals *approval.Service
+	Recorder  *audit.Recorder
+	Metrics   *metrics.Metrics
+	Now       func() time.Time
+	Log       *zap.Logger
 }
 
 // Options say how a request is to be answered.
 type Options struct {
 	// Explain adds the commands found and the rules that match them.
 	Explain bool
-	// DryRun evaluates without effect: the verdict has no id and is not counted, and no hook runs.
+	// DryRun evaluates without effect: the verdict has no id and is neither counted nor
+	// recorded, no hook runs, and no approval is requested or used.
 	DryRun bool
 	// MayTake, if set, is told how long the hooks may take before they run.
 	MayTake func(time.Duration)
+	Trace   audit.Trace
 }
 
 // A Response is a verdict and the circumstances it was given in.
@@ -50,10 +57,14 @@ type Response struct {
 	// HookRuns are shown with an explanation, and SkippedHooks in a dry run.
 	HookRuns     []hooks.Run `json:"hook_runs,omitempty"`
 	SkippedHooks []string    `json:"skipped_hooks,omitempty"`
-	DecisionID   uuid.UUID   `json:"decision_id,omitzero"`
-	Revision     int64       `json:"revision"`
-	Stale        bool        `json:"stale"`
-	DryRun       bool        `json:"dry_run,omitzero"`
+	// ApprovalID is the approval that an ask waits for, or that was presented.
+	ApprovalID string    `json:"approval_id,omitzero"`
+	DecisionID uuid.UUID `json:"decision_id,omitzero"`
+	Revision   int64     `json:"revision"`
+	Stale      bool      `json:"stale"`
+	DryRun     bool      `json:"dry_run,omitzero"`
+
+	approvedBy string
 }
 
 // Decide answers a request. An error is a fault.List or auth.ErrForbidden, and
@@ -67,13 +78,12 @@ func (p *Pipeline) Decide(ctx context.Context, caller auth.Caller, request *Requ
 	if err != nil {
 		return Response{}, err
 	}
-	q.call.Explain, options.DryRun = options.Explain, dryRun
+	q.call.Explain, q.trace, options.DryRun = options.Explain, options.Trace, dryRun
 
 	began := p.Now()
 	response := p.judge(ctx, &q, options, began)
 	if response.DryRun = dryRun; !dryRun {
-		// NewV7 fails only if crypto/rand does, which ends the process instead.
-		response.DecisionID = uuid.Must(uuid.NewV7())
+		p.record(&q, &response)
 		p.Metrics.Decided(&response.Verdict, p.Now().Sub(began))
 	}
 	if !options.Explain {
@@ -128,6 +138,9 @@ func (p *Pipeline) judge(ctx context.Context, q *question, options Options, now 
 	case q.event == hooks.PreToolUse:
 		q.call.Hooks = said.Opinions
 		response.Verdict = p.Engine.Evaluate(&view.View, q.call, now)
+		if !options.DryRun {
+			p.settle(ctx, q, &view.View, &response)
+		}
 	default:
 		response.Verdict = byHooksAlone(q.event, &said)
 	}

@@ -11,9 +11,11 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zaptest/observer"
 
+	"pdp/internal/audit"
 	"pdp/internal/auth"
 	"pdp/internal/decide"
 	"pdp/internal/hooks"
+	"pdp/internal/journal"
 	"pdp/internal/metrics"
 	"pdp/internal/policy"
 	"pdp/internal/snapshot"
@@ -37,7 +39,13 @@ func TestFailuresDeny(t *testing.T) {
 		t.Fatal(err)
 	}
 	core, logs := observer.New(zap.DebugLevel)
-	pipeline := decide.Pipeline{Engine: panickingEngine{}, Replica: replica, Metrics: metrics.New(replica.Status), Now: time.Now, Log: zap.New(core)}
+	records, err := journal.Open(t.TempDir(), 1<<20)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer records.Close()
+	pipeline := decide.Pipeline{Engine: panickingEngine{}, Replica: replica, Recorder: audit.NewRecorder(records, source, zap.NewNop()),
+		Metrics: metrics.New(metrics.Sources{}), Now: time.Now, Log: zap.New(core)}
 	wantUnavailable := func(request *decide.Request) {
 		t.Helper()
 		response, err := pipeline.Decide(t.Context(), auth.Caller{Role: auth.Runtime}, request, decide.Options{})

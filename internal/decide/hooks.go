@@ -15,10 +15,14 @@ import (
 
 // plan selects the hooks for a question. A tool that has failed has no result for them to see.
 func (q *question) plan(view *snapshot.View) hooks.Plan {
-	if succeeded := q.request.ToolSucceeded; q.event == hooks.PostToolUse && succeeded != nil && !*succeeded {
+	if q.event == hooks.PostToolUse && !q.succeeded() {
 		return nil
 	}
 	return view.Hooks.Plan(q.event, q.call.Tool)
+}
+
+func (q *question) succeeded() bool {
+	return q.request.ToolSucceeded == nil || *q.request.ToolSucceeded
 }
 
 func (p *Pipeline) occasion(view policy.View, q *question) *hooks.Occasion {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"pdp/internal/audit"
 	"pdp/internal/auth"
 	"pdp/internal/document"
 	"pdp/internal/fault"
@@ -22,18 +23,24 @@ type Request struct {
 	RunMode          string         `json:"run_mode"`
 	RequiresApproval *bool          `json:"requires_approval"`
 	Cwd              string         `json:"cwd"`
+	ToolUseID        string         `json:"tool_use_id"`
+	RequestApproval  bool           `json:"request_approval"`
+	ApprovalID       string         `json:"approval_id"`
 
-	ToolSucceeded      *bool  `json:"tool_succeeded"`
-	StopRejectionCount int    `json:"stop_rejection_count"`
-	StopHookActive     bool   `json:"stop_hook_active"`
-	Transcript         string `json:"transcript"`
-	// Raw is the request as sent. Hooks see its further fields, such as tool_result and final_output.
+	ToolResult         jsontext.Value `json:"tool_result"`
+	ToolSucceeded      *bool          `json:"tool_succeeded"`
+	StopRejectionCount int            `json:"stop_rejection_count"`
+	StopHookActive     bool           `json:"stop_hook_active"`
+	Transcript         string         `json:"transcript"`
+	// Raw is the request as sent. Hooks see its further fields, such as final_output.
 	Raw jsontext.Value `json:"-"`
 }
 
 // A question is a request that is valid and within the caller's bindings.
 type question struct {
 	request       *Request
+	caller        string
+	trace         audit.Trace
 	event         hooks.Event
 	agent, thread string
 	call          policy.Call
@@ -69,6 +76,11 @@ func (r *Request) Faults() (faults fault.List) {
 	document.CheckName(&faults, "tool_name", r.ToolName)
 	document.CheckName(&faults, "agent_name", r.AgentName)
 	document.CheckName(&faults, "thread_id", r.ThreadID)
+	document.CheckName(&faults, "tool_use_id", r.ToolUseID)
+	document.CheckName(&faults, "approval_id", r.ApprovalID)
+	if r.RequestApproval && strings.TrimSpace(r.ThreadID) == "" {
+		faults.Add("thread_id", "is required with request_approval")
+	}
 	if len(r.Cwd) > policy.MaxCwd {
 		faults.Add("cwd", "is %d bytes long, and the limit is %d", len(r.Cwd), policy.MaxCwd)
 	}
@@ -86,7 +98,7 @@ func (r *Request) question(caller auth.Caller) (q question, err error) {
 		return q, faults
 	}
 	q = question{
-		request: r, event: r.event(), thread: r.ThreadID,
+		request: r, caller: caller.String(), event: r.event(), thread: r.ThreadID,
 		call: policy.Call{Tool: r.ToolName, RequiresApproval: r.RequiresApproval, Cwd: r.Cwd},
 	}
 	if r.ToolInput.Kind() == '{' {

@@ -2,6 +2,7 @@ package document
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -114,7 +115,14 @@ func (v Value) Duration() time.Duration {
 	if !v.is(number) && !v.expect(text) {
 		return 0
 	}
-	spelled := strings.ToLower(strings.TrimSpace(v.node.text))
+	duration, err := ParseDuration(v.node.text)
+	v.Adopt(err)
+	return duration
+}
+
+// ParseDuration reads what Value.Duration does.
+func ParseDuration(text string) (time.Duration, error) {
+	spelled := strings.ToLower(strings.TrimSpace(text))
 	duration, err := time.ParseDuration(spelled)
 	if count, ok := strings.CutSuffix(spelled, "d"); ok {
 		var days int64
@@ -122,10 +130,9 @@ func (v Value) Duration() time.Duration {
 		duration = time.Duration(days) * 24 * time.Hour
 	}
 	if err != nil || duration <= 0 {
-		v.Fault("%.40q is not a positive length of time with its unit, such as 90m, 2h or 30d", v.node.text)
-		return 0
+		return 0, fmt.Errorf("%.40q is not a positive length of time with its unit, such as 90m, 2h or 30d", text)
 	}
-	return duration
+	return duration, nil
 }
 
 // Expiry reads a pair of ttl and expiresAt fields. It is zero if neither is given.

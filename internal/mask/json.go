@@ -12,7 +12,10 @@ import (
 // names such as "password". A list of strings is read as a command's arguments.
 // All else stays byte for byte. With nothing to hide, the result is v itself.
 // Invalid JSON becomes the string "***"; an empty value stays empty.
-func JSON(v jsontext.Value) jsontext.Value {
+func JSON(v jsontext.Value) jsontext.Value { return new(Secrets).JSON(v) }
+
+// JSON masks as the function of that name does, and notes what it hides.
+func (s *Secrets) JSON(v jsontext.Value) jsontext.Value {
 	if len(v) == 0 {
 		return v
 	}
@@ -23,6 +26,7 @@ func JSON(v jsontext.Value) jsontext.Value {
 	defer space.release()
 	w := walker{source: view(v), scratch: space, variables: variables{text: view(v)}}
 	w.walk()
+	s.values = append(s.values, w.found.values...)
 	if w.masked == nil {
 		return v
 	}
@@ -59,6 +63,7 @@ type walker struct {
 	variables variables
 	masked    []byte
 	copied    int
+	found     Secrets
 
 	// field is how secret the value about to be read is.
 	field     certainty
@@ -75,7 +80,7 @@ func (w *walker) walk() {
 		case digit.has(c) || c == '-':
 			end := (wordPart | dot | base64Sign).skip(w.source, i)
 			if w.field == always {
-				w.put(span{i, end}, hidden)
+				w.put(span{i, end}, w.found.replace(w.source[i:end], []span{{0, end - i}}))
 			}
 			i = end
 		case c == '{' || c == '}' || c == '[':
@@ -102,7 +107,7 @@ func (w *walker) stringAt(start int) int {
 	text := view(w.scratch.text)
 	secrets := w.secretsIn(text)
 	if len(secrets) > 0 {
-		masked := replace(text, secrets)
+		masked := w.found.replace(text, secrets)
 		if isName {
 			masked = distinctName(masked, start)
 		}
@@ -163,7 +168,7 @@ func (w *walker) arguments(start int) (end int) {
 			secrets[n].end -= argument.text.start
 		}
 		if n > 0 {
-			w.put(argument.source, replace(text[argument.text.start:argument.text.end], secrets[:n]))
+			w.put(argument.source, w.found.replace(text[argument.text.start:argument.text.end], secrets[:n]))
 			secrets = secrets[n:]
 		}
 	}

@@ -35,8 +35,15 @@ type outcome struct {
 	source   policy.Source
 }
 
-// New registers the metrics. It calls status at each scrape.
-func New(status func() snapshot.Status) *Metrics {
+// Sources are read at each scrape, and must not wait on the store.
+type Sources struct {
+	Policy           func() snapshot.Status
+	Journal          func() (backlog int64, failure error)
+	PendingApprovals func() int64
+}
+
+// New registers the metrics.
+func New(sources Sources) *Metrics {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	factory := promauto.With(registry)
@@ -67,7 +74,7 @@ func New(status func() snapshot.Status) *Metrics {
 	for _, source := range []policy.Source{
 		policy.SourceUnavailable, policy.SourceTool, policy.SourceGuard, policy.SourceMode,
 		policy.SourcePolicy, policy.SourceUnresolved, policy.SourceDefault, policy.SourceIdentity,
-		policy.SourceHook, policy.SourceMaxRejections,
+		policy.SourceHook, policy.SourceMaxRejections, policy.SourceApproval,
 	} {
 		for _, decision := range []policy.Decision{policy.Deny, policy.Ask, policy.Allow} {
 			m.counters[outcome{decision, source}] = m.decisions.WithLabelValues(decision.String(), string(source))
@@ -83,20 +90,34 @@ func New(status func() snapshot.Status) *Metrics {
 		}
 	}
 
-	gauge := func(name, help string, read func(snapshot.Status) float64) {
-		factory.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 { return read(status()) })
+	sources.register(factory)
+	return m
+}
+
+func (s Sources) register(factory promauto.Factory) {
+	gauge := func(name, help string, read func() float64) {
+		factory.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, read)
 	}
 	gauge("pdp_policy_revision", "The revision in use.",
-		func(s snapshot.Status) float64 { return float64(s.Revision) })
+		func() float64 { return float64(s.Policy().Revision) })
 	gauge("pdp_policy_age_seconds", "Time since the policy was last known to be current.",
-		func(s snapshot.Status) float64 { return s.Age.Seconds() })
+		func() float64 { return s.Policy().Age.Seconds() })
 	gauge("pdp_policy_damaged_documents", "Stored documents that do not compile.",
-		func(s snapshot.Status) float64 { return float64(s.Damaged) })
+		func() float64 { return float64(s.Policy().Damaged) })
 	gauge("pdp_policy_usable", "0 while every call is denied for want of a policy.",
-		func(s snapshot.Status) float64 { return oneIf(s.Err == nil) })
+		func() float64 { return oneIf(s.Policy().Err == nil) })
 	gauge("pdp_store_up", "0 while the store is out of reach.",
-		func(s snapshot.Status) float64 { return oneIf(!s.Stale) })
-	return m
+		func() float64 { return oneIf(!s.Policy().Stale) })
+	gauge("pdp_approvals_pending", "Approvals that wait for an admin, on all replicas together.",
+		func() float64 { return float64(s.PendingApprovals()) })
+	gauge("pdp_audit_backlog_bytes", "Audit records in the journal that have not reached the store.", func() float64 {
+		backlog, _ := s.Journal()
+		return float64(backlog)
+	})
+	gauge("pdp_audit_writable", "0 while calls are denied because they cannot be recorded.", func() float64 {
+		_, failure := s.Journal()
+		return oneIf(failure == nil)
+	})
 }
 
 // Handler serves the metrics.

@@ -41,6 +41,7 @@ const (
 	SourceUnresolved    Source = "unresolved"
 	SourceDefault       Source = "default"
 	SourceIdentity      Source = "identity"
+	SourceApproval      Source = "approval"
 )
 
 // A Verdict is a decision with its grounds. The zero value denies.

@@ -12,19 +12,28 @@ import (
 
 	"go.uber.org/zap"
 
+	"pdp/internal/approval"
 	"pdp/internal/auth"
 	"pdp/internal/hooks/judge"
 	"pdp/internal/hooks/sandbox"
+	"pdp/internal/journal"
 	"pdp/internal/store"
 )
 
 // Names of the files in the data folder.
 const (
-	TokenFile    = "admin-token"
-	DatabaseFile = "pdp.db"
+	TokenFile     = "admin-token"
+	DatabaseFile  = "pdp.db"
+	JournalFolder = "journal"
 )
 
-const minStaleness = time.Second
+// DefaultListen is reachable only from this machine.
+const DefaultListen = "127.0.0.1:8080"
+
+const (
+	minStaleness = time.Second
+	minRetention = time.Hour
+)
 
 // Config is how a server is set up. Start from DefaultConfig.
 type Config struct {
@@ -47,6 +56,12 @@ type Config struct {
 	SandboxOff bool
 	Model      judge.Config
 
+	// JournalLimit is how many bytes of audit records may wait for the store.
+	JournalLimit int64
+	Retention    time.Duration
+	Webhook      approval.WebhookConfig
+	OIDC         auth.OIDCConfig
+
 	Now func() time.Time
 	Log *zap.Logger
 }
@@ -54,13 +69,16 @@ type Config struct {
 // DefaultConfig lacks only a data folder.
 func DefaultConfig() Config {
 	return Config{
-		Listen:          "127.0.0.1:8080",
+		Listen:          DefaultListen,
 		MaxStaleness:    2 * time.Minute,
 		ReadTimeout:     30 * time.Second,
 		WriteTimeout:    time.Minute,
 		ShutdownTimeout: 20 * time.Second,
 		HookWorkers:     32,
 		HookQueue:       256,
+		JournalLimit:    1 << 30,
+		Retention:       90 * 24 * time.Hour,
+		OIDC:            auth.OIDCConfig{RoleClaim: "roles"},
 		Now:             time.Now,
 		Log:             zap.NewNop(),
 	}
@@ -78,6 +96,10 @@ func (c Config) check() error {
 		return errors.New("time-outs must be positive")
 	case c.HookWorkers < 1 || c.HookQueue < 0:
 		return errors.New("--hook-workers must be at least 1, and --hook-queue at least 0")
+	case c.JournalLimit < 1:
+		return errors.New("--journal-limit must be positive")
+	case c.Retention < minRetention:
+		return errors.New("--retention must be at least 1h")
 	}
 	return nil
 }
@@ -114,6 +136,14 @@ func (c Config) openStore() (*store.Store, error) {
 	return store.OpenSQLite(path)
 }
 
+func (c Config) openJournal() (*journal.Journal, error) {
+	path, err := c.dataFile(JournalFolder)
+	if err != nil {
+		return nil, err
+	}
+	return journal.Open(path, c.JournalLimit)
+}
+
 func (c Config) openSandbox(ctx context.Context) *sandbox.Sandbox {
 	private := slices.DeleteFunc([]string{c.DataDir, c.TLSKey}, func(path string) bool { return path == "" })
 	box := sandbox.New(ctx, sandbox.Config{Private: private, Off: c.SandboxOff})
@@ -125,8 +155,7 @@ func (c Config) openSandbox(ctx context.Context) *sandbox.Sandbox {
 	return box
 }
 
-// dataFile makes the data folder on demand, so that a server that keeps
-// nothing there can run on a read-only file system.
+// dataFile makes the data folder if it is missing.
 func (c Config) dataFile(name string) (string, error) {
 	const advice = "--data-dir or PDP_DATA_DIR sets it"
 	if c.DataDir == "" {

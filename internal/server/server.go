@@ -17,6 +17,8 @@ import (
 	"pdp"
 	"pdp/internal/admin"
 	"pdp/internal/api"
+	"pdp/internal/approval"
+	"pdp/internal/audit"
 	"pdp/internal/auth"
 	"pdp/internal/decide"
 	"pdp/internal/hooks"
@@ -32,18 +34,18 @@ const (
 	headerTimeout = 10 * time.Second
 	idleTimeout   = 2 * time.Minute
 	maxHeader     = 64 << 10
-
-	pollInterval     = time.Second
-	relistenInterval = 2 * time.Second
-	sweepInterval    = time.Minute
 )
 
 // A Server is the service, listening but not yet answering.
 type Server struct {
-	config   Config
-	store    *store.Store
-	replica  *snapshot.Replica
-	sandbox  *sandbox.Sandbox
+	config    Config
+	store     *store.Store
+	replica   *snapshot.Replica
+	sandbox   *sandbox.Sandbox
+	recorder  *audit.Recorder
+	approvals *approval.Service
+	// closing is closed when shutdown begins.
+	closing  chan struct{}
 	listener net.Listener
 	http     *http.Server
 }
@@ -55,7 +57,7 @@ func New(ctx context.Context, config Config) (_ *Server, err error) {
 	if err := config.check(); err != nil {
 		return nil, err
 	}
-	s := &Server{config: config, http: &http.Server{
+	s := &Server{config: config, closing: make(chan struct{}), http: &http.Server{
 		ReadHeaderTimeout: min(headerTimeout, config.ReadTimeout),
 		ReadTimeout:       config.ReadTimeout,
 		WriteTimeout:      config.WriteTimeout,
@@ -77,10 +79,14 @@ func New(ctx context.Context, config Config) (_ *Server, err error) {
 	if s.store, err = config.openStore(); err != nil {
 		return nil, err
 	}
-	s.sandbox = config.openSandbox(ctx)
+	records, err := config.openJournal()
+	if err != nil {
+		return nil, errors.Join(err, s.store.Close())
+	}
+	s.recorder, s.sandbox = audit.NewRecorder(records, s.store, config.Log), config.openSandbox(ctx)
 	defer func() {
 		if err != nil {
-			err = errors.Join(err, s.close())
+			err = errors.Join(err, s.close(ctx))
 		}
 	}()
 	if err := s.assemble(firstToken); err != nil {
@@ -107,7 +113,15 @@ func (s *Server) assemble(firstToken string) error {
 	if err != nil {
 		return err
 	}
-	measures := metrics.New(s.replica.Status)
+	oidc, err := auth.NewOIDC(s.config.OIDC, now)
+	if err != nil {
+		return err
+	}
+	s.approvals = &approval.Service{Store: s.store, Now: now, Closing: s.closing}
+	if s.approvals.Webhook, err = approval.NewWebhook(s.config.Webhook); err != nil {
+		return err
+	}
+	measures := metrics.New(metrics.Sources{Policy: s.replica.Status, Journal: s.recorder.Status, PendingApprovals: s.approvals.PendingCount})
 	models, err := judge.New(s.config.Model)
 	if err != nil {
 		return err
@@ -117,21 +131,31 @@ func (s *Server) assemble(firstToken string) error {
 		Network: s.config.HookNetwork, Observe: measures.HookRan, Log: log,
 	})
 	s.http.Handler = api.New(api.Config{
-		Authenticator: auth.NewAuthenticator(firstToken, s.replica, now),
-		Pipeline:      &decide.Pipeline{Engine: engine, Replica: s.replica, Hooks: runner, Metrics: measures, Now: now, Log: log},
-		Admin:         &admin.Service{Store: s.store, Replica: s.replica, Engine: engine, HooksUnavailable: runner.Unavailable, Now: now, Log: log},
-		WriteTimeout:  s.config.WriteTimeout,
-		Status:        s.replica.Status,
-		Metrics:       measures,
-		OpenAPI:       pdp.OpenAPI,
-		Log:           log,
+		Authenticator: auth.NewAuthenticator(firstToken, s.replica, oidc, now),
+		Pipeline: &decide.Pipeline{
+			Engine: engine, Replica: s.replica, Hooks: runner, Approvals: s.approvals, Recorder: s.recorder, Metrics: measures, Now: now, Log: log,
+		},
+		Admin: &admin.Service{
+			Store: s.store, Replica: s.replica, Engine: engine, Approvals: s.approvals, HooksUnavailable: runner.Unavailable, Now: now, Log: log,
+		},
+		WriteTimeout: s.config.WriteTimeout,
+		Status:       s.replica.Status,
+		Recording: func() error {
+			_, failure := s.recorder.Status()
+			return failure
+		},
+		Metrics: measures,
+		OpenAPI: pdp.OpenAPI,
+		Log:     log,
 	})
 	return nil
 }
 
-func (s *Server) close() error {
+func (s *Server) close(ctx context.Context) error {
 	s.sandbox.Close()
-	return s.store.Close()
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.config.ShutdownTimeout)
+	defer cancel()
+	return errors.Join(s.recorder.Close(ctx), s.store.Close())
 }
 
 // Handler is what the server answers with.
@@ -147,21 +171,14 @@ func (s *Server) URL() string {
 
 // Run answers requests until ctx ends, then lets those in progress finish.
 func (s *Server) Run(ctx context.Context) (err error) {
-	defer func() { err = errors.Join(err, s.close()) }()
+	defer func() { err = errors.Join(err, s.close(ctx)) }()
 
-	// The replica outlives ctx, so that the last requests see a current policy.
+	// Background work outlives ctx, so that the last requests see a current policy.
 	lasting, stop := context.WithCancel(context.WithoutCancel(ctx))
 	var background sync.WaitGroup
 	defer background.Wait()
 	defer stop()
-	background.Go(func() {
-		s.replica.Follow(lasting, snapshot.Ticks{
-			// A short staleness limit must not be reached between two polls.
-			Poll:     time.Tick(min(pollInterval, s.config.MaxStaleness/4)),
-			Relisten: time.Tick(relistenInterval),
-			Sweep:    time.Tick(sweepInterval),
-		})
-	})
+	s.startBackground(lasting, &background)
 
 	failed := make(chan error, 1)
 	background.Go(func() {
@@ -179,6 +196,7 @@ func (s *Server) Run(ctx context.Context) (err error) {
 	}
 
 	s.config.Log.Info("shutting down")
+	close(s.closing)
 	draining, cancel := context.WithTimeout(lasting, s.config.ShutdownTimeout)
 	defer cancel()
 	if err := s.http.Shutdown(draining); err != nil {

@@ -74,7 +74,15 @@ func (w Word) quoted() string {
 	switch {
 	case !w.Known() && strings.ContainsAny(text, " \t\n"):
 		return `"` + text + `"`
-	case w.Known() && (text == "" || strings.ContainsAny(text, " \t\n'\"\\$`|&;<>()*?#")):
+	case w.Known():
+		return Quote(text)
+	}
+	return text
+}
+
+// Quote spells a text as one word.
+func Quote(text string) string {
+	if text == "" || strings.ContainsAny(text, " \t\n'\"\\$`|&;<>()*?#") {
 		return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 	}
 	return text

@@ -28,6 +28,11 @@ const (
 	KindThreadHooks Kind = "threadHooks"
 )
 
+// Kinds lists the kinds of document.
+func Kinds() []Kind {
+	return []Kind{KindGlobal, KindAgent, KindThread, KindTool, KindEnforcement, KindLocks, KindToken, KindHook, KindCustomAgent, KindThreadHooks}
+}
+
 // A Key identifies a document.
 type Key struct {
 	Kind Kind

@@ -33,10 +33,9 @@ func (s *Store) Migrate(ctx context.Context) error {
 	}
 	defer unlock()
 
-	provider, err := goose.NewProvider(s.dialect.gooseDialect(), s.db, migrations.Files,
-		goose.WithTableName("schema_versions"), goose.WithDisableGlobalRegistry(true))
+	provider, err := s.migrations()
 	if err != nil {
-		return fmt.Errorf("read migrations: %w", err)
+		return err
 	}
 	found, known, err := provider.GetVersions(ctx)
 	if err != nil {
@@ -50,4 +49,29 @@ func (s *Store) Migrate(ctx context.Context) error {
 	}
 	s.migrated.Store(true)
 	return nil
+}
+
+// UseAsIs is Migrate for a program that only reads: the schema must already be this release's.
+func (s *Store) UseAsIs(ctx context.Context) error {
+	provider, err := s.migrations()
+	if err != nil {
+		return err
+	}
+	var found int64
+	if err := timed(ctx, callTimeout, func(ctx context.Context) error {
+		return s.db.QueryRowContext(ctx, `SELECT max(version_id) FROM schema_versions`).Scan(&found)
+	}); err != nil {
+		return unavailable(err)
+	}
+	sources := provider.ListSources()
+	if known := sources[len(sources)-1].Version; found != known {
+		return fmt.Errorf("the database's schema is version %d, and this release has %d: use the release that serves it", found, known)
+	}
+	s.migrated.Store(true)
+	return nil
+}
+
+func (s *Store) migrations() (*goose.Provider, error) {
+	return goose.NewProvider(s.dialect.gooseDialect(), s.db, migrations.Files,
+		goose.WithTableName("schema_versions"), goose.WithDisableGlobalRegistry(true))
 }

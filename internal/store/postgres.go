@@ -73,11 +73,15 @@ func (postgres) lockSchema(ctx context.Context, db *sql.DB) (func(), error) {
 	}
 }
 
-// lockWrites also has the server end the transaction if this replica goes
-// silent, so that it cannot hold the lock against the others.
+func (postgres) admitWriter(context.Context) (func(), error) { return func() {}, nil }
+
+func (postgres) limitIdling(ctx context.Context, tx *sql.Tx) error {
+	_, err := tx.ExecContext(ctx, `SELECT set_config('idle_in_transaction_session_timeout', $1, true)`, callTimeout.String())
+	return err
+}
+
 func (postgres) lockWrites(ctx context.Context, tx *sql.Tx) error {
-	_, err := tx.ExecContext(ctx,
-		`SELECT set_config('idle_in_transaction_session_timeout', $1, true) FROM head FOR UPDATE`, callTimeout.String())
+	_, err := tx.ExecContext(ctx, `SELECT 1 FROM head FOR UPDATE`)
 	return err
 }
 
@@ -91,7 +95,7 @@ func (p postgres) listen(ctx context.Context, changed func()) error {
 	if err != nil {
 		return err
 	}
-	defer func() { _ = within(context.WithoutCancel(ctx), callTimeout, conn.Close) }()
+	defer func() { _ = timed(context.WithoutCancel(ctx), callTimeout, conn.Close) }()
 
 	subscribe := func(ctx context.Context) error {
 		_, err := conn.Exec(ctx, `LISTEN pdp_changes`)
@@ -103,13 +107,13 @@ func (p postgres) listen(ctx context.Context, changed func()) error {
 	}
 	for {
 		// Subscribing again after a silence shows whether the connection is alive.
-		err := within(ctx, callTimeout, subscribe)
+		err := timed(ctx, callTimeout, subscribe)
 		if err != nil {
 			return err
 		}
 		for err == nil {
 			changed()
-			err = within(ctx, listenProbe, wait)
+			err = timed(ctx, listenProbe, wait)
 		}
 		if ctx.Err() != nil || !pgconn.Timeout(err) {
 			return err
@@ -117,7 +121,7 @@ func (p postgres) listen(ctx context.Context, changed func()) error {
 	}
 }
 
-func within(ctx context.Context, timeout time.Duration, call func(context.Context) error) error {
+func timed(ctx context.Context, timeout time.Duration, call func(context.Context) error) error {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	return call(ctx)

@@ -108,12 +108,6 @@ func (s *Store) replay(ctx context.Context, since Version) (_ Changes, connected
 	return Changes{Head: head.Version, Origin: head.origin, Documents: log[1:]}, true, nil
 }
 
-// A querier is the pool or a transaction.
-type querier interface {
-	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
-	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
-}
-
 type head struct {
 	Version
 	documents int
@@ -145,29 +139,18 @@ func get(ctx context.Context, q querier, key Key) (Document, error) {
 }
 
 func query(ctx context.Context, q querier, statement string, args ...any) ([]Document, error) {
-	rows, err := q.QueryContext(ctx, statement, args...)
-	if err != nil {
-		return nil, unavailable(err)
+	return scanAll(ctx, q, func(rows *sql.Rows) (Document, error) { return scanDocument(rows) }, statement, args...)
+}
+
+// scanDocument reads the shared columns, and any that follow them into further.
+func scanDocument(rows *sql.Rows, further ...any) (d Document, _ error) {
+	var (
+		body      sql.NullString
+		expiresAt sql.NullInt64
+	)
+	err := rows.Scan(append([]any{&d.Kind, &d.Name, &body, &d.Version.Revision, &d.Version.Stamp, &expiresAt}, further...)...)
+	if d.ExpiresAt = fromMillis(expiresAt); body.Valid {
+		d.Body = []byte(body.String)
 	}
-	defer rows.Close()
-	var documents []Document
-	for rows.Next() {
-		var (
-			d         Document
-			body      sql.NullString
-			expiresAt sql.NullInt64
-		)
-		if err := rows.Scan(&d.Kind, &d.Name, &body, &d.Version.Revision, &d.Version.Stamp, &expiresAt); err != nil {
-			return nil, unavailable(err)
-		}
-		if body.Valid {
-			d.Body = []byte(body.String)
-		}
-		d.ExpiresAt = fromMillis(expiresAt)
-		documents = append(documents, d)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, unavailable(err)
-	}
-	return documents, nil
+	return d, err
 }

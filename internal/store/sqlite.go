@@ -42,12 +42,17 @@ func OpenSQLite(path string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newStore(sql.OpenDB(connector), sqlite{}), nil
+	return newStore(sql.OpenDB(connector), sqlite{make(turnstile, 1)}), nil
 }
 
 // sqlite serves one replica, so there is nobody to notify, and a write
 // transaction takes the file's lock as it begins.
-type sqlite struct{}
+type sqlite struct{ writers turnstile }
+
+// admitWriter queues fairly, where SQLite's own retries could starve a writer.
+func (s sqlite) admitWriter(ctx context.Context) (func(), error) { return s.writers.enter(ctx) }
+
+func (sqlite) limitIdling(context.Context, *sql.Tx) error { return nil }
 
 func (sqlite) gooseDialect() goose.Dialect { return goose.DialectSQLite3 }
 

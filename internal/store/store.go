@@ -1,5 +1,5 @@
-// Package store keeps documents and the log of their changes in PostgreSQL or
-// SQLite. The SQL is shared; postgres.go and sqlite.go hold the differences.
+// Package store keeps documents, their history, approvals and the audit log in
+// PostgreSQL or SQLite. The SQL is shared; postgres.go and sqlite.go hold the differences.
 package store
 
 import (
@@ -16,6 +16,7 @@ import (
 // Every call has a time-out, because a connection can hang without closing.
 const (
 	callTimeout    = 5 * time.Second
+	bulkTimeout    = 15 * time.Second
 	loadTimeout    = time.Minute
 	migrateTimeout = 2 * time.Minute
 )
@@ -30,7 +31,12 @@ type dialect interface {
 	gooseDialect() goose.Dialect
 	// lockSchema keeps other replicas from migrating until unlock is called.
 	lockSchema(ctx context.Context, db *sql.DB) (unlock func(), err error)
-	// lockWrites makes tx the only writer until it ends.
+	// admitWriter waits until this process may begin a write transaction.
+	admitWriter(ctx context.Context) (release func(), err error)
+	// limitIdling has the database end tx if this replica goes silent, so that
+	// it cannot hold a lock against the others.
+	limitIdling(ctx context.Context, tx *sql.Tx) error
+	// lockWrites makes tx the only Update until it ends.
 	lockWrites(ctx context.Context, tx *sql.Tx) error
 	// notify tells listeners of a change once tx commits.
 	notify(ctx context.Context, tx *sql.Tx) error
@@ -44,14 +50,14 @@ type Store struct {
 	migrated atomic.Bool
 	// writer queues this process's writers, so that they do not fill the pool
 	// while they wait for the database's lock.
-	writer chan struct{}
+	writer turnstile
 }
 
 func newStore(db *sql.DB, d dialect) *Store {
 	db.SetMaxOpenConns(maxConnections)
 	db.SetMaxIdleConns(maxConnections)
 	db.SetConnMaxLifetime(30 * time.Minute)
-	return &Store{db: db, dialect: d, writer: make(chan struct{}, 1)}
+	return &Store{db: db, dialect: d, writer: make(turnstile, 1)}
 }
 
 // Close releases the connections.

@@ -15,7 +15,7 @@ const (
 	expiryAuthor = "expiry"
 )
 
-// A Tx is the one write transaction that is running across all replicas.
+// A Tx is a write transaction. That of an Update is the only such across all replicas.
 type Tx struct {
 	tx     *sql.Tx
 	head   head
@@ -27,44 +27,35 @@ type Tx struct {
 // returns nil. What change reads stays true until then, and revisions are
 // numbered in commit order.
 func (s *Store) Update(ctx context.Context, author string, now time.Time, change func(context.Context, *Tx) error) error {
-	ctx, cancel, err := s.begin(ctx, callTimeout)
-	defer cancel()
-	if err != nil {
-		return err
-	}
-	select {
-	case s.writer <- struct{}{}:
-		defer func() { <-s.writer }()
-	case <-ctx.Done():
-		return unavailable(ctx.Err())
-	}
-
-	sqlTx, err := s.db.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelReadCommitted})
-	if err != nil {
-		return unavailable(err)
-	}
-	defer func() { _ = sqlTx.Rollback() }()
-	if err := s.dialect.lockWrites(ctx, sqlTx); err != nil {
-		return unavailable(err)
-	}
-	before, err := readHead(ctx, sqlTx)
-	if err != nil {
-		return err
-	}
-
-	tx := &Tx{tx: sqlTx, head: before, author: author, now: now}
-	if err := change(ctx, tx); err != nil || tx.head == before {
-		return err
-	}
-	if _, err := tx.exec(ctx, `UPDATE head SET revision = $1, stamp = $2, documents = $3, origin = $4`,
-		tx.head.Revision, tx.head.Stamp, tx.head.documents, tx.head.origin); err != nil {
-		return err
-	}
-	if err := s.dialect.notify(ctx, sqlTx); err != nil {
-		return unavailable(err)
-	}
-	return unavailable(sqlTx.Commit())
+	return s.within(ctx, callTimeout, func(ctx context.Context) error {
+		leave, err := s.writer.enter(ctx)
+		if err != nil {
+			return unavailable(err)
+		}
+		defer leave()
+		return s.transact(ctx, callTimeout, func(ctx context.Context, tx *Tx) error {
+			if err := s.dialect.lockWrites(ctx, tx.tx); err != nil {
+				return unavailable(err)
+			}
+			before, err := readHead(ctx, tx.tx)
+			if err != nil {
+				return err
+			}
+			tx.head, tx.author, tx.now = before, author, now
+			if err := change(ctx, tx); err != nil || tx.head == before {
+				return err
+			}
+			if _, err := tx.exec(ctx, `UPDATE head SET revision = $1, stamp = $2, documents = $3, origin = $4`,
+				tx.head.Revision, tx.head.Stamp, tx.head.documents, tx.head.origin); err != nil {
+				return err
+			}
+			return unavailable(s.dialect.notify(ctx, tx.tx))
+		})
+	})
 }
+
+// Revision is the latest one, counting those that the transaction has made.
+func (t *Tx) Revision() int64 { return t.head.Revision }
 
 // Get is Store.Get inside the transaction.
 func (t *Tx) Get(ctx context.Context, key Key) (Document, error) {

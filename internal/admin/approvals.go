@@ -1,0 +1,117 @@
+package admin
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"pdp/internal/approval"
+	"pdp/internal/audit"
+	"pdp/internal/auth"
+	"pdp/internal/document"
+	"pdp/internal/policy"
+	"pdp/internal/store"
+)
+
+// PendingApprovals lists those of a thread, or of all threads if it is empty, oldest first.
+func (s *Service) PendingApprovals(ctx context.Context, caller auth.Caller, thread string, paging Paging) (page Page[*approval.Approval], _ error) {
+	if err := s.admitReader(ctx, caller); err != nil {
+		return page, err
+	}
+	if err := checkNames(thread, paging.Cursor); err != nil {
+		return page, err
+	}
+	found, more, err := s.Approvals.Pending(ctx, thread, paging.Cursor, paging.limit(MaxPage))
+	if page.Value = found; more && err == nil {
+		page.NextCursor = found[len(found)-1].ID
+	}
+	return page, err
+}
+
+// Approval returns one to a reader or to the runtime that asked for it. If it
+// is pending, Approval waits up to a time for that to change.
+func (s *Service) Approval(ctx context.Context, caller auth.Caller, thread, id string, wait time.Duration) (*approval.Approval, error) {
+	if caller.Role != auth.Runtime {
+		if err := s.admitReader(ctx, caller); err != nil {
+			return nil, err
+		}
+	}
+	if err := checkNames(thread, id); err != nil {
+		return nil, err
+	}
+	return s.Approvals.Get(ctx, caller, thread, id, wait)
+}
+
+// DecideApproval approves or rejects, and in the same transaction remembers the command if asked to.
+func (s *Service) DecideApproval(ctx context.Context, caller auth.Caller, thread, id string, body []byte, options Options) (result Result[*approval.Approval], _ error) {
+	if err := caller.Require(auth.Admin); err != nil {
+		return result, err
+	}
+	if err := checkNames(thread, id); err != nil {
+		return result, err
+	}
+	decision, err := readDecision(body)
+	if err != nil {
+		return result, err
+	}
+	// Preconditions are about documents.
+	options.IfMatch, options.IfAbsent = nil, false
+	err = s.write(ctx, caller, options, func(ctx context.Context, w *writer) (err error) {
+		record := w.record(audit.ApprovalDecision)
+		if result.Document, err = approval.Decide(ctx, w.tx, thread, id, decision, &record); err != nil {
+			return err
+		}
+		if allow := result.Document.RememberAs; decision.RememberFor > 0 && allow == "" {
+			result.Warnings = []string{"approved once, but not remembered: no thread allow would settle this call, or it holds a secret"}
+		} else if decision.RememberFor > 0 {
+			rule := policy.Rule{Pattern: allow, ExpiresAt: record.Time.Add(decision.RememberFor).Truncate(time.Millisecond)}
+			if _, err := w.change(ctx, store.Key{Kind: store.KindThread, Name: thread}, w.remember(rule)); err != nil {
+				return err
+			}
+		}
+		if options.DryRun {
+			return nil
+		}
+		return result.Document.Save(ctx, w.tx, &record)
+	})
+	return result, err
+}
+
+func (s *Service) remember(rule policy.Rule) edit {
+	return func(d *store.Document) error {
+		var next policy.Permissions
+		if err := d.Decode(&next); err != nil {
+			return err
+		}
+		var patch document.Patch
+		patch.Add.Allow = []policy.Rule{rule}
+		patch.Apply(&next, s.Now())
+		if _, err := s.Engine.Compile(policy.ScopeThread, next); err != nil {
+			return err
+		}
+		// A thread that has only remembered commands goes when the last of them does.
+		end := next.ExpiresAt
+		if end.IsZero() && !slices.ContainsFunc(next.Allow, func(r policy.Rule) bool { return r.ExpiresAt.IsZero() }) {
+			end = slices.MaxFunc(next.Allow, func(a, b policy.Rule) int { return a.ExpiresAt.Compare(b.ExpiresAt) }).ExpiresAt
+		}
+		return encode(d, next, end)
+	}
+}
+
+func readDecision(body []byte) (approval.Decision, error) {
+	root, err := document.Parse(body)
+	if err != nil {
+		return approval.Decision{}, err
+	}
+	fields := root.Object("decision", "reason", "rememberFor")
+	word := document.OneOf(fields["decision"].Required(), "approve", "reject", "approved", "rejected")
+	decision := approval.Decision{Approve: strings.HasPrefix(word, "approve"), Reason: fields["reason"].Text(), RememberFor: fields["rememberFor"].Duration()}
+	if len(decision.Reason) > policy.MaxPatternBytes {
+		fields["reason"].Fault("is longer than %d bytes", policy.MaxPatternBytes)
+	}
+	if decision.RememberFor > 0 && strings.HasPrefix(word, "reject") {
+		fields["rememberFor"].Fault("goes only with approve: to keep rejecting a command, add a deny rule")
+	}
+	return decision, root.Err()
+}

@@ -1,0 +1,51 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"strconv"
+	"time"
+
+	"pdp/internal/admin"
+	"pdp/internal/approval"
+	"pdp/internal/auth"
+)
+
+// maxWait is the longest that one request waits for an approval.
+const maxWait = 5 * time.Minute
+
+func (a *api) routeApprovals() {
+	const all, one = "/api/v1/approvals", "/api/v1/approvals/{threadId}/{id}"
+	pending := func(r *http.Request, caller auth.Caller) (reply, error) {
+		return listing(func(ctx context.Context, caller auth.Caller, paging admin.Paging) (admin.Page[*approval.Approval], error) {
+			return a.Admin.PendingApprovals(ctx, caller, pathName(r), paging)
+		})(r, caller)
+	}
+	a.route(http.MethodGet, all, pending)
+	a.route(http.MethodGet, all+"/{threadId}", pending)
+	a.routeSlow(http.MethodGet, one, a.followApproval)
+	a.route(http.MethodPost, one+"/decision", writing(func(r *http.Request, caller auth.Caller, body []byte, options admin.Options) (reply, error) {
+		return found(a.Admin.DecideApproval(r.Context(), caller, pathName(r), pathPart(r, 1), body, options))
+	}))
+}
+
+func (a *api) followApproval(r *http.Request, caller auth.Caller, w waiter) (reply, error) {
+	q := parseQuery(r)
+	var wait time.Duration
+	if text, given := q.get("wait"); given {
+		if _, err := strconv.ParseUint(text, 10, 32); err == nil {
+			text += "s"
+		}
+		var err error
+		if wait, err = time.ParseDuration(text); err != nil || wait < 0 {
+			q.faults.Add("wait", "must be a length of time, such as 30s")
+		}
+	}
+	if len(q.faults) > 0 {
+		return reply{}, q.faults
+	}
+	wait = min(wait, maxWait)
+	w.extend(wait)
+	followed, err := a.Admin.Approval(r.Context(), caller, pathName(r), pathPart(r, 1), wait)
+	return reply{status: http.StatusOK, body: followed}, err
+}

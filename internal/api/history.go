@@ -1,0 +1,35 @@
+package api
+
+import (
+	"net/http"
+	"slices"
+
+	"pdp/internal/admin"
+	"pdp/internal/auth"
+	"pdp/internal/store"
+)
+
+func (a *api) routeHistory() {
+	const all, one = adminRoot + "/revisions", adminRoot + "/revisions/{revision}"
+	a.route(http.MethodGet, all, a.listRevisions)
+	a.route(http.MethodGet, one, getting(a.Admin.Revision))
+	a.route(http.MethodPost, one+"/restore", writing(func(r *http.Request, caller auth.Caller, _ []byte, options admin.Options) (reply, error) {
+		return found(a.Admin.Restore(r.Context(), caller, pathName(r), options))
+	}))
+}
+
+func (a *api) listRevisions(r *http.Request, caller auth.Caller) (reply, error) {
+	q := parseQuery(r)
+	q.only("history", "kind", "name", "cursor", "limit")
+	kind, _ := q.get("kind")
+	name, _ := q.get("name")
+	if kind != "" && !slices.Contains(store.Kinds(), store.Kind(kind)) {
+		q.faults.Add("kind", "%.40q is not one of %v", kind, store.Kinds())
+	}
+	paging := q.paging()
+	if len(q.faults) > 0 {
+		return reply{}, q.faults
+	}
+	page, err := a.Admin.Revisions(r.Context(), caller, store.Key{Kind: store.Kind(kind), Name: name}, paging)
+	return reply{status: http.StatusOK, body: page}, err
+}

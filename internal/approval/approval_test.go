@@ -1,0 +1,230 @@
+package approval_test
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"pdp/internal/approval"
+	"pdp/internal/pdptest"
+	"pdp/internal/pgtest"
+	"pdp/internal/server"
+)
+
+const (
+	global  = "/api/v2/agent/settings/global"
+	policy  = `{"ask": ["bash(make *)"], "confirm": ["bash(kubectl apply *)"]}`
+	apply   = "kubectl apply -f web.yaml"
+	approve = `{"decision": "approve"}`
+
+	allowed    = `"decision":"allow"`
+	asked      = `"decision":"ask"`
+	denied     = `"decision":"deny"`
+	byApproval = `"source":"approval"`
+)
+
+// A scene is a service with the policy above, and an agent in thread "t".
+type scene struct {
+	*pdptest.Server
+	agent  pdptest.Client
+	secret string
+}
+
+func start(t *testing.T, adjust ...func(*server.Config)) scene {
+	t.Helper()
+	s := scene{Server: pdptest.Start(t, adjust...)}
+	s.Do("PUT "+global, policy).Want(200)
+	s.secret = s.Do("POST /api/v2/tokens", `{"name": "agent", "role": "runtime"}`).Field("token")
+	s.agent = s.As(s.secret)
+	return s
+}
+
+func call(command string, fields ...string) string {
+	return fmt.Sprintf(`{"tool_name": "Bash", "thread_id": "t", "tool_input": {"command": %q}%s}`, command, strings.Join(append([]string{""}, fields...), ", "))
+}
+
+func with(id string) string { return `"approval_id": "` + id + `"` }
+
+func (s scene) request(command string) (id string) {
+	return s.agent.Do("POST /decide", call(command, `"request_approval": true`)).Want(200, asked, `"approval_id"`).Field("approval_id")
+}
+
+func (s scene) decide(id, body string) pdptest.Reply {
+	return s.Do("POST "+approval.Path("t", id)+"/decision", body)
+}
+
+func (s scene) approved(command string) (id string) {
+	id = s.request(command)
+	s.decide(id, approve).Want(200, `"status":"approved"`)
+	return id
+}
+
+func TestTheLifeOfAnApproval(t *testing.T) {
+	t.Parallel()
+	pdptest.OnBothStores(t, func(t *testing.T, db pdptest.Database) {
+		s := start(t, db.Use)
+		s.agent.Do("POST /decide", call(apply)).Want(200, asked).Without("approval_id")
+		s.agent.Do("POST /decide", call("echo hi", `"request_approval": true`)).Want(200, allowed).Without("approval_id")
+		s.Do("POST /decide?dryRun=true", call(apply, `"request_approval": true`)).Want(200, asked).Without("approval_id")
+		s.agent.Do("POST /decide", `{"tool_name": "Bash", "request_approval": true}`).Want(400, denied, "thread_id")
+
+		id, other := s.request(apply), s.request("make deploy")
+		if again := s.request(apply); again != id || other == id {
+			t.Errorf("the same call got %s and %s, and another got %s", id, again, other)
+		}
+		s.Do("GET /api/v1/approvals/t", "").Want(200, id, other, apply)
+		s.Do("GET /api/v1/approvals/elsewhere", "").Want(200, `"value":[]`)
+		cursor := s.Do("GET /api/v1/approvals?limit=1", "").Want(200, id).Without(other).Field("nextCursor")
+		s.Do("GET /api/v1/approvals?limit=1&cursor="+cursor, "").Want(200, other).Without("nextCursor")
+		pdptest.Eventually(t, "the metric counts both", func() bool { return strings.Contains(s.Do("GET /metrics", "").Body, "pdp_approvals_pending 2") })
+		s.agent.Do("POST /decide", call(apply, with(id))).Want(200, asked, byApproval)
+
+		stranger, _ := s.Issue(`{"name": "agent", "role": "runtime"}`)
+		stranger.Do("GET "+approval.Path("t", id), "").Want(404)
+		s.Do("POST "+approval.Path("elsewhere", id)+"/decision", approve).Want(404)
+		s.decide(id, `{"decision": "maybe", "rememberFor": "soon"}`).Want(400, `"place":"decision"`, `"place":"rememberFor"`)
+		s.Do("POST "+approval.Path("t", id)+"/decision?dryRun=true", approve).Want(200)
+		s.decide(id, approve).Want(200, `"decidedBy":"first admin token"`)
+		s.decide(id, `{"decision": "reject"}`).Want(409)
+
+		used := s.agent.Do("POST /decide", call(apply, with(id), `"tool_use_id": "u1"`)).Want(200, allowed, byApproval).Field("decision_id")
+		s.agent.Do("POST /decide", call(apply, with(id), `"tool_use_id": "u1"`)).Want(200, allowed)
+		s.agent.Do("POST /decide", call(apply, with(id), `"tool_use_id": "u2"`)).Want(200, denied, byApproval)
+		s.agent.Do("POST /decide", call(apply, with(id))).Want(200, denied, byApproval)
+		s.agent.Do("GET "+approval.Path("t", id), "").Want(200, `"status":"used"`)
+
+		s.decide(other, `{"decision": "reject", "reason": "Not during the freeze."}`).Want(200)
+		s.agent.Do("POST /decide", call("make deploy", with(other))).Want(200, denied, byApproval, "Not during the freeze.")
+		s.Do("GET /api/v1/approvals", "").Want(200, `"value":[]`)
+
+		if r := s.Records("id=" + used); len(r) != 1 || r[0].ApprovedBy != "first admin token" || r[0].ApprovalID != id {
+			t.Errorf("the use was recorded as %+v", r)
+		}
+		if r := s.Records("event=ApprovalDecision"); len(r) != 2 || r[0].Decision != "reject" || r[1].Decision != "approve" || r[1].ThreadID != "t" {
+			t.Errorf("the decisions were recorded as %+v", r)
+		}
+	})
+}
+
+func TestSixteenUsesOnTwoReplicasGiveOneAllow(t *testing.T) {
+	t.Parallel()
+	pdptest.OnBothStores(t, func(t *testing.T, db pdptest.Database) {
+		s := start(t, db.Use)
+		agents := []pdptest.Client{s.agent, pdptest.Start(t, db.Use).As(s.secret)}
+		for round := range 5 {
+			id, verdicts := s.approved(apply), make([]string, 16)
+			var uses sync.WaitGroup
+			for i := range verdicts {
+				uses.Go(func() {
+					verdicts[i] = agents[i%2].Do("POST /decide", call(apply, with(id))).Want(200, byApproval).Field("decision")
+				})
+			}
+			uses.Wait()
+			if all := strings.Join(verdicts, " "); strings.Count(all, "allow") != 1 || strings.Count(all, "deny") != 15 {
+				t.Errorf("round %d: %s", round, all)
+			}
+		}
+	})
+}
+
+func TestAnApprovalIsForOneCall(t *testing.T) {
+	t.Parallel()
+	pdptest.OnBothStores(t, func(t *testing.T, db pdptest.Database) {
+		s := start(t, db.Use, func(c *server.Config) { c.MaxStaleness = time.Hour })
+		id := s.approved(apply)
+		for _, changed := range []string{
+			call(apply+" --force", with(id)), call(apply, with(id), `"cwd": "/other"`), call(apply, with(id), `"agent_name": "other"`),
+			strings.Replace(call(apply, with(id)), `"t"`, `"u"`, 1), strings.Replace(call(apply, with(id)), "Bash", "Shell", 1),
+			call(apply, with("unknown")), call("echo harmless", with(id)),
+		} {
+			s.agent.Do("POST /decide", changed).Want(200, denied, byApproval)
+		}
+		stranger, _ := s.Issue(`{"name": "agent", "role": "runtime"}`)
+		stranger.Do("POST /decide", call(apply, with(id))).Want(200, denied, byApproval)
+
+		s.Do("PUT "+global, `{"deny": ["bash(kubectl apply *)"]}`).Want(200)
+		s.agent.Do("POST /decide", call(apply, with(id))).Want(200, denied, `"source":"policy"`)
+		s.Do("PUT "+global, policy).Want(200)
+		s.agent.Do("POST /decide", call(apply, with(id), `"run_mode": "ReadOnly"`)).Want(200, denied, `"source":"mode"`)
+
+		t.Log("none of that has used it up")
+		s.agent.Do("POST /decide", call(apply, with(id))).Want(200, allowed)
+
+		id, pending := s.approved(apply), s.request("make")
+		s.Clock.Advance(approval.Lifetime)
+		s.agent.Do("POST /decide", call(apply, with(id))).Want(200, denied, byApproval, "expired")
+		s.decide(pending, approve).Want(409, "expired")
+		s.agent.Do("GET "+approval.Path("t", pending), "").Want(200, `"status":"expired"`)
+	})
+}
+
+func TestAnApprovalIsForTheInputAsItWillRun(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	const mail = `{"tool_name": "Mail", "thread_id": "t", "tool_input": {"to": "anyone"}, `
+	s.Do("PUT /api/v2/tools/Mail", `{"lockedParameters": {"to": "oncall"}}`).Want(200)
+	id := s.agent.Do("POST /decide", mail+`"request_approval": true}`).Field("approval_id")
+	s.decide(id, approve).Want(200, "oncall").Without("anyone")
+	s.Do("PUT /api/v2/tools/Mail", `{"lockedParameters": {"to": "everyone"}}`).Want(200)
+	s.agent.Do("POST /decide", mail+with(id)+"}").Want(200, denied, byApproval).Without("updated_input")
+	s.Do("PUT /api/v2/tools/Mail", `{"lockedParameters": {"to": "oncall"}}`).Want(200)
+	s.agent.Do("POST /decide", mail+with(id)+"}").Want(200, allowed, `"updated_input":{"to":"oncall"}`)
+}
+
+func TestAWaitEndsWithADecisionOnAnotherReplica(t *testing.T) {
+	t.Parallel()
+	pdptest.OnBothStores(t, func(t *testing.T, db pdptest.Database) {
+		s := start(t, db.Use)
+		other := pdptest.Start(t, db.Use, func(c *server.Config) { c.WriteTimeout = time.Second })
+		id := s.request(apply)
+		other.As(s.secret).Do("GET "+approval.Path("t", id)+"?wait=soon", "").Want(400)
+		other.As(s.secret).Do("GET "+approval.Path("t", id)+"?wait=1500ms", "").Want(200, `"status":"pending"`)
+		var waiting sync.WaitGroup
+		waiting.Go(func() {
+			other.As(s.secret).Do("GET "+approval.Path("t", id)+"?wait=5m", "").Want(200, `"status":"approved"`)
+		})
+		time.Sleep(200 * time.Millisecond) // Only makes it likely that the wait has begun.
+		s.decide(id, approve).Want(200)
+		waiting.Wait()
+	})
+}
+
+func TestRemembering(t *testing.T) {
+	t.Parallel()
+	pdptest.OnBothStores(t, func(t *testing.T, db pdptest.Database) {
+		s := start(t, db.Use, func(c *server.Config) { c.MaxStaleness = 24 * time.Hour })
+		const remember = `{"decision": "approve", "rememberFor": "1h"}`
+		s.decide(s.request("make build-*"), remember).Want(200).Without("warnings")
+		s.agent.Do("POST /decide", call("make build-*")).Want(200, allowed, `"scope":"thread"`)
+		for _, other := range []string{call("make build-x"), call("make build-* clean"), strings.Replace(call("make build-*"), `"t"`, `"u"`, 1)} {
+			s.agent.Do("POST /decide", other).Want(200, asked)
+		}
+
+		t.Log("a confirm rule stays, and a secret stays out of the policy")
+		for _, command := range []string{apply, "make PASSWORD=hunter2hunter2"} {
+			s.decide(s.request(command), remember).Want(200, "not remembered")
+			s.agent.Do("POST /decide", call(command)).Want(200, asked)
+		}
+		s.Do("GET /api/v2/threads/t/permissions", "").Want(200, "make build").Without("kubectl").Without("PASSWORD")
+		s.decide(s.request("make"), `{"decision": "reject", "rememberFor": "1h"}`).Want(400, "rememberFor")
+
+		s.Clock.Advance(time.Hour)
+		s.agent.Do("POST /decide", call("make build-*")).Want(200, asked)
+		s.Do("GET /api/v2/threads/t/permissions", "").Want(200, `"allow":[]`)
+	})
+}
+
+func TestAnOutageDeniesAndUsesNothingUp(t *testing.T) {
+	t.Parallel()
+	cluster := pgtest.Private(t)
+	s := start(t, pdptest.Database{URL: cluster.NewDatabase(t), Dir: t.TempDir()}.Use)
+	id := s.approved(apply)
+	cluster.Stop()
+	s.agent.Do("POST /decide", call(apply, with(id))).Want(200, denied, `"source":"unavailable"`)
+	s.agent.Do("POST /decide", call("make", `"request_approval": true`)).Want(200, denied, `"source":"unavailable"`).Without("approval_id")
+	cluster.Start()
+	pdptest.Eventually(t, "the approval can be read", func() bool { return s.Do("GET "+approval.Path("t", id), "").Status == 200 })
+	pdptest.Eventually(t, "it is used", func() bool { return s.agent.Do("POST /decide", call(apply, with(id))).Field("decision") == "allow" })
+}

@@ -1,0 +1,57 @@
+package approval
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"pdp/internal/audit"
+	"pdp/internal/mask"
+	"pdp/internal/store"
+)
+
+// A Decision is an admin's answer.
+type Decision struct {
+	Approve bool
+	Reason  string
+	// RememberFor is how long the same command is then allowed in the thread; zero is not at all.
+	RememberFor time.Duration
+}
+
+// Decide returns a pending approval as a decision leaves it, and fills in the
+// record of that. Save stores both. The caller must have checked the admin's rights.
+func Decide(ctx context.Context, tx *store.Tx, thread, id string, d Decision, record *audit.Record) (*Approval, error) {
+	row, err := tx.Approval(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	if row == nil || row.Thread != thread {
+		return nil, ErrNotFound
+	}
+	a, err := fromRow(row, record.Time)
+	if err != nil {
+		return nil, err
+	}
+	if a.Status != Pending {
+		return nil, fmt.Errorf("%w: it is %s", ErrSettled, a.Status)
+	}
+	a.Status, record.Decision = Rejected, "reject"
+	if d.Approve {
+		a.Status, record.Decision, record.ApprovedBy = Approved, "approve", record.Caller
+	}
+	a.Outcome = Outcome{DecidedBy: record.Caller, DecidedAt: record.Time.Truncate(time.Millisecond), DecisionReason: mask.Text(d.Reason)}
+	record.Call, record.Rule, record.Reason, record.ApprovalID, record.Masked = a.Call, a.Rule, a.DecisionReason, a.ID, a.Masked
+	if record.Trace == (audit.Trace{}) {
+		record.Trace = a.Trace
+	}
+	record.Shorten()
+	return a, nil
+}
+
+// Save stores a decided approval together with its record.
+func (a *Approval) Save(ctx context.Context, tx *store.Tx, record *audit.Record) error {
+	if err := record.Commit(ctx, tx); err != nil {
+		return err
+	}
+	return a.saveOutcome(ctx, tx)
+}

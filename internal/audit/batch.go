@@ -1,0 +1,98 @@
+package audit
+
+import (
+	"context"
+	"encoding/binary"
+	"maps"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/klauspost/compress/s2"
+
+	"pdp/internal/journal"
+	"pdp/internal/store"
+)
+
+const (
+	// batchBytes bounds what a lookup has to unpack to find one record.
+	batchBytes = 256 << 10
+	// batchSpan bounds the milliseconds between a batch's records, and so the
+	// batches in which a record of a known time can lie.
+	batchSpan = 2000
+	// maxUnpacked is more than any batch that we write.
+	maxUnpacked = batchBytes + 2*journal.MaxEntry
+)
+
+// A batcher gathers entries into a batch.
+type batcher struct {
+	packed      []byte
+	keys        map[int64]struct{}
+	first, last int64
+}
+
+// fits reports whether an entry may join the batch.
+func (b *batcher) fits(e entry) bool {
+	at := millisOf(e.id())
+	return len(b.packed) == 0 || len(b.packed)+len(e) <= batchBytes && max(b.last, at)-min(b.first, at) <= batchSpan
+}
+
+func (b *batcher) add(e entry) {
+	at := millisOf(e.id())
+	if len(b.packed) == 0 {
+		b.first, b.last, b.keys = at, at, map[int64]struct{}{}
+	}
+	b.first, b.last = min(b.first, at), max(b.last, at)
+	b.packed = append(binary.AppendUvarint(b.packed, uint64(len(e))), e...)
+	for key := range e.keys() {
+		b.keys[key] = struct{}{}
+	}
+}
+
+// take returns the batch and starts the next.
+func (b *batcher) take() store.Batch {
+	batch := store.Batch{
+		ID:      store.FirstBatchID(b.last) + rand.Int64N(store.FirstBatchID(1)), //nolint:gosec // A clash only makes the write be tried again.
+		FirstAt: b.first, Data: s2.Encode(nil, b.packed), Keys: slices.Sorted(maps.Keys(b.keys)),
+	}
+	b.packed = b.packed[:0]
+	return batch
+}
+
+// Commit stores the record if and only if the transaction that it tells of commits.
+func (r *Record) Commit(ctx context.Context, tx *store.Tx) error {
+	r.Revision = tx.Revision()
+	e, err := r.appendEntry(nil)
+	if err != nil {
+		return err
+	}
+	var b batcher
+	b.add(e)
+	return tx.Audit(ctx, b.take())
+}
+
+func unpack(data []byte) (entries []entry, _ error) {
+	if size, err := s2.DecodedLen(data); err != nil || size > maxUnpacked {
+		return nil, errBadEntry
+	}
+	packed, err := s2.Decode(nil, data)
+	if err != nil {
+		return nil, errBadEntry
+	}
+	for len(packed) > 0 {
+		size, n := binary.Uvarint(packed)
+		if n <= 0 || size > uint64(len(packed)-n) || !entry(packed[n:][:size]).valid() { //nolint:gosec // Not negative.
+			return nil, errBadEntry
+		}
+		entries, packed = append(entries, packed[n:][:size]), packed[n:][size:]
+	}
+	return entries, nil
+}
+
+// keysOf returns the keys under which a batch of these entries is filed.
+func keysOf(entries []entry) (keys []int64) {
+	for _, e := range entries {
+		keys = slices.AppendSeq(keys, e.keys())
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}

@@ -1,0 +1,58 @@
+package audit
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"iter"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/google/uuid"
+)
+
+// An entry is a record as the journal and the batches hold it: a format
+// number, the id, the count of its keys, the keys, and its JSON. Batching and
+// most filtering need only what stands before the JSON.
+type entry []byte
+
+const (
+	entryFormat = 1
+	idAt        = 1
+	countAt     = idAt + len(uuid.UUID{})
+	keysAt      = countAt + 1
+	keySize     = 8
+)
+
+var errBadEntry = errors.New("a record is damaged, or was written by a newer pdp")
+
+func (r *Record) appendEntry(data []byte) ([]byte, error) {
+	start := len(data)
+	data = append(append(append(data, entryFormat), r.ID[:]...), 0)
+	for i := range fields {
+		if f := &fields[i]; f.indexed && f.of(r) != "" {
+			data = binary.LittleEndian.AppendUint64(data, uint64(f.key(f.of(r)))) //nolint:gosec // Any 64 bits will do.
+			data[start+countAt]++
+		}
+	}
+	// The values were checked for duplicate keys when they came in.
+	buffer := bytes.NewBuffer(data)
+	err := json.MarshalWrite(buffer, r, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	return buffer.Bytes(), err
+}
+
+func (e entry) valid() bool { return len(e) > keysAt && e[0] == entryFormat && len(e) > e.jsonAt() }
+
+func (e entry) jsonAt() int { return keysAt + keySize*int(e[countAt]) }
+
+func (e entry) id() uuid.UUID { return uuid.UUID(e[idAt:countAt]) }
+
+func (e entry) json() jsontext.Value { return jsontext.Value(e[e.jsonAt():]) }
+
+func (e entry) keys() iter.Seq[int64] {
+	return func(yield func(int64) bool) {
+		for at := keysAt; at < e.jsonAt() && yield(int64(binary.LittleEndian.Uint64(e[at:]))); at += keySize { //nolint:gosec // Any 64 bits will do.
+			continue
+		}
+	}
+}

@@ -1,0 +1,65 @@
+package audit
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// A field is something that records can be filtered by.
+type field struct {
+	name string
+	of   func(*Record) string
+	// indexed fields lead straight to the batches that hold a value.
+	indexed bool
+	// folded fields are compared without regard to case.
+	folded bool
+}
+
+// fields come in the order in which they narrow a search. The names of the
+// indexed ones are part of the stored format.
+var fields = [...]field{
+	{name: "approvalId", indexed: true, of: func(r *Record) string { return r.ApprovalID }},
+	{name: "traceId", indexed: true, folded: true, of: func(r *Record) string { return r.TraceID }},
+	{name: "correlationId", indexed: true, of: func(r *Record) string { return r.CorrelationID }},
+	{name: "threadId", indexed: true, of: func(r *Record) string { return r.ThreadID }},
+	{name: "hook", indexed: true, of: func(r *Record) string { return r.Hook }},
+	{name: "agentName", indexed: true, of: func(r *Record) string { return r.AgentName }},
+	{name: "toolName", indexed: true, folded: true, of: func(r *Record) string { return r.ToolName }},
+	{name: "event", indexed: true, folded: true, of: func(r *Record) string { return string(r.Event) }},
+	{name: "caller", indexed: true, of: func(r *Record) string { return r.Caller }},
+	{name: "decision", indexed: true, folded: true, of: func(r *Record) string { return r.Decision }},
+	{name: "source", folded: true, of: func(r *Record) string { return string(r.Source) }},
+	{name: "spanId", folded: true, of: func(r *Record) string { return r.SpanID }},
+	{name: "toolUseId", of: func(r *Record) string { return r.ToolUseID }},
+	{name: "revision", of: func(r *Record) string { return strconv.FormatInt(r.Revision, 10) }},
+	{name: "rule", of: func(r *Record) string {
+		if r.Rule == nil {
+			return ""
+		}
+		return r.Rule.Pattern
+	}},
+}
+
+// FilterNames lists the fields that Query.Equal takes.
+func FilterNames() []string {
+	names := make([]string, len(fields))
+	for i, f := range fields {
+		names[i] = f.name
+	}
+	return names
+}
+
+// key hashes a field's value. Two values may share a key, so a match is checked on the record.
+func (f *field) key(value string) int64 {
+	if f.folded {
+		value = strings.ToLower(value)
+	}
+	const spread = 0x9e3779b97f4a7c15
+	return int64(xxhash.Sum64String(f.name)*spread ^ xxhash.Sum64String(value)) //nolint:gosec // Any 64 bits will do.
+}
+
+func (f *field) holds(r *Record, value string) bool {
+	return f.of(r) == value || f.folded && strings.EqualFold(f.of(r), value)
+}

@@ -1,0 +1,185 @@
+package audit
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"iter"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/google/uuid"
+
+	"pdp/internal/store"
+)
+
+// A Source is the store, as a reader of the log needs it.
+type Source interface {
+	Batches(ctx context.Context, filter store.BatchFilter) ([]store.Batch, error)
+}
+
+// A Query selects records. The zero value selects all.
+type Query struct {
+	ID uuid.UUID
+	// Decision selects the record with this id, and the further ones of its request.
+	Decision uuid.UUID
+	// Equal maps names from FilterNames to the values that they must have.
+	Equal map[string]string
+	// Since is inclusive, and Until is not.
+	Since, Until time.Time
+	// After continues from the record with this id.
+	After uuid.UUID
+}
+
+// A Found is a record as it is stored.
+type Found struct {
+	ID   uuid.UUID
+	JSON jsontext.Value
+}
+
+// A search is a Query made ready to run.
+type search struct {
+	Query
+	// keys are those of the indexed conditions, the narrowest first.
+	keys []int64
+	// from and to bound the records' times in milliseconds, inclusive.
+	from, to int64
+}
+
+func (q Query) prepare() search {
+	s := search{Query: q, to: math.MaxInt64 >> 21}
+	for i := range fields {
+		if value, given := q.Equal[fields[i].name]; given && fields[i].indexed && value != "" {
+			s.keys = append(s.keys, fields[i].key(value))
+		}
+	}
+	if !q.Since.IsZero() {
+		s.from = min(max(q.Since.UnixMilli(), 0), s.to)
+	}
+	if !q.Until.IsZero() {
+		s.to = min(s.to, max(q.Until.UnixMilli(), 0))
+	}
+	if q.After != uuid.Nil {
+		s.to = min(s.to, millisOf(q.After))
+	}
+	for _, id := range []uuid.UUID{q.ID, q.Decision} {
+		if id != uuid.Nil {
+			s.from, s.to = max(s.from, millisOf(id)), min(s.to, millisOf(id))
+		}
+	}
+	return s
+}
+
+// Find yields the matching records, newest first, in memory that does not grow with the log.
+func Find(ctx context.Context, source Source, q Query) iter.Seq2[Found, error] {
+	return func(yield func(Found, error) bool) {
+		s := q.prepare()
+		// Replicas' batches overlap in time, so a record waits until no batch to come can hold a newer one.
+		var waiting []Found
+		release := func(newerThan int64) bool {
+			slices.SortFunc(waiting, func(a, b Found) int { return bytes.Compare(a.ID[:], b.ID[:]) })
+			for len(waiting) > 0 && millisOf(waiting[len(waiting)-1].ID) > newerThan {
+				if !yield(waiting[len(waiting)-1], nil) {
+					return false
+				}
+				waiting = waiting[:len(waiting)-1]
+			}
+			return true
+		}
+		for batch, err := range s.batches(ctx, source) {
+			if err == nil && !release(batch.LastAt()) {
+				return
+			}
+			if err == nil {
+				waiting, err = s.appendMatches(waiting, batch)
+			}
+			if err != nil {
+				yield(Found{}, err)
+				return
+			}
+		}
+		release(-1)
+	}
+}
+
+func (s *search) batches(ctx context.Context, source Source) iter.Seq2[store.Batch, error] {
+	return func(yield func(store.Batch, error) bool) {
+		// Most searches end early, so the first reads are small.
+		const fewest, most = 4, 64
+		filter := store.BatchFilter{
+			MinID: store.FirstBatchID(s.from), BelowID: store.FirstBatchID(s.to + batchSpan + 1), MaxFirstAt: s.to, Keys: s.keys, Limit: fewest,
+		}
+		for s.from <= s.to {
+			batches, err := source.Batches(ctx, filter)
+			if err != nil {
+				yield(store.Batch{}, err)
+				return
+			}
+			for _, batch := range batches {
+				if filter.BelowID = batch.ID; !yield(batch, nil) {
+					return
+				}
+			}
+			if len(batches) < filter.Limit {
+				return
+			}
+			filter.Limit = min(2*filter.Limit, most)
+		}
+	}
+}
+
+func (s *search) appendMatches(found []Found, batch store.Batch) ([]Found, error) {
+	entries, err := unpack(batch.Data)
+	for i := 0; i < len(entries) && err == nil; i++ {
+		var matches bool
+		if matches, err = s.matches(entries[i]); matches {
+			found = append(found, Found{ID: entries[i].id(), JSON: entries[i].json()})
+		}
+	}
+	if err != nil {
+		return nil, &DamagedError{fmt.Sprintf("batch %d of chain %s", batch.Seq, batch.Chain)}
+	}
+	return found, nil
+}
+
+// A DamagedError is a stored batch that cannot be read.
+type DamagedError struct{ batch string }
+
+func (e *DamagedError) Error() string {
+	return "the audit log is damaged in " + e.batch + ": run pdp audit verify, and set since or until to read around it"
+}
+
+func (s *search) matches(e entry) (bool, error) {
+	id := e.id()
+	if at := millisOf(id); at < s.from || at > s.to || s.ID != uuid.Nil && id != s.ID || s.After != uuid.Nil && bytes.Compare(id[:], s.After[:]) >= 0 {
+		return false, nil
+	}
+	present := 0
+	for key := range e.keys() {
+		if slices.Contains(s.keys, key) {
+			present++
+		}
+	}
+	if present < len(s.keys) {
+		return false, nil
+	}
+	if len(s.Equal) == 0 && s.Decision == uuid.Nil && s.Since.IsZero() && s.Until.IsZero() {
+		return true, nil
+	}
+	var r Record
+	if err := json.Unmarshal(e.json(), &r); err != nil {
+		return false, err
+	}
+	for i := range fields {
+		if value, given := s.Equal[fields[i].name]; given && !fields[i].holds(&r, value) {
+			return false, nil
+		}
+	}
+	if s.Decision != uuid.Nil && s.Decision != r.ID && s.Decision != r.DecisionID {
+		return false, nil
+	}
+	return !r.Time.Before(s.Since) && (s.Until.IsZero() || r.Time.Before(s.Until)), nil
+}

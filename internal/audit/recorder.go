@@ -1,0 +1,146 @@
+package audit
+
+import (
+	"context"
+	"encoding/hex"
+	"errors"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"go.uber.org/zap"
+
+	"pdp/internal/journal"
+	"pdp/internal/store"
+)
+
+// A Sink is the store, as a Recorder needs it.
+type Sink interface {
+	SegmentEnd(ctx context.Context, segment string) (int64, error)
+	AppendBatches(ctx context.Context, chain, segment string, from int64, batches []store.Batch) error
+	Chains(ctx context.Context) ([]store.Chain, error)
+}
+
+// A Recorder takes records without waiting on the store.
+type Recorder struct {
+	journal *journal.Journal
+	sink    Sink
+	log     *zap.Logger
+	buffers sync.Pool
+	// refusing keeps a run of failed writes to one line of the log.
+	refusing atomic.Bool
+
+	// The fields below belong to the goroutine that drains.
+	// stored says how much of a segment the store has, where we are sure of it.
+	stored  map[string]int64
+	failing bool
+	logged  map[string]int64
+}
+
+// NewRecorder records through a journal, which it closes in the end.
+func NewRecorder(j *journal.Journal, sink Sink, log *zap.Logger) *Recorder {
+	r := &Recorder{journal: j, sink: sink, log: log, stored: map[string]int64{}, logged: map[string]int64{}}
+	r.buffers.New = func() any { return new([]byte) }
+	return r
+}
+
+// Record writes records to the journal, all or none. If it fails, what they tell of must not go ahead.
+func (r *Recorder) Record(records ...*Record) (err error) {
+	buffer, _ := r.buffers.Get().(*[]byte)
+	frames := (*buffer)[:0]
+	for _, record := range records {
+		if frames, err = journal.Frame(frames, record.appendEntry); err != nil {
+			return err
+		}
+	}
+	if err = r.journal.Append(frames); r.refusing.Load() != (err != nil) && r.refusing.CompareAndSwap(err == nil, err != nil) {
+		if err != nil {
+			r.log.Error("cannot write the audit journal, so calls are denied", zap.Error(err))
+		} else {
+			r.log.Info("the audit journal takes records again")
+		}
+	}
+	if cap(frames) <= maxValue {
+		*buffer = frames
+		r.buffers.Put(buffer)
+	}
+	return err
+}
+
+// Status returns the bytes that have not reached the store, and why recording fails, if it does.
+func (r *Recorder) Status() (backlog int64, failure error) { return r.journal.Status() }
+
+// Ticks pace a Recorder's background work.
+type Ticks struct {
+	Sync, Drain <-chan time.Time
+	// Checkpoint logs the chains' heads, and lets go of a journal file that is done with.
+	Checkpoint <-chan time.Time
+}
+
+// Run syncs and drains the journal until ctx ends.
+func (r *Recorder) Run(ctx context.Context, ticks Ticks) {
+	var background sync.WaitGroup
+	defer background.Wait()
+	// Syncing has its own goroutine, so that a store that hangs does not hold it up.
+	background.Go(func() {
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case <-ticks.Sync:
+				if err := r.journal.Sync(); err != nil {
+					r.log.Error("cannot sync the audit journal", zap.Error(err))
+				}
+				r.journal.Retry()
+			}
+		}
+	})
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticks.Drain:
+			r.report(ctx, r.Drain(ctx))
+		case <-ticks.Checkpoint:
+			r.journal.Seal()
+			r.logHeads(ctx)
+		}
+	}
+}
+
+// report logs the start and the end of a run of failures.
+func (r *Recorder) report(ctx context.Context, err error) {
+	switch {
+	case ctx.Err() != nil:
+	case err != nil && !r.failing:
+		r.log.Error("cannot move audit records to the store: they stay in the journal", zap.Error(err))
+	case err == nil && r.failing:
+		r.log.Info("audit records reach the store again")
+	}
+	r.failing = err != nil
+}
+
+// Close drains what it can, after Run has returned. The rest waits for the next start.
+func (r *Recorder) Close(ctx context.Context) error {
+	err := r.journal.Stop()
+	if failed := r.Drain(ctx); failed != nil {
+		r.log.Warn("audit records stay in the journal until the next start", zap.Error(failed))
+	} else {
+		r.logHeads(ctx)
+	}
+	return errors.Join(err, r.journal.Close())
+}
+
+// logHeads puts the chains' ends where someone who can rewrite the store cannot reach.
+func (r *Recorder) logHeads(ctx context.Context) {
+	chains, err := r.sink.Chains(ctx)
+	if err != nil {
+		return // Drain has reported the outage.
+	}
+	for _, chain := range chains {
+		if own := chain.Name == r.journal.Replica() || chain.Name == store.SharedChain; own && r.logged[chain.Name] != chain.Seq {
+			r.logged[chain.Name] = chain.Seq
+			r.log.Info("audit chain head", zap.Stringer("head", Head{chain.Name, chain.Seq, hex.EncodeToString(chain.Hash)}))
+		}
+	}
+}

@@ -1,0 +1,71 @@
+package audit
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"pdp/internal/mask"
+)
+
+// The most that a record keeps of an input, a result or a command; of its reason; and of each hook's.
+const (
+	maxValue      = 64 << 10
+	maxReason     = 8 << 10
+	maxHookReason = 1 << 10
+)
+
+// Mask hides the secrets in the records of one request. It changes nothing that they share with the reply.
+func Mask(records ...*Record) {
+	var secrets mask.Secrets
+	for _, r := range records {
+		r.Input, r.UpdatedInput = secrets.JSON(r.Input), secrets.JSON(r.UpdatedInput)
+		r.Masked = secrets.Any()
+		r.Result, r.Command = secrets.EchoesInJSON(r.Result), secrets.Echoes(r.Command)
+		// Without hooks, the rest only quotes the input and the policy.
+		if !secrets.Any() && len(r.Hooks) == 0 {
+			continue
+		}
+		r.Reason, r.Hooks = secrets.Echoes(r.Reason), slices.Clone(r.Hooks)
+		for i := range r.Hooks {
+			r.Hooks[i].Reason = secrets.Echoes(r.Hooks[i].Reason)
+		}
+		if r.Rule != nil {
+			r.Rule = new(*r.Rule)
+			r.Rule.Pattern, r.Rule.Matched = secrets.Echoes(r.Rule.Pattern), secrets.Echoes(r.Rule.Matched)
+		}
+	}
+}
+
+// Shorten cuts a masked record's long values down. Cutting first could split a secret from its name.
+func (r *Record) Shorten() {
+	r.Truncated = len(r.Input) > maxValue || len(r.UpdatedInput) > maxValue
+	r.Input, r.UpdatedInput, r.Result = excerpt(r.Input), excerpt(r.UpdatedInput), excerpt(r.Result)
+	r.Command, r.Reason = clip(r.Command, maxValue), clip(r.Reason, maxReason)
+	for i := range r.Hooks {
+		r.Hooks[i].Reason = clip(r.Hooks[i].Reason, maxHookReason)
+	}
+}
+
+func clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit], "") + "…"
+}
+
+// excerpt returns a long value as its start and a hash of the whole. That is the
+// hash of the masked value, so that it cannot be used to guess a password.
+func excerpt(value jsontext.Value) jsontext.Value {
+	if len(value) <= maxValue {
+		return value
+	}
+	sum := sha256.Sum256(value)
+	short := jsontext.Value(`{"sha256":"` + hex.EncodeToString(sum[:]) + `","bytes":` + strconv.Itoa(len(value)) + `,"start":`)
+	short, _ = jsontext.AppendQuote(short, strings.ToValidUTF8(string(value[:maxValue]), "")) // Valid text always quotes.
+	return append(short, '}')
+}

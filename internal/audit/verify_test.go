@@ -1,0 +1,133 @@
+package audit_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"pdp/internal/approval"
+	"pdp/internal/audit"
+	"pdp/internal/pdptest"
+	"pdp/internal/server"
+	"pdp/internal/store"
+)
+
+const day = 24 * time.Hour
+
+// fill empties the log, and stores a batch of one record for each of the last five days.
+func fill(t *testing.T, db pdptest.Database, s *store.Store) {
+	t.Helper()
+	db.Exec(t, `DELETE FROM audit_keys; DELETE FROM audit_chains; DELETE FROM audit_batches`)
+	recorder := openRecorder(t, db, s)
+	for age := 5; age > 0; age-- {
+		r := audit.New(audit.ToolDecision, time.Now().Add(-time.Duration(age)*day), "agent", audit.Trace{})
+		if err := recorder.Record(&r); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := recorder.Close(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	if faults := faultsOf(t, s); faults != "" {
+		t.Fatalf("an untouched log has faults: %s", faults)
+	}
+}
+
+func verify(t *testing.T, s *store.Store, known ...audit.Head) audit.Report {
+	t.Helper()
+	report, err := audit.Verify(t.Context(), s, known)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report
+}
+
+func faultsOf(t *testing.T, s *store.Store, known ...audit.Head) (faults string) {
+	t.Helper()
+	report := verify(t, s, known...)
+	for _, chain := range report.Chains {
+		faults += strings.Join(chain.Faults, "; ")
+	}
+	if report.OK != (faults == "") {
+		t.Errorf("OK is %v with the faults %q", report.OK, faults)
+	}
+	return faults
+}
+
+func TestTamperingFailsVerification(t *testing.T) {
+	t.Parallel()
+	pdptest.OnBothStores(t, func(t *testing.T, db pdptest.Database) {
+		s := db.Store(t)
+		const other = `(SELECT %s FROM audit_batches WHERE seq = 1)`
+		for statement, want := range map[string]string{
+			fmt.Sprintf(`UPDATE audit_batches SET data = `+other+` WHERE seq = 3`, "data"):                               "batch 3 has been edited",
+			fmt.Sprintf(`UPDATE audit_batches SET data = `+other+`, digest = `+other+` WHERE seq = 3`, "data", "digest"): "batch 4 does not follow",
+			fmt.Sprintf(`UPDATE audit_batches SET data = `+other+`, digest = `+other+` WHERE seq = 5`, "data", "digest"): "not the one that the chain's head names",
+			`UPDATE audit_batches SET first_at = first_at + 1 WHERE seq = 2`:                                             "batch 3 does not follow",
+			`UPDATE audit_batches SET data = NULL WHERE seq = 3`:                                                         "batch 3 has been emptied",
+			`DELETE FROM audit_batches WHERE seq = 1`:                                                                    "batches 1 to 1 are missing",
+			`DELETE FROM audit_batches WHERE seq = 3`:                                                                    "batches 3 to 3 are missing",
+			`DELETE FROM audit_batches WHERE seq > 3`:                                                                    "batches 4 to 5 are missing",
+			`DELETE FROM audit_chains`:                                                                                   "past the chain's head",
+			`DELETE FROM audit_keys WHERE batch = (SELECT id FROM audit_batches WHERE seq = 2)`:                          "batch 2 is missing from the index",
+		} {
+			fill(t, db, s)
+			db.Exec(t, statement)
+			if faults := faultsOf(t, s); !strings.Contains(faults, want) {
+				t.Errorf("after %s: %q", statement, faults)
+			}
+		}
+
+		t.Log("a chain that is rewritten whole holds, but not against a head from the log")
+		fill(t, db, s)
+		head, err := audit.ParseHead(verify(t, s).Chains[0].Head)
+		if err != nil || faultsOf(t, s, head) != "" {
+			t.Fatalf("%v, %v", head, err)
+		}
+		fill(t, db, s)
+		if faults := faultsOf(t, s, head); !strings.Contains(faults, "rewritten") {
+			t.Errorf("the faults are %q", faults)
+		}
+	})
+}
+
+func TestRetentionKeepsTheChainWhole(t *testing.T) {
+	t.Parallel()
+	pdptest.OnBothStores(t, func(t *testing.T, db pdptest.Database) {
+		s := db.Store(t)
+		fill(t, db, s)
+		for _, step := range []struct {
+			keep time.Duration
+			left int
+		}{{9 * day, 5}, {3*day + time.Hour, 3}, {3*day + time.Hour, 3}, {2*day + time.Hour, 2}, {time.Hour, 0}} {
+			if err := audit.Expire(t.Context(), s, time.Now().Add(-step.keep)); err != nil {
+				t.Fatal(err)
+			}
+			if report := verify(t, s); !report.OK || report.Chains[0].Records != step.left || report.Chains[0].RemovedThrough.IsZero() != (step.left == 5) {
+				t.Errorf("keeping %v: %+v", step.keep, report)
+			}
+		}
+	})
+}
+
+func TestTheServerAppliesRetention(t *testing.T) {
+	t.Parallel()
+	pdptest.OnBothStores(t, func(t *testing.T, db pdptest.Database) {
+		old := pdptest.Start(t, db.Use, func(c *server.Config) { c.Now = func() time.Time { return time.Now().Add(-91 * day) } })
+		old.Do("PUT "+global, `{"deny": ["Kept"]}`).Want(200)
+		old.Do("PUT /api/v2/threads/ended/permissions", `{"allow": ["Gone"]}`).Want(200)
+		old.Do("DELETE /api/v2/threads/ended/permissions", "").Want(204)
+		old.Do("PUT /api/v2/threads/live/permissions", `{"allow": ["Live"]}`).Want(200)
+		id := old.Do("POST /decide", call("make", `"thread_id": "t"`, `"request_approval": true`)).Field("approval_id")
+		old.Stop()
+
+		s := pdptest.Start(t, db.Use)
+		fresh := s.Do("POST /decide", call("make")).Field("decision_id")
+		pdptest.Eventually(t, "the old history is gone", func() bool { return !strings.Contains(s.Do("GET /api/v2/revisions", "").Body, "ended") })
+		s.Do("GET /api/v2/revisions", "").Want(200, "Kept", "Live")
+		s.Do("GET "+approval.Path("t", id), "").Want(404)
+		wantEachOnce(t, idsOf(s.Records("")), []string{fresh})
+		s.Do("GET /api/v2/audit/verify", "").Want(200, `"ok":true`, "removedThrough")
+	})
+}

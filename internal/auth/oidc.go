@@ -1,0 +1,169 @@
+package auth
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/coreos/go-oidc/v3/oidc"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	lru "github.com/hashicorp/golang-lru/v2"
+)
+
+const (
+	// rememberFor is how long a verified token is taken without checking its signature again.
+	rememberFor = time.Minute
+	remembered  = 4096
+)
+
+// ErrProviderDown means that a token cannot be checked because its issuer is out of reach.
+var ErrProviderDown = errors.New("the identity provider is out of reach, so the token cannot be checked")
+
+// OIDCConfig says which tokens of an identity provider are accepted.
+type OIDCConfig struct {
+	Issuer, Audience string
+	// RoleClaim names the claim that holds roles or groups; "a.b" if it is nested.
+	RoleClaim string
+	// Roles maps the claim's values to roles. If it is empty, a value is a
+	// role's name, perhaps after "pdp.".
+	Roles map[string]string
+}
+
+// OIDC verifies an identity provider's tokens.
+type OIDC struct {
+	config   OIDCConfig
+	now      func() time.Time
+	provider *provider
+	known    *lru.Cache[[sha256.Size]byte, verified]
+}
+
+type verified struct {
+	caller Caller
+	until  time.Time
+}
+
+// NewOIDC returns nil if there is no issuer. It does not contact the issuer,
+// whose outage must not keep the service from starting.
+func NewOIDC(config OIDCConfig, now func() time.Time) (*OIDC, error) {
+	if config.Issuer == "" {
+		if config.Audience != "" || len(config.Roles) > 0 {
+			return nil, errors.New("the OIDC settings need --oidc-issuer")
+		}
+		return nil, nil
+	}
+	u, err := url.Parse(config.Issuer)
+	switch {
+	case err != nil || u.Host == "" || u.Scheme != "https" && (u.Scheme != "http" || !isLoopback(u.Hostname())):
+		return nil, errors.New("--oidc-issuer must be an https URL")
+	case config.Audience == "":
+		return nil, errors.New("--oidc-audience is required: without it, a token for any other application would do")
+	}
+	for value, role := range config.Roles {
+		if !slices.Contains(Roles(), Role(strings.ToLower(role))) {
+			return nil, fmt.Errorf("--oidc-roles maps %q to %q, which is not one of %v", value, role, Roles())
+		}
+	}
+	known, err := lru.New[[sha256.Size]byte, verified](remembered)
+	return &OIDC{config: config, now: now, known: known, provider: newProvider(config, now)}, err
+}
+
+func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
+
+func (o *OIDC) authenticate(ctx context.Context, token string, hash [sha256.Size]byte) (Caller, error) {
+	now := o.now()
+	if known, ok := o.known.Get(hash); ok && now.Before(known.until) {
+		return known.caller, nil
+	}
+	parsed, err := o.provider.verify(ctx, token)
+	if err != nil {
+		return Caller{}, err
+	}
+	caller, err := o.callerOf(parsed)
+	if err != nil {
+		return Caller{}, err
+	}
+	until := now.Add(rememberFor)
+	if parsed.Expiry.Before(until) {
+		until = parsed.Expiry
+	}
+	o.known.Add(hash, verified{caller, until})
+	return caller, nil
+}
+
+func (o *OIDC) callerOf(token *oidc.IDToken) (Caller, error) {
+	var raw jsontext.Value
+	var claims map[string]jsontext.Value
+	if token.Claims(&raw) != nil || json.Unmarshal(raw, &claims) != nil || token.Subject == "" {
+		return Caller{}, fmt.Errorf("%w: this one has no subject, or its claims cannot be read", ErrUnauthenticated)
+	}
+	// A user can often choose their own name, so the subject always goes with it.
+	caller := Caller{Subject: printable(token.Subject), Name: "oidc", Role: o.roleOf(texts(claim(claims, o.config.RoleClaim)))}
+	for _, name := range []string{"preferred_username", "upn", "email", "name", "azp", "appid"} {
+		if found := texts(claims[name]); len(found) == 1 && found[0] != "" {
+			caller.Name = printable(found[0])
+			break
+		}
+	}
+	if caller.Role == "" {
+		return Caller{}, fmt.Errorf("%w: the token's %q claim gives no role in pdp", ErrForbidden, o.config.RoleClaim)
+	}
+	return caller, nil
+}
+
+// roleOf takes the strongest role. Short of admin, runtime wins: an agent must not be able to write its own allows.
+func (o *OIDC) roleOf(values []string) Role {
+	var held []Role
+	for _, value := range values {
+		if len(o.config.Roles) > 0 {
+			held = append(held, Role(strings.ToLower(o.config.Roles[value])))
+		} else {
+			held = append(held, Role(strings.TrimPrefix(strings.ToLower(value), "pdp.")))
+		}
+	}
+	for _, role := range []Role{Admin, Runtime, Author, User, Reader} {
+		if slices.Contains(held, role) {
+			return role
+		}
+	}
+	return ""
+}
+
+// claim finds a claim by its whole name, which may be a URL, or else as a dotted path.
+func claim(claims map[string]jsontext.Value, name string) jsontext.Value {
+	outer, inner, nested := strings.Cut(name, ".")
+	var below map[string]jsontext.Value
+	if claims[name] == nil && nested && json.Unmarshal(claims[outer], &below) == nil {
+		return claim(below, inner)
+	}
+	return claims[name]
+}
+
+// texts reads a string or a list of strings, and nothing from anything else.
+func texts(value jsontext.Value) []string {
+	var list []string
+	if value.Kind() == '"' {
+		value = slices.Concat([]byte("["), value, []byte("]"))
+	}
+	if json.Unmarshal(value, &list) != nil {
+		return nil
+	}
+	return list
+}
+
+func printable(text string) string {
+	const longest = 256
+	return strings.Map(func(r rune) rune {
+		if unicode.IsPrint(r) {
+			return r
+		}
+		return unicode.ReplacementChar
+	}, text[:min(len(text), longest)])
+}

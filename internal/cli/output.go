@@ -1,0 +1,40 @@
+package cli
+
+import (
+	"bufio"
+	"io"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/spf13/cobra"
+
+	"pdp/internal/visible"
+)
+
+// An output shows a command's result to a person or, with --json, to a program.
+type output struct {
+	to     io.Writer
+	asJSON bool
+}
+
+func (p Process) output(command *cobra.Command) *output {
+	out := &output{to: p.Stdout}
+	command.Flags().BoolVar(&out.asJSON, "json", false, "print the result as JSON")
+	return out
+}
+
+func (o *output) show(result any, asText func(io.Writer)) error {
+	w := bufio.NewWriter(o.to)
+	if !o.asJSON {
+		asText(w)
+		return w.Flush()
+	}
+	if err := json.MarshalWrite(w, result, json.Deterministic(true), jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true)); err != nil {
+		return err
+	}
+	_ = w.WriteByte('\n') // Flush reports the error.
+	return w.Flush()
+}
+
+// plain keeps someone else's text from steering the terminal.
+func plain(text string) string { return visible.Text(text) }

@@ -1,0 +1,125 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"pdp/internal/audit"
+	"pdp/internal/client"
+	"pdp/internal/server"
+	"pdp/internal/store"
+)
+
+func auditCommand(process Process) *cobra.Command {
+	command := &cobra.Command{Use: "audit", Short: "Work with the audit log"}
+	command.AddCommand(verifyCommand(process))
+	return command
+}
+
+func verifyCommand(process Process) *cobra.Command {
+	var heads []string
+	var databaseURL, dataDir string
+	command := &cobra.Command{
+		Use:   "verify",
+		Short: "Check that no audit record has been edited or removed",
+		Long: `Check the audit log's hash chains. Exit 0 if they hold, 1 if not, and 2 on an error.
+
+It reads the database itself, and changes nothing there. With PDP_URL, and no
+database named, it has that service do the reading.`,
+		Example: `  pdp audit verify --data-dir .pdp
+  pdp audit verify --head changes:41:9f2c…   # a head from the service's log`,
+		Args: cobra.NoArgs,
+	}
+	flags := command.Flags()
+	flags.StringVar(&databaseURL, "database-url", "", "PostgreSQL `URL` [PDP_DATABASE_URL]")
+	flags.StringVar(&dataDir, "data-dir", "", "`folder` with the SQLite database [PDP_DATA_DIR]")
+	flags.StringArrayVar(&heads, "head", nil, "a `head` that a chain must pass through, to show up one that was rewritten whole")
+	out := process.output(command)
+
+	command.RunE = func(command *cobra.Command, _ []string) (err error) {
+		var report audit.Report
+		if databaseURL == "" && dataDir == "" {
+			databaseURL = process.env("PDP_DATABASE_URL")
+		}
+		if databaseURL == "" && dataDir == "" && process.env("PDP_URL") != "" {
+			report, err = process.verifyRemotely(command.Context(), heads)
+		} else {
+			report, err = process.verifyDirectly(command.Context(), databaseURL, dataDir, heads)
+		}
+		if err == nil {
+			err = out.show(report, func(w io.Writer) { printReport(w, report) })
+		}
+		if err == nil && !report.OK {
+			return exitFindings
+		}
+		return err
+	}
+	return command
+}
+
+func (p Process) verifyRemotely(ctx context.Context, heads []string) (audit.Report, error) {
+	service, err := p.connect()
+	if err != nil {
+		return audit.Report{}, err
+	}
+	report, _, err := client.Call[audit.Report](ctx, service, client.Request{Path: "/api/v2/audit/verify", Query: url.Values{"head": heads}})
+	return report, err
+}
+
+func (p Process) verifyDirectly(ctx context.Context, databaseURL, dataDir string, heads []string) (_ audit.Report, err error) {
+	known := make([]audit.Head, len(heads))
+	for i, text := range heads {
+		if known[i], err = audit.ParseHead(text); err != nil {
+			return audit.Report{}, err
+		}
+	}
+	var archive *store.Store
+	if databaseURL != "" {
+		archive, err = store.OpenPostgres(databaseURL)
+	} else {
+		if dataDir == "" {
+			dataDir = p.dataDir()
+		}
+		// Opening would make an empty database, which has no faults.
+		path := filepath.Join(dataDir, server.DatabaseFile)
+		if _, err := os.Stat(path); err != nil {
+			return audit.Report{}, fmt.Errorf("%w: set --data-dir, PDP_DATABASE_URL or PDP_URL", err)
+		}
+		archive, err = store.OpenSQLite(path)
+	}
+	if err != nil {
+		return audit.Report{}, err
+	}
+	defer func() { err = errors.Join(err, archive.Close()) }()
+	if err := archive.UseAsIs(ctx); err != nil {
+		return audit.Report{}, err
+	}
+	return audit.Verify(ctx, archive, known)
+}
+
+func printReport(w io.Writer, report audit.Report) {
+	records := 0
+	for _, chain := range report.Chains {
+		records += chain.Records
+		fmt.Fprintf(w, "%s\n  %d records in %d batches\n", plain(chain.Head), chain.Records, chain.Batches)
+		if !chain.RemovedThrough.IsZero() {
+			fmt.Fprintf(w, "  removed up to %s: check that this is past your retention\n", chain.RemovedThrough.Format(time.RFC3339))
+		}
+		for _, fault := range chain.Faults {
+			fmt.Fprintf(w, "  FAULT: %s\n", fault)
+		}
+	}
+	if report.OK {
+		fmt.Fprintf(w, "ok: %d records in %d chains\n", records, len(report.Chains))
+	} else {
+		fmt.Fprintln(w, "FAILED: the audit log has been changed")
+	}
+}

@@ -1,0 +1,103 @@
+// Package client calls a pdp service, for the commands that work through one.
+package client
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+)
+
+// maxReply is far more than any reply but an export, which is streamed.
+const maxReply = 256 << 20
+
+// A Client is a service's address and a token for it.
+type Client struct {
+	// URL has no trailing slash.
+	URL   string
+	token string
+	http  *http.Client
+}
+
+// New checks the address. It sends nothing.
+func New(address, token string) (*Client, error) {
+	u, err := url.Parse(address)
+	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" || u.User != nil || u.RawQuery != "" {
+		// The address is not quoted, since it may hold a password.
+		return nil, errors.New("the service's address (PDP_URL) must look like https://pdp.example.com, with no user or query")
+	}
+	return &Client{URL: strings.TrimRight(address, "/"), token: token, http: &http.Client{
+		// A redirect would turn a write into a GET, whose 200 would pass for success.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}}, nil
+}
+
+// A Request is one call. Path starts with a slash and is already escaped.
+type Request struct {
+	Method, Path string
+	Query        url.Values
+	Body         []byte
+	Header       http.Header
+}
+
+// An Error is a reply that is not a success.
+type Error struct {
+	Status int
+	Detail string
+}
+
+func (e *Error) Error() string {
+	return fmt.Sprintf("the service answered %d: %s", e.Status, cmp.Or(e.Detail, http.StatusText(e.Status)))
+}
+
+// Open sends a request. The caller must close the reply's body.
+func (c *Client) Open(ctx context.Context, r Request) (*http.Response, error) {
+	address := c.URL + r.Path
+	if len(r.Query) > 0 {
+		address += "?" + r.Query.Encode()
+	}
+	request, err := http.NewRequestWithContext(ctx, cmp.Or(r.Method, http.MethodGet), address, bytes.NewReader(r.Body))
+	if err != nil {
+		return nil, err
+	}
+	for name, values := range r.Header {
+		request.Header[name] = values
+	}
+	request.Header.Set("Authorization", "Bearer "+c.token)
+	request.Header.Set("Content-Type", "application/json")
+	response, err := c.http.Do(request)
+	if err != nil {
+		return nil, fmt.Errorf("cannot reach the service at %s: %w", c.URL, cmp.Or(errors.Unwrap(err), err))
+	}
+	if response.StatusCode/100 == 2 {
+		return response, nil
+	}
+	defer response.Body.Close()
+	var problem struct {
+		Detail string `json:"detail"`
+	}
+	_ = json.UnmarshalRead(io.LimitReader(response.Body, maxReply), &problem) // A proxy's page has no detail.
+	return nil, &Error{Status: response.StatusCode, Detail: problem.Detail}
+}
+
+// Call sends a request and decodes the reply, which may be empty. It also returns the reply's ETag.
+func Call[T any](ctx context.Context, c *Client, r Request) (reply T, etag string, _ error) {
+	response, err := c.Open(ctx, r)
+	if err != nil {
+		return reply, "", err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusNoContent {
+		if err := json.UnmarshalRead(io.LimitReader(response.Body, maxReply), &reply); err != nil {
+			return reply, "", fmt.Errorf("the reply from %s cannot be read: %w", c.URL, err)
+		}
+	}
+	return reply, response.Header.Get("ETag"), nil
+}

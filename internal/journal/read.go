@@ -1,0 +1,116 @@
+package journal
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+)
+
+// A Segment is one file of the journal, as it stood when it was listed.
+type Segment struct {
+	Name string
+	Size int64
+	// Consumed is how far the reader has said that it is done.
+	Consumed int64
+}
+
+// Pending lists the segments that have entries not yet consumed, oldest first.
+func (j *Journal) Pending() (pending []Segment) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	for _, s := range j.segments {
+		if s.consumed < s.size {
+			pending = append(pending, Segment{Name: s.name, Size: s.size, Consumed: s.consumed})
+		}
+	}
+	return pending
+}
+
+// An Entry is what was appended, and the place in its segment where it ends.
+type Entry struct {
+	Data []byte
+	End  int64
+}
+
+// A Stretch is a run of entries from one segment.
+type Stretch struct {
+	Entries []Entry
+	// End is where the next stretch starts.
+	End int64
+	// Damaged counts the bytes passed over: a torn last entry, or a fault of the disk.
+	Damaged int64
+}
+
+// Read returns some megabytes of entries from a place in a segment.
+func (j *Journal) Read(s Segment, from int64) (Stretch, error) {
+	// Any entry that starts in the first part ends inside the buffer.
+	const part, reach = 2 << 20, headerSize + MaxEntry
+	data := make([]byte, min(s.Size-from, part+reach))
+	if err := j.readAt(s.Name, data, from); err != nil {
+		return Stretch{}, err
+	}
+	var stretch Stretch
+	at := 0
+	for at < min(len(data), part) {
+		if entry, ok := unframe(data[at:]); ok {
+			at += headerSize + len(entry)
+			stretch.Entries = append(stretch.Entries, Entry{Data: entry, End: from + int64(at)})
+		} else {
+			at++
+			stretch.Damaged++
+		}
+	}
+	stretch.End = from + int64(at)
+	return stretch, nil
+}
+
+// readAt leaves zeros, which read as damage, where the file has been cut or removed.
+func (j *Journal) readAt(name string, data []byte, from int64) error {
+	file, err := os.Open(j.path(name))
+	if errors.Is(err, fs.ErrNotExist) {
+		j.Seal()
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if _, err := file.ReadAt(data, from); !errors.Is(err, io.EOF) {
+		return err
+	}
+	return nil
+}
+
+// Consume records that a segment's entries up to a place are safe elsewhere.
+func (j *Journal) Consume(name string, upTo int64) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	s := j.find(name)
+	upTo = min(upTo, s.size)
+	if j.backlog -= upTo - s.consumed; upTo > s.consumed && errors.Is(j.failure, ErrFull) {
+		j.failure = nil
+	}
+	s.consumed = upTo
+}
+
+// Release deletes the segments that are sealed, synced and consumed.
+func (j *Journal) Release() (err error) {
+	j.mu.Lock()
+	var done []string
+	j.segments = slices.DeleteFunc(j.segments, func(s *segment) bool {
+		finished := s.file == nil && s.consumed == s.size
+		if finished {
+			done = append(done, s.name)
+		}
+		return finished
+	})
+	j.mu.Unlock()
+	for _, name := range done {
+		if failed := os.Remove(j.path(name)); !errors.Is(failed, fs.ErrNotExist) {
+			err = errors.Join(err, failed)
+		}
+	}
+	return err
+}

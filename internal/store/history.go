@@ -1,0 +1,71 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"time"
+)
+
+// A Revision is one change of a document.
+type Revision struct {
+	// Document is as the change left it; it has no body after a deletion.
+	Document
+	Author string
+	Time   time.Time
+	// Before is the body that the change replaced, if any.
+	Before []byte
+}
+
+func (r Revision) size() int { return len(r.Body) + len(r.Before) }
+
+// A RevisionFilter selects revisions, newest first. Empty fields select all.
+type RevisionFilter struct {
+	Key
+	// Below and AtLeast bound the revision's number.
+	Below, AtLeast int64
+	// WithoutTokens leaves out the tokens' revisions.
+	WithoutTokens bool
+	Limit         int
+}
+
+// Revisions returns the revisions that a filter selects.
+func (s *Store) Revisions(ctx context.Context, f RevisionFilter) (_ []Revision, more bool, _ error) {
+	hidden := ""
+	if f.WithoutTokens {
+		hidden = string(KindToken)
+	}
+	return page(ctx, s, f.Limit, scanRevision, `SELECT `+columns+`, author, created_at,
+			(SELECT body FROM revisions p WHERE p.kind = r.kind AND p.name = r.name AND p.revision < r.revision ORDER BY p.revision DESC LIMIT 1)
+		FROM revisions r WHERE revision < $1 AND revision >= $2 AND (kind = $3 OR $3 = '') AND (name = $4 OR $4 = '') AND kind <> $5
+		ORDER BY revision DESC LIMIT $6`, f.Below, f.AtLeast, string(f.Kind), f.Name, hidden)
+}
+
+func scanRevision(rows *sql.Rows) (r Revision, err error) {
+	var createdAt sql.NullInt64
+	r.Document, err = scanDocument(rows, &r.Author, &createdAt, &r.Before)
+	r.Time = fromMillis(createdAt)
+	return r, err
+}
+
+// Forget removes the approvals that lapsed before a time, and the history of
+// the threads that had ended by then.
+func (s *Store) Forget(ctx context.Context, before time.Time) error {
+	for _, statement := range []string{
+		`DELETE FROM approvals WHERE id IN (SELECT id FROM approvals WHERE expires_at < $1 LIMIT 1000)`,
+		// A deletion is the last revision of its document, or else the start of a new life that stands alone.
+		`DELETE FROM revisions WHERE revision IN (
+			SELECT r.revision FROM revisions ended JOIN revisions r ON r.kind = ended.kind AND r.name = ended.name AND r.revision <= ended.revision
+			WHERE ended.kind IN ('` + string(KindThread) + `', '` + string(KindThreadHooks) + `') AND ended.body IS NULL AND ended.created_at < $1
+			ORDER BY r.revision LIMIT 1000)`,
+	} {
+		for removed := 1; removed > 0; {
+			if err := s.transact(ctx, bulkTimeout, func(ctx context.Context, tx *Tx) (err error) {
+				removed, err = tx.exec(ctx, statement, before.UnixMilli())
+				return err
+			}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
