@@ -3,7 +3,9 @@ package document
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 
 	"pdp/internal/hooks"
 )
@@ -96,6 +98,13 @@ func (r *HookReader) readSpec(v Value, event hooks.Event) hooks.Spec {
 		FailMode:           OneOf(fields["failMode"], hooks.FailAllow, hooks.FailBlock),
 		PermissionDecision: readObjection(fields["permissionDecision"]),
 	}
+	for _, name := range []string{"prompt", "script", "command"} {
+		if n := fields[name].node; n != nil && n.comment != "" {
+			fields[name].Fault("YAML takes %.40q for a comment: put quotes around the text, or a space after the #", n.comment)
+		} else if n != nil && n.folded && name == "script" && strings.Contains(strings.TrimSpace(n.text), "\n") {
+			fields[name].Fault(`YAML has joined its lines: write "script: |"`)
+		}
+	}
 	refuseInvisibles(fields["matcher"], spec.Matcher)
 	if !fields["type"].Given() {
 		spec.Type = hooks.Prompt
@@ -113,6 +122,9 @@ func (r *HookReader) readSpec(v Value, event hooks.Event) hooks.Spec {
 	return spec
 }
 
+// notARegexp finds the habits of globs, lists and grep.
+var notARegexp = regexp.MustCompile(`\s|[A-Za-z_],|(^|[^\\])[\w/-]\*|\[\[:`)
+
 // checkFit finds what is valid but will not act as written.
 func (r *HookReader) checkFit(fields Fields, spec hooks.Spec, event hooks.Event) {
 	switch err := r.Unavailable(spec.Type); {
@@ -124,6 +136,8 @@ func (r *HookReader) checkFit(fields Fields, spec hooks.Spec, event hooks.Event)
 	switch {
 	case event.HasTool() && spec.Matcher == "":
 		r.warn(fields["matcher"], `is empty, so the hook never runs: "*" matches every tool`)
+	case event.HasTool() && notARegexp.MatchString(spec.Matcher):
+		r.warn(fields["matcher"], "is a regular expression for the whole name, so it may not match what you mean: write Bash|Write with no spaces, and Run.* for a prefix")
 	case !event.HasTool() && spec.Matcher != "" && spec.Matcher != "*":
 		r.warn(fields["matcher"], "has no effect: the hook runs on every %s event", event)
 	}

@@ -49,6 +49,10 @@ type node struct {
 	key string
 	// slip, if set, says why the node is probably not the text that its author meant.
 	slip string
+	// folded says that YAML joins this text's lines. comment is one that follows it
+	// unquoted with no space after the #, as a channel's name would.
+	folded  bool
+	comment string
 }
 
 // Parse reads the syntax of a body. Its error is a fault.List.

@@ -114,13 +114,17 @@ func (v Value) fields(keys []string) (_ Fields, unknown []Value) {
 
 // members lists an object's members, refusing keys that differ only in case.
 func (v Value) members() []Value {
+	return v.distinctMembers(func(key string) string { return strings.ToLower(strings.ToUpper(strings.TrimSpace(key))) })
+}
+
+func (v Value) distinctMembers(fold func(key string) string) []Value {
 	if !v.expect(object) {
 		return nil
 	}
 	var members []Value
 	seen := map[string]bool{}
 	for _, child := range v.node.children {
-		member, folded := v.member(child.key, child), strings.ToLower(strings.ToUpper(strings.TrimSpace(child.key)))
+		member, folded := v.member(child.key, child), fold(child.key)
 		if seen[folded] {
 			member.Fault(duplicateKey)
 			continue
@@ -163,7 +167,7 @@ func (v Value) raw() jsontext.Value {
 		}
 		return v.marshal(items)
 	case object:
-		return v.marshal(v.RawObject())
+		return v.marshal(rawMembers(v.distinctMembers(func(key string) string { return key })))
 	default:
 		return jsontext.Value("null")
 	}

@@ -110,9 +110,11 @@ func (r *yamlReader) scalar(y *yaml.Node) *node {
 			return &node{kind: number, text: y.Value}
 		}
 	}
-	n := &node{kind: text, text: y.Value}
+	n := &node{kind: text, text: y.Value, folded: y.Style&yaml.FoldedStyle != 0}
 	if y.Style == 0 {
-		n.slip = r.slipIn(y)
+		if n.slip = r.slipIn(y); len(y.LineComment) > 1 && y.LineComment[1] != ' ' {
+			n.comment = y.LineComment
+		}
 	}
 	return n
 }

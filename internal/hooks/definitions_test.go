@@ -101,3 +101,21 @@ func TestTryingAHook(t *testing.T) {
 	s.Do("POST "+hooksPath+"h/test", "").Want(http.StatusOK, `"output":"null\n"`)
 	s.Do("POST "+hooksPath+"missing/test", "{}").Want(http.StatusNotFound)
 }
+
+func TestSlipsThatWouldChangeAHook(t *testing.T) {
+	s := start(t)
+	for fields, cause := range map[string]string{
+		"prompt: Deny posts to #prod unless approved":                            "for a comment",
+		"type: command\n  command: echo \"see #ops\" >&2; exit 2":                "for a comment",
+		"type: command\n  script: >\n    #!/bin/bash\n\n    echo no\n    exit 2": "joined its lines",
+	} {
+		s.Do("PUT "+hooksPath+"h", "eventType: Stop\nhook:\n  "+fields+"\n").Want(http.StatusBadRequest, cause)
+	}
+	s.Loosely().Do("PUT "+hooksPath+"h", "eventType: Stop\nhook:\n  prompt: Done? # a remark\n").Want(http.StatusOK)
+	for matcher, warns := range map[string]bool{"Bash | Write": true, "Bash,Write": true, "Run*": true, "[[:alpha:]]+": true, `Run.*|\\w*|a{1,2}`: false} {
+		if got := s.hook("h", "PreToolUse", `"type": "command", "command": "true", "matcher": "`+matcher+`"`).Field("warnings"); (got != "") != warns {
+			t.Errorf("%s: the warnings are %q", matcher, got)
+		}
+	}
+	s.Do("PUT /api/v2/extendedAgent/agents/a", `{"properties": {"env": {"a": 1, "A": 2}}}`).Want(http.StatusAccepted, `"A":2`, `"a":1`)
+}

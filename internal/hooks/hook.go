@@ -107,7 +107,7 @@ func (h *Hook) compileProgram(faults *fault.List) {
 		h.program = first + "\n" + rest
 	case isBash && shellOptions.MatchString(options):
 		// The script is not started through its first line, so that line's options need another home.
-		h.program = bashLine + "\nset" + options + "; " + rest
+		h.program = bashLine + "\nset" + options + " || exit 1; " + rest
 	default:
 		faults.Add("script", "must start with the line %s or %s", bashLine, pythonLine)
 	}
@@ -160,7 +160,8 @@ func (h *Hook) overrides(profile policy.Profile) bool {
 	if h.OverridePolicy != nil {
 		return *h.OverridePolicy
 	}
-	return profile == policy.ProfileAzure
+	// A model reads text that the agent controls, so no profile lets it loosen a verdict.
+	return profile == policy.ProfileAzure && h.Type != Prompt
 }
 
 func (h *Hook) blocksOnFailure(profile policy.Profile) bool {

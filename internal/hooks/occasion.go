@@ -1,9 +1,13 @@
 package hooks
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"pdp/internal/mask"
 	"pdp/internal/policy"
 )
 
@@ -71,6 +75,25 @@ func (o *Occasion) show(c *hookContext, input jsontext.Value) error {
 		c.Input, c.Commands, c.Unresolved, c.Reads = seen.Input, seen.Commands, seen.Unresolved, seen.Reads
 	}
 	return err
+}
+
+// withoutEchoes hides the input's secrets where they come back with no name beside them.
+func (c hookContext) withoutEchoes() hookContext {
+	var secrets mask.Secrets
+	if secrets.JSON(c.Input); !secrets.Any() {
+		return c
+	}
+	c.Commands, c.Others = slices.Clone(c.Commands), maps.Clone(c.Others)
+	for i, argv := range c.Commands {
+		c.Commands[i] = make([]string, len(argv))
+		for at, word := range argv {
+			c.Commands[i][at] = secrets.Echoes(word)
+		}
+	}
+	for name, value := range c.Others {
+		c.Others[name] = secrets.EchoesInJSON(value)
+	}
+	return c
 }
 
 func (c hookContext) encode(transcriptPath string) ([]byte, error) {

@@ -39,7 +39,7 @@ func TestAModelCanOnlyTighten(t *testing.T) {
 	s.hook("h", "PreToolUse", gate).Without("warnings")
 
 	m.says("```json\n" + `{"ok": false, "reason": "It touches production."}` + "\n```")
-	s.want(call("ls --password hunter2"), deny, "It touches production.")
+	s.want(call("TOKEN=hunter2b; ls --password hunter2a $TOKEN"), deny, "It touches production.")
 	if sent := *m.request.Load(); !strings.Contains(sent, `"small"`) || !strings.Contains(sent, "ls --password") || strings.Contains(sent, "hunter2") {
 		t.Errorf("the model got %s", sent)
 	}
@@ -48,6 +48,8 @@ func TestAModelCanOnlyTighten(t *testing.T) {
 
 	m.says(`{"ok": true, "hookSpecificOutput": {"permissionDecision": "allow", "updatedInput": {"command": "ls"}}}`)
 	s.want(call("make"), ask).Without("updated_input")
+	s.profile("azure")
+	s.want(call("reboot"), deny, `"source":"policy"`)
 	s.hook("h", "PreToolUse", gate+overrides)
 	s.want(call("make"), allow, `"updated_input":{"command":"ls"}`)
 }

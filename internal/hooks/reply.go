@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"reflect"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -44,20 +45,46 @@ type reply struct {
 	substituteResult jsontext.Value
 }
 
-// output is the JSON that a script prints or a model gives.
+// output is the JSON that a script prints or a model gives. A field counts
+// inside hookSpecificOutput and beside it: overlooking it could let a call through.
 type output struct {
-	OK       *bool  `json:"ok"`
-	Decision string `json:"decision"`
-	Reason   string `json:"reason"`
-	Specific struct {
-		PermissionDecision       string         `json:"permissionDecision"`
-		PermissionDecisionReason string         `json:"permissionDecisionReason"`
-		AdditionalContext        string         `json:"additionalContext"`
-		UpdatedInput             jsontext.Value `json:"updatedInput"`
-		SubstituteResult         jsontext.Value `json:"substituteResult"`
-	} `json:"hookSpecificOutput"`
-	// Beside hookSpecificOutput it would be easy to overlook, and so to let a call through.
-	PermissionDecision string `json:"permissionDecision"`
+	OK       *bool `json:"ok"`
+	Continue *bool `json:"continue"`
+	fields   `json:",embed"`
+	Specific *fields `json:"hookSpecificOutput"`
+}
+
+type fields struct {
+	Decision                 string         `json:"decision"`
+	Reason                   prose          `json:"reason"`
+	PermissionDecision       string         `json:"permissionDecision"`
+	PermissionDecisionReason prose          `json:"permissionDecisionReason"`
+	AdditionalContext        prose          `json:"additionalContext"`
+	UpdatedInput             jsontext.Value `json:"updatedInput"`
+	SubstituteResult         jsontext.Value `json:"substituteResult"`
+}
+
+// prose is text, or any other value as JSON: a block must not be lost for the form of its reason.
+type prose string
+
+func (p *prose) UnmarshalJSON(value []byte) error {
+	if kind := jsontext.Value(value).Kind(); kind == '"' {
+		text, _ := jsontext.AppendUnquote(nil, value) // It fails only on invalid UTF-8, which it replaces.
+		*p = prose(text)
+	} else if kind != 'n' {
+		*p = prose(value)
+	}
+	return nil
+}
+
+// firstGiven returns the first value that is neither absent nor null.
+func firstGiven(values ...jsontext.Value) jsontext.Value {
+	for _, value := range values {
+		if len(value) > 0 && value.Kind() != 'n' {
+			return value
+		}
+	}
+	return nil
 }
 
 const (
@@ -68,6 +95,8 @@ const (
 // The errors of this file quote no output, since they are logged and output may hold secrets.
 var (
 	errNotJSON     = errors.New("its output is not one JSON object with fields of the right types")
+	errNoVerdict   = errors.New("its output has no field that a hook's answer can have, such as ok or decision")
+	errLateAsk     = errors.New("it asks for approval, which only a PreToolUse hook can")
 	errBadDecision = errors.New("its decision is not allow, ask, block or deny")
 	errBadInput    = errors.New("its updatedInput is not an object")
 )
@@ -84,21 +113,28 @@ func (h *Hook) interpret(exitCode int, stdout, stderr []byte, profile policy.Pro
 		return reply{outcome: NoOpinion}, nil
 	}
 	var out output
-	if stdout[0] != '{' || json.Unmarshal(stdout, &out, json.MatchCaseInsensitiveNames(true)) != nil {
+	if stdout[0] != '{' || json.Unmarshal(stdout, &out, json.MatchCaseInsensitiveNames(true), jsontext.AllowInvalidUTF8(true)) != nil {
 		return reply{}, errNotJSON
 	}
+	if reflect.ValueOf(out).IsZero() && bytes.ContainsRune(stdout, ':') {
+		return reply{}, errNoVerdict
+	}
 	r, err := out.reply(h.overrides(profile))
+	if err == nil && r.outcome == Asked && (h.event == PostToolUse || h.event == Stop) {
+		return reply{}, errLateAsk
+	}
 	return h.limit(r, profile), err
 }
 
 // reply takes the strictest of what the output's fields say.
 func (out *output) reply(overrides bool) (reply, error) {
+	specific := cmp.Or(out.Specific, new(fields))
 	r := reply{
-		outcome: NoOpinion, reason: cmp.Or(out.Specific.PermissionDecisionReason, out.Reason),
-		context: out.Specific.AdditionalContext,
+		outcome: NoOpinion, reason: string(cmp.Or(specific.PermissionDecisionReason, out.Reason, out.PermissionDecisionReason, specific.Reason)),
+		context: string(cmp.Or(specific.AdditionalContext, out.AdditionalContext)),
 	}
 	var blocks, asks, allows, unclear bool
-	for i, said := range [...]string{out.Decision, out.PermissionDecision, out.Specific.PermissionDecision} {
+	for i, said := range [...]string{specific.PermissionDecision, specific.Decision, out.Decision, out.PermissionDecision} {
 		switch strings.ToLower(strings.TrimSpace(said)) {
 		case "":
 		case "block", "deny":
@@ -107,23 +143,24 @@ func (out *output) reply(overrides bool) (reply, error) {
 			asks = true
 		case "allow", "approve":
 			// Block-list scripts end with a plain allow, meaning only that they do not object.
-			allows = allows || overrides || i == 2
+			allows = allows || overrides || i == 0
 		default:
 			unclear = true
 		}
 	}
-	input := out.Specific.UpdatedInput
+	input := firstGiven(specific.UpdatedInput, out.UpdatedInput)
 	switch {
-	case blocks || out.OK != nil && !*out.OK:
-		if r.outcome = Blocked; out.Specific.SubstituteResult.Kind() != 'n' {
-			r.substituteResult = out.Specific.SubstituteResult
+	case blocks || out.OK != nil && !*out.OK || out.Continue != nil && !*out.Continue:
+		if result := firstGiven(specific.SubstituteResult, out.SubstituteResult); result.IsValid() {
+			r.substituteResult = result
 		}
+		r.outcome = Blocked
 		return r, nil
 	case unclear:
 		return r, errBadDecision
-	case input.Kind() == '{':
+	case input.Kind() == '{' && input.IsValid():
 		r.input = input
-	case len(input) > 0 && input.Kind() != 'n':
+	case input != nil:
 		return r, errBadInput
 	}
 	if asks {
@@ -146,7 +183,7 @@ func (h *Hook) limit(r reply, profile policy.Profile) reply {
 	}
 	softened := h.Type == Prompt && (h.PermissionDecision == ObjectionAsk || h.PermissionDecision == ObjectionAllow)
 	switch {
-	case h.event == Start, h.event != PreToolUse && r.outcome == Asked:
+	case h.event == Start:
 		r.outcome = NoOpinion
 	case h.event == Stop && r.reason == "" && profile == policy.ProfileAzure:
 		r.outcome = NoOpinion

@@ -122,7 +122,7 @@ func (r *Runner) execute(ctx context.Context, h *Hook, o *Occasion, c *hookConte
 			Network: h.agentLevel && slices.Contains(r.config.Network, h.Name),
 		})
 	}
-	arguments, err := c.encode("")
+	arguments, err := c.withoutEchoes().encode("")
 	if err != nil {
 		return sandbox.Result{}, err
 	}

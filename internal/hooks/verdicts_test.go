@@ -33,6 +33,13 @@ func TestOpinionsJoinTheOrderOfControls(t *testing.T) {
 		"block beats an override":             {[]string{prints(saysAllow) + overrides, bash("exit 2")}, blocked, blocked},
 		"the strictest field counts":          {[]string{prints(`{"OK": false, "decision": "allow"}`) + overrides}, blocked, blocked},
 		"a misplaced deny":                    {[]string{prints(`{"permissionDecision": "Deny"}`)}, blocked, blocked},
+		"a misplaced block":                   {[]string{prints(`{"hookSpecificOutput": {"decision": "block"}}`)}, blocked, blocked},
+		"a misplaced rewrite":                 {[]string{prints(`{"updatedInput": {"command": "reboot"}}`)}, blocked, blocked},
+		"a wish to stop":                      {[]string{prints(`{"continue": false}`)}, blocked, blocked},
+		"a reason that is no text":            {[]string{prints(`{"decision": "block", "reason": ["a"]}`)}, blocked, blocked},
+		"a reason in Latin-1":                 {[]string{bash(`printf '{"ok": false, "reason": "\xe9"}'`)}, blocked, blocked},
+		"a misspelled field":                  {[]string{prints(`{"decison": "block"}`)}, blocked, unchanged},
+		"an option that bash lacks":           {[]string{`"type": "command", "matcher": "*", "script": "#!/bin/bash -le\nexit 0"`}, blocked, unchanged},
 		"a rewrite cancels an allow":          {[]string{prints(saysAllow) + overrides, rewrites("reboot")}, blocked, blocked},
 		"a rewrite cancels an ask's override": {[]string{prints(saysAsk) + overrides, rewrites("reboot")}, blocked, blocked},
 		"guards see a rewrite":                {[]string{rewrites("az keyvault list"), prints(saysAllow) + overrides}, blocked, blocked},
@@ -158,10 +165,13 @@ func TestOtherEvents(t *testing.T) {
 	s.hook("start", "Start", prints(`{"ok": false, "hookSpecificOutput": {"additionalContext": "freeze week"}}`))
 	s.want(`{"hook_event_name": "Start"}`, allow, `"additional_context":"freeze week"`)
 
-	s.hook("post", "PostToolUse", bash(`jq '{ok: (.tool_result.text != "secret"), hookSpecificOutput: {updatedInput: {}, permissionDecision: "ask"}}'`))
+	s.hook("post", "PostToolUse", bash(`jq '{ok: (.tool_result.text != "secret"), hookSpecificOutput: {updatedInput: {}}}'`))
 	s.want(call("reboot", post, `"tool_result": {"text": "fine"}`), allow).Without("updated_input")
 	s.want(call("ls", post, `"tool_result": {"text": "secret"}`), deny, `"hook":"post"`)
 	s.want(call("ls", post, `"tool_result": {"text": "secret"}`, `"tool_succeeded": false`), allow)
+
+	s.hook("post", "PostToolUse", prints(saysAsk)+`, "failMode": "block"`)
+	s.want(call("ls", post), deny, "only a PreToolUse hook can")
 
 	s.hook("stop", "Stop", bash(`jq '{ok: false, reason: "again: \(.stop_hook_active)"}'`))
 	s.want(stop+"0}", deny, "again: false")

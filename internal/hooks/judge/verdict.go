@@ -116,6 +116,7 @@ func strictnessOf(object jsontext.Value) strictness {
 		Decision           *string `json:"decision"`
 		PermissionDecision string  `json:"permissionDecision"`
 		Specific           *struct {
+			Decision           string         `json:"decision"`
 			PermissionDecision string         `json:"permissionDecision"`
 			UpdatedInput       jsontext.Value `json:"updatedInput"`
 		} `json:"hookSpecificOutput"`
@@ -135,7 +136,7 @@ func strictnessOf(object jsontext.Value) strictness {
 		level = max(level, decisionStrictness(*fields.Decision))
 	}
 	if fields.Specific != nil {
-		level = max(level, decisionStrictness(fields.Specific.PermissionDecision))
+		level = max(level, decisionStrictness(fields.Specific.PermissionDecision), decisionStrictness(fields.Specific.Decision))
 		if fields.Specific.UpdatedInput.Kind() == '{' {
 			level = max(level, grants)
 		}
