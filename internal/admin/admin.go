@@ -41,6 +41,7 @@ type Service struct {
 	Approvals *approval.Service
 	// HooksUnavailable says why hooks of a type cannot run here, or returns nil.
 	HooksUnavailable func(hooks.Type) error
+	Retention        time.Duration
 	Now              func() time.Time
 	Log              *zap.Logger
 }

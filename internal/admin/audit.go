@@ -52,5 +52,5 @@ func (s *Service) VerifyAudit(ctx context.Context, caller auth.Caller, known []a
 	if err := s.admitReader(ctx, caller); err != nil {
 		return audit.Report{}, err
 	}
-	return audit.Verify(ctx, s.Store, known)
+	return audit.Verify(ctx, s.Store, known, s.Now().Add(-s.Retention))
 }

@@ -55,8 +55,8 @@ func (s scene) decide(id, body string) pdptest.Reply {
 	return s.Do("POST "+approval.Path("t", id)+"/decision", body)
 }
 
-func (s scene) approved(command string) (id string) {
-	id = s.request(command)
+func (s scene) approved() (id string) {
+	id = s.request(apply)
 	s.decide(id, approve).Want(200, `"status":"approved"`)
 	return id
 }
@@ -114,7 +114,7 @@ func TestSixteenUsesOnTwoReplicasGiveOneAllow(t *testing.T) {
 		s := start(t, db.Use)
 		agents := []pdptest.Client{s.agent, pdptest.Start(t, db.Use).As(s.secret)}
 		for round := range 5 {
-			id, verdicts := s.approved(apply), make([]string, 16)
+			id, verdicts := s.approved(), make([]string, 16)
 			var uses sync.WaitGroup
 			for i := range verdicts {
 				uses.Go(func() {
@@ -133,7 +133,7 @@ func TestAnApprovalIsForOneCall(t *testing.T) {
 	t.Parallel()
 	pdptest.OnBothStores(t, func(t *testing.T, db pdptest.Database) {
 		s := start(t, db.Use, func(c *server.Config) { c.MaxStaleness = time.Hour })
-		id := s.approved(apply)
+		id := s.approved()
 		for _, changed := range []string{
 			call(apply+" --force", with(id)), call(apply, with(id), `"cwd": "/other"`), call(apply, with(id), `"agent_name": "other"`),
 			strings.Replace(call(apply, with(id)), `"t"`, `"u"`, 1), strings.Replace(call(apply, with(id)), "Bash", "Shell", 1),
@@ -152,7 +152,7 @@ func TestAnApprovalIsForOneCall(t *testing.T) {
 		t.Log("none of that has used it up")
 		s.agent.Do("POST /decide", call(apply, with(id))).Want(200, allowed)
 
-		id, pending := s.approved(apply), s.request("make")
+		id, pending := s.approved(), s.request("make")
 		s.Clock.Advance(approval.Lifetime)
 		s.agent.Do("POST /decide", call(apply, with(id))).Want(200, denied, byApproval, "expired")
 		s.decide(pending, approve).Want(409, "expired")
@@ -220,11 +220,18 @@ func TestAnOutageDeniesAndUsesNothingUp(t *testing.T) {
 	t.Parallel()
 	cluster := pgtest.Private(t)
 	s := start(t, pdptest.Database{URL: cluster.NewDatabase(t), Dir: t.TempDir()}.Use)
-	id := s.approved(apply)
+	id := s.approved()
 	cluster.Stop()
 	s.agent.Do("POST /decide", call(apply, with(id))).Want(200, denied, `"source":"unavailable"`)
 	s.agent.Do("POST /decide", call("make", `"request_approval": true`)).Want(200, denied, `"source":"unavailable"`).Without("approval_id")
 	cluster.Start()
 	pdptest.Eventually(t, "the approval can be read", func() bool { return s.Do("GET "+approval.Path("t", id), "").Status == 200 })
 	pdptest.Eventually(t, "it is used", func() bool { return s.agent.Do("POST /decide", call(apply, with(id))).Field("decision") == "allow" })
+}
+
+func TestAUseIsRecordedPastTheJournalsLimit(t *testing.T) {
+	t.Parallel()
+	s := start(t, func(c *server.Config) { c.JournalLimit = 900 })
+	id := s.approved()
+	s.agent.Do("POST /decide", call(apply, with(id), `"tool_use_id": "`+strings.Repeat("x", 500)+`"`)).Want(200, allowed)
 }

@@ -7,7 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/golang/snappy"
 
 	"pdp/internal/journal"
 	"pdp/internal/store"
@@ -52,7 +52,7 @@ func (b *batcher) add(e entry) {
 func (b *batcher) take() store.Batch {
 	batch := store.Batch{
 		ID:      store.FirstBatchID(b.last) + rand.Int64N(store.FirstBatchID(1)), //nolint:gosec // A clash only makes the write be tried again.
-		FirstAt: b.first, Data: s2.Encode(nil, b.packed), Keys: slices.Sorted(maps.Keys(b.keys)),
+		FirstAt: b.first, Data: snappy.Encode(nil, b.packed), Keys: slices.Sorted(maps.Keys(b.keys)),
 	}
 	b.packed = b.packed[:0]
 	return batch
@@ -71,10 +71,10 @@ func (r *Record) Commit(ctx context.Context, tx *store.Tx) error {
 }
 
 func unpack(data []byte) (entries []entry, _ error) {
-	if size, err := s2.DecodedLen(data); err != nil || size > maxUnpacked {
+	if size, err := snappy.DecodedLen(data); err != nil || size > maxUnpacked {
 		return nil, errBadEntry
 	}
-	packed, err := s2.Decode(nil, data)
+	packed, err := snappy.Decode(nil, data)
 	if err != nil {
 		return nil, errBadEntry
 	}

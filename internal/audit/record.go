@@ -97,10 +97,10 @@ type ChangedDocument struct {
 func New(event Event, now time.Time, caller string, trace Trace) Record {
 	var id uuid.UUID
 	const version, variant, steps = 7 << 12, 2 << 62, 4096
-	fraction := uint64(now.Nanosecond()%1e6) * steps / 1e6                          //nolint:gosec // Not negative.
+	fraction := uint64(now.Nanosecond()%1e6) * steps / 1e6
 	binary.BigEndian.PutUint64(id[:], uint64(now.UnixMilli())<<16|version|fraction) //nolint:gosec // Not negative.
 	binary.BigEndian.PutUint64(id[8:], rand.Uint64()>>2|variant)                    //nolint:gosec // An id is no secret.
 	return Record{ID: id, Event: event, Time: now.UTC().Truncate(time.Microsecond), Caller: caller, Trace: trace}
 }
 
-func millisOf(id uuid.UUID) int64 { return int64(binary.BigEndian.Uint64(id[:]) >> 16) } //nolint:gosec // 48 bits.
+func millisOf(id uuid.UUID) int64 { return int64(binary.BigEndian.Uint64(id[:]) >> 16) }

@@ -53,7 +53,8 @@ func (r *Recorder) Record(records ...*Record) (err error) {
 			return err
 		}
 	}
-	if err = r.journal.Append(frames); r.refusing.Load() != (err != nil) && r.refusing.CompareAndSwap(err == nil, err != nil) {
+	// An approval is spent by now, so its use must not be refused for want of room.
+	if err = r.journal.Append(frames, records[0].ApprovedBy != ""); r.refusing.Load() != (err != nil) && r.refusing.CompareAndSwap(err == nil, err != nil) {
 		if err != nil {
 			r.log.Error("cannot write the audit journal, so calls are denied", zap.Error(err))
 		} else {

@@ -61,8 +61,9 @@ type ChainReport struct {
 	Faults         []string  `json:"faults,omitempty"`
 }
 
-// Verify checks every chain from its start to its head, and that each passes through the known heads.
-func Verify(ctx context.Context, archive Archive, known []Head) (Report, error) {
+// Verify checks every chain from its start to its head, and that each passes through
+// the known heads. Retention may have removed only records from before keptSince.
+func Verify(ctx context.Context, archive Archive, known []Head, keptSince time.Time) (Report, error) {
 	chains, err := archive.Chains(ctx)
 	if err != nil {
 		return Report{}, err
@@ -82,6 +83,10 @@ func Verify(ctx context.Context, archive Archive, known []Head) (Report, error) 
 		v := verifier{archive: archive, chain: chain, known: known}
 		if err := v.run(ctx); err != nil {
 			return Report{}, err
+		}
+		// Replicas' clocks differ a little.
+		if v.RemovedThrough.After(keptSince.Add(time.Minute)) {
+			v.fault("records up to %s have been removed, which is too recent for retention", v.RemovedThrough.Format(time.RFC3339))
 		}
 		report.OK, report.Chains = report.OK && len(v.Faults) == 0, append(report.Chains, v.ChainReport)
 	}

@@ -36,7 +36,7 @@ func fill(t *testing.T, db pdptest.Database, s *store.Store) {
 
 func verify(t *testing.T, s *store.Store, known ...audit.Head) audit.Report {
 	t.Helper()
-	report, err := audit.Verify(t.Context(), s, known)
+	report, err := audit.Verify(t.Context(), s, known, time.Now().Add(-day+time.Hour))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -77,6 +77,13 @@ func TestTamperingFailsVerification(t *testing.T) {
 			if faults := faultsOf(t, s); !strings.Contains(faults, want) {
 				t.Errorf("after %s: %q", statement, faults)
 			}
+		}
+
+		t.Log("a cut that mimics retention is too recent")
+		fill(t, db, s)
+		db.Exec(t, `DELETE FROM audit_batches WHERE seq < 5; UPDATE audit_batches SET data = NULL`)
+		if report, err := audit.Verify(t.Context(), s, nil, time.Now().Add(-90*day)); err != nil || report.OK {
+			t.Errorf("%+v, %v", report, err)
 		}
 
 		t.Log("a chain that is rewritten whole holds, but not against a head from the log")

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -28,6 +29,7 @@ type issuer struct {
 	*httptest.Server
 	// published is nil while the provider is down.
 	published atomic.Pointer[oidctest.Server]
+	keysDown  atomic.Bool
 	key       *rsa.PrivateKey
 	keyID     string
 }
@@ -35,7 +37,7 @@ type issuer struct {
 func newIssuer(t *testing.T) *issuer {
 	i := new(issuer)
 	i.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if published := i.published.Load(); published != nil {
+		if published := i.published.Load(); published != nil && (r.URL.Path != "/keys" || !i.keysDown.Load()) {
 			published.ServeHTTP(w, r)
 		} else {
 			w.WriteHeader(http.StatusBadGateway)
@@ -125,7 +127,14 @@ func TestRotationAndOutage(t *testing.T) {
 	first, published := s.As(i.sign(`"roles": "admin"`)), i.published.Swap(nil)
 	first.Do("POST /decide", `{"tool_name": "A"}`).Want(503, `"decision":"deny"`, "identity provider")
 	i.published.Store(published)
-	first.Do("GET "+global, "").Want(200)
+	i.keysDown.Store(true)
+	first.Do("GET "+global, "").Want(503)
+	i.keysDown.Store(false)
+	var together sync.WaitGroup
+	for range 32 {
+		together.Go(func() { first.Do("GET "+global, "").Want(200) })
+	}
+	together.Wait()
 
 	t.Log("known keys outlast an outage")
 	i.published.Store(nil)

@@ -1,14 +1,19 @@
 package auth
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/coreos/go-oidc/v3/oidc"
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/sync/singleflight"
 	"golang.org/x/time/rate"
 )
 
@@ -17,33 +22,35 @@ const (
 	// keysLast is how long keys are trusted before they are read again, so
 	// that one which the provider has withdrawn stops working.
 	keysLast                     = 10 * time.Minute
-	fetchesPerSecond, fetchBurst = 1, 10
+	fetchesPerSecond, fetchBurst = 1, 20
+	maxFetched                   = 1 << 20
 )
 
 // A provider holds go-oidc's verifier, and replaces it now and then.
 type provider struct {
-	config OIDCConfig
-	now    func() time.Time
-	client *http.Client
+	config    OIDCConfig
+	now       func() time.Time
+	fetcher   *fetcher
+	current   atomic.Pointer[discovery]
+	discovers singleflight.Group
+}
 
-	mu       sync.Mutex
+type discovery struct {
 	verifier *oidc.IDTokenVerifier
-	madeAt   time.Time
-	renewing bool
+	at       time.Time
 }
 
 func newProvider(config OIDCConfig, now func() time.Time) *provider {
-	return &provider{config: config, now: now, client: &http.Client{
-		Transport: paced{rate.NewLimiter(fetchesPerSecond, fetchBurst)}, Timeout: fetchTimeout,
-	}}
+	return &provider{config: config, now: now, fetcher: &fetcher{limiter: rate.NewLimiter(fetchesPerSecond, fetchBurst), known: map[string][]byte{}}}
 }
 
 func (p *provider) verify(ctx context.Context, token string) (*oidc.IDToken, error) {
-	verifier, err := p.current(ctx)
-	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrProviderDown, err)
+	if found := p.current.Load(); found == nil || p.now().Sub(found.at) >= keysLast {
+		if _, err, _ := p.discovers.Do("", func() (any, error) { return nil, p.discover(context.WithoutCancel(ctx)) }); err != nil {
+			return nil, fmt.Errorf("%w: %w", ErrProviderDown, err)
+		}
 	}
-	parsed, err := verifier.Verify(ctx, token)
+	parsed, err := p.current.Load().verifier.Verify(ctx, token)
 	if _, expired := errors.AsType[*oidc.TokenExpiredError](err); expired {
 		return nil, fmt.Errorf("%w: this one has expired", ErrUnauthenticated)
 	}
@@ -54,46 +61,74 @@ func (p *provider) verify(ctx context.Context, token string) (*oidc.IDToken, err
 	return parsed, nil
 }
 
-// current keeps the old verifier while the provider is out of reach, and while another call renews it.
-func (p *provider) current(ctx context.Context) (*oidc.IDTokenVerifier, error) {
-	p.mu.Lock()
-	old := p.verifier
-	due := old == nil || !p.renewing && p.now().Sub(p.madeAt) >= keysLast
-	p.renewing = p.renewing || due
-	p.mu.Unlock()
-	if !due {
-		return old, nil
+func (p *provider) discover(ctx context.Context) error {
+	client := &http.Client{Transport: p.fetcher}
+	found, err := oidc.NewProvider(oidc.ClientContext(ctx, client), p.config.Issuer)
+	if err != nil {
+		return err
 	}
-
-	next, err := p.discover(context.WithoutCancel(ctx))
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.renewing = false
-	switch {
-	case err == nil:
-		p.verifier, p.madeAt = next, p.now()
-	case old != nil:
-		const retryIn = time.Minute
-		p.madeAt, err = p.now().Add(retryIn-keysLast), nil
+	var endpoints struct {
+		Keys string `json:"jwks_uri"`
 	}
-	return p.verifier, err
+	if err := found.Claims(&endpoints); err != nil {
+		return err
+	}
+	// go-oidc reports keys that it cannot get as a bad signature, so they are read here first.
+	if _, err := p.fetcher.get(ctx, endpoints.Keys); err != nil {
+		return err
+	}
+	p.current.Store(&discovery{verifier: found.Verifier(&oidc.Config{ClientID: p.config.Audience, Now: p.now}), at: p.now()})
+	return nil
 }
 
-func (p *provider) discover(ctx context.Context) (*oidc.IDTokenVerifier, error) {
-	found, err := oidc.NewProvider(oidc.ClientContext(ctx, p.client), p.config.Issuer)
+// A fetcher is go-oidc's transport. It answers with the last good copy while the
+// provider is out of reach, and while forged tokens, each of which makes go-oidc
+// look for a new key, would flood it with requests.
+type fetcher struct {
+	limiter *rate.Limiter
+	mu      sync.Mutex
+	known   map[string][]byte
+}
+
+func (f *fetcher) RoundTrip(request *http.Request) (*http.Response, error) {
+	body, err := f.get(request.Context(), request.URL.String())
 	if err != nil {
 		return nil, err
 	}
-	return found.Verifier(&oidc.Config{ClientID: p.config.Audience, Now: p.now}), nil
+	return &http.Response{StatusCode: http.StatusOK, Header: http.Header{}, Body: io.NopCloser(bytes.NewReader(body))}, nil
 }
 
-// paced is a transport that keeps forged tokens, each of which makes go-oidc
-// look for a new key, from turning into a flood of requests to the provider.
-type paced struct{ limiter *rate.Limiter }
+func (f *fetcher) get(ctx context.Context, url string) ([]byte, error) {
+	body, err := []byte(nil), errors.New("it has been asked too often")
+	if f.limiter.Allow() {
+		body, err = fetch(ctx, url)
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if err == nil {
+		f.known[url] = body
+	}
+	if body, known := f.known[url]; known {
+		return body, nil
+	}
+	return nil, err
+}
 
-func (p paced) RoundTrip(request *http.Request) (*http.Response, error) {
-	if err := p.limiter.Wait(request.Context()); err != nil {
+func fetch(ctx context.Context, url string) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil) //nolint:gosec // The URL is the issuer's, or one that it publishes.
+	if err != nil {
 		return nil, err
 	}
-	return http.DefaultTransport.RoundTrip(request)
+	response, err := http.DefaultClient.Do(request) //nolint:gosec // As above.
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxFetched))
+	if err == nil && (response.StatusCode != http.StatusOK || !jsontext.Value(body).IsValid()) {
+		err = fmt.Errorf("%s answered %d, and not with its JSON", url, response.StatusCode)
+	}
+	return body, err
 }

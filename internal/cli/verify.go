@@ -27,6 +27,7 @@ func auditCommand(process Process) *cobra.Command {
 func verifyCommand(process Process) *cobra.Command {
 	var heads []string
 	var databaseURL, dataDir string
+	retention := server.DefaultConfig().Retention
 	command := &cobra.Command{
 		Use:   "verify",
 		Short: "Check that no audit record has been edited or removed",
@@ -42,9 +43,15 @@ database named, it has that service do the reading.`,
 	flags.StringVar(&databaseURL, "database-url", "", "PostgreSQL `URL` [PDP_DATABASE_URL]")
 	flags.StringVar(&dataDir, "data-dir", "", "`folder` with the SQLite database [PDP_DATA_DIR]")
 	flags.StringArrayVar(&heads, "head", nil, "a `head` that a chain must pass through, to show up one that was rewritten whole")
+	flags.Var((*days)(&retention), "retention", "the service's retention; younger records must all be there [PDP_RETENTION]")
 	out := process.output(command)
 
 	command.RunE = func(command *cobra.Command, _ []string) (err error) {
+		if kept := process.env("PDP_RETENTION"); kept != "" && !flags.Changed("retention") {
+			if err := flags.Set("retention", kept); err != nil {
+				return err
+			}
+		}
 		var report audit.Report
 		if databaseURL == "" && dataDir == "" {
 			databaseURL = process.env("PDP_DATABASE_URL")
@@ -52,7 +59,7 @@ database named, it has that service do the reading.`,
 		if databaseURL == "" && dataDir == "" && process.env("PDP_URL") != "" {
 			report, err = process.verifyRemotely(command.Context(), heads)
 		} else {
-			report, err = process.verifyDirectly(command.Context(), databaseURL, dataDir, heads)
+			report, err = process.verifyDirectly(command.Context(), databaseURL, dataDir, heads, retention)
 		}
 		if err == nil {
 			err = out.show(report, func(w io.Writer) { printReport(w, report) })
@@ -74,7 +81,7 @@ func (p Process) verifyRemotely(ctx context.Context, heads []string) (audit.Repo
 	return report, err
 }
 
-func (p Process) verifyDirectly(ctx context.Context, databaseURL, dataDir string, heads []string) (_ audit.Report, err error) {
+func (p Process) verifyDirectly(ctx context.Context, databaseURL, dataDir string, heads []string, retention time.Duration) (_ audit.Report, err error) {
 	known := make([]audit.Head, len(heads))
 	for i, text := range heads {
 		if known[i], err = audit.ParseHead(text); err != nil {
@@ -102,7 +109,7 @@ func (p Process) verifyDirectly(ctx context.Context, databaseURL, dataDir string
 	if err := archive.UseAsIs(ctx); err != nil {
 		return audit.Report{}, err
 	}
-	return audit.Verify(ctx, archive, known)
+	return audit.Verify(ctx, archive, known, time.Now().Add(-retention))
 }
 
 func printReport(w io.Writer, report audit.Report) {
@@ -111,7 +118,7 @@ func printReport(w io.Writer, report audit.Report) {
 		records += chain.Records
 		fmt.Fprintf(w, "%s\n  %d records in %d batches\n", plain(chain.Head), chain.Records, chain.Batches)
 		if !chain.RemovedThrough.IsZero() {
-			fmt.Fprintf(w, "  removed up to %s: check that this is past your retention\n", chain.RemovedThrough.Format(time.RFC3339))
+			fmt.Fprintf(w, "  removed up to %s\n", chain.RemovedThrough.Format(time.RFC3339))
 		}
 		for _, fault := range chain.Faults {
 			fmt.Fprintf(w, "  FAULT: %s\n", fault)

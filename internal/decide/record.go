@@ -34,7 +34,7 @@ func (p *Pipeline) record(q *question, response *Response) {
 		for _, command := range p.azCommands(q, now) {
 			az := audit.New(audit.AgentAzCliExecution, now, q.caller, q.trace)
 			az.DecisionID, az.Call, az.Command, az.Succeeded, az.Revision = main.ID, main.Call, command, main.Succeeded, main.Revision
-			// A script can hold thousands of commands, so only its own record has the input.
+			// Only the script's own record has the input.
 			az.Input, az.Cwd = nil, ""
 			records = append(records, &az)
 		}
@@ -68,6 +68,9 @@ func (q *question) record(event audit.Event, now time.Time, response *Response) 
 	return r
 }
 
+// maxAzRecords keeps one short script from filling the journal.
+const maxAzRecords = 200
+
 func (p *Pipeline) azCommands(q *question, now time.Time) (commands []string) {
 	view, status := p.Replica.View(q.agent, q.thread, now)
 	if status.Err != nil {
@@ -76,7 +79,7 @@ func (p *Pipeline) azCommands(q *question, now time.Time) (commands []string) {
 	}
 	seen, _ := p.Engine.Inspect(&view.View, q.call) // An input that cannot be read has no commands.
 	for _, argv := range seen.Commands {
-		if argv[0] == "az" {
+		if argv[0] == "az" && len(commands) < maxAzRecords {
 			for i, word := range argv {
 				argv[i] = shell.Quote(word)
 			}

@@ -78,9 +78,9 @@ func TestOnlyANamedHookReachesTheNetwork(t *testing.T) {
 func BenchmarkHookCost(b *testing.B) {
 	const pause = 50 * time.Millisecond
 	s := start(b)
-	s.hook("bash", "PreToolUse", strings.Replace(bash("exit 0"), `"*"`, `"bash"`, 1))
-	s.hook("python", "PreToolUse", strings.Replace(python("pass"), `"*"`, `"python"`, 1))
-	s.hook("json", "PreToolUse", strings.Replace(python("import json, sys\njson.load(sys.stdin)\nprint('{}')"), `"*"`, `"python-json"`, 1))
+	s.hook("bash", "PreToolUse", strings.Replace(bash("exit 0"), `"*"`, `"Sample-bash"`, 1))
+	s.hook("python", "PreToolUse", strings.Replace(python("pass"), `"*"`, `"Sample-python"`, 1))
+	s.hook("json", "PreToolUse", strings.Replace(python("import json, sys\njson.load(sys.stdin)\nprint('{}')"), `"*"`, `"Sample-python-json"`, 1))
 	total := map[string]time.Duration{}
 	measure := func(name string, run func()) {
 		time.Sleep(pause)
@@ -90,7 +90,7 @@ func BenchmarkHookCost(b *testing.B) {
 	}
 	for b.Loop() {
 		for _, tool := range []string{"none", "bash", "python", "python-json"} {
-			measure(tool, func() { s.want(`{"tool_name": "`+tool+`"}`, ask) })
+			measure(tool, func() { s.want(`{"tool_name": "Sample-`+tool+`"}`, ask) })
 		}
 		measure("cold", func() {
 			if err := exec.CommandContext(b.Context(), "/usr/bin/python3", "-c", "pass").Run(); err != nil {

@@ -79,11 +79,11 @@ func Open(root string, limit int64) (*Journal, error) {
 // Replica returns the name of the folder's owner, which lasts across restarts.
 func (j *Journal) Replica() string { return j.slot.replica }
 
-// Append writes frames, all or none, before it returns.
-func (j *Journal) Append(frames []byte) error {
+// Append writes frames, all or none, before it returns. With overdraw they may pass the limit.
+func (j *Journal) Append(frames []byte, overdraw bool) error {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	if j.failure = ErrFull; j.backlog+int64(len(frames)) <= j.limit {
+	if j.failure = ErrFull; overdraw || j.backlog+int64(len(frames)) <= j.limit {
 		j.failure = j.put(frames)
 	}
 	if j.failure == nil {
@@ -159,12 +159,12 @@ func (j *Journal) Sync() (err error) {
 	return err
 }
 
-// Retry finds out whether a fault of the disk has passed. Without it, a
+// Retry finds out whether what made an append fail has passed. Without it, a
 // replica that gets no calls because it is unready would stay so.
 func (j *Journal) Retry() {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	if j.failure == nil || errors.Is(j.failure, ErrFull) {
+	if j.failure == nil || errors.Is(j.failure, ErrFull) && j.backlog > j.limit/2 {
 		return
 	}
 	const probe = 4096

@@ -23,7 +23,7 @@ func open(t *testing.T, root string) *journal.Journal {
 
 func add(j *journal.Journal, text string) error {
 	frames, err := journal.Frame(nil, func(data []byte) ([]byte, error) { return append(data, text...), nil })
-	return errors.Join(err, j.Append(frames))
+	return errors.Join(err, j.Append(frames, false))
 }
 
 func readAll(t *testing.T, j *journal.Journal) (texts []string) {
@@ -104,5 +104,16 @@ func TestAFaultOfTheDiskIsReportedUntilItPasses(t *testing.T) {
 	}
 	if err := os.Rename(slot+"-away", slot); err != nil || failing() || add(j, "kept") != nil || !slices.Equal(readAll(t, j), []string{"kept"}) {
 		t.Errorf("the journal did not recover (%v)", err)
+	}
+}
+
+func TestOneHugeEntryDoesNotLeaveTheJournalFull(t *testing.T) {
+	j := open(t, t.TempDir())
+	if err := add(j, string(make([]byte, 2<<20))); !errors.Is(err, journal.ErrFull) {
+		t.Fatal(err)
+	}
+	j.Retry()
+	if _, err := j.Status(); err != nil {
+		t.Error(err)
 	}
 }

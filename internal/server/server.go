@@ -136,7 +136,8 @@ func (s *Server) assemble(firstToken string) error {
 			Engine: engine, Replica: s.replica, Hooks: runner, Approvals: s.approvals, Recorder: s.recorder, Metrics: measures, Now: now, Log: log,
 		},
 		Admin: &admin.Service{
-			Store: s.store, Replica: s.replica, Engine: engine, Approvals: s.approvals, HooksUnavailable: runner.Unavailable, Now: now, Log: log,
+			Store: s.store, Replica: s.replica, Engine: engine, Approvals: s.approvals, HooksUnavailable: runner.Unavailable,
+			Retention: s.config.Retention, Now: now, Log: log,
 		},
 		WriteTimeout: s.config.WriteTimeout,
 		Status:       s.replica.Status,
