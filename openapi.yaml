@@ -42,6 +42,55 @@ paths:
                   - $ref: "#/components/schemas/Problem"
                   - required: [decision, reason]
 
+  /access/v1/evaluation:
+    post:
+      operationId: evaluate
+      tags: [authzen]
+      summary: Judge a tool call, as OpenID AuthZEN 1.0 asks (runtime)
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/Evaluation"}}}
+      responses:
+        "200":
+          description: The answer, also when it is false.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Evaluated"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /access/v1/evaluations:
+    post:
+      operationId: evaluateMany
+      tags: [authzen]
+      summary: Judge up to 1,000 tool calls in order (runtime)
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/Evaluations"}}}
+      responses:
+        "200":
+          description: The answer, also when it is false.
+          content: {application/json: {schema: {oneOf: [{$ref: "#/components/schemas/Evaluated"}, {$ref: "#/components/schemas/EvaluatedMany"}]}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /.well-known/authzen-configuration:
+    get:
+      operationId: authzenConfiguration
+      tags: [authzen]
+      summary: Where the AuthZEN endpoints are
+      security: []
+      responses:
+        "200":
+          description: Their addresses.
+          content:
+            application/json:
+              schema: {type: object, required: [policy_decision_point, access_evaluation_endpoint, access_evaluations_endpoint]}
+
   /api/v2/agent/settings/global:
     get:
       operationId: getGlobalPermissions
@@ -1070,6 +1119,50 @@ components:
         unresolved: {type: string, description: Why the command cannot be known.}
         free: {type: boolean, description: The command needs no allow rule.}
         rules: {type: array, items: {$ref: "#/components/schemas/Match"}}
+
+    Evaluation:
+      type: object
+      properties:
+        subject: {type: object, description: Its id is the agent., properties: {type: {type: string}, id: {type: string}}}
+        action: {type: object, description: Any name stands for calling the tool., properties: {name: {type: string}}}
+        resource:
+          type: object
+          properties:
+            type: {type: string}
+            id: {type: string, description: The tool.}
+            properties: {type: object, properties: {arguments: {description: The tool's input.}}}
+        context:
+          type: object
+          description: Takes thread_id, run_mode, cwd, tool_use_id, requires_approval, request_approval and approval_id as /decide does.
+          properties:
+            accepts_updated_input: {type: boolean, description: "Without it, a call whose input the policy changes is false."}
+    Evaluations:
+      allOf:
+        - $ref: "#/components/schemas/Evaluation"
+        - type: object
+          properties:
+            evaluations: {type: array, maxItems: 1000, items: {$ref: "#/components/schemas/Evaluation"}}
+            options:
+              type: object
+              properties:
+                evaluations_semantic: {type: string, enum: [execute_all, deny_on_first_deny, permit_on_first_permit]}
+    Evaluated:
+      type: object
+      required: [decision, context]
+      properties:
+        decision: {type: boolean, description: True only for an allow.}
+        context:
+          oneOf:
+            - $ref: "#/components/schemas/Verdict"
+            - type: object
+              required: [error]
+              properties:
+                error: {type: object, properties: {status: {type: integer}, message: {type: string}}}
+    EvaluatedMany:
+      type: object
+      required: [evaluations]
+      properties:
+        evaluations: {type: array, items: {$ref: "#/components/schemas/Evaluated"}}
 
     Pattern: {type: string, minLength: 1, maxLength: 4096}
     Rules:

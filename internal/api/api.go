@@ -32,6 +32,8 @@ type Config struct {
 	// Recording says why calls cannot be recorded, or returns nil.
 	Recording func() error
 	Metrics   *metrics.Metrics
+	// PublicURL alone may be empty.
+	PublicURL string
 	OpenAPI   string
 	// WriteTimeout is the server's, which a reply still gets after a long wait.
 	WriteTimeout time.Duration
@@ -51,6 +53,7 @@ func New(config Config) *chi.Mux {
 	a.routeOperations()
 	a.routeSlow(http.MethodPost, decidePath, a.decide)
 	a.routeAdmin()
+	a.routeAuthZEN()
 	a.routeHooks()
 	a.routeApprovals()
 	a.routeAudit()
@@ -122,6 +125,9 @@ func (a *api) serve(route string, h handler) http.HandlerFunc {
 
 		header := w.Header()
 		header["Cache-Control"] = []string{"no-store"}
+		if id := r.Header["X-Request-Id"]; id != nil {
+			header["X-Request-Id"] = id
+		}
 		if answer.status == http.StatusUnauthorized {
 			header.Set("WWW-Authenticate", `Bearer realm="pdp"`)
 		}

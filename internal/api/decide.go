@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
@@ -85,10 +86,9 @@ func decodingFault(err error) fault.Fault {
 	}
 	if semantic, ok := errors.AsType[*json.SemanticError](err); ok && semantic.JSONPointer != "" {
 		want := "text"
-		if semantic.GoType == reflect.TypeFor[bool]() {
-			want = "true or false"
-		} else if semantic.GoType == reflect.TypeFor[int]() {
-			want = "a whole number"
+		if semantic.GoType != nil {
+			kinds := map[reflect.Kind]string{reflect.Bool: "true or false", reflect.Int: "a whole number", reflect.Struct: "an object", reflect.Slice: "a list"}
+			want = cmp.Or(kinds[semantic.GoType.Kind()], want)
 		}
 		return fault.Fault{Place: place(semantic.JSONPointer), Message: "must be " + want}
 	}

@@ -2,6 +2,7 @@ package api
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"maps"
@@ -78,7 +79,7 @@ func pathPart(r *http.Request, at int) string {
 }
 
 func traceOf(r *http.Request) audit.Trace {
-	return audit.ParseTrace(r.Header.Get("Traceparent"), r.Header.Get("X-Correlation-Id"))
+	return audit.ParseTrace(r.Header.Get("Traceparent"), cmp.Or(r.Header.Get("X-Correlation-Id"), r.Header.Get("X-Request-Id")))
 }
 
 // A query reads parameters and gathers their faults.

@@ -42,6 +42,10 @@ var access = map[string]struct{ roles, body string }{
 	"POST /decide?explain=true": {"runtime " + readers, callDeploy},
 	"POST /decide?dryRun=true":  {readers, callDeploy},
 
+	"POST /access/v1/evaluation":             {"runtime admin", evaluateDeploy},
+	"POST /access/v1/evaluations":            {"runtime admin", evaluateDeploy},
+	"GET /.well-known/authzen-configuration": {anyone, ""},
+
 	"GET " + global:    {readers, ""},
 	"PUT " + global:    {"admin", allowDeploy},
 	"PATCH " + global:  {"admin", addDeploy},

@@ -97,9 +97,9 @@ type ChangedDocument struct {
 func New(event Event, now time.Time, caller string, trace Trace) Record {
 	var id uuid.UUID
 	const version, variant, steps = 7 << 12, 2 << 62, 4096
-	fraction := uint64(now.Nanosecond()%1e6) * steps / 1e6
-	binary.BigEndian.PutUint64(id[:], uint64(now.UnixMilli())<<16|version|fraction) //nolint:gosec // Not negative.
-	binary.BigEndian.PutUint64(id[8:], rand.Uint64()>>2|variant)                    //nolint:gosec // An id is no secret.
+	fraction := uint64(now.Nanosecond()%1e6) * steps / 1e6 //nolint:gosec // Not negative.
+	binary.BigEndian.PutUint64(id[:], uint64(now.UnixMilli())<<16|version|fraction)
+	binary.BigEndian.PutUint64(id[8:], rand.Uint64()>>2|variant) //nolint:gosec // An id is no secret.
 	return Record{ID: id, Event: event, Time: now.UTC().Truncate(time.Microsecond), Caller: caller, Trace: trace}
 }
 

@@ -16,8 +16,11 @@ import (
 
 // A Process is the world that a command runs in.
 type Process struct {
-	Args           []string
-	LookupEnv      func(name string) (string, bool)
+	Args      []string
+	LookupEnv func(name string) (string, bool)
+	// Executable is the path of this program, if it is known.
+	Executable     string
+	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 }
 
@@ -29,7 +32,7 @@ func Run(ctx context.Context, process Process) int {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(serveCommand(process), auditCommand(process))
+	root.AddCommand(serveCommand(process), hookCommand(process), installCommand(process), doctorCommand(process), auditCommand(process))
 	root.SetArgs(process.Args)
 	root.SetOut(process.Stdout)
 	root.SetErr(process.Stderr)

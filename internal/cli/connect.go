@@ -15,15 +15,21 @@ import (
 
 // connect finds the service and a token for a person's command.
 func (p Process) connect() (*client.Client, error) {
-	address := cmp.Or(p.env("PDP_URL"), "http://"+cmp.Or(p.env("PDP_LISTEN"), server.DefaultListen))
-	token := p.env("PDP_TOKEN")
+	return p.connectTo(p.env("PDP_URL"), p.env("PDP_TOKEN"))
+}
+
+var errNoToken = errors.New("there is no token: set PDP_TOKEN, or PDP_DATA_DIR to a local server's data folder")
+
+// connectTo falls back on a local server for what is empty.
+func (p Process) connectTo(address, token string) (*client.Client, error) {
+	address = cmp.Or(address, "http://"+cmp.Or(p.env("PDP_LISTEN"), server.DefaultListen))
 	// A local server's first token is never sent anywhere else.
 	if token == "" && isLocal(address) {
 		saved, _ := os.ReadFile(filepath.Join(p.dataDir(), server.TokenFile)) // Without it, the next check says what to do.
 		token = cmp.Or(p.env("PDP_ADMIN_TOKEN"), strings.TrimSpace(string(saved)))
 	}
 	if token == "" {
-		return nil, errors.New("there is no token: set PDP_TOKEN, or PDP_DATA_DIR to a local server's data folder")
+		return nil, errNoToken
 	}
 	return client.New(address, token)
 }

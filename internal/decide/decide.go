@@ -13,6 +13,7 @@ import (
 	"pdp/internal/approval"
 	"pdp/internal/audit"
 	"pdp/internal/auth"
+	"pdp/internal/document"
 	"pdp/internal/hooks"
 	"pdp/internal/metrics"
 	"pdp/internal/policy"
@@ -45,6 +46,8 @@ type Options struct {
 	// DryRun evaluates without effect: the verdict has no id and is neither counted nor
 	// recorded, no hook runs, and no approval is requested or used.
 	DryRun bool
+	// NoRewrite says that the caller would run its own input whatever the reply says.
+	NoRewrite bool
 	// MayTake, if set, is told how long the hooks may take before they run.
 	MayTake func(time.Duration)
 	Trace   audit.Trace
@@ -138,6 +141,10 @@ func (p *Pipeline) judge(ctx context.Context, q *question, options Options, now 
 	case q.event == hooks.PreToolUse:
 		q.call.Hooks = said.Opinions
 		response.Verdict = p.Engine.Evaluate(&view.View, q.call, now)
+		if options.NoRewrite && response.UpdatedInput != nil && !document.SameJSON(response.UpdatedInput, q.call.Input) {
+			response.Decision, response.AutoApproved, response.Rule, response.Override = policy.Deny, false, nil, nil
+			response.Source, response.Reason = policy.SourceTool, "The policy changes this call's input; make the call with updated_input."
+		}
 		if !options.DryRun {
 			p.settle(ctx, q, &view.View, &response)
 		}

@@ -3,11 +3,11 @@ package document
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"pdp/internal/hooks"
+	"pdp/internal/lazy"
 )
 
 // maxAgentHooks bounds a custom agent's hooks for one event, which all run on one call.
@@ -123,7 +123,7 @@ func (r *HookReader) readSpec(v Value, event hooks.Event) hooks.Spec {
 }
 
 // notARegexp finds the habits of globs, lists and grep.
-var notARegexp = regexp.MustCompile(`\s|[A-Za-z_],|(^|[^\\])[\w/-]\*|\[\[:`)
+var notARegexp = lazy.Regexp(`\s|[A-Za-z_],|(^|[^\\])[\w/-]\*|\[\[:`)
 
 // checkFit finds what is valid but will not act as written.
 func (r *HookReader) checkFit(fields Fields, spec hooks.Spec, event hooks.Event) {
@@ -136,7 +136,7 @@ func (r *HookReader) checkFit(fields Fields, spec hooks.Spec, event hooks.Event)
 	switch {
 	case event.HasTool() && spec.Matcher == "":
 		r.warn(fields["matcher"], `is empty, so the hook never runs: "*" matches every tool`)
-	case event.HasTool() && notARegexp.MatchString(spec.Matcher):
+	case event.HasTool() && notARegexp().MatchString(spec.Matcher):
 		r.warn(fields["matcher"], "is a regular expression for the whole name, so it may not match what you mean: write Bash|Write with no spaces, and Run.* for a prefix")
 	case !event.HasTool() && spec.Matcher != "" && spec.Matcher != "*":
 		r.warn(fields["matcher"], "has no effect: the hook runs on every %s event", event)

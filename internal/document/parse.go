@@ -6,13 +6,13 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"regexp"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"pdp/internal/fault"
+	"pdp/internal/lazy"
 )
 
 const (
@@ -80,7 +80,7 @@ func parse(body []byte) (*node, error) {
 	switch start := bytes.TrimSpace(source); {
 	case len(start) == 0:
 		return nil, errEmpty
-	case flowMapping.Match(start) && !slashComment.Match(start):
+	case flowMapping().Match(start) && !slashComment().Match(start):
 		return parseYAML(source)
 	case start[0] == '{', start[0] == '[', start[0] == '/':
 		return parseJSON(source)
@@ -91,8 +91,8 @@ func parse(body []byte) (*node, error) {
 
 var (
 	// flowMapping starts YAML that cannot be a slip in JSON, unless it has a comment that YAML would take for text.
-	flowMapping  = regexp.MustCompile(`^\{\s*(?:'|[A-Za-z_]+:\s)`)
-	slashComment = regexp.MustCompile(`[\s,{\[\]]/[/*]`)
+	flowMapping  = lazy.Regexp(`^\{\s*(?:'|[A-Za-z_]+:\s)`)
+	slashComment = lazy.Regexp(`[\s,{\[\]]/[/*]`)
 )
 
 var errEmpty = errors.New("the body is empty: send JSON or YAML (with curl, use --data-binary @file)")

@@ -2,11 +2,11 @@ package document
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"pdp/internal/lazy"
 	"pdp/internal/policy"
 )
 
@@ -141,11 +141,11 @@ func readPattern(v Value) string {
 
 // lookAlike finds what comes along with text copied from a page: invisible
 // characters, odd spaces, and a dash in place of a flag's hyphens.
-var lookAlike = regexp.MustCompile(`(\p{Cf}|[^\P{Z} ])|\s([\x{2010}-\x{2015}\x{2212}])[a-zA-Z-]`)
+var lookAlike = lazy.Regexp(`(\p{Cf}|[^\P{Z} ])|\s([\x{2010}-\x{2015}\x{2212}])[a-zA-Z-]`)
 
 // refuseInvisibles stops a deny that looks right and matches nothing.
 func refuseInvisibles(v Value, pattern string) {
-	switch found := lookAlike.FindStringSubmatch(pattern); {
+	switch found := lookAlike().FindStringSubmatch(pattern); {
 	case found == nil:
 	case found[1] != "":
 		v.Fault("holds the invisible character %U: type the pattern again", []rune(found[1])[0])

@@ -3,7 +3,6 @@ package hooks
 import (
 	"cmp"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -11,6 +10,7 @@ import (
 	"github.com/dlclark/regexp2/v2"
 
 	"pdp/internal/fault"
+	"pdp/internal/lazy"
 	"pdp/internal/policy"
 )
 
@@ -78,7 +78,7 @@ func (h *Hook) checkPrompt(faults *fault.List) {
 	}
 }
 
-var shellOptions = regexp.MustCompile(`^(?:[ \t]+[-+]?[A-Za-z]+)+$`)
+var shellOptions = lazy.Regexp(`^(?:[ \t]+[-+]?[A-Za-z]+)+$`)
 
 func (h *Hook) compileProgram(faults *fault.List) {
 	if h.Prompt != "" {
@@ -105,7 +105,7 @@ func (h *Hook) compileProgram(faults *fault.List) {
 		faults.Add("script", `has nothing after its first line (in YAML, write "script: |", since ">" joins the lines)`)
 	case first == bashLine || first == pythonLine:
 		h.program = first + "\n" + rest
-	case isBash && shellOptions.MatchString(options):
+	case isBash && shellOptions().MatchString(options):
 		// The script is not started through its first line, so that line's options need another home.
 		h.program = bashLine + "\nset" + options + " || exit 1; " + rest
 	default:

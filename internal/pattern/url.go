@@ -4,10 +4,11 @@ import (
 	"net/netip"
 	"net/url"
 	"path"
-	"regexp"
 	"strings"
 
 	"golang.org/x/net/idna"
+
+	"pdp/internal/lazy"
 )
 
 // An Address is a URL in the form that a client would request.
@@ -20,14 +21,14 @@ type Address struct {
 }
 
 // webScheme starts a URL in which browsers find a host however many slashes follow.
-var webScheme = regexp.MustCompile(`^(?i:https?|wss?|ftp|file):`)
+var webScheme = lazy.Regexp(`^(?i:https?|wss?|ftp|file):`)
 
 // NewAddress reads a URL; one with no scheme is taken as https.
 func NewAddress(raw string) Address {
 	a := Address{raw: strings.TrimSpace(raw)}
 	a.folded = []string{strings.ToLower(a.raw)}
 	full := a.raw
-	if !strings.Contains(full, "://") && !webScheme.MatchString(full) {
+	if !strings.Contains(full, "://") && !webScheme().MatchString(full) {
 		full = "https://" + full
 	}
 	u, err := url.Parse(full)
@@ -60,7 +61,7 @@ func NewAddress(raw string) Address {
 func (a Address) String() string { return a.raw }
 
 // numericLabel ends a host that clients read as an IPv4 address, such as 0x7f.1.
-var numericLabel = regexp.MustCompile(`(?:^|\.)(?:\d+|0x[0-9a-f]*)$`)
+var numericLabel = lazy.Regexp(`(?:^|\.)(?:\d+|0x[0-9a-f]*)$`)
 
 func canonicalHost(host string) string {
 	const maxHost = 1024
@@ -75,7 +76,7 @@ func canonicalHost(host string) string {
 	if ip, err := netip.ParseAddr(host); err == nil {
 		return ip.Unmap().String()
 	}
-	if numericLabel.MatchString(host) {
+	if numericLabel().MatchString(host) {
 		return ""
 	}
 	return host

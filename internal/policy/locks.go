@@ -117,7 +117,7 @@ func (t target) under(lock lockedScope) pattern.Outcome {
 	}
 	// Unless another GUID is given, the command may well run in the lock's subscription.
 	elsewhere := len(t.subscriptions) > 0 && !slices.ContainsFunc(t.subscriptions, func(w shell.Word) bool {
-		return !guid.MatchString(w.Text) || strings.EqualFold(w.Text, lock.subscription)
+		return !guid().MatchString(w.Text) || strings.EqualFold(w.Text, lock.subscription)
 	})
 	named := len(t.subscriptions)+len(t.groups)+len(t.names) > 0
 	if elsewhere || !named || len(t.ids) > 0 && len(t.groups) == 0 {

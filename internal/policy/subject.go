@@ -1,10 +1,10 @@
 package policy
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"pdp/internal/lazy"
 	"pdp/internal/pattern"
 	"pdp/internal/shell"
 	"pdp/internal/sqltext"
@@ -163,7 +163,7 @@ func matchAny(texts []pattern.Folded, p *pattern.Text) pattern.Outcome {
 type fileArgument struct{ pattern.File }
 
 // patchedFile finds the files in the patch of apply_patch.
-var patchedFile = regexp.MustCompile(`(?m)^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.*)$`)
+var patchedFile = lazy.Regexp(`(?m)^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.*)$`)
 
 func fileArguments(texts []string, d dialect, cwd string) (items []argument) {
 	for _, text := range texts {
@@ -171,7 +171,7 @@ func fileArguments(texts []string, d dialect, cwd string) (items []argument) {
 			items = append(items, fileArgument{pattern.NewFile(text, cwd)})
 			continue
 		}
-		for _, header := range patchedFile.FindAllStringSubmatch(text, -1) {
+		for _, header := range patchedFile().FindAllStringSubmatch(text, -1) {
 			items = append(items, fileArgument{pattern.NewFile(strings.TrimSpace(header[1]), cwd)})
 		}
 	}
@@ -183,13 +183,13 @@ func (a fileArgument) covered(patterns otherKinds) bool          { return patter
 
 type addressArgument struct{ pattern.Address }
 
-var mentionedURL = regexp.MustCompile(`(?i)\b[a-z][a-z0-9+]*://\S*[^\s.,;:!?)'"]`)
+var mentionedURL = lazy.Regexp(`(?i)\b[a-z][a-z0-9+]*://\S*[^\s.,;:!?)'"]`)
 
 func addressArguments(texts []string, d dialect) (items []argument) {
 	for _, text := range texts {
 		urls := []string{text}
 		if d == prose {
-			urls = mentionedURL.FindAllString(text, -1)
+			urls = mentionedURL().FindAllString(text, -1)
 		}
 		for _, url := range urls {
 			items = append(items, addressArgument{pattern.NewAddress(url)})

@@ -145,9 +145,10 @@ func (s *Server) assemble(firstToken string) error {
 			_, failure := s.recorder.Status()
 			return failure
 		},
-		Metrics: measures,
-		OpenAPI: pdp.OpenAPI,
-		Log:     log,
+		Metrics:   measures,
+		PublicURL: s.config.Webhook.PublicURL,
+		OpenAPI:   pdp.OpenAPI,
+		Log:       log,
 	})
 	return nil
 }

@@ -3,8 +3,9 @@
 package sqltext
 
 import (
-	"regexp"
 	"strings"
+
+	"pdp/internal/lazy"
 )
 
 // A Statement is one statement, with its comments turned into spaces.
@@ -47,7 +48,7 @@ func Split(text string) (statements []Statement, ok bool) {
 	return statements, true
 }
 
-var dollarQuote = regexp.MustCompile(`^\$(?:[A-Za-z_[:^ascii:]][\w[:^ascii:]]*)?\$`)
+var dollarQuote = lazy.Regexp(`^\$(?:[A-Za-z_[:^ascii:]][\w[:^ascii:]]*)?\$`)
 
 // tokenSize returns the length of the token that text starts with, or 0 if it has no sure end.
 func tokenSize(text string) int {
@@ -69,7 +70,7 @@ func tokenSize(text string) int {
 		}
 		return end + 1
 	case c == '$':
-		tag := dollarQuote.FindString(text)
+		tag := dollarQuote().FindString(text)
 		if tag == "" {
 			return 1
 		}

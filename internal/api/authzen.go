@@ -1,0 +1,213 @@
+package api
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"pdp/internal/auth"
+	"pdp/internal/decide"
+	"pdp/internal/document"
+	"pdp/internal/fault"
+	"pdp/internal/policy"
+)
+
+// This file serves the OpenID AuthZEN Authorization API 1.0.
+
+const (
+	evaluationPath  = "/access/v1/evaluation"
+	evaluationsPath = "/access/v1/evaluations"
+	maxEvaluations  = 1000
+)
+
+type evaluation struct {
+	Subject *entity `json:"subject"`
+	Action  *struct {
+		Name string `json:"name"`
+	} `json:"action"`
+	Resource *entity            `json:"resource"`
+	Context  *evaluationContext `json:"context"`
+}
+
+type entity struct {
+	Type       string `json:"type"`
+	ID         string `json:"id"`
+	Properties struct {
+		Arguments jsontext.Value `json:"arguments"`
+	} `json:"properties"`
+}
+
+// evaluationContext has the fields of /decide that AuthZEN has no place for.
+type evaluationContext struct {
+	ThreadID         string `json:"thread_id,omitzero"`
+	RunMode          string `json:"run_mode,omitzero"`
+	Cwd              string `json:"cwd,omitzero"`
+	ToolUseID        string `json:"tool_use_id,omitzero"`
+	RequiresApproval *bool  `json:"requires_approval,omitzero"`
+	RequestApproval  bool   `json:"request_approval,omitzero"`
+	ApprovalID       string `json:"approval_id,omitzero"`
+	// AcceptsUpdatedInput is the caller's promise to run updated_input, which AuthZEN lets it ignore.
+	AcceptsUpdatedInput bool `json:"accepts_updated_input,omitzero"`
+}
+
+type evaluations struct {
+	evaluation  `json:",embed"`
+	Evaluations []evaluation `json:"evaluations"`
+	Options     struct {
+		Semantic string `json:"evaluations_semantic"`
+	} `json:"options"`
+}
+
+type evaluated struct {
+	Decision bool `json:"decision"`
+	Context  struct {
+		*decide.Response `json:",embed"`
+		Error            *evaluationError `json:"error,omitzero"`
+	} `json:"context"`
+}
+
+type evaluationError struct {
+	Status  int    `json:"status"`
+	Message string `json:"message"`
+}
+
+func (a *api) routeAuthZEN() {
+	a.routeSlow(http.MethodPost, evaluationPath, a.evaluate)
+	a.routeSlow(http.MethodPost, evaluationsPath, a.evaluate)
+	const wellKnown = "/.well-known/authzen-configuration"
+	a.router.Get(wellKnown, a.serve("GET "+wellKnown, func(_ http.ResponseWriter, r *http.Request) (reply, error) {
+		own := "http://" + r.Host
+		if r.TLS != nil {
+			own = "https://" + r.Host
+		}
+		base := cmp.Or(strings.TrimRight(a.PublicURL, "/"), own)
+		return reply{status: http.StatusOK, body: struct {
+			Point       string `json:"policy_decision_point"`
+			Evaluation  string `json:"access_evaluation_endpoint"`
+			Evaluations string `json:"access_evaluations_endpoint"`
+		}{base, base + evaluationPath, base + evaluationsPath}}, nil
+	}))
+}
+
+func (a *api) evaluate(r *http.Request, caller auth.Caller, wait waiter) (reply, error) {
+	if err := caller.Require(auth.Runtime); err != nil {
+		return reply{}, err
+	}
+	var body bytes.Buffer
+	if err := readBody(r, &body); err != nil {
+		return reply{}, err
+	}
+	var batch evaluations
+	text, err := document.UTF8(body.Bytes())
+	if err == nil {
+		err = json.Unmarshal(text, &batch)
+	}
+	if err != nil {
+		return reply{}, fault.List{decodingFault(err)}
+	}
+	options := decide.Options{MayTake: wait.extend, Trace: traceOf(r)}
+	if r.URL.Path == evaluationPath || len(batch.Evaluations) == 0 {
+		result, err := a.evaluateOne(r, caller, batch.evaluation, options)
+		return reply{status: http.StatusOK, body: result}, err
+	}
+	if err := batch.inherit(); err != nil {
+		return reply{}, err
+	}
+	var results struct {
+		Evaluations []evaluated `json:"evaluations"`
+	}
+	for _, item := range batch.Evaluations {
+		if r.Context().Err() != nil {
+			return reply{}, &statusError{http.StatusRequestTimeout, "the caller went away"}
+		}
+		result, err := a.evaluateOne(r, caller, item, options)
+		if err != nil {
+			p := a.problemFor(err, evaluationsPath, r)
+			result.Context.Error = &evaluationError{p.Status, p.Detail}
+		}
+		results.Evaluations = append(results.Evaluations, result)
+		if semantic := batch.Options.Semantic; semantic == "deny_on_first_deny" && !result.Decision ||
+			semantic == "permit_on_first_permit" && result.Decision {
+			break
+		}
+	}
+	wait.extend(0)
+	return reply{status: http.StatusOK, body: results}, nil
+}
+
+// inherit fills each evaluation in from the batch's defaults, and checks the batch's limits.
+func (b *evaluations) inherit() error {
+	var faults fault.List
+	switch b.Options.Semantic {
+	case "", "execute_all", "deny_on_first_deny", "permit_on_first_permit":
+	default:
+		faults.Add("options.evaluations_semantic", "must be execute_all, deny_on_first_deny or permit_on_first_permit")
+	}
+	if len(b.Evaluations) > maxEvaluations {
+		faults.Add("evaluations", "has %d items, and the limit is %d", len(b.Evaluations), maxEvaluations)
+	}
+	size := 0
+	for i, item := range b.Evaluations {
+		item = evaluation{cmp.Or(item.Subject, b.Subject), cmp.Or(item.Action, b.Action), cmp.Or(item.Resource, b.Resource), cmp.Or(item.Context, b.Context)}
+		if b.Evaluations[i] = item; item.Resource != nil {
+			size += len(item.Resource.Properties.Arguments)
+		}
+	}
+	if size > maxBody {
+		return &statusError{http.StatusRequestEntityTooLarge, "with the defaults filled in, the arguments are larger than 8 MiB"}
+	}
+	return faults.Err()
+}
+
+func (a *api) evaluateOne(r *http.Request, caller auth.Caller, e evaluation, options decide.Options) (result evaluated, _ error) {
+	request, err := e.request()
+	if err != nil {
+		return result, err
+	}
+	options.NoRewrite = e.Context == nil || !e.Context.AcceptsUpdatedInput
+	response, err := a.Pipeline.Decide(r.Context(), caller, request, options)
+	if faults, ok := errors.AsType[fault.List](err); ok {
+		places := map[string]string{"tool_name": "resource.id", "tool_input": "resource.properties.arguments", "agent_name": "subject.id"}
+		for i, f := range faults {
+			faults[i].Place = cmp.Or(places[f.Place], "context."+f.Place)
+		}
+	}
+	if err == nil {
+		result.Decision, result.Context.Response = response.Decision == policy.Allow, &response
+	}
+	return result, err
+}
+
+func (e evaluation) request() (*decide.Request, error) {
+	var faults fault.List
+	for _, part := range []struct {
+		name string
+		*entity
+	}{{"subject", e.Subject}, {"resource", e.Resource}} {
+		if part.entity == nil || part.Type == "" || part.ID == "" {
+			faults.Add(part.name, "is required, with its type and id")
+		}
+	}
+	if e.Action == nil || e.Action.Name == "" {
+		faults.Add("action", "is required, with its name")
+	}
+	if len(faults) > 0 {
+		return nil, faults
+	}
+	c := cmp.Or(e.Context, new(evaluationContext))
+	request := &decide.Request{
+		ToolName: e.Resource.ID, ToolInput: e.Resource.Properties.Arguments, AgentName: e.Subject.ID, ThreadID: c.ThreadID, RunMode: c.RunMode,
+		Cwd: c.Cwd, ToolUseID: c.ToolUseID, RequiresApproval: c.RequiresApproval, RequestApproval: c.RequestApproval, ApprovalID: c.ApprovalID,
+	}
+	var err error
+	if request.Raw, err = json.Marshal(c); err != nil {
+		return nil, fmt.Errorf("encode the context: %w", err)
+	}
+	return request, nil
+}

@@ -1,0 +1,125 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"pdp/internal/client"
+	"pdp/internal/install"
+	"pdp/internal/runtimes"
+)
+
+// A check is one line of pdp doctor. Only the state "FAIL" makes the command fail.
+type check struct {
+	State   string `json:"state"`
+	Subject string `json:"subject"`
+	Detail  string `json:"detail"`
+}
+
+const (
+	passed  = "ok"
+	warned  = "warn"
+	failed  = "FAIL"
+	skipped = "-"
+)
+
+func doctorCommand(process Process) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "doctor",
+		Short: "Check the service, the hook's token and the installed hooks",
+		Long:  "Check what pdp hook needs, with the settings that it would use here. Exit 1 if something is wrong.",
+		Args:  cobra.NoArgs,
+	}
+	out := process.output(command)
+	command.RunE = func(command *cobra.Command, _ []string) error {
+		checks := append(process.checkService(command.Context()), process.checkHooks()...)
+		err := out.show(checks, func(w io.Writer) {
+			for _, c := range checks {
+				fmt.Fprintf(w, "%-4s  %s: %s\n", c.State, c.Subject, plain(c.Detail))
+			}
+		})
+		if err == nil && slices.ContainsFunc(checks, func(c check) bool { return c.State == failed }) {
+			return exitFindings
+		}
+		return err
+	}
+	return command
+}
+
+func (p Process) checkService(ctx context.Context) (checks []check) {
+	connection, err := p.connectHook()
+	if err != nil {
+		return []check{{failed, "settings", err.Error()}}
+	}
+	if info, err := os.Stat(p.configPath()); err == nil && info.Mode().Perm()&0o077 != 0 && runtime.GOOS != "windows" {
+		checks = append(checks, check{warned, "settings", "other users can read " + p.configPath() + ": give it mode 0600"})
+	}
+	service := connection.Service
+	if strings.HasPrefix(service.URL, "http:") && !isLocal(service.URL) {
+		checks = append(checks, check{warned, "settings", "the token and the verdicts travel unencrypted: use https"})
+	}
+
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	ready, _, err := client.Call[struct {
+		Status   string `json:"status"`
+		Revision int64  `json:"revision"`
+		Stale    bool   `json:"stale"`
+	}](ctx, service, client.Request{Path: "/readyz"})
+	switch {
+	case err != nil:
+		return append(checks, check{failed, "service", err.Error()})
+	case ready.Status != "ready":
+		return append(checks, check{failed, "service", service.URL + " is not a pdp service"})
+	case ready.Stale:
+		checks = append(checks, check{warned, "service", service.URL + " has lost its database, and will soon deny every call"})
+	default:
+		checks = append(checks, check{passed, "service", fmt.Sprintf("%s is ready, at revision %d", service.URL, ready.Revision)})
+	}
+
+	// A call with no tool is refused only after the token has passed, and leaves no record.
+	_, _, err = client.Call[struct{}](ctx, service, client.Request{Method: http.MethodPost, Path: "/decide", Body: []byte("{}")})
+	switch refusal, _ := errors.AsType[*client.Error](err); {
+	case refusal == nil || refusal.Status != http.StatusBadRequest:
+		return append(checks, check{failed, "token", fmt.Sprint("it cannot ask for verdicts: ", err)})
+	case isAdmin(ctx, service):
+		return append(checks, check{warned, "token", "it is an admin's, with which an agent could change its own policy: pdp install saves a runtime token"})
+	}
+	return append(checks, check{passed, "token", "it is a runtime token"})
+}
+
+func (p Process) checkHooks() (checks []check) {
+	setup := p.setup()
+	for _, r := range runtimes.All() {
+		target, found := install.For(r), len(checks)
+		userFile, _ := target.UserFile(p.home(), p.env) // With no home folder, there is no such file.
+		for _, path := range []string{userFile, target.ProjectFile()} {
+			content, err := install.Read(path)
+			installed, faults := false, []string(nil)
+			if err == nil {
+				installed, faults, err = target.Inspect(content, setup)
+			}
+			switch {
+			case err != nil:
+				checks = append(checks, check{failed, r.Name, path + ": " + err.Error()})
+			case installed && len(faults) > 0:
+				checks = append(checks, check{failed, r.Name, path + ": " + strings.Join(faults, "; ") + " (pdp install " + r.Name + " writes the hook anew)"})
+			case installed:
+				checks = append(checks, check{passed, r.Name, "installed in " + path})
+			}
+		}
+		if len(checks) == found {
+			checks = append(checks, check{skipped, r.Name, "not installed"})
+		}
+	}
+	return checks
+}

@@ -1,0 +1,206 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"runtime"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/spf13/cobra"
+
+	"pdp/internal/client"
+	"pdp/internal/install"
+	"pdp/internal/runtimes"
+)
+
+// An installation is what pdp install has done, or would do.
+type installation struct {
+	File    string   `json:"file"`
+	Changed bool     `json:"changed"`
+	Backup  string   `json:"backup,omitzero"`
+	Content string   `json:"content,omitzero"`
+	Notes   []string `json:"notes"`
+	Todo    []string `json:"todo"`
+}
+
+func installCommand(process Process) *cobra.Command {
+	setup := process.setup()
+	var project, dryRun, remove bool
+	var file string
+	command := takesRuntime(&cobra.Command{
+		Use:   "install",
+		Short: "Put pdp's hook into an agent runtime's settings",
+		Long: `Put pdp's hook into a runtime's settings, keeping all else there and a backup beside the file.
+
+PDP_URL, PDP_TOKEN, PDP_AGENT and PDP_RUN_MODE are saved in ~/.config/pdp/config.json, never
+in the runtime's settings. An agent can read that file, so in place of an admin token
+a new runtime token is saved.`,
+		Example: `  PDP_URL=https://pdp.example.com PDP_TOKEN=pdp_… pdp install claude
+  pdp install codex --project --dry-run
+  pdp install gemini --remove`,
+	})
+	flags := command.Flags()
+	flags.BoolVar(&project, "project", false, "change the settings of the project in this folder, not the user's")
+	flags.StringVar(&file, "settings", "", "change this `file`, such as one that is managed centrally")
+	flags.BoolVar(&dryRun, "dry-run", false, "print the file as it would be, and change nothing")
+	flags.BoolVar(&remove, "remove", false, "take the hook out")
+	flags.Var((*days)(&setup.Timeout), "timeout", "how long the hook waits for a verdict or an approval")
+	command.MarkFlagsMutuallyExclusive("project", "settings")
+	out := process.output(command)
+
+	command.RunE = func(command *cobra.Command, args []string) error {
+		r, err := runtimes.Find(args[0])
+		if err != nil {
+			return err
+		}
+		target, done := install.For(r), installation{File: file}
+		if project {
+			// Others will use the file, on machines where pdp lies elsewhere.
+			done.File, setup.Program, done.Todo = target.ProjectFile(), "pdp", []string{"Everyone who uses this project needs pdp on the PATH, and a token."}
+		} else if file == "" {
+			if done.File, err = target.UserFile(process.home(), process.env); err != nil {
+				return err
+			}
+		}
+		before, err := install.Read(done.File)
+		if err != nil {
+			return err
+		}
+		after, err := target.Merge(before, setup, remove)
+		if err != nil {
+			return fmt.Errorf("%s is left as it is, because %w", done.File, err)
+		}
+		if done.Changed = !bytes.Equal(before, after); dryRun {
+			done.Content = string(after)
+			return out.show(done, func(w io.Writer) { fmt.Fprintf(w, "%s would be:\n%s", done.File, after) })
+		}
+		if remove {
+			done.Todo = nil
+		} else if err := process.saveConnection(command.Context(), &done); err != nil {
+			return err
+		} else {
+			done.Todo = append(append(done.Todo, target.Todo...), "Run pdp doctor.")
+		}
+		if err := done.write(before, after); err != nil {
+			return err
+		}
+		return out.show(done, done.print)
+	}
+	return command
+}
+
+func (p Process) setup() install.Setup {
+	program := cmp.Or(p.Executable, "pdp")
+	// A package manager's link outlasts an upgrade, and the file behind it may not.
+	if onPath, err := exec.LookPath("pdp"); err == nil {
+		linked, _ := os.Stat(onPath)
+		if own, err := os.Stat(program); err == nil && os.SameFile(own, linked) {
+			program = onPath
+		}
+	}
+	return install.Setup{Program: program, Timeout: runtimes.DefaultTimeout, Windows: runtime.GOOS == "windows"}
+}
+
+func (i *installation) write(before, after []byte) (err error) {
+	if !i.Changed {
+		return nil
+	}
+	if len(before) > 0 {
+		if i.Backup, err = install.Backup(i.File, before); err != nil {
+			return err
+		}
+	}
+	return install.Replace(i.File, after, 0)
+}
+
+func (i *installation) print(w io.Writer) {
+	if i.Changed {
+		fmt.Fprintln(w, "Changed", i.File)
+	} else {
+		fmt.Fprintln(w, "Nothing to change in", i.File)
+	}
+	if i.Backup != "" {
+		fmt.Fprintln(w, "The file as it was is in", i.Backup)
+	}
+	for _, note := range i.Notes {
+		fmt.Fprintln(w, note)
+	}
+	for _, todo := range i.Todo {
+		fmt.Fprintln(w, "To do:", todo)
+	}
+}
+
+// saveConnection keeps what the hook needs in the user's own file.
+func (p Process) saveConnection(ctx context.Context, done *installation) error {
+	saved, err := p.savedConfig()
+	if err != nil {
+		return err
+	}
+	next, err := p.hookConfig()
+	if err != nil {
+		return err
+	}
+	if service, err := p.connectTo(next.URL, next.Token); errors.Is(err, errNoToken) {
+		done.Todo = append(done.Todo, "Set PDP_URL and PDP_TOKEN, and run this again. Until then every tool call is denied.")
+	} else if err != nil {
+		return err
+	} else if isAdmin(ctx, service) {
+		if next.URL = service.URL; next.URL == saved.URL && saved.Token != "" && saved.Token != next.Token {
+			next.Token = saved.Token
+		} else if next.Token, err = issueRuntimeToken(ctx, service, next); err != nil {
+			return err
+		}
+		done.Notes = append(done.Notes, "The hook has a runtime token of its own, since an agent must not hold an admin's.")
+	}
+	if next == saved {
+		return nil
+	}
+	if p.configPath() == "" {
+		return errors.New("there is no home folder to save the token in: set PDP_CONFIG")
+	}
+	content, err := json.Marshal(next, jsontext.WithIndent("  "))
+	if err != nil {
+		return err
+	}
+	done.Notes = append(done.Notes, "Saved the connection in "+p.configPath())
+	return install.Replace(p.configPath(), append(content, '\n'), 0o600)
+}
+
+// probeTimeout keeps a service that is down from holding up what can be done without it.
+const probeTimeout = 5 * time.Second
+
+func isAdmin(ctx context.Context, service *client.Client) bool {
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	_, _, err := client.Call[struct{}](ctx, service, client.Request{Path: "/api/v2/tokens"})
+	return err == nil
+}
+
+func issueRuntimeToken(ctx context.Context, service *client.Client, config hookConfig) (string, error) {
+	host, _ := os.Hostname() // The name only helps to tell tokens apart.
+	body, err := json.Marshal(tokenRequest{Name: "pdp hook on " + host, Role: "runtime", AgentName: config.Agent, RunMode: cmp.Or(config.RunMode, "Review")})
+	if err != nil {
+		return "", err
+	}
+	issued, _, err := client.Call[struct {
+		Token string `json:"token"`
+	}](ctx, service, client.Request{Method: http.MethodPost, Path: "/api/v2/tokens", Body: body})
+	return issued.Token, err
+}
+
+type tokenRequest struct {
+	Name      string `json:"name"`
+	Role      string `json:"role"`
+	TTL       string `json:"ttl,omitzero"`
+	AgentName string `json:"agentName,omitzero"`
+	RunMode   string `json:"runMode,omitzero"`
+}

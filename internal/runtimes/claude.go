@@ -1,0 +1,103 @@
+package runtimes
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// hookOutput is the answer of Claude Code, which Codex and Gemini CLI have taken over with changes.
+type hookOutput struct {
+	Decision string   `json:"decision,omitzero"`
+	Reason   string   `json:"reason,omitzero"`
+	Specific specific `json:"hookSpecificOutput,omitzero"`
+}
+
+type specific struct {
+	EventName         string         `json:"hookEventName"`
+	Permission        string         `json:"permissionDecision,omitzero"`
+	PermissionReason  string         `json:"permissionDecisionReason,omitzero"`
+	UpdatedInput      jsontext.Value `json:"updatedInput,omitzero"`
+	ToolInput         jsontext.Value `json:"tool_input,omitzero"`
+	Context           string         `json:"additionalContext,omitzero"`
+	UpdatedToolOutput jsontext.Value `json:"updatedToolOutput,omitzero"`
+}
+
+// IsZero leaves out a hookSpecificOutput that says nothing.
+func (s specific) IsZero() bool {
+	return s.Permission == "" && s.Context == "" && s.UpdatedInput == nil && s.ToolInput == nil && s.UpdatedToolOutput == nil
+}
+
+func (o hookOutput) orNothing() any {
+	if o.Decision == "" && o.Specific.IsZero() {
+		return nil
+	}
+	return o
+}
+
+// standardOutput is the shape that Claude Code and Codex share.
+func standardOutput(e *event, a answer) hookOutput {
+	out := hookOutput{Specific: specific{EventName: string(e.Stage)}}
+	if e.Stage != Stop && e.Succeeded == nil {
+		out.Specific.Context = a.context
+	}
+	if e.Stage == Before {
+		out.Specific.Permission, out.Specific.PermissionReason, out.Specific.UpdatedInput = a.verdict.permission(), a.grounds(), a.input
+	} else if a.verdict == deny {
+		out.Decision, out.Reason = "block", a.reason
+	}
+	return out
+}
+
+func claude() Runtime {
+	return Runtime{
+		Name: "claude", Title: "Claude Code",
+		stages: map[string]Stage{"pretooluse": Before, "posttooluse": After, "posttoolusefailure": After, "stop": Stop, "subagentstop": Stop},
+		adapt: func(p *payload, e *event) error {
+			// In the other modes nobody may be there, and an ask has been seen to pass unasked.
+			e.prompts, e.rewrites = slices.Contains([]string{"", "default", "plan", "acceptEdits"}, p.PermissionMode), true
+			return nil
+		},
+		render: func(e *event, a answer) any {
+			if a.verdict == noOpinion && a.input != nil {
+				// A rewrite needs an allow or an ask beside it, and an allow would skip the prompt.
+				a.verdict, a.reason = ask, "pdp has rewritten this call."
+			}
+			out := standardOutput(e, a)
+			if e.Stage == After && a.verdict == deny && e.Succeeded == nil {
+				// A block alone leaves the output in the model's sight.
+				out.Specific.UpdatedToolOutput = withheld(e.Result)
+			}
+			return out.orNothing()
+		},
+	}
+}
+
+// withheld blanks a tool's output but keeps its shape, without which Claude Code would use the original.
+func withheld(result jsontext.Value) jsontext.Value {
+	const notice = "[withheld by pdp]"
+	var blanked bytes.Buffer
+	decoder, encoder := jsontext.NewDecoder(bytes.NewReader(result), jsontext.AllowInvalidUTF8(true)), jsontext.NewEncoder(&blanked)
+	for key := ""; ; {
+		token, err := decoder.ReadToken()
+		if err != nil {
+			break
+		}
+		inside, count := decoder.StackIndex(decoder.StackDepth())
+		switch {
+		case token.Kind() != '"':
+		case inside == '{' && count%2 == 1:
+			key = token.String()
+		case token.String() != "" && (inside != '{' || key != "type" && key != "mode"):
+			token = jsontext.String(notice)
+		}
+		if encoder.WriteToken(token) != nil {
+			break
+		}
+	}
+	if value := jsontext.Value(bytes.TrimSpace(blanked.Bytes())); value.IsValid() {
+		return value
+	}
+	return jsontext.Value(`"` + notice + `"`)
+}

@@ -1,0 +1,138 @@
+package runtimes_test
+
+import (
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"pdp/internal/pdptest"
+	"pdp/internal/runtimes"
+)
+
+func serve(t *testing.T, handler http.HandlerFunc) (url string) {
+	peer := httptest.NewServer(handler)
+	t.Cleanup(peer.Close)
+	return peer.URL
+}
+
+// impatient is the service, but never waits for an approval.
+func impatient(t *testing.T, s *pdptest.Server) (url string) {
+	return serve(t, func(w http.ResponseWriter, r *http.Request) {
+		r.URL.RawQuery = ""
+		s.Handler.ServeHTTP(w, r)
+	})
+}
+
+func says(body string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, body) }
+}
+
+func TestEveryFailureDeniesButLetsAStopThrough(t *testing.T) {
+	s, _ := start(t)
+	closed := httptest.NewServer(says(""))
+	closed.Close()
+	shape := regexp.MustCompile(`(eason|message|Llm|context|text)":"(?:[^"\\]|\\.)*"`)
+	allows := serve(t, says(`{"decision": "allow"}`))
+	for failure, url := range map[string]string{
+		"down": closed.URL, "a bad token": s.URL, "a bad address": "pdp.example", "a page": serve(t, says("<html>")), "nothing": serve(t, says("")),
+		"no verdict": serve(t, says(`{}`)), "another verdict": serve(t, says(`{"decision": "yes"}`)), "AuthZEN's verdict": serve(t, says(`{"decision": true}`)),
+		"a bad rewrite": serve(t, says(`{"decision": "allow", "updated_input": "ls"}`)),
+		"unavailable":   serve(t, says(`{"decision": "deny", "source": "unavailable", "reason": "pdp could not judge"}`)),
+		"a redirect":    serve(t, http.RedirectHandler(allows, http.StatusTemporaryRedirect).ServeHTTP),
+		"slow": serve(t, func(_ http.ResponseWriter, r *http.Request) {
+			_, _ = io.Copy(io.Discard, r.Body)
+			<-r.Context().Done()
+		}),
+	} {
+		for _, name := range runtimes.Names() {
+			hook := hookFor(t, name, url, "wrong")
+			if failure == "slow" {
+				hook.Timeout = 50 * time.Millisecond
+			}
+			for _, g := range goldens(t, name) {
+				switch g.name {
+				case "a deny", "a blocked result":
+					if got := g.run(t, hook); shape.ReplaceAllString(got, "") != shape.ReplaceAllString(g.answer, "") || !strings.Contains(got, "pdp could not judge") {
+						t.Errorf("%s, %s, %s: %s", name, failure, g.name, got)
+					}
+				case "a stop is rejected":
+					if got := g.run(t, hook); got != "" && got != "{}" {
+						t.Errorf("%s, %s, a stop: %s", name, failure, got)
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestAnEventThatNeverEndsIsDenied(t *testing.T) {
+	hook := hookFor(t, "gemini", "", "")
+	hook.Timeout = 10 * time.Millisecond
+	in, open := io.Pipe()
+	defer open.Close()
+	var out strings.Builder
+	if failure, _ := hook.Run(t.Context(), in, &out); failure == nil || !strings.HasPrefix(out.String(), `{"decision":"deny"`) {
+		t.Errorf("%v: %s", failure, &out)
+	}
+}
+
+const deploy = `{"hook_event_name": "PreToolUse", "session_id": "s1", "tool_name": "Bash", "tool_input": {"command": "deploy"}}`
+
+func TestApprovals(t *testing.T) {
+	s, token := start(t)
+	address := regexp.MustCompile(`/api/v1/approvals/s1/[\w-]+`)
+
+	t.Log("a retry succeeds once an admin has approved, and only one")
+	hasty := hookFor(t, "claude", impatient(t, s), token)
+	first := address.FindString(run(t, hasty, deploy))
+	s.Do("POST "+first+"/decision", `{"decision": "approve"}`).Want(200)
+	if got := run(t, hasty, deploy); !strings.Contains(got, `"allow"`) {
+		t.Errorf("the retry got %s", got)
+	}
+	second := address.FindString(run(t, hasty, deploy))
+	if second == "" || second == first {
+		t.Fatalf("the next call waits for %q", second)
+	}
+	s.Do("POST "+second+"/decision", `{"decision": "reject"}`).Want(200)
+
+	t.Log("a hook that waits hears of the decision")
+	for decision, want := range map[string]string{"approve": `"allow"`, "reject": `"deny","permissionDecisionReason":"Rejected by`} {
+		answered := make(chan string)
+		go func() { answered <- run(t, hookFor(t, "claude", s.URL, token), deploy) }()
+		var id []string
+		pdptest.Eventually(t, "it is pending", func() bool {
+			id = regexp.MustCompile(`"id":"([^"]+)"`).FindStringSubmatch(s.Do("GET /api/v1/approvals", "").Body)
+			return id != nil
+		})
+		s.Do("POST /api/v1/approvals/s1/"+id[1]+"/decision", `{"decision": "`+decision+`"}`).Want(200)
+		if got := <-answered; !strings.Contains(got, want) {
+			t.Errorf("after %s: %s", decision, got)
+		}
+	}
+
+	t.Log("the identity check needs an admin too")
+	s.Do("PUT /api/v2/agent/settings/enforcement", `{"accessLevel": "Low"}`).Want(200)
+	s.Do("PUT /api/v2/threads/s1/permissions", `{"allow": ["bash(az *)"]}`).Want(200)
+	if got := run(t, hasty, strings.Replace(deploy, "deploy", "az vm stop", 1)); !address.MatchString(got) {
+		t.Errorf("a cloud write got %s", got)
+	}
+}
+
+func TestRejectionsAreCountedSoThatTheyEnd(t *testing.T) {
+	s, token := start(t)
+	putScript(t, s, "Stop", "exit 2")
+	hook := hookFor(t, "codex", s.URL, token)
+	for range 2 {
+		rejected := 0
+		for active := "false"; rejected < 9 && run(t, hook, `{"hook_event_name": "Stop", "session_id": "s1", "stop_hook_active": `+active+`}`) != ""; active = "true" {
+			rejected++
+		}
+		if rejected != 3 {
+			t.Errorf("the response was rejected %d times", rejected)
+		}
+	}
+}

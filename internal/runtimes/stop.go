@@ -1,0 +1,41 @@
+package runtimes
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+)
+
+// stop keeps count of the rejected responses, which the service needs to end a
+// run of them. Most runtimes say only whether there has been one.
+func (x exchange) stop(ctx context.Context, stateDir string) (answer, error) {
+	e := x.event
+	path := filepath.Join(stateDir, fmt.Sprintf("rejections-%x", sha256.Sum256([]byte(e.Thread))))
+	if e.StopHookActive && !e.counted {
+		saved, _ := os.ReadFile(path) // Without it, one rejection is known of.
+		count, _ := strconv.Atoi(string(saved))
+		e.Rejections = max(count, 1)
+	}
+	a, err := x.byHooks(ctx)
+	a.reason = strings.TrimSpace(a.reason + "\n" + a.context)
+	if e.counted {
+		return a, err
+	}
+	if err != nil || a.verdict != deny {
+		_ = os.Remove(path) // One that is left is passed over when the next run begins.
+		return a, err
+	}
+	unsaved := errors.New("there is no home folder")
+	if stateDir != "" {
+		unsaved = errors.Join(os.MkdirAll(stateDir, 0o700), os.WriteFile(path, []byte(strconv.Itoa(e.Rejections+1)), 0o600))
+	}
+	if unsaved != nil && e.StopHookActive {
+		return a, fmt.Errorf("rejections cannot be counted, so they might never end: %w", unsaved)
+	}
+	return a, nil
+}
