@@ -26,6 +26,8 @@ const (
 	inert        = wordPart | dot | base64Sign | symbol
 )
 
+const lowerCaseBit = 0x20
+
 // classes is never written after this.
 var classes = func() (table [256]class) {
 	for kind, members := range map[class]string{
@@ -86,6 +88,17 @@ func skipQuotes(s string, i int) int {
 	}
 }
 
+// hasSuffixFold needs a suffix that is not empty. The first byte settles most calls.
 func hasSuffixFold(s, suffix string) bool {
-	return len(s) >= len(suffix) && strings.EqualFold(s[len(s)-len(suffix):], suffix)
+	start := len(s) - len(suffix)
+	return start >= 0 && s[start]|lowerCaseBit == suffix[0]|lowerCaseBit && strings.EqualFold(s[start:], suffix)
+}
+
+func isOneOf(word string, choices ...string) bool {
+	for _, choice := range choices {
+		if len(word) == len(choice) && strings.EqualFold(word, choice) {
+			return true
+		}
+	}
+	return false
 }

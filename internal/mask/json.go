@@ -1,6 +1,7 @@
 package mask
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"unsafe"
@@ -27,16 +28,14 @@ func (s *Secrets) JSON(v jsontext.Value) jsontext.Value {
 	w := walker{source: view(v), scratch: space, variables: variables{text: view(v)}}
 	w.walk()
 	s.values = append(s.values, w.found.values...)
-	if w.masked == nil {
-		return v
-	}
-	return append(w.masked, v[w.copied:]...)
+	return w.result(v)
 }
 
 // scratch is the memory that a walk reuses.
 type scratch struct {
 	text      []byte
 	arguments []argument
+	outer     []container
 }
 
 // An argument is a string of a list: its place in the source and in the joined text.
@@ -56,23 +55,39 @@ func view(b []byte) string {
 	return unsafe.String(unsafe.SliceData(b), len(b))
 }
 
-// A walker copies valid JSON, from the first change on.
+// A walker notes the changes to make to valid JSON.
 type walker struct {
 	source    string
 	scratch   *scratch
 	variables variables
-	masked    []byte
-	copied    int
+	edits     []edit
 	found     Secrets
 
+	// in is the innermost open container; the others are in scratch.outer.
+	in container
 	// field is how secret the value about to be read is.
 	field     certainty
-	fieldName string
-	// named is how secret the "value" of {"name": "DB_PASSWORD", "value": "x"} is.
-	named certainty
+	fieldName span
+}
+
+type edit struct {
+	source span
+	text   string
+}
+
+// A container is an object or a list.
+type container struct {
+	isList bool
+	// sure is how secret a list's items are, or the "value" of {"name": "DB_PASSWORD", "value": "x"}.
+	sure certainty
+	// name is what makes them so.
+	name span
+	// value is a "value" that came before its name.
+	value span
 }
 
 func (w *walker) walk() {
+	w.scratch.outer = w.scratch.outer[:0]
 	for i := 0; i < len(w.source); {
 		switch c := w.source[i]; {
 		case c == '"':
@@ -83,11 +98,15 @@ func (w *walker) walk() {
 				w.put(span{i, end}, w.found.replace(w.source[i:end], []span{{0, end - i}}))
 			}
 			i = end
-		case c == '{' || c == '}' || c == '[':
-			w.field, w.fieldName, w.named = never, "", never
+		case c == '{' || c == '[':
+			w.open(c == '[')
+			i++
+		case c == '}' || c == ']':
+			last := len(w.scratch.outer) - 1
+			w.in, w.scratch.outer = w.scratch.outer[last], w.scratch.outer[:last]
 			i++
 		case c == ',':
-			w.field, w.fieldName = never, ""
+			w.field, w.fieldName = never, span{}
 			i++
 		default:
 			i++
@@ -95,46 +114,89 @@ func (w *walker) walk() {
 	}
 }
 
+func (w *walker) open(isList bool) {
+	inner := container{isList: isList, sure: w.field, name: w.fieldName}
+	switch {
+	case isList:
+		inner.sure = max(w.field, listSecrecy(w.text(w.fieldName)))
+	case w.in.isList && w.in.sure >= unlessName:
+		inner.sure, inner.name = always, w.in.name
+	}
+	w.scratch.outer = append(w.scratch.outer, w.in)
+	w.in, w.field, w.fieldName = inner, never, span{}
+}
+
+func (w *walker) text(source span) string { return w.source[source.start:source.end] }
+
 // stringAt handles a name, a field's value or a run of strings in a list, and returns its end.
 func (w *walker) stringAt(start int) int {
-	source := span{start, stringEnd(w.source, start)}
-	next := (blank | newline).skip(w.source, source.end)
-	isName := at(w.source, next) == ':'
-	if !isName && at(w.source, (blank|newline).skipBack(w.source, start)-1) != ':' {
+	if w.in.isList && w.in.sure != always {
 		return w.arguments(start)
 	}
-	w.scratch.text = w.appendUnquoted(w.scratch.text[:0], source)
-	text := view(w.scratch.text)
-	secrets := w.secretsIn(text)
-	if len(secrets) > 0 {
-		masked := w.found.replace(text, secrets)
-		if isName {
-			masked = distinctName(masked, start)
-		}
-		w.put(source, masked)
-	}
-	switch {
-	case isName && text == "value":
-		w.field, w.fieldName = w.named, ""
-	case isName:
-		w.field, w.fieldName = secrecy(text), w.source[source.start+1:source.end-1]
-	case w.fieldName == "name":
-		w.named = secrecy(text)
+	source := span{start, stringEnd(w.source, start)}
+	content := span{source.start + 1, source.end - 1}
+	switch field := w.text(w.fieldName); {
+	case at(w.source, (blank|newline).skip(w.source, source.end)) == ':':
+		w.name(source)
+		w.fieldName = content
+	case w.in.isList:
+		w.value(source, w.in.name, always)
+	case isPairValue(field):
+		w.in.value = source
+		w.value(source, w.in.name, w.field)
+	case isPairName(field):
+		w.namePair(content, secrecy(w.value(source, w.fieldName, w.field)))
+	case field == "id" && strings.Contains(w.text(source), ".vault.azure.net/secrets/"):
+		w.value(source, w.fieldName, never)
+		w.namePair(content, always)
+	default:
+		w.value(source, w.fieldName, w.field)
 	}
 	return source.end
 }
 
-func (w *walker) secretsIn(text string) []span {
+func (w *walker) name(source span) {
+	text := w.unquoted(source)
+	if secrets := find(text); len(secrets) > 0 {
+		w.put(source, distinctName(w.found.replace(text, secrets), source.start))
+	}
+	if w.field = fieldSecrecy(text); isPairValue(text) {
+		w.field = w.in.sure
+	}
+}
+
+// namePair makes the object's "value" a secret, even if it has been read.
+func (w *walker) namePair(name span, sure certainty) {
+	if sure <= w.in.sure {
+		return
+	}
+	w.in.sure, w.in.name = sure, name
+	if w.in.value != (span{}) {
+		w.value(w.in.value, name, sure)
+	}
+}
+
+// value masks a string, and returns it as it was.
+func (w *walker) value(source, name span, sure certainty) string {
+	text := w.unquoted(source)
 	secrets := find(text)
-	secret := fieldSecret(text, w.field)
-	if secret.start == secret.end || w.variables.mayRun(w.fieldName) {
-		return secrets
+	if secret := fieldSecret(w.text(name), text, sure); secret.start < secret.end && !w.variables.mayRun(w.text(name)) {
+		for len(secrets) > 0 && secrets[0].start < secret.end {
+			secret = span{min(secret.start, secrets[0].start), max(secret.end, secrets[0].end)}
+			secrets = secrets[1:]
+		}
+		secrets = append([]span{secret}, secrets...)
 	}
-	for len(secrets) > 0 && secrets[0].start < secret.end {
-		secret = span{min(secret.start, secrets[0].start), max(secret.end, secrets[0].end)}
-		secrets = secrets[1:]
+	if len(secrets) > 0 {
+		w.put(source, w.found.replace(text, secrets))
 	}
-	return append([]span{secret}, secrets...)
+	return text
+}
+
+// unquoted returns a string that holds until the next is read.
+func (w *walker) unquoted(source span) string {
+	w.scratch.text = w.appendUnquoted(w.scratch.text[:0], source)
+	return view(w.scratch.text)
 }
 
 // arguments joins the strings from start on into a command, to find a value after its option.
@@ -160,7 +222,7 @@ func (w *walker) arguments(start int) (end int) {
 	w.scratch.text, w.scratch.arguments = joined, arguments
 
 	text := view(joined)
-	secrets := find(text)
+	secrets := findInArguments(text)
 	for _, argument := range arguments {
 		n := 0
 		for ; n < len(secrets) && secrets[n].start < argument.text.end; n++ {
@@ -175,7 +237,7 @@ func (w *walker) arguments(start int) (end int) {
 	return end
 }
 
-// appendUnquoted and put can fail only on invalid UTF-8, which they replace.
+// appendUnquoted and result can fail only on invalid UTF-8, which they replace.
 func (w *walker) appendUnquoted(dst []byte, source span) []byte {
 	quoted := w.source[source.start:source.end]
 	if strings.IndexByte(quoted, '\\') < 0 {
@@ -185,12 +247,22 @@ func (w *walker) appendUnquoted(dst []byte, source span) []byte {
 	return dst
 }
 
-func (w *walker) put(source span, text string) {
-	if w.masked == nil {
-		w.masked = make([]byte, 0, len(w.source))
+func (w *walker) put(source span, text string) { w.edits = append(w.edits, edit{source, text}) }
+
+// result returns v with the edits made. Of two edits to one string, the later counts.
+func (w *walker) result(v jsontext.Value) jsontext.Value {
+	if len(w.edits) == 0 {
+		return v
 	}
-	w.masked, _ = jsontext.AppendQuote(append(w.masked, w.source[w.copied:source.start]...), text)
-	w.copied = source.end
+	slices.SortStableFunc(w.edits, func(a, b edit) int { return a.source.start - b.source.start })
+	masked, copied := make([]byte, 0, len(v)), 0
+	for i, edit := range w.edits {
+		if i+1 == len(w.edits) || w.edits[i+1].source != edit.source {
+			masked, _ = jsontext.AppendQuote(append(masked, v[copied:edit.source.start]...), edit.text)
+			copied = edit.source.end
+		}
+	}
+	return append(masked, v[copied:]...)
 }
 
 func stringEnd(source string, start int) int {

@@ -2,9 +2,10 @@
 //
 // Models and approvers judge a call by its masked form, so hiding too much is
 // worse than hiding too little. Text may be parsed again by sh -c or ssh, so
-// quotes prove nothing: a hidden stretch never holds a blank, an operator or a
+// quotes alone prove nothing: a hidden stretch holds no blank, operator or
 // substitution, and a word that could be the command stays. The price is that a
-// password such as 'a b;c' is hidden only up to its first such character.
+// password such as 'a b;c' is hidden only up to its first such character, unless
+// the whole text is known to run no second shell.
 package mask
 
 import "strings"

@@ -36,11 +36,44 @@ var passwordPlaces = []string{
 	`curl -H "Authorization: Bearer §" host`, `curl -H 'authorization: Basic §'`, `X=1 sudo curl -H "X-Api-Key: §" host`,
 	"https://host/path?access_token=§&page=2", "Server=db;Uid=app;Pwd=§;Encrypt=true",
 	"AccountName=a;AccountKey=§;EndpointSuffix=b", "SharedAccessKeyName=root;SharedAccessKey=§",
+	"https://a/b?sv=2022&sig=§", "https://a/b?sig=§&sp=r", "https://a/b?sv=1&amp;sig=§",
+	"kubectl exec p -- app --debug --password §", `kubectl exec -it "$POD" -- /bin/app --debug --password §`,
+	"timeout 5 app --verbose --password §", "sudo -u app tool -v --token §", "ssh -p 22 host app -v --token §",
+	`DB_PASSWORD=§; sshpass -p "$DB_PASSWORD" ssh h`, "DB_PASSWORD=§; ssh $HOST mysql -p$DB_PASSWORD", "DB_PASSWORD=§; $HOME/bin/app $DB_PASSWORD",
+	"az sql server create -n a -u me -p §", "az postgres flexible-server connect -p §", "az mysql flexible-server connect -p §", "az vm user update -p §",
+	"curl -su admin:§ host", "curl -sSu admin:§ host", "curl -u $USER:§ host",
+	"Driver=x;Pwd={§};Uid=a", "DB_PASSWORD_PROD=§", "PASSWORD1=§", "SECRET_KEY_BASE=§", "DB_PW=§", "TOKEN_BASE64=§", `curl -H "x-functions-key: §" host`,
+	`X=1 curl -d '{"password" : "§"}'`, "<password>§</password>", "curl -d '<password>§</password>' host", "os.environ['DB_PASSWORD'] = '§'",
+	"ConvertTo-SecureString '§' -AsPlainText", "$p = (ConvertTo-SecureString -String '§')", "$p=ConvertTo-SecureString '§'", "['password' => '§']",
+	"Authorization: Bearer §", "X=1 http host Authorization: Bearer §", `X=1 get(headers={"Authorization": "Bearer §"})`, "> Authorization: Bearer §",
+	`{"name":"db-password","tags":{},"value":"§"}`, "{\n  \"name\": \"db-password\",\n  \"tags\": {\"a\": \"b=c\"},\n  \"value\": \"§\"\n}",
+	`az deployment group create --parameters '{"adminPassword":{"value":"§"}}'`, "{user: a, password: §}", `printf 'a: b\npassword: §'`,
+	"x <<< password=§", "<url>postgres://app:§@db</url>",
 }
 
 func TestPasswordsAreHidden(t *testing.T) {
 	for _, place := range passwordPlaces {
 		for _, password := range []string{"hunter2", "swordfish", "P@ss!w0rd%", "Pa$$w0rd", "пароль1", random(30) + "=="} {
+			expectText(t, strings.ReplaceAll(place, "§", password), strings.ReplaceAll(place, "§", "***"))
+		}
+	}
+}
+
+func TestAwkwardPasswordsAreHidden(t *testing.T) {
+	const password = "Zq7hunter2Xy"
+	quoted := []string{"p@ss w0rd&x", "a; reboot", "Ab(" + password + ")", "$" + password, "a/b/c"}
+	inURL := []string{password, "Ab#" + password, "Ab/" + password, "Ab?" + password}
+	for place, passwords := range map[string][]string{
+		"PGPASSWORD='§' psql -c 'select 1' | head": quoted, "export DB_PASSWORD='§'": quoted, "cd a && mysql -p'§' shop": quoted,
+		"curl -u 'me:§' host": quoted, "docker login -u me --password '§'": quoted, "sshpass -p '§' ssh host": quoted,
+		`az login -p "§"`: {"p@ss w0rd&x"}, "mysql --password='§'": quoted,
+		"PGPASSWORD='§' app": {"$" + password, "Ab[" + password, "Ab/" + password}, "PGPASSWORD=§ app": {"Ab/" + password},
+		"app postgres://app:§@db/x": inURL, "app postgres://$USER:§@db": inURL, "app postgres://${USER}:§@db": inURL,
+		"psql 'postgres://app:§@db/x'": {"Ab&" + password, "Ab$1" + password, "Ab$" + password},
+		"DSN='app:§@tcp(db:3306)/x'":   inURL, "jdbc:oracle:thin:scott/§@db": inURL, "sqlplus scott/§@db": inURL,
+		"https://a/?u=b%3Fsv%3D1%26sig%3D§%26sp%3Dr": {password, "abc%252Bdef"},
+	} {
+		for _, password := range passwords {
 			expectText(t, strings.ReplaceAll(place, "§", password), strings.ReplaceAll(place, "§", "***"))
 		}
 	}
@@ -71,15 +104,26 @@ func TestKeysAreHiddenByTheirForm(t *testing.T) {
 
 func TestWhatRunsStaysVisible(t *testing.T) {
 	for text, want := range map[string]string{
-		"TOKEN=a;reboot":                        "TOKEN=***;reboot",
-		`sh -c 'x --password '"'"'a; reboot'`:   `sh -c 'x --password '"'"'***; reboot'`,
-		"ssh host PASSWORD='a reboot'":          "ssh host PASSWORD='*** reboot'",
-		`x --password "a$(reboot)"`:             `x --password "***$(reboot)"`,
-		"sshpass -p a${IFS}reboot":              "sshpass -p ***${IFS}reboot",
-		"x --token a>/etc/hosts":                "x --token ***>/etc/hosts",
-		"sed s/password=a/reboot/e":             "sed s/password=***/reboot/e",
-		"https://a:b@good.example@evil.example": "https://a:***@evil.example",
-		pem("", random(48)+"/reboot"):           pem("", "***/reboot"),
+		"app x://a:b&c@db":                         "app x://a:***&***@db",
+		"app x://a:b$1c@db":                        "app x://a:***$1***@db",
+		"app x://a:b&reboot&c@db":                  "app x://a:***&reboot&***@db",
+		"app --password 'a; reboot'":               "app --password '***; reboot'",
+		"mysql -p'a; reboot'; eval $_":             "mysql -p'***; reboot'; eval $_",
+		`mysql -p"a $(reboot)"`:                    `mysql -p"*** $(reboot)"`,
+		"mysql -e --token='a; drop table b'":       "mysql -e --token='***; drop table b'",
+		"az vm x --scripts token='a; reboot'":      "az vm x --scripts token='***; reboot'",
+		"sshpass -p a ssh h x --token 'a; reboot'": "sshpass -p *** ssh h x --token '***; reboot'",
+		"mysql -Be --token='a; b'":                 "mysql -Be --token='***; b'",
+		"TOKEN='a; reboot' sshpass -e sh x":        "TOKEN='***; reboot' sshpass -e sh x",
+		"TOKEN=a;reboot":                           "TOKEN=***;reboot",
+		`sh -c 'x --password '"'"'a; reboot'`:      `sh -c 'x --password '"'"'***; reboot'`,
+		"ssh host PASSWORD='a reboot'":             "ssh host PASSWORD='*** reboot'",
+		`x --password "a$(reboot)"`:                `x --password "***$(reboot)"`,
+		"sshpass -p a${IFS}reboot":                 "sshpass -p ***${IFS}reboot",
+		"x --token a>/etc/hosts":                   "x --token ***>/etc/hosts",
+		"sed s/password=a/reboot/e":                "sed s/password=***/reboot/e",
+		"https://a:b@good.example@evil.example":    "https://a:***@evil.example",
+		pem("", random(48)+"/reboot"):              pem("", "***/reboot"),
 	} {
 		expectText(t, text, want)
 	}
@@ -93,6 +137,11 @@ func TestWhatRunsStaysVisible(t *testing.T) {
 		"TOKEN=reboot; sudo -u root ${TOKEN}", "TOKEN=reboot; A=1 timeout 5 $TOKEN", "xargs -E /a/sshpass -p reboot",
 		"alias token=reboot", "git -c alias.token=!reboot token", "$token = Stop-Computer", `password=os.system("reboot")`, "GIT_ASKPASS=reboot git pull",
 		"TOKEN=/etc; rm -r $TOKEN", "https://evil.example:80/a@good.example", "https://evil.example:80#@good.example",
+		"kubectl delete ns x-token: prod", `kubectl delete ns "x-token:" prod`, `kubectl delete ns "a" x-token: prod`, "kubectl delete ns \\\n x-token: prod",
+		"echo x > token=prod.db", "echo x >>a/token=prod.db", `echo x >| "a token=prod.db"`, "x < token=a", "x > a://b:c@d", "echo token => prod.db",
+		"cat <password>prod.db</password> x", "timeout -s --token 5 reboot", "ssh host -l --token reboot", "sudo -n ssh host -l --token reboot",
+		"TOKEN=reboot; $EMPTY $TOKEN", "TOKEN=evil; $TOKEN/app x", "TOKEN=evil; A=$TOKEN; $A/app x", "TOKEN=reboot; $HOME/bin/sudo $TOKEN",
+		"RESTIC_PASSWORD_COMMAND=reboot", "x # --password \\\nreboot", "X='Authorization: 'Bearer reboot", "X=ConvertTo-SecureString 'reboot'", "https://evil.example:/a@good.example",
 		pem("", "rm -rf /", "reboot"), pem("", "poweroff"), pem("", strings.Repeat("/", 53)+"sbin/reboot"),
 		pem("", "echo "+random(64)+" | base64 -d | sh"),
 	} {
@@ -134,6 +183,7 @@ var repetitive = []string{
 	"token=", "key=", "key:", "token=a$b", "'token:", "x='token: a", "a://", "eyJ" + random(16) + ".", "bearer a.", "ya29.", "$a", "\\", `"`,
 	"curl -u", "sudo -p token: ", "a=1 token.token:", "TOKEN=a;$TOKEN;", "+ASt", "PRIVATE KEY-----", "name: token\n", "abc8Q~", "sudo a,mysql,",
 	"token=a/", "-token.", "-u/", "-a $b ",
+	"a://b:", "sig%3D", "a@tcp(", "oracle:thin:a/", ">'a", "<token>", "sudo -a/sudo ", "token:{", "1:", "-p$a", "$A/b c;", "token='a[", "token='$a", "1-token: ", "token:",
 }
 
 // A scanner that is not linear would need hours for these.

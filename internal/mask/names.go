@@ -14,11 +14,64 @@ const (
 	always
 )
 
-// secrecy judges the name of a variable, option or field by how it ends, so
-// that secretName, --password-file and max_tokens do not count.
+// secrecy judges the name of a variable, option or field.
 func secrecy(name string) certainty {
-	const lowerCaseBit = 0x20
-	if len(name) < len("pwd") {
+	if sure := secrecyByEnding(name); sure != never {
+		return sure
+	}
+	return secrecyOfStem(name)
+}
+
+// secrecyOfStem passes over endings that only tell secrets apart, as in DB_PASSWORD_PROD and PASSWORD1.
+func secrecyOfStem(name string) certainty {
+	for range 3 {
+		stem := withoutQualifier(name)
+		if len(stem) == len(name) {
+			break
+		}
+		if sure := secrecyByEnding(stem); sure != never {
+			return sure
+		}
+		name = stem
+	}
+	return never
+}
+
+func withoutQualifier(name string) string {
+	start := digit.skipBack(name, len(name))
+	if start == len(name) {
+		if start = lower.skipBack(name, start); start == len(name) {
+			start = upper.skipBack(name, start)
+		} else if upper.has(at(name, start-1)) {
+			start--
+		}
+		if start < len("pw") || !isQualifier(name[start:]) {
+			return name
+		}
+	}
+	return name[:(underscore|dash).skipBack(name, start)]
+}
+
+func isQualifier(letters string) bool {
+	var small [len("confirmation")]byte
+	if len(letters) > len(small) {
+		return false
+	}
+	for i := range len(letters) {
+		small[i] = letters[i] | lowerCaseBit
+	}
+	switch string(small[:len(letters)]) {
+	case "prod", "production", "prd", "live", "staging", "stage", "stg", "dev", "test", "qa", "uat", "local",
+		"old", "new", "current", "primary", "secondary", "replica", "admin", "root", "ro", "rw", "eu", "us",
+		"base", "b", "value", "string", "text", "plain", "raw", "confirm", "confirmation":
+		return true
+	}
+	return false
+}
+
+// secrecyByEnding goes by how a name ends, so that secretName, --password-file and max_tokens do not count.
+func secrecyByEnding(name string) certainty {
+	if len(name) < len("pw") {
 		return never
 	}
 	switch name[len(name)-1] | lowerCaseBit {
@@ -62,9 +115,13 @@ func secrecy(name string) certainty {
 		if endsWithPart(name, "pat") {
 			return ifRandom
 		}
+	case 'w':
+		if endsWithPart(name, "pw") && (name[0] != '-' || len(name) > len("-pw")) {
+			return always
+		}
 	case 'y':
 		if stem, ok := cutEnding(name, "key"); ok {
-			if _, ok := cutEnding(stem, "api", "access", "account", "secret", "master", "subscription", "encryption", "storage"); ok {
+			if _, ok := cutEnding(stem, "api", "access", "account", "secret", "master", "subscription", "encryption", "storage", "functions"); ok {
 				return always
 			}
 			if _, ok := cutEnding(stem, "public", "partition", "row", "idempotency"); !ok {
@@ -107,4 +164,11 @@ func endsWithPart(name, part string) bool {
 	start := len(name) - len(part)
 	before := at(name, start-1)
 	return !alphanumeric.has(before) || lower.has(before) && upper.has(name[start])
+}
+
+// mayBeQualified reports whether a word is used as a name, and has a part before its last.
+func mayBeQualified(text string, start, end int) bool {
+	next := at(text, end)
+	isName := text[start] == '-' || next == '=' || next == ':' || next == '>' || (quote | backslash).has(next) || at(text, end+1) == '='
+	return isName && lower.skipBack(text, end) > start+len("--")
 }

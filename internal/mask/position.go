@@ -32,7 +32,7 @@ func (s *scanner) mayBeLaunchersArgument(start, end, value int) bool {
 // line, an assignment or a redirection, after which a command could follow.
 func (s *scanner) standsAlone(start, end, value int) bool {
 	text := s.text
-	if gap := text[end:value]; strings.Count(gap, "\n") > strings.Count(gap, "\\\n") {
+	if gap := text[end:value]; strings.Count(gap, "\n") > strings.Count(gap, "\\\n") || s.commented && strings.Contains(gap, "\n") {
 		return false
 	}
 	if !s.prefixed && !s.launching {
@@ -74,7 +74,7 @@ func (s *scanner) quotedTogether(start, value int) bool {
 	}
 	closing := backslash.skip(text, s.inertEnd(value, ""))
 	after := at(text, closing+1)
-	return at(text, closing) == opening && (closing+1 == len(text) || (blank | newline | operator).has(after) || after == ',' || after == ']' || after == ')')
+	return at(text, closing) == opening && (closing+1 == len(text) || (blank | newline | operator).has(after) || after == ',' || after == ']' || after == '}' || after == ')')
 }
 
 func startsArgument(text string, i int) bool {
@@ -113,4 +113,56 @@ func (s *scanner) nextArgument(end int) int {
 		return len(text)
 	}
 	return next
+}
+
+// targetEnd returns the end of the file's name after the < or > at i.
+func targetEnd(text string, i int) int {
+	if strings.HasSuffix(text[:i+1], "<<<") {
+		return 0
+	}
+	if i++; at(text, i) == '|' || at(text, i) == '&' {
+		i++
+	}
+	i = blank.skip(text, i)
+	if quote.has(at(text, i)) && (inert.has(at(text, i+1)) || at(text, i+1) == '$') {
+		i += 1 + max(0, strings.IndexByte(text[i+1:min(len(text), i+1+maxReread)], text[i]))
+	}
+	for (inert | quote | backslash).has(at(text, i)) || strings.IndexByte("${}", at(text, i)) >= 0 || at(text, i) == ' ' && text[i-1] == '\\' {
+		i++
+	}
+	if strings.HasPrefix(text[i:], "</") { // The content of an XML element.
+		return 0
+	}
+	return i
+}
+
+// opensEntry reports whether the name at start begins a line or a member of an
+// object. Elsewhere "name: value" may be two arguments of a command.
+func (s *scanner) opensEntry(start int) bool {
+	text := s.text
+	i := (quote | backslash).skipBack(text, (wordPart|dot).skipBack(text, start))
+	if strings.HasPrefix(text[i:], `\n`) {
+		return true
+	}
+	// Pass over the marks of lists, comments, numbered lines and curl -v.
+	for i > 0 && ((blank | digit).has(text[i-1]) || strings.IndexByte("-#:<>", text[i-1]) >= 0) {
+		i--
+	}
+	switch at(text, i-1) {
+	case 0, '{', '[', '(':
+		return true
+	case ',':
+		return s.depth > 0 || quote.has(at(text, start-1))
+	case '\n':
+		return at(text, i-2) != '\\'
+	}
+	return strings.HasSuffix(text[:i], `\n`)
+}
+
+// opensQuote reports whether the label text[start:end] starts a string that goes on after it.
+func opensQuote(text string, start, end int) bool {
+	start = blank.skipBack(text, (wordPart|dot).skipBack(text, start))
+	opening := at(text, start-1)
+	return quote.has(opening) && at(text, start-2) != opening && !wordPart.has(at(text, start-2)) &&
+		strings.IndexByte(text[start:skipQuotes(text, end)], opening) < 0
 }

@@ -2,9 +2,10 @@ package mask
 
 import (
 	"bytes"
-	"cmp"
 	"slices"
+	"sort"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -13,20 +14,28 @@ import (
 // name gives them away: in a command whose variables are filled in, or in its output.
 type Secrets struct {
 	values []string
-	// echoes is made on first use, for as many values as it counts.
-	echoes *strings.Replacer
-	count  int
+	// sorted is how many values there were when they were last put in order.
+	sorted int
 }
 
-// minEcho keeps a password such as "a" from wrecking every text.
-const minEcho = 4
+const (
+	// minEcho keeps a password such as "a" from wrecking every text.
+	minEcho = 4
+	// sureEcho is how much of a long value counts as a match. Giving up any later would be quadratic.
+	sureEcho = 32
+)
 
 // Any reports whether anything has been hidden.
 func (s *Secrets) Any() bool { return len(s.values) > 0 }
 
 func (s *Secrets) replace(text string, secrets []span) string {
 	for _, secret := range secrets {
-		s.values = append(s.values, strings.Clone(text[secret.start:secret.end]))
+		value := strings.Clone(text[secret.start:secret.end])
+		s.values = append(s.values, value)
+		// In another place, Text may already have hidden the value's start.
+		if tail := value[inert.skip(value, 0):]; tail != "" && tail != value {
+			s.values = append(s.values, hidden+tail)
+		}
 	}
 	return replace(text, secrets)
 }
@@ -39,17 +48,41 @@ func (s *Secrets) hideKnown(text string) string {
 	if !s.Any() {
 		return text
 	}
-	if s.count != len(s.values) {
-		var pairs []string
-		// Of two values that start alike, the longer must win.
-		for _, value := range slices.SortedFunc(slices.Values(s.values), func(a, b string) int { return cmp.Compare(len(b), len(a)) }) {
-			if len(value) >= minEcho {
-				pairs = append(pairs, value, hidden)
-			}
-		}
-		s.echoes, s.count = strings.NewReplacer(pairs...), len(s.values)
+	if s.sorted != len(s.values) {
+		slices.Sort(s.values)
+		s.values = slices.Compact(s.values)
+		s.sorted = len(s.values)
 	}
-	return s.echoes.Replace(text)
+	var echoes []span
+	for i := 0; i < len(text); i++ {
+		if n := echoLength(s.values, text[i:]); n >= minEcho {
+			echoes = append(echoes, span{i, i + n})
+			i += n - 1
+		}
+	}
+	if len(echoes) == 0 {
+		return text
+	}
+	return replace(text, echoes)
+}
+
+// echoLength returns the length of the longest of the sorted values that starts the text.
+func echoLength(values []string, text string) (length int) {
+	for n := 0; n < len(text) && len(values) > 0; n++ {
+		// All that are left start with text[:n], and are longer.
+		if c := text[n]; values[0][n] != c || values[len(values)-1][n] != c {
+			values = values[sort.Search(len(values), func(i int) bool { return values[i][n] >= c }):]
+			values = values[:sort.Search(len(values), func(i int) bool { return values[i][n] > c })]
+		}
+		switch {
+		case len(values) == 0:
+		case len(values[0]) == n+1:
+			length, values = n+1, values[1:]
+		case n+1 >= sureEcho && utf8.RuneStart(at(text, n+1)):
+			length = n + 1
+		}
+	}
+	return length
 }
 
 // EchoesInJSON is Echoes for each string in a value.
@@ -57,11 +90,11 @@ func (s *Secrets) EchoesInJSON(v jsontext.Value) jsontext.Value {
 	if v = JSON(v); !s.Any() {
 		return v
 	}
-	w := walker{source: view(v), scratch: new(scratch)}
+	w := walker{source: view(v)}
 	for i := 0; ; {
 		next := bytes.IndexByte(v[i:], '"')
 		if next < 0 {
-			return append(w.masked, v[w.copied:]...)
+			return w.result(v)
 		}
 		quoted := span{i + next, stringEnd(w.source, i+next)}
 		text := string(w.appendUnquoted(nil, quoted))

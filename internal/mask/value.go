@@ -20,10 +20,20 @@ func (s *scanner) secretAt(start int, sure certainty) {
 // valueAt returns the part of the value at start that should be hidden, which may be empty.
 func (s *scanner) valueAt(start int, sure certainty) span {
 	start = skipQuotes(s.text, start)
-	if start < max(s.settled, s.valuesFrom) || at(s.text, start) == '$' {
+	if start < max(s.settled, s.valuesFrom) {
 		return span{}
 	}
 	end := s.inertEnd(start, "")
+	if at(s.text, start) == '$' {
+		// Few variables have both digits and small letters.
+		end = inert.skip(s.text, start+1)
+		if rest := s.text[start+1 : end]; at(s.text, start-1) != '\'' || at(s.text, end) != '\'' || digit.count(rest) == 0 || lower.count(rest) == 0 || s.variables.runsAny() {
+			return span{}
+		}
+	}
+	if quote.has(at(s.text, start-1)) && end > start {
+		end = s.bracketedEnd(start, end)
+	}
 	if end-start > maxReread {
 		s.valuesFrom = end
 	}
@@ -33,6 +43,18 @@ func (s *scanner) valueAt(start int, sure certainty) span {
 		return span{start, start + len(value)}
 	}
 	return span{}
+}
+
+// bracketedEnd extends a quoted value over square brackets, if the quote closes right after.
+func (s *scanner) bracketedEnd(start, end int) int {
+	i := end
+	for c := at(s.text, i); i-start < maxReread && (c == '[' || c == ']' || i > end && inert.has(c)); c = at(s.text, i) {
+		i++
+	}
+	if at(s.text, backslash.skip(s.text, i)) == s.text[start-1] {
+		return i
+	}
+	return end
 }
 
 func (c certainty) accepts(value string) bool {
@@ -101,9 +123,16 @@ func withoutPath(value string) string {
 		return value
 	case value[0] == '.' || value[0] == '~' || at(value, first-1) == ':':
 		return ""
+	case first == last && looksLikePassword(value[last+1:]): // A sed script has two slashes.
+		return value
 	default:
 		return value[:first]
 	}
+}
+
+// looksLikePassword reports whether a word mixes its characters as few files do.
+func looksLikePassword(word string) bool {
+	return dot.count(word) == 0 && lower.count(word) > 0 && upper.count(word) > 0 && (digit|symbol).count(word) > 0
 }
 
 // looksRandom tells generated keys from names by how often the kind of character changes.

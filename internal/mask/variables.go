@@ -6,6 +6,7 @@ import "strings"
 type variables struct {
 	text string
 	read bool
+	// used is false for a variable that is only ever given as a password.
 	used map[string]bool
 	// runsSome means that some expansion is run as a command.
 	runsSome bool
@@ -13,16 +14,27 @@ type variables struct {
 
 // mayRun reports whether a variable's value may be run, as in "TOKEN=reboot; $TOKEN".
 // Values pass between variables, so any that is used counts once one is run.
-func (v *variables) mayRun(name string) bool {
-	if !v.read {
-		v.readUses()
-	}
-	return v.runsSome && v.used[name]
+func (v *variables) mayRun(name string) bool { return v.runsAny() && v.used[name] }
+
+func (v *variables) runsAny() bool {
+	v.readUses()
+	return v.runsSome
+}
+
+func (v *variables) isUsed(name string) bool {
+	v.readUses()
+	_, ok := v.used[name]
+	return ok
 }
 
 func (v *variables) readUses() {
+	if v.read {
+		return
+	}
 	v.read = true
 	text := v.text
+	// directories are the variables that only say where a program is, as in $HOME/bin/app.
+	var directories map[string]bool
 	for i := 0; ; {
 		offset := strings.IndexByte(text[i:], '$')
 		if offset < 0 {
@@ -35,18 +47,73 @@ func (v *variables) readUses() {
 		}
 		start := i
 		i = (alphanumeric | underscore).skip(text, start)
-		if i > start {
+		name := text[start:i]
+		if name != "" {
 			if v.used == nil {
-				v.used = map[string]bool{}
+				v.used, directories = map[string]bool{}, map[string]bool{}
 			}
-			v.used[text[start:i]] = true
+			asPassword := followsPasswordOption(text, dollar)
+			if v.used[name] = v.used[name] || !asPassword; asPassword {
+				continue
+			}
 		}
 		// A lone dollar is a prompt in a transcript.
-		if (i > start || at(text, i) == '(' || at(text, i) == '!') && !v.runsSome {
-			v.runsSome = startsCommand(text, dollar) && at(text, blank.skip(text, i)) != '='
+		if name == "" && at(text, i) != '(' && at(text, i) != '!' || v.runsSome || !startsCommand(text, dollar) {
+			continue
+		}
+		path := skipQuotes(text, variableEnd(text, dollar))
+		if end := inert.skip(text, path); name != "REPLY" && upper.has(at(name, 0)) && at(text, path) == '/' && blank.has(at(text, skipQuotes(text, end))) && !leadsToCommand(text[path:end]) {
+			directories[name] = true
+		} else {
+			v.runsSome = at(text, blank.skip(text, i)) != '='
 		}
 	}
-	v.runsSome = v.runsSome || len(v.used) > 0 && pipesIntoShell(text)
+	v.runsSome = v.runsSome || len(v.used) > 0 && pipesIntoShell(text) || maySet(text, directories)
+}
+
+// followsPasswordOption knows -p$X and sshpass -p $X.
+func followsPasswordOption(text string, dollar int) bool {
+	end := (quote | backslash).skipBack(text, dollar)
+	if before, ok := strings.CutSuffix(text[:end], "sshpass -p "); ok {
+		return before == "" || startsArgument(text, len(before)) && !strings.HasPrefix(lastWord(before), "-")
+	}
+	return strings.HasSuffix(text[:end], " -p")
+}
+
+func lastWord(text string) string {
+	end := (blank | quote).skipBack(text, len(text))
+	return text[inert.skipBack(text, end):end]
+}
+
+// maySet reports whether one of the names stands anywhere but after a dollar.
+func maySet(text string, names map[string]bool) bool {
+	for i := 0; i < len(text) && len(names) > 0; i++ {
+		end := (alphanumeric | underscore).skip(text, i)
+		if names[text[i:end]] && at(text, i-1) != '$' && !strings.HasSuffix(text[:i], "${") {
+			return true
+		}
+		i = end
+	}
+	return false
+}
+
+// variableEnd returns the end of the $NAME, ${NAME}, "$NAME" or $1 at i, or else i.
+func variableEnd(text string, i int) int {
+	const name = alphanumeric | underscore
+	for _, form := range [...]struct{ open, close string }{{"$", ""}, {"${", "}"}, {`"$`, `"`}} {
+		start := i + len(form.open)
+		if !name.has(at(text, start)) || text[i:start] != form.open {
+			continue
+		}
+		end := name.skip(text, start)
+		if digit.has(text[start]) && form.close == "" {
+			end = start + 1
+		}
+		if strings.HasPrefix(text[end:], form.close) {
+			return end + len(form.close)
+		}
+	}
+	return i
 }
 
 // startsCommand reports whether the word at i is in the place of a command or a script.
