@@ -74,38 +74,38 @@ func secrecyByEnding(name string) certainty {
 	if len(name) < len("pw") {
 		return never
 	}
-	switch name[len(name)-1] | lowerCaseBit {
-	case 'd':
+	switch last := [2]byte{name[len(name)-2] | lowerCaseBit, name[len(name)-1] | lowerCaseBit}; string(last[:]) {
+	case "rd", "wd":
 		if stem, ok := cutEnding(name, "password", "passwd", "pwd"); ok && !isSwitch(stem) {
 			return always
 		}
-	case 'e':
+	case "se", "de", "re":
 		if stem, ok := cutEnding(name, "passphrase", "passcode", "amz-signature", "goog-signature", "accesssignature"); ok && !isSwitch(stem) {
 			return always
 		}
-	case 'g':
+	case "ig":
 		if strings.EqualFold(name, "sig") {
 			return unlessName
 		}
-	case 'h':
+	case "th":
 		if endsWithPart(name, "auth") {
 			return ifRandom
 		}
-	case 'l':
+	case "al":
 		if hasSuffixFold(name, "credential") {
 			return ifRandom
 		}
-	case 'n':
+	case "en", "on":
 		if stem, ok := cutEnding(name, "token", "authorization"); ok && !isSwitch(stem) && !isCursor(stem) {
 			return always
 		}
-	case 's':
+	case "ss":
 		stem, _ := cutEnding(name, "pass")
 		if endsWithPart(name, "pass") && !isSwitch(stem) && !hasSuffixFold(stem, "proxy") ||
 			name == "SSHPASS" || name == "-storepass" || name == "-keypass" {
 			return always
 		}
-	case 't':
+	case "et", "at":
 		if stem, ok := cutEnding(name, "secret"); ok {
 			if _, names := cutEnding(stem, "existing", "pull", "tls", "from"); names || stem == "" && name[0] == '-' {
 				return ifRandom
@@ -115,11 +115,11 @@ func secrecyByEnding(name string) certainty {
 		if endsWithPart(name, "pat") {
 			return ifRandom
 		}
-	case 'w':
+	case "pw":
 		if endsWithPart(name, "pw") && (name[0] != '-' || len(name) > len("-pw")) {
 			return always
 		}
-	case 'y':
+	case "ey":
 		if stem, ok := cutEnding(name, "key"); ok {
 			if _, ok := cutEnding(stem, "api", "access", "account", "secret", "master", "subscription", "encryption", "storage", "functions"); ok {
 				return always
@@ -166,9 +166,11 @@ func endsWithPart(name, part string) bool {
 	return !alphanumeric.has(before) || lower.has(before) && upper.has(name[start])
 }
 
-// mayBeQualified reports whether a word is used as a name, and has a part before its last.
+// mayBeQualified reports whether a word is an option of several parts, or is given a value.
 func mayBeQualified(text string, start, end int) bool {
+	if text[start] == '-' {
+		return lower.skipBack(text, end) > start+len("--")
+	}
 	next := at(text, end)
-	isName := text[start] == '-' || next == '=' || next == ':' || next == '>' || (quote | backslash).has(next) || at(text, end+1) == '='
-	return isName && lower.skipBack(text, end) > start+len("--")
+	return next == '=' || next == ':' || next == '>' || (quote | backslash).has(next) || at(text, end+1) == '='
 }

@@ -123,6 +123,13 @@ func (s *scanner) word(start, end int) {
 	if s.programAt > 0 && start >= s.programAt {
 		s.launching, s.programAt = false, 0
 	}
+	if word[0] != '-' || word == "--" {
+		s.keyword(word, start, end)
+	}
+	s.previous = word
+}
+
+func (s *scanner) keyword(word string, start, end int) {
 	switch word {
 	case "Bearer", "bearer", "BEARER":
 		s.bearerSecret(start, end)
@@ -156,7 +163,6 @@ func (s *scanner) word(start, end int) {
 			s.program(option, start, end)
 		}
 	}
-	s.previous = word
 }
 
 func (s *scanner) program(option passwordOption, start, end int) {
