@@ -7,7 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/golang/snappy"
+	"github.com/pierrec/lz4/v4"
 
 	"pdp/internal/journal"
 	"pdp/internal/store"
@@ -52,7 +52,7 @@ func (b *batcher) add(e entry) {
 func (b *batcher) take() store.Batch {
 	batch := store.Batch{
 		ID:      store.FirstBatchID(b.last) + rand.Int64N(store.FirstBatchID(1)), //nolint:gosec // A clash only makes the write be tried again.
-		FirstAt: b.first, Data: snappy.Encode(nil, b.packed), Keys: slices.Sorted(maps.Keys(b.keys)),
+		FirstAt: b.first, Data: compress(b.packed), Keys: slices.Sorted(maps.Keys(b.keys)),
 	}
 	b.packed = b.packed[:0]
 	return batch
@@ -70,12 +70,21 @@ func (r *Record) Commit(ctx context.Context, tx *store.Tx) error {
 	return tx.Audit(ctx, b.take())
 }
 
+// compress returns the length of the entries, and then an LZ4 block of them.
+func compress(packed []byte) []byte {
+	data := make([]byte, binary.MaxVarintLen64+lz4.CompressBlockBound(len(packed)))
+	start := binary.PutUvarint(data, uint64(len(packed)))
+	size, _ := lz4.CompressBlock(packed, data[start:], nil) // It cannot fail with that much room.
+	return data[:start+size]
+}
+
 func unpack(data []byte) (entries []entry, _ error) {
-	if size, err := snappy.DecodedLen(data); err != nil || size > maxUnpacked {
+	total, start := binary.Uvarint(data)
+	if start <= 0 || total > maxUnpacked {
 		return nil, errBadEntry
 	}
-	packed, err := snappy.Decode(nil, data)
-	if err != nil {
+	packed := make([]byte, total)
+	if size, err := lz4.UncompressBlock(data[start:], packed); err != nil || size != len(packed) {
 		return nil, errBadEntry
 	}
 	for len(packed) > 0 {
