@@ -39,60 +39,60 @@ linters:
           list-mode: lax
           files: ["**/internal/cli/**", "!$test"]
           deny: &upwards [{pkg: pdp/internal, desc: imports point down the table in docs/architecture.md}]
-          allow: [pdp/internal/server, pdp/internal/install, pdp/internal/api, pdp/internal/runtimes, pdp/internal/decide, pdp/internal/admin, pdp/internal/approval, pdp/internal/metrics, pdp/internal/audit, pdp/internal/snapshot, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/journal, pdp/internal/client, pdp/internal/hooks, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy]
+          allow: [pdp/internal/server, pdp/internal/install, pdp/internal/api, pdp/internal/runtimes, pdp/internal/decide, pdp/internal/admin, pdp/internal/approval, pdp/internal/metrics, pdp/internal/audit, pdp/internal/snapshot, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/journal, pdp/internal/hooks, pdp/internal/client, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy, pdp/internal/wire]
         server-install:
           list-mode: lax
           files: ["**/internal/server/**", "**/internal/install/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/api, pdp/internal/runtimes, pdp/internal/decide, pdp/internal/admin, pdp/internal/approval, pdp/internal/metrics, pdp/internal/audit, pdp/internal/snapshot, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/journal, pdp/internal/client, pdp/internal/hooks, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy]
+          allow: [pdp/internal/api, pdp/internal/runtimes, pdp/internal/decide, pdp/internal/admin, pdp/internal/approval, pdp/internal/metrics, pdp/internal/audit, pdp/internal/snapshot, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/journal, pdp/internal/hooks, pdp/internal/client, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy, pdp/internal/wire]
         api-runtimes:
           list-mode: lax
           files: ["**/internal/api/**", "**/internal/runtimes/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/decide, pdp/internal/admin, pdp/internal/approval, pdp/internal/metrics, pdp/internal/audit, pdp/internal/snapshot, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/journal, pdp/internal/client, pdp/internal/hooks, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy]
+          allow: [pdp/internal/decide, pdp/internal/admin, pdp/internal/approval, pdp/internal/metrics, pdp/internal/audit, pdp/internal/snapshot, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/journal, pdp/internal/hooks, pdp/internal/client, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy, pdp/internal/wire]
         decide-admin:
           list-mode: lax
           files: ["**/internal/decide/**", "**/internal/admin/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/approval, pdp/internal/metrics, pdp/internal/audit, pdp/internal/snapshot, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/journal, pdp/internal/client, pdp/internal/hooks, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy]
+          allow: [pdp/internal/approval, pdp/internal/metrics, pdp/internal/audit, pdp/internal/snapshot, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/journal, pdp/internal/hooks, pdp/internal/client, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy, pdp/internal/wire]
         approval-metrics:
           list-mode: lax
           files: ["**/internal/approval/**", "**/internal/metrics/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/audit, pdp/internal/snapshot, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/journal, pdp/internal/client, pdp/internal/hooks, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy]
+          allow: [pdp/internal/audit, pdp/internal/snapshot, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/journal, pdp/internal/hooks, pdp/internal/client, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy, pdp/internal/wire]
         audit-snapshot:
           list-mode: lax
           files: ["**/internal/audit/**", "**/internal/snapshot/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/journal, pdp/internal/client, pdp/internal/hooks, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy]
-        auth-document-store-journal-client:
+          allow: [pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/journal, pdp/internal/hooks, pdp/internal/client, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy, pdp/internal/wire]
+        auth-document-store-journal:
           list-mode: lax
-          files: ["**/internal/auth/**", "**/internal/document/**", "**/internal/store/**", "**/internal/journal/**", "**/internal/client/**", "!$test"]
+          files: ["**/internal/auth/**", "**/internal/document/**", "**/internal/store/**", "**/internal/journal/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/hooks, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy]
-        hooks:
+          allow: [pdp/internal/hooks, pdp/internal/client, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy, pdp/internal/wire]
+        hooks-client:
           list-mode: lax
-          files: ["**/internal/hooks/**", "!$test"]
+          files: ["**/internal/hooks/**", "**/internal/client/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/hooks/, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy]
+          allow: [pdp/internal/hooks/, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy, pdp/internal/wire]
         policy:
           list-mode: lax
           files: ["**/internal/policy/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy]
+          allow: [pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy, pdp/internal/wire]
         pattern:
           list-mode: lax
           files: ["**/internal/pattern/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy]
+          allow: [pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy, pdp/internal/wire]
         shell-sqltext:
           list-mode: lax
           files: ["**/internal/shell/**", "**/internal/sqltext/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy]
-        fault-history-mask-visible-lazy:
+          allow: [pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy, pdp/internal/wire]
+        fault-history-mask-visible-lazy-wire:
           list-mode: lax
-          files: ["**/internal/fault/**", "**/internal/history/**", "**/internal/mask/**", "**/internal/visible/**", "**/internal/lazy/**", "!$test"]
+          files: ["**/internal/fault/**", "**/internal/history/**", "**/internal/mask/**", "**/internal/visible/**", "**/internal/lazy/**", "**/internal/wire/**", "!$test"]
           deny: *upwards
   exclusions:
     presets: [std-error-handling, common-false-positives]

@@ -13,9 +13,9 @@ import (
 
 	"pdp/internal/auth"
 	"pdp/internal/decide"
-	"pdp/internal/document"
 	"pdp/internal/fault"
 	"pdp/internal/policy"
+	"pdp/internal/wire"
 )
 
 // This file serves the OpenID AuthZEN Authorization API 1.0.
@@ -104,7 +104,7 @@ func (a *api) evaluate(r *http.Request, caller auth.Caller, wait waiter) (reply,
 		return reply{}, err
 	}
 	var batch evaluations
-	text, err := document.UTF8(body.Bytes())
+	text, err := wire.UTF8(body.Bytes())
 	if err == nil {
 		err = json.Unmarshal(text, &batch)
 	}

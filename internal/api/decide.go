@@ -14,8 +14,8 @@ import (
 
 	"pdp/internal/auth"
 	"pdp/internal/decide"
-	"pdp/internal/document"
 	"pdp/internal/fault"
+	"pdp/internal/wire"
 )
 
 const decidePath = "/decide"
@@ -40,7 +40,7 @@ func (a *api) decide(r *http.Request, caller auth.Caller, wait waiter) (reply, e
 }
 
 func decodeRequest(body []byte) (*decide.Request, error) {
-	body, err := document.UTF8(body)
+	body, err := wire.UTF8(body)
 	var request decide.Request
 	if err == nil {
 		// Unmarshal refuses duplicate keys at any depth, also in fields that it ignores.

@@ -3,7 +3,6 @@ package approval
 import (
 	"cmp"
 	"fmt"
-	"net/url"
 	"strings"
 	"time"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"pdp/internal/visible"
+	"pdp/internal/wire"
 )
 
 // maxLine keeps a line inside Slack's 3,000 characters, and the whole inside Teams' 28 KB.
@@ -79,12 +79,9 @@ type openLink struct {
 	URL   string `json:"url"`
 }
 
-// Path is where the API serves an approval.
-func Path(thread, id string) string { return "/api/v1/approvals/" + url.PathEscape(thread) + "/" + id }
-
 func announcementOf(a *Approval, publicURL string) ([]byte, error) {
 	s := summary{
-		ID: a.ID, URL: strings.TrimSuffix(publicURL, "/") + Path(a.ThreadID, a.ID), Requester: a.Requester, AgentName: a.AgentName,
+		ID: a.ID, URL: strings.TrimSuffix(publicURL, "/") + wire.ApprovalPath(a.ThreadID, a.ID), Requester: a.Requester, AgentName: a.AgentName,
 		ThreadID: a.ThreadID, ToolName: a.ToolName, Input: line(string(a.Input)), Reason: line(a.Reason), ExpiresAt: a.ExpiresAt,
 	}
 	title := "A tool call needs approval by " + a.ExpiresAt.Format("15:04 MST") + "."

@@ -11,6 +11,7 @@ import (
 	"pdp/internal/pdptest"
 	"pdp/internal/pgtest"
 	"pdp/internal/server"
+	"pdp/internal/wire"
 )
 
 const (
@@ -52,7 +53,7 @@ func (s scene) request(command string) (id string) {
 }
 
 func (s scene) decide(id, body string) pdptest.Reply {
-	return s.Do("POST "+approval.Path("t", id)+"/decision", body)
+	return s.Do("POST "+wire.ApprovalPath("t", id)+"/decision", body)
 }
 
 func (s scene) approved() (id string) {
@@ -82,10 +83,10 @@ func TestTheLifeOfAnApproval(t *testing.T) {
 		s.agent.Do("POST /decide", call(apply, with(id))).Want(200, asked, byApproval)
 
 		stranger, _ := s.Issue(`{"name": "agent", "role": "runtime"}`)
-		stranger.Do("GET "+approval.Path("t", id), "").Want(404)
-		s.Do("POST "+approval.Path("elsewhere", id)+"/decision", approve).Want(404)
+		stranger.Do("GET "+wire.ApprovalPath("t", id), "").Want(404)
+		s.Do("POST "+wire.ApprovalPath("elsewhere", id)+"/decision", approve).Want(404)
 		s.decide(id, `{"decision": "maybe", "rememberFor": "soon"}`).Want(400, `"place":"decision"`, `"place":"rememberFor"`)
-		s.Do("POST "+approval.Path("t", id)+"/decision?dryRun=true", approve).Want(200)
+		s.Do("POST "+wire.ApprovalPath("t", id)+"/decision?dryRun=true", approve).Want(200)
 		s.decide(id, approve).Want(200, `"decidedBy":"first admin token"`)
 		s.decide(id, `{"decision": "reject"}`).Want(409)
 
@@ -93,7 +94,7 @@ func TestTheLifeOfAnApproval(t *testing.T) {
 		s.agent.Do("POST /decide", call(apply, with(id), `"tool_use_id": "u1"`)).Want(200, allowed)
 		s.agent.Do("POST /decide", call(apply, with(id), `"tool_use_id": "u2"`)).Want(200, denied, byApproval)
 		s.agent.Do("POST /decide", call(apply, with(id))).Want(200, denied, byApproval)
-		s.agent.Do("GET "+approval.Path("t", id), "").Want(200, `"status":"used"`)
+		s.agent.Do("GET "+wire.ApprovalPath("t", id), "").Want(200, `"status":"used"`)
 
 		s.decide(other, `{"decision": "reject", "reason": "Not during the freeze."}`).Want(200)
 		s.agent.Do("POST /decide", call("make deploy", with(other))).Want(200, denied, byApproval, "Not during the freeze.")
@@ -156,7 +157,7 @@ func TestAnApprovalIsForOneCall(t *testing.T) {
 		s.Clock.Advance(approval.Lifetime)
 		s.agent.Do("POST /decide", call(apply, with(id))).Want(200, denied, byApproval, "expired")
 		s.decide(pending, approve).Want(409, "expired")
-		s.agent.Do("GET "+approval.Path("t", pending), "").Want(200, `"status":"expired"`)
+		s.agent.Do("GET "+wire.ApprovalPath("t", pending), "").Want(200, `"status":"expired"`)
 	})
 }
 
@@ -179,11 +180,11 @@ func TestAWaitEndsWithADecisionOnAnotherReplica(t *testing.T) {
 		s := start(t, db.Use)
 		other := pdptest.Start(t, db.Use, func(c *server.Config) { c.WriteTimeout = time.Second })
 		id := s.request(apply)
-		other.As(s.secret).Do("GET "+approval.Path("t", id)+"?wait=soon", "").Want(400)
-		other.As(s.secret).Do("GET "+approval.Path("t", id)+"?wait=1500ms", "").Want(200, `"status":"pending"`)
+		other.As(s.secret).Do("GET "+wire.ApprovalPath("t", id)+"?wait=soon", "").Want(400)
+		other.As(s.secret).Do("GET "+wire.ApprovalPath("t", id)+"?wait=1500ms", "").Want(200, `"status":"pending"`)
 		var waiting sync.WaitGroup
 		waiting.Go(func() {
-			other.As(s.secret).Do("GET "+approval.Path("t", id)+"?wait=5m", "").Want(200, `"status":"approved"`)
+			other.As(s.secret).Do("GET "+wire.ApprovalPath("t", id)+"?wait=5m", "").Want(200, `"status":"approved"`)
 		})
 		time.Sleep(200 * time.Millisecond) // Only makes it likely that the wait has begun.
 		s.decide(id, approve).Want(200)
@@ -225,7 +226,7 @@ func TestAnOutageDeniesAndUsesNothingUp(t *testing.T) {
 	s.agent.Do("POST /decide", call(apply, with(id))).Want(200, denied, `"source":"unavailable"`)
 	s.agent.Do("POST /decide", call("make", `"request_approval": true`)).Want(200, denied, `"source":"unavailable"`).Without("approval_id")
 	cluster.Start()
-	pdptest.Eventually(t, "the approval can be read", func() bool { return s.Do("GET "+approval.Path("t", id), "").Status == 200 })
+	pdptest.Eventually(t, "the approval can be read", func() bool { return s.Do("GET "+wire.ApprovalPath("t", id), "").Status == 200 })
 	pdptest.Eventually(t, "it is used", func() bool { return s.agent.Do("POST /decide", call(apply, with(id))).Field("decision") == "allow" })
 }
 

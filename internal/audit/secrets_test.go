@@ -18,6 +18,7 @@ import (
 	"pdp/internal/approval"
 	"pdp/internal/pdptest"
 	"pdp/internal/server"
+	"pdp/internal/wire"
 )
 
 // secretCalls are commands with a place for a made-up secret.
@@ -54,7 +55,7 @@ func TestSecretsReachNoFileLogOrWebhook(t *testing.T) {
 			command := fmt.Sprintf(c.command, c.secret)
 			id := s.Do("POST /decide", call(command, `"thread_id": "t"`, `"request_approval": true`)).Want(200, `"ask"`).Field("approval_id")
 			places[fmt.Sprint("webhook ", i)] = <-announced
-			shown := s.Do("POST "+approval.Path("t", id)+"/decision", `{"decision": "approve", "rememberFor": "1h"}`).Want(200)
+			shown := s.Do("POST "+wire.ApprovalPath("t", id)+"/decision", `{"decision": "approve", "rememberFor": "1h"}`).Want(200)
 			if before, after, _ := strings.Cut(c.command, "%s"); !strings.Contains(shown.Field("input"), before+"***"+after) {
 				t.Errorf("an approver sees %s", shown.Field("input"))
 			}

@@ -6,11 +6,11 @@ import (
 	"testing"
 	"time"
 
-	"pdp/internal/approval"
 	"pdp/internal/audit"
 	"pdp/internal/pdptest"
 	"pdp/internal/server"
 	"pdp/internal/store"
+	"pdp/internal/wire"
 )
 
 const day = 24 * time.Hour
@@ -133,7 +133,7 @@ func TestTheServerAppliesRetention(t *testing.T) {
 		fresh := s.Do("POST /decide", call("make")).Field("decision_id")
 		pdptest.Eventually(t, "the old history is gone", func() bool { return !strings.Contains(s.Do("GET /api/v2/revisions", "").Body, "ended") })
 		s.Do("GET /api/v2/revisions", "").Want(200, "Kept", "Live")
-		s.Do("GET "+approval.Path("t", id), "").Want(404)
+		s.Do("GET "+wire.ApprovalPath("t", id), "").Want(404)
 		wantEachOnce(t, idsOf(s.Records("")), []string{fresh})
 		s.Do("GET /api/v2/audit/verify", "").Want(200, `"ok":true`, "removedThrough")
 	})

@@ -6,9 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
-	"runtime"
 	"strings"
+
+	"pdp/internal/client"
+	"pdp/internal/runtimes"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -16,8 +17,8 @@ import (
 
 // A Process is the world that a command runs in.
 type Process struct {
-	Args      []string
-	LookupEnv func(name string) (string, bool)
+	Args []string
+	Env  client.Environment
 	// Executable is the path of this program, if it is known.
 	Executable     string
 	Stdin          io.Reader
@@ -32,8 +33,9 @@ func Run(ctx context.Context, process Process) int {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(serveCommand(process), hookCommand(process), installCommand(process), doctorCommand(process), auditCommand(process))
+	root.AddCommand(serveCommand(process), runtimes.Command(process.Env), installCommand(process), doctorCommand(process), auditCommand(process))
 	root.SetArgs(process.Args)
+	root.SetIn(process.Stdin)
 	root.SetOut(process.Stdout)
 	root.SetErr(process.Stderr)
 	err := root.ExecuteContext(ctx)
@@ -67,7 +69,7 @@ func documentEnv(flags *pflag.FlagSet) {
 // flags' defaults instead would show secrets in the help.
 func (p Process) applyEnv(flags *pflag.FlagSet) (err error) {
 	flags.VisitAll(func(flag *pflag.Flag) {
-		value := p.env(envName(flag.Name))
+		value := p.Env.Get(envName(flag.Name))
 		if flag.Changed || value == "" || err != nil {
 			return
 		}
@@ -76,26 +78,4 @@ func (p Process) applyEnv(flags *pflag.FlagSet) (err error) {
 		}
 	})
 	return err
-}
-
-func (p Process) env(name string) string {
-	value, _ := p.LookupEnv(name)
-	return strings.TrimSpace(value)
-}
-
-// userDataDir follows each system's custom. It is empty for a user with no home.
-func (p Process) userDataDir() string {
-	base, below := p.env("HOME"), ".local/share"
-	switch xdg := p.env("XDG_DATA_HOME"); {
-	case runtime.GOOS == "windows":
-		base, below = p.env("LocalAppData"), ""
-	case runtime.GOOS == "darwin":
-		below = "Library/Application Support"
-	case filepath.IsAbs(xdg):
-		base, below = xdg, ""
-	}
-	if base == "" {
-		return ""
-	}
-	return filepath.Join(base, below, "pdp")
 }

@@ -56,15 +56,17 @@ func doctorCommand(process Process) *cobra.Command {
 }
 
 func (p Process) checkService(ctx context.Context) (checks []check) {
-	connection, err := p.connectHook()
+	service, config, err := p.Env.ConnectHook()
+	if err == nil {
+		err = checkMode(config)
+	}
 	if err != nil {
 		return []check{{failed, "settings", err.Error()}}
 	}
-	if info, err := os.Stat(p.configPath()); err == nil && info.Mode().Perm()&0o077 != 0 && runtime.GOOS != "windows" {
-		checks = append(checks, check{warned, "settings", "other users can read " + p.configPath() + ": give it mode 0600"})
+	if info, err := os.Stat(p.Env.ConfigPath()); err == nil && info.Mode().Perm()&0o077 != 0 && runtime.GOOS != "windows" {
+		checks = append(checks, check{warned, "settings", "other users can read " + p.Env.ConfigPath() + ": give it mode 0600"})
 	}
-	service := connection.Service
-	if strings.HasPrefix(service.URL, "http:") && !isLocal(service.URL) {
+	if strings.HasPrefix(service.URL, "http:") && !client.IsLocal(service.URL) {
 		checks = append(checks, check{warned, "settings", "the token and the verdicts travel unencrypted: use https"})
 	}
 
@@ -101,7 +103,7 @@ func (p Process) checkHooks() (checks []check) {
 	setup := p.setup()
 	for _, r := range runtimes.All() {
 		target, found := install.For(r), len(checks)
-		userFile, _ := target.UserFile(p.home(), p.env) // With no home folder, there is no such file.
+		userFile, _ := target.UserFile(p.Env.Home(), p.Env.Get) // With no home folder, there is no such file.
 		for _, path := range []string{userFile, target.ProjectFile()} {
 			content, err := install.Read(path)
 			installed, faults := false, []string(nil)

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"time"
 
@@ -19,6 +20,7 @@ import (
 
 	"pdp/internal/client"
 	"pdp/internal/install"
+	"pdp/internal/policy"
 	"pdp/internal/runtimes"
 )
 
@@ -36,7 +38,7 @@ func installCommand(process Process) *cobra.Command {
 	setup := process.setup()
 	var project, dryRun, remove bool
 	var file string
-	command := takesRuntime(&cobra.Command{
+	command := runtimes.TakesRuntime(&cobra.Command{
 		Use:   "install",
 		Short: "Put pdp's hook into an agent runtime's settings",
 		Long: `Put pdp's hook into a runtime's settings, keeping all else there and a backup beside the file.
@@ -67,7 +69,7 @@ a new runtime token is saved.`,
 			// Others will use the file, on machines where pdp lies elsewhere.
 			done.File, setup.Program, done.Todo = target.ProjectFile(), "pdp", []string{"Everyone who uses this project needs pdp on the PATH, and a token."}
 		} else if file == "" {
-			if done.File, err = target.UserFile(process.home(), process.env); err != nil {
+			if done.File, err = target.UserFile(process.Env.Home(), process.Env.Get); err != nil {
 				return err
 			}
 		}
@@ -107,6 +109,9 @@ func (p Process) setup() install.Setup {
 			program = onPath
 		}
 	}
+	if lite, err := exec.LookPath(filepath.Join(filepath.Dir(program), "pdp-lite")); err == nil && filepath.IsAbs(lite) {
+		program = lite
+	}
 	return install.Setup{Program: program, Timeout: runtimes.DefaultTimeout, Windows: runtime.GOOS == "windows"}
 }
 
@@ -141,15 +146,18 @@ func (i *installation) print(w io.Writer) {
 
 // saveConnection keeps what the hook needs in the user's own file.
 func (p Process) saveConnection(ctx context.Context, done *installation) error {
-	saved, err := p.savedConfig()
+	saved, err := p.Env.SavedConfig()
 	if err != nil {
 		return err
 	}
-	next, err := p.hookConfig()
+	next, err := p.Env.Config()
+	if err == nil {
+		err = checkMode(next)
+	}
 	if err != nil {
 		return err
 	}
-	if service, err := p.connectTo(next.URL, next.Token); errors.Is(err, errNoToken) {
+	if service, err := p.Env.ConnectTo(next.URL, next.Token); errors.Is(err, client.ErrNoToken) {
 		done.Todo = append(done.Todo, "Set PDP_URL and PDP_TOKEN, and run this again. Until then every tool call is denied.")
 	} else if err != nil {
 		return err
@@ -164,15 +172,20 @@ func (p Process) saveConnection(ctx context.Context, done *installation) error {
 	if next == saved {
 		return nil
 	}
-	if p.configPath() == "" {
+	if p.Env.ConfigPath() == "" {
 		return errors.New("there is no home folder to save the token in: set PDP_CONFIG")
 	}
 	content, err := json.Marshal(next, jsontext.WithIndent("  "))
 	if err != nil {
 		return err
 	}
-	done.Notes = append(done.Notes, "Saved the connection in "+p.configPath())
-	return install.Replace(p.configPath(), append(content, '\n'), 0o600)
+	done.Notes = append(done.Notes, "Saved the connection in "+p.Env.ConfigPath())
+	return install.Replace(p.Env.ConfigPath(), append(content, '\n'), 0o600)
+}
+
+func checkMode(config client.Config) error {
+	_, err := policy.ParseMode(cmp.Or(config.RunMode, "Review"))
+	return err
 }
 
 // probeTimeout keeps a service that is down from holding up what can be done without it.
@@ -185,7 +198,7 @@ func isAdmin(ctx context.Context, service *client.Client) bool {
 	return err == nil
 }
 
-func issueRuntimeToken(ctx context.Context, service *client.Client, config hookConfig) (string, error) {
+func issueRuntimeToken(ctx context.Context, service *client.Client, config client.Config) (string, error) {
 	host, _ := os.Hostname() // The name only helps to tell tokens apart.
 	body, err := json.Marshal(tokenRequest{Name: "pdp hook on " + host, Role: "runtime", AgentName: config.Agent, RunMode: cmp.Or(config.RunMode, "Review")})
 	if err != nil {

@@ -32,7 +32,7 @@ func serveCommand(process Process) *cobra.Command {
 	flags.StringVar(&config.TLSCert, "tls-cert", "", "PEM `file` with the certificate chain, to serve HTTPS")
 	flags.StringVar(&config.TLSKey, "tls-key", "", "PEM `file` with the private key")
 	flags.StringVar(&config.DatabaseURL, "database-url", "", "PostgreSQL `URL`; without it, SQLite in the data folder")
-	flags.StringVar(&config.DataDir, "data-dir", process.userDataDir(), "`folder` for the audit journal, the SQLite database and the generated admin token")
+	flags.StringVar(&config.DataDir, "data-dir", process.Env.UserDataDir(), "`folder` for the audit journal, the SQLite database and the generated admin token")
 	flags.StringVar(&adminToken, "admin-token", "", "the first admin `token`; without it, one is generated")
 	flags.DurationVar(&config.MaxStaleness, "max-staleness", config.MaxStaleness, "how long to decide on the last known policy while the store is out of reach")
 	flags.DurationVar(&config.ReadTimeout, "read-timeout", config.ReadTimeout, "how long a client may take to send a request")
@@ -63,7 +63,7 @@ func serveCommand(process Process) *cobra.Command {
 			return err
 		}
 		// A blank token is a secret that failed to arrive, not a wish for a generated one.
-		if _, set := process.LookupEnv(envName("admin-token")); set || flags.Changed("admin-token") {
+		if _, set := process.Env(envName("admin-token")); set || flags.Changed("admin-token") {
 			config.AdminToken = &adminToken
 		}
 		if config.SandboxOff = sandbox == "off"; sandbox != "on" && sandbox != "off" {

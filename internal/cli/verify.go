@@ -47,16 +47,16 @@ database named, it has that service do the reading.`,
 	out := process.output(command)
 
 	command.RunE = func(command *cobra.Command, _ []string) (err error) {
-		if kept := process.env("PDP_RETENTION"); kept != "" && !flags.Changed("retention") {
+		if kept := process.Env.Get("PDP_RETENTION"); kept != "" && !flags.Changed("retention") {
 			if err := flags.Set("retention", kept); err != nil {
 				return err
 			}
 		}
 		var report audit.Report
 		if databaseURL == "" && dataDir == "" {
-			databaseURL = process.env("PDP_DATABASE_URL")
+			databaseURL = process.Env.Get("PDP_DATABASE_URL")
 		}
-		if databaseURL == "" && dataDir == "" && process.env("PDP_URL") != "" {
+		if databaseURL == "" && dataDir == "" && process.Env.Get("PDP_URL") != "" {
 			report, err = process.verifyRemotely(command.Context(), heads)
 		} else {
 			report, err = process.verifyDirectly(command.Context(), databaseURL, dataDir, heads, retention)
@@ -73,7 +73,7 @@ database named, it has that service do the reading.`,
 }
 
 func (p Process) verifyRemotely(ctx context.Context, heads []string) (audit.Report, error) {
-	service, err := p.connect()
+	service, err := p.Env.Connect()
 	if err != nil {
 		return audit.Report{}, err
 	}
@@ -93,7 +93,7 @@ func (p Process) verifyDirectly(ctx context.Context, databaseURL, dataDir string
 		archive, err = store.OpenPostgres(databaseURL)
 	} else {
 		if dataDir == "" {
-			dataDir = p.dataDir()
+			dataDir = p.Env.DataDir()
 		}
 		// Opening would make an empty database, which has no faults.
 		path := filepath.Join(dataDir, server.DatabaseFile)

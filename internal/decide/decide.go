@@ -13,11 +13,11 @@ import (
 	"pdp/internal/approval"
 	"pdp/internal/audit"
 	"pdp/internal/auth"
-	"pdp/internal/document"
 	"pdp/internal/hooks"
 	"pdp/internal/metrics"
 	"pdp/internal/policy"
 	"pdp/internal/snapshot"
+	"pdp/internal/wire"
 )
 
 // An Evaluator judges a call; *policy.Engine is the one in use.
@@ -141,7 +141,7 @@ func (p *Pipeline) judge(ctx context.Context, q *question, options Options, now 
 	case q.event == hooks.PreToolUse:
 		q.call.Hooks = said.Opinions
 		response.Verdict = p.Engine.Evaluate(&view.View, q.call, now)
-		if options.NoRewrite && response.UpdatedInput != nil && !document.SameJSON(response.UpdatedInput, q.call.Input) {
+		if options.NoRewrite && response.UpdatedInput != nil && !wire.SameJSON(response.UpdatedInput, q.call.Input) {
 			response.Decision, response.AutoApproved, response.Rule, response.Override = policy.Deny, false, nil, nil
 			response.Source, response.Reason = policy.SourceTool, "The policy changes this call's input; make the call with updated_input."
 		}

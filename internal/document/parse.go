@@ -8,11 +8,9 @@ import (
 	"fmt"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"pdp/internal/fault"
 	"pdp/internal/lazy"
+	"pdp/internal/wire"
 )
 
 const (
@@ -65,7 +63,7 @@ func Parse(body []byte) (Value, error) {
 }
 
 func parse(body []byte) (*node, error) {
-	source, err := UTF8(body)
+	source, err := wire.UTF8(body)
 	switch {
 	case err != nil:
 		return nil, err
@@ -96,15 +94,6 @@ var (
 )
 
 var errEmpty = errors.New("the body is empty: send JSON or YAML (with curl, use --data-binary @file)")
-
-// UTF8 decodes a body by its byte-order mark. One without a mark is returned as it is.
-func UTF8(body []byte) ([]byte, error) {
-	if len(body) == 0 || body[0] < utf8.RuneSelf {
-		return body, nil
-	}
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), body)
-	return decoded, err
-}
 
 // A budget stops a document that is too deep or grows too large.
 type budget struct{ size int }

@@ -10,8 +10,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tailscale/hujson"
 
-	"pdp/internal/document"
 	"pdp/internal/lazy"
+	"pdp/internal/wire"
 )
 
 // A settings file is edited as a syntax tree, which keeps its comments and the order of its keys.
@@ -21,7 +21,7 @@ type settings struct {
 }
 
 func parseSettings(content []byte) (*settings, error) {
-	text, err := document.UTF8(content)
+	text, err := wire.UTF8(content)
 	if err != nil {
 		return nil, err
 	}

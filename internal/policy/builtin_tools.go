@@ -32,6 +32,9 @@ func builtInTools() []Tool {
 		{Tool{Kind: KindURL, Argument: "url", Nature: Either}, []string{"FetchWebpage", "WebFetch"}},
 		{Tool{Kind: KindURL, Argument: "url", otherArguments: []string{"prompt"}, Nature: Either, dialect: prose}, []string{"web_fetch"}},
 		{Tool{Kind: KindNone, Nature: Reads}, []string{"GetAzCliHelp", "read_skill_file"}},
+		// These only keep the agent's own notes, or talk to its user.
+		{Tool{Kind: KindNone, Nature: Reads},
+			[]string{"TodoWrite", "write_todos", "update_todo", "update_plan", "AskUserQuestion", "ask_user", "EnterPlanMode", "ExitPlanMode"}},
 		{Tool{Kind: KindNone, Nature: Writes}, []string{"SaveFileToBlob"}},
 	}
 	var tools []Tool

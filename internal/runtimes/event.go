@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"strings"
 
+	"pdp/internal/wire"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-
-	"pdp/internal/document"
 )
 
 // A payload has the fields that any runtime sends. Names match in snake_case and camelCase.
@@ -83,7 +83,7 @@ var errNoTool = errors.New("the event names no tool")
 // read always fills in a stage, so that a failure can be answered in the right shape.
 func (r Runtime) read(data []byte, named string, e *event) error {
 	var p payload
-	data, err := document.UTF8(data)
+	data, err := wire.UTF8(data)
 	if err == nil {
 		// JavaScript writes half a character where it has cut a text short.
 		err = json.Unmarshal(data, &p, json.MatchCaseInsensitiveNames(true), jsontext.AllowInvalidUTF8(true))

@@ -11,10 +11,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"pdp/internal/approval"
 	"pdp/internal/client"
-	"pdp/internal/document"
-	"pdp/internal/policy"
+	"pdp/internal/wire"
 )
 
 // An exchange is the requests that one event takes.
@@ -23,13 +21,14 @@ type exchange struct {
 	event   *event
 }
 
-// A reply is the part of a /decide response that a runtime needs.
+// A reply is the part of a /decide response that a runtime needs. The service's
+// own types would bring all its libraries into pdp-lite.
 type reply struct {
-	Decision string        `json:"decision"`
-	Reason   string        `json:"reason"`
-	Source   policy.Source `json:"source"`
+	Decision string `json:"decision"`
+	Reason   string `json:"reason"`
+	Source   string `json:"source"`
 	Rule     struct {
-		Effect policy.Effect `json:"effect"`
+		Effect string `json:"effect"`
 	} `json:"rule"`
 	AutoApproved bool           `json:"auto_approved"`
 	Input        jsontext.Value `json:"updated_input"`
@@ -50,7 +49,7 @@ func (x exchange) decide(ctx context.Context) (reply, error) {
 	if err == nil && (r.Decision != "allow" && r.Decision != "ask" && r.Decision != "deny" || r.Input != nil && r.Input.Kind() != '{') {
 		err = errBadReply
 	}
-	if r.Input != nil && document.SameJSON(r.Input, x.event.Input) {
+	if r.Input != nil && wire.SameJSON(r.Input, x.event.Input) {
 		r.Input = nil
 	}
 	// A deny without a reason is a failure to some runtimes.
@@ -68,12 +67,12 @@ func (r reply) denial() answer {
 // needsAdmin reports whether an ask is beyond the person at the keyboard. One
 // that comes of doubt is, since the doubt may hide a deny or a confirm rule.
 func (r reply) needsAdmin() bool {
-	return r.Rule.Effect == policy.EffectConfirm || r.Source == policy.SourceIdentity || r.Source == policy.SourceUnresolved
+	return r.Rule.Effect == "confirm" || r.Source == "identity" || r.Source == "unresolved"
 }
 
 // grants reports whether someone chose to allow this call, which alone may skip the runtime's prompt.
 func (r reply) grants() bool {
-	return !r.AutoApproved && (r.Source == policy.SourcePolicy || r.Source == policy.SourceHook || r.Source == policy.SourceApproval)
+	return !r.AutoApproved && (r.Source == "policy" || r.Source == "hook" || r.Source == "approval")
 }
 
 func (x exchange) before(ctx context.Context) (answer, error) {
@@ -83,7 +82,7 @@ func (x exchange) before(ctx context.Context) (answer, error) {
 	passable := func() bool { return r.Input == nil || e.rewrites }
 	if err == nil && r.Decision == "ask" && passable() && !e.judgedAgain && (!e.prompts || r.needsAdmin()) {
 		if r, err = x.awaitApproval(ctx, r, time.Since(began)); err == nil && r.Decision == "ask" {
-			return answer{reason: r.Reason + " An administrator must approve it at " + x.service.URL + approval.Path(e.Thread, r.ApprovalID) +
+			return answer{reason: r.Reason + " An administrator must approve it at " + x.service.URL + wire.ApprovalPath(e.Thread, r.ApprovalID) +
 				" . Tell the user; once it is approved, repeat the call with exactly the same input.", context: r.Context}, nil
 		}
 	}
@@ -121,9 +120,9 @@ func (x exchange) awaitApproval(ctx context.Context, r reply, took time.Duration
 	left := time.Until(deadline)
 	wait := max(0, left-min(left/4, 3*time.Second)-took).Round(time.Millisecond)
 	followed, _, err := client.Call[struct {
-		Status approval.Status `json:"status"`
-	}](ctx, x.service, client.Request{Path: approval.Path(e.Thread, r.ApprovalID), Query: url.Values{"wait": {wait.String()}}})
-	if err != nil || followed.Status == approval.Pending {
+		Status string `json:"status"`
+	}](ctx, x.service, client.Request{Path: wire.ApprovalPath(e.Thread, r.ApprovalID), Query: url.Values{"wait": {wait.String()}}})
+	if err != nil || followed.Status == "pending" {
 		return r, nil //nolint:nilerr // The approval stands, and its address is of more use than the error.
 	}
 	e.RequestApproval, e.ApprovalID = false, r.ApprovalID
@@ -136,7 +135,7 @@ func (x exchange) byHooks(ctx context.Context) (answer, error) {
 	switch {
 	case err != nil:
 		return answer{}, err
-	case r.Source == policy.SourceUnavailable:
+	case r.Source == "unavailable":
 		return answer{}, errors.New("the service is unavailable: " + r.Reason)
 	case r.Decision != "allow":
 		return r.denial(), nil

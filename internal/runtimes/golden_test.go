@@ -8,7 +8,6 @@ import (
 	"testing"
 	"time"
 
-	"pdp/internal/client"
 	"pdp/internal/pdptest"
 	"pdp/internal/runtimes"
 )
@@ -37,10 +36,8 @@ func hookFor(t *testing.T, name, url, token string) runtimes.Hook {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return runtimes.Hook{Runtime: runtime, Timeout: time.Minute, StateDir: t.TempDir(), Connect: func() (runtimes.Connection, error) {
-		service, err := client.New(url, token)
-		return runtimes.Connection{Service: service}, err
-	}}
+	env := map[string]string{"PDP_URL": url, "PDP_TOKEN": token, "XDG_CACHE_HOME": t.TempDir()}
+	return runtimes.Hook{Runtime: runtime, Timeout: time.Minute, Env: func(name string) (string, bool) { return env[name], true }}
 }
 
 func run(t *testing.T, hook runtimes.Hook, event string) string {

@@ -24,21 +24,12 @@ const maxEvent = 64 << 20
 // A Hook answers one event.
 type Hook struct {
 	Runtime Runtime
-	// Connect is called only once the event has been read, so that its failure has the right shape.
-	Connect func() (Connection, error)
+	Env     client.Environment
 	// Event is the runtime's name for the event, for where it sends none.
 	Event string
 	// AskLater says that Cursor's shell and MCP events are installed beside preToolUse.
 	AskLater bool
 	Timeout  time.Duration
-	// StateDir is where rejected responses are counted.
-	StateDir string
-}
-
-// A Connection is the service, and who the hook speaks for.
-type Connection struct {
-	Service        *client.Client
-	Agent, RunMode string
 }
 
 // Run reads an event and writes the answer within the time-out, whatever
@@ -84,17 +75,18 @@ func (h Hook) answer(ctx context.Context, in io.Reader, e *event) (_ answer, err
 	if err := h.Runtime.read(data, h.Event, e); err != nil || e.skipped {
 		return answer{verdict: noOpinion}, err
 	}
-	connection, err := h.Connect()
+	// Only now can a fault in the settings be answered in the right shape.
+	service, config, err := h.Env.ConnectHook()
 	if err != nil {
 		return answer{}, err
 	}
-	e.Agent, e.RunMode = connection.Agent, connection.RunMode
-	x := exchange{connection.Service, e}
+	e.Agent, e.RunMode = config.Agent, config.RunMode
+	x := exchange{service, e}
 	switch e.Stage {
 	case Before:
 		return x.before(ctx)
 	case Stop:
-		return x.stop(ctx, h.StateDir)
+		return x.stop(ctx, h.Env.CacheDir())
 	default:
 		return x.byHooks(ctx)
 	}

@@ -18,17 +18,14 @@ import (
 	"pdp/internal/hooks/sandbox"
 	"pdp/internal/journal"
 	"pdp/internal/store"
+	"pdp/internal/wire"
 )
 
 // Names of the files in the data folder.
 const (
-	TokenFile     = "admin-token"
 	DatabaseFile  = "pdp.db"
 	JournalFolder = "journal"
 )
-
-// DefaultListen is reachable only from this machine.
-const DefaultListen = "127.0.0.1:8080"
 
 const (
 	minStaleness = time.Second
@@ -69,7 +66,7 @@ type Config struct {
 // DefaultConfig lacks only a data folder.
 func DefaultConfig() Config {
 	return Config{
-		Listen:          DefaultListen,
+		Listen:          wire.DefaultListen,
 		MaxStaleness:    2 * time.Minute,
 		ReadTimeout:     30 * time.Second,
 		WriteTimeout:    time.Minute,
@@ -112,7 +109,7 @@ func (c Config) firstToken() (string, error) {
 		}
 		return token, nil
 	}
-	path, err := c.dataFile(TokenFile)
+	path, err := c.dataFile(wire.TokenFile)
 	if err != nil {
 		return "", err
 	}

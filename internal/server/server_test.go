@@ -23,6 +23,7 @@ import (
 	"pdp/internal/pdptest"
 	"pdp/internal/server"
 	"pdp/internal/store"
+	"pdp/internal/wire"
 )
 
 func must(t *testing.T, err error) {
@@ -42,7 +43,7 @@ func TestFirstStartAndRestart(t *testing.T) {
 	generated := func(config *server.Config) { config.AdminToken, config.Log = nil, zap.New(core) }
 
 	first := pdptest.Start(t, inFolder(folder), generated)
-	saved, err := os.ReadFile(filepath.Join(folder, server.TokenFile))
+	saved, err := os.ReadFile(filepath.Join(folder, wire.TokenFile))
 	must(t, err)
 	adminToken := strings.TrimSpace(string(saved))
 	first.As(adminToken).Do("PUT "+global, allowDeploy).Want(200)
@@ -54,7 +55,7 @@ func TestFirstStartAndRestart(t *testing.T) {
 	second.As(secret).Do("POST /decide", callDeploy).Want(200, allowed)
 	second.Stop()
 
-	for name, want := range map[string]os.FileMode{".": 0o700, server.TokenFile: 0o600, server.DatabaseFile: 0o600} {
+	for name, want := range map[string]os.FileMode{".": 0o700, wire.TokenFile: 0o600, server.DatabaseFile: 0o600} {
 		info, err := os.Stat(filepath.Join(folder, name))
 		if must(t, err); info.Mode().Perm() != want && runtime.GOOS != "windows" {
 			t.Errorf("%s has mode %v", name, info.Mode())
@@ -63,7 +64,7 @@ func TestFirstStartAndRestart(t *testing.T) {
 	database, err := os.ReadFile(filepath.Join(folder, server.DatabaseFile))
 	must(t, err)
 	written := string(database) + fmt.Sprint(logs.All())
-	if strings.Contains(written, adminToken) || strings.Contains(written, secret) || !strings.Contains(written, server.TokenFile) {
+	if strings.Contains(written, adminToken) || strings.Contains(written, secret) || !strings.Contains(written, wire.TokenFile) {
 		t.Error("the log must name the token's file, and no secret may be in it or in the database")
 	}
 }

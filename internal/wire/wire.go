@@ -1,0 +1,40 @@
+// Package wire holds the little that the service and its clients both need.
+package wire
+
+import (
+	"bytes"
+	"net/url"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const (
+	// DefaultListen is reachable only from this machine.
+	DefaultListen = "127.0.0.1:8080"
+	// TokenFile holds the first admin token, in the data folder.
+	TokenFile = "admin-token"
+)
+
+// ApprovalPath is where the API serves an approval.
+func ApprovalPath(thread, id string) string {
+	return "/api/v1/approvals/" + url.PathEscape(thread) + "/" + url.PathEscape(id)
+}
+
+// SameJSON reports whether two values differ only in layout and in the order of keys.
+func SameJSON(a, b jsontext.Value) bool {
+	a, b = a.Clone(), b.Clone()
+	reorder := jsontext.ReorderRawObjects(true)
+	return a.Format(reorder) == nil && b.Format(reorder) == nil && bytes.Equal(a, b)
+}
+
+// UTF8 decodes a body by its byte-order mark. One without a mark is returned as it is.
+func UTF8(body []byte) ([]byte, error) {
+	if len(body) == 0 || body[0] < utf8.RuneSelf {
+		return body, nil
+	}
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), body)
+	return decoded, err
+}
