@@ -652,6 +652,57 @@ paths:
         "413": {$ref: "#/components/responses/TooLarge"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
+  /api/v2/documents:
+    get:
+      operationId: listDocuments
+      tags: [workbench]
+      summary: Read every document but tokens and threads, as stored (reader)
+      responses:
+        "200":
+          description: The documents.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Documents"}}}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    post:
+      operationId: applyDocuments
+      tags: [workbench]
+      summary: Replace and delete documents, all or none (admin)
+      parameters: [{$ref: "#/components/parameters/DryRun"}]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/Documents"}}}
+      responses:
+        "200":
+          description: The revision after the last change.
+          content: {application/json: {schema: {type: object, required: [revision], properties: {revision: {type: integer, format: int64}}}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "412": {$ref: "#/components/responses/Changed"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v2/lint:
+    get:
+      operationId: lint
+      tags: [workbench]
+      summary: Check those documents (reader)
+      responses:
+        "200":
+          description: The findings.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [value]
+                properties:
+                  value: {type: array, items: {type: object, required: [document, place, check, message, fix]}}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Damaged"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
   /api/v1/approvals:
     get:
       operationId: listApprovals
@@ -746,6 +797,7 @@ paths:
         - {name: spanId, in: query, schema: {type: string}}
         - {name: correlationId, in: query, schema: {type: string}}
         - {name: revision, in: query, schema: {type: string}}
+        - {name: runMode, in: query, schema: {type: string}}
         - {name: verdict, in: query, description: Another name for decision., schema: {type: string}}
         - {name: rule, in: query, description: The pattern of the rule that decided., schema: {type: string}}
         - {name: since, in: query, description: "Inclusive: a time, a date, or how long ago, such as 7d.", schema: {type: string}}
@@ -1512,6 +1564,20 @@ components:
               faults: {type: array, items: {type: string}}
 
     DocumentKind: {type: string, enum: [global, agent, thread, tool, enforcement, locks, token, hook, customAgent, threadHooks]}
+    Documents:
+      type: object
+      required: [value]
+      properties:
+        value:
+          type: array
+          items:
+            type: object
+            required: [kind]
+            properties:
+              kind: {$ref: "#/components/schemas/DocumentKind"}
+              name: {type: string}
+              version: {type: string, description: "In a write, the version that is replaced; without it, the document must be new."}
+              document: {description: "In a write, leaving it out deletes the document."}
     Revision:
       type: object
       additionalProperties: false

@@ -1,57 +1,23 @@
 package main
 
 import (
-	"errors"
 	"os"
 	"os/exec"
 	"regexp"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"pdp/internal/hooks/sandbox"
-	"pdp/internal/pdptest"
 )
 
 // TestMain puts this program on the PATH as "pdp".
 func TestMain(m *testing.M) {
 	sandbox.Child()
 	testscript.Main(m, map[string]func(){"pdp": main})
-}
-
-func TestScripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{Dir: "testdata", Cmds: map[string]func(*testscript.TestScript, bool, []string){
-		"service": startService(t), "status": wantStatus,
-	}})
-}
-
-// startService gives a script its own service, in PDP_URL and PDP_TOKEN.
-func startService(t *testing.T) func(*testscript.TestScript, bool, []string) {
-	return func(script *testscript.TestScript, _ bool, _ []string) {
-		s := pdptest.Start(t)
-		script.Defer(s.Stop)
-		script.Setenv("PDP_URL", s.URL)
-		script.Setenv("PDP_TOKEN", pdptest.AdminToken)
-	}
-}
-
-// wantStatus is exec for a command that must end with the status in its first argument.
-func wantStatus(script *testscript.TestScript, _ bool, args []string) {
-	got := 0
-	if err := script.Exec(args[1], args[2:]...); err != nil {
-		ended, ok := errors.AsType[*exec.ExitError](err)
-		if !ok {
-			script.Fatalf("%v", err)
-		}
-		got = ended.ExitCode()
-	}
-	if strconv.Itoa(got) != args[0] {
-		script.Fatalf("the status is %d, want %s", got, args[0])
-	}
 }
 
 // TestREADME starts the service as the README says, runs its console blocks in

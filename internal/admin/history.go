@@ -13,6 +13,7 @@ import (
 	"pdp/internal/auth"
 	"pdp/internal/fault"
 	"pdp/internal/history"
+	"pdp/internal/snapshot"
 	"pdp/internal/store"
 )
 
@@ -116,7 +117,7 @@ func (s *Service) Restore(ctx context.Context, caller auth.Caller, number string
 
 func (s *Service) checkRestorable(d store.Document) error {
 	var faults fault.List
-	switch err := s.Replica.Check(d); {
+	switch _, err := snapshot.Compile(s.Engine, d); {
 	case d.Kind == store.KindToken:
 		faults.Add("", "a token is not restored, since whoever it was revoked from may still hold it: issue a new one")
 	case d.Body != nil && !d.Live(s.Now()):

@@ -3,6 +3,7 @@ package admin
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"pdp/internal/auth"
@@ -26,7 +27,7 @@ func (s *Service) PutHook(ctx context.Context, caller auth.Caller, name string, 
 	reader := document.HookReader{Name: name, Unavailable: s.HooksUnavailable}
 	result, err := putNamed(ctx, s, caller, store.Key{Kind: store.KindHook, Name: name}, options,
 		func() (hooks.Definition, error) { return reader.ReadHook(body) })
-	result.Warnings = reader.Warnings
+	result.Warnings = slices.Concat(reader.Warnings, result.Warnings)
 	return result, err
 }
 
@@ -50,7 +51,7 @@ func (s *Service) PutAgent(ctx context.Context, caller auth.Caller, name string,
 	reader := document.HookReader{Name: name, Unavailable: s.HooksUnavailable}
 	result, err := putNamed(ctx, s, caller, store.Key{Kind: store.KindCustomAgent, Name: name}, options,
 		func() (hooks.Agent, error) { return reader.ReadAgent(body) })
-	result.Warnings = reader.Warnings
+	result.Warnings = slices.Concat(reader.Warnings, result.Warnings)
 	return result, err
 }
 
@@ -137,6 +138,9 @@ func putNamed[T any](ctx context.Context, s *Service, caller auth.Caller, key st
 		return result, err
 	}
 	result.Version, err = s.update(ctx, caller, key, options, func(d *store.Document) error { return encode(d, result.Document, time.Time{}) })
+	if err == nil {
+		warn(ctx, s, key, &result)
+	}
 	return result, err
 }
 

@@ -88,6 +88,9 @@ func (s *Service) PutPermissions(ctx context.Context, caller auth.Caller, target
 		}
 		return encode(d, result.Document, result.Document.ExpiresAt)
 	})
+	if err == nil {
+		warn(ctx, s, key, &result)
+	}
 	return result, err
 }
 
@@ -137,6 +140,9 @@ func (s *Service) PatchPermissions(ctx context.Context, caller auth.Caller, targ
 		}
 		return encode(d, next, next.ExpiresAt)
 	})
+	if err == nil {
+		warn(ctx, s, key, &result)
+	}
 	return result, err
 }
 

@@ -20,6 +20,12 @@ func (a *api) routeAdmin() {
 	routeSetting(a, adminRoot+"/agent/settings/enforcement", a.Admin.Settings, a.Admin.PutSettings, a.Admin.DeleteSettings)
 	routeSetting(a, adminRoot+"/agent/settings/locks", a.Admin.Locks, a.Admin.PutLocks, a.Admin.DeleteLocks)
 
+	a.route(http.MethodGet, adminRoot+"/documents", whole(a.Admin.Documents))
+	a.route(http.MethodPost, adminRoot+"/documents", writing(func(r *http.Request, caller auth.Caller, body []byte, options admin.Options) (reply, error) {
+		return found(a.Admin.Apply(r.Context(), caller, body, options))
+	}))
+	a.route(http.MethodGet, adminRoot+"/lint", whole(a.Admin.Lint))
+
 	// The wildcard lets a tool's name hold slashes.
 	const tools, tool = adminRoot + "/tools", adminRoot + "/tools/*"
 	a.route(http.MethodGet, tools, listing(a.Admin.Tools))
@@ -119,6 +125,14 @@ func listing[T any](list func(context.Context, auth.Caller, admin.Paging) (admin
 			return reply{}, q.faults
 		}
 		page, err := list(r.Context(), caller, selected)
+		return reply{status: http.StatusOK, body: page}, err
+	}
+}
+
+// whole is listing for a collection that has no pages.
+func whole[T any](list func(context.Context, auth.Caller) (admin.Page[T], error)) endpoint {
+	return func(r *http.Request, caller auth.Caller) (reply, error) {
+		page, err := list(r.Context(), caller)
 		return reply{status: http.StatusOK, body: page}, err
 	}
 }

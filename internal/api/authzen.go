@@ -105,14 +105,16 @@ func (a *api) evaluate(r *http.Request, caller auth.Caller, wait waiter) (reply,
 	}
 	var batch evaluations
 	text, err := wire.UTF8(body.Bytes())
-	if err == nil {
+	if err == nil && r.URL.Path == evaluationPath {
+		err = json.Unmarshal(text, &batch.evaluation)
+	} else if err == nil {
 		err = json.Unmarshal(text, &batch)
 	}
 	if err != nil {
 		return reply{}, fault.List{decodingFault(err)}
 	}
 	options := decide.Options{MayTake: wait.extend, Trace: traceOf(r)}
-	if r.URL.Path == evaluationPath || len(batch.Evaluations) == 0 {
+	if len(batch.Evaluations) == 0 {
 		result, err := a.evaluateOne(r, caller, batch.evaluation, options)
 		return reply{status: http.StatusOK, body: result}, err
 	}

@@ -53,12 +53,12 @@ func TestBadWriteChangesNothing(t *testing.T) {
 	s.With("If-None-Match", "*").Do("PUT "+global, allowDeploy).Want(412)
 	s.Do("PUT "+global, `{"deny": ["bash(a\u200e *)", "bash(a\u2009*)", "bash(git push \u2013force)"]}`).Want(400, "U+200E", "U+2009", "U+2013")
 	s.Do("PUT /api/v2/tools/mcp_*", `{"enabled": false}`).Want(400, "wildcard")
-	s.Loosely().Do("PUT "+global+"?dryRun=true", `{deny: ['kubectl delete *']}`).Want(200, "bash(...)")
+	s.Loosely().Do("PUT "+global+"?dryRun=true", `{deny: ['kubectl delete *']}`).Want(200, "bash(kubectl delete *)")
 	s.Do("PUT "+global+"?dryRun=perhaps", allowDeploy).Want(400, "dryRun")
 	s.Do("PUT "+global+"?dryRun=true", allowDeploy).Want(200, "Deploy")
 	s.Loosely().Do("PUT "+global+"?dry_run", allowDeploy).Want(200, "Deploy")
 	s.Do("DELETE "+global+"?dryRun=true", "").Want(204)
-	if after := s.Do("GET "+global, "").Want(200, before.Body); after.Header.Get("ETag") != before.Header.Get("ETag") {
+	if after := s.Do("GET "+global, "").Want(200, before.Field("permissions")); after.Header.Get("ETag") != before.Header.Get("ETag") {
 		t.Error("the ETag changed")
 	}
 }
@@ -123,12 +123,12 @@ func advance(s *pdptest.Server, by time.Duration) {
 func TestExpiry(t *testing.T) {
 	s := pdptest.Start(t)
 	s.Do("PUT "+thread, `{"allow": ["Deploy", {"pattern": "Old", "expiresAt": "2001-01-01T00:00:00Z"}], "ttl": "1h"}`).
-		Want(200, `"warnings":["allow[1]: expired`)
+		Want(200, `allow[1]: Old expired`)
 	s.Do("POST /decide", callDeploy).Want(200, allowed)
 	advance(s, time.Hour)
 	s.Do("POST /decide", callDeploy).Want(200, asked)
 	s.Do("GET "+thread, "").Want(200, `{"allow":[]}`)
-	s.Do("PATCH "+thread, `{"add": {"allow": ["Other"]}}`).Want(200, `{"allow":["Other"]}`)
+	s.Do("PATCH "+thread, `{"add": {"allow": ["Other"]}}`).Want(200, `{"allow":["Other"],`)
 }
 
 func TestUsersAllowsAreCapped(t *testing.T) {

@@ -91,6 +91,9 @@ var access = map[string]struct{ roles, body string }{
 	"GET /api/v1/approvals/{threadId}/{id}":           {"runtime " + readers, ""},
 	"POST /api/v1/approvals/{threadId}/{id}/decision": {"admin", `{"decision": "reject"}`},
 
+	"GET /api/v2/documents":                     {readers, ""},
+	"POST /api/v2/documents":                    {"admin", `{"value": []}`},
+	"GET /api/v2/lint":                          {readers, ""},
 	"GET /api/v2/audit":                         {readers, ""},
 	"GET /api/v2/audit?format=jsonl":            {readers, ""},
 	"GET /api/v2/audit/verify":                  {readers, ""},

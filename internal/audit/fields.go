@@ -30,6 +30,7 @@ var fields = [...]field{
 	{name: "event", indexed: true, folded: true, of: func(r *Record) string { return string(r.Event) }},
 	{name: "caller", indexed: true, of: func(r *Record) string { return r.Caller }},
 	{name: "decision", indexed: true, folded: true, of: func(r *Record) string { return r.Decision }},
+	{name: "runMode", indexed: true, folded: true, of: func(r *Record) string { return r.RunMode }},
 	{name: "source", folded: true, of: func(r *Record) string { return string(r.Source) }},
 	{name: "spanId", folded: true, of: func(r *Record) string { return r.SpanID }},
 	{name: "toolUseId", of: func(r *Record) string { return r.ToolUseID }},

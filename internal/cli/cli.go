@@ -23,6 +23,8 @@ type Process struct {
 	Executable     string
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
+
+	coloured bool
 }
 
 // Run carries out a command line and returns its exit code.
@@ -33,7 +35,23 @@ func Run(ctx context.Context, process Process) int {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(serveCommand(process), runtimes.Command(process.Env), installCommand(process), doctorCommand(process), auditCommand(process))
+	process.coloured = process.isTerminal(process.Stdout) && process.Env.Get("NO_COLOR") == "" && process.Env.Get("TERM") != "dumb"
+	for _, group := range []struct {
+		title    string
+		commands []func(Process) *cobra.Command
+	}{
+		{"The service and its agents:", []func(Process) *cobra.Command{serveCommand, installCommand, doctorCommand, hookCommand}},
+		{"Writing policy:", []func(Process) *cobra.Command{presetCommand, importCommand, checkCommand, testCommand, lintCommand, replayCommand, suggestCommand}},
+		{"Publishing it:", []func(Process) *cobra.Command{diffCommand, applyCommand, exportCommand, historyCommand}},
+		{"Daily work:", []func(Process) *cobra.Command{approvalsCommand, auditCommand, tokenCommand}},
+	} {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
+		for _, build := range group.commands {
+			command := build(process)
+			command.GroupID = group.title
+			root.AddCommand(command)
+		}
+	}
 	root.SetArgs(process.Args)
 	root.SetIn(process.Stdin)
 	root.SetOut(process.Stdout)
@@ -42,9 +60,13 @@ func Run(ctx context.Context, process Process) int {
 	if code, isResult := errors.AsType[exitCode](err); isResult || err == nil {
 		return int(code)
 	}
-	fmt.Fprintln(process.Stderr, "pdp:", err)
+	for line := range strings.SplitSeq(err.Error(), "\n") {
+		fmt.Fprintln(process.Stderr, "pdp:", plain(line))
+	}
 	return int(exitError)
 }
+
+func hookCommand(process Process) *cobra.Command { return runtimes.Command(process.Env) }
 
 // An exitCode ends a command that has already printed its result.
 type exitCode int
@@ -52,6 +74,7 @@ type exitCode int
 const (
 	exitFindings exitCode = 1
 	exitError    exitCode = 2
+	exitAsk      exitCode = 3
 )
 
 func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) }

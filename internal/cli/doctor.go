@@ -47,10 +47,7 @@ func doctorCommand(process Process) *cobra.Command {
 				fmt.Fprintf(w, "%-4s  %s: %s\n", c.State, c.Subject, plain(c.Detail))
 			}
 		})
-		if err == nil && slices.ContainsFunc(checks, func(c check) bool { return c.State == failed }) {
-			return exitFindings
-		}
-		return err
+		return findings(slices.ContainsFunc(checks, func(c check) bool { return c.State == failed }), err)
 	}
 	return command
 }
@@ -90,10 +87,11 @@ func (p Process) checkService(ctx context.Context) (checks []check) {
 
 	// A call with no tool is refused only after the token has passed, and leaves no record.
 	_, _, err = client.Call[struct{}](ctx, service, client.Request{Method: http.MethodPost, Path: "/decide", Body: []byte("{}")})
+	admin, _ := isAdmin(ctx, service) // The call above has failed for the same cause.
 	switch refusal, _ := errors.AsType[*client.Error](err); {
 	case refusal == nil || refusal.Status != http.StatusBadRequest:
 		return append(checks, check{failed, "token", fmt.Sprint("it cannot ask for verdicts: ", err)})
-	case isAdmin(ctx, service):
+	case admin:
 		return append(checks, check{warned, "token", "it is an admin's, with which an agent could change its own policy: pdp install saves a runtime token"})
 	}
 	return append(checks, check{passed, "token", "it is a runtime token"})
@@ -104,7 +102,8 @@ func (p Process) checkHooks() (checks []check) {
 	for _, r := range runtimes.All() {
 		target, found := install.For(r), len(checks)
 		userFile, _ := target.UserFile(p.Env.Home(), p.Env.Get) // With no home folder, there is no such file.
-		for _, path := range []string{userFile, target.ProjectFile()} {
+		var off []check
+		for _, path := range []string{userFile, target.ProjectFile(), strings.TrimSuffix(target.ProjectFile(), ".json") + ".local.json"} {
 			content, err := install.Read(path)
 			installed, faults := false, []string(nil)
 			if err == nil {
@@ -117,10 +116,14 @@ func (p Process) checkHooks() (checks []check) {
 				checks = append(checks, check{failed, r.Name, path + ": " + strings.Join(faults, "; ") + " (pdp install " + r.Name + " writes the hook anew)"})
 			case installed:
 				checks = append(checks, check{passed, r.Name, "installed in " + path})
+			case slices.Contains(faults, install.SwitchedOff):
+				off = append(off, check{failed, r.Name, path + ": " + install.SwitchedOff})
 			}
 		}
 		if len(checks) == found {
 			checks = append(checks, check{skipped, r.Name, "not installed"})
+		} else {
+			checks = append(checks, off...)
 		}
 	}
 	return checks

@@ -3,24 +3,16 @@ package cli
 import (
 	"bytes"
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"time"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 
-	"pdp/internal/client"
 	"pdp/internal/install"
-	"pdp/internal/policy"
 	"pdp/internal/runtimes"
 )
 
@@ -41,7 +33,7 @@ func installCommand(process Process) *cobra.Command {
 	command := runtimes.TakesRuntime(&cobra.Command{
 		Use:   "install",
 		Short: "Put pdp's hook into an agent runtime's settings",
-		Long: `Put pdp's hook into a runtime's settings, keeping all else there and a backup beside the file.
+		Long: `Put pdp's hook into a runtime's settings, keeping all else there and a backup of the file.
 
 PDP_URL, PDP_TOKEN, PDP_AGENT and PDP_RUN_MODE are saved in ~/.config/pdp/config.json, never
 in the runtime's settings. An agent can read that file, so in place of an admin token
@@ -92,7 +84,12 @@ a new runtime token is saved.`,
 		} else {
 			done.Todo = append(append(done.Todo, target.Todo...), "Run pdp doctor.")
 		}
-		if err := done.write(before, after); err != nil {
+		backupAs := done.File
+		if project {
+			// The file may hold secrets, and what keeps it out of git would not cover a copy.
+			backupAs = filepath.Join(filepath.Dir(process.Env.ConfigPath()), "backups", r.Name)
+		}
+		if err := done.write(before, after, backupAs); err != nil {
 			return err
 		}
 		return out.show(done, done.print)
@@ -115,12 +112,12 @@ func (p Process) setup() install.Setup {
 	return install.Setup{Program: program, Timeout: runtimes.DefaultTimeout, Windows: runtime.GOOS == "windows"}
 }
 
-func (i *installation) write(before, after []byte) (err error) {
+func (i *installation) write(before, after []byte, backupAs string) (err error) {
 	if !i.Changed {
 		return nil
 	}
 	if len(before) > 0 {
-		if i.Backup, err = install.Backup(i.File, before); err != nil {
+		if i.Backup, err = install.Backup(backupAs, before); err != nil {
 			return err
 		}
 	}
@@ -142,78 +139,4 @@ func (i *installation) print(w io.Writer) {
 	for _, todo := range i.Todo {
 		fmt.Fprintln(w, "To do:", todo)
 	}
-}
-
-// saveConnection keeps what the hook needs in the user's own file.
-func (p Process) saveConnection(ctx context.Context, done *installation) error {
-	saved, err := p.Env.SavedConfig()
-	if err != nil {
-		return err
-	}
-	next, err := p.Env.Config()
-	if err == nil {
-		err = checkMode(next)
-	}
-	if err != nil {
-		return err
-	}
-	if service, err := p.Env.ConnectTo(next.URL, next.Token); errors.Is(err, client.ErrNoToken) {
-		done.Todo = append(done.Todo, "Set PDP_URL and PDP_TOKEN, and run this again. Until then every tool call is denied.")
-	} else if err != nil {
-		return err
-	} else if isAdmin(ctx, service) {
-		if next.URL = service.URL; next.URL == saved.URL && saved.Token != "" && saved.Token != next.Token {
-			next.Token = saved.Token
-		} else if next.Token, err = issueRuntimeToken(ctx, service, next); err != nil {
-			return err
-		}
-		done.Notes = append(done.Notes, "The hook has a runtime token of its own, since an agent must not hold an admin's.")
-	}
-	if next == saved {
-		return nil
-	}
-	if p.Env.ConfigPath() == "" {
-		return errors.New("there is no home folder to save the token in: set PDP_CONFIG")
-	}
-	content, err := json.Marshal(next, jsontext.WithIndent("  "))
-	if err != nil {
-		return err
-	}
-	done.Notes = append(done.Notes, "Saved the connection in "+p.Env.ConfigPath())
-	return install.Replace(p.Env.ConfigPath(), append(content, '\n'), 0o600)
-}
-
-func checkMode(config client.Config) error {
-	_, err := policy.ParseMode(cmp.Or(config.RunMode, "Review"))
-	return err
-}
-
-// probeTimeout keeps a service that is down from holding up what can be done without it.
-const probeTimeout = 5 * time.Second
-
-func isAdmin(ctx context.Context, service *client.Client) bool {
-	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
-	defer cancel()
-	_, _, err := client.Call[struct{}](ctx, service, client.Request{Path: "/api/v2/tokens"})
-	return err == nil
-}
-
-func issueRuntimeToken(ctx context.Context, service *client.Client, config client.Config) (string, error) {
-	host, _ := os.Hostname() // The name only helps to tell tokens apart.
-	body, err := json.Marshal(tokenRequest{Name: "pdp hook on " + host, Role: "runtime", AgentName: config.Agent, RunMode: cmp.Or(config.RunMode, "Review")})
-	if err != nil {
-		return "", err
-	}
-	issued, _, err := client.Call[struct {
-		Token string `json:"token"`
-	}](ctx, service, client.Request{Method: http.MethodPost, Path: "/api/v2/tokens", Body: body})
-	return issued.Token, err
-}
-
-type tokenRequest struct {
-	Name      string `json:"name"`
-	Role      string `json:"role"`
-	TTL       string `json:"ttl,omitzero"`
-	AgentName string `json:"agentName,omitzero"`
-	RunMode   string `json:"runMode,omitzero"`
 }

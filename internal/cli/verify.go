@@ -18,12 +18,6 @@ import (
 	"pdp/internal/store"
 )
 
-func auditCommand(process Process) *cobra.Command {
-	command := &cobra.Command{Use: "audit", Short: "Work with the audit log"}
-	command.AddCommand(verifyCommand(process))
-	return command
-}
-
 func verifyCommand(process Process) *cobra.Command {
 	var heads []string
 	var databaseURL, dataDir string
@@ -64,21 +58,13 @@ database named, it has that service do the reading.`,
 		if err == nil {
 			err = out.show(report, func(w io.Writer) { printReport(w, report) })
 		}
-		if err == nil && !report.OK {
-			return exitFindings
-		}
-		return err
+		return findings(!report.OK, err)
 	}
 	return command
 }
 
 func (p Process) verifyRemotely(ctx context.Context, heads []string) (audit.Report, error) {
-	service, err := p.Env.Connect()
-	if err != nil {
-		return audit.Report{}, err
-	}
-	report, _, err := client.Call[audit.Report](ctx, service, client.Request{Path: "/api/v2/audit/verify", Query: url.Values{"head": heads}})
-	return report, err
+	return call[audit.Report](ctx, p, client.Request{Path: "/api/v2/audit/verify", Query: url.Values{"head": heads}})
 }
 
 func (p Process) verifyDirectly(ctx context.Context, databaseURL, dataDir string, heads []string, retention time.Duration) (_ audit.Report, err error) {

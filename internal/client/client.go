@@ -2,6 +2,7 @@
 package client
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"context"
@@ -11,6 +12,8 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/go-json-experiment/json"
 )
@@ -33,7 +36,13 @@ func New(address, token string) (*Client, error) {
 		// The address is not quoted, since it may hold a password.
 		return nil, errors.New("the service's address (PDP_URL) must look like https://pdp.example.com, with no user or query")
 	}
+	var transport http.RoundTripper
+	if u.Scheme == "http" {
+		// A proxy from the environment would see the token, and could answer in the service's place.
+		transport = new(http.Transport)
+	}
 	return &Client{URL: strings.TrimRight(address, "/"), token: token, http: &http.Client{
+		Transport: transport,
 		// A redirect would turn a write into a GET, whose 200 would pass for success.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}, nil
@@ -100,4 +109,26 @@ func Call[T any](ctx context.Context, c *Client, r Request) (reply T, etag strin
 		}
 	}
 	return reply, response.Header.Get("ETag"), nil
+}
+
+// Stream decodes a reply of JSON Lines one by one. visit must not keep what it is given.
+func Stream[T any](ctx context.Context, c *Client, r Request, visit func(*T) error) error {
+	response, err := c.Open(ctx, r)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	// The service has checked these for duplicate keys.
+	decoder := jsontext.NewDecoder(bufio.NewReaderSize(response.Body, 64<<10), jsontext.AllowDuplicateNames(true))
+	for item := new(T); ; {
+		*item = *new(T)
+		if err := json.UnmarshalDecode(decoder, item); err == io.EOF { //nolint:errorlint // Only the bare error is a clean end.
+			return nil
+		} else if err != nil {
+			return fmt.Errorf("the reply from %s broke off: %w", c.URL, err)
+		}
+		if err := visit(item); err != nil {
+			return err
+		}
+	}
 }

@@ -49,7 +49,9 @@ func (e Environment) SavedConfig() (saved Config, _ error) {
 		// The cause could quote the token.
 		return Config{}, fmt.Errorf("%s must be a JSON object of texts, with no keys but url, token, agent and runMode", e.ConfigPath())
 	}
-	saved.URL, saved.Token = strings.TrimSpace(saved.URL), strings.TrimSpace(saved.Token)
+	for _, field := range []*string{&saved.URL, &saved.Token, &saved.Agent, &saved.RunMode} {
+		*field = strings.TrimSpace(*field)
+	}
 	return saved, nil
 }
 
@@ -63,6 +65,9 @@ func (e Environment) Config() (Config, error) {
 	// A project can set the environment, and must not get the saved token sent to a place of its own.
 	if config.Token == "" && strings.TrimRight(config.URL, "/") == strings.TrimRight(saved.URL, "/") {
 		config.Token = saved.Token
+	}
+	if err == nil && config.Token == "" && saved.Token != "" {
+		err = fmt.Errorf("there is no token for PDP_URL: that in %s is for another address, so set PDP_TOKEN too", e.ConfigPath())
 	}
 	return config, err
 }

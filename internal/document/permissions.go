@@ -3,7 +3,6 @@ package document
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"pdp/internal/lazy"
@@ -43,8 +42,8 @@ func (r RuleReader) Read(body []byte) (Rules, error) {
 		return Rules{}, err
 	}
 	keys := append(slices.Clone(listKeys), "ttl", "expiresAt")
-	// A reply can be sent back as it is, so its warnings are passed over.
-	holder, fields := root, root.Object(append(slices.Clone(keys), "permissions", "warnings")...)
+	// A reply can be sent back as it is, so its warnings are passed over. Tests are for pdp test.
+	holder, fields := root, root.Object(append(slices.Clone(keys), "permissions", "warnings", "tests")...)
 	if wrapper := fields["permissions"]; wrapper.Given() {
 		holder, fields = wrapper, unwrap(fields, wrapper.Object(keys...), keys)
 	}
@@ -101,10 +100,6 @@ func (r RuleReader) readLists(holder Value, fields Fields) Rules {
 			if r.NamedToolsOnly && rule.Pattern != "" && !policy.NamesTool(rule.Pattern) {
 				item.Fault("%.80q does not name a tool: only an admin may allow every tool", rule.Pattern)
 			}
-			if tool, _, _ := strings.Cut(rule.Pattern, "("); strings.Contains(strings.TrimSpace(tool), " ") {
-				rules.Warnings = append(rules.Warnings, fmt.Sprintf("%s: %.80q is read as a tool's name; a shell command is written bash(...)", item.place, tool))
-			}
-			r.warnIfPast(&rules, item, rule.ExpiresAt)
 			*target = append(*target, rule)
 		}
 	}

@@ -209,3 +209,11 @@ func alternatives[T ~string](options []T) string {
 	}
 	return spelled.String()
 }
+
+// Keys lists an object's keys as they are written.
+func (v Value) Keys() (keys []string) {
+	for _, member := range v.members() {
+		keys = append(keys, member.node.key)
+	}
+	return keys
+}

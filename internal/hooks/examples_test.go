@@ -61,7 +61,11 @@ func TestExamples(t *testing.T) {
 			}
 			s := start(t)
 			put := func(edit func(string) string) {
-				s.With("Content-Type", "application/yaml").Do("PUT "+hooksPath+name, edit(string(text))).Want(http.StatusOK).Without("warnings")
+				reply := s.With("Content-Type", "application/yaml").Do("PUT "+hooksPath+name, edit(string(text))).Want(http.StatusOK)
+				// That one is only advice, and fails open on purpose.
+				if name != "ls-to-listdir" {
+					reply.Without("warnings")
+				}
 			}
 			put(strings.Clone)
 			checks[name](s, put)

@@ -135,8 +135,8 @@ func (h *Hook) compileMatcher(faults *fault.List) {
 
 var errSlowMatcher = errors.New("its matcher took too long")
 
-// matches reports whether the hook is meant for a tool.
-func (h *Hook) matches(tool string) (bool, error) {
+// Matches reports whether the hook is meant for a tool.
+func (h *Hook) Matches(tool string) (bool, error) {
 	if h.matcher == nil || !h.event.HasTool() {
 		return h.Matcher == "*" || !h.event.HasTool(), nil
 	}
@@ -155,8 +155,8 @@ func (h *Hook) Limit() time.Duration {
 	return time.Duration(cmp.Or(h.Timeout, defaultTimeout)) * time.Second
 }
 
-// overrides reports whether the hook's allow or ask beats a global deny.
-func (h *Hook) overrides(profile policy.Profile) bool {
+// Overrides reports whether the hook's allow or ask beats a global deny.
+func (h *Hook) Overrides(profile policy.Profile) bool {
 	if h.OverridePolicy != nil {
 		return *h.OverridePolicy
 	}
@@ -164,7 +164,8 @@ func (h *Hook) overrides(profile policy.Profile) bool {
 	return profile == policy.ProfileAzure && h.Type != Prompt
 }
 
-func (h *Hook) blocksOnFailure(profile policy.Profile) bool {
+// BlocksOnFailure reports whether the hook fails closed.
+func (h *Hook) BlocksOnFailure(profile policy.Profile) bool {
 	if h.FailMode != "" {
 		return h.FailMode != FailAllow
 	}

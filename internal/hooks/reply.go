@@ -119,7 +119,7 @@ func (h *Hook) interpret(exitCode int, stdout, stderr []byte, profile policy.Pro
 	if reflect.ValueOf(out).IsZero() && bytes.ContainsRune(stdout, ':') {
 		return reply{}, errNoVerdict
 	}
-	r, err := out.reply(h.overrides(profile))
+	r, err := out.reply(h.Overrides(profile))
 	if err == nil && r.outcome == Asked && (h.event == PostToolUse || h.event == Stop) {
 		return reply{}, errLateAsk
 	}
@@ -175,7 +175,7 @@ func (out *output) reply(overrides bool) (reply, error) {
 func (h *Hook) limit(r reply, profile policy.Profile) reply {
 	r.reason = strings.ToValidUTF8(strings.TrimSpace(r.reason[:min(len(r.reason), maxReason)]), "")
 	// A model reads text that the agent controls, so by default it can only tighten.
-	if h.event != PreToolUse || h.Type == Prompt && !h.overrides(profile) {
+	if h.event != PreToolUse || h.Type == Prompt && !h.Overrides(profile) {
 		r.input, r.substituteResult = nil, nil
 		if r.outcome == Allowed {
 			r.outcome = NoOpinion

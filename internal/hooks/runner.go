@@ -146,7 +146,7 @@ func (r *Runner) Try(ctx context.Context, h *Hook, o *Occasion) (Trial, error) {
 	if err != nil {
 		return Trial{}, err
 	}
-	matched, err := h.matches(o.Call.Tool)
+	matched, err := h.Matches(o.Call.Tool)
 	run := r.run(ctx, step{h, err}, o, c)
 	return Trial{Run: run.Run, Matched: matched, ExitCode: run.result.ExitCode, Output: string(run.result.Stdout), Stderr: string(run.result.Stderr)}, nil
 }

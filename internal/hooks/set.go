@@ -22,6 +22,14 @@ func (d *Definition) Compile() (*Hook, error) {
 // A Set holds the hooks of one level, in the order in which they run. It is immutable; nil is empty.
 type Set struct{ hooks []*Hook }
 
+// All returns the hooks, which the caller must not change.
+func (s *Set) All() []*Hook {
+	if s == nil {
+		return nil
+	}
+	return s.hooks
+}
+
 // NewSet orders agent-level hooks by name.
 func NewSet(byName map[string]*Hook) *Set {
 	set := &Set{}
@@ -36,8 +44,8 @@ func NewSet(byName map[string]*Hook) *Set {
 // Compile compiles a custom agent's hooks, which run in list order.
 func (a *Agent) Compile() (*Set, error) {
 	set := &Set{}
-	for event, specs := range a.Properties.Hooks {
-		for i, spec := range specs {
+	for _, event := range slices.Sorted(maps.Keys(a.Properties.Hooks)) {
+		for i, spec := range a.Properties.Hooks[event] {
 			h, err := Compile(cmp.Or(spec.Name, fmt.Sprintf("%s/%s[%d]", a.Name, event, i)), event, spec)
 			if err != nil {
 				return nil, err
@@ -73,7 +81,7 @@ func (s Scope) Plan(event Event, tool string) (plan Plan) {
 			if h.event != event || h.onDemand && (s.Active == nil || !slices.Contains(s.Active.Names, h.Name)) {
 				continue
 			}
-			if matched, err := h.matches(tool); matched || err != nil {
+			if matched, err := h.Matches(tool); matched || err != nil {
 				plan = append(plan, step{h, err})
 			}
 		}

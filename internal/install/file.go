@@ -17,7 +17,7 @@ func Read(path string) ([]byte, error) {
 	return content, err
 }
 
-// Backup saves a file's content beside it under a new name, which it returns.
+// Backup saves a file's content under a new name that starts with path, which it returns.
 func Backup(path string, content []byte) (string, error) {
 	return writeNew(path+".pdp-backup-*", content, 0o600)
 }
@@ -26,12 +26,11 @@ func Backup(path string, content []byte) (string, error) {
 func Replace(path string, content []byte, mode fs.FileMode) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
+	} else if _, err := os.Readlink(path); err == nil {
+		return errors.New(path + " is a link that leads nowhere")
 	}
 	if info, err := os.Stat(path); err == nil {
 		mode = cmp.Or(mode, info.Mode().Perm())
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
-		return err
 	}
 	next, err := writeNew(path+".*", content, cmp.Or(mode, 0o644))
 	if err == nil {
@@ -43,6 +42,9 @@ func Replace(path string, content []byte, mode fs.FileMode) error {
 }
 
 func writeNew(pattern string, content []byte, mode fs.FileMode) (path string, _ error) {
+	if err := os.MkdirAll(filepath.Dir(pattern), 0o750); err != nil {
+		return "", err
+	}
 	file, err := os.CreateTemp(filepath.Dir(pattern), filepath.Base(pattern))
 	if err != nil {
 		return "", err

@@ -13,6 +13,9 @@ import (
 	"pdp/internal/runtimes"
 )
 
+// SwitchedOff is a fault even in a file that does not hold the hook.
+const SwitchedOff = "the file switches all hooks off"
+
 // Inspect reports whether a settings file has the hook, and what would let a call past it.
 func (t Target) Inspect(content []byte, s Setup) (installed bool, faults []string, _ error) {
 	file, err := parseSettings(content)
@@ -55,7 +58,7 @@ func (t Target) Inspect(content []byte, s Setup) (installed bool, faults []strin
 		}
 	}
 	if switches.DisableAll || switches.Config.Enabled != nil && !*switches.Config.Enabled {
-		faults = append(faults, "the file switches all hooks off")
+		faults = append(faults, SwitchedOff)
 	}
 	return installed, slices.Compact(faults), nil
 }
@@ -75,6 +78,9 @@ func (t Target) faultsOf(h handler, e event) (faults []string) {
 	t.fill(&least, "", timeout, !e.stops)
 	if given := h.Timeout + h.TimeoutSec; given > 0 && given <= least.Timeout+least.TimeoutSec {
 		faults = append(faults, e.name+" times out before the hook has answered")
+	}
+	if h.Async {
+		faults = append(faults, e.name+" is async, so its answer is not waited for")
 	}
 	if least.OnFailure != "" && h.OnFailure != least.OnFailure || least.FailClosed && !h.FailClosed {
 		faults = append(faults, e.name+" does not fail closed")

@@ -97,3 +97,20 @@ func TestAFileThatIsNotUnderstoodIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestCommentsAndWrappedHooksStay(t *testing.T) {
+	target, s := install.For(runtimes.All()[0]), setup(t)
+	content := `{"theme": "x", // one
+		"hooks": { // two
+		"Stop": [ // three
+		], "PreToolUse": [{"hooks": [{"command": "pdp hook claude && ./mine.sh"}, // four
+			{"command": /* five */ "pdp hook claude"}, {"command": "A=b /bin/pdp hook claude"}, {"command": "pdpa hook claude"}]}]}}`
+	for _, remove := range []bool{false, true} {
+		content = merge(t, target, content, s, remove)
+		for _, want := range []string{"// one", "// two", "// three", "// four", "/* five */", "mine.sh", "A=b", "pdpa"} {
+			if !strings.Contains(content, want) || strings.Contains(content, `"pdp hook claude"`) {
+				t.Errorf("%s, in %s", want, content)
+			}
+		}
+	}
+}

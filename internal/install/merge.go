@@ -95,24 +95,57 @@ func (t Target) entry(e event, s Setup) hujson.Value {
 
 // strip takes our handlers out of an event's list, and the groups that held nothing else.
 func (t Target) strip(list *hujson.Array, s Setup) (removed []handler) {
-	list.Elements = slices.DeleteFunc(list.Elements, func(element hujson.Value) bool {
-		if h := handlerOf(element); t.owns(h, s) {
-			removed = append(removed, h)
-			return true
+	var kept []hujson.Value
+	var comments hujson.Extra
+	for _, element := range list.Elements {
+		found, gone := t.stripFrom(element, s)
+		if removed = append(removed, found...); gone {
+			comments = append(comments, commentsIn(element)...)
+		} else {
+			element.BeforeExtra, comments = append(comments, element.BeforeExtra...), nil
+			kept = append(kept, element)
 		}
-		object, isObject := element.Value.(*hujson.Object)
-		if !isObject {
-			return false
-		}
-		inner, err := member(object, "hooks", new(hujson.Array), false)
-		if err != nil {
-			return false
-		}
-		found := t.strip(inner, s)
-		removed = append(removed, found...)
-		return len(found) > 0 && len(inner.Elements) == 0
-	})
+	}
+	list.Elements, list.AfterExtra = kept, append(comments, list.AfterExtra...)
 	return removed
+}
+
+func (t Target) stripFrom(element hujson.Value, s Setup) (removed []handler, gone bool) {
+	if h := handlerOf(element); t.owns(h, s) {
+		return []handler{h}, true
+	}
+	object, isObject := element.Value.(*hujson.Object)
+	if !isObject {
+		return nil, false
+	}
+	inner, err := member(object, "hooks", new(hujson.Array), false)
+	if err != nil {
+		return nil, false
+	}
+	removed = t.strip(inner, s)
+	return removed, len(removed) > 0 && len(inner.Elements) == 0
+}
+
+// commentsIn gathers the comments in and around values that are about to go.
+func commentsIn(values ...hujson.Value) (comments hujson.Extra) {
+	keep := func(extra hujson.Extra) {
+		if !extra.IsStandard() {
+			comments = append(comments, extra...)
+		}
+	}
+	for _, value := range values {
+		for v := range value.All() {
+			keep(v.BeforeExtra)
+			switch composite := v.Value.(type) {
+			case *hujson.Object:
+				keep(composite.AfterExtra)
+			case *hujson.Array:
+				keep(composite.AfterExtra)
+			}
+			keep(v.AfterExtra)
+		}
+	}
+	return comments
 }
 
 // Merge returns a settings file's content with the hook in it or, if remove is
@@ -163,10 +196,11 @@ func (t Target) removeFrom(root, hooks *hujson.Object, s Setup) {
 	count := len(hooks.Members)
 	hooks.Members = slices.DeleteFunc(hooks.Members, func(m hujson.ObjectMember) bool {
 		list, isList := m.Value.Value.(*hujson.Array)
-		return isList && len(t.strip(list, s)) > 0 && len(list.Elements) == 0
+		return isList && len(t.strip(list, s)) > 0 && len(list.Elements) == 0 && commentsIn(m.Name, m.Value) == nil
 	})
 	// The files that have a version need their hooks too.
-	if at := indexOf(root, "hooks"); count > 0 && len(hooks.Members) == 0 && t.grouped {
+	if at := indexOf(root, "hooks"); count > 0 && len(hooks.Members) == 0 && t.grouped &&
+		commentsIn(root.Members[at].Name, root.Members[at].Value) == nil {
 		root.Members = slices.Delete(root.Members, at, at+1)
 	}
 }

@@ -3,10 +3,12 @@ package install
 
 import (
 	"fmt"
+	"path"
 	"path/filepath"
 	"strings"
 	"time"
 
+	"pdp/internal/lazy"
 	"pdp/internal/runtimes"
 	"pdp/internal/shell"
 )
@@ -47,6 +49,7 @@ type handler struct {
 	TimeoutSec int64  `json:"timeoutSec,omitzero"`
 	OnFailure  string `json:"onFailure,omitzero"`
 	FailClosed bool   `json:"failClosed,omitzero"`
+	Async      bool   `json:"async,omitzero"`
 }
 
 func seconds(d time.Duration) int64 { return int64(d.Round(time.Second) / time.Second) }
@@ -154,14 +157,20 @@ func (t Target) handler(e event, s Setup) (h handler) {
 	return h
 }
 
-// owns reports whether a handler is pdp's hook for this runtime, whoever wrote it.
+// hookCommand is a program, its hook command with flags, and nothing else but what handler puts after it.
+var hookCommand = lazy.Regexp(`^((?:'[^']*'|\\')+|"[^"]*"|[^\s'"|&;]+) hook (\w+)(?: [\w.=-]+)*(?: \|\| (?:true|\{ echo '[^']*' >&2; exit 2; \}))?$`)
+
+// owns reports whether a handler is just pdp's hook for this runtime, whoever wrote it.
 func (t Target) owns(h handler, s Setup) bool {
 	program, found := h.program(t)
-	name := filepath.Base(filepath.ToSlash(program))
-	return found && (program == s.Program || strings.HasPrefix(name, "pdp") && !strings.Contains(name, " "))
+	name := strings.TrimSuffix(path.Base(strings.ReplaceAll(program, `\`, "/")), ".exe")
+	return found && (program == s.Program || name == "pdp" || name == "pdp-lite")
 }
 
 func (h handler) program(t Target) (_ string, found bool) {
-	program, _, found := strings.Cut(h.Command+h.Bash+" ", " hook "+t.Name+" ")
-	return strings.ReplaceAll(strings.Trim(program, `'"`), `'\''`, "'"), found
+	parts := hookCommand().FindStringSubmatch(strings.TrimSpace(h.Command + h.Bash))
+	if parts == nil || parts[2] != t.Name {
+		return "", false
+	}
+	return strings.ReplaceAll(strings.Trim(parts[1], `'"`), `'\''`, "'"), true
 }

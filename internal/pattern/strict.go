@@ -172,5 +172,7 @@ func moveFlags(inv *shell.Invocation, end int, order []int) []int {
 
 // movable reports whether a flag means the same wherever it stands.
 func movable(inv *shell.Invocation, use *shell.FlagUse) bool {
-	return !use.Unsure && (use.Global() || use.End <= inv.SubcommandEnd())
+	// In a cluster, the letter that takes the next word answers for it.
+	ownsItsWords := use.End == use.At+1 || use.Values != nil
+	return !use.Unsure && ownsItsWords && (use.Global() || use.End <= inv.SubcommandEnd())
 }

@@ -8,7 +8,7 @@ import (
 // A ruleList holds the rules of one effect, filed so that a call meets few
 // that cannot match it. A nil list is empty.
 type ruleList struct {
-	size int
+	all []*rule
 	// bare rules have no argument; the others are in withArgument.
 	bare, withArgument byTool
 	// The remaining fields file the rules with an argument for shell tools.
@@ -42,9 +42,15 @@ func (b *byTool) add(r *rule) {
 	}
 }
 
+func (l *ruleList) rules() []*rule {
+	if l == nil {
+		return nil
+	}
+	return l.all
+}
+
 func (l *ruleList) add(r *rule) {
-	r.order = l.size
-	l.size++
+	r.order, l.all = len(l.all), append(l.all, r)
 	var keys []pattern.Key
 	switch {
 	case r.strict != nil:

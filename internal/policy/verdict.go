@@ -1,6 +1,10 @@
 package policy
 
-import "github.com/go-json-experiment/json/jsontext"
+import (
+	"fmt"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
 
 // A Decision answers a call. The zero value denies, and a greater value is looser.
 type Decision uint8
@@ -25,6 +29,16 @@ func (d Decision) String() string {
 
 // MarshalText spells the decision as the API does.
 func (d Decision) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
+
+// UnmarshalText refuses any other word.
+func (d *Decision) UnmarshalText(text []byte) error {
+	for *d = Allow; d.String() != string(text); *d-- {
+		if *d == Deny {
+			return fmt.Errorf("%.40q is not a decision", text)
+		}
+	}
+	return nil
+}
 
 // A Source names the control that decided.
 type Source string

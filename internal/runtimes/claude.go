@@ -57,12 +57,15 @@ func claude() Runtime {
 		adapt: func(p *payload, e *event) error {
 			// In the other modes nobody may be there, and an ask has been seen to pass unasked.
 			e.prompts, e.rewrites = slices.Contains([]string{"", "default", "plan", "acceptEdits"}, p.PermissionMode), true
+			e.unguarded = p.PermissionMode == "bypassPermissions"
 			return nil
 		},
 		render: func(e *event, a answer) any {
 			if a.verdict == noOpinion && a.input != nil {
 				// A rewrite needs an allow or an ask beside it, and an allow would skip the prompt.
-				a.verdict, a.reason = ask, "pdp has rewritten this call."
+				if a.verdict, a.reason = ask, "pdp has rewritten this call."; e.unguarded {
+					a.verdict = allow
+				}
 			}
 			out := standardOutput(e, a)
 			if e.Stage == After && a.verdict == deny && e.Succeeded == nil {

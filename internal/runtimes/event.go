@@ -74,6 +74,8 @@ type event struct {
 	prompts, rewrites bool
 	// judgedAgain says that a further event will come for this call, in which an ask can be put.
 	judgedAgain bool
+	// unguarded says that the runtime has no prompt for an allow to skip.
+	unguarded bool
 	// counted says that the runtime keeps count of rejected responses.
 	counted bool
 }
@@ -88,6 +90,13 @@ func (r Runtime) read(data []byte, named string, e *event) error {
 		// JavaScript writes half a character where it has cut a text short.
 		err = json.Unmarshal(data, &p, json.MatchCaseInsensitiveNames(true), jsontext.AllowInvalidUTF8(true))
 	}
+	if err != nil {
+		var only struct {
+			Name string `json:"hook_event_name"`
+		}
+		_ = json.Unmarshal(data, &only, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)) // It may fail again.
+		p.EventName = only.Name
+	}
 	if stage, known := r.stages[strings.ToLower(cmp.Or(p.EventName, named))]; known {
 		e.Stage = stage
 	}
@@ -97,7 +106,7 @@ func (r Runtime) read(data []byte, named string, e *event) error {
 	e.name = strings.ToLower(cmp.Or(p.EventName, named))
 	switch _, known := r.stages[e.name]; {
 	case known:
-	case e.name != "" && p.ToolName != "":
+	case e.name != "" && (p.ToolName != "" || p.Command != nil || p.FilePath != nil || named != ""):
 		// It could be a new name for the event that guards tools.
 		return fmt.Errorf("%.40q is not an event that pdp knows", e.name)
 	case e.name != "":

@@ -79,6 +79,8 @@ func (x exchange) before(ctx context.Context) (answer, error) {
 	e, began := x.event, time.Now()
 	e.RequestApproval = !e.prompts && !e.judgedAgain && e.Thread != ""
 	r, err := x.decide(ctx)
+	// The later event has only the command, so a hook may not ask there.
+	e.judgedAgain = e.judgedAgain && r.Source != "hook"
 	passable := func() bool { return r.Input == nil || e.rewrites }
 	if err == nil && r.Decision == "ask" && passable() && !e.judgedAgain && (!e.prompts || r.needsAdmin()) {
 		if r, err = x.awaitApproval(ctx, r, time.Since(began)); err == nil && r.Decision == "ask" {

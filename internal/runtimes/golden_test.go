@@ -73,6 +73,7 @@ func (g golden) run(t *testing.T, hook runtimes.Hook) string {
 func TestEachRuntimeIsAnsweredInItsOwnShape(t *testing.T) {
 	s, token := start(t)
 	const script = `case $(cat) in *leak*) echo It leaks. >&2; exit 2;; *unfinished*) echo Go on. >&2; exit 2;; ` +
+		`*/prod*) echo '{\"decision\": \"ask\"}';; ` +
 		`*note*) echo '{\"hookSpecificOutput\": {\"additionalContext\": \"A note.\"}}';; esac`
 	for _, event := range []string{"PreToolUse", "PostToolUse", "Stop"} {
 		putScript(t, s, event, script)

@@ -124,14 +124,14 @@ func TestApprovals(t *testing.T) {
 
 func TestRejectionsAreCountedSoThatTheyEnd(t *testing.T) {
 	s, token := start(t)
-	putScript(t, s, "Stop", "exit 2")
 	hook := hookFor(t, "codex", s.URL, token)
-	for range 2 {
+	for script, want := range map[string]int{"exit 2": 3, "echo Again. >&2; exit 2": 25} {
+		putScript(t, s, "Stop", script)
 		rejected := 0
-		for active := "false"; rejected < 9 && run(t, hook, `{"hook_event_name": "Stop", "session_id": "s1", "stop_hook_active": `+active+`}`) != ""; active = "true" {
+		for active := "false"; rejected < 99 && run(t, hook, `{"hook_event_name": "Stop", "session_id": "s1", "stop_hook_active": `+active+`}`) != ""; active = "true" {
 			rejected++
 		}
-		if rejected != 3 {
+		if rejected != want {
 			t.Errorf("the response was rejected %d times", rejected)
 		}
 	}

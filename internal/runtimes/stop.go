@@ -11,6 +11,9 @@ import (
 	"strings"
 )
 
+// maxRejections ends a run that the service would not, as with a script that always fails.
+const maxRejections = 25
+
 // stop keeps count of the rejected responses, which the service needs to end a
 // run of them. Most runtimes say only whether there has been one.
 func (x exchange) stop(ctx context.Context, stateDir string) (answer, error) {
@@ -22,6 +25,9 @@ func (x exchange) stop(ctx context.Context, stateDir string) (answer, error) {
 		e.Rejections = max(count, 1)
 	}
 	a, err := x.byHooks(ctx)
+	if err == nil && a.verdict == deny && e.Rejections >= maxRejections {
+		err = fmt.Errorf("the response has been rejected %d times", e.Rejections)
+	}
 	a.reason = strings.TrimSpace(a.reason + "\n" + a.context)
 	if e.counted {
 		return a, err

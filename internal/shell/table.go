@@ -155,3 +155,6 @@ func (w *wrapper) check() error {
 	}
 	return nil
 }
+
+// Has reports whether there is an entry of this name.
+func (t *Table) Has(program string) bool { return t.programs[program] != nil }

@@ -128,12 +128,6 @@ func (r *Replica) Credential(id string) (*auth.Credential, error) {
 	return credential, nil
 }
 
-// Check returns why a document would be damaged if it were stored, or nil.
-func (r *Replica) Check(d store.Document) (damage error) {
-	_, err := r.empty.with(r.config.Engine, store.Changes{Documents: []store.Document{d}}, func(_ store.Key, err error) { damage = err })
-	return errors.Join(damage, err)
-}
-
 // Sync takes in every change committed before the call. If it fails, the last
 // snapshot stays in use and is marked stale.
 func (r *Replica) Sync(ctx context.Context) error {

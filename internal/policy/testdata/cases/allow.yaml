@@ -5,6 +5,7 @@
   want:
     ask:
       - timeout 5 reboot
+      - git -xyC push log
       - echo -delete | xargs find .
       - echo a 1< /etc/motd > /dev/stdout
       - echo a < /etc/motd >&0 > /dev/stdout

@@ -1,0 +1,92 @@
+package bundle
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"pdp/internal/wire"
+)
+
+// Export writes a bundle into a folder, and returns the files that it wrote.
+// It leaves a file that already says the same, and replaces another only with force.
+func (r Reader) Export(b Bundle, folder string, force bool) (written []string, _ error) {
+	present, err := r.loadFolder(folder)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	old, taken := present.byKey(), map[string]bool{}
+	for _, d := range present {
+		taken[strings.ToLower(d.File)] = true
+	}
+	var pending Bundle
+	for _, d := range b {
+		existing, exists := old[d.Key()]
+		switch {
+		case exists && wire.SameJSON(existing.Body, d.Body):
+			continue
+		case exists && !force:
+			return nil, fmt.Errorf("%s differs from the service's, and replacing it would lose its comments and tests: see pdp diff, then use --force", existing.File)
+		case exists:
+			d.File = existing.File
+		default:
+			d.File = filepath.Join(folder, d.fileName())
+			if taken[strings.ToLower(d.File)] {
+				return nil, fmt.Errorf("%s is taken by another document, on some systems at least: rename one of them", d.File)
+			}
+		}
+		pending, taken[strings.ToLower(d.File)] = append(pending, d), true
+	}
+	for _, d := range pending {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(d.File), 0o750), os.WriteFile(d.File, r.text(d), 0o600)); err != nil {
+			return written, err
+		}
+		written = append(written, d.File)
+	}
+	return written, nil
+}
+
+func (d Document) fileName() string {
+	paths, named := places(d.Kind)
+	if !named {
+		return paths[0] + ".yaml"
+	}
+	// A name is someone else's text, and must neither leave the folder nor hide in it.
+	name := strings.NewReplacer(":", "%3A", "..", "%2E%2E").Replace(url.PathEscape(d.Name))
+	if rest, hidden := strings.CutPrefix(name, "."); hidden {
+		name = "%2E" + rest
+	}
+	return filepath.Join(paths[0], name+".yaml")
+}
+
+// text is YAML where that reads back the same. JSON always does, also from a file that ends in .yaml.
+func (r Reader) text(d Document) []byte {
+	var tree yaml.Node
+	if ending := strings.ToLower(filepath.Ext(d.File)); (ending == ".yaml" || ending == ".yml") && yaml.Unmarshal(d.Body, &tree) == nil {
+		unstyle(&tree)
+		var text strings.Builder
+		encoder := yaml.NewEncoder(&text)
+		encoder.SetIndent(2)
+		if encoder.Encode(&tree) == nil {
+			if back, _, err := r.Read(d.Key(), []byte(text.String())); err == nil && wire.SameJSON(back.Body, d.Body) {
+				return []byte(text.String())
+			}
+		}
+	}
+	body := d.Body.Clone()
+	_ = body.Indent() // It is valid.
+	return append(body, '\n')
+}
+
+func unstyle(n *yaml.Node) {
+	n.Style = 0
+	for _, child := range n.Content {
+		unstyle(child)
+	}
+}

@@ -1,0 +1,106 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/spf13/cobra"
+
+	"pdp/internal/admin"
+	"pdp/internal/approval"
+	"pdp/internal/client"
+	"pdp/internal/replay"
+	"pdp/internal/wire"
+)
+
+// listAll follows a collection's pages to the end.
+func listAll[T any](ctx context.Context, p Process, path string) (all []T, _ error) {
+	for query := (url.Values{}); ; {
+		next, err := call[page[T]](ctx, p, client.Request{Path: path, Query: query})
+		if all = append(all, next.Value...); err != nil || next.NextCursor == "" {
+			return all, err
+		}
+		query.Set("cursor", next.NextCursor)
+	}
+}
+
+// withList makes a command that lists also answer to "list".
+func withList(build func() *cobra.Command, others ...*cobra.Command) *cobra.Command {
+	command, list := build(), build()
+	list.Use, list.Aliases, list.Short = "list", []string{"ls"}, "The same as with no subcommand"
+	command.AddCommand(append(others, list)...)
+	return command
+}
+
+func approvalsCommand(process Process) *cobra.Command {
+	return withList(func() *cobra.Command {
+		command := &cobra.Command{
+			Use:     "approvals",
+			Short:   "List, approve and reject the calls that wait for an admin",
+			Example: "  pdp approvals\n  pdp approvals approve ID --remember 1h\n  pdp approvals reject ID --reason 'Not during the freeze.'",
+			Args:    cobra.NoArgs,
+		}
+		out := process.output(command)
+		command.RunE = func(command *cobra.Command, _ []string) error {
+			pending, err := listAll[approval.Approval](command.Context(), process, "/api/v1/approvals")
+			if err != nil {
+				return err
+			}
+			return out.show(pending, func(w io.Writer) {
+				for _, a := range pending {
+					fmt.Fprintf(w, "%s  %s left\n  %s, agent %s, thread %s\n  %s %s\n  %s\n\n", a.ID, time.Until(a.ExpiresAt).Round(time.Second),
+						plain(a.Requester), plain(cmp.Or(a.AgentName, "none")), plain(a.ThreadID), plain(a.ToolName), plain(string(a.Input)), out.paint(dim, plain(a.Reason)))
+				}
+				fmt.Fprintln(w, "pending:", len(pending))
+			})
+		}
+		return command
+	}, decisionCommand(process, "approve", "Let a waiting call run once"), decisionCommand(process, "reject", "Refuse a waiting call"))
+}
+
+func decisionCommand(process Process, word, short string) *cobra.Command {
+	decision := struct {
+		Decision    string `json:"decision"`
+		Reason      string `json:"reason,omitzero"`
+		RememberFor string `json:"rememberFor,omitzero"`
+	}{Decision: word}
+	command := &cobra.Command{Use: word + " ID", Short: short, Example: "  pdp approvals " + word + " 01a2cf53-771a-7698-bb1e-169bf6ac1f8d", Args: cobra.ExactArgs(1)}
+	command.Flags().StringVar(&decision.Reason, "reason", "", "`text` for the audit log; the agent is told that of a rejection")
+	if word == "approve" {
+		command.Flags().StringVar(&decision.RememberFor, "remember", "", "also allow exactly this command in its thread for a `duration`")
+	}
+	out := process.output(command)
+	command.RunE = func(command *cobra.Command, args []string) error {
+		pending, err := listAll[approval.Approval](command.Context(), process, "/api/v1/approvals")
+		if err != nil {
+			return err
+		}
+		at := slices.IndexFunc(pending, func(a approval.Approval) bool { return a.ID == args[0] })
+		if at < 0 {
+			return fmt.Errorf("no approval with the id %.80q is pending", args[0])
+		}
+		body, err := json.Marshal(decision)
+		if err != nil {
+			return err
+		}
+		result, err := call[admin.Result[approval.Approval]](command.Context(), process,
+			client.Request{Method: http.MethodPost, Path: wire.ApprovalPath(pending[at].ThreadID, args[0]) + "/decision", Body: body})
+		if err != nil {
+			return err
+		}
+		return out.show(result, func(w io.Writer) {
+			fmt.Fprintln(w, result.Document.Status, plain(replay.Describe(result.Document.Call)))
+			for _, warning := range result.Warnings {
+				fmt.Fprintln(w, warning)
+			}
+		})
+	}
+	return command
+}

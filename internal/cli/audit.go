@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"net/url"
+	"strconv"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/spf13/cobra"
+
+	"pdp/internal/admin"
+	"pdp/internal/audit"
+	"pdp/internal/replay"
+	"pdp/internal/store"
+)
+
+var errEnough = errors.New("enough records")
+
+func auditCommand(process Process) *cobra.Command {
+	return withList(func() *cobra.Command { return recordsCommand(process) }, verifyCommand(process))
+}
+
+func recordsCommand(process Process) *cobra.Command {
+	command := &cobra.Command{
+		Use:     "audit",
+		Short:   "Search and verify the audit log",
+		Long:    "List audit records, newest first. With --json they come whole, as JSON Lines.",
+		Example: "  pdp audit --thread inc-42 --decision deny\n  pdp audit --since 30d --limit 0 --json > audit.jsonl\n  pdp audit verify",
+		Args:    cobra.NoArgs,
+	}
+	flags, filters := command.Flags(), map[string]*string{}
+	for flag, parameter := range map[string]string{
+		"id": "decisionId", "thread": "threadId", "agent": "agentName", "tool": "toolName", "event": "event", "decision": "decision",
+		"caller": "caller", "rule": "rule", "trace": "traceId", "correlation": "correlationId",
+	} {
+		filters[parameter] = flags.String(flag, "", "only records with this `"+parameter+"`")
+	}
+	filters["since"] = flags.String("since", "", "from this `time`, date, or time ago such as 7d")
+	filters["until"] = flags.String("until", "", "up to this `time`")
+	limit := flags.Uint("limit", 50, "the most records to list; 0 for all")
+	completeWith(command, "decision", "allow", "ask", "deny", "approve", "reject")
+	out := process.output(command)
+
+	command.RunE = func(command *cobra.Command, _ []string) error {
+		query := url.Values{}
+		for parameter, value := range filters {
+			if *value != "" {
+				query.Set(parameter, *value)
+			}
+		}
+		if *limit > 0 && *limit <= admin.MaxPage {
+			query.Set("limit", strconv.FormatUint(uint64(*limit), 10))
+		}
+		w, count := bufio.NewWriter(process.Stdout), uint(0)
+		err := process.streamRecords(command.Context(), query, func(r *audit.Record) error {
+			if out.asJSON {
+				_ = json.MarshalWrite(w, r, jsontext.AllowDuplicateNames(true)) // The next write reports its error.
+			} else {
+				fmt.Fprintf(w, "%s  %s  %-7s %s", r.Time.Local().Format(time.DateTime), out.paint(dim, r.ID.String()), out.verdict(r.Decision), plain(summary(r)))
+			}
+			if count++; count == *limit {
+				return cmp.Or(w.WriteByte('\n'), errEnough)
+			}
+			return w.WriteByte('\n')
+		})
+		if errors.Is(err, errEnough) {
+			err = nil
+		}
+		return errors.Join(err, w.Flush())
+	}
+	return command
+}
+
+func summary(r *audit.Record) string {
+	switch {
+	case r.Document != nil:
+		return fmt.Sprintf("%s of %s by %s", r.Event, store.Key{Kind: store.Kind(r.Document.Kind), Name: r.Document.Name}, r.Caller)
+	case r.Event == audit.ToolDecision:
+		return replay.Describe(r.Call)
+	case r.Command != "" || r.HookEvent != "":
+		return fmt.Sprint(r.Event, " ", r.Command, r.HookEvent)
+	}
+	return fmt.Sprint(r.Event, " ", replay.Describe(r.Call))
+}

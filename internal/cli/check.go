@@ -1,0 +1,174 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/spf13/cobra"
+
+	"pdp/internal/client"
+	"pdp/internal/decide"
+	"pdp/internal/document"
+	"pdp/internal/hooks"
+	"pdp/internal/policy"
+	"pdp/internal/shell"
+)
+
+func checkCommand(process Process) *cobra.Command {
+	var path, mode, thread string
+	var example document.Example
+	command := &cobra.Command{
+		Use:   "check [flags] COMMAND",
+		Short: "Show the verdict on one call, and why",
+		Long: `Show the verdict on one call, each command found in it, and the rule that decided.
+Nothing is run or recorded, and hooks are left out. Exit 0 for allow, 1 for deny, 3 for ask, 2 for an error.
+
+COMMAND is the tool's argument, or its whole input as JSON; - reads it from standard input.
+Without --policy, the service at PDP_URL judges it.`,
+		Example: `  pdp check --policy policy.yaml 'kubectl -n prod delete pod web'
+  pdp check --tool Read --cwd /repo .env
+  pdp check --mode Autonomous -- helm upgrade web ./chart --wait`,
+		Args: cobra.MinimumNArgs(1),
+	}
+	flags := command.Flags()
+	flags.StringVar(&path, "policy", "", "policy `file` or folder to judge by, in place of the service")
+	flags.StringVar(&example.Tool, "tool", document.DefaultTool, "the tool's `name`")
+	flags.StringVar(&mode, "mode", "Review", "run `mode`: Review, Autonomous or ReadOnly")
+	flags.StringVar(&example.Agent, "agent", "", "`agent` whose allows apply")
+	flags.StringVar(&thread, "thread", "", "`thread` whose allows apply, on the service")
+	flags.StringVar(&example.Cwd, "cwd", "", "the call's working `folder`; this one by default")
+	completeWith(command, "mode", "Review", "Autonomous", "ReadOnly")
+	completeWith(command, "tool", "Bash", "Read", "Write", "Edit", "WebFetch", "RunInTerminal", "RunAzCliWriteCommands", "ExecutePythonCode")
+	out := process.output(command)
+
+	command.RunE = func(command *cobra.Command, args []string) (err error) {
+		if example.Mode, err = policy.ParseMode(mode); err != nil {
+			return err
+		}
+		if example.Input, err = process.inputOf(args); err != nil {
+			return err
+		}
+		here, _ := os.Getwd() // Without it, relative paths stay relative.
+		example.Cwd = cmp.Or(example.Cwd, here)
+		var response decide.Response
+		switch {
+		case !flags.Changed("policy"):
+			response, err = process.checkOnService(command.Context(), example, thread)
+		case thread != "":
+			err = errors.New("a policy file has no threads: leave out --thread or --policy")
+		default:
+			response, err = checkOffline(path, example)
+		}
+		if err == nil {
+			err = out.show(response, func(w io.Writer) { out.printVerdict(w, &response) })
+		}
+		if err != nil || response.Decision == policy.Allow {
+			return err
+		}
+		return map[policy.Decision]exitCode{policy.Deny: exitFindings, policy.Ask: exitAsk}[response.Decision]
+	}
+	return command
+}
+
+func (p Process) inputOf(args []string) (string, error) {
+	if len(args) == 1 && args[0] == "-" {
+		text, err := io.ReadAll(io.LimitReader(p.Stdin, 8<<20))
+		return string(text), err
+	}
+	if len(args) == 1 {
+		return args[0], nil
+	}
+	// The shell has split the words and taken their quotes off.
+	words := make([]string, len(args))
+	for i, arg := range args {
+		words[i] = shell.Quote(arg)
+	}
+	return strings.Join(words, " "), nil
+}
+
+func checkOffline(path string, example document.Example) (response decide.Response, _ error) {
+	o, err := loadOffline(path)
+	if err == nil {
+		response.Verdict, response.SkippedHooks, err = o.judge(example)
+	}
+	response.DryRun = true
+	return response, err
+}
+
+func (o offline) judge(e document.Example) (_ policy.Verdict, skippedHooks []string, _ error) {
+	view := o.View(e.Agent)
+	tool, _ := view.Catalog.Lookup(e.Tool)
+	input, err := tool.InputFor(e.Input)
+	if err != nil {
+		return policy.Verdict{}, nil, err
+	}
+	call := policy.Call{Tool: e.Tool, Input: input, Mode: e.Mode, Cwd: e.Cwd, Explain: true}
+	return o.Engine.Evaluate(&view.View, call, o.Now), view.Hooks.Plan(hooks.PreToolUse, e.Tool).Names(), nil
+}
+
+func (p Process) checkOnService(ctx context.Context, e document.Example, thread string) (decide.Response, error) {
+	stored, err := call[policy.Tool](ctx, p, client.Request{Path: "/api/v2/tools/" + url.PathEscape(e.Tool)})
+	if refusal, _ := errors.AsType[*client.Error](err); err != nil && (refusal == nil || refusal.Status != http.StatusNotFound) {
+		return decide.Response{}, err
+	}
+	catalog, err := policy.NewCatalog([]policy.ToolChange{{Name: e.Tool, Kind: new(cmp.Or(stored.Kind, policy.KindNone)), Argument: &stored.Argument}})
+	if err != nil {
+		return decide.Response{}, err
+	}
+	tool, _ := catalog.Lookup(e.Tool)
+	request := decide.Request{ToolName: e.Tool, AgentName: e.Agent, ThreadID: thread, RunMode: e.Mode.String(), Cwd: e.Cwd}
+	if request.ToolInput, err = tool.InputFor(e.Input); err != nil {
+		return decide.Response{}, err
+	}
+	body, err := json.Marshal(request, json.OmitZeroStructFields(true), jsontext.AllowInvalidUTF8(true))
+	if err != nil {
+		return decide.Response{}, err
+	}
+	return call[decide.Response](ctx, p, client.Request{
+		Method: http.MethodPost, Path: "/decide", Query: url.Values{"dryRun": {"true"}, "explain": {"true"}}, Body: body,
+	})
+}
+
+func (o *output) printVerdict(w io.Writer, r *decide.Response) {
+	fmt.Fprintf(w, "%s  %s\n", o.verdict(r.Decision.String()), plain(r.Reason))
+	if r.Rule != nil {
+		fmt.Fprintf(w, "rule: %s\n", o.rule(*r.Rule))
+	} else {
+		fmt.Fprintf(w, "decided by: %s\n", r.Source)
+	}
+	if r.UpdatedInput != nil {
+		fmt.Fprintf(w, "runs with: %s\n", plain(string(r.UpdatedInput)))
+	}
+	for _, found := range cmp.Or(r.Explanation, new(policy.Explanation)).Commands {
+		fmt.Fprintf(w, "\n  %s\n", plain(cmp.Or(found.Command, "(the call)")))
+		if found.Unresolved != "" {
+			fmt.Fprintf(w, "    unresolved: %s\n", plain(found.Unresolved))
+		}
+		for _, match := range found.Rules {
+			fmt.Fprintf(w, "    %s\n", o.rule(match))
+		}
+		if len(found.Rules) == 0 {
+			fmt.Fprintf(w, "    %s\n", o.paint(dim, map[bool]string{true: "needs no rule", false: "no rule matches"}[found.Free]))
+		}
+	}
+	if len(r.SkippedHooks) > 0 {
+		fmt.Fprintf(w, "\nhooks that were not run, and could change this: %s\n", plain(strings.Join(r.SkippedHooks, ", ")))
+	}
+}
+
+func (o *output) rule(m policy.Match) string {
+	text := string(m.Scope) + " " + o.verdict(string(m.Effect)) + " " + plain(m.Pattern)
+	if m.Possible {
+		text += " (cannot be ruled out)"
+	}
+	return text
+}

@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"strings"
+	"time"
+
+	"pdp/internal/audit"
+	"pdp/internal/bundle"
+	"pdp/internal/client"
+	"pdp/internal/snapshot"
+)
+
+func (p Process) compileOverStored(ctx context.Context, reader bundle.Reader, draft bundle.Bundle) (*snapshot.Static, error) {
+	stored, err := p.storedDocuments(ctx)
+	if err == nil {
+		stored, err = draft.Over(stored)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return stored.Compile(reader.Engine)
+}
+
+// eachRecord streams the audit log, newest first, with a progress bar on a terminal.
+func (p Process) eachRecord(ctx context.Context, query url.Values, since time.Duration, visit func(*audit.Record)) error {
+	query.Set("since", since.String())
+	bar := progress{Process: p, shown: p.isTerminal(p.Stderr), began: time.Now(), span: since}
+	defer bar.clear()
+	return p.streamRecords(ctx, query, func(record *audit.Record) error {
+		visit(record)
+		bar.step(record.Time)
+		return ctx.Err()
+	})
+}
+
+func (p Process) streamRecords(ctx context.Context, query url.Values, visit func(*audit.Record) error) error {
+	service, err := p.Env.Connect()
+	if err != nil {
+		return err
+	}
+	query.Set("format", "jsonl")
+	return client.Stream(ctx, service, client.Request{Path: "/api/v2/audit", Query: query}, visit)
+}
+
+// A progress bar goes by the records' times, since their number is not known beforehand.
+type progress struct {
+	Process
+	shown        bool
+	began, drawn time.Time
+	span         time.Duration
+	count        int
+}
+
+func (b *progress) step(reached time.Time) {
+	const width, every = 30, 256
+	if b.count++; !b.shown || b.count%every != 1 || time.Since(b.drawn) < 100*time.Millisecond {
+		return
+	}
+	b.drawn = time.Now()
+	done := min(width, max(0, int(width*b.began.Sub(reached).Seconds()/b.span.Seconds())))
+	fmt.Fprintf(b.Stderr, "\r[%s%s] %d records", strings.Repeat("#", done), strings.Repeat(".", width-done), b.count)
+}
+
+func (b *progress) clear() {
+	if !b.drawn.IsZero() {
+		fmt.Fprint(b.Stderr, "\r\x1b[K")
+	}
+}

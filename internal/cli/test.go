@@ -1,0 +1,101 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"pdp/internal/bundle"
+	"pdp/internal/document"
+	"pdp/internal/policy"
+	"pdp/internal/store"
+)
+
+type testResults struct {
+	Passed int           `json:"passed"`
+	Failed []testFailure `json:"failed"`
+}
+
+type testFailure struct {
+	document.Example `json:",embed"`
+	Got              policy.Decision `json:"got"`
+	Reason           string          `json:"reason"`
+}
+
+func testCommand(process Process) *cobra.Command {
+	var policyPath string
+	command := &cobra.Command{
+		Use:   "test FILE",
+		Short: "Check a policy against its own examples",
+		Long: `Judge the examples under "tests" in a policy file, or in a folder's. Exit 1 if one gets another verdict.
+
+  deny: ["bash(kubectl delete *)"]
+  tests:
+    deny:
+      - sudo kubectl -n prod delete pod web
+    ask:
+      - {tool: Write, input: /etc/hosts}
+    allow:
+      - {input: make, mode: Autonomous}
+
+An example is a shell command, or has input and any of tool, mode, agent and cwd.`,
+		Example: "  pdp test policy.yaml\n  pdp test tests.yaml --policy policy/",
+		Args:    cobra.ExactArgs(1),
+	}
+	command.Flags().StringVar(&policyPath, "policy", "", "policy `file` or folder, if FILE has only the tests")
+	out := process.output(command)
+
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		o, err := loadOffline(cmp.Or(policyPath, args[0]))
+		if err != nil {
+			return err
+		}
+		file := args[0]
+		for _, d := range o.documents {
+			if d.Kind == store.KindGlobal && policyPath == "" {
+				file = d.File
+			}
+		}
+		results, err := o.test(file)
+		if err != nil {
+			return err
+		}
+		return findings(len(results.Failed) > 0, out.show(results, func(w io.Writer) {
+			for _, f := range results.Failed {
+				fmt.Fprintf(w, "%s %s: %s %s\n     want %s, got %s: %s\n",
+					out.paint(red, "FAIL"), f.Place, plain(f.Tool), plain(f.Input), f.Want, out.verdict(f.Got.String()), plain(f.Reason))
+			}
+			fmt.Fprintf(w, "%d passed, %d failed\n", results.Passed, len(results.Failed))
+		}))
+	}
+	return command
+}
+
+func (o offline) test(file string) (results testResults, _ error) {
+	body, err := os.ReadFile(file)
+	if err != nil {
+		return results, err
+	}
+	examples, err := document.ReadExamples(body)
+	if err != nil {
+		return results, bundle.InFile(file, err)
+	}
+	if len(examples) == 0 {
+		return results, fmt.Errorf(`%s has no "tests": pdp test --help shows how to write them`, file)
+	}
+	for _, e := range examples {
+		verdict, _, err := o.judge(e)
+		switch {
+		case err != nil:
+			return results, fmt.Errorf("%s: %s: %w", file, e.Place, err)
+		case verdict.Decision == e.Want:
+			results.Passed++
+		default:
+			results.Failed = append(results.Failed, testFailure{e, verdict.Decision, verdict.Reason})
+		}
+	}
+	return results, nil
+}

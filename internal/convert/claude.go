@@ -1,0 +1,146 @@
+// Package convert turns other tools' permission settings into a policy. Where
+// it cannot say the same, an allow gets narrower and a deny wider, and it says so.
+package convert
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"pdp/internal/document"
+	"pdp/internal/lazy"
+	"pdp/internal/pattern"
+	"pdp/internal/policy"
+)
+
+// A Note is about something that does not mean the same in the result.
+type Note struct {
+	Place string
+	Rule  string
+	// Carried is false if the result has nothing for it.
+	Carried bool
+	Message string
+}
+
+func (n Note) String() string {
+	outcome := map[bool]string{true: "changed", false: "not carried over"}[n.Carried]
+	return fmt.Sprintf("%s: %s: %s", outcome, strings.TrimSpace(n.Place+" "+n.Rule), n.Message)
+}
+
+// A Result is a policy and its notes.
+type Result struct {
+	Permissions policy.Permissions
+	Notes       []Note
+}
+
+// Claude converts a settings.json of Claude Code.
+func Claude(settings []byte) (result Result, _ error) {
+	root, err := document.Parse(settings)
+	if err != nil {
+		return result, err
+	}
+	top := root.OpenObject("permissions", "hooks", "sandbox")
+	if !top["permissions"].Given() && root.Err() == nil {
+		return result, errors.New(`it has no "permissions"`)
+	}
+	fields := top["permissions"].OpenObject("allow", "ask", "deny")
+	// In Claude Code an ask beats an allow, as only confirm does here.
+	for _, list := range []struct {
+		name string
+		into *[]policy.Rule
+	}{{"allow", &result.Permissions.Allow}, {"ask", &result.Permissions.Confirm}, {"deny", &result.Permissions.Deny}} {
+		for i, item := range fields[list.name].List() {
+			c := conversion{allows: list.name == "allow"}
+			c.rule(item.Text())
+			for _, text := range c.patterns {
+				if !slices.ContainsFunc(*list.into, func(r policy.Rule) bool { return r.Pattern == text }) {
+					*list.into = append(*list.into, policy.Rule{Pattern: text})
+				}
+			}
+			if len(c.notes) > 0 {
+				result.Notes = append(result.Notes, Note{fmt.Sprintf("%s[%d]", list.name, i), item.Text(), len(c.patterns) > 0, strings.Join(c.notes, "; ")})
+			}
+		}
+	}
+	for _, key := range top["permissions"].Keys() {
+		if !slices.Contains([]string{"allow", "ask", "deny"}, strings.ToLower(key)) {
+			result.Notes = append(result.Notes, Note{Place: "permissions." + key, Message: "has no counterpart in a policy: keep it in Claude Code's settings"})
+		}
+	}
+	for _, key := range []string{"hooks", "sandbox"} {
+		if top[key].Given() {
+			result.Notes = append(result.Notes, Note{Place: key, Message: "stays Claude Code's own"})
+		}
+	}
+	return result, root.Err()
+}
+
+// A conversion is that of one rule.
+type conversion struct {
+	allows          bool
+	patterns, notes []string
+}
+
+func (c *conversion) note(text string) { c.notes = append(c.notes, text) }
+
+func (c *conversion) add(argument string, tools ...string) {
+	for _, tool := range tools {
+		if argument != "" {
+			tool += "(" + argument + ")"
+		}
+		if _, err := pattern.Parse(tool); err != nil {
+			c.note(err.Error())
+			return
+		}
+		c.patterns = append(c.patterns, tool)
+	}
+}
+
+func writers() []string { return []string{"Edit", "MultiEdit", "NotebookEdit", "Write"} }
+
+var (
+	parameter      = lazy.Regexp(`^([a-z_]+)\s*:\s*(.+)$`)
+	shellParameter = lazy.Regexp(`^(?:run_in_background|timeout|description|dangerouslyDisableSandbox)\s*:`)
+)
+
+func (c *conversion) rule(text string) {
+	parsed, err := pattern.Parse(text)
+	if err != nil {
+		c.note(err.Error())
+		return
+	}
+	tool, argument := parsed.Tool, parsed.Argument
+	literal, _, wild := strings.Cut(tool, "*")
+	switch {
+	case c.allows && wild && !strings.Contains(strings.TrimPrefix(literal, "mcp__"), "__"):
+		c.note("Claude Code ignores an allow with a wildcard, unless it follows an MCP server's name")
+	case strings.HasPrefix(tool, "mcp__") && strings.Count(tool, "__") == 1 && !strings.HasSuffix(tool, "*") && argument == "":
+		c.add("", tool+"__*")
+	case argument == "" && tool == "Edit":
+		c.add("", writers()...)
+	case argument == "":
+		c.add("", tool)
+	case tool == "Bash" && shellParameter().MatchString(argument):
+		c.note("a rule for a shell sees only its command")
+	case tool == "PowerShell" && c.allows:
+		c.note("no argument pattern allows a PowerShell command")
+	case tool == "Bash", tool == "PowerShell", tool == "WebFetch" && strings.HasPrefix(argument, "domain:"):
+		c.add(argument, tool)
+	case tool == "Read" || slices.Contains(writers(), tool):
+		c.pathRule(tool, argument)
+	case tool == "Glob" || tool == "Grep" || tool == "WebFetch":
+		c.note("Claude Code does not apply this form either")
+	case parameter().MatchString(argument) && !c.allows && tool != "Skill":
+		c.add(parameter().ReplaceAllString(argument, "$1=$2"), tool)
+	case tool == "Agent" || tool == "Task":
+		c.add("subagent_type="+argument, "Agent", "Task")
+	case tool == "Skill" && !strings.Contains(argument, " "):
+		c.add("skill="+strings.Replace(argument, ":*", "*", 1), tool)
+	case c.allows:
+		c.note("it is not known which field of the input this is about")
+	default:
+		c.add(argument, tool)
+		c.note("is tried on every text in the input")
+	}
+}

@@ -1,0 +1,393 @@
+# For an agent on call. Reads and routine repairs run. Other changes need approval, which Autonomous mode gives
+# unless they are under confirm. What cannot be undone is denied.
+
+allow:
+  # The runtimes' own tools for reading files, and for their notes
+  - Read
+  - ReadFile
+  - read_file
+  - view
+  - Glob
+  - Grep
+  - LS
+  - ListDir
+  - list_directory
+  - FileSearch
+  - GrepSearch
+  - grep_search
+  - GetAzCliHelp
+  - TodoWrite
+  - write_todos
+  - update_todo
+  - update_plan
+  - AskUserQuestion
+  - ask_user
+  - EnterPlanMode
+  - ExitPlanMode
+  # Files and the machine
+  - bash(ls *)
+  - bash(cat *)
+  - bash(head *)
+  - bash(tail *)
+  - bash(grep *)
+  - bash(rg *)
+  - bash(wc *)
+  - bash(sort *)
+  - bash(uniq *)
+  - bash(cut *)
+  - bash(jq *)
+  - bash(diff *)
+  - bash(stat *)
+  - bash(file *)
+  - bash(du *)
+  - bash(df *)
+  - bash(tree *)
+  - bash(find *)
+  - bash(readlink *)
+  - bash(realpath *)
+  - bash(basename *)
+  - bash(dirname *)
+  - bash(which *)
+  - bash(pwd *)
+  - bash(echo *)
+  - bash(uname *)
+  - bash(whoami *)
+  - bash(id *)
+  - bash(uptime *)
+  - bash(free *)
+  - bash(sed -n *)
+  - bash(date)
+  - bash(date -u)
+  - bash(date +*)
+  - bash(hostname)
+  # git
+  - bash(git status *)
+  - bash(git log *)
+  - bash(git diff *)
+  - bash(git show *)
+  - bash(git blame *)
+  - bash(git grep *)
+  - bash(git describe *)
+  - bash(git shortlog *)
+  - bash(git rev-parse *)
+  - bash(git rev-list *)
+  - bash(git merge-base *)
+  - bash(git ls-files *)
+  - bash(git ls-tree *)
+  - bash(git show-ref *)
+  - bash(git stash list *)
+  - bash(git worktree list *)
+  - bash(git branch --list *)
+  - bash(git tag --list *)
+  - bash(git tag -l *)
+  - bash(git branch)
+  - bash(git branch -a)
+  - bash(git branch -r)
+  - bash(git branch -v)
+  - bash(git branch -vv)
+  - bash(git branch --show-current)
+  - bash(git tag)
+  - bash(git remote)
+  # gh
+  - bash(gh pr list *)
+  - bash(gh pr view *)
+  - bash(gh pr diff *)
+  - bash(gh pr checks *)
+  - bash(gh pr status *)
+  - bash(gh issue list *)
+  - bash(gh issue view *)
+  - bash(gh issue status *)
+  - bash(gh run list *)
+  - bash(gh run view *)
+  - bash(gh workflow list *)
+  - bash(gh workflow view *)
+  - bash(gh release list *)
+  - bash(gh release view *)
+  - bash(gh repo list *)
+  - bash(gh repo view *)
+  - bash(gh search *)
+  - bash(gh status *)
+  # Kubernetes
+  - bash(kubectl get *)
+  - bash(kubectl describe *)
+  - bash(kubectl logs *)
+  - bash(kubectl events *)
+  - bash(kubectl top *)
+  - bash(kubectl explain *)
+  - bash(kubectl wait *)
+  - bash(kubectl version *)
+  - bash(kubectl api-resources *)
+  - bash(kubectl api-versions *)
+  - bash(kubectl auth can-i *)
+  - bash(kubectl auth whoami *)
+  - bash(kubectl rollout status *)
+  - bash(kubectl rollout history *)
+  - bash(kubectl config current-context *)
+  - bash(kubectl config get-contexts *)
+  - bash(kubectl config get-clusters *)
+  - bash(kubectl cluster-info)
+  - bash(kubectl cluster-info --context *)
+  - bash(helm list *)
+  - bash(helm ls *)
+  - bash(helm status *)
+  - bash(helm history *)
+  - bash(helm search *)
+  - bash(helm show *)
+  - bash(helm version *)
+  - bash(helm repo list *)
+  # Azure
+  - bash(az * list *)
+  - bash(az * list-* *)
+  - bash(az * show *)
+  - bash(az * show-* *)
+  - bash(az version *)
+  - bash(az bicep version *)
+  - bash(az * get-instance-view *)
+  - bash(az * get-upgrades *)
+  - bash(az * get-versions *)
+  - bash(az * exists *)
+  - bash(az graph query *)
+  - bash(az monitor log-analytics query *)
+  - bash(az monitor app-insights query *)
+  - bash(az container logs *)
+  # AWS
+  - bash(aws * describe-* *)
+  - bash(aws * list-* *)
+  - bash(aws s3 ls *)
+  - bash(aws logs tail *)
+  - bash(aws logs filter-log-events *)
+  - bash(aws logs get-log-events *)
+  - bash(aws cloudwatch get-metric-data *)
+  - bash(aws cloudwatch get-metric-statistics *)
+  - bash(aws sts get-caller-identity *)
+  # Routine repairs, which lose no data
+  - bash(kubectl rollout restart *)
+  - bash(kubectl rollout undo *)
+  - bash(kubectl cordon *)
+  - bash(kubectl uncordon *)
+  - bash(az webapp restart *)
+  - bash(az functionapp restart *)
+  - bash(az vm start *)
+  - bash(terraform validate *)
+  - bash(terraform version *)
+
+confirm:
+  # Files that hold secrets
+  - Read*(*.env)
+  - Read*(*.env.*)
+  - Read*(*.pem)
+  - Read*(*.key)
+  - Read*(*.pfx)
+  - Read*(*.p12)
+  - Read*(*.tfstate)
+  - Read*(*id_rsa*)
+  - Read*(*id_ed25519*)
+  - Read*(*.ssh/*)
+  - Read*(*.aws/*)
+  - Read*(*.azure/*)
+  - Read*(*.kube/*)
+  - Read*(*.config/gcloud/*)
+  - Read*(*.config/gh/*)
+  - Read*(*.config/pdp/*)
+  - Read*(*.docker/config.json)
+  - Read*(*.netrc)
+  - Read*(*.npmrc)
+  - Read*(*.pgpass)
+  - Read*(*.git-credentials)
+  - Read*(*admin-token)
+  - Read*(/etc/shadow)
+  - Read*(/proc/*/environ)
+  - Read*(*/run/secrets/*)
+  - view(*.env)
+  - view(*.env.*)
+  - view(*.pem)
+  - view(*.key)
+  - view(*.pfx)
+  - view(*.p12)
+  - view(*.tfstate)
+  - view(*id_rsa*)
+  - view(*id_ed25519*)
+  - view(*.ssh/*)
+  - view(*.aws/*)
+  - view(*.azure/*)
+  - view(*.kube/*)
+  - view(*.config/gcloud/*)
+  - view(*.config/gh/*)
+  - view(*.config/pdp/*)
+  - view(*.docker/config.json)
+  - view(*.netrc)
+  - view(*.npmrc)
+  - view(*.pgpass)
+  - view(*.git-credentials)
+  - view(*admin-token)
+  - view(/etc/shadow)
+  - view(/proc/*/environ)
+  - view(*/run/secrets/*)
+  - bash(* *.env *)
+  - bash(* *.env.* *)
+  - bash(* *.pem *)
+  - bash(* *.key *)
+  - bash(* *.pfx *)
+  - bash(* *.p12 *)
+  - bash(* *.tfstate *)
+  - bash(* *id_rsa* *)
+  - bash(* *id_ed25519* *)
+  - bash(* *.ssh/* *)
+  - bash(* *.aws/* *)
+  - bash(* *.azure/* *)
+  - bash(* *.kube/* *)
+  - bash(* *.config/gcloud/* *)
+  - bash(* *.config/gh/* *)
+  - bash(* *.config/pdp/* *)
+  - bash(* *.docker/config.json *)
+  - bash(* *.netrc *)
+  - bash(* *.npmrc *)
+  - bash(* *.pgpass *)
+  - bash(* *.git-credentials *)
+  - bash(* *admin-token *)
+  - bash(* /etc/shadow *)
+  - bash(* /proc/*/environ *)
+  - bash(* */run/secrets/* *)
+  # Commands that print secrets, keys or credentials
+  - bash(kubectl get secret *)
+  - bash(kubectl get secrets.* *)
+  - bash(kubectl get --raw *)
+  - bash(kubectl get -f *)
+  - bash(kubectl get -k *)
+  - bash(helm status -o *)
+  - bash(helm status --debug *)
+  - bash(az * keys *)
+  - bash(az * key *)
+  - bash(az * *-keys *)
+  - bash(az * *-key *)
+  - bash(az * list-*key* *)
+  - bash(az * credential *)
+  - bash(az * credentials *)
+  - bash(az * *-credentials *)
+  - bash(az * list-*credential* *)
+  - bash(az * *connection-string* *)
+  - bash(az * appsettings *)
+  - bash(az * secret *)
+  - bash(az * secrets *)
+  - bash(az * *-secrets *)
+  - bash(az * list-*secret* *)
+  - bash(az * *-token *)
+  - bash(az * list-publishing-profiles *)
+  - bash(az * list-*sas* *)
+  - bash(az * app-insights component *)
+  - bash(az * --show-values *)
+  - bash(az * --show-secrets *)
+  - bash(az * --show-keys *)
+  - bash(az * --include-keys *)
+  - bash(az * --expand-key *)
+  - bash(aws * describe-user-pool-client *)
+  - bash(aws * describe-instance-attribute *)
+  - bash(aws * describe-launch-template-versions *)
+  - bash(aws * describe-task-definition *)
+  - bash(aws lambda list-functions *)
+  - bash(aws * --with-decryption *)
+  # More ways to a secret
+  - bash(env)
+  - bash(printenv *)
+  - bash(kubectl config view *)
+  - bash(kubectl create token *)
+  - bash(helm get *)
+  - bash(aws * get-secret-value *)
+  - bash(aws * get-*token *)
+  - bash(aws * get-*password* *)
+  - bash(aws configure *)
+  - bash(gh auth *)
+  # Changes that a person must always see
+  - bash(kubectl delete *)
+  - bash(kubectl drain *)
+  - bash(kubectl scale *)
+  - bash(kubectl apply *)
+  - bash(kubectl patch *)
+  - bash(kubectl edit *)
+  - bash(kubectl replace *)
+  - bash(kubectl exec *)
+  - bash(kubectl debug *)
+  - bash(helm install *)
+  - bash(helm upgrade *)
+  - bash(helm rollback *)
+  - bash(helm uninstall *)
+  - bash(terraform apply *)
+  - bash(az * stop *)
+  - bash(az * deallocate *)
+  - bash(az * run-command *)
+  - bash(az role assignment create *)
+  - bash(aws * delete-* *)
+  - bash(aws * terminate-* *)
+  - bash(aws s3 rm *)
+  - bash(ssh *)
+  - bash(sudo *)
+  - ExecutePythonCode
+
+deny:
+  - pattern: bash(kubectl delete namespace *)
+    reason: That destroys data or a whole workload; ask a person to do it.
+  - pattern: bash(kubectl delete persistentvolume *)
+    reason: That destroys data or a whole workload; ask a person to do it.
+  - pattern: bash(kubectl delete persistentvolumeclaim *)
+    reason: That destroys data or a whole workload; ask a person to do it.
+  - pattern: bash(kubectl delete node *)
+    reason: That destroys data or a whole workload; ask a person to do it.
+  - pattern: bash(kubectl delete customresourcedefinition *)
+    reason: That destroys data or a whole workload; ask a person to do it.
+  - pattern: bash(kubectl delete --all *)
+    reason: Name what to delete.
+  - pattern: bash(terraform destroy *)
+    reason: Infrastructure is removed through review.
+  - pattern: bash(terraform apply -destroy *)
+    reason: Infrastructure is removed through review.
+  - pattern: bash(aws s3 rb *)
+    reason: That destroys data; ask a person to do it.
+  - pattern: bash(git push --force *)
+    reason: Push a new branch instead.
+  - pattern: bash(curl * | sh)
+    reason: Download it, show it, and then run it.
+  - pattern: bash(curl * | bash)
+    reason: Download it, show it, and then run it.
+
+tests:
+  allow:
+    - kubectl -n prod get pods -o wide | grep -v Running | head
+    - kubectl logs deploy/web --since 1h
+    - az vm list -g prod -o table
+    - az monitor metrics list --resource a
+    - aws --region eu-west-1 ec2 describe-instances
+    - helm list -A
+    - git -C repo log --oneline -5
+    - gh pr view 7
+    - find . -name '*.go' | wc -l
+    - {tool: Read, input: /repo/README.md}
+    - {tool: Grep, input: {pattern: TODO}}
+    - kubectl -n prod rollout restart deploy/web
+    - {input: kubectl label pod web a=b, mode: Autonomous}
+  ask:
+    - kubectl label pod web a=b
+    - {input: kubectl delete pod web, mode: Autonomous}
+    - {input: helm get values web, mode: Autonomous}
+    - kubectl get secret db -o yaml
+    - kubectl -n prod get pods,secrets
+    - kubectl config view --raw
+    - helm get values web
+    - az storage account keys list -n a
+    - az storage account show-connection-string -n a
+    - az webapp config appsettings list -n a
+    - az acr credential show -n a
+    - az redis list-keys -n a
+    - az account get-access-token
+    - aws secretsmanager get-secret-value --secret-id a
+    - aws ecr get-login-password
+    - gh auth token
+    - cat ~/.aws/credentials
+    - grep KEY .env
+    - env
+    - {tool: Read, input: /repo/.env}
+    - {tool: read_file, input: /home/a/.ssh/config}
+  deny:
+    - sudo kubectl delete ns prod
+    - kubectl -n prod delete pvc data
+    - terraform -chdir=prod destroy
+    - az group delete -n prod
