@@ -11,6 +11,10 @@ import (
 var (
 	gluedProgram = lazy.Regexp(`^([\w.-]+)\*`)
 	gluedHost    = lazy.Regexp(`^(?:domain:|[\w*]+://)(?:\*[\w-][^/]*|[^/]*[\w.-]\*)(?:/|$)`)
+	// gluedFolder spares what reads as a deliberate start of a name: build-*, a.*, README*.
+	gluedFolder = lazy.Regexp(`^(?:[/~].*/|/)\.?[\w-]*[^\W_]\*+$|^(?:[^*]*/)?\.?[a-z\d_-]*[a-z\d]\*+$`)
+	// anyService also covers aws s3 cp list-a s3://b.
+	anyService   = lazy.Regexp(`^aws \* \w+-\*`)
 	changesFiles = lazy.Regexp(`^(?:rm|rmdir|mv|cp|chmod|chown|tee|touch|shred) .*/[^ ]*\*$`)
 )
 
@@ -32,6 +36,11 @@ func (p *pass) checkBreadth(r *rule) {
 		p.add(r, tooBroad, "also allows "+r.tools[writer].Name+", which can change things", "name the tools")
 	case tool.Kind == policy.KindURL && gluedHost().MatchString(glob):
 		p.add(r, tooBroad, "also covers other people's hosts, since * can be part of a name", "write example.com/* or *.example.com")
+	case tool.Kind == policy.KindPath && gluedFolder().MatchString(glob):
+		folder := strings.TrimRight(glob, "*")
+		p.add(r, tooBroad, "also covers "+folder+"-other/a, since * can be part of a name", "write "+folder+"/*")
+	case tool.Kind == policy.KindShell && glob == "" && strings.Contains(r.Pattern, "(") && tool.Program() == "":
+		p.add(r, tooBroad, "allows every command", "name the programs")
 	case tool.Kind != policy.KindShell || glob == "":
 	case strings.HasPrefix(glob, "*"):
 		p.add(r, tooBroad, "covers any program, since * comes first", "start with the program's name")
@@ -40,6 +49,8 @@ func (p *pass) checkBreadth(r *rule) {
 		p.add(r, tooBroad, "also covers every program whose name starts with "+name, "put a space before the *")
 	case changesFiles().MatchString(glob) && allowed(fill(glob, "a")+" /etc/hosts"):
 		p.add(r, tooBroad, "also covers `"+fill(glob, "a")+" /etc/hosts`, since a final * covers further words", "spell the paths out")
+	case hasLooseVerb(glob) && !p.reads(tool, fill(glob, madeUp)), anyService().MatchString(glob):
+		p.add(r, tooBroad, "covers any subcommand, since the word after * can be part of a name or of a flag's value", "name the subcommand")
 	default:
 		// A wildcard in the place of the verb.
 		if words := strings.Fields(glob); len(words) > 2 && words[1] == "*" && words[0] == "kubectl" && !strings.HasPrefix(words[2], "get") {
@@ -48,6 +59,21 @@ func (p *pass) checkBreadth(r *rule) {
 			}
 		}
 	}
+}
+
+// hasLooseVerb reports whether a subcommand is given as in kubectl *get*.
+func hasLooseVerb(glob string) bool {
+	words := strings.Fields(glob)
+	if !among(withSubcommands, words[0]) {
+		return false
+	}
+	depth := 1
+	if among("az aws gcloud gh", words[0]) {
+		depth = 2
+	}
+	return slices.ContainsFunc(words[1:min(len(words), depth+1)], func(word string) bool {
+		return word[0] == '*' && strings.Trim(word, "*") != ""
+	})
 }
 
 func (p *pass) reads(tool policy.Tool, command string) bool {
@@ -92,31 +118,5 @@ func (p *pass) checkDangers() {
 				p.add(r, tooBroad, "also covers `"+danger.command+"`", "name what you mean to allow, or add a deny or confirm rule")
 			}
 		})
-	}
-}
-
-// checkWaysAround finds allows for code, in which anything that the shell is denied can be done.
-func (p *pass) checkWaysAround() {
-	restricted := p.View.Global.DeniesCommands(p.View.Catalog, p.Now)
-	report := func(r *rule, what string) {
-		if restricted {
-			p.findings = slices.DeleteFunc(p.findings, func(f Finding) bool { return f.Place == r.place && f.Check == tooBroad })
-			p.add(r, "way-around", "allows "+what+", which is a way around the deny rules for shell commands", "allow only named scripts, or put it under confirm")
-		} else if r.pattern.Argument != "" {
-			p.add(r, tooBroad, "allows "+what+", and so anything at all", "allow only named scripts")
-		}
-	}
-	for _, tool := range p.View.Catalog.Tools() {
-		if tool.Kind == policy.KindText && tool.Nature != policy.Reads && tool.Argument == "code" {
-			if verdict := p.judge(callOf(tool, madeUp)); verdict.Decision == policy.Allow && p.find(verdict.Rule) != nil {
-				report(p.find(verdict.Rule), "the code tool "+tool.Name)
-			}
-		}
-	}
-	for _, command := range []string{
-		"python3 -c CODE", "python -c CODE", "python3 FILE", "python FILE", "node -e CODE", "node FILE", "perl -e CODE", "ruby -e CODE", "php -r CODE",
-		"pwsh -c CODE", "bash FILE", "sh FILE", "zsh FILE", "deno eval CODE", "bun FILE", "uv run FILE", "go run FILE",
-	} {
-		p.eachAllow(command, func(r *rule) { report(r, "an interpreter (`"+command+"`)") })
 	}
 }

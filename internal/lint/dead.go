@@ -8,11 +8,7 @@ import (
 	"pdp/internal/policy"
 )
 
-var (
-	regularExpression = lazy.Regexp(`^\^|^[\w-]+\.[*+]|\\[sbwd][+*]|\(\w+(\|\w+)+\)`)
-	otherWildcard     = lazy.Regexp(`\?|\[[^\]]+\]|\{[^}]*,[^}]*\}`)
-	namedField        = lazy.Regexp(`^(?:command|file_path|path|url|code)\s*[=:]`)
-)
+var namedField = lazy.Regexp(`^(?:command|file_path|path|url|code)\s*[=:]`)
 
 // checkCanMatch reports whether some call can match a rule's argument.
 func (p *pass) checkCanMatch(r *rule) bool {
@@ -27,9 +23,9 @@ func (p *pass) checkCanMatch(r *rule) bool {
 	only := tools[0]
 	first, _, _ := strings.Cut(argument, " ")
 	switch {
-	case regularExpression().MatchString(argument):
+	case p.isRegularExpression(argument, only.Kind):
 		return never(": it is written as a regular expression", "use * for any text, and a rule for each alternative")
-	case len(tools) == 1 && only.Kind == policy.KindPath && otherWildcard().MatchString(argument) && strings.Contains(argument, "*"):
+	case len(tools) == 1 && only.Kind == policy.KindPath && hasOtherWildcard(argument):
 		return never(" as a glob: ?, [] and {} stand for themselves", "use *, and a rule for each alternative")
 	case only.Kind != policy.KindNone && namedField().MatchString(argument):
 		return never(": the pattern is for the argument's text, and names no field", "remove the field's name")

@@ -3,16 +3,15 @@ package lint
 import (
 	"slices"
 	"strings"
+	"time"
+
+	"github.com/dlclark/regexp2/v2"
 
 	"pdp/internal/hooks"
 	"pdp/internal/lazy"
 )
 
-var (
-	plainName    = lazy.Regexp(`^[\w-]+$`)
-	notName      = lazy.Regexp(`[^\w|]+`)
-	alternatives = lazy.Regexp(`^\^?\(?([\w|-]+)\)?\$?$`)
-)
+var notName = lazy.Regexp(`\(\?\w*[:)]|\\.|[^\w*-]`)
 
 // Hooks checks the hooks that are switched on.
 func (l Linter) Hooks(set *hooks.Set) (findings []Finding) {
@@ -27,31 +26,102 @@ func (l Linter) Hooks(set *hooks.Set) (findings []Finding) {
 		if guards && !h.BlocksOnFailure(profile) {
 			add("hook-fails-open", "fails open: a call passes if the hook crashes or times out", "set failMode to block if it is a gate")
 		}
-		if name, missed := l.missedName(h); missed {
-			add("unknown-tool", "the matcher's "+name+" matches no known tool, of which the nearest is "+nearest(name, l.knownTools()),
+		var missed []string
+		for _, alternative := range l.deadAlternatives(h) {
+			missed = append(missed, alternative+" matches no known tool"+nearest(notName().ReplaceAllString(alternative, ""), l.knownTools()))
+		}
+		if missed != nil {
+			add("unknown-tool", "the matcher's "+strings.Join(missed, ", and its "),
 				"a matcher is case-sensitive and is for the whole name: correct it, or add the tool to the catalog")
 		}
 	}
 	return findings
 }
 
-// missedName returns a name in a matcher that no tool has.
-func (l Linter) missedName(h *hooks.Hook) (name string, missed bool) {
-	if !h.Event().HasTool() || h.Matcher == "" || isMCP(h.Matcher) && !strings.Contains(h.Matcher, "|") {
-		return "", false
+// deadAlternatives returns the matcher with each choice that no tool meets.
+func (l Linter) deadAlternatives(h *hooks.Hook) (dead []string) {
+	if !h.Event().HasTool() || h.Matcher == "" || h.Matcher == "*" {
+		return nil
 	}
-	known := l.knownTools()
-	if list := alternatives().FindStringSubmatch(h.Matcher); list != nil {
-		for name := range strings.SplitSeq(list[1], "|") {
-			if plainName().MatchString(name) && !slices.Contains(known, name) && !isMCP(name) && !l.seen(name) {
-				return name, true
+	// Lint runs on writes, so a matcher must not be able to hold it up.
+	const maxTries = 64
+	known, tries, flags := l.knownTools(), 0, ""
+	matcher, ignoresCase := strings.CutPrefix(h.Matcher, "(?i)")
+	if ignoresCase {
+		flags = "(?i)"
+	}
+	var visit func(before, choice, after string)
+	visit = func(before, choice, after string) {
+		for _, branch := range branchesOf(choice) {
+			if tries++; tries > maxTries {
+				return
+			}
+			whole := before + branch.text + after
+			name := strings.TrimSuffix(strings.TrimPrefix(whole, "^"), "$")
+			// A choice further in may be dead even if one beside it is an MCP tool.
+			open := isMCP(whole) || l.seen(name) || matchesAny(flags+whole, known)
+			if !open && len(branch.groups) == 0 && !slices.Contains(dead, name) {
+				dead = append(dead, name)
+			}
+			for _, g := range branch.groups {
+				if visit(before+branch.text[:g.start], g.choice, branch.text[g.end:]+after); !open {
+					break
+				}
 			}
 		}
-		return "", false
 	}
-	matches := func(tool string) bool {
-		matched, err := h.Matches(tool)
+	visit("", matcher, "")
+	return dead
+}
+
+// matchesAny gives a matcher that fails the benefit of the doubt.
+func matchesAny(matcher string, tools []string) bool {
+	compiled, err := regexp2.Compile(`\A(?:` + matcher + `)\z`)
+	if err != nil {
+		return true
+	}
+	compiled.MatchTimeout = 10 * time.Millisecond
+	return slices.ContainsFunc(tools, func(tool string) bool {
+		matched, err := compiled.MatchString(tool)
 		return matched || err != nil
+	})
+}
+
+// A branch is one side of a | in a regular expression.
+type branch struct {
+	text string
+	// groups are its outermost ones that one of their own branches can stand in for.
+	groups []group
+}
+
+type group struct {
+	start, end int
+	choice     string
+}
+
+func branchesOf(choice string) (branches []branch) {
+	var groups []group
+	start, opened, depth, inClass := 0, 0, 0, false
+	for i := 0; i < len(choice); i++ {
+		switch c := choice[i]; {
+		case c == '\\':
+			i++
+		case inClass || c == '[':
+			inClass = c != ']'
+		case c == '(':
+			if depth++; depth == 1 {
+				opened = i
+			}
+		case c == ')' && depth > 0:
+			inner := strings.TrimPrefix(choice[opened+1:i], "?:")
+			repeated := strings.IndexAny(choice[i+1:], "?*+{") == 0
+			if depth--; depth == 0 && !repeated && !strings.HasPrefix(inner, "?") {
+				groups = append(groups, group{opened - start, i + 1 - start, inner})
+			}
+		case c == '|' && depth == 0:
+			branches = append(branches, branch{choice[start:i], groups})
+			start, groups = i+1, nil
+		}
 	}
-	return strings.Trim(notName().ReplaceAllString(h.Matcher, ""), "|"), !isMCP(h.Matcher) && !slices.ContainsFunc(known, matches)
+	return append(branches, branch{choice[start:], groups})
 }

@@ -2,6 +2,7 @@ package lint_test
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -69,6 +70,7 @@ func TestRules(t *testing.T) {
 		`deny: ["bash(rm *)", "Bash(rm:*)"]`:                                                      "duplicate deny[1] … deny[0]",
 		`deny: [{pattern: Write, expiresAt: "2020-01-01T00:00:00Z"}, Write]`:                      "expired deny[0]",
 		`deny: ["RunInTermnal"]`:                                                                  "unknown-tool deny[0] … RunInTerminal",
+		`deny: ["Deploy"]`:                                                                        "unknown-tool deny[0] … no known tool;",
 		`deny: ["run_in_terminal"]`:                                                               "unknown-tool deny[0] … RunInTerminal",
 		`deny: ["kubectl delete *"]`:                                                              "unknown-tool deny[0] … bash(kubectl delete *)",
 		`deny: ["mcp__github"]`:                                                                   "unknown-tool deny[0] … mcp__github__*",
@@ -95,6 +97,42 @@ func TestRules(t *testing.T) {
 	}
 }
 
+func TestKindsOfPattern(t *testing.T) {
+	const allowBesideDeny, allow, deny = `{"deny": ["bash(rm *)"], "allow": [%q]}`, `{"allow": [%q]}`, `{"deny": [%q]}`
+	for _, c := range []struct {
+		policy, wanted string
+		patterns       []string
+	}{
+		{deny, "", []string{
+			"Read(secrets.*)", "Read(credentials.*)", "Write(docker-compose.*)", "bash(mkfs.*)", "bash(python3.* *)", "ExecutePythonCode(os.*)",
+			"Edit(app/[id]/*)", "Edit(app/[a-team]/[[...slug]]/*.tsx)", "Edit(*/[id].tsx)", "bash(rm -rf .*)", "bash(sudo chmod -R 777 .*)",
+			"bash(git add .*)", "bash(cat secrets.*)", "bash(curl *|sh)", "bash(env|grep *)", "bash(grep -E '(a|b).*' *)", "bash(kubectl get secrets.* *)",
+		}},
+		{deny, "never-matches deny[0] … regular expression", []string{
+			"bash(kubectl delete .*)", "bash(git push.*--force)", "bash(rm -[rf]*)", "bash(kubectl delete|apply)", "bash(kubectl delete.*)",
+			"bash(rm.*)", "bash(.*rm -rf.*)", "bash(rm -rf .+)", "bash(curl .* | sh)", "bash(reboot$)", `Read(.*\.env)`,
+		}},
+		{deny, "never-matches deny[0] … as a glob", []string{"Read(*.[ch])", "Read(logs/[0-9]/*)", "Read([Ss]ecrets/*)", "Read(a?/*)"}},
+		{allowBesideDeny, "way-around allow[0] … interpreter", []string{
+			"bash(python -m *)", "bash(python3 *.py)", "bash(python3.12 *)", "bash(/usr/bin/python3 *)", "bash(.venv/bin/python *)", "bash(node *.js)",
+			"bash(bash *.sh)", "bash(awk *)", "bash(poetry run *)", "bash(uv run python *)", "bash(python -W ignore scripts/*)", "bash(sed -n *)",
+			"bash(PYTHONPATH=. python3:*)", "bash(bundle exec *)",
+		}},
+		{allowBesideDeny, "", []string{
+			"bash(python3 manage.py *)", "bash(poetry run pytest *)", "bash(node --version *)", "bash(which python *)", "bash(kubectl describe node *)",
+			"bash(sed --sandbox *)", "bash(bash build.sh *)", "bash(go test *)",
+		}},
+		{allow, "broad-allow allow[0] … subcommand", []string{"bash(kubectl *get*)", "bash(aws *get*)", "bash(az *show*)", "bash(aws ec2 *describe*)", "bash(aws * list-*)"}},
+		{allow, "broad-allow allow[0] … part of a name", []string{"Write(/tmp*)", "Edit(src*)", "Read(/home/a/Work**)"}},
+		{allow, "broad-allow allow[0] … every command", []string{"bash(*)", "Bash(*)", "RunInTerminal(*)"}},
+		{allow, "", []string{"Write(/tmp/*)", "Write(/tmp/build-*)", "Read(README*)", "Edit(*.md)", "bash(kubectl get *pod*)", "bash(az * show *)", "bash(aws ec2 describe-*)"}},
+	} {
+		for _, pattern := range c.patterns {
+			want(t, pattern, check(t.Context(), t, lint.Usage{}, map[store.Kind]string{store.KindGlobal: fmt.Sprintf(c.policy, pattern)}), c.wanted)
+		}
+	}
+}
+
 func TestAnAgentsAllowsAreCheckedAgainstTheGlobalRules(t *testing.T) {
 	const global = `deny: ["bash(rm *)"]`
 	for allow, wanted := range map[string]string{"bash(rm a)": "dead-allow allow[0]", "ExecutePythonCode": "way-around allow[0]", "bash(make)": ""} {
@@ -108,7 +146,13 @@ func TestHooks(t *testing.T) {
 		`matcher: "Run.*|mcp__.*"`:           "",
 		`matcher: "Bash|run_in_terminal"`:    "unknown-tool hook a … RunInTerminal",
 		`matcher: bash`:                      "unknown-tool hook a … nearest is Bash",
-		`matcher: "^(restart_|scale_).*"`:    "unknown-tool hook a",
+		`matcher: "^(restart_|scale_).*"`:    "unknown-tool hook a … restart_.* matches no known tool, and its scale_.* matches no known tool;",
+		`matcher: "run_az_cli.*"`:            "unknown-tool hook a … nearest is RunAzCliReadCommands",
+		`matcher: "^(Bash|run_az.*)$"`:       "unknown-tool hook a … matcher's run_az.* matches no known tool, of which the nearest is RunAzCliReadCommands;",
+		`matcher: "(?:mcp__.*|Wrte)"`:        "unknown-tool hook a … nearest is Write",
+		`matcher: "(?i)bash|write"`:          "",
+		`matcher: "(Read|Write)(File|)"`:     "",
+		`matcher: "(?!Bash|Other)[A-Z|].*"`:  "",
 		`matcher: "*", overridePolicy: true`: "hook-overrides hook a",
 		`matcher: "*", failMode: allow`:      "hook-fails-open hook a",
 	} {

@@ -26,16 +26,25 @@ func isMCP(name string) bool {
 
 func (l Linter) seen(name string) bool { return l.Usage.Tool != nil && l.Usage.Tool(name) }
 
-// nearest looks past case and word separators, so that snake_case leads to PascalCase.
+// nearest names the closest tool, if any is close, as the end of a sentence. It looks past case and word
+// separators, so that snake_case leads to PascalCase. A name that ends in * is compared with the starts of others.
 func nearest(name string, known []string) string {
 	const longest = 64
 	squash := strings.NewReplacer("_", "", "-", "", "*", "", " ", "")
 	fold := func(name string) string { return strings.ToLower(squash.Replace(name[:min(len(name), longest)])) }
+	isStart := strings.HasSuffix(name, "*")
 	name = fold(name)
-	best, least := "", len(name)+longest
+	best, limit := "", (len(name)+2)/3
+	if isStart {
+		limit = len(name) / 4
+	}
 	for _, candidate := range known {
-		if distance := levenshtein.ComputeDistance(name, fold(candidate)); distance < least {
-			best, least = candidate, distance
+		folded := fold(candidate)
+		if isStart {
+			folded = folded[:min(len(folded), len(name))]
+		}
+		if distance := levenshtein.ComputeDistance(name, folded); distance <= limit && name != "" {
+			best, limit = ", of which the nearest is "+candidate, distance-1
 		}
 	}
 	return best
@@ -59,7 +68,7 @@ func (p *pass) checkName(r *rule) bool {
 	case isMCP(name):
 		return true
 	default:
-		p.add(r, "unknown-tool", "matches no known tool, of which the nearest is "+nearest(name, known), "correct the name, or add the tool to the catalog")
+		p.add(r, "unknown-tool", "matches no known tool"+nearest(name, known), "correct the name, or add the tool to the catalog")
 	}
 	return false
 }
