@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+
 	"pdp/internal/document"
 	"pdp/internal/lazy"
 	"pdp/internal/pattern"
@@ -44,6 +46,11 @@ func Claude(settings []byte) (result Result, _ error) {
 	if !top["permissions"].Given() && root.Err() == nil {
 		return result, errors.New(`it has no "permissions"`)
 	}
+	engine, err := policy.NewEngine()
+	if err != nil {
+		return result, err
+	}
+	reader := document.RuleReader{Engine: engine, Scope: policy.ScopeGlobal}
 	fields := top["permissions"].OpenObject("allow", "ask", "deny")
 	// In Claude Code an ask beats an allow, as only confirm does here.
 	for _, list := range []struct {
@@ -51,7 +58,7 @@ func Claude(settings []byte) (result Result, _ error) {
 		into *[]policy.Rule
 	}{{"allow", &result.Permissions.Allow}, {"ask", &result.Permissions.Confirm}, {"deny", &result.Permissions.Deny}} {
 		for i, item := range fields[list.name].List() {
-			c := conversion{allows: list.name == "allow"}
+			c := conversion{reader: reader, allows: list.name == "allow"}
 			c.rule(item.Text())
 			for _, text := range c.patterns {
 				if !slices.ContainsFunc(*list.into, func(r policy.Rule) bool { return r.Pattern == text }) {
@@ -78,19 +85,26 @@ func Claude(settings []byte) (result Result, _ error) {
 
 // A conversion is that of one rule.
 type conversion struct {
+	reader          document.RuleReader
 	allows          bool
 	patterns, notes []string
 }
 
-func (c *conversion) note(text string) { c.notes = append(c.notes, text) }
+func (c *conversion) note(text string) {
+	if !slices.Contains(c.notes, text) {
+		c.notes = append(c.notes, text)
+	}
+}
 
 func (c *conversion) add(argument string, tools ...string) {
 	for _, tool := range tools {
 		if argument != "" {
 			tool += "(" + argument + ")"
 		}
-		if _, err := pattern.Parse(tool); err != nil {
-			c.note(err.Error())
+		// What the reader of policies would refuse must not reach the result.
+		body, _ := json.Marshal(map[string][]string{"deny": {tool}}) // The text was read as UTF-8.
+		if _, err := c.reader.Read(body); err != nil {
+			c.note(strings.TrimPrefix(err.Error(), "deny[0]: "))
 			return
 		}
 		c.patterns = append(c.patterns, tool)

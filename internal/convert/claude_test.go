@@ -41,6 +41,16 @@ func TestConvertedRulesMeanTheSameOrLess(t *testing.T) {
 		{"deny", "Agent(Explore)", `+Agent {"subagent_type": "Explore"}; -Agent {"prompt": "Explore"}`, ""},
 		{"ask", "Agent(model:opus)", `+Agent {"model": "opus"}; -Agent {"model": "other"}`, ""},
 		{"deny", "Bash(run_in_background:true)", "-Bash ls", "not carried"},
+		{"deny", "Read(env)", "+Read /repo/env; +Read /repo/env/a; +Bash cat env/a; -Read /repo/envoy", "changed"},
+		{"ask", "Edit(conf.d)", "+Write /repo/conf.d/a", ""},
+		{"deny", "Read(~/.config/foo.d)", "+Read /home/a/.config/foo.d/a", "changed"},
+		{"deny", "Edit(*.d)", "+Write /repo/a.d/b; -Write /repo/a.doc", ""},
+		{"deny", "Edit(src/a**/b)", "+Write src/ax/b; -Write src/ab", ""},
+		{"allow", "Edit(src/a**)", "-Edit src/ab/c/d", "not carried"},
+		{"allow", "Edit(src/**.ts)", "-Edit src/a/b.ts", "not carried"},
+		{"allow", "Edit(src/a**/b)", "-Edit src/a/c/b", "not carried"},
+		{"deny", "Bash(git\u00a0push:*)", "-Bash ls", "not carried over: deny[0] Bash(git\u00a0push:*): holds the invisible character U+00A0"},
+		{"allow", "Bash(ls \u2013l)", "-Bash make", "holds the dash U+2013"},
 		{"deny", "Bash(rm", "-Bash ls", "not carried"},
 	} {
 		result, err := convert.Claude(fmt.Appendf(nil, `{"permissions": {%q: [%q]}}`, c.list, c.rule))

@@ -75,6 +75,14 @@ func (c *conversion) globs(written string) []string {
 	if glob = strings.TrimPrefix(glob, "./"); strings.HasSuffix(glob, "/") || glob == "" {
 		glob += "**"
 	}
+	// Two stars cross folders only as a whole segment.
+	segments := strings.Split(glob, "/")
+	for i, segment := range segments {
+		if segment != "**" {
+			segments[i] = stars().ReplaceAllString(segment, "*")
+		}
+	}
+	glob = strings.Join(segments, "/")
 	// With no folder between them, the parts on either side of /**/ are neighbours.
 	near, far := strings.ReplaceAll("/"+glob, "/**/", "/")[1:], strings.Replace(glob, "**/*", "*", 1)
 	if c.allows {
@@ -93,8 +101,9 @@ func (c *conversion) globs(written string) []string {
 	if strings.Contains(far, "**/") {
 		globs = append(globs, flat(near))
 	}
-	// A name with no ending may be a folder, and then stands for all that is in it.
-	if name := strings.TrimPrefix(path.Base(glob), "."); !strings.ContainsAny(name, ".*") && name != "env" {
+	// Any name may be a folder, and then stands for all that is in it. An allow takes only the likely ones for that.
+	name := strings.TrimPrefix(path.Base(glob), ".")
+	if likely := !strings.ContainsAny(name, ".*") && name != "env"; likely || !c.allows && !strings.HasSuffix(globs[0], "*") {
 		for _, glob := range globs {
 			globs = append(globs, glob+"/*")
 		}
