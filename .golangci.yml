@@ -39,15 +39,20 @@ linters:
           list-mode: lax
           files: ["**/internal/cli/**", "!$test"]
           deny: &upwards [{pkg: pdp/internal, desc: imports point down the table in docs/architecture.md}]
-          allow: [pdp/internal/server, pdp/internal/install, pdp/internal/api, pdp/internal/runtimes, pdp/internal/decide, pdp/internal/admin, pdp/internal/approval, pdp/internal/metrics, pdp/internal/bundle, pdp/internal/replay, pdp/internal/audit, pdp/internal/snapshot, pdp/internal/convert, pdp/internal/lint, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/journal, pdp/internal/hooks, pdp/internal/client, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy, pdp/internal/wire, pdp/internal/presets]
+          allow: [pdp/internal/server, pdp/internal/install, pdp/internal/console, pdp/internal/runtimes, pdp/internal/api, pdp/internal/decide, pdp/internal/admin, pdp/internal/approval, pdp/internal/metrics, pdp/internal/bundle, pdp/internal/replay, pdp/internal/audit, pdp/internal/snapshot, pdp/internal/convert, pdp/internal/lint, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/journal, pdp/internal/hooks, pdp/internal/client, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy, pdp/internal/wire, pdp/internal/presets]
         server-install:
           list-mode: lax
           files: ["**/internal/server/**", "**/internal/install/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/api, pdp/internal/runtimes, pdp/internal/decide, pdp/internal/admin, pdp/internal/approval, pdp/internal/metrics, pdp/internal/bundle, pdp/internal/replay, pdp/internal/audit, pdp/internal/snapshot, pdp/internal/convert, pdp/internal/lint, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/journal, pdp/internal/hooks, pdp/internal/client, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy, pdp/internal/wire, pdp/internal/presets]
-        api-runtimes:
+          allow: [pdp/internal/console, pdp/internal/runtimes, pdp/internal/api, pdp/internal/decide, pdp/internal/admin, pdp/internal/approval, pdp/internal/metrics, pdp/internal/bundle, pdp/internal/replay, pdp/internal/audit, pdp/internal/snapshot, pdp/internal/convert, pdp/internal/lint, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/journal, pdp/internal/hooks, pdp/internal/client, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy, pdp/internal/wire, pdp/internal/presets]
+        console-runtimes:
           list-mode: lax
-          files: ["**/internal/api/**", "**/internal/runtimes/**", "!$test"]
+          files: ["**/internal/console/**", "**/internal/runtimes/**", "!$test"]
+          deny: *upwards
+          allow: [pdp/internal/api, pdp/internal/decide, pdp/internal/admin, pdp/internal/approval, pdp/internal/metrics, pdp/internal/bundle, pdp/internal/replay, pdp/internal/audit, pdp/internal/snapshot, pdp/internal/convert, pdp/internal/lint, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/journal, pdp/internal/hooks, pdp/internal/client, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy, pdp/internal/wire, pdp/internal/presets]
+        api:
+          list-mode: lax
+          files: ["**/internal/api/**", "!$test"]
           deny: *upwards
           allow: [pdp/internal/decide, pdp/internal/admin, pdp/internal/approval, pdp/internal/metrics, pdp/internal/bundle, pdp/internal/replay, pdp/internal/audit, pdp/internal/snapshot, pdp/internal/convert, pdp/internal/lint, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/journal, pdp/internal/hooks, pdp/internal/client, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy, pdp/internal/wire, pdp/internal/presets]
         decide-admin:

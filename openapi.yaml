@@ -797,6 +797,7 @@ paths:
         - {name: spanId, in: query, schema: {type: string}}
         - {name: correlationId, in: query, schema: {type: string}}
         - {name: revision, in: query, schema: {type: string}}
+        - {name: hookFailed, in: query, schema: {type: boolean, enum: [true]}}
         - {name: runMode, in: query, schema: {type: string}}
         - {name: verdict, in: query, description: Another name for decision., schema: {type: string}}
         - {name: rule, in: query, description: The pattern of the rule that decided., schema: {type: string}}

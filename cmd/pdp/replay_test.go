@@ -28,7 +28,7 @@ func BenchmarkReplay(b *testing.B) {
 		b.Fatal(err)
 	}
 	compiled, _ := documents.Compile(engine)
-	view := compiled.View("").View
+	view := compiled.View("", "").View
 
 	s, calls := pdptest.Start(b), make([]policy.Call, records)
 	commands := []string{"kubectl -n team-%d get pods -o wide", "git log --oneline -%d | head", "az vm restart -g prod -n vm-%d", "cd a && make target-%d"}

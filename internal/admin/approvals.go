@@ -43,6 +43,13 @@ func (s *Service) Approval(ctx context.Context, caller auth.Caller, thread, id s
 	return s.Approvals.Get(ctx, caller, thread, id, wait)
 }
 
+// An ApprovalDecision is the body that DecideApproval takes.
+type ApprovalDecision struct {
+	Decision    string `json:"decision"`
+	Reason      string `json:"reason,omitzero"`
+	RememberFor string `json:"rememberFor,omitzero"`
+}
+
 // DecideApproval approves or rejects, and in the same transaction remembers the command if asked to.
 func (s *Service) DecideApproval(ctx context.Context, caller auth.Caller, thread, id string, body []byte, options Options) (result Result[*approval.Approval], _ error) {
 	if err := caller.Require(auth.Admin); err != nil {

@@ -46,6 +46,12 @@ func (t Target) key(caller auth.Caller, write bool) (store.Key, error) {
 	return key, checkName(t.Name)
 }
 
+// Writable returns why the caller may not change the target's rules, or nil.
+func (t Target) Writable(caller auth.Caller) error {
+	_, err := t.key(caller, true)
+	return err
+}
+
 // capped reports whether the caller's allows for this target are limited in reach and time.
 func (t Target) capped(caller auth.Caller) bool {
 	return t.Scope == policy.ScopeThread && !caller.Role.Includes(auth.Admin)

@@ -1,6 +1,7 @@
 package admin
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -18,20 +19,52 @@ func toolKey(caller auth.Caller, role auth.Role, name string) (store.Key, error)
 	return store.Key{Kind: store.KindTool, Name: strings.ToLower(strings.TrimSpace(name))}, admit(caller, role, name)
 }
 
-// Tools lists the catalog by name.
-func (s *Service) Tools(ctx context.Context, caller auth.Caller, paging Paging) (Page[policy.Tool], error) {
+// Catalog returns the built-in tools with the stored changes.
+func (s *Service) Catalog(ctx context.Context, caller auth.Caller) (*policy.Catalog, error) {
 	if err := caller.Require(auth.Reader); err != nil {
-		return Page[policy.Tool]{}, err
+		return nil, err
 	}
 	documents, err := s.list(ctx, caller, store.KindTool)
 	if err != nil {
-		return Page[policy.Tool]{}, err
+		return nil, err
 	}
-	catalog, err := catalogOf(documents...)
+	return catalogOf(documents...)
+}
+
+// Tools lists the catalog by name.
+func (s *Service) Tools(ctx context.Context, caller auth.Caller, paging Paging) (Page[policy.Tool], error) {
+	catalog, err := s.Catalog(ctx, caller)
 	if err != nil {
 		return Page[policy.Tool]{}, err
 	}
 	return paginate(catalog.Tools(), paging, func(tool policy.Tool) string { return strings.ToLower(tool.Name) })
+}
+
+// SwitchTools turns tools of the catalog on or off, all or none.
+func (s *Service) SwitchTools(ctx context.Context, caller auth.Caller, names []string, enabled bool, options Options) error {
+	if err := caller.Require(auth.Admin); err != nil {
+		return err
+	}
+	return s.write(ctx, caller, options, func(ctx context.Context, w *writer) error {
+		for _, name := range names {
+			key, err := toolKey(caller, auth.Admin, name)
+			if err == nil {
+				_, err = w.change(ctx, key, func(d *store.Document) error {
+					tool, err := toolOf(*d)
+					change := policy.ToolChange{Name: tool.Name}
+					if err := cmp.Or(err, d.Decode(&change)); err != nil {
+						return err
+					}
+					change.Enabled = &enabled
+					return encode(d, change, time.Time{})
+				})
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
 
 // Tool returns one entry of the catalog.

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -82,11 +81,7 @@ func (a *api) routeAuthZEN() {
 	a.routeSlow(http.MethodPost, evaluationsPath, a.evaluate)
 	const wellKnown = "/.well-known/authzen-configuration"
 	a.router.Get(wellKnown, a.serve("GET "+wellKnown, func(_ http.ResponseWriter, r *http.Request) (reply, error) {
-		own := "http://" + r.Host
-		if r.TLS != nil {
-			own = "https://" + r.Host
-		}
-		base := cmp.Or(strings.TrimRight(a.PublicURL, "/"), own)
+		base := BaseURL(a.PublicURL, r)
 		return reply{status: http.StatusOK, body: struct {
 			Point       string `json:"policy_decision_point"`
 			Evaluation  string `json:"access_evaluation_endpoint"`
@@ -113,7 +108,7 @@ func (a *api) evaluate(r *http.Request, caller auth.Caller, wait waiter) (reply,
 	if err != nil {
 		return reply{}, fault.List{decodingFault(err)}
 	}
-	options := decide.Options{MayTake: wait.extend, Trace: traceOf(r)}
+	options := decide.Options{MayTake: wait.extend, Trace: TraceOf(r)}
 	if len(batch.Evaluations) == 0 {
 		result, err := a.evaluateOne(r, caller, batch.evaluation, options)
 		return reply{status: http.StatusOK, body: result}, err

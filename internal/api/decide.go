@@ -22,7 +22,7 @@ const decidePath = "/decide"
 
 func (a *api) decide(r *http.Request, caller auth.Caller, wait waiter) (reply, error) {
 	q := parseQuery(r)
-	options := decide.Options{Explain: q.flag("explain"), DryRun: q.flag("dryRun"), MayTake: wait.extend, Trace: traceOf(r)}
+	options := decide.Options{Explain: q.flag("explain"), DryRun: q.flag("dryRun"), MayTake: wait.extend, Trace: TraceOf(r)}
 	if len(q.faults) > 0 {
 		return reply{}, q.faults
 	}
@@ -31,7 +31,7 @@ func (a *api) decide(r *http.Request, caller auth.Caller, wait waiter) (reply, e
 	if err := readBody(r, buffer); err != nil {
 		return reply{}, err
 	}
-	request, err := decodeRequest(buffer.Bytes())
+	request, err := DecodeRequest(buffer.Bytes())
 	if err != nil {
 		return reply{}, err
 	}
@@ -39,7 +39,8 @@ func (a *api) decide(r *http.Request, caller auth.Caller, wait waiter) (reply, e
 	return reply{status: http.StatusOK, body: &response}, err
 }
 
-func decodeRequest(body []byte) (*decide.Request, error) {
+// DecodeRequest reads the body of /decide. Its error is a fault.List.
+func DecodeRequest(body []byte) (*decide.Request, error) {
 	body, err := wire.UTF8(body)
 	var request decide.Request
 	if err == nil {

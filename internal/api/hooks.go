@@ -44,7 +44,7 @@ func (a *api) tryHook(r *http.Request, caller auth.Caller, wait waiter) (reply, 
 	if body.Len() == 0 {
 		body.WriteString("{}")
 	}
-	sample, err := decodeRequest(body.Bytes())
+	sample, err := DecodeRequest(body.Bytes())
 	if err != nil {
 		return reply{}, err
 	}

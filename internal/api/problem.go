@@ -48,10 +48,10 @@ type statusError struct {
 
 func (e *statusError) Error() string { return e.detail }
 
-// problemFor is the one place where errors get a status. What a caller should
+// Describe is the one place where errors get a status. What a caller should
 // not see goes to the log instead.
-func (a *api) problemFor(err error, route string, r *http.Request) problem {
-	p := problem{Type: "about:blank", Detail: err.Error()}
+func Describe(err error, log *zap.Logger) (status int, detail string, faults fault.List) {
+	p := problem{Detail: err.Error()}
 	var (
 		direct      *statusError
 		damaged     *store.DamagedError
@@ -78,17 +78,22 @@ func (a *api) problemFor(err error, route string, r *http.Request) problem {
 	case errors.As(err, &unavailable), errors.Is(err, admin.ErrNotInForce):
 		p.Status = http.StatusServiceUnavailable
 	case errors.Is(err, auth.ErrProviderDown):
-		a.Log.Warn("a request could not reach the identity provider", zap.Error(err))
+		log.Warn("a request could not reach the identity provider", zap.Error(err))
 		p.Status, p.Detail = http.StatusServiceUnavailable, auth.ErrProviderDown.Error()
 	case errors.Is(err, store.ErrUnavailable):
-		a.Log.Warn("a request could not reach the store", zap.String("route", route), zap.Error(err))
+		log.Warn("a request could not reach the store", zap.Error(err))
 		p.Status, p.Detail = http.StatusServiceUnavailable, store.ErrUnavailable.Error()+": try again later"
 	default:
-		a.Log.Error("a request failed", zap.String("route", route), zap.Error(err))
+		log.Error("a request failed", zap.Error(err))
 		p.Status, p.Detail = http.StatusInternalServerError, "the service failed: its log has the cause"
 	}
-	p.Title = http.StatusText(p.Status)
+	return p.Status, p.Detail, p.Faults
+}
 
+func (a *api) problemFor(err error, route string, r *http.Request) problem {
+	p := problem{Type: "about:blank"}
+	p.Status, p.Detail, p.Faults = Describe(err, a.Log.WithLazy(zap.String("route", route)))
+	p.Title = http.StatusText(p.Status)
 	if strings.Contains(strings.ToLower(path.Clean(r.URL.Path))+"/", decidePath+"/") && !strings.Contains(route, " /api/") {
 		p.Decision, p.Reason = new(policy.Deny), p.Detail
 		if p.Status >= http.StatusInternalServerError {

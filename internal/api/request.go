@@ -78,7 +78,8 @@ func pathPart(r *http.Request, at int) string {
 	return name
 }
 
-func traceOf(r *http.Request) audit.Trace {
+// TraceOf reads the headers that tie a request to others.
+func TraceOf(r *http.Request) audit.Trace {
 	return audit.ParseTrace(r.Header.Get("Traceparent"), cmp.Or(r.Header.Get("X-Correlation-Id"), r.Header.Get("X-Request-Id")))
 }
 
@@ -140,7 +141,7 @@ func (q *query) flag(name string) bool {
 
 func writeOptions(r *http.Request) (admin.Options, error) {
 	q := parseQuery(r)
-	options := admin.Options{DryRun: q.flag("dryRun"), Trace: traceOf(r)}
+	options := admin.Options{DryRun: q.flag("dryRun"), Trace: TraceOf(r)}
 	for _, line := range r.Header.Values("If-Match") {
 		for tag := range strings.SplitSeq(line, ",") {
 			// A proxy that compresses replies marks their tags as weak.
@@ -165,4 +166,13 @@ func (q *query) paging() (p admin.Paging) {
 		}
 	}
 	return p
+}
+
+// BaseURL is the service's public address if it has one, or else the one that a request came to.
+func BaseURL(public string, r *http.Request) string {
+	own := "http://" + r.Host
+	if r.TLS != nil {
+		own = "https://" + r.Host
+	}
+	return cmp.Or(strings.TrimRight(public, "/"), own)
 }

@@ -147,8 +147,7 @@ func TestEveryRouteWithEveryRole(t *testing.T) {
 
 func TestRoutesTableAndDescriptionAgree(t *testing.T) {
 	var served, described []string
-	router, _ := pdptest.Start(t).Handler.(chi.Routes)
-	err := chi.Walk(router, func(method, route string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
+	err := chi.Walk(pdptest.Start(t).Handler.API, func(method, route string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
 		served = append(served, method+" "+strings.Replace(route, "*", "{name}", 1))
 		return nil
 	})

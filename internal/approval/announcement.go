@@ -48,7 +48,7 @@ type slackSection struct {
 type slackText struct {
 	Type  string `json:"type"`
 	Text  string `json:"text"`
-	Emoji bool   `json:"emoji"`
+	Emoji *bool  `json:"emoji,omitzero"`
 }
 
 type teamsAttachment struct {
@@ -81,7 +81,7 @@ type openLink struct {
 
 func announcementOf(a *Approval, publicURL string) ([]byte, error) {
 	s := summary{
-		ID: a.ID, URL: strings.TrimSuffix(publicURL, "/") + wire.ApprovalPath(a.ThreadID, a.ID), Requester: a.Requester, AgentName: a.AgentName,
+		ID: a.ID, URL: strings.TrimSuffix(publicURL, "/") + wire.ApprovalPage(a.ThreadID, a.ID), Requester: a.Requester, AgentName: a.AgentName,
 		ThreadID: a.ThreadID, ToolName: a.ToolName, Input: line(string(a.Input)), Reason: line(a.Reason), ExpiresAt: a.ExpiresAt,
 	}
 	title := "A tool call needs approval by " + a.ExpiresAt.Format("15:04 MST") + "."
@@ -91,11 +91,13 @@ func announcementOf(a *Approval, publicURL string) ([]byte, error) {
 		title, line(fmt.Sprintf("Caller: %s. Agent: %s. Thread: %s.", s.Requester, cmp.Or(s.AgentName, "none"), s.ThreadID)),
 		line(s.ToolName) + " " + s.Input, s.Reason, line(s.URL),
 	} {
-		body.Blocks = append(body.Blocks, slackSection{"section", slackText{Type: "plain_text", Text: slackEscaper.Replace(text)}})
+		body.Blocks = append(body.Blocks, slackSection{"section", slackText{Type: "plain_text", Text: slackEscaper.Replace(text), Emoji: new(false)}})
 		// Teams formats {{DATE(...)}} even in a text run.
 		adaptive.Body = append(adaptive.Body, richText{"RichTextBlock", []textRun{{"TextRun", strings.ReplaceAll(text, "{{", "{ {")}}})
 	}
 	if publicURL != "" {
+		// The address is the operator's, with the thread escaped, so it is safe as markup.
+		body.Blocks[len(body.Blocks)-1].Text = slackText{Type: "mrkdwn", Text: "<" + slackEscaper.Replace(s.URL) + "|Open it>"}
 		adaptive.Actions = []openLink{{"Action.OpenUrl", "Open", s.URL}}
 	}
 	body.Attachments = []teamsAttachment{{"application/vnd.microsoft.card.adaptive", adaptive}}

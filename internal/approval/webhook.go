@@ -33,22 +33,22 @@ const (
 // WebhookConfig says where new approvals are announced.
 type WebhookConfig struct {
 	URL, Secret string
-	// PublicURL is the service's address as approvers reach it.
-	PublicURL string
 }
 
 // A Webhook announces approvals at least once. The store is its queue, so any
 // replica can finish what another began.
 type Webhook struct {
 	config WebhookConfig
-	key    []byte
-	client *http.Client
-	woken  chan struct{}
+	// publicURL is the service's address as approvers reach it.
+	publicURL string
+	key       []byte
+	client    *http.Client
+	woken     chan struct{}
 }
 
 // NewWebhook returns nil if there is no URL. Its errors quote neither the URL
 // nor the secret: for Slack and Teams, the URL is the credential.
-func NewWebhook(config WebhookConfig) (*Webhook, error) {
+func NewWebhook(config WebhookConfig, publicURL string) (*Webhook, error) {
 	if config.URL == "" {
 		return nil, nil
 	}
@@ -65,7 +65,7 @@ func NewWebhook(config WebhookConfig) (*Webhook, error) {
 	if len(key) < minSecret {
 		return nil, fmt.Errorf("a webhook is signed, so --webhook-secret needs at least %d characters", minSecret)
 	}
-	return &Webhook{config: config, key: key, woken: make(chan struct{}, 1), client: &http.Client{
+	return &Webhook{config: config, publicURL: publicURL, key: key, woken: make(chan struct{}, 1), client: &http.Client{
 		Timeout:       sendTimeout,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}, nil
@@ -120,7 +120,7 @@ func (s *Service) announce(ctx context.Context, row *store.Approval, log *zap.Lo
 // send posts one announcement, signed as Standard Webhooks describes. It
 // returns how long the receiver wants us to wait, if it says.
 func (w *Webhook) send(ctx context.Context, a *Approval, now time.Time) (time.Duration, error) {
-	body, err := announcementOf(a, w.config.PublicURL)
+	body, err := announcementOf(a, w.publicURL)
 	if err != nil {
 		return 0, err
 	}

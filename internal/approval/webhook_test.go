@@ -41,7 +41,7 @@ func TestTheWebhookIsSignedRetriedAndPlain(t *testing.T) {
 		}))
 		defer receiver.Close()
 		s := start(t, db.Use, func(c *server.Config) {
-			c.Webhook = approval.WebhookConfig{URL: receiver.URL, Secret: signingKey, PublicURL: "https://pdp.example/"}
+			c.Webhook, c.PublicURL = approval.WebhookConfig{URL: receiver.URL, Secret: signingKey}, "https://pdp.example/"
 		})
 		id := s.request("make '<!channel> <https://evil.example|ok> [ok](https://evil.example) {{DATE(x)}} \u202e' " + strings.Repeat("&", 5000))
 
@@ -83,8 +83,11 @@ func wantPlain(t *testing.T, body []byte) {
 		t.Fatalf("%v in %s", err, body)
 	}
 	var slack, teams string
-	for _, block := range message.Blocks {
-		if slack += block.Text.Text; block.Text.Type != "plain_text" || len(block.Text.Text) > 3000 || strings.ContainsAny(block.Text.Text, "<>\u202e") {
+	for i, block := range message.Blocks {
+		if slack += block.Text.Text; i == len(message.Blocks)-1 {
+			continue // The link.
+		}
+		if block.Text.Type != "plain_text" || len(block.Text.Text) > 3000 || strings.ContainsAny(block.Text.Text, "<>\u202e") {
 			t.Errorf("Slack gets %.300v", block)
 		}
 	}
@@ -94,7 +97,7 @@ func wantPlain(t *testing.T, body []byte) {
 		}
 	}
 	for _, shown := range []string{slack, teams} {
-		if !strings.Contains(shown, `\u202e`) || !strings.Contains(shown, "cut short") || !strings.Contains(shown, "https://pdp.example/") {
+		if !strings.Contains(shown, `\u202e`) || !strings.Contains(shown, "cut short") || !strings.Contains(shown, "https://pdp.example/console/approval?id=") {
 			t.Errorf("an approver sees %.600s", shown)
 		}
 	}
@@ -104,7 +107,7 @@ func TestWebhookSettingsAreChecked(t *testing.T) {
 	for _, config := range []approval.WebhookConfig{
 		{URL: "hooks.example/T0/private", Secret: signingKey}, {URL: "https://hooks.example/private"}, {URL: "https://hooks.example/private", Secret: "whsec_private!"},
 	} {
-		if _, err := approval.NewWebhook(config); err == nil || strings.Contains(err.Error(), "private") {
+		if _, err := approval.NewWebhook(config, ""); err == nil || strings.Contains(err.Error(), "private") {
 			t.Errorf("%+v gives %v", config, err)
 		}
 	}

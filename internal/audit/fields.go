@@ -1,8 +1,11 @@
 package audit
 
 import (
+	"slices"
 	"strconv"
 	"strings"
+
+	"pdp/internal/hooks"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -18,29 +21,39 @@ type field struct {
 }
 
 // fields come in the order in which they narrow a search. The names of the
-// indexed ones are part of the stored format.
+// indexed ones are part of the stored format, and so is that decision and rule come last of them.
 var fields = [...]field{
 	{name: "approvalId", indexed: true, of: func(r *Record) string { return r.ApprovalID }},
 	{name: "traceId", indexed: true, folded: true, of: func(r *Record) string { return r.TraceID }},
 	{name: "correlationId", indexed: true, of: func(r *Record) string { return r.CorrelationID }},
 	{name: "threadId", indexed: true, of: func(r *Record) string { return r.ThreadID }},
+	{name: "hookFailed", indexed: true, of: func(r *Record) string {
+		if slices.ContainsFunc(r.Hooks, func(run hooks.Run) bool { return run.Outcome.Failed() }) {
+			return "true"
+		}
+		return ""
+	}},
 	{name: "hook", indexed: true, of: func(r *Record) string { return r.Hook }},
 	{name: "agentName", indexed: true, of: func(r *Record) string { return r.AgentName }},
 	{name: "toolName", indexed: true, folded: true, of: func(r *Record) string { return r.ToolName }},
 	{name: "event", indexed: true, folded: true, of: func(r *Record) string { return string(r.Event) }},
 	{name: "caller", indexed: true, of: func(r *Record) string { return r.Caller }},
-	{name: "decision", indexed: true, folded: true, of: func(r *Record) string { return r.Decision }},
 	{name: "runMode", indexed: true, folded: true, of: func(r *Record) string { return r.RunMode }},
-	{name: "source", folded: true, of: func(r *Record) string { return string(r.Source) }},
-	{name: "spanId", folded: true, of: func(r *Record) string { return r.SpanID }},
-	{name: "toolUseId", of: func(r *Record) string { return r.ToolUseID }},
-	{name: "revision", of: func(r *Record) string { return strconv.FormatInt(r.Revision, 10) }},
-	{name: "rule", of: func(r *Record) string {
+	{name: "decision", indexed: true, folded: true, of: func(r *Record) string { return r.Decision }},
+	{name: "rule", indexed: true, of: func(r *Record) string {
 		if r.Rule == nil {
 			return ""
 		}
 		return r.Rule.Pattern
 	}},
+	{name: "source", folded: true, of: func(r *Record) string { return string(r.Source) }},
+	{name: "spanId", folded: true, of: func(r *Record) string { return r.SpanID }},
+	{name: "toolUseId", of: func(r *Record) string { return r.ToolUseID }},
+	{name: "revision", of: func(r *Record) string { return strconv.FormatInt(r.Revision, 10) }},
+}
+
+func fieldNamed(name string) *field {
+	return &fields[slices.IndexFunc(fields[:], func(f field) bool { return f.name == name })]
 }
 
 // FilterNames lists the fields that Query.Equal takes.

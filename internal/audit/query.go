@@ -38,6 +38,14 @@ type Query struct {
 type Found struct {
 	ID   uuid.UUID
 	JSON jsontext.Value
+
+	entry entry
+}
+
+// Record decodes it.
+func (f Found) Record() (r Record, _ error) {
+	err := json.Unmarshal(f.JSON, &r, jsontext.AllowDuplicateNames(true))
+	return r, err
 }
 
 // A search is a Query made ready to run.
@@ -47,6 +55,8 @@ type search struct {
 	keys []int64
 	// from and to bound the records' times in milliseconds, inclusive.
 	from, to int64
+	// byKeys takes a record's keys as proof that it matches, but at the very ends of the time.
+	byKeys bool
 }
 
 func (q Query) prepare() search {
@@ -56,6 +66,8 @@ func (q Query) prepare() search {
 			s.keys = append(s.keys, fields[i].key(value))
 		}
 	}
+	// Two of these few values will not share a key, as two of very many threads might.
+	s.byKeys = q.Decision == uuid.Nil && (len(q.Equal) == 0 || len(q.Equal) == 1 && q.Equal["event"] != "")
 	if !q.Since.IsZero() {
 		s.from = min(max(q.Since.UnixMilli(), 0), s.to)
 	}
@@ -136,7 +148,7 @@ func (s *search) appendMatches(found []Found, batch store.Batch) ([]Found, error
 	for i := 0; i < len(entries) && err == nil; i++ {
 		var matches bool
 		if matches, err = s.matches(entries[i]); matches {
-			found = append(found, Found{ID: entries[i].id(), JSON: entries[i].json()})
+			found = append(found, Found{ID: entries[i].id(), JSON: entries[i].json(), entry: entries[i]})
 		}
 	}
 	if err != nil {
@@ -166,11 +178,11 @@ func (s *search) matches(e entry) (bool, error) {
 	if present < len(s.keys) {
 		return false, nil
 	}
-	if len(s.Equal) == 0 && s.Decision == uuid.Nil && s.Since.IsZero() && s.Until.IsZero() {
+	if at := millisOf(id); s.byKeys && at != s.from && at != s.to {
 		return true, nil
 	}
-	var r Record
-	if err := json.Unmarshal(e.json(), &r); err != nil {
+	r, err := Found{JSON: e.json()}.Record()
+	if err != nil {
 		return false, err
 	}
 	for i := range fields {

@@ -30,6 +30,8 @@ var ErrProviderDown = errors.New("the identity provider is out of reach, so the 
 // OIDCConfig says which tokens of an identity provider are accepted.
 type OIDCConfig struct {
 	Issuer, Audience string
+	// ClientID and ClientSecret sign people in to the console. The id is the audience unless it is set.
+	ClientID, ClientSecret string
 	// RoleClaim names the claim that holds roles or groups; "a.b" if it is nested.
 	RoleClaim string
 	// Roles maps the claim's values to roles. If it is empty, a value is a

@@ -36,6 +36,7 @@ type provider struct {
 }
 
 type discovery struct {
+	provider *oidc.Provider
 	verifier *oidc.IDTokenVerifier
 	at       time.Time
 }
@@ -44,13 +45,21 @@ func newProvider(config OIDCConfig, now func() time.Time) *provider {
 	return &provider{config: config, now: now, fetcher: &fetcher{limiter: rate.NewLimiter(fetchesPerSecond, fetchBurst), known: map[string][]byte{}}}
 }
 
-func (p *provider) verify(ctx context.Context, token string) (*oidc.IDToken, error) {
+func (p *provider) discovered(ctx context.Context) (*discovery, error) {
 	if found := p.current.Load(); found == nil || p.now().Sub(found.at) >= keysLast {
 		if _, err, _ := p.discovers.Do("", func() (any, error) { return nil, p.discover(context.WithoutCancel(ctx)) }); err != nil {
 			return nil, fmt.Errorf("%w: %w", ErrProviderDown, err)
 		}
 	}
-	parsed, err := p.current.Load().verifier.Verify(ctx, token)
+	return p.current.Load(), nil
+}
+
+func (p *provider) verify(ctx context.Context, token string) (*oidc.IDToken, error) {
+	found, err := p.discovered(ctx)
+	if err != nil {
+		return nil, err
+	}
+	parsed, err := found.verifier.Verify(ctx, token)
 	if _, expired := errors.AsType[*oidc.TokenExpiredError](err); expired {
 		return nil, fmt.Errorf("%w: this one has expired", ErrUnauthenticated)
 	}
@@ -77,7 +86,7 @@ func (p *provider) discover(ctx context.Context) error {
 	if _, err := p.fetcher.get(ctx, endpoints.Keys); err != nil {
 		return err
 	}
-	p.current.Store(&discovery{verifier: found.Verifier(&oidc.Config{ClientID: p.config.Audience, Now: p.now}), at: p.now()})
+	p.current.Store(&discovery{provider: found, verifier: found.Verifier(&oidc.Config{ClientID: p.config.Audience, Now: p.now}), at: p.now()})
 	return nil
 }
 

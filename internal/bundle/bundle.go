@@ -55,6 +55,9 @@ func (b Bundle) Sort() {
 	})
 }
 
+// Get returns the document under a key, which has no body if there is none.
+func (b Bundle) Get(key store.Key) Document { return b.byKey()[key] }
+
 func (b Bundle) byKey() map[store.Key]Document {
 	index := make(map[store.Key]Document, len(b))
 	for _, d := range b {
@@ -80,7 +83,7 @@ func (r Reader) Read(key store.Key, body []byte) (d Document, expiresAt time.Tim
 	}
 	var stored any
 	switch key.Kind {
-	case store.KindGlobal, store.KindAgent:
+	case store.KindGlobal, store.KindAgent, store.KindThread:
 		var rules document.Rules
 		rules, err = document.RuleReader{Engine: r.Engine, Scope: policy.Scope(key.Kind), Now: r.Now}.Read(body)
 		stored, expiresAt, d.keepsConfirm = rules.Permissions, rules.ExpiresAt, key.Kind == store.KindGlobal && !rules.HasConfirm
@@ -192,7 +195,7 @@ func (b Bundle) Lint(ctx context.Context, linter lint.Linter) ([]lint.Finding, e
 	if err != nil {
 		return nil, err
 	}
-	linter.View = compiled.View("").View
+	linter.View = compiled.View("", "").View
 	findings := []lint.Finding{}
 	for _, d := range b {
 		found, err := Lint(ctx, linter, store.Document{Key: d.Key(), Body: d.Body})

@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -65,22 +66,32 @@ func (d Document) fileName() string {
 	return filepath.Join(paths[0], name+".yaml")
 }
 
-// text is YAML where that reads back the same. JSON always does, also from a file that ends in .yaml.
 func (r Reader) text(d Document) []byte {
+	if ending := strings.ToLower(filepath.Ext(d.File)); ending == ".yaml" || ending == ".yml" {
+		return r.YAML(d)
+	}
+	return d.indented()
+}
+
+// YAML falls back on JSON, which is YAML too, where the plainer form would not read back the same.
+func (r Reader) YAML(d Document) []byte {
 	var tree yaml.Node
-	if ending := strings.ToLower(filepath.Ext(d.File)); (ending == ".yaml" || ending == ".yml") && yaml.Unmarshal(d.Body, &tree) == nil {
+	var text bytes.Buffer
+	if yaml.Unmarshal(d.Body, &tree) == nil {
 		unstyle(&tree)
-		var text strings.Builder
 		encoder := yaml.NewEncoder(&text)
-		encoder.SetIndent(2)
-		if encoder.Encode(&tree) == nil {
-			if back, _, err := r.Read(d.Key(), []byte(text.String())); err == nil && wire.SameJSON(back.Body, d.Body) {
-				return []byte(text.String())
+		if encoder.SetIndent(2); encoder.Encode(&tree) == nil {
+			if back, _, err := r.Read(d.Key(), text.Bytes()); err == nil && wire.SameJSON(back.Body, d.Body) {
+				return text.Bytes()
 			}
 		}
 	}
+	return d.indented()
+}
+
+func (d Document) indented() []byte {
 	body := d.Body.Clone()
-	_ = body.Indent() // It is valid.
+	_ = body.Indent() // One that is damaged stays as it is.
 	return append(body, '\n')
 }
 

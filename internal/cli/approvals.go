@@ -66,11 +66,7 @@ func approvalsCommand(process Process) *cobra.Command {
 }
 
 func decisionCommand(process Process, word, short string) *cobra.Command {
-	decision := struct {
-		Decision    string `json:"decision"`
-		Reason      string `json:"reason,omitzero"`
-		RememberFor string `json:"rememberFor,omitzero"`
-	}{Decision: word}
+	decision := admin.ApprovalDecision{Decision: word}
 	command := &cobra.Command{Use: word + " ID", Short: short, Example: "  pdp approvals " + word + " 01a2cf53-771a-7698-bb1e-169bf6ac1f8d", Args: cobra.ExactArgs(1)}
 	command.Flags().StringVar(&decision.Reason, "reason", "", "`text` for the audit log; the agent is told that of a rejection")
 	if word == "approve" {

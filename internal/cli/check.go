@@ -18,13 +18,13 @@ import (
 	"pdp/internal/client"
 	"pdp/internal/decide"
 	"pdp/internal/document"
-	"pdp/internal/hooks"
 	"pdp/internal/policy"
+	"pdp/internal/replay"
 	"pdp/internal/shell"
 )
 
 func checkCommand(process Process) *cobra.Command {
-	var path, mode, thread string
+	var path, mode string
 	var example document.Example
 	command := &cobra.Command{
 		Use:   "check [flags] COMMAND",
@@ -44,7 +44,7 @@ Without --policy, the service at PDP_URL judges it.`,
 	flags.StringVar(&example.Tool, "tool", document.DefaultTool, "the tool's `name`")
 	flags.StringVar(&mode, "mode", "Review", "run `mode`: Review, Autonomous or ReadOnly")
 	flags.StringVar(&example.Agent, "agent", "", "`agent` whose allows apply")
-	flags.StringVar(&thread, "thread", "", "`thread` whose allows apply, on the service")
+	flags.StringVar(&example.Thread, "thread", "", "`thread` whose allows apply, on the service")
 	flags.StringVar(&example.Cwd, "cwd", "", "the call's working `folder`; this one by default")
 	completeWith(command, "mode", "Review", "Autonomous", "ReadOnly")
 	completeWith(command, "tool", "Bash", "Read", "Write", "Edit", "WebFetch", "RunInTerminal", "RunAzCliWriteCommands", "ExecutePythonCode")
@@ -62,8 +62,8 @@ Without --policy, the service at PDP_URL judges it.`,
 		var response decide.Response
 		switch {
 		case !flags.Changed("policy"):
-			response, err = process.checkOnService(command.Context(), example, thread)
-		case thread != "":
+			response, err = process.checkOnService(command.Context(), example)
+		case example.Thread != "":
 			err = errors.New("a policy file has no threads: leave out --thread or --policy")
 		default:
 			response, err = checkOffline(path, example)
@@ -98,24 +98,15 @@ func (p Process) inputOf(args []string) (string, error) {
 func checkOffline(path string, example document.Example) (response decide.Response, _ error) {
 	o, err := loadOffline(path)
 	if err == nil {
-		response.Verdict, response.SkippedHooks, err = o.judge(example)
+		var trial replay.Trial
+		trial, err = replay.Try(o.Engine, o.Static, example, o.Now)
+		response.Verdict, response.SkippedHooks = trial.Verdict, trial.SkippedHooks
 	}
 	response.DryRun = true
 	return response, err
 }
 
-func (o offline) judge(e document.Example) (_ policy.Verdict, skippedHooks []string, _ error) {
-	view := o.View(e.Agent)
-	tool, _ := view.Catalog.Lookup(e.Tool)
-	input, err := tool.InputFor(e.Input)
-	if err != nil {
-		return policy.Verdict{}, nil, err
-	}
-	call := policy.Call{Tool: e.Tool, Input: input, Mode: e.Mode, Cwd: e.Cwd, Explain: true}
-	return o.Engine.Evaluate(&view.View, call, o.Now), view.Hooks.Plan(hooks.PreToolUse, e.Tool).Names(), nil
-}
-
-func (p Process) checkOnService(ctx context.Context, e document.Example, thread string) (decide.Response, error) {
+func (p Process) checkOnService(ctx context.Context, e document.Example) (decide.Response, error) {
 	stored, err := call[policy.Tool](ctx, p, client.Request{Path: "/api/v2/tools/" + url.PathEscape(e.Tool)})
 	if refusal, _ := errors.AsType[*client.Error](err); err != nil && (refusal == nil || refusal.Status != http.StatusNotFound) {
 		return decide.Response{}, err
@@ -125,7 +116,7 @@ func (p Process) checkOnService(ctx context.Context, e document.Example, thread 
 		return decide.Response{}, err
 	}
 	tool, _ := catalog.Lookup(e.Tool)
-	request := decide.Request{ToolName: e.Tool, AgentName: e.Agent, ThreadID: thread, RunMode: e.Mode.String(), Cwd: e.Cwd}
+	request := decide.Request{ToolName: e.Tool, AgentName: e.Agent, ThreadID: e.Thread, RunMode: e.Mode.String(), Cwd: e.Cwd}
 	if request.ToolInput, err = tool.InputFor(e.Input); err != nil {
 		return decide.Response{}, err
 	}

@@ -11,6 +11,7 @@ import (
 	"pdp/internal/bundle"
 	"pdp/internal/document"
 	"pdp/internal/policy"
+	"pdp/internal/replay"
 	"pdp/internal/store"
 )
 
@@ -87,7 +88,7 @@ func (o offline) test(file string) (results testResults, _ error) {
 		return results, fmt.Errorf(`%s has no "tests": pdp test --help shows how to write them`, file)
 	}
 	for _, e := range examples {
-		verdict, _, err := o.judge(e)
+		verdict, err := replay.Try(o.Engine, o.Static, e, o.Now)
 		switch {
 		case err != nil:
 			return results, fmt.Errorf("%s: %s: %w", file, e.Place, err)

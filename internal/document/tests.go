@@ -11,11 +11,12 @@ type Example struct {
 	Place string `json:"place"`
 	Tool  string `json:"tool"`
 	// Input is the tool's argument, or its whole input as JSON.
-	Input string          `json:"input"`
-	Mode  policy.Mode     `json:"mode"`
-	Agent string          `json:"agent,omitzero"`
-	Cwd   string          `json:"cwd,omitzero"`
-	Want  policy.Decision `json:"want"`
+	Input  string          `json:"input"`
+	Mode   policy.Mode     `json:"mode"`
+	Agent  string          `json:"agent,omitzero"`
+	Thread string          `json:"thread,omitzero"`
+	Cwd    string          `json:"cwd,omitzero"`
+	Want   policy.Decision `json:"want"`
 }
 
 // DefaultTool is the tool of a call that names none.

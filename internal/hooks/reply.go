@@ -31,6 +31,9 @@ const (
 	Cancelled Outcome = "cancelled"
 )
 
+// Failed reports whether the hook gave no answer, through a fault of its own or of the service.
+func (o Outcome) Failed() bool { return o == Failed || o == TimedOut || o == Overloaded }
+
 // Outcomes lists every outcome.
 func Outcomes() []Outcome {
 	return []Outcome{NoOpinion, Allowed, Asked, Blocked, Failed, TimedOut, Overloaded, Cancelled}

@@ -25,7 +25,7 @@ const AdminToken = "an-admin-token-for-tests"
 // A Server is a running service. As a Client, it calls it as an admin.
 type Server struct {
 	Client
-	Handler http.Handler
+	Handler server.Routes
 	Clock   *Clock
 	// Stop shuts the service down and waits for it. The end of the test does too.
 	Stop func()

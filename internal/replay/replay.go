@@ -115,8 +115,8 @@ func recorded(engine *policy.Engine, documents *snapshot.Static, record *audit.R
 	case record.Source == policy.SourceUnavailable:
 		why = "the service was unavailable"
 	}
-	view = documents.View(record.AgentName).View
-	if rule := record.Rule; why == "" && rule != nil && rule.Scope == policy.ScopeThread {
+	view = documents.View(record.AgentName, record.ThreadID).View
+	if rule := record.Rule; why == "" && view.Thread == nil && rule != nil && rule.Scope == policy.ScopeThread {
 		// The thread's allows are gone, but the one that decided is on record.
 		view.Thread, _ = engine.Compile(policy.ScopeThread, policy.Permissions{Allow: []policy.Rule{{Pattern: rule.Pattern}}})
 	}
@@ -134,10 +134,15 @@ func grounds(source policy.Source, rule *policy.Match) string {
 }
 
 // Describe spells a call for a list.
-func Describe(call audit.Call) string {
+func Describe(call audit.Call) string { return shell.Shorten(call.ToolName) + ": " + Argument(call) }
+
+// Argument is what a call is about, in short.
+func Argument(call audit.Call) string {
 	var input struct {
 		Command string `json:"command"`
+		Path    string `json:"file_path"`
+		URL     string `json:"url"`
 	}
 	_ = json.Unmarshal(call.Input, &input) // Any other input is shown whole.
-	return shell.Shorten(call.ToolName + ": " + cmp.Or(input.Command, string(call.Input), "{}"))
+	return shell.Shorten(cmp.Or(input.Command, input.Path, input.URL, string(call.Input), "{}"))
 }

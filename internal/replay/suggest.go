@@ -106,7 +106,7 @@ func (s *Suggester) settles(view policy.View, call policy.Call, allows ...string
 
 // Suggestions returns the best first, and none that would allow a call that was rejected.
 func (s *Suggester) Suggestions(limit int) []Suggestion {
-	counts, view := s.widened(), s.current.View("").View
+	counts, view := s.widened(), s.current.View("", "").View
 	suggestions := []Suggestion{}
 	for _, allow := range slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) }) {
 		if len(suggestions) < limit && !slices.ContainsFunc(s.rejected, func(call policy.Call) bool { return s.settles(view, call, allow) }) {
@@ -134,7 +134,7 @@ func (s *Suggester) widened() map[string]int {
 			}
 		}
 	}
-	view := s.current.View("").View
+	view := s.current.View("", "").View
 	for _, wide := range slices.Sorted(maps.Keys(alike)) {
 		members := slices.DeleteFunc(alike[wide], func(allow string) bool { return counts[allow] == 0 })
 		if len(members) < minValues || slices.ContainsFunc(s.rejected, func(call policy.Call) bool { return s.settles(view, call, wide) }) {

@@ -84,8 +84,8 @@ func (x exchange) before(ctx context.Context) (answer, error) {
 	passable := func() bool { return r.Input == nil || e.rewrites }
 	if err == nil && r.Decision == "ask" && passable() && !e.judgedAgain && (!e.prompts || r.needsAdmin()) {
 		if r, err = x.awaitApproval(ctx, r, time.Since(began)); err == nil && r.Decision == "ask" {
-			return answer{reason: r.Reason + " An administrator must approve it at " + x.service.URL + wire.ApprovalPath(e.Thread, r.ApprovalID) +
-				" . Tell the user; once it is approved, repeat the call with exactly the same input.", context: r.Context}, nil
+			return answer{reason: r.Reason + " An administrator must approve it at " + x.service.URL + wire.ApprovalPage(e.Thread, r.ApprovalID) +
+				" (in the API, " + wire.ApprovalPath(e.Thread, r.ApprovalID) + "). Tell the user; once it is approved, repeat the call with exactly the same input.", context: r.Context}, nil
 		}
 	}
 	a := answer{verdict: noOpinion, reason: r.Reason, input: r.Input, context: r.Context}

@@ -56,8 +56,10 @@ type Config struct {
 	// JournalLimit is how many bytes of audit records may wait for the store.
 	JournalLimit int64
 	Retention    time.Duration
-	Webhook      approval.WebhookConfig
-	OIDC         auth.OIDCConfig
+	// PublicURL is the service's address as people reach it, if that is known.
+	PublicURL string
+	Webhook   approval.WebhookConfig
+	OIDC      auth.OIDCConfig
 
 	Now func() time.Time
 	Log *zap.Logger

@@ -9,9 +9,11 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"strings"
 	"sync"
 	"time"
 
+	"github.com/go-chi/chi/v5"
 	"go.uber.org/zap"
 
 	"pdp"
@@ -20,6 +22,7 @@ import (
 	"pdp/internal/approval"
 	"pdp/internal/audit"
 	"pdp/internal/auth"
+	"pdp/internal/console"
 	"pdp/internal/decide"
 	"pdp/internal/hooks"
 	"pdp/internal/hooks/judge"
@@ -46,6 +49,7 @@ type Server struct {
 	approvals *approval.Service
 	// closing is closed when shutdown begins.
 	closing  chan struct{}
+	routes   Routes
 	listener net.Listener
 	http     *http.Server
 }
@@ -118,7 +122,7 @@ func (s *Server) assemble(firstToken string) error {
 		return err
 	}
 	s.approvals = &approval.Service{Store: s.store, Now: now, Closing: s.closing}
-	if s.approvals.Webhook, err = approval.NewWebhook(s.config.Webhook); err != nil {
+	if s.approvals.Webhook, err = approval.NewWebhook(s.config.Webhook, s.config.PublicURL); err != nil {
 		return err
 	}
 	measures := metrics.New(metrics.Sources{Policy: s.replica.Status, Journal: s.recorder.Status, PendingApprovals: s.approvals.PendingCount})
@@ -130,27 +134,42 @@ func (s *Server) assemble(firstToken string) error {
 		Scripts: s.sandbox, Models: models, Workers: s.config.HookWorkers, Queue: s.config.HookQueue,
 		Network: s.config.HookNetwork, Observe: measures.HookRan, Log: log,
 	})
-	s.http.Handler = api.New(api.Config{
-		Authenticator: auth.NewAuthenticator(firstToken, s.replica, oidc, now),
-		Pipeline: &decide.Pipeline{
-			Engine: engine, Replica: s.replica, Hooks: runner, Approvals: s.approvals, Recorder: s.recorder, Metrics: measures, Now: now, Log: log,
-		},
-		Admin: &admin.Service{
-			Store: s.store, Replica: s.replica, Engine: engine, Approvals: s.approvals, HooksUnavailable: runner.Unavailable,
-			Retention: s.config.Retention, Now: now, Log: log,
-		},
-		WriteTimeout: s.config.WriteTimeout,
-		Status:       s.replica.Status,
+	authenticator := auth.NewAuthenticator(firstToken, s.replica, oidc, now)
+	pipeline := &decide.Pipeline{
+		Engine: engine, Replica: s.replica, Hooks: runner, Approvals: s.approvals, Recorder: s.recorder, Metrics: measures, Now: now, Log: log,
+	}
+	operations := &admin.Service{
+		Store: s.store, Replica: s.replica, Engine: engine, Approvals: s.approvals, HooksUnavailable: runner.Unavailable,
+		Retention: s.config.Retention, Now: now, Log: log,
+	}
+	pages, err := console.New(console.Config{
+		Authenticator: authenticator, OIDC: oidc, Admin: operations, Pipeline: pipeline, Secret: firstToken,
+		PublicURL: s.config.PublicURL, WriteTimeout: s.config.WriteTimeout, Now: now, Log: log,
+	})
+	if err != nil {
+		return err
+	}
+	s.routes = Routes{Console: pages, API: api.New(api.Config{
+		Authenticator: authenticator, Pipeline: pipeline, Admin: operations, Status: s.replica.Status, Metrics: measures,
+		PublicURL: s.config.PublicURL, OpenAPI: pdp.OpenAPI, WriteTimeout: s.config.WriteTimeout, Log: log,
 		Recording: func() error {
 			_, failure := s.recorder.Status()
 			return failure
 		},
-		Metrics:   measures,
-		PublicURL: s.config.Webhook.PublicURL,
-		OpenAPI:   pdp.OpenAPI,
-		Log:       log,
-	})
+	})}
+	s.http.Handler = s.routes
 	return nil
+}
+
+// Routes are what a server answers with.
+type Routes struct{ API, Console *chi.Mux }
+
+func (routes Routes) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if r.URL.Path == "/" && r.Method == http.MethodGet || strings.HasPrefix(r.URL.Path, "/console") {
+		routes.Console.ServeHTTP(w, r)
+	} else {
+		routes.API.ServeHTTP(w, r)
+	}
 }
 
 func (s *Server) close(ctx context.Context) error {
@@ -160,8 +179,8 @@ func (s *Server) close(ctx context.Context) error {
 	return errors.Join(s.recorder.Close(ctx), s.store.Close())
 }
 
-// Handler is what the server answers with.
-func (s *Server) Handler() http.Handler { return s.http.Handler }
+// Handler returns the server's routes.
+func (s *Server) Handler() Routes { return s.routes }
 
 // URL is where the server listens.
 func (s *Server) URL() string {

@@ -23,8 +23,8 @@ func Compile(engine *policy.Engine, documents ...store.Document) (*Static, error
 	return &Static{compiled}, errors.Join(damage, err)
 }
 
-// View returns what governs an agent's calls; the name may be empty.
-func (s *Static) View(agent string) View {
-	view, _ := s.snapshot.view(agent, "") // Only damage makes it fail.
+// View returns what governs an agent's calls in a thread; either may be empty.
+func (s *Static) View(agent, thread string) View {
+	view, _ := s.snapshot.view(agent, thread) // Only damage makes it fail.
 	return view
 }

@@ -18,6 +18,11 @@ const (
 	TokenFile = "admin-token"
 )
 
+// ApprovalPage is where the console shows an approval.
+func ApprovalPage(thread, id string) string {
+	return "/console/approval?" + url.Values{"thread": {thread}, "id": {id}}.Encode()
+}
+
 // ApprovalPath is where the API serves an approval.
 func ApprovalPath(thread, id string) string {
 	return "/api/v1/approvals/" + url.PathEscape(thread) + "/" + url.PathEscape(id)

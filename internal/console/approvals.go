@@ -1,0 +1,82 @@
+package console
+
+import (
+	"github.com/go-json-experiment/json"
+
+	"pdp/internal/admin"
+	"pdp/internal/approval"
+	"pdp/internal/auth"
+	"pdp/internal/fault"
+	"pdp/internal/replay"
+)
+
+const (
+	inboxSize = 50
+	// inboxInput is the longest input that the inbox shows. A longer one is decided on its own page.
+	inboxInput = 8 << 10
+)
+
+// A card is an approval as it is shown.
+type card struct {
+	*approval.Approval
+	Commands           []command
+	TooLong, MayDecide bool
+}
+
+type inbox struct {
+	Cards []card
+	More  bool
+}
+
+func (c *console) routeApprovals() {
+	c.get("/approvals", c.inbox)
+	c.get("/approval", c.approval)
+	c.post("/approval", c.decideApproval)
+}
+
+func (c *console) card(v *visit, a *approval.Approval) card {
+	return card{Approval: a, Commands: commandsOf(c.explain(v, a.Call).Verdict), MayDecide: v.caller.Role.Includes(auth.Admin)}
+}
+
+func (c *console) inbox(v *visit) (page, error) {
+	pending, err := c.Admin.PendingApprovals(v.Context(), v.caller, "", admin.Paging{Limit: inboxSize})
+	if err != nil {
+		return page{}, err
+	}
+	shown := inbox{More: pending.NextCursor != ""}
+	for _, a := range pending.Value {
+		if len(a.Input) > inboxInput {
+			shown.Cards = append(shown.Cards, card{Approval: a, TooLong: true})
+		} else {
+			shown.Cards = append(shown.Cards, c.card(v, a))
+		}
+	}
+	return page{template: "approvals", Title: "Approvals", Section: "approvals", Data: shown}, nil
+}
+
+func (c *console) approval(v *visit) (page, error) {
+	a, err := c.Admin.Approval(v.Context(), v.caller, v.field("thread"), v.field("id"), 0)
+	if err != nil {
+		return page{}, err
+	}
+	return page{template: "approval", Title: "Approval", Section: "approvals", Data: c.card(v, a)}, nil
+}
+
+func (c *console) decideApproval(v *visit) (page, error) {
+	decision := admin.ApprovalDecision{Decision: v.field("decision"), Reason: v.field("reason")}
+	if decision.Decision == "remember" {
+		decision.Decision, decision.RememberFor = "approve", "1h"
+	}
+	body, err := json.Marshal(decision)
+	if err != nil {
+		return page{}, fault.List{{Place: "reason", Message: "is not valid text"}}
+	}
+	result, err := c.Admin.DecideApproval(v.Context(), v.caller, v.field("thread"), v.field("id"), body, v.options())
+	if err != nil {
+		p, _ := c.approval(v) // The first error is the one to show.
+		return p, err
+	}
+	p, err := c.inbox(v)
+	p.Done, p.Warnings = "The call is "+string(result.Document.Status)+": "+replay.Describe(result.Document.Call), result.Warnings
+	return p, err
+}

@@ -1,0 +1,140 @@
+package console
+
+import (
+	"cmp"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"pdp/internal/admin"
+	"pdp/internal/api"
+	"pdp/internal/auth"
+)
+
+const (
+	sessionCookie, tripCookie = "pdp_session", "pdp_sign_in"
+	sessionLength, tripLength = 12 * time.Hour, 10 * time.Minute
+
+	home         = root + "/approvals"
+	callbackPath = root + "/oidc/callback"
+)
+
+// A session holds one of our tokens, which is checked at every request, or else whom the identity provider has vouched for.
+type session struct {
+	Token         string
+	Name, Subject string
+	Role          auth.Role
+}
+
+// A trip is a sign-in at the identity provider, and the page to come back to.
+type trip struct {
+	SignIn auth.SignIn
+	Next   string
+}
+
+func (c *console) routeSession() {
+	for _, path := range []string{"/", root, root + "/"} {
+		c.router.Get(path, c.open(func(v *visit) (page, error) {
+			if _, err := c.callerOf(v.Request); err != nil {
+				return c.signInPage(home), nil //nolint:nilerr // Signing in will say what is wrong.
+			}
+			return page{redirect: home}, nil
+		}))
+	}
+	c.router.Post(root+"/sign-in", c.open(c.signIn))
+	c.router.Post(root+"/sign-out", c.open(func(v *visit) (page, error) {
+		c.cookies.clear(v, sessionCookie)
+		return page{redirect: "/"}, nil
+	}))
+	c.router.Get(root+"/oidc", c.open(c.beginTrip))
+	c.router.Get(callbackPath, c.open(c.finishTrip))
+}
+
+func (c *console) callerOf(r *http.Request) (auth.Caller, error) {
+	s := readCookie[session](c.cookies, r, sessionCookie)
+	if s.Subject != "" && c.OIDC != nil {
+		return auth.Caller{Name: s.Name, Subject: s.Subject, Role: s.Role}, nil
+	}
+	return c.Authenticator.Authenticate(r.Context(), s.Token)
+}
+
+func returnPath(r *http.Request) string {
+	if r.Method == http.MethodGet {
+		return r.URL.RequestURI()
+	}
+	return home
+}
+
+// local keeps a link from sending someone elsewhere once they have signed in.
+func local(next string) string {
+	if u, err := url.Parse(next); err == nil && strings.HasPrefix(next, root+"/") && !strings.Contains(u.Path, "..") && !strings.Contains(next, `\`) {
+		return next
+	}
+	return home
+}
+
+func originOf(address string) string {
+	if u, err := url.Parse(address); err == nil && u.Host != "" {
+		return u.Scheme + "://" + u.Host
+	}
+	return address
+}
+
+func (c *console) signInPage(next string) page {
+	return page{template: "sign-in", Title: "Sign in", Data: struct {
+		Next string
+		OIDC bool
+	}{local(next), c.OIDC != nil}}
+}
+
+func (c *console) signIn(v *visit) (page, error) {
+	token := strings.TrimSpace(v.PostFormValue("token"))
+	caller, err := c.Authenticator.Authenticate(v.Context(), cmp.Or(token, "none"))
+	s, until := session{Token: token}, c.Now().Add(sessionLength)
+	if caller.Subject != "" {
+		// A provider's token can be too long for a cookie.
+		s, until = session{Name: caller.Name, Subject: caller.Subject, Role: caller.Role}, c.Now().Add(tripLength)
+	}
+	return c.admit(v, caller, err, s, until, v.field("next"))
+}
+
+func (c *console) admit(v *visit, caller auth.Caller, err error, s session, until time.Time, next string) (page, error) {
+	if err == nil {
+		err = caller.Require(auth.Reader)
+	}
+	if err == nil {
+		err = setCookie(c.cookies, v, sessionCookie, s, until)
+	}
+	if err != nil {
+		return c.signInPage(next), err
+	}
+	return page{redirect: local(next)}, nil
+}
+
+func (c *console) beginTrip(v *visit) (page, error) {
+	if c.OIDC == nil {
+		return page{}, admin.ErrNotFound
+	}
+	signIn, address, err := c.OIDC.Begin(v.Context(), api.BaseURL(c.PublicURL, v.Request)+callbackPath)
+	if err == nil {
+		err = setCookie(c.cookies, v, tripCookie, trip{signIn, local(v.field("next"))}, c.Now().Add(tripLength))
+	}
+	if err != nil {
+		return c.signInPage(v.field("next")), err
+	}
+	return page{redirect: address}, nil
+}
+
+func (c *console) finishTrip(v *visit) (page, error) {
+	if c.OIDC == nil {
+		return page{}, admin.ErrNotFound
+	}
+	t := readCookie[trip](c.cookies, v.Request, tripCookie)
+	c.cookies.clear(v, tripCookie)
+	caller, until, err := c.OIDC.Finish(v.Context(), t.SignIn, v.field("state"), v.field("code"))
+	if latest := c.Now().Add(sessionLength); until.After(latest) {
+		until = latest
+	}
+	return c.admit(v, caller, err, session{Name: caller.Name, Subject: caller.Subject, Role: caller.Role}, until, t.Next)
+}

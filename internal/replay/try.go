@@ -1,0 +1,30 @@
+package replay
+
+import (
+	"time"
+
+	"pdp/internal/document"
+	"pdp/internal/fault"
+	"pdp/internal/hooks"
+	"pdp/internal/policy"
+	"pdp/internal/snapshot"
+)
+
+// A Trial is the explained verdict on an example.
+type Trial struct {
+	policy.Verdict
+	// SkippedHooks would have run on a real call.
+	SkippedHooks []string
+}
+
+// Try judges an example by documents that need not be stored anywhere.
+func Try(engine *policy.Engine, documents *snapshot.Static, e document.Example, now time.Time) (Trial, error) {
+	view := documents.View(e.Agent, e.Thread)
+	tool, _ := view.Catalog.Lookup(e.Tool)
+	input, err := tool.InputFor(e.Input)
+	if err != nil {
+		return Trial{}, fault.List{{Message: err.Error()}}
+	}
+	call := policy.Call{Tool: e.Tool, Input: input, Mode: e.Mode, Cwd: e.Cwd, Explain: true}
+	return Trial{engine.Evaluate(&view.View, call, now), view.Hooks.Plan(hooks.PreToolUse, e.Tool).Names()}, nil
+}
