@@ -9,11 +9,13 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"pdp/internal/client"
 	"pdp/internal/decide"
@@ -33,13 +35,15 @@ func checkCommand(process Process) *cobra.Command {
 Nothing is run or recorded, and hooks are left out. Exit 0 for allow, 1 for deny, 3 for ask, 2 for an error.
 
 COMMAND is the tool's argument, or its whole input as JSON; - reads it from standard input.
+Flags go before a COMMAND of several words, since those among its words are its own.
 Without --policy, the service at PDP_URL judges it.`,
 		Example: `  pdp check --policy policy.yaml 'kubectl -n prod delete pod web'
   pdp check --tool Read --cwd /repo .env
-  pdp check --mode Autonomous -- helm upgrade web ./chart --wait`,
+  pdp check --mode Autonomous helm upgrade web ./chart --wait`,
 		Args: cobra.MinimumNArgs(1),
 	}
 	flags := command.Flags()
+	flags.SetInterspersed(false)
 	flags.StringVar(&path, "policy", "", "policy `file` or folder to judge by, in place of the service")
 	flags.StringVar(&example.Tool, "tool", document.DefaultTool, "the tool's `name`")
 	flags.StringVar(&mode, "mode", "Review", "run `mode`: Review, Autonomous or ReadOnly")
@@ -51,6 +55,9 @@ Without --policy, the service at PDP_URL judges it.`,
 	out := process.output(command)
 
 	command.RunE = func(command *cobra.Command, args []string) (err error) {
+		if args, err = takeLateFlags(flags, args); err != nil {
+			return err
+		}
 		if example.Mode, err = policy.ParseMode(mode); err != nil {
 			return err
 		}
@@ -77,6 +84,27 @@ Without --policy, the service at PDP_URL judges it.`,
 		return map[policy.Decision]exitCode{policy.Deny: exitFindings, policy.Ask: exitAsk}[response.Decision]
 	}
 	return command
+}
+
+// takeLateFlags reads the flags of check that follow a command given as one argument, and returns the command's words.
+func takeLateFlags(flags *pflag.FlagSet, args []string) ([]string, error) {
+	if len(args) == 1 || flags.ArgsLenAtDash() >= 0 {
+		return args, nil
+	}
+	nameOf := func(arg string) string {
+		name, _, _ := strings.Cut(arg, "=")
+		return name
+	}
+	name, isLong := strings.CutPrefix(nameOf(args[1]), "--")
+	if isLong && name != "help" && flags.Lookup(name) != nil || strings.ContainsAny(args[0], " \t\n") && strings.HasPrefix(args[1], "-") {
+		err := flags.Parse(args[1:])
+		return append(args[:1:1], flags.Args()...), err
+	}
+	// Otherwise the service would judge a call that was meant for a file.
+	if !flags.Changed("policy") && slices.ContainsFunc(args, func(arg string) bool { return nameOf(arg) == "--policy" }) {
+		return nil, errors.New("put --policy before the command; if it is the command's own flag, put -- before the command")
+	}
+	return args, nil
 }
 
 func (p Process) inputOf(args []string) (string, error) {

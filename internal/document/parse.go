@@ -73,6 +73,18 @@ func parse(body []byte) (*node, error) {
 	source = bytes.ReplaceAll(source, []byte("\r\n"), []byte("\n"))
 	source = bytes.ReplaceAll(source, []byte("\r"), []byte("\n"))
 
+	root, err := parseSyntax(source)
+	// A fence may be part of a prompt, so it is blamed only where no document was found.
+	if err != nil || root.kind == text {
+		if at := fence().FindIndex(source); at != nil {
+			line := 1 + bytes.Count(source[:at[0]], []byte("\n"))
+			return nil, fmt.Errorf("line %d is a Markdown code fence: keep only the JSON or YAML between the fences", line)
+		}
+	}
+	return root, err
+}
+
+func parseSyntax(source []byte) (*node, error) {
 	// The first character settles the syntax. Trying one after the other would
 	// read some broken JSON as YAML that means something else.
 	switch start := bytes.TrimSpace(source); {
@@ -93,7 +105,10 @@ var (
 	slashComment = lazy.Regexp(`[\s,{\[\]]/[/*]`)
 )
 
-var errEmpty = errors.New("the body is empty: send JSON or YAML (with curl, use --data-binary @file)")
+// fence passes over an indented one further down, which may stand inside a YAML text.
+var fence = lazy.Regexp("(?m)^(?:```|~~~)|\\A[ \\t]+```")
+
+var errEmpty = errors.New("the document is empty: it must hold JSON or YAML")
 
 // A budget stops a document that is too deep or grows too large.
 type budget struct{ size int }

@@ -93,14 +93,18 @@ func TestEverySpellingIsTheSamePolicy(t *testing.T) {
 
 // refusals maps a body to the start of each fault that it must get.
 var refusals = map[string][]string{
-	"":                   {"the body is empty"},
-	"# only a comment":   {"the body is empty"},
+	"":                   {"the document is empty"},
+	"# only a comment":   {"the document is empty"},
 	"{}":                 {"the body has no list"},
 	"deny:":              {"the body has no list"},
 	"[]":                 {"the body must be an object"},
 	"policy.json":        {`the body must be an object, not the text "policy.json" (with curl`},
 	"{\"deny\": [\xe9]}": {"the body is not text in a known encoding"},
 	"{\x00}\x00":         {"the body is not text in a known encoding"},
+
+	"```yaml\ndeny: [a]\n```":    {"line 1 is a Markdown code fence"},
+	"Here it is\n\n~~~\n[]\n~~~": {"line 3 is a Markdown code fence"},
+	"{\"deny\": []}\n```":        {"line 2 is a Markdown code fence"},
 
 	`{"deny": [Bash]}`:                {"the body starts as JSON but is not valid JSON: line 1"},
 	"{\"deny\": [\"a\"\n\"b\"]}":      {"the body starts as JSON but is not valid JSON: line 2"},
