@@ -84,7 +84,7 @@ func TestEveryPageNeedsASessionAndEveryChangeAnAdmin(t *testing.T) {
 		"POST /console/approval": approval + "&decision=approve", "POST /console/tools": "one=off+Bash", "POST /console/history": "revision=1",
 		"POST /console/policy": "action=save&text=deny:+[]&version=" + version, "POST /console/hook": "name=h&action=save",
 	}
-	open := "GET / GET /console GET /console/ GET /console/assets/* POST /console/sign-in POST /console/sign-out GET /console/oidc GET /console/oidc/callback "
+	open := "GET / GET /console GET /console/ GET /console/assets/* GET /console/sign-in POST /console/sign-in POST /console/sign-out GET /console/oidc GET /console/oidc/callback "
 	if err := chi.Walk(s.Handler.Console, func(method, path string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
 		line := method + " " + path
 		switch form, listed := forms[line]; {

@@ -1,12 +1,15 @@
 package console
 
 import (
+	"strings"
+
 	"github.com/go-json-experiment/json"
 
 	"pdp/internal/admin"
 	"pdp/internal/approval"
 	"pdp/internal/auth"
 	"pdp/internal/fault"
+	"pdp/internal/policy"
 	"pdp/internal/replay"
 )
 
@@ -35,7 +38,15 @@ func (c *console) routeApprovals() {
 }
 
 func (c *console) card(v *visit, a *approval.Approval) card {
-	return card{Approval: a, Commands: commandsOf(c.explain(v, a.Call).Verdict), MayDecide: v.caller.Role.Includes(auth.Admin)}
+	commands := commandsOf(c.explain(v, a.Call).Verdict)
+	// The rule that asked may have gone since, or have matched a secret that is now masked.
+	unquoted := strings.NewReplacer("'", "", `"`, "").Replace
+	for i, found := range commands {
+		if a.Rule != nil && a.Rule.Effect != policy.EffectAllow && found.State != "deny" && unquoted(found.Command) == unquoted(a.Rule.Matched) {
+			commands[i].State = "ask"
+		}
+	}
+	return card{Approval: a, Commands: commands, MayDecide: v.caller.Role.Includes(auth.Admin)}
 }
 
 func (c *console) inbox(v *visit) (page, error) {
@@ -55,7 +66,7 @@ func (c *console) inbox(v *visit) (page, error) {
 }
 
 func (c *console) approval(v *visit) (page, error) {
-	a, err := c.Admin.Approval(v.Context(), v.caller, v.field("thread"), v.field("id"), 0)
+	a, err := c.Admin.Approval(v.Context(), v.caller, v.name("thread"), v.field("id"), 0)
 	if err != nil {
 		return page{}, err
 	}
@@ -71,7 +82,7 @@ func (c *console) decideApproval(v *visit) (page, error) {
 	if err != nil {
 		return page{}, fault.List{{Place: "reason", Message: "is not valid text"}}
 	}
-	result, err := c.Admin.DecideApproval(v.Context(), v.caller, v.field("thread"), v.field("id"), body, v.options())
+	result, err := c.Admin.DecideApproval(v.Context(), v.caller, v.name("thread"), v.field("id"), body, v.options())
 	if err != nil {
 		p, _ := c.approval(v) // The first error is the one to show.
 		return p, err

@@ -104,6 +104,14 @@ type visit struct {
 
 func (v *visit) field(name string) string { return strings.TrimSpace(v.FormValue(name)) }
 
+// name is exact unless it was typed, since a thread, an agent or a hook may have blanks around its name.
+func (v *visit) name(field string) string {
+	if v.Form.Has("typed") {
+		return v.field(field)
+	}
+	return v.FormValue(field)
+}
+
 // text returns a text area's content with the line ends that it had on the screen.
 func (v *visit) text(name string) string { return strings.ReplaceAll(v.FormValue(name), "\r\n", "\n") }
 
@@ -140,7 +148,7 @@ func (c *console) post(path string, h handler) { c.router.Post(root+path, c.sign
 func (c *console) signedIn(h handler) http.HandlerFunc {
 	return c.open(func(v *visit) (_ page, err error) {
 		if v.caller, err = c.callerOf(v.Request); errors.Is(err, auth.ErrUnauthenticated) {
-			return c.signInPage(returnPath(v.Request)), errSignIn
+			return c.signedOutPage(v), errSignIn
 		} else if err != nil {
 			return page{}, err
 		}

@@ -60,7 +60,7 @@ func setCookie[T any](c *cookies, v *visit, name string, value T, until time.Tim
 	}
 	text, err := json.Marshal(sealed[T]{value, until})
 	if err == nil {
-		c.cookie(v, name, base64.RawURLEncoding.EncodeToString(aead.Seal(nil, nil, text, []byte(name))), int(until.Sub(c.now()).Seconds()))
+		c.cookie(v, name, base64.RawURLEncoding.EncodeToString(aead.Seal(nil, nil, text, []byte(name))), int(until.Sub(c.now()).Seconds())) //nolint:gosec // This cipher draws its own nonce.
 	}
 	return err
 }

@@ -72,7 +72,7 @@ func (c *console) decisions(v *visit) (page, error) {
 	}
 	d.query = []string{"range", d.Range}
 	for _, name := range []string{"decision", "toolName", "agentName", "threadId", "rule"} {
-		if value := v.field(name); value != "" {
+		if value := v.name(name); value != "" {
 			d.Filter[name], d.query = value, append(d.query, name, value)
 		}
 	}

@@ -98,7 +98,7 @@ func rowsOf(d bundle.Document) (rows []hookRow) {
 
 func (c *console) hook(v *visit) (page, error) {
 	d := &hookPage{Sample: cmp.Or(v.text("sample"), newSample)}
-	d.Key, d.MayWrite = store.Key{Kind: store.KindHook, Name: v.field("name")}, v.caller.Role.Includes(auth.Admin)
+	d.Key, d.MayWrite = store.Key{Kind: store.KindHook, Name: v.name("name")}, v.caller.Role.Includes(auth.Admin)
 	if d.Key.Name == "" {
 		return page{redirect: link("/hooks")}, nil
 	}

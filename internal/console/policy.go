@@ -35,7 +35,7 @@ func (c *console) routePolicy() {
 }
 
 func (c *console) policy(v *visit) (_ page, err error) {
-	target := admin.Target{Scope: policy.Scope(cmp.Or(v.field("scope"), "global")), Name: v.field("name")}
+	target := admin.Target{Scope: policy.Scope(cmp.Or(v.field("scope"), "global")), Name: v.name("name")}
 	d := &policyPage{Scope: target.Scope, Example: document.Example{Tool: cmp.Or(v.field("tool"), document.DefaultTool), Input: v.text("command")}}
 	p, blank := page{template: "policy", Title: "Policy", Section: "policy", Data: d}, "allow: []\n"
 	switch target.Scope {
@@ -114,7 +114,7 @@ type historyPage struct {
 }
 
 func (c *console) history(v *visit) (_ page, err error) {
-	d := historyPage{Kind: v.field("kind"), Name: v.field("name")}
+	d := historyPage{Kind: v.field("kind"), Name: v.name("name")}
 	d.Page, err = c.Admin.Revisions(v.Context(), v.caller, store.Key{Kind: store.Kind(d.Kind), Name: d.Name}, admin.Paging{Cursor: v.field("cursor"), Limit: 20})
 	return page{template: "history", Title: "History", Section: "policy", Data: d}, err
 }

@@ -41,7 +41,7 @@ func TestNoPageIsWiderThanTheScreen(t *testing.T) {
 	if *screenshots != "" {
 		count = 100_000
 	}
-	pages = append(pages[:len(pages)-2], "hook?name=change-freeze", "decision?id="+populate(t, s, count))
+	pages = append(pages[:len(pages)-2], "hook?name=change-freeze", "decision?id="+populate(s, count))
 	for _, page := range pages {
 		b.visit("/console/" + page)
 		b.look("full-" + page)
@@ -77,7 +77,7 @@ func (b *browser) look(name string) {
 }
 
 // populate makes a day's decisions, and returns the id of one that waits for approval.
-func populate(t *testing.T, s *pdptest.Server, count int) string {
+func populate(s *pdptest.Server, count int) string {
 	preset, _ := presets.Text("sre")
 	s.Loosely().Do("PUT "+global, string(preset)).Want(200)
 	s.Do("PUT /api/v2/extendedAgent/triage/permissions", `{"allow": ["bash(kubectl label *)"]}`).Want(200)

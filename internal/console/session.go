@@ -34,7 +34,7 @@ type trip struct {
 }
 
 func (c *console) routeSession() {
-	for _, path := range []string{"/", root, root + "/"} {
+	for _, path := range []string{"/", root, root + "/", root + "/sign-in"} {
 		c.router.Get(path, c.open(func(v *visit) (page, error) {
 			if _, err := c.callerOf(v.Request); err != nil {
 				return c.signInPage(home), nil //nolint:nilerr // Signing in will say what is wrong.
@@ -59,11 +59,19 @@ func (c *console) callerOf(r *http.Request) (auth.Caller, error) {
 	return c.Authenticator.Authenticate(r.Context(), s.Token)
 }
 
-func returnPath(r *http.Request) string {
-	if r.Method == http.MethodGet {
-		return r.URL.RequestURI()
+// signedOutPage answers a request that has no session. It keeps an editor's text.
+func (c *console) signedOutPage(v *visit) page {
+	if v.Method == http.MethodGet {
+		return c.signInPage(v.URL.RequestURI())
 	}
-	return home
+	p := c.signInPage(home)
+	if v.PostForm.Has("text") {
+		p = page{template: "signed-out", Title: "Signed out", Data: struct{ Editor, Version, Text, Sample string }{
+			local(v.URL.RequestURI()), v.field("version"), v.text("text"), v.text("sample"),
+		}}
+	}
+	p.Warnings = []string{"You are signed out, so nothing was changed."}
+	return p
 }
 
 // local keeps a link from sending someone elsewhere once they have signed in.

@@ -2,8 +2,8 @@ package console
 
 import (
 	"cmp"
-	"slices"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
@@ -18,6 +18,8 @@ type toolRow struct {
 	policy.Tool
 	// Own is allow, ask or default, by the rule that is just the tool's name.
 	Own string
+	// Until is when that rule ends, if it does.
+	Until time.Time
 	// Others are the further rules, which the grid does not change.
 	Others []policy.Match
 }
@@ -48,13 +50,13 @@ func (c *console) tools(v *visit) (page, error) {
 	for _, list := range rules.Document.Lists() {
 		for _, rule := range list.Rules {
 			p, err := pattern.Parse(rule.Pattern)
-			if err != nil || p.Argument != "" || !rule.ExpiresAt.IsZero() && !rule.ExpiresAt.After(c.Now()) {
+			if err != nil || p.Argument != "" || c.expired(rule) {
 				continue
 			}
 			for _, tool := range catalog.Named(p, list.Effect) {
 				row := &grid.Rows[at[tool.Name]]
 				if isOwn(rule, tool.Name) && row.Own == "default" && (list.Effect == policy.EffectAllow || list.Effect == policy.EffectAsk) {
-					row.Own = string(list.Effect)
+					row.Own, row.Until = string(list.Effect), rule.ExpiresAt
 				} else {
 					row.Others = append(row.Others, policy.Match{Effect: list.Effect, Pattern: rule.Pattern})
 				}
@@ -99,21 +101,62 @@ func (c *console) setOwnRules(v *visit, tools []string, value string) (warnings 
 	if err != nil {
 		return nil, err
 	}
-	patch := map[string]map[string][]string{"add": {"allow": nil}, "remove": {}}
+	for _, tool := range tools {
+		if strings.ContainsAny(tool, "(*") {
+			return nil, fault.List{{Place: tool, Message: "as a rule, this name would stand for other calls, so nothing was changed"}}
+		}
+	}
+	add, remove := map[string][]policy.Rule{}, map[string][]policy.Rule{}
 	for list, rules := range map[string][]policy.Rule{"allow": stored.Document.Allow, "ask": stored.Document.Ask} {
+		add[list] = nil
 		for _, tool := range tools {
-			own := slices.IndexFunc(rules, func(rule policy.Rule) bool { return isOwn(rule, tool) })
-			if list == value && (own < 0 || !rules[own].ExpiresAt.IsZero()) {
-				patch["add"][list] = append(patch["add"][list], tool)
-			} else if list != value && own >= 0 {
-				patch["remove"][list] = append(patch["remove"][list], rules[own].Pattern)
+			if list == value {
+				add[list] = append(add[list], lasting(rules, tool)...)
+			} else {
+				gone, kept := c.withoutOwn(rules, tool)
+				remove[list], add[list] = append(remove[list], gone...), append(add[list], kept...)
 			}
 		}
 	}
-	body, err := json.Marshal(patch)
+	body, err := json.Marshal(map[string]any{"add": add, "remove": remove})
 	if err != nil {
 		return nil, err
 	}
 	result, err := c.Admin.PatchPermissions(v.Context(), v.caller, global, body, v.options())
 	return result.Warnings, err
+}
+
+// lasting returns what to add so that a tool has a rule of its own with no end.
+func lasting(rules []policy.Rule, tool string) []policy.Rule {
+	own := policy.Rule{Pattern: tool}
+	for _, rule := range rules {
+		if !isOwn(rule, tool) {
+			continue
+		}
+		if rule.ExpiresAt.IsZero() {
+			return nil
+		}
+		own.Pattern, own.Reason = rule.Pattern, rule.Reason
+	}
+	return []policy.Rule{own}
+}
+
+// withoutOwn returns a tool's own rules, and those to add again because a patch removes all that share a pattern.
+func (c *console) withoutOwn(rules []policy.Rule, tool string) (gone, kept []policy.Rule) {
+	patterns := map[string]bool{}
+	for _, rule := range rules {
+		if isOwn(rule, tool) && !patterns[rule.Pattern] {
+			gone, patterns[rule.Pattern] = append(gone, rule), true
+		}
+	}
+	for _, rule := range rules {
+		if patterns[rule.Pattern] && !isOwn(rule, tool) && !c.expired(rule) {
+			kept = append(kept, rule)
+		}
+	}
+	return gone, kept
+}
+
+func (c *console) expired(rule policy.Rule) bool {
+	return !rule.ExpiresAt.IsZero() && !rule.ExpiresAt.After(c.Now())
 }
