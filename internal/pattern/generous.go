@@ -27,7 +27,10 @@ type link struct {
 // A shape is one reading of a clause: conditions that hold in any order, and
 // an automaton for the program and the operands.
 type shape struct {
-	key Key
+	// program is empty unless the clause names one without a wildcard.
+	program string
+	// wordText is the literal text of the words, and operandText that which only an operand can supply.
+	wordText, operandText sketch
 	// words is nil for a clause of only assignments and redirections.
 	words        *automaton
 	flags        []flagCondition
@@ -87,11 +90,26 @@ func NewGenerous(table *shell.Table, argument string) *Generous {
 func (g *Generous) Keys() []Key {
 	var keys []Key
 	for _, s := range g.shapes {
-		if !slices.Contains(keys, s.key) {
-			keys = append(keys, s.key)
+		if key := s.key(); !slices.Contains(keys, key) {
+			keys = append(keys, key)
 		}
 	}
 	return keys
+}
+
+func (s *shape) key() Key {
+	needs := s.wordText
+	for _, f := range s.flags {
+		needs.require(f.name)
+		needs.require(slices.Concat(f.values...)...)
+	}
+	for _, r := range s.redirections {
+		needs.require(r.target...)
+	}
+	if s.program == "" {
+		return always("", needs)
+	}
+	return Key{s.program, [...]sketch{allKnown: needs, valuesOpen: s.operandText, allOpen: {}}}
 }
 
 // HasOperators reports whether MatchChain can find anything.
@@ -235,7 +253,14 @@ func (s *shape) setWords(words []string, inv *shell.Invocation, inWords, floats 
 		operands = append(operands, anyWords)
 	}
 	if !strings.Contains(words[0], star) {
-		s.key, s.action = keyOf(inv, operands), actionOf(inv)
+		s.program, s.action = inv.Name, actionOf(inv)
+	} else {
+		s.wordText.require(program.text)
+	}
+	for _, p := range operands {
+		if s.wordText.require(p.text); !p.loose {
+			s.operandText.require(p.text)
+		}
 	}
 	s.words = newAutomaton(append([]piece{program}, operands...), true)
 }

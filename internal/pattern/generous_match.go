@@ -78,9 +78,9 @@ func (u upstreams) best(stage *shell.Stage) Outcome {
 }
 
 func (s *shape) match(c *shell.Command) Outcome {
-	named := s.key.Program != ""
+	named := s.program != ""
 	switch {
-	case c.Gap != nil, named && s.key.Program != c.Name, s.needsPath && c.Bare != "" && !strings.Contains(c.Program.Text, "/"):
+	case c.Gap != nil, named && s.program != c.Name, s.needsPath && c.Bare != "" && !strings.Contains(c.Program.Text, "/"):
 		return No
 	case !named && s.flags != nil && c.IsBuiltin() && c.TakesData():
 		return No

@@ -24,7 +24,7 @@ func (s *shape) matchWords(c *shell.Command) Outcome {
 	if s.accepts(c, false) {
 		return Yes
 	}
-	if s.key.Program != "" && !c.AllKnown() && (s.action == "" || !c.ActsOtherwise(s.action)) && s.accepts(c, true) {
+	if s.program != "" && !c.AllKnown() && (s.action == "" || !c.ActsOtherwise(s.action)) && s.accepts(c, true) {
 		return Possible
 	}
 	return No
@@ -33,7 +33,7 @@ func (s *shape) matchWords(c *shell.Command) Outcome {
 func (s *shape) accepts(c *shell.Command, guessing bool) bool {
 	var scratch [scratchSize]uint64
 	r := generousRun{run: s.words.start(&scratch), shape: s, c: c, guessing: guessing, inside: s.words.all}
-	if c.IsCLI() || c.TakesData() && s.key.Program == "" {
+	if c.IsCLI() || c.TakesData() && s.program == "" {
 		r.inside = r.loose
 	}
 	for _, a := range c.Assignments {

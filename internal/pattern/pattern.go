@@ -92,6 +92,13 @@ func Parse(text string) (*Pattern, error) {
 // ToolName returns the one tool that the pattern names, in lower case, unless it has a wildcard.
 func (p *Pattern) ToolName() (string, bool) { return p.name, p.glob == nil }
 
+// ToolKey is what a tool's name must have to match.
+func (p *Pattern) ToolKey() Key {
+	var needs sketch
+	needs.require(p.name)
+	return always("", needs)
+}
+
 // EveryTool reports whether the tool glob is nothing but wildcards.
 func (p *Pattern) EveryTool() bool { return strings.Trim(p.name, star) == "" }
 

@@ -94,8 +94,10 @@ func newForm(table *shell.Table, c clause, depth int) *form {
 		}
 		f.words = append(f.words, newAutomaton(moved, false))
 	}
-	if !strings.Contains(c.words[0], star) {
-		f.key, f.action = keyOf(&inv, pieces[1:inv.InnerAt+1]), actionOf(&inv)
+	var needs sketch
+	needs.require(c.words[:inv.InnerAt+1]...)
+	if f.key = always("", needs); !strings.Contains(c.words[0], star) {
+		f.key.program, f.action = inv.Name, actionOf(&inv)
 	}
 	for _, word := range c.words {
 		start, _, wild := strings.Cut(word, star)

@@ -26,6 +26,11 @@ func (s *Strict) Cover(script *shell.Script, c *shell.Command, mark func(*shell.
 	}
 }
 
+// CoversAlone reports whether Cover can mark no command but c.
+func (s *Strict) CoversAlone(script *shell.Script, c *shell.Command) bool {
+	return len(s.forms) <= 1 && len(script.Within(c)) == 1
+}
+
 func (s *Strict) coverChain(script *shell.Script, c *shell.Command) (marked []*shell.Command) {
 	for i, f := range slices.Backward(s.forms) {
 		if c == nil || i > 0 && c.Operator != f.operator || i == 0 && (c.Operator == shell.Or || c.Operator == shell.Pipe) {
@@ -97,7 +102,7 @@ func (f *form) matchesWords(c *shell.Command, end int) bool {
 	if !c.IsCLI() || len(c.Flags) == 0 {
 		return false
 	}
-	var space [maxKeyArgs]int
+	var space [24]int
 	if order := flagsLast(&c.Invocation, space[:0]); order != nil && f.acceptsOrder(c, order, end) {
 		return true
 	}

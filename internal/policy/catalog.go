@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"pdp/internal/fault"
+	"pdp/internal/pattern"
 )
 
 // A Kind says what a tool's argument is, and so how patterns match it.
@@ -53,7 +54,8 @@ type Tool struct {
 	// listed is false for the stand-in of a tool that the catalog does not know.
 	listed bool
 	// key is the name in lower case.
-	key string
+	key   string
+	probe pattern.Probe
 }
 
 // A dialect refines a Kind for tools whose argument has a language of its own.
@@ -113,6 +115,7 @@ func NewCatalog(changes []ToolChange) (*Catalog, error) {
 
 func (c *Catalog) add(tool Tool) {
 	tool.key, tool.listed, tool.ReadOnly = strings.ToLower(tool.Name), true, tool.Nature == Reads
+	tool.probe = pattern.ProbeTool(tool.key)
 	c.tools[tool.key] = &tool
 }
 
@@ -163,5 +166,5 @@ func (c *Catalog) tool(name string) *Tool {
 	if tool, ok := c.tools[key]; ok {
 		return tool
 	}
-	return &Tool{Name: name, Kind: KindNone, Nature: Either, Enabled: true, key: key}
+	return &Tool{Name: name, Kind: KindNone, Nature: Either, Enabled: true, key: key, probe: pattern.ProbeTool(key)}
 }

@@ -45,7 +45,7 @@ func (j *judgement) explain() *Explanation {
 		flush()
 	}
 	for _, list := range j.allowLists() {
-		j.covers(list, func(r *rule, part int) { note(hit{r, part, pattern.Yes}) })
+		j.covers(list, nil, func(r *rule, part int) { note(hit{r, part, pattern.Yes}) })
 		flush()
 	}
 	j.hits(global.ask, note)

@@ -1,8 +1,9 @@
 package policy
 
 import (
+	"slices"
+
 	"pdp/internal/pattern"
-	"pdp/internal/shell"
 )
 
 // A ruleList holds the rules of one effect, filed so that a call meets few
@@ -12,33 +13,34 @@ type ruleList struct {
 	// bare rules have no argument; the others are in withArgument.
 	bare, withArgument byTool
 	// The remaining fields file the rules with an argument for shell tools.
-	byKey     map[pattern.Key][]*rule
-	byProgram map[string][]*rule
+	byCommand pattern.Index[*rule]
 	byText    map[string][]*rule
 	chains    []*rule
 }
 
 // byTool files rules by the tool that they name.
 type byTool struct {
-	named map[string][]*rule
-	// others have a wildcard in the tool's name, or stand for the shell tools.
-	others []*rule
+	named     map[string][]*rule
+	wildcards pattern.Index[*rule]
+	// shells have a name that stands for the shell tools.
+	shells []*rule
 }
 
-func file[K comparable](files *map[K][]*rule, key K, r *rule) {
+func file(files *map[string][]*rule, key string, r *rule) {
 	if *files == nil {
-		*files = map[K][]*rule{}
+		*files = map[string][]*rule{}
 	}
-	if filed := (*files)[key]; len(filed) == 0 || filed[len(filed)-1] != r {
-		(*files)[key] = append(filed, r)
-	}
+	(*files)[key] = append((*files)[key], r)
 }
 
 func (b *byTool) add(r *rule) {
-	if name, literal := r.pattern.ToolName(); literal && r.shells == noShells {
+	switch name, literal := r.pattern.ToolName(); {
+	case r.shells != noShells:
+		b.shells = append(b.shells, r)
+	case literal:
 		file(&b.named, name, r)
-	} else {
-		b.others = append(b.others, r)
+	default:
+		b.wildcards.Add(r, r.pattern.ToolKey())
 	}
 }
 
@@ -51,15 +53,14 @@ func (l *ruleList) rules() []*rule {
 
 func (l *ruleList) add(r *rule) {
 	r.order, l.all = len(l.all), append(l.all, r)
-	var keys []pattern.Key
 	switch {
 	case r.strict != nil:
-		keys = r.strict.Keys()
+		l.byCommand.Add(r, r.strict.Keys()...)
 		if text, exact := r.strict.Exact(); exact {
 			file(&l.byText, text, r)
 		}
 	case r.generous != nil:
-		keys = r.generous.Keys()
+		l.byCommand.Add(r, r.generous.Keys()...)
 		if r.generous.HasOperators() {
 			l.chains = append(l.chains, r)
 		}
@@ -68,43 +69,33 @@ func (l *ruleList) add(r *rule) {
 		return
 	}
 	l.withArgument.add(r)
-	for _, key := range keys {
-		file(&l.byKey, key, r)
-		file(&l.byProgram, key.Program, r)
-	}
 }
 
-// forTool visits the rules that apply to the call's tool.
-func (j *judgement) forTool(rules *byTool, visit func(*rule)) {
-	j.visit(rules.named[j.tool.key], visit)
-	j.visit(rules.others, visit)
+// candidates is room on the stack for the rules that a lookup usually finds.
+type candidates [16]*rule
+
+// forTool returns the rules that apply to the call's tool.
+func (j *judgement) forTool(room *candidates, rules *byTool) []*rule {
+	found := rules.wildcards.Find(append(room[:0], rules.named[j.tool.key]...), &j.tool.probe)
+	if j.tool.Kind == KindShell || namesShells(j.tool.key) {
+		found = append(found, rules.shells...)
+	}
+	return j.applying(found)
 }
 
-// forCommand visits, some perhaps twice, the rules that may match a command.
-func (j *judgement) forCommand(l *ruleList, c *shell.Command, visit func(*rule)) {
-	j.visit(l.byProgram[""], visit)
-	all := l.byProgram[c.Name]
-	if c.Name == "" || len(all) == 0 {
-		return
-	}
-	var space [16]string
-	operands, selective := pattern.Operands(space[:0], c)
-	if !selective {
-		j.visit(all, visit)
-		return
-	}
-	j.visit(l.byKey[pattern.Key{Program: c.Name}], visit)
-	for _, operand := range operands {
-		if operand != "" {
-			j.visit(l.byKey[pattern.Key{Program: c.Name, Operand: operand}], visit)
-		}
-	}
+// forCommand returns, some perhaps twice, the rules that may match a command.
+func (j *judgement) forCommand(room *candidates, l *ruleList, command *pattern.Probe) []*rule {
+	return j.applying(l.byCommand.Find(room[:0], command))
 }
 
-func (j *judgement) visit(rules []*rule, visit func(*rule)) {
-	for _, r := range rules {
-		if r.appliesTo(j.tool, j.now) {
-			visit(r)
-		}
+// among returns those of some filed rules that apply to the call.
+func (j *judgement) among(room *candidates, rules []*rule) []*rule {
+	return j.applying(append(room[:0], rules...))
+}
+
+func (j *judgement) applying(rules []*rule) []*rule {
+	if len(rules) == 0 {
+		return nil
 	}
+	return slices.DeleteFunc(rules, func(r *rule) bool { return !r.appliesTo(j.tool, j.now) })
 }

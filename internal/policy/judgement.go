@@ -27,15 +27,14 @@ type judgement struct {
 
 // A subject is what a tool acts on, in parts that rules judge one by one: the
 // commands of a script, the statements of a query, the files of a patch.
+// Each also has match and cover, which try a list's argument patterns generously
+// and strictly. Called through an interface, they would put their callbacks on the heap.
 type subject interface {
 	parts() []part
 	// text spells a part for a verdict.
 	text(part int) string
 	// doubt says what is unknown about a part, and what would resolve it.
 	doubt(part int) (reason, remedy string)
-	// match tries a list's argument patterns generously, and cover strictly.
-	match(j *judgement, list *ruleList, found func(hit))
-	cover(j *judgement, list *ruleList, mark func(r *rule, part int))
 }
 
 type part struct {
@@ -104,7 +103,7 @@ func (j *judgement) hits(list *ruleList, found func(hit)) {
 			found(h)
 		}
 	}
-	j.forTool(&list.bare, func(r *rule) {
+	for _, r := range j.forTool(new(candidates), &list.bare) {
 		// "All but these" does not mean to catch the cd and the grep around them.
 		narrowed := r.except != nil && slices.ContainsFunc(excepted(r), isRule)
 		for i, p := range j.parts {
@@ -112,8 +111,13 @@ func (j *judgement) hits(list *ruleList, found func(hit)) {
 				report(hit{r, i, pattern.Yes})
 			}
 		}
-	})
-	j.subject.match(j, list, report)
+	}
+	switch s := j.subject.(type) {
+	case *scriptSubject:
+		s.match(j, list, report)
+	case *argumentSubject:
+		s.match(j, list, report)
+	}
 }
 
 func isRule(r *rule) bool { return r != nil }
@@ -140,28 +144,41 @@ func (j *judgement) firstHit(list *ruleList) hit {
 	return first
 }
 
-// covers finds every part that each rule of an allow list covers.
-func (j *judgement) covers(list *ruleList, mark func(r *rule, part int)) {
+// covers finds every part that each rule of an allow list covers. It may leave
+// out what would not change a coverage that is known.
+func (j *judgement) covers(list *ruleList, known coverage, mark func(r *rule, part int)) {
 	if list == nil {
 		return
 	}
-	j.forTool(&list.bare, func(r *rule) {
+	for _, r := range j.forTool(new(candidates), &list.bare) {
 		onlyReads := j.tool.Nature == Reads && r.shells == noShells && !r.pattern.EveryTool()
 		for i, p := range j.parts {
 			if !onlyReads || p.toolReads {
 				mark(r, i)
 			}
 		}
-	})
-	j.subject.cover(j, list, mark)
+	}
+	switch s := j.subject.(type) {
+	case *scriptSubject:
+		s.cover(j, list, known, mark)
+	case *argumentSubject:
+		s.cover(j, list, mark)
+	}
 }
 
-// coverage returns, for each part, the first rule of the lists that covers it, or nil.
-func (j *judgement) coverage(lists ...*ruleList) []*rule {
-	covered := make([]*rule, len(j.parts))
+// A coverage has, for each part, the first rule that covers it, or nil.
+type coverage []*rule
+
+// wants reports whether a rule would come first for a part. Wider scopes are tried before narrower ones.
+func (c coverage) wants(r *rule, part int) bool {
+	return c[part] == nil || c[part].scope == r.scope && r.order < c[part].order
+}
+
+func (j *judgement) coverage(lists ...*ruleList) coverage {
+	covered := make(coverage, len(j.parts))
 	for _, list := range lists {
-		j.covers(list, func(r *rule, part int) {
-			if first := covered[part]; first == nil || first.scope == r.scope && r.order < first.order {
+		j.covers(list, covered, func(r *rule, part int) {
+			if covered.wants(r, part) {
 				covered[part] = r
 			}
 		})
@@ -186,7 +203,7 @@ func (j *judgement) spelledOut(part int) bool {
 	if j.settled == nil {
 		j.settled = make([]bool, len(j.parts))
 		if _, isScript := j.subject.(*scriptSubject); isScript {
-			j.covers(j.restrictions().allow, func(r *rule, part int) {
+			j.covers(j.restrictions().allow, nil, func(r *rule, part int) {
 				if r.strict != nil {
 					_, exact := r.strict.Exact()
 					j.settled[part] = j.settled[part] || exact

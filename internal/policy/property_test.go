@@ -12,11 +12,12 @@ import (
 
 // The words overlap, so that random patterns often match random scripts.
 var (
-	programs = rapid.SampledFrom([]string{"kubectl", "git", "rm", "az", "helm", "docker", "deploy", "sudo", "timeout 5", "xargs", "echo", "/usr/bin/kubectl"})
+	programs = rapid.SampledFrom([]string{"kubectl", "git", "rm", "az", "helm", "docker", "deploy", "sudo", "timeout 5", "xargs", "echo", "/usr/bin/kubectl", "key=value psql", "find"})
 	words    = []string{"get", "delete", "push", "pod", "pods", "ns", "ns/a", "un", "uninstall", "rm", "container", "a", "vm", "show",
-		"-n", "-f", "--force", "-rf", "--name=a", "--new", "--", "kubectl", "GET", "'a b'"}
-	commandWords = rapid.SampledFrom(append([]string{"$X", `"$X"`, "a*", "> out", "| head", "&& ls"}, words...))
-	patternWords = rapid.SampledFrom(append([]string{"*", "*", "*", "*", "*et*", "de*", "> *", "| head"}, words...))
+		"-n", "-f", "--force", "-rf", "--name=a", "--new", "--", "kubectl", "GET", "'a b'", "--namespace", "--namespace=prod", "prod", "--forc", "--recursive", "-delete", "po,svc", "services",
+		"/etc/./x/../passwd", "/etc/passwd", "\u212aubectl", "'drop  table;x'", "'drop table'", "key=value", "> /etc/passwd", "< /etc/passwd"}
+	commandWords = rapid.SampledFrom(append([]string{"$X", `"$X"`, "a*", "pro$X", "-n $X", "--$X", "> $X", "<<< prod", "> out", "| head", "&& ls"}, words...))
+	patternWords = rapid.SampledFrom(append([]string{"*", "*", "*", "*", "*et*", "de*", "*prod*", "*passwd*", "--force*", "*--force*", "*drop table*", "*y=val*", "> *", "| head"}, words...))
 )
 
 func line(t *rapid.T, first, rest *rapid.Generator[string]) string {
@@ -97,8 +98,33 @@ func unindexed(l *ruleList) *ruleList {
 		return nil
 	}
 	scan := *l
-	scan.byKey, scan.byProgram = nil, map[string][]*rule{"": l.withArgument.others}
+	scan.byCommand = pattern.Index[*rule]{}
+	for _, r := range l.withArgument.shells {
+		scan.byCommand.Add(r, pattern.Key{})
+	}
 	return &scan
+}
+
+func TestCoverageAgreesWithTryingEveryRule(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		g, script := groups.Draw(t, "group"), scripts.Draw(t, "script")
+		g.Agent.Allow, g.Thread.Allow = ruleLists.Draw(t, "agent"), rules("bash(kubectl *)", "bash(sudo git *)", "bash(git * | head *)", "bash(git *)")
+		j, err := testEngine(t).prepare(g.view(t), shellCall(t, script), testTime)
+		if err != nil {
+			t.Fatal(err)
+		}
+		lists, want := j.allowLists(), make(coverage, len(j.parts))
+		for _, list := range lists {
+			j.covers(list, nil, func(r *rule, part int) {
+				if want.wants(r, part) {
+					want[part] = r
+				}
+			})
+		}
+		if !slices.Equal(j.coverage(lists[:]...), want) {
+			t.Fatal("another rule comes first")
+		}
+	})
 }
 
 func TestTheIndexAgreesWithAScan(t *testing.T) {
@@ -110,7 +136,10 @@ func TestTheIndexAgreesWithAScan(t *testing.T) {
 		texts := rapid.SliceOfN(scripts, 5, 5).Draw(t, "scripts")
 		// A pattern's own text is the script most likely to match it.
 		for _, r := range slices.Concat(g.Policy.Allow, g.Policy.Deny) {
-			texts = append(texts, strings.ReplaceAll(strings.TrimSuffix(strings.TrimPrefix(r.Pattern, "bash("), ")"), "*", commandWords.Draw(t, "filler")))
+			text := strings.ReplaceAll(strings.TrimSuffix(strings.TrimPrefix(r.Pattern, "bash("), ")"), "*", commandWords.Draw(t, "filler"))
+			changed := strings.Fields(text)
+			changed[rapid.IntRange(0, len(changed)-1).Draw(t, "changed")] = commandWords.Draw(t, "to")
+			texts = append(texts, text, strings.Join(changed, " "))
 		}
 		for _, script := range texts {
 			call := shellCall(t, script)

@@ -169,9 +169,13 @@ func (c *compiler) rule(place string, effect Effect, written Rule) *rule {
 	return r
 }
 
+func namesShells(name string) bool {
+	return name == "bash" || name == "shell" || name == "execute_bash"
+}
+
 func shellsOf(p *pattern.Pattern, effect Effect) shells {
 	switch name, _ := p.ToolName(); {
-	case name != "bash" && name != "shell" && name != "execute_bash":
+	case !namesShells(name):
 		return noShells
 	case effect == EffectAllow && name != "execute_bash" && p.Tool != name:
 		// With a capital it is a runtime's own tool.

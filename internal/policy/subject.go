@@ -83,23 +83,23 @@ func (s *argumentSubject) doubt(part int) (reason, remedy string) {
 }
 
 func (s *argumentSubject) match(j *judgement, list *ruleList, found func(hit)) {
-	j.forTool(&list.withArgument, func(r *rule) {
+	for _, r := range j.forTool(new(candidates), &list.withArgument) {
 		for i, item := range s.items {
 			if outcome := item.match(r.others()); outcome != pattern.No {
 				found(hit{r, i, outcome})
 			}
 		}
-	})
+	}
 }
 
 func (s *argumentSubject) cover(j *judgement, list *ruleList, mark func(*rule, int)) {
-	j.forTool(&list.withArgument, func(r *rule) {
+	for _, r := range j.forTool(new(candidates), &list.withArgument) {
 		for i, item := range s.items {
 			if item.covered(r.others()) {
 				mark(r, i)
 			}
 		}
-	})
+	}
 }
 
 // A missingArgument could have been anything.

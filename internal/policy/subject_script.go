@@ -14,6 +14,8 @@ type scriptSubject struct {
 	// source is the script as sent; it is empty for an argv array.
 	source string
 	tool   *Tool
+	// probes has one entry for each command.
+	probes []pattern.Probe
 }
 
 func (e *Engine) scriptOf(tool *Tool, argv []string) *scriptSubject {
@@ -23,6 +25,10 @@ func (e *Engine) scriptOf(tool *Tool, argv []string) *scriptSubject {
 	}
 	if len(s.Commands) == 0 {
 		s.Script = shell.Nothing()
+	}
+	s.probes = make([]pattern.Probe, len(s.Commands))
+	for i, c := range s.Commands {
+		s.probes[i].Describe(c)
 	}
 	return s
 }
@@ -76,34 +82,48 @@ func hidesAnything(c *shell.Command) bool {
 }
 
 func (s *scriptSubject) match(j *judgement, list *ruleList, found func(hit)) {
+	var room candidates
 	for i, c := range s.Commands {
 		if hidesAnything(c) {
-			j.forTool(&list.withArgument, func(r *rule) { found(hit{r, i, pattern.Possible}) })
+			for _, r := range j.forTool(&room, &list.withArgument) {
+				found(hit{r, i, pattern.Possible})
+			}
 		}
-		j.forCommand(list, c, func(r *rule) {
+		for _, r := range j.forCommand(&room, list, &s.probes[i]) {
 			if outcome := r.generous.Match(c); outcome != pattern.No {
 				found(hit{r, i, outcome})
 			}
-		})
+		}
 	}
-	j.visit(list.chains, func(r *rule) {
+	for _, r := range j.among(&room, list.chains) {
 		r.generous.MatchChain(s.Script, func(c *shell.Command, outcome pattern.Outcome) { found(hit{r, c.Index, outcome}) })
-	})
+	}
 }
 
-func (s *scriptSubject) cover(j *judgement, list *ruleList, mark func(*rule, int)) {
+func (s *scriptSubject) cover(j *judgement, list *ruleList, known coverage, mark func(*rule, int)) {
 	if s.foreign() {
 		return
 	}
-	j.visit(list.byText[s.source], func(r *rule) {
+	var room candidates
+	for _, r := range j.among(&room, list.byText[s.source]) {
 		for i := range s.Commands {
 			mark(r, i)
 		}
-	})
-	for _, c := range s.Commands {
-		try := func(r *rule) { r.strict.Cover(s.Script, c, func(covered *shell.Command) { mark(r, covered.Index) }) }
-		j.visit(list.byText[c.Spelling], try)
-		j.forCommand(list, c, try)
+	}
+	for i, c := range s.Commands {
+		alone := len(s.Within(c)) == 1 && c.Previous == nil
+		if alone && known != nil && known[i] != nil && known[i].scope != list.all[0].scope {
+			continue
+		}
+		try := func(rules []*rule) {
+			for _, r := range rules {
+				if known == nil || known.wants(r, i) || !r.strict.CoversAlone(s.Script, c) {
+					r.strict.Cover(s.Script, c, func(covered *shell.Command) { mark(r, covered.Index) })
+				}
+			}
+		}
+		try(j.among(&room, list.byText[c.Spelling]))
+		try(j.forCommand(&room, list, &s.probes[i]))
 	}
 }
 

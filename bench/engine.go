@@ -1,0 +1,81 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"pdp/bench/peers"
+	"pdp/bench/workload"
+	"pdp/internal/policy"
+)
+
+// engine times decisions in process. Ours starts from the tool's input as JSON, and ends with a reason.
+func (r *run) engine(ctx context.Context) error {
+	opa, opaErr := peers.OPA(ctx, r.policy, r.calls)
+	cedar, cedarErr := peers.Cedar(r.policy, r.calls)
+	ours, err := judgeOf(r.calls, r.policy)
+	generator := workload.New(r.seed + 1)
+	few, fewErr := judgeOf(r.calls, generator.Policy(10))
+	many, manyErr := judgeOf(r.calls, r.policy, generator.Allows(1000), generator.Allows(1000))
+	if err := errors.Join(opaErr, cedarErr, err, fewErr, manyErr); err != nil {
+		return err
+	}
+	verdicts := map[string]int{}
+	for i, call := range r.calls {
+		if verdicts[ours(i)]++; opa(i) != cedar(i) {
+			return fmt.Errorf("the peers disagree on %v: %s and %s", call, opa(i), cedar(i))
+		}
+	}
+
+	judges := []peers.Judge{ours, opa, cedar, few, many}
+	took := make([][]float64, len(judges))
+	for range 3 * r.rounds {
+		for i, judge := range judges {
+			runtime.GC()
+			began, count := time.Now(), 0
+			for ; time.Since(began) < r.duration/20; count += len(r.calls) {
+				for call := range r.calls {
+					judge(call)
+				}
+			}
+			took[i] = append(took[i], micros(time.Since(began))/float64(count))
+		}
+	}
+	us, byOPA, byCedar, withFew, withMany := median(took[0]), median(took[1]), median(took[2]), median(took[3]), median(took[4])
+	fmt.Printf("verdicts                 %v\n", verdicts)
+	fmt.Printf("in process, µs           pdp %.2f, OPA %.1f, cedar-go %.1f: %.1f× faster\n", us, byOPA, byCedar, min(byOPA, byCedar)/us)
+	fmt.Printf("3 × 1,000 patterns, µs   %.2f, against %.2f with 10: %.2f×\n", withMany, withFew, withMany/withFew)
+	return nil
+}
+
+// judgeOf takes the policies of the scopes, widest first.
+func judgeOf(calls []workload.Call, policies ...workload.Policy) (peers.Judge, error) {
+	engine, err := policy.NewEngine()
+	if err != nil {
+		return nil, err
+	}
+	var sets [3]*policy.RuleSet
+	for i, p := range policies {
+		var permissions policy.Permissions
+		if err := json.Unmarshal([]byte(workload.JSON(p)), &permissions); err != nil {
+			return nil, err
+		}
+		if sets[i], err = engine.Compile([]policy.Scope{policy.ScopeGlobal, policy.ScopeAgent, policy.ScopeThread}[i], permissions); err != nil {
+			return nil, err
+		}
+	}
+	catalog, err := policy.NewCatalog(nil)
+	view := &policy.View{Global: sets[0], Agent: sets[1], Thread: sets[2], Catalog: catalog, Settings: policy.DefaultSettings()}
+	ready, now := make([]policy.Call, len(calls)), time.Now()
+	for i, call := range calls {
+		tool, input := call.Input()
+		ready[i] = policy.Call{Tool: tool, Input: jsontext.Value(input)}
+	}
+	return func(call int) string { return engine.Evaluate(view, ready[call], now).Decision.String() }, err
+}

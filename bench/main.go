@@ -1,0 +1,82 @@
+// Command bench measures pdp beside OPA, cedar-go and an empty handler, in one run. It needs Linux and two cores.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"time"
+
+	"pdp/bench/rig"
+	"pdp/bench/workload"
+)
+
+// A run is the settings, programs and workload that all measurements share.
+type run struct {
+	seed     uint64
+	rounds   int
+	duration time.Duration
+	folder   string
+
+	pdp, opa, empty string
+	policy          workload.Policy
+	calls           []workload.Call
+}
+
+func main() {
+	if err := measure(); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func measure() (err error) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	var r run
+	flag.Uint64Var(&r.seed, "seed", 1, "picks the policy and the calls")
+	flag.IntVar(&r.rounds, "rounds", 3, "how often the rivals take turns; each figure is the median")
+	flag.DurationVar(&r.duration, "duration", 5*time.Second, "of one turn")
+	only := flag.String("only", "engine,http,threads", "the parts to run")
+	from := flag.String("from", "", "a `folder` with policy.json and calls.jsonl, in place of the generated ones")
+	flag.Parse()
+
+	generator := workload.New(r.seed)
+	if r.policy, r.calls = generator.Policy(1000), generator.Calls(20_000); *from != "" {
+		if r.policy, r.calls, err = workload.Read(*from); err != nil {
+			return err
+		}
+	}
+	if r.folder, err = os.MkdirTemp("", "pdp-bench"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(r.folder) //nolint:errcheck // It is only temporary.
+	for pkg, program := range map[string]*string{"pdp/cmd/pdp": &r.pdp, "github.com/open-policy-agent/opa": &r.opa, "./empty": &r.empty} {
+		if *only != "engine" {
+			if *program, err = rig.Build(ctx, r.folder, pkg); err != nil {
+				return err
+			}
+		}
+	}
+	if err := rig.PinSelf(ctx); err != nil {
+		return fmt.Errorf("taskset: %w", err)
+	}
+	parts := map[string]func(context.Context) error{"engine": r.engine, "http": r.http, "threads": r.threads}
+	for name := range strings.SplitSeq(*only, ",") {
+		if parts[name] == nil {
+			return fmt.Errorf("%q is not a part: use engine, http or threads", name)
+		}
+		if err := parts[name](ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
+
+func micros(d time.Duration) float64 { return float64(d) / float64(time.Microsecond) }

@@ -1,0 +1,81 @@
+package rig
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"pdp/bench/workload"
+)
+
+// AdminToken is that of every PDP.
+const AdminToken = "the-benchmark-admin-token"
+
+// Build compiles a package into a folder, and returns the program's path. One of
+// pdp's is built in pdp's module, whose versions of libraries the peers do not raise.
+func Build(ctx context.Context, folder, pkg string) (string, error) {
+	program := filepath.Join(folder, filepath.Base(pkg))
+	build := exec.CommandContext(ctx, "go", "build", "-o", program, pkg) //nolint:gosec // Our own packages.
+	if build.Stderr = os.Stderr; strings.HasPrefix(pkg, "pdp/cmd/") {
+		build.Dir = ".."
+	}
+	return program, build.Run()
+}
+
+// A PDP is pdp serve with its default settings.
+type PDP struct {
+	*Process
+	// Token is a runtime's.
+	Token string
+}
+
+// StartPDP starts the program on a data folder, and on PostgreSQL if there is a URL.
+func StartPDP(ctx context.Context, program, folder, databaseURL string) (PDP, error) {
+	env := []string{"PDP_ADMIN_TOKEN=" + AdminToken, "PDP_DATA_DIR=" + folder, "PDP_DATABASE_URL=" + databaseURL}
+	process, err := Start(ctx, "/readyz", env, program, "serve", "--listen")
+	if err != nil {
+		return PDP{}, err
+	}
+	var issued struct {
+		Token string `json:"token"`
+	}
+	reply, err := process.Do(ctx, "POST /api/v2/tokens", AdminToken, `{"name": "agent", "role": "runtime"}`)
+	if err == nil {
+		err = json.Unmarshal([]byte(reply), &issued)
+	}
+	if err != nil {
+		process.Stop()
+	}
+	return PDP{process, issued.Token}, err
+}
+
+// Put stores a policy at a path under /api/v2.
+func (p PDP) Put(ctx context.Context, path string, policy workload.Policy) error {
+	_, err := p.Do(ctx, "PUT /api/v2/"+path, AdminToken, workload.JSON(policy))
+	return err
+}
+
+// Requests spells out calls for Drive, 20 to a thread.
+func (p PDP) Requests(calls []workload.Call) (requests [][]byte) {
+	for i, call := range calls {
+		requests = append(requests, Post("/decide", p.Token, call.Request(fmt.Sprint("thread-", i/20))))
+	}
+	return requests
+}
+
+// Drain waits until every audit record is in the store.
+func (p PDP) Drain(ctx context.Context) error {
+	for {
+		metrics, err := p.Do(ctx, "GET /metrics", AdminToken, "")
+		if err != nil || strings.Contains(metrics, "\npdp_audit_backlog_bytes 0\n") {
+			return err
+		}
+		time.Sleep(50 * time.Millisecond)
+	}
+}
