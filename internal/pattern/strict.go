@@ -153,7 +153,7 @@ func moveFlags(inv *shell.Invocation, end int, order []int) []int {
 	if !inv.IsCLI() || !slices.ContainsFunc(inv.Flags, func(use shell.FlagUse) bool { return movable(inv, &use) && use.End < end }) {
 		return nil
 	}
-	moves := make([]bool, len(inv.Args))
+	moves := append(make([]bool, 0, 32), make([]bool, len(inv.Args))...)
 	for _, use := range inv.Flags {
 		for i := use.At; i < use.End && use.End <= end && movable(inv, &use); i++ {
 			moves[i] = true

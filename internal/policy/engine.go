@@ -4,6 +4,7 @@ package policy
 
 import (
 	"fmt"
+	"sync"
 	"time"
 
 	"pdp/internal/shell"
@@ -12,6 +13,8 @@ import (
 // An Engine compiles rules and evaluates calls. It is safe for concurrent use.
 type Engine struct {
 	programs *shell.Table
+	// judgements are used again, for the memory that they hold.
+	judgements sync.Pool
 }
 
 // NewEngine loads the table of programs.
@@ -46,6 +49,7 @@ func (e *Engine) Evaluate(view *View, call Call, now time.Time) (verdict Verdict
 	if err != nil {
 		return Verdict{Source: SourceUnresolved, Reason: fmt.Sprintf("The tool input cannot be read: %v.", err)}
 	}
+	defer e.release(j)
 	verdict = j.decide()
 	if verdict.Decision != Deny && j.updated {
 		verdict.UpdatedInput = j.input

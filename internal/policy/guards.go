@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"slices"
 	"strings"
 
 	"pdp/internal/lazy"
@@ -130,7 +131,7 @@ func misspellsSubscription(c *shell.Command) (pattern.Outcome, string) {
 	}
 	rest := isRest(c)
 	for _, arg := range c.Args {
-		if !strings.Contains(arg.Text, "/") {
+		if !strings.Contains(arg.Text, "/") || !strings.Contains(strings.ToLower(arg.Text), "/subscriptions/") {
 			continue
 		}
 		// Each match takes the rest of its ID along: Service Bus has subscriptions of its own.
@@ -151,8 +152,8 @@ func misspellsSubscription(c *shell.Command) (pattern.Outcome, string) {
 const subscriptionPlaceholder = "{subscriptionId}"
 
 func isRest(c *shell.Command) bool {
-	operands := c.Operands()
-	return len(operands) > 0 && mayBe(operands[0], "rest") == pattern.Yes
+	first := slices.IndexFunc(c.Args, func(arg shell.Arg) bool { return arg.Part == shell.Operand || arg.Part == shell.ValueOrOperand })
+	return first >= 0 && mayBe(c.Args[first].Word, "rest") == pattern.Yes
 }
 
 // maxResourceID is more than the length of any Azure resource ID.

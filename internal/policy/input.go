@@ -21,22 +21,31 @@ type node struct {
 
 var errNotAnObject = errors.New("it is not a JSON object")
 
-func parseInput(raw jsontext.Value) (node, error) {
+// An inputReader keeps its decoder's memory from one input to the next.
+type inputReader struct {
+	decoder jsontext.Decoder
+	text    bytes.Buffer
+}
+
+func (r *inputReader) read(raw jsontext.Value) (node, error) {
 	input := node{kind: '{'}
 	if len(raw) == 0 {
 		return input, nil
 	}
-	if err := json.Unmarshal(raw, &input); err != nil {
+	// The decoder reads a bytes.Buffer in place.
+	r.text = *bytes.NewBuffer(raw)
+	r.decoder.Reset(&r.text)
+	switch err := input.read(&r.decoder); {
+	case err != nil:
 		return input, err
-	}
-	if input.kind != '{' {
+	case input.kind != '{' || len(bytes.TrimSpace(raw[r.decoder.InputOffset():])) > 0:
 		return input, errNotAnObject
 	}
 	return input, nil
 }
 
-// UnmarshalJSONFrom reads any value, and keeps the order of its members.
-func (n *node) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+// read takes any value, and keeps the order of its members.
+func (n *node) read(dec *jsontext.Decoder) error {
 	token, err := dec.ReadToken()
 	if err != nil {
 		return err
@@ -53,7 +62,7 @@ func (n *node) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 			}
 			child.name = token.String()
 		}
-		if err := child.UnmarshalJSONFrom(dec); err != nil {
+		if err := child.read(dec); err != nil {
 			return err
 		}
 		n.children = append(n.children, child)
@@ -62,10 +71,10 @@ func (n *node) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	return err
 }
 
-// find returns the values at a dotted path, looking into each element of a
+// find appends the values at a dotted path, looking into each element of a
 // list on the way. Keys match in any case, as they do for many tools. complete
 // is false if some object on the way lacks the key.
-func (n *node) find(path string) (found []*node, complete bool) {
+func (n *node) find(found []*node, path string) (_ []*node, complete bool) {
 	complete = n.kind == '[' && len(n.children) > 0
 	partial := false
 	for i := range n.children {
@@ -85,7 +94,7 @@ func (n *node) find(path string) (found []*node, complete bool) {
 			}
 			rest = rest[1:]
 		}
-		below, whole := child.find(rest)
+		below, whole := child.find(nil, rest)
 		found, partial = append(found, below...), partial || !whole
 	}
 	return found, complete && !partial
@@ -102,17 +111,16 @@ func (n *node) leaves(found []*node) []*node {
 	return found
 }
 
-// strings returns a string, or the elements of a list that holds only strings.
-func (n *node) strings() ([]string, bool) {
+// strings appends a string, or the elements of a list that holds only strings.
+func (n *node) strings(texts []string) ([]string, bool) {
 	if n.kind == '"' {
-		return []string{n.text}, true
+		return append(texts, n.text), true
 	}
-	texts := make([]string, len(n.children))
-	for i, child := range n.children {
+	for _, child := range n.children {
 		if child.kind != '"' {
 			return nil, false
 		}
-		texts[i] = child.text
+		texts = append(texts, child.text)
 	}
 	return texts, n.kind == '['
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"pdp/internal/pattern"
+	"pdp/internal/shell"
 )
 
 // A judgement is one call under one view, with its input as it will run.
@@ -23,6 +24,13 @@ type judgement struct {
 	parts []part
 	// settled caches spelledOut.
 	settled []bool
+
+	// The remaining fields are the memory that an ordinary call needs.
+	room      *shell.Room
+	reader    *inputReader
+	script    scriptSubject
+	partRoom  [4]part
+	probeRoom [4]pattern.Probe
 }
 
 // A subject is what a tool acts on, in parts that rules judge one by one: the
@@ -30,7 +38,8 @@ type judgement struct {
 // Each also has match and cover, which try a list's argument patterns generously
 // and strictly. Called through an interface, they would put their callbacks on the heap.
 type subject interface {
-	parts() []part
+	// parts appends a description of each.
+	parts([]part) []part
 	// text spells a part for a verdict.
 	text(part int) string
 	// doubt says what is unknown about a part, and what would resolve it.
@@ -55,7 +64,11 @@ type hit struct {
 }
 
 func (e *Engine) prepare(view *View, call Call, now time.Time) (*judgement, error) {
-	j := &judgement{View: view, call: call, tool: view.Catalog.tool(call.Tool), now: now}
+	j, _ := e.judgements.Get().(*judgement)
+	if j == nil {
+		j = &judgement{room: shell.NewRoom(), reader: new(inputReader)}
+	}
+	j.View, j.call, j.tool, j.now = view, call, view.Catalog.tool(call.Tool), now
 	if j.input = call.Input; call.Hooks.Input != nil {
 		j.input, j.updated = call.Hooks.Input, true
 	}
@@ -66,13 +79,20 @@ func (e *Engine) prepare(view *View, call Call, now time.Time) (*judgement, erro
 		}
 		j.input, j.updated = locked, true
 	}
-	input, err := parseInput(j.input)
+	input, err := j.reader.read(j.input)
 	if err != nil {
 		return nil, err
 	}
-	j.subject = e.subjectOf(j.tool, input, call.Cwd)
-	j.parts = j.subject.parts()
+	j.subject = j.subjectOf(e.programs, input)
+	j.parts = j.subject.parts(j.partRoom[:0])
 	return j, nil
+}
+
+// release offers a judgement for another call. Nothing but strings may have been kept of it.
+func (e *Engine) release(j *judgement) {
+	j.room.Clear()
+	*j = judgement{room: j.room, reader: j.reader}
+	e.judgements.Put(j)
 }
 
 // restrictions returns the global rules that deny, confirm or ask.
@@ -94,7 +114,7 @@ func (j *judgement) hits(list *ruleList, found func(hit)) {
 			if exceptions == nil {
 				exceptions = map[*rule][]*rule{}
 			}
-			exceptions[r] = j.coverage(r.except)
+			exceptions[r] = j.coverage(nil, r.except)
 		}
 		return exceptions[r]
 	}
@@ -174,8 +194,8 @@ func (c coverage) wants(r *rule, part int) bool {
 	return c[part] == nil || c[part].scope == r.scope && r.order < c[part].order
 }
 
-func (j *judgement) coverage(lists ...*ruleList) coverage {
-	covered := make(coverage, len(j.parts))
+func (j *judgement) coverage(room coverage, lists ...*ruleList) coverage {
+	covered := append(room[:0], make(coverage, len(j.parts))...)
 	for _, list := range lists {
 		j.covers(list, covered, func(r *rule, part int) {
 			if covered.wants(r, part) {

@@ -69,7 +69,7 @@ func mayWrite(p part) bool { return !p.reads && !p.incidental }
 // the default. The strictest result stands.
 func (j *judgement) allowOrAsk() Verdict {
 	lists := j.allowLists()
-	covered := j.coverage(lists[:]...)
+	covered := j.coverage(make(coverage, 0, 8), lists[:]...)
 	allowedAt, unruled, unapproved := -1, -1, -1
 	for i, p := range j.parts {
 		switch {

@@ -121,7 +121,7 @@ func TestCoverageAgreesWithTryingEveryRule(t *testing.T) {
 				}
 			})
 		}
-		if !slices.Equal(j.coverage(lists[:]...), want) {
+		if !slices.Equal(j.coverage(nil, lists[:]...), want) {
 			t.Fatal("another rule comes first")
 		}
 	})
@@ -160,7 +160,7 @@ func effect(t *rapid.T, script string) (commands []string) {
 				words = append(words, arg.Text+arg.Shown())
 			}
 			for _, r := range c.Redirections {
-				if word := string(r.Direction) + r.Target.Shown(); !slices.Contains(words, word) {
+				if word := string(r.Direction) + r.Target.Shown(); r.Writes() && !slices.Contains(words, word) {
 					words = append(words, word)
 				}
 			}

@@ -17,8 +17,8 @@ func (j *judgement) named(text string) string {
 	return "`" + text + "`"
 }
 
-func (r *rule) named() string {
-	return "the " + string(r.scope) + " " + string(r.effect) + " rule " + shell.Shorten(strings.TrimSpace(r.Pattern))
+func nameRule(scope Scope, effect Effect, pattern string) string {
+	return "the " + string(scope) + " " + string(effect) + " rule " + shell.Shorten(strings.TrimSpace(pattern))
 }
 
 func (j *judgement) switchedOff() Verdict {
@@ -45,30 +45,25 @@ func (j *judgement) notARead(part int) Verdict {
 func (j *judgement) byRule(decision Decision, h hit) Verdict {
 	text := j.subject.text(h.part)
 	v := Verdict{Decision: decision, Source: SourcePolicy, Rule: h.rule.match(text)}
+	verb, end := " needs approval under ", "."
 	switch {
 	case h.outcome == pattern.Possible:
-		v.Source, v.Rule.Possible, v.Reason = SourceUnresolved, true, j.inDoubt(h.rule.named(), h.part)
+		v.Source, v.Rule.Possible, v.Reason = SourceUnresolved, true, j.inDoubt(h.rule.name, h.part)
 		return v
 	case decision == Deny:
-		v.Reason = j.named(text) + " is denied by " + h.rule.named()
-	default:
-		v.Reason = j.named(text) + " needs approval under " + h.rule.named()
+		verb, end = " is denied by ", "; do not rephrase it, but find another way or ask an administrator."
 	}
-	switch {
-	case h.rule.Reason != "":
-		v.Reason += ": " + h.rule.Reason
-	case decision == Deny:
-		v.Reason += "; do not rephrase it, but find another way or ask an administrator."
-	default:
-		v.Reason += "."
+	if h.rule.Reason != "" {
+		end = ": " + h.rule.Reason
 	}
+	v.Reason = j.named(text) + verb + h.rule.name + end
 	return v
 }
 
 func (j *judgement) allowedBy(r *rule, part int) Verdict {
-	v := Verdict{Decision: Allow, Source: SourcePolicy, Rule: r.match(j.subject.text(part)), Reason: "Allowed by " + r.named() + "."}
+	v := Verdict{Decision: Allow, Source: SourcePolicy, Rule: r.match(j.subject.text(part)), Reason: "Allowed by " + r.name + "."}
 	if r.Reason != "" {
-		v.Reason = "Allowed by " + r.named() + ": " + r.Reason
+		v.Reason = "Allowed by " + r.name + ": " + r.Reason
 	}
 	return v
 }

@@ -21,6 +21,8 @@ type rule struct {
 	Rule
 	scope  Scope
 	effect Effect
+	// name is how a reason refers to the rule.
+	name string
 	// order is the rule's place in its list; of two that match, the first is reported.
 	order   int
 	pattern *pattern.Pattern
@@ -151,7 +153,7 @@ func (c *compiler) rule(place string, effect Effect, written Rule) *rule {
 		c.faults.Add(place, "%.80q: %v", written.Pattern, err)
 		return nil
 	}
-	r := &rule{Rule: written, scope: c.scope, effect: effect, pattern: p, shells: shellsOf(p, effect)}
+	r := &rule{Rule: written, scope: c.scope, effect: effect, name: nameRule(c.scope, effect, written.Pattern), pattern: p, shells: shellsOf(p, effect)}
 	if r.ExpiresAt.IsZero() || !c.expiresAt.IsZero() && c.expiresAt.Before(r.ExpiresAt) {
 		r.ExpiresAt = c.expiresAt
 	}

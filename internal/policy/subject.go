@@ -11,31 +11,29 @@ import (
 )
 
 // subjectOf finds what a call acts on, by the kind of its tool.
-func (e *Engine) subjectOf(tool *Tool, input node, cwd string) subject {
-	reads := tool.Nature == Reads
+func (j *judgement) subjectOf(programs *shell.Table, input node) subject {
+	tool, reads := j.tool, j.tool.Nature == Reads
 	if tool.Kind == KindNone {
 		return &argumentSubject{items: []argument{&fieldsArgument{input: input}}, reads: reads}
 	}
-	values, _ := input.find(tool.Argument)
+	values, _ := input.find(make([]*node, 0, 1), tool.Argument)
 	for _, name := range tool.otherArguments {
-		more, _ := input.find(name)
-		values = append(values, more...)
+		values, _ = input.find(values, name)
 	}
-	var texts []string
-	wellTyped := len(values) > 0
-	for _, value := range values {
-		more, ok := value.strings()
-		texts, wellTyped = append(texts, more...), wellTyped && ok
+	texts, wellTyped := make([]string, 0, 1), len(values) > 0
+	for i := 0; i < len(values) && wellTyped; i++ {
+		texts, wellTyped = values[i].strings(texts)
+	}
+	if wellTyped && len(texts) > 0 && tool.Kind == KindShell && len(values) == 1 {
+		return j.scriptOf(programs, texts)
 	}
 	s := &argumentSubject{reads: reads}
 	switch {
 	case !wellTyped || len(texts) == 0:
-	case tool.Kind == KindShell && len(values) == 1:
-		return e.scriptOf(tool, texts)
 	case tool.Kind == KindText && len(values) == 1 && values[0].kind == '"':
 		s.items = textArguments(texts[0], tool.dialect)
 	case tool.Kind == KindPath:
-		s.items = fileArguments(texts, tool.dialect, cwd)
+		s.items = fileArguments(texts, tool.dialect, j.call.Cwd)
 	case tool.Kind == KindURL:
 		s.items = addressArguments(texts, tool.dialect)
 	}
@@ -58,14 +56,13 @@ type argumentSubject struct {
 	reads bool
 }
 
-func (s *argumentSubject) parts() []part {
-	parts := make([]part, len(s.items))
-	for i, item := range s.items {
+func (s *argumentSubject) parts(parts []part) []part {
+	for _, item := range s.items {
 		reads := s.reads
 		if text, ok := item.(*textArgument); ok && text.mayWrite {
 			reads = false
 		}
-		parts[i] = part{reads: reads, toolReads: reads}
+		parts = append(parts, part{reads: reads, toolReads: reads})
 	}
 	return parts
 }
@@ -218,7 +215,7 @@ func (a *fieldsArgument) match(patterns otherKinds) pattern.Outcome {
 	if !cached {
 		values := []*node{&a.input}
 		if field != "" {
-			values, _ = a.input.find(field)
+			values, _ = a.input.find(nil, field)
 		}
 		for _, value := range values {
 			for _, leaf := range value.leaves(nil) {
@@ -239,7 +236,7 @@ func (a *fieldsArgument) covered(patterns otherKinds) bool {
 	if patterns.fields.Field == "" {
 		return false
 	}
-	values, complete := a.input.find(patterns.fields.Field)
+	values, complete := a.input.find(nil, patterns.fields.Field)
 	for _, value := range values {
 		elements := []node{*value}
 		if value.kind == '[' {

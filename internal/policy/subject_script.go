@@ -18,15 +18,16 @@ type scriptSubject struct {
 	probes []pattern.Probe
 }
 
-func (e *Engine) scriptOf(tool *Tool, argv []string) *scriptSubject {
-	s := &scriptSubject{Script: e.programs.AnalyzeArgv(argv), tool: tool}
+func (j *judgement) scriptOf(programs *shell.Table, argv []string) *scriptSubject {
+	s := &j.script
+	s.Script, s.tool = programs.AnalyzeArgv(j.room, argv), j.tool
 	if len(argv) == 1 {
 		s.source = strings.Trim(argv[0], " \t\n")
 	}
 	if len(s.Commands) == 0 {
 		s.Script = shell.Nothing()
 	}
-	s.probes = make([]pattern.Probe, len(s.Commands))
+	s.probes = append(j.probeRoom[:0], make([]pattern.Probe, len(s.Commands))...)
 	for i, c := range s.Commands {
 		s.probes[i].Describe(c)
 	}
@@ -37,8 +38,8 @@ func (e *Engine) scriptOf(tool *Tool, argv []string) *scriptSubject {
 // enough to deny by but not to allow by.
 func (s *scriptSubject) foreign() bool { return s.tool.dialect == powerShell }
 
-func (s *scriptSubject) parts() []part {
-	parts := make([]part, len(s.Commands))
+func (s *scriptSubject) parts(parts []part) []part {
+	parts = append(parts, make([]part, len(s.Commands))...)
 	for i, c := range s.Commands {
 		if s.foreign() {
 			continue

@@ -10,8 +10,10 @@ import (
 )
 
 // Analyze finds the commands of a script. What it cannot see becomes a Gap.
-func (t *Table) Analyze(source string) *Script {
-	w := t.newWalker(source)
+func (t *Table) Analyze(source string) *Script { return t.analyze(new(Room), source) }
+
+func (t *Table) analyze(room *Room, source string) *Script {
+	w := t.newWalker(room, source)
 	switch {
 	case len(source) > MaxScriptBytes:
 		w.stop("it is larger than 1 MiB")
@@ -25,17 +27,18 @@ func (t *Table) Analyze(source string) *Script {
 }
 
 // AnalyzeArgv finds the commands of an argument list that is run with no shell.
-func (t *Table) AnalyzeArgv(argv []string) *Script {
+// The room must be clear, and holds the script.
+func (t *Table) AnalyzeArgv(room *Room, argv []string) *Script {
 	source := strings.Join(argv, " ")
 	// Runtimes hand a lone string to a shell, and the other two are refused there.
 	if len(argv) < 2 || len(source) > MaxScriptBytes || strings.Contains(source, hole) {
-		return t.Analyze(source)
+		return t.analyze(room, source)
 	}
 	words := make([]Word, len(argv))
 	for i, text := range argv {
 		words[i] = Literal(text)
 	}
-	w := t.newWalker(source)
+	w := t.newWalker(room, source)
 	w.run(words)
 	return w.result()
 }
@@ -44,6 +47,7 @@ func (t *Table) AnalyzeArgv(argv []string) *Script {
 type walker struct {
 	context
 	table    *Table
+	room     *Room
 	original string
 	commands []*Command
 	vars     variables
@@ -94,15 +98,20 @@ func costOf(words []Word) (cost int) {
 	return cost
 }
 
-func (t *Table) newWalker(source string) *walker {
-	w := &walker{table: t, original: source, budget: 8<<20 + 32*len(source)}
-	w.vars = variables{names: &t.variables, budget: &w.budget}
+func (t *Table) newWalker(room *Room, source string) *walker {
+	w := &room.walker
+	w.table, w.room, w.original, w.budget = t, room, source, 8<<20+32*len(source)
+	w.commands, w.vars.names, w.vars.budget = room.pointers.take(4), &t.variables, &w.budget
 	return w
 }
 
 // script parses a text and walks it in the current shell.
 func (w *walker) script(source string) {
 	if !w.spend(len(source)) {
+		return
+	}
+	if stmt := parsePlain(w.room, source); stmt != nil {
+		w.walk([]*syntax.Stmt{stmt}, source)
 		return
 	}
 	if !strings.Contains(source, "\r") {
@@ -120,13 +129,17 @@ func (w *walker) script(source string) {
 	}
 }
 
-func (w *walker) parseAndWalk(source string) {
-	stmts, source, err := parse(source)
+func (w *walker) walk(stmts []*syntax.Stmt, source string) {
 	outer, defined := w.source, len(w.functions)
 	w.source = source
 	w.stmts(stmts)
 	w.uncalledFunctions(defined)
 	w.source = outer
+}
+
+func (w *walker) parseAndWalk(source string) {
+	stmts, source, err := parse(source)
+	w.walk(stmts, source)
 	switch {
 	case errors.Is(err, errTooDeep):
 		w.stop(err.Error())
@@ -186,7 +199,8 @@ func (w *walker) stop(why string) {
 
 func (w *walker) result() *Script {
 	if !w.stopped {
-		return &Script{Commands: w.commands}
+		w.room.script.Commands = w.commands
+		return &w.room.script
 	}
 	// The first commands are cheap to judge, and may be denied for certain.
 	// They stay as guesses, since their walk may have been cut short.

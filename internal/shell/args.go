@@ -8,6 +8,7 @@ import (
 // An argSorter reads arguments the way their program would.
 type argSorter struct {
 	*Invocation
+	room  *Room
 	words []Word
 	// operands counts the certain operands: all of them, and those after the subcommand.
 	operands, own int
@@ -18,7 +19,13 @@ type argSorter struct {
 }
 
 func (s *argSorter) sort() {
-	s.Args = make([]Arg, 0, len(s.words))
+	flags := 0
+	for i := range s.words {
+		if strings.HasPrefix(s.words[i].Text, "-") {
+			flags++
+		}
+	}
+	s.Args, s.Flags = s.room.args.take(len(s.words)), s.room.flags.take(flags)
 	s.InnerAt = len(s.words)
 	for len(s.Args) < len(s.words) {
 		word := s.words[len(s.Args)]
@@ -99,10 +106,11 @@ func (s *argSorter) descend(word Word) bool {
 	if s.entry == nil || s.own > 0 || len(s.entry.Commands) == 0 {
 		return false
 	}
-	sub := s.entry.Commands[strings.ToLower(word.Text)]
+	name := strings.ToLower(word.Text)
+	sub := s.entry.Commands[name]
 	if sub != nil {
 		s.entry, s.operandsAt = sub, len(s.Args)
-		if slices.Contains(sub.Also, strings.ToLower(word.Text)) {
+		if slices.Contains(sub.Also, name) {
 			s.Args[len(s.Args)-1].AliasOf = sub.name
 		}
 		s.verbSeen = s.program.ValuesFollowFlags && s.IsVerb(word.Text)
@@ -119,7 +127,7 @@ func (s *argSorter) flag(word Word) {
 	case word.Text == "--" || word.Text == "-":
 		s.flagsEnded = word.Text == "--" && !wordFlags || s.isShell()
 		s.Flags = append(s.Flags, FlagUse{Name: word.Text, listed: s.listedOrPlain(word.Text)})
-	case len(name) > 2 && s.entry.flag(name) != nil, strings.HasPrefix(name, "--"), wordFlags:
+	case strings.HasPrefix(name, "--"), wordFlags, len(name) > 2 && s.entry.flag(name) != nil:
 		s.longFlag(word, name, attached)
 	case isNumber(word.Text[1:]):
 		s.Flags = append(s.Flags, FlagUse{Name: word.Text, listed: s.listedOrPlain(word.Text)})
@@ -205,7 +213,12 @@ func (s *argSorter) cluster(word Word) {
 // takeValues gives the latest flag the words that follow it.
 func (s *argSorter) takeValues() {
 	use := &s.Flags[len(s.Flags)-1]
-	take := func() { use.Values = append(use.Values, s.add(Value)) }
+	take := func() {
+		if use.Values == nil {
+			use.Values = s.room.words.take(1)
+		}
+		use.Values = append(use.Values, s.add(Value))
+	}
 	more := func() bool { return len(s.Args) < len(s.words) }
 	followFlags := s.program != nil && s.program.ValuesFollowFlags
 	switch {
@@ -235,7 +248,7 @@ func (s *argSorter) takeValues() {
 // takeUnsure gives the latest flag the next word, which may be an operand instead.
 func (s *argSorter) takeUnsure() {
 	if use := &s.Flags[len(s.Flags)-1]; s.nextIsWord() {
-		use.Unsure, use.Values = true, []Word{s.add(ValueOrOperand)}
+		use.Unsure, use.Values = true, append(s.room.words.take(1), s.add(ValueOrOperand))
 		s.descend(use.Values[0])
 	}
 }
@@ -246,7 +259,9 @@ func endsExec(words []Word) bool {
 	return n > 0 && words[n-1].Text == ";" || n > 1 && words[n-1].Text == "+" && words[n-2].Text == "{}"
 }
 
-func isNumber(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
+func isNumber(text string) bool {
+	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return r < '0' || r > '9' })
+}
 
 // isAssignment follows env and sudo, which take any name before an equals sign.
 func isAssignment(text string) bool {

@@ -45,6 +45,8 @@ type entry struct {
 	name   string
 	flags  map[string]*flag
 	parent *entry
+	// flagNames are sorted.
+	flagNames []string
 }
 
 // flag finds a spelling here or among the inherited flags.
@@ -70,9 +72,10 @@ func (e *entry) inherited() *entry {
 func (e *entry) abbreviated(prefix string) *flag {
 	var found *flag
 	for above := e; above != nil; above = above.inherited() {
-		for name := range above.flags {
+		first, _ := slices.BinarySearch(above.flagNames, prefix)
+		for _, name := range above.flagNames[first:] {
 			if !strings.HasPrefix(name, prefix) {
-				continue
+				break
 			}
 			if found != nil && found != e.flag(name) {
 				return nil

@@ -44,7 +44,8 @@ const (
 // the variables it is asked for may have.
 func (w *walker) expansions() iter.Seq[*expander] {
 	return func(yield func(*expander) bool) {
-		e := &expander{w: w}
+		e := w.room.expanders.one()
+		e.w = w
 		for yield(e) && w.spend(wordCost) {
 			last := len(e.choices) - 1
 			for last >= 0 && e.choices[last].picked == e.choices[last].count-1 {
@@ -80,12 +81,12 @@ func (e *expander) variable(name string) value {
 
 // fields expands words into arguments.
 func (e *expander) fields(words []*syntax.Word) []Word {
-	e.out, e.whole = make([]Word, 0, len(words)), false
+	e.out, e.whole = e.w.room.words.take(len(words)), false
 	for _, word := range words {
 		if e.w.stopped {
 			break
 		}
-		if lit, ok := word.Parts[0].(*syntax.Lit); ok && len(word.Parts) == 1 && !strings.ContainsAny(lit.Value, `\*?[{~`) {
+		if lit, ok := word.Parts[0].(*syntax.Lit); ok && len(word.Parts) == 1 && !hasSpecialByte(lit.Value) {
 			e.w.spend(wordCost + len(lit.Value))
 			e.out = append(e.out, Literal(lit.Value))
 			continue
@@ -96,6 +97,15 @@ func (e *expander) fields(words []*syntax.Word) []Word {
 		}
 	}
 	return e.out
+}
+
+func hasSpecialByte(literal string) bool {
+	for i := range len(literal) {
+		if c := literal[i]; c == '*' || c == '?' || c == '[' || c == '\\' || c == '{' || c == '~' {
+			return true
+		}
+	}
+	return false
 }
 
 // text expands a word into one text, as for an assignment.

@@ -51,8 +51,13 @@ const (
 )
 
 // Describe sorts the words of a command, which must not be empty.
-func (t *Table) Describe(words []Word) Invocation {
-	inv := Invocation{Program: words[0], Name: BaseName(words[0].Text)}
+func (t *Table) Describe(words []Word) (inv Invocation) {
+	t.describe(new(Room), &inv, words)
+	return inv
+}
+
+func (t *Table) describe(room *Room, inv *Invocation, words []Word) {
+	inv.Program, inv.Name = words[0], BaseName(words[0].Text)
 	if folder, base, found := cutLast(words[0].Text, '/'); words[0].Known() && (!found || slices.Contains(t.systemFolders, folder)) {
 		inv.Bare = base
 	}
@@ -62,15 +67,14 @@ func (t *Table) Describe(words []Word) Invocation {
 	if inv.program = t.programs[inv.Name]; inv.program != nil {
 		inv.entry = &inv.program.entry
 	}
-	sorter := argSorter{Invocation: &inv, words: words[1:]}
+	sorter := argSorter{Invocation: inv, room: room, words: words[1:]}
 	sorter.sort()
-	return inv
 }
 
 // BaseName reduces a program's path to the name that rules match. It is empty
 // if the name has a Hole.
 func BaseName(path string) string {
-	name := strings.ToLower(path[strings.LastIndexAny(path, `/\`)+1:])
+	name := strings.ToLower(path[max(strings.LastIndexByte(path, '/'), strings.LastIndexByte(path, '\\'))+1:])
 	if strings.Contains(name, hole) {
 		return ""
 	}
@@ -188,9 +192,9 @@ func (inv *Invocation) ownOperands() []Word { return operandsOf(inv.Args[inv.ope
 
 func operandsOf(args []Arg) []Word {
 	var words []Word
-	for _, arg := range args {
-		if arg.Part == Operand || arg.Part == ValueOrOperand {
-			words = append(words, arg.Word)
+	for i := range args {
+		if args[i].Part == Operand || args[i].Part == ValueOrOperand {
+			words = append(slices.Grow(words, min(4, len(args)-i)), args[i].Word)
 		}
 	}
 	return words

@@ -22,9 +22,6 @@ var (
 // refer to. On an error it still returns the statements before it, which bash
 // would have run.
 func parse(source string) ([]*syntax.Stmt, string, error) {
-	if stmt := parsePlain(source); stmt != nil {
-		return []*syntax.Stmt{stmt}, source, nil
-	}
 	// Each repair can reveal further comments.
 	const maxRepairs = 4
 	for range maxRepairs {

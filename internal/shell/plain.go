@@ -11,14 +11,20 @@ import (
 
 const maxPlainBytes = 1024
 
-// A plainWord holds all the nodes of a word, so that one allocation serves a script.
+// A plainWord holds all the nodes of a word, and a plainCall those of a command.
 type plainWord struct {
 	word  syntax.Word
 	lit   syntax.Lit
 	parts [1]syntax.WordPart
 }
 
+type plainCall struct {
+	stmt syntax.Stmt
+	call syntax.CallExpr
+}
+
 type plainParser struct {
+	room   *Room
 	source string
 	at     int
 	words  []plainWord
@@ -26,12 +32,12 @@ type plainParser struct {
 }
 
 // parsePlain returns nil for any other script.
-func parsePlain(source string) *syntax.Stmt {
+func parsePlain(room *Room, source string) *syntax.Stmt {
 	if len(source) > maxPlainBytes {
 		return nil
 	}
 	most := strings.Count(source, " ") + 1
-	p := plainParser{source: source, words: make([]plainWord, 0, most), args: make([]*syntax.Word, 0, most)}
+	p := plainParser{room: room, source: source, words: room.plainWords.take(most), args: room.plainArgs.take(most)}
 	stmt := p.joined(syntax.AndStmt, "&& ")
 	if p.at < len(source) {
 		return nil
@@ -68,10 +74,7 @@ func (p *plainParser) command() *syntax.Stmt {
 	if len(p.args) == first || p.at < len(p.source) && p.source[p.at-1] != ' ' || !isPlainProgram(p.words[first].lit.Value) {
 		return nil
 	}
-	nodes := &struct {
-		stmt syntax.Stmt
-		call syntax.CallExpr
-	}{}
+	nodes := p.room.plainCalls.one()
 	nodes.call.Args = p.args[first:len(p.args):len(p.args)]
 	nodes.stmt.Position, nodes.stmt.Cmd = position(start), &nodes.call
 	return &nodes.stmt
@@ -107,7 +110,9 @@ func (p *plainParser) word() bool {
 func position(offset int) syntax.Pos { return syntax.NewPos(uint(offset), 1, uint(offset)+1) } //nolint:gosec // Not negative.
 
 func isPlainByte(c byte) bool {
-	return 'a' <= c && c <= 'z' || '+' <= c && c <= ':' || '@' <= c && c <= 'Z' || c == '_' || c == '=' || c == '%'
+	// The bits spell %+,-./0-9:= and @A-Z_a-z. Unlike comparisons, they leave nothing to mispredict.
+	const low, high = 1<<'%' | (1<<(':'+1) - 1<<'+') | 1<<'=', (1<<('Z'+1) - 1<<'@' | 1<<'_' | (1<<('z'+1) - 1<<'a')) >> 64
+	return (uint64(low)>>c|uint64(high)>>(c-64))&1 != 0
 }
 
 func isPlainProgram(word string) bool {

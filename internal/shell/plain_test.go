@@ -19,7 +19,7 @@ func TestThePlainShortcutAgreesWithTheParser(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		for range 50 {
 			source := strings.Join(rapid.SliceOfN(rapid.OneOf(plain, plain, plain, plain, other), 1, 7).Draw(t, "words"), " ")
-			stmt := parsePlain(source)
+			stmt := parsePlain(NewRoom(), source)
 			if stmt == nil {
 				continue
 			}
@@ -30,7 +30,7 @@ func TestThePlainShortcutAgreesWithTheParser(t *testing.T) {
 			}
 		}
 	})
-	if taken == 0 || parsePlain("cd /srv && kubectl get pods -o=wide | jq -r '.items[]'") == nil {
+	if taken == 0 || parsePlain(NewRoom(), "cd /srv && kubectl get pods -o=wide | jq -r '.items[]'") == nil {
 		t.Error("the shortcut is not taken")
 	}
 }

@@ -59,7 +59,7 @@ func (w *walker) between(from, to syntax.Pos) string {
 
 func (w *walker) callExpr(call *syntax.CallExpr, redirs []*syntax.Redirect) (found []*Command) {
 	// Bash expands the words before it makes the assignments in front of them.
-	var argvs [][]Word
+	argvs := make([][]Word, 0, 1)
 	for e := range w.expansions() {
 		if argvs = append(argvs, e.fields(call.Args)); len(argvs) > MaxCommands {
 			w.stop("it has more than 10,000 commands after expansion")
@@ -79,19 +79,10 @@ func (w *walker) callExpr(call *syntax.CallExpr, redirs []*syntax.Redirect) (fou
 	if len(own) > 0 {
 		w.assignments = slices.Concat(w.assignments, own)
 	}
-	run := func(argv []Word) {
-		if c := w.run(argv); c != nil {
-			found = append(found, c)
-		}
-	}
-	if len(argvs) == 1 {
-		run(argvs[0])
-	} else {
-		runs := make([]func(), len(argvs))
-		for i, argv := range argvs {
-			runs[i] = func() { run(argv) }
-		}
-		w.vars.oneOf(runs...)
+	if len(argvs) != 1 {
+		found = w.runOneOf(argvs)
+	} else if c := w.run(argvs[0]); c != nil {
+		found = append(w.room.pointers.take(1), c)
 	}
 	switch {
 	case len(call.Args) == 0:
@@ -106,6 +97,19 @@ func (w *walker) callExpr(call *syntax.CallExpr, redirs []*syntax.Redirect) (fou
 			}
 		}
 	}
+	return found
+}
+
+func (w *walker) runOneOf(argvs [][]Word) (found []*Command) {
+	runs := make([]func(), len(argvs))
+	for i, argv := range argvs {
+		runs[i] = func() {
+			if c := w.run(argv); c != nil {
+				found = append(found, c)
+			}
+		}
+	}
+	w.vars.oneOf(runs...)
 	return found
 }
 
@@ -130,9 +134,9 @@ func (w *walker) run(words []Word) *Command {
 	if w.stopped || !w.spend(costOf(words)+costOf(w.stdin.texts)) {
 		return nil
 	}
-	c := &Command{Input: w.stdin.texts, readsFile: w.stdin.origin == fromFile}
-	if len(words) > 0 {
-		c.Invocation = w.table.Describe(words)
+	c := w.room.commands.one()
+	if c.Input, c.readsFile = w.stdin.texts, w.stdin.origin == fromFile; len(words) > 0 {
+		w.table.describe(w.room, &c.Invocation, words)
 	}
 	if !w.emit(c) {
 		return nil

@@ -113,6 +113,7 @@ func (e *entry) prepare(parent *entry) error {
 			e.flags[name] = f
 		}
 	}
+	e.flagNames = slices.Sorted(maps.Keys(e.flags))
 	for _, name := range slices.Concat(slices.Collect(maps.Keys(e.ReadsWith)), slices.Collect(maps.Keys(e.Hides))) {
 		if !e.flag(name).is(takesWords | takesOptional) {
 			return fmt.Errorf("%s is not a listed flag that takes a value", name)

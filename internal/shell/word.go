@@ -82,10 +82,19 @@ func (w Word) quoted() string {
 
 // Quote spells a text as one word.
 func Quote(text string) string {
-	if text == "" || strings.ContainsAny(text, " \t\n'\"\\$`|&;<>()*?#") {
+	if text == "" || needsQuotes(text) {
 		return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 	}
 	return text
+}
+
+func needsQuotes(text string) bool {
+	for i := range len(text) {
+		if !isPlainByte(text[i]) && strings.IndexByte(" \t\n'\"\\$`|&;<>()*?#", text[i]) >= 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // replace turns every placeholder in a word into a hole.

@@ -261,10 +261,11 @@ func (w *walker) suspectArguments(words []Word) {
 
 // hiddenByFlags finds flags whose value can make a program run anything.
 func (w *walker) hiddenByFlags(c *Command) {
-	for _, use := range c.Flags {
-		for e := c.entry; e != nil && use.listed != nil; e = e.parent {
+	for e := c.entry; e != nil; e = e.parent {
+		for i := 0; i < len(c.Flags) && e.Hides != nil; i++ {
+			use := &c.Flags[i]
 			for name, hides := range e.Hides {
-				if e.flag(name) == use.listed && slices.ContainsFunc(use.Values, func(v Word) bool { return hides.MatchString(v.Text) }) {
+				if use.listed != nil && e.flag(name) == use.listed && slices.ContainsFunc(use.Values, func(v Word) bool { return hides.MatchString(v.Text) }) {
 					w.unknownScript(use.Values[0])
 				}
 			}
