@@ -69,8 +69,12 @@ func (p *Process) Drive(requests [][]byte, rate float64, duration time.Duration)
 			}
 			idle = idle[1:]
 		}
-		// It never sleeps: waking it would be work on the server's core.
-		ready, err := unix.EpollWait(poll, events, 0)
+		// At a fixed rate it cannot sleep, since epoll counts in milliseconds.
+		patience := 0
+		if rate == 0 {
+			patience = 1000
+		}
+		ready, err := unix.EpollWait(poll, events, patience)
 		if err != nil && !errors.Is(err, unix.EINTR) || time.Since(began) > duration+time.Minute {
 			return load, errors.Join(errors.New("no reply"), err)
 		}

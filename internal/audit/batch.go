@@ -23,9 +23,10 @@ const (
 	maxUnpacked = batchBytes + 2*journal.MaxEntry
 )
 
-// A batcher gathers entries into a batch.
+// A batcher gathers entries into one batch after another, in the same memory.
 type batcher struct {
 	packed      []byte
+	compressed  []byte
 	keys        map[int64]struct{}
 	first, last int64
 }
@@ -39,7 +40,10 @@ func (b *batcher) fits(e entry) bool {
 func (b *batcher) add(e entry) {
 	at := millisOf(e.id())
 	if len(b.packed) == 0 {
-		b.first, b.last, b.keys = at, at, map[int64]struct{}{}
+		b.first, b.last = at, at
+	}
+	if b.keys == nil {
+		b.keys = map[int64]struct{}{}
 	}
 	b.first, b.last = min(b.first, at), max(b.last, at)
 	b.packed = append(binary.AppendUvarint(b.packed, uint64(len(e))), e...)
@@ -52,9 +56,10 @@ func (b *batcher) add(e entry) {
 func (b *batcher) take() store.Batch {
 	batch := store.Batch{
 		ID:      store.FirstBatchID(b.last) + rand.Int64N(store.FirstBatchID(1)), //nolint:gosec // A clash only makes the write be tried again.
-		FirstAt: b.first, Data: compress(b.packed), Keys: slices.Sorted(maps.Keys(b.keys)),
+		FirstAt: b.first, Data: b.compress(), Keys: slices.Sorted(maps.Keys(b.keys)),
 	}
 	b.packed = b.packed[:0]
+	clear(b.keys)
 	return batch
 }
 
@@ -71,11 +76,12 @@ func (r *Record) Commit(ctx context.Context, tx *store.Tx) error {
 }
 
 // compress returns the length of the entries, and then an LZ4 block of them.
-func compress(packed []byte) []byte {
-	data := make([]byte, binary.MaxVarintLen64+lz4.CompressBlockBound(len(packed)))
-	start := binary.PutUvarint(data, uint64(len(packed)))
-	size, _ := lz4.CompressBlock(packed, data[start:], nil) // It cannot fail with that much room.
-	return data[:start+size]
+func (b *batcher) compress() []byte {
+	b.compressed = slices.Grow(b.compressed, binary.MaxVarintLen64+lz4.CompressBlockBound(len(b.packed)))
+	data := b.compressed[:cap(b.compressed)]
+	start := binary.PutUvarint(data, uint64(len(b.packed)))
+	size, _ := lz4.CompressBlock(b.packed, data[start:], nil) // It cannot fail with that much room.
+	return slices.Clone(data[:start+size])
 }
 
 func unpack(data []byte) (entries []entry, _ error) {

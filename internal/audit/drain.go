@@ -39,7 +39,7 @@ func (r *Recorder) drainSegment(ctx context.Context, segment journal.Segment) (e
 		if err != nil {
 			return err
 		}
-		batches, err := batchesOf(stretch)
+		batches, err := r.batcher.batchesOf(stretch)
 		if err != nil {
 			return err
 		}
@@ -58,8 +58,7 @@ func (r *Recorder) drainSegment(ctx context.Context, segment journal.Segment) (e
 	return nil
 }
 
-func batchesOf(stretch journal.Stretch) (batches []store.Batch, _ error) {
-	var b batcher
+func (b *batcher) batchesOf(stretch journal.Stretch) (batches []store.Batch, _ error) {
 	for i, next := range stretch.Entries {
 		if !entry(next.Data).valid() {
 			return nil, errBadEntry

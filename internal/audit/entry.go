@@ -1,12 +1,10 @@
 package audit
 
 import (
-	"bytes"
 	"encoding/binary"
 	"errors"
 	"iter"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/uuid"
 )
@@ -30,15 +28,16 @@ func (r *Record) appendEntry(data []byte) ([]byte, error) {
 	start := len(data)
 	data = append(append(append(data, entryFormat), r.ID[:]...), 0)
 	for i := range fields {
-		if f := &fields[i]; f.indexed && f.of(r) != "" {
-			data = binary.LittleEndian.AppendUint64(data, uint64(f.key(f.of(r)))) //nolint:gosec // Any 64 bits will do.
+		f := &fields[i]
+		if !f.indexed {
+			break
+		}
+		if value := f.of(r); value != "" {
+			data = binary.LittleEndian.AppendUint64(data, uint64(f.key(value))) //nolint:gosec // Any 64 bits will do.
 			data[start+countAt]++
 		}
 	}
-	// The values were checked for duplicate keys when they came in.
-	buffer := bytes.NewBuffer(data)
-	err := json.MarshalWrite(buffer, r, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
-	return buffer.Bytes(), err
+	return r.AppendJSON(data)
 }
 
 func (e entry) valid() bool { return len(e) > keysAt && e[0] == entryFormat && len(e) > e.jsonAt() }

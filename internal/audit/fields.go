@@ -4,10 +4,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"pdp/internal/hooks"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
+
+	"pdp/internal/hooks"
 )
 
 // A field is something that records can be filtered by.
@@ -20,7 +22,7 @@ type field struct {
 	folded bool
 }
 
-// fields come in the order in which they narrow a search. The names of the
+// fields come in the order in which they narrow a search, the indexed ones first. The names of the
 // indexed ones are part of the stored format, and so is that decision and rule come last of them.
 var fields = [...]field{
 	{name: "approvalId", indexed: true, of: func(r *Record) string { return r.ApprovalID }},
@@ -67,11 +69,15 @@ func FilterNames() []string {
 
 // key hashes a field's value. Two values may share a key, so a match is checked on the record.
 func (f *field) key(value string) int64 {
-	if f.folded {
-		value = strings.ToLower(value)
+	text := append(append(make([]byte, 0, 128), f.name...), '=')
+	if !f.folded {
+		text = append(text, value...)
+	} else {
+		for _, r := range value {
+			text = utf8.AppendRune(text, unicode.ToLower(r))
+		}
 	}
-	const spread = 0x9e3779b97f4a7c15
-	return int64(xxhash.Sum64String(f.name)*spread ^ xxhash.Sum64String(value)) //nolint:gosec // Any 64 bits will do.
+	return int64(xxhash.Sum64(text)) //nolint:gosec // Any 64 bits will do.
 }
 
 func (f *field) holds(r *Record, value string) bool {

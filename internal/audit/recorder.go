@@ -33,6 +33,7 @@ type Recorder struct {
 	// The fields below belong to the goroutine that drains.
 	// stored says how much of a segment the store has, where we are sure of it.
 	stored  map[string]int64
+	batcher batcher
 	failing bool
 	logged  map[string]int64
 }

@@ -30,6 +30,8 @@ var (
 type Journal struct {
 	slot  *slot
 	limit int64
+	// readBuffer belongs to the reader.
+	readBuffer []byte
 
 	mu sync.Mutex
 	// segments are the files not yet released, oldest first.
@@ -41,6 +43,9 @@ type Journal struct {
 	// failure is the error of the last append or sync, if that failed.
 	failure error
 	closed  bool
+	// waiting are the appends that the next write will take, and spare is memory for the ones after.
+	waiting *group
+	spare   []byte
 }
 
 type segment struct {
@@ -78,21 +83,6 @@ func Open(root string, limit int64) (*Journal, error) {
 
 // Replica returns the name of the folder's owner, which lasts across restarts.
 func (j *Journal) Replica() string { return j.slot.replica }
-
-// Append writes frames, all or none, before it returns. With overdraw they may pass the limit.
-func (j *Journal) Append(frames []byte, overdraw bool) error {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	if j.failure = ErrFull; overdraw || j.backlog+int64(len(frames)) <= j.limit {
-		j.failure = j.put(frames)
-	}
-	if j.failure == nil {
-		j.active.size += int64(len(frames))
-		j.active.unsynced = true
-		j.backlog += int64(len(frames))
-	}
-	return j.failure
-}
 
 // put writes past the end of the active segment. After a failure, the next
 // frames are written over whatever part of these got in.

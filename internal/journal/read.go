@@ -43,11 +43,13 @@ type Stretch struct {
 	Damaged int64
 }
 
-// Read returns some megabytes of entries from a place in a segment.
+// Read returns about a megabyte of entries from a place in a segment. They are valid until the next call.
 func (j *Journal) Read(s Segment, from int64) (Stretch, error) {
 	// Any entry that starts in the first part ends inside the buffer.
-	const part, reach = 2 << 20, headerSize + MaxEntry
-	data := make([]byte, min(s.Size-from, part+reach))
+	const part, reach = 1 << 20, headerSize + MaxEntry
+	size := int(min(s.Size-from, part+reach))
+	j.readBuffer = slices.Grow(j.readBuffer, size)
+	data := j.readBuffer[:size]
 	if err := j.readAt(s.Name, data, from); err != nil {
 		return Stretch{}, err
 	}
@@ -71,16 +73,18 @@ func (j *Journal) readAt(name string, data []byte, from int64) error {
 	file, err := os.Open(j.path(name))
 	if errors.Is(err, fs.ErrNotExist) {
 		j.Seal()
+		clear(data)
 		return nil
 	}
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	if _, err := file.ReadAt(data, from); !errors.Is(err, io.EOF) {
-		return err
+	n, err := file.ReadAt(data, from)
+	if clear(data[n:]); errors.Is(err, io.EOF) {
+		return nil
 	}
-	return nil
+	return err
 }
 
 // Consume records that a segment's entries up to a place are safe elsewhere.
