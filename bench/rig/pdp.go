@@ -2,6 +2,7 @@ package rig
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
+	"golang.org/x/sys/unix"
 
 	"pdp/bench/workload"
 )
@@ -25,7 +27,20 @@ func Build(ctx context.Context, folder, pkg string) (string, error) {
 	if build.Stderr = os.Stderr; strings.HasPrefix(pkg, "pdp/cmd/") {
 		build.Dir = ".."
 	}
-	return program, build.Run()
+	if err := build.Run(); err != nil {
+		return "", err
+	}
+	return program, evict(program)
+}
+
+// evict makes a program start from the disk. Fresh from the linker it lies in the page
+// cache in pieces of 2 MiB, each of which counts as resident at the first touch.
+func evict(program string) error {
+	file, err := os.Open(program) //nolint:gosec // We have just built it.
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Sync(), unix.Fadvise(int(file.Fd()), 0, 0, unix.FADV_DONTNEED), file.Close()) //nolint:gosec // A descriptor is small.
 }
 
 // A PDP is pdp serve with its default settings.

@@ -150,6 +150,7 @@ func (a *api) serve(route string, h handler) http.HandlerFunc {
 		}
 		w.WriteHeader(answer.status)
 		_, _ = w.Write(buffer.Bytes()) // It fails only if the client has gone.
+		a.Pipeline.Cohort.Yield()
 	}
 }
 

@@ -31,6 +31,7 @@ func (a *api) decide(r *http.Request, caller auth.Caller, wait waiter) (reply, e
 	if err := readBody(r, buffer); err != nil {
 		return reply{}, err
 	}
+	a.Pipeline.Cohort.Yield()
 	request, err := DecodeRequest(buffer.Bytes())
 	if err != nil {
 		return reply{}, err

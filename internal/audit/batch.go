@@ -47,7 +47,7 @@ func (b *batcher) add(e entry) {
 	}
 	b.first, b.last = min(b.first, at), max(b.last, at)
 	b.packed = append(binary.AppendUvarint(b.packed, uint64(len(e))), e...)
-	for key := range e.keys() {
+	for key := range e.filedKeys() {
 		b.keys[key] = struct{}{}
 	}
 }
@@ -106,7 +106,7 @@ func unpack(data []byte) (entries []entry, _ error) {
 // keysOf returns the keys under which a batch of these entries is filed.
 func keysOf(entries []entry) (keys []int64) {
 	for _, e := range entries {
-		keys = slices.AppendSeq(keys, e.keys())
+		keys = slices.AppendSeq(keys, e.filedKeys())
 	}
 	slices.Sort(keys)
 	return slices.Compact(keys)

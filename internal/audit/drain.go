@@ -3,6 +3,7 @@ package audit
 import (
 	"context"
 	"maps"
+	"time"
 
 	"go.uber.org/zap"
 
@@ -39,10 +40,13 @@ func (r *Recorder) drainSegment(ctx context.Context, segment journal.Segment) (e
 		if err != nil {
 			return err
 		}
+		keepingUp := stretch.End == segment.Size
+		giveWay(keepingUp)
 		batches, err := r.batcher.batchesOf(stretch)
 		if err != nil {
 			return err
 		}
+		giveWay(keepingUp)
 		if len(batches) > 0 {
 			if err := r.sink.AppendBatches(ctx, r.journal.Replica(), segment.Name, r.stored[segment.Name], batches); err != nil {
 				return err
@@ -56,6 +60,13 @@ func (r *Recorder) drainSegment(ctx context.Context, segment journal.Segment) (e
 		r.journal.Consume(segment.Name, at)
 	}
 	return nil
+}
+
+// giveWay lets a server with one core answer between two steps. A mere yield would not poll the network.
+func giveWay(affordable bool) {
+	if affordable {
+		time.Sleep(100 * time.Microsecond)
+	}
 }
 
 func (b *batcher) batchesOf(stretch journal.Stretch) (batches []store.Batch, _ error) {

@@ -16,8 +16,10 @@ import (
 type field struct {
 	name string
 	of   func(*Record) string
-	// indexed fields lead straight to the batches that hold a value.
+	// indexed fields have a key in the entry, which leads straight to the batches that hold a value.
 	indexed bool
+	// unfiled ones have only the key: a batch holds so many values that filing it would double its cost.
+	unfiled bool
 	// folded fields are compared without regard to case.
 	folded bool
 }
@@ -42,7 +44,7 @@ var fields = [...]field{
 	{name: "caller", indexed: true, of: func(r *Record) string { return r.Caller }},
 	{name: "runMode", indexed: true, folded: true, of: func(r *Record) string { return r.RunMode }},
 	{name: "decision", indexed: true, folded: true, of: func(r *Record) string { return r.Decision }},
-	{name: "rule", indexed: true, of: func(r *Record) string {
+	{name: "rule", indexed: true, unfiled: true, of: func(r *Record) string {
 		if r.Rule == nil {
 			return ""
 		}

@@ -51,8 +51,8 @@ func (f Found) Record() (r Record, _ error) {
 // A search is a Query made ready to run.
 type search struct {
 	Query
-	// keys are those of the indexed conditions, the narrowest first.
-	keys []int64
+	// keys are those of the indexed conditions, the narrowest first; the store knows the filed ones.
+	keys, filed []int64
 	// from and to bound the records' times in milliseconds, inclusive.
 	from, to int64
 	// byKeys takes a record's keys as proof that it matches, but at the very ends of the time.
@@ -63,7 +63,9 @@ func (q Query) prepare() search {
 	s := search{Query: q, to: math.MaxInt64 >> 21}
 	for i := range fields {
 		if value, given := q.Equal[fields[i].name]; given && fields[i].indexed && value != "" {
-			s.keys = append(s.keys, fields[i].key(value))
+			if s.keys = append(s.keys, fields[i].key(value)); !fields[i].unfiled {
+				s.filed = s.keys
+			}
 		}
 	}
 	// Two of these few values will not share a key, as two of very many threads might.
@@ -122,7 +124,7 @@ func (s *search) batches(ctx context.Context, source Source) iter.Seq2[store.Bat
 		// Most searches end early, so the first reads are small.
 		const fewest, most = 4, 64
 		filter := store.BatchFilter{
-			MinID: store.FirstBatchID(s.from), BelowID: store.FirstBatchID(s.to + batchSpan + 1), MaxFirstAt: s.to, Keys: s.keys, Limit: fewest,
+			MinID: store.FirstBatchID(s.from), BelowID: store.FirstBatchID(s.to + batchSpan + 1), MaxFirstAt: s.to, Keys: s.filed, Limit: fewest,
 		}
 		for s.from <= s.to {
 			batches, err := source.Batches(ctx, filter)

@@ -13,6 +13,7 @@ import (
 	"pdp/internal/approval"
 	"pdp/internal/audit"
 	"pdp/internal/auth"
+	"pdp/internal/cohort"
 	"pdp/internal/hooks"
 	"pdp/internal/metrics"
 	"pdp/internal/policy"
@@ -35,6 +36,7 @@ type Pipeline struct {
 	Approvals *approval.Service
 	Recorder  *audit.Recorder
 	Metrics   *metrics.Metrics
+	Cohort    *cohort.Cohort
 	Now       func() time.Time
 	Log       *zap.Logger
 }
@@ -83,11 +85,14 @@ func (p *Pipeline) Decide(ctx context.Context, caller auth.Caller, request *Requ
 	}
 	q.call.Explain, q.trace, options.DryRun = options.Explain, options.Trace, dryRun
 
+	p.Cohort.Yield()
 	began := p.Now()
 	response := p.judge(ctx, &q, options, began)
 	if response.DryRun = dryRun; !dryRun {
-		p.record(&q, &response)
-		p.Metrics.Decided(&response.Verdict, p.Now().Sub(began))
+		judged := p.Now()
+		p.Cohort.Yield()
+		p.record(&q, &response, judged)
+		p.Metrics.Decided(&response.Verdict, judged.Sub(began))
 	}
 	if !options.Explain {
 		response.HookRuns = nil

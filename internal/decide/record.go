@@ -12,8 +12,7 @@ import (
 
 // record writes a verdict to the audit journal and gives it its id. One that
 // cannot be recorded becomes a deny that has none.
-func (p *Pipeline) record(q *question, response *Response) {
-	now := p.Now()
+func (p *Pipeline) record(q *question, response *Response, now time.Time) {
 	event := audit.HookDecision
 	switch q.event {
 	case hooks.PreToolUse:

@@ -1,9 +1,6 @@
 package journal
 
-import (
-	"runtime"
-	"sync"
-)
+import "sync"
 
 // A group is appends that go to the file in one write.
 type group struct {
@@ -31,8 +28,7 @@ func (j *Journal) Append(frames []byte, overdraw bool) error {
 	j.mu.Unlock()
 
 	if leads {
-		// Requests that are ready to run get to join. If there are none, this waits for nothing.
-		runtime.Gosched()
+		j.Cohort.Yield()
 		j.write(g)
 	}
 	g.written.Wait()

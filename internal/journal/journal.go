@@ -11,6 +11,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"pdp/internal/cohort"
 )
 
 const (
@@ -28,6 +30,9 @@ var (
 // A Journal is a folder of segment files, the last of which may be growing.
 // Any number of goroutines may append, and one may read.
 type Journal struct {
+	// Cohort, if set before the first append, lets others join one that is about to write.
+	Cohort *cohort.Cohort
+
 	slot  *slot
 	limit int64
 	// readBuffer belongs to the reader.
@@ -53,7 +58,9 @@ type segment struct {
 	// file is open only while the segment is active or not yet synced.
 	file           *os.File
 	size, consumed int64
-	unsynced       bool
+	// seen is the size at the last Sync.
+	seen     int64
+	unsynced bool
 }
 
 // Open takes over a folder below root that no live process holds, along with
@@ -116,16 +123,17 @@ func (j *Journal) startSegment() error {
 
 func (j *Journal) path(name string) string { return filepath.Join(j.slot.dir, name) }
 
-// Sync flushes what has been appended to the disk. Appends go on meanwhile.
-// Only one goroutine may call it.
+// Sync flushes to the disk what was there at the last call and is still not consumed,
+// so a reader that keeps up spares the disk. Appends go on meanwhile. Only one goroutine may call it.
 func (j *Journal) Sync() (err error) {
 	j.mu.Lock()
 	var flush, finished []*os.File
 	for _, s := range j.segments {
-		if s.unsynced {
+		if s.unsynced && s.consumed < s.size && (s.consumed < s.seen || j.closed) {
 			flush, s.unsynced = append(flush, s.file), false
 		}
-		if s.file != nil && s != j.active {
+		if s.seen = s.size; s.file != nil && s != j.active && (!s.unsynced || s.consumed == s.size) {
+			s.unsynced = false
 			finished, s.file = append(finished, s.file), nil
 		}
 	}

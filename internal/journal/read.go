@@ -45,27 +45,41 @@ type Stretch struct {
 
 // Read returns about a megabyte of entries from a place in a segment. They are valid until the next call.
 func (j *Journal) Read(s Segment, from int64) (Stretch, error) {
-	// Any entry that starts in the first part ends inside the buffer.
 	const part, reach = 1 << 20, headerSize + MaxEntry
-	size := int(min(s.Size-from, part+reach))
-	j.readBuffer = slices.Grow(j.readBuffer, size)
-	data := j.readBuffer[:size]
+	if j.readBuffer == nil {
+		j.readBuffer = make([]byte, part)
+	}
+	data := j.readBuffer[:min(s.Size-from, part)]
 	if err := j.readAt(s.Name, data, from); err != nil {
 		return Stretch{}, err
 	}
-	var stretch Stretch
+	if stretch := split(data, from, 0); len(stretch.Entries) > 0 {
+		return stretch, nil
+	}
+	// The next entry is damaged or large. Any that starts in the first part ends inside this buffer.
+	data = make([]byte, min(s.Size-from, part+reach))
+	if err := j.readAt(s.Name, data, from); err != nil {
+		return Stretch{}, err
+	}
+	return split(data, from, part), nil
+}
+
+// split takes the whole entries in data, and passes over damage in its first bytes.
+func split(data []byte, from int64, passable int) (stretch Stretch) {
 	at := 0
-	for at < min(len(data), part) {
+	for at < len(data) {
 		if entry, ok := unframe(data[at:]); ok {
 			at += headerSize + len(entry)
 			stretch.Entries = append(stretch.Entries, Entry{Data: entry, End: from + int64(at)})
-		} else {
+		} else if at < passable {
 			at++
 			stretch.Damaged++
+		} else {
+			break
 		}
 	}
 	stretch.End = from + int64(at)
-	return stretch, nil
+	return stretch
 }
 
 // readAt leaves zeros, which read as damage, where the file has been cut or removed.

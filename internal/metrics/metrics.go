@@ -120,9 +120,9 @@ func (s Sources) register(factory promauto.Factory) {
 	})
 }
 
-// Handler serves the metrics.
+// Handler serves the metrics, which are too few to be worth a compressor's megabyte.
 func (m *Metrics) Handler() http.Handler {
-	return promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{})
+	return promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{DisableCompression: true})
 }
 
 // Decided counts a verdict.

@@ -17,7 +17,7 @@ const (
 	relistenInterval = 2 * time.Second
 	sweepInterval    = time.Minute
 
-	syncInterval       = 500 * time.Millisecond
+	syncInterval       = 250 * time.Millisecond
 	drainInterval      = 200 * time.Millisecond
 	checkpointInterval = 5 * time.Minute
 	retentionInterval  = time.Hour

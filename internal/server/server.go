@@ -22,6 +22,7 @@ import (
 	"pdp/internal/approval"
 	"pdp/internal/audit"
 	"pdp/internal/auth"
+	"pdp/internal/cohort"
 	"pdp/internal/console"
 	"pdp/internal/decide"
 	"pdp/internal/hooks"
@@ -47,6 +48,7 @@ type Server struct {
 	sandbox   *sandbox.Sandbox
 	recorder  *audit.Recorder
 	approvals *approval.Service
+	cohort    cohort.Cohort
 	// closing is closed when shutdown begins.
 	closing  chan struct{}
 	routes   Routes
@@ -87,6 +89,7 @@ func New(ctx context.Context, config Config) (_ *Server, err error) {
 	if err != nil {
 		return nil, errors.Join(err, s.store.Close())
 	}
+	records.Cohort = &s.cohort
 	s.recorder, s.sandbox = audit.NewRecorder(records, s.store, config.Log), config.openSandbox(ctx)
 	defer func() {
 		if err != nil {
@@ -136,7 +139,8 @@ func (s *Server) assemble(firstToken string) error {
 	})
 	authenticator := auth.NewAuthenticator(firstToken, s.replica, oidc, now)
 	pipeline := &decide.Pipeline{
-		Engine: engine, Replica: s.replica, Hooks: runner, Approvals: s.approvals, Recorder: s.recorder, Metrics: measures, Now: now, Log: log,
+		Engine: engine, Replica: s.replica, Hooks: runner, Approvals: s.approvals, Recorder: s.recorder,
+		Metrics: measures, Cohort: &s.cohort, Now: now, Log: log,
 	}
 	operations := &admin.Service{
 		Store: s.store, Replica: s.replica, Engine: engine, Approvals: s.approvals, HooksUnavailable: runner.Unavailable,
