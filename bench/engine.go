@@ -18,24 +18,25 @@ import (
 // engine times decisions in process. Ours starts from the tool's input as JSON, and ends with a reason.
 func (r *run) engine(ctx context.Context) error {
 	opa, opaErr := peers.OPA(ctx, r.policy, r.calls)
-	cedar, cedarErr := peers.Cedar(r.policy, r.calls)
+	cedar, cedarErr := peers.Cedar(r.policy, r.calls, false)
+	grouped, groupedErr := peers.Cedar(r.policy, r.calls, true)
 	ours, err := judgeOf(r.calls, r.policy)
 	generator := workload.New(r.seed + 1)
 	few, fewErr := judgeOf(r.calls, generator.Policy(10))
 	many, manyErr := judgeOf(r.calls, r.policy, generator.Allows(1000), generator.Allows(1000))
-	if err := errors.Join(opaErr, cedarErr, err, fewErr, manyErr); err != nil {
+	if err := errors.Join(opaErr, cedarErr, groupedErr, err, fewErr, manyErr); err != nil {
 		return err
 	}
 	verdicts := map[string]int{}
 	for i, call := range r.calls {
-		if verdicts[ours(i)]++; opa(i) != cedar(i) {
-			return fmt.Errorf("the peers disagree on %v: %s and %s", call, opa(i), cedar(i))
+		if verdicts[ours(i)]++; opa(i) != cedar(i) || cedar(i) != grouped(i) {
+			return fmt.Errorf("the peers disagree on %v: %s, %s and %s", call, opa(i), cedar(i), grouped(i))
 		}
 	}
 
-	judges := []peers.Judge{ours, opa, cedar, few, many}
+	judges := []peers.Judge{ours, opa, cedar, grouped, few, many}
 	took := make([][]float64, len(judges))
-	for range 3 * r.rounds {
+	for range r.rounds {
 		for i, judge := range judges {
 			runtime.GC()
 			began, count := time.Now(), 0
@@ -47,9 +48,11 @@ func (r *run) engine(ctx context.Context) error {
 			took[i] = append(took[i], micros(time.Since(began))/float64(count))
 		}
 	}
-	us, byOPA, byCedar, withFew, withMany := median(took[0]), median(took[1]), median(took[2]), median(took[3]), median(took[4])
+	us, withFew, withMany := median(took[0]), median(took[4]), median(took[5])
 	fmt.Printf("verdicts                 %v\n", verdicts)
-	fmt.Printf("in process, µs           pdp %.2f, OPA %.1f, cedar-go %.1f: %.1f× faster\n", us, byOPA, byCedar, min(byOPA, byCedar)/us)
+	for i, peer := range []string{"OPA", "cedar-go, chained", "cedar-go, grouped"} {
+		fmt.Printf("in process, µs           pdp %.1f, %s %.1f: %.1f× faster\n", us, peer, median(took[i+1]), median(took[i+1])/us)
+	}
 	fmt.Printf("3 × 1,000 patterns, µs   %.2f, against %.2f with 10: %.2f×\n", withMany, withFew, withMany/withFew)
 	return nil
 }

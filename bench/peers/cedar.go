@@ -9,14 +9,18 @@ import (
 	"pdp/bench/workload"
 )
 
-// Cedar judges with one policy for each effect, whose conditions are chained. They are
-// grouped by program, so that a call skips the others'.
-func Cedar(p workload.Policy, calls []workload.Call) (Judge, error) {
+// Cedar judges with one policy for each effect, whose conditions are chained. It has no
+// index, but grouped puts one into the policy: a call then skips the conditions for other programs.
+func Cedar(p workload.Policy, calls []workload.Call, grouped bool) (Judge, error) {
 	lists := listsOf(p)
 	sets := make([]*cedar.PolicySet, len(lists))
 	for i, l := range lists {
+		commands := anyLike("context.arg", l.commands)
+		if grouped {
+			commands = byProgram(l.commands)
+		}
 		text := fmt.Sprintf("permit (principal, action, resource) when { if context.tool == %q then %s else %s };",
-			workload.Shell, byProgram(l.commands), anyLike("context.tool", l.tools))
+			workload.Shell, commands, anyLike("context.tool", l.tools))
 		var err error
 		if sets[i], err = cedar.NewPolicySetFromBytes(l.effect, []byte(text)); err != nil {
 			return nil, err

@@ -253,7 +253,9 @@ func (s *shape) setWords(words []string, inv *shell.Invocation, inWords, floats 
 		operands = append(operands, anyWords)
 	}
 	if !strings.Contains(words[0], star) {
-		s.program, s.action = inv.Name, actionOf(inv)
+		if s.program, s.action = inv.Name, actionOf(inv); inv.IsCLI() {
+			s.wordText.requireOperands(operands)
+		}
 	} else {
 		s.wordText.require(program.text)
 	}

@@ -12,16 +12,38 @@ import (
 // nanosecond to find out.
 type sketch [4]uint64
 
+const lowerCase = 0x20
+
+func (s *sketch) set(feature uint32) {
+	const spread = 0x9e3779b1
+	bit := feature * spread >> 24
+	s[bit/64] |= 1 << (bit % 64)
+}
+
+// addOperand has a bit for a CLI's operand as a whole, which tells "vm" from nothing and "start" from "restart".
+func (s *sketch) addOperand(word string) {
+	if word != "" {
+		s.set(uint32(len(word))<<24 | uint32(word[0]|lowerCase)<<16 | uint32(word[len(word)-1]|lowerCase)) //nolint:gosec // Any bits will do.
+	}
+}
+
+// requireOperands takes in the pieces of a pattern for a CLI that only a whole operand can match.
+func (s *sketch) requireOperands(pieces []piece) {
+	for _, p := range pieces {
+		if !p.loose && !strings.HasPrefix(p.text, "-") && !strings.ContainsAny(p.text, star+spaces) {
+			s.addOperand(p.text)
+		}
+	}
+}
+
 // add takes in a text that may be matched, in any letter case.
 func (s *sketch) add(text string) {
-	const spread, lowerCase = 0x9e3779b1, 0x20
 	var window uint32
 	var seen byte
 	for i := range len(text) {
 		seen |= text[i]
 		if window = window<<8 | uint32(text[i]|lowerCase); i >= 2 {
-			bit := (window & 0xffffff) * spread >> 24
-			s[bit/64] |= 1 << (bit % 64)
+			s.set(window & 0xffffff)
 		}
 	}
 	// A letter beyond ASCII may fold into one within it.
@@ -78,8 +100,16 @@ func (p *Probe) Describe(c *shell.Command) {
 			continue
 		}
 		p.addWord(&arg.Word, allOpen)
+		p.text.addOperand(arg.Text)
+		p.text.addOperand(arg.Shown())
 		p.text.add(arg.AliasOf)
-		nounForms(&c.Invocation, arg.Shown(), func(noun, _ string) { p.text.add(noun) })
+		p.text.addOperand(arg.AliasOf)
+		nounForms(&c.Invocation, arg.Shown(), func(noun, name string) {
+			if p.text.addOperand(name); noun != arg.Text {
+				p.text.add(noun)
+				p.text.addOperand(noun)
+			}
+		})
 	}
 	for i := range c.Flags {
 		for _, name := range c.Flags[i].Names() {

@@ -96,7 +96,11 @@ func newForm(table *shell.Table, c clause, depth int) *form {
 	}
 	var needs sketch
 	needs.require(c.words[:inv.InnerAt+1]...)
-	if f.key = always("", needs); !strings.Contains(c.words[0], star) {
+	named := !strings.Contains(c.words[0], star)
+	if named && inv.IsCLI() {
+		needs.requireOperands(pieces[1 : inv.InnerAt+1])
+	}
+	if f.key = always("", needs); named {
 		f.key.program, f.action = inv.Name, actionOf(&inv)
 	}
 	for _, word := range c.words {

@@ -68,6 +68,8 @@ const (
 	powerShell
 	// prose is text that mentions URLs.
 	prose
+	// search is a path that is the working folder if it is left out.
+	search
 )
 
 // A ToolChange holds the fields that an administrator has set; nil leaves one as it is.

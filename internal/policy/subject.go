@@ -24,6 +24,9 @@ func (j *judgement) subjectOf(programs *shell.Table, input node) subject {
 	for i := 0; i < len(values) && wellTyped; i++ {
 		texts, wellTyped = values[i].strings(texts)
 	}
+	if len(values) == 0 && tool.dialect == search {
+		texts, wellTyped = append(texts, "."), true
+	}
 	if wellTyped && len(texts) > 0 && tool.Kind == KindShell && len(values) == 1 {
 		return j.scriptOf(programs, texts)
 	}
