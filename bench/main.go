@@ -10,6 +10,7 @@ import (
 	"os/signal"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"pdp/bench/rig"
@@ -35,7 +36,7 @@ func main() {
 }
 
 func measure() (err error) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	var r run
 	flag.Uint64Var(&r.seed, "seed", 1, "picks the policy and the calls")

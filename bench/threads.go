@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"time"
 
 	"pdp/bench/rig"
 	"pdp/bench/workload"
+	"pdp/internal/store"
 )
 
 // threads times a thread's PUT and a decision in that thread, beside few and many other live threads.
@@ -19,18 +21,22 @@ func (r *run) threads(ctx context.Context) error {
 	}
 	servers := make([]rig.PDP, len(counts))
 	for i, count := range counts {
-		var err error
-		if servers[i], err = rig.StartPDP(ctx, r.pdp, filepath.Join(r.folder, fmt.Sprint(count)), ""); err != nil {
-			return err
-		}
-		defer servers[i].Stop()
-		err = servers[i].Put(ctx, "agent/settings/global", r.policy)
-		for thread := 0; thread < count && err == nil; thread++ {
-			err = put(servers[i], thread)
-		}
+		folder := filepath.Join(r.folder, fmt.Sprint(count))
+		err := fill(ctx, folder, count, generator)
 		if err != nil {
 			return err
 		}
+		began := time.Now()
+		if servers[i], err = rig.StartPDP(ctx, r.pdp, folder, ""); err != nil {
+			return err
+		}
+		defer servers[i].Stop()
+		started := time.Since(began)
+		_, memory, err := servers[i].Usage()
+		if err := errors.Join(err, servers[i].Put(ctx, "agent/settings/global", r.policy)); err != nil {
+			return err
+		}
+		fmt.Printf("start with %6d threads %.2f s, %d MiB\n", count, started.Seconds(), memory>>20)
 	}
 	took := make([][]float64, len(counts))
 	for range r.rounds {
@@ -49,16 +55,27 @@ func (r *run) threads(ctx context.Context) error {
 	}
 	few, many := median(took[0]), median(took[1])
 	fmt.Printf("PUT and decision, µs     %.0f with 100,000 threads, against %.0f with 100: %.2f×\n", many, few, many/few)
+	return nil
+}
 
-	_, memory, err := servers[1].Usage()
-	if servers[1].Stop(); err != nil {
+// fill stores threads of three allows, many to a transaction, which saves minutes of requests.
+func fill(ctx context.Context, folder string, threads int, generator workload.Generator) error {
+	if err := os.Mkdir(folder, 0o700); err != nil {
 		return err
 	}
-	began := time.Now()
-	again, err := rig.StartPDP(ctx, r.pdp, filepath.Join(r.folder, fmt.Sprint(counts[1])), "")
-	if err == nil {
-		fmt.Printf("with 100,000 threads     starts in %.1f s, peak memory %d MiB\n", time.Since(began).Seconds(), memory>>20)
-		again.Stop()
+	database, err := store.OpenSQLite(filepath.Join(folder, "pdp.db"))
+	if err != nil {
+		return err
 	}
-	return err
+	err = database.Migrate(ctx)
+	for next := 0; next < threads && err == nil; {
+		err = database.Update(ctx, "bench", time.Now(), func(ctx context.Context, tx *store.Tx) (err error) {
+			for end := min(next+1000, threads); next < end && err == nil; next++ {
+				key := store.Key{Kind: store.KindThread, Name: fmt.Sprint("t-", next)}
+				_, err = tx.Put(ctx, store.Document{Key: key, Body: []byte(workload.JSON(generator.Allows(3)))})
+			}
+			return err
+		})
+	}
+	return errors.Join(err, database.Close())
 }

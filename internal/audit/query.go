@@ -7,6 +7,7 @@ import (
 	"iter"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -53,6 +54,8 @@ type search struct {
 	Query
 	// keys are those of the indexed conditions, the narrowest first; the store knows the filed ones.
 	keys, filed []int64
+	// texts stand in the JSON of each record that matches, which is quicker to search than to decode.
+	texts [][]byte
 	// from and to bound the records' times in milliseconds, inclusive.
 	from, to int64
 	// byKeys takes a record's keys as proof that it matches, but at the very ends of the time.
@@ -62,10 +65,18 @@ type search struct {
 func (q Query) prepare() search {
 	s := search{Query: q, to: math.MaxInt64 >> 21}
 	for i := range fields {
-		if value, given := q.Equal[fields[i].name]; given && fields[i].indexed && value != "" {
-			if s.keys = append(s.keys, fields[i].key(value)); !fields[i].unfiled {
+		switch f, value := &fields[i], q.Equal[fields[i].name]; {
+		case value == "":
+		case f.indexed:
+			if s.keys = append(s.keys, f.key(value)); !f.unfiled {
 				s.filed = s.keys
 			}
+		default:
+			if f.folded {
+				value = strings.ToLower(value) // As they are stored.
+			}
+			quoted, _ := jsontext.AppendQuote(nil, value) // What is not UTF-8 matches nothing.
+			s.texts = append(s.texts, quoted[1:len(quoted)-1])
 		}
 	}
 	// Two of these few values will not share a key, as two of very many threads might.
@@ -182,6 +193,9 @@ func (s *search) matches(e entry) (bool, error) {
 	}
 	if at := millisOf(id); s.byKeys && at != s.from && at != s.to {
 		return true, nil
+	}
+	if slices.ContainsFunc(s.texts, func(text []byte) bool { return !bytes.Contains(e.json(), text) }) {
+		return false, nil
 	}
 	r, err := Found{JSON: e.json()}.Record()
 	if err != nil {

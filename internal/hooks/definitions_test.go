@@ -112,7 +112,7 @@ func TestSlipsThatWouldChangeAHook(t *testing.T) {
 		s.Do("PUT "+hooksPath+"h", "eventType: Stop\nhook:\n  "+fields+"\n").Want(http.StatusBadRequest, cause)
 	}
 	s.Loosely().Do("PUT "+hooksPath+"h", "eventType: Stop\nhook:\n  prompt: Done? # a remark\n").Want(http.StatusOK)
-	for matcher, warns := range map[string]bool{"Bash | Write": true, "Bash,Write": true, "Run*": true, "[[:alpha:]]+": true, `Run.*|\\w*|a{1,2}`: false} {
+	for matcher, warns := range map[string]bool{"Bash | Write": true, "Bash,Write": true, "Run*": true, "[[:alpha:]]+": true, `Run.*|\\w*|Bas{1,2}h`: false} {
 		if got := s.hook("h", "PreToolUse", `"type": "command", "command": "true", "matcher": "`+matcher+`"`).Field("warnings"); (got != "") != warns {
 			t.Errorf("%s: the warnings are %q", matcher, got)
 		}

@@ -53,6 +53,9 @@ func (j *Journal) Read(s Segment, from int64) (Stretch, error) {
 	if err := j.readAt(s.Name, data, from); err != nil {
 		return Stretch{}, err
 	}
+	if s.Size-from <= part {
+		return split(data, from, part), nil
+	}
 	if stretch := split(data, from, 0); len(stretch.Entries) > 0 {
 		return stretch, nil
 	}

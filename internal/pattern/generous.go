@@ -255,6 +255,7 @@ func (s *shape) setWords(words []string, inv *shell.Invocation, inWords, floats 
 	if !strings.Contains(words[0], star) {
 		if s.program, s.action = inv.Name, actionOf(inv); inv.IsCLI() {
 			s.wordText.requireOperands(operands)
+			s.operandText.requireOperands(operands)
 		}
 	} else {
 		s.wordText.require(program.text)

@@ -19,8 +19,9 @@ type Index[T comparable] struct {
 
 // A sieve keeps what its items need side by side, where it is quick to scan.
 type sieve[T comparable] struct {
-	needs [allOpen + 1][]sketch
-	items []T
+	operands [allOpen + 1][]uint64
+	runs     [allOpen + 1][]runBits
+	items    []T
 }
 
 // Add files an item under each of its keys.
@@ -38,7 +39,7 @@ func (x *Index[T]) Add(item T, keys ...Key) {
 		}
 		s.items = append(s.items, item)
 		for i, needs := range key.needs {
-			s.needs[i] = append(s.needs[i], needs)
+			s.operands[i], s.runs[i] = append(s.operands[i], needs.operands), append(s.runs[i], needs.runs)
 		}
 	}
 }
@@ -53,9 +54,9 @@ func (x *Index[T]) Find(found []T, p *Probe) []T {
 }
 
 func (s *sieve[T]) find(found []T, p *Probe) []T {
-	text, needs := p.text, s.needs[p.openness]
-	for i := range needs {
-		if !text.lacks(&needs[i]) && (len(found) == 0 || found[len(found)-1] != s.items[i]) {
+	absent, runs := ^p.text.operands, s.runs[p.openness]
+	for i, operands := range s.operands[p.openness] {
+		if operands&absent == 0 && !p.text.runs.lacks(&runs[i]) && (len(found) == 0 || found[len(found)-1] != s.items[i]) {
 			found = append(found, s.items[i])
 		}
 	}

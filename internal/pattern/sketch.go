@@ -7,23 +7,27 @@ import (
 	"pdp/internal/shell"
 )
 
-// A sketch has a bit for each run of three bytes in some texts. A pattern whose
-// literal text has a bit that a command lacks cannot match it, which takes a
-// nanosecond to find out.
-type sketch [4]uint64
-
-const lowerCase = 0x20
-
-func (s *sketch) set(feature uint32) {
-	const spread = 0x9e3779b1
-	bit := feature * spread >> 24
-	s[bit/64] |= 1 << (bit % 64)
+// A sketch sums up some texts in bits. A pattern whose literal text has a bit that
+// a command lacks cannot match it, which takes a nanosecond to find out.
+type sketch struct {
+	// operands has a bit for each operand of a CLI as a whole.
+	operands uint64
+	runs     runBits
 }
 
-// addOperand has a bit for a CLI's operand as a whole, which tells "vm" from nothing and "start" from "restart".
+// runBits has a bit for each run of three bytes.
+type runBits [4]uint64
+
+func (b *runBits) lacks(needed *runBits) bool {
+	return needed[0]&^b[0]|needed[1]&^b[1]|needed[2]&^b[2]|needed[3]&^b[3] != 0
+}
+
+const spread, lowerCase = 0x9e3779b1, 0x20
+
 func (s *sketch) addOperand(word string) {
-	if word != "" {
-		s.set(uint32(len(word))<<24 | uint32(word[0]|lowerCase)<<16 | uint32(word[len(word)-1]|lowerCase)) //nolint:gosec // Any bits will do.
+	if n := len(word); n > 0 {
+		feature := uint32(n)<<24 | uint32(word[0]|lowerCase)<<16 | uint32(word[n/2]|lowerCase)<<8 | uint32(word[n-1]|lowerCase) //nolint:gosec // Any bits will do.
+		s.operands |= 1 << (feature * spread >> 26)
 	}
 }
 
@@ -43,12 +47,14 @@ func (s *sketch) add(text string) {
 	for i := range len(text) {
 		seen |= text[i]
 		if window = window<<8 | uint32(text[i]|lowerCase); i >= 2 {
-			s.set(window & 0xffffff)
+			bit := (window & 0xffffff) * spread >> 24
+			s.runs[bit/64] |= 1 << (bit % 64)
 		}
 	}
 	// A letter beyond ASCII may fold into one within it.
 	if seen >= utf8.RuneSelf {
-		*s = sketch{1<<64 - 1, 1<<64 - 1, 1<<64 - 1, 1<<64 - 1}
+		const all = 1<<64 - 1
+		*s = sketch{all, runBits{all, all, all, all}}
 	}
 }
 
@@ -60,10 +66,6 @@ func (s *sketch) require(texts ...string) {
 			s.add(run)
 		}
 	}
-}
-
-func (s *sketch) lacks(needed *sketch) bool {
-	return needed[0]&^s[0]|needed[1]&^s[1]|needed[2]&^s[2]|needed[3]&^s[3] != 0
 }
 
 // An openness says how much of a command is unknown, and so could be what a deny looks for.

@@ -1,5 +1,7 @@
 package policy
 
+import "slices"
+
 // builtInTools lists the tools of Azure SRE Agent, Claude Code, Codex, Gemini
 // CLI, Copilot CLI and Cursor.
 func builtInTools() []Tool {
@@ -7,6 +9,7 @@ func builtInTools() []Tool {
 	// publish its names. Every one that is present is judged.
 	pathFields := []string{"filePath", "path", "dir_path", "dirPath", "directory", "absolute_path",
 		"notebook_path", "target_file", "paths", "replacements.filePath", "replacements.file_path"}
+	besidePath := slices.Concat([]string{"file_path"}, slices.DeleteFunc(slices.Clone(pathFields), func(field string) bool { return field == "path" }))
 	groups := []struct {
 		like  Tool
 		names []string
@@ -22,13 +25,13 @@ func builtInTools() []Tool {
 		{Tool{Kind: KindText, Argument: "code", Nature: Either}, []string{"ExecutePythonCode", "GeneratePdfReport"}},
 		{Tool{Kind: KindPath, Argument: "file_path", otherArguments: pathFields, Nature: Reads},
 			[]string{"ReadFile", "Read", "read_file"}},
-		{Tool{Kind: KindPath, Argument: "path", otherArguments: append([]string{"file_path"}, pathFields...), Nature: Reads},
+		{Tool{Kind: KindPath, Argument: "path", otherArguments: besidePath, Nature: Reads},
 			[]string{"ListDir", "FileSearch", "GrepSearch", "LS", "view", "list_directory"}},
-		{Tool{Kind: KindPath, Argument: "path", otherArguments: append([]string{"file_path"}, pathFields...), Nature: Reads, dialect: search},
+		{Tool{Kind: KindPath, Argument: "path", otherArguments: besidePath, Nature: Reads, dialect: search},
 			[]string{"Glob", "Grep", "grep_search", "search_file_content"}},
 		{Tool{Kind: KindPath, Argument: "file_path", otherArguments: pathFields, Nature: Writes},
 			[]string{"CreateFile", "ReplaceStringInFile", "MultiReplaceStringInFile", "Write", "Edit", "MultiEdit", "NotebookEdit", "Delete", "write_file", "replace"}},
-		{Tool{Kind: KindPath, Argument: "path", otherArguments: append([]string{"file_path"}, pathFields...), Nature: Writes},
+		{Tool{Kind: KindPath, Argument: "path", otherArguments: besidePath, Nature: Writes},
 			[]string{"CreateDirectory", "create"}},
 		{Tool{Kind: KindPath, Argument: "command", otherArguments: []string{"input", "patch"}, Nature: Writes, dialect: patch}, []string{"apply_patch"}},
 		{Tool{Kind: KindURL, Argument: "url", Nature: Either}, []string{"FetchWebpage", "WebFetch"}},

@@ -86,12 +86,13 @@ type ToolChange struct {
 
 // A Catalog knows tools by name, in any letter case. It is immutable.
 type Catalog struct {
-	tools map[string]*Tool
+	// tools are filed in lower case, and spelled as they are listed, which is how calls name them.
+	tools, spelled map[string]*Tool
 }
 
 // NewCatalog lays changes over the built-in tools. Its error is a fault.List.
 func NewCatalog(changes []ToolChange) (*Catalog, error) {
-	catalog := &Catalog{tools: map[string]*Tool{}}
+	catalog := &Catalog{tools: map[string]*Tool{}, spelled: map[string]*Tool{}}
 	for _, tool := range builtInTools() {
 		catalog.add(tool)
 	}
@@ -118,7 +119,7 @@ func NewCatalog(changes []ToolChange) (*Catalog, error) {
 func (c *Catalog) add(tool Tool) {
 	tool.key, tool.listed, tool.ReadOnly = strings.ToLower(tool.Name), true, tool.Nature == Reads
 	tool.probe = pattern.ProbeTool(tool.key)
-	c.tools[tool.key] = &tool
+	c.tools[tool.key], c.spelled[tool.Name] = &tool, &tool
 }
 
 func (change ToolChange) applyTo(tool Tool) Tool {
@@ -163,6 +164,9 @@ func (c *Catalog) Tools() []Tool {
 
 // tool returns the entry for a name, or a stand-in that is not listed.
 func (c *Catalog) tool(name string) *Tool {
+	if tool, ok := c.spelled[name]; ok {
+		return tool
+	}
 	name = strings.TrimSpace(name)
 	key := strings.ToLower(name)
 	if tool, ok := c.tools[key]; ok {

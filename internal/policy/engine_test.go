@@ -88,3 +88,19 @@ func TestAVerdictNamesItsGrounds(t *testing.T) {
 		t.Errorf("the reason does not name the word to spell out: %s", v.Reason)
 	}
 }
+
+func TestASearchWithNoPathSearchesTheWorkingFolder(t *testing.T) {
+	g := newGroup()
+	g.Policy.Deny = rules("Grep(/etc*)", "Grep(*.env)", "Read(/etc*)")
+	for _, c := range []struct {
+		tool, input, cwd string
+		want             Decision
+	}{
+		{"Grep", `{}`, "/repo", Allow}, {"Grep", `{}`, "/etc", Deny}, {"Grep", `{"path": 1}`, "/repo", Deny}, {"Read", `{}`, "/repo", Deny},
+		{"Grep", `{"glob": "*.env"}`, "/repo", Deny}, {"Grep", `{"glob": "*.go"}`, "/repo", Allow},
+	} {
+		if got := testEngine(t).Evaluate(g.view(t), Call{Tool: c.tool, Input: []byte(c.input), Cwd: c.cwd}, testTime); got.Decision != c.want {
+			t.Errorf("%+v: %+v", c, got)
+		}
+	}
+}

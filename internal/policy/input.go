@@ -44,31 +44,29 @@ func (r *inputReader) read(raw jsontext.Value) (node, error) {
 	return input, nil
 }
 
-// read takes any value, and keeps the order of its members.
+// read takes any value, and keeps the order of its members. At the end of a list, the kind is ']'.
 func (n *node) read(dec *jsontext.Decoder) error {
 	token, err := dec.ReadToken()
-	if err != nil {
+	if n.kind = token.Kind(); err != nil || n.kind == ']' {
 		return err
 	}
-	if n.kind = token.Kind(); n.kind != '{' && n.kind != '[' {
+	if n.kind != '{' && n.kind != '[' {
 		n.text = token.String()
 		return nil
 	}
-	for dec.PeekKind() != '}' && dec.PeekKind() != ']' {
+	for {
 		var child node
 		if n.kind == '{' {
-			if token, err = dec.ReadToken(); err != nil {
+			if token, err = dec.ReadToken(); err != nil || token.Kind() == '}' {
 				return err
 			}
 			child.name = token.String()
 		}
-		if err := child.read(dec); err != nil {
+		if err := child.read(dec); err != nil || child.kind == ']' {
 			return err
 		}
 		n.children = append(n.children, child)
 	}
-	_, err = dec.ReadToken()
-	return err
 }
 
 // find appends the values at a dotted path, looking into each element of a

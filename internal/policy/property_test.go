@@ -127,6 +127,21 @@ func TestCoverageAgreesWithTryingEveryRule(t *testing.T) {
 	})
 }
 
+func TestAVerdictDoesNotDependOnTheCallsBefore(t *testing.T) {
+	used := testEngine(t)
+	rapid.Check(t, func(t *rapid.T) {
+		view := groups.Draw(t, "group").view(t)
+		for _, script := range rapid.SliceOfN(scripts, 4, 4).Draw(t, "scripts") {
+			call := shellCall(t, script[:rapid.SampledFrom([]int{len(script), len(script), len(script) / 2}).Draw(t, "cut")])
+			call.Explain = true
+			fresh := &Engine{programs: used.programs}
+			if got, want := asJSON(t, used.Evaluate(view, call, testTime)), asJSON(t, fresh.Evaluate(view, call, testTime)); got != want {
+				t.Fatalf("%s\nused:  %s\nfresh: %s", call.Input, got, want)
+			}
+		}
+	})
+}
+
 func TestTheIndexAgreesWithAScan(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		g := groups.Draw(t, "group")

@@ -24,8 +24,8 @@ func (j *judgement) subjectOf(programs *shell.Table, input node) subject {
 	for i := 0; i < len(values) && wellTyped; i++ {
 		texts, wellTyped = values[i].strings(texts)
 	}
-	if len(values) == 0 && tool.dialect == search {
-		texts, wellTyped = append(texts, "."), true
+	if tool.dialect == search && (wellTyped || len(values) == 0) {
+		texts, wellTyped = searched(texts, &input), true
 	}
 	if wellTyped && len(texts) > 0 && tool.Kind == KindShell && len(values) == 1 {
 		return j.scriptOf(programs, texts)
@@ -45,6 +45,20 @@ func (j *judgement) subjectOf(programs *shell.Table, input node) subject {
 		s.reads = reads && tool.Kind != KindShell && tool.dialect != sql
 	}
 	return s
+}
+
+// searched returns the folders of a search, and its filter of files as a name in the first.
+func searched(folders []string, input *node) []string {
+	if len(folders) == 0 {
+		folders = []string{"."}
+	}
+	paths := slices.Clone(folders)
+	for _, field := range [...]string{"glob", "include", "include_pattern"} {
+		if filters, _ := input.find(nil, field); len(filters) > 0 && filters[0].text != "" {
+			paths = append(paths, folders[0]+"/"+filters[0].text)
+		}
+	}
+	return paths
 }
 
 // An argument is one part of a call to a tool that is not a shell.

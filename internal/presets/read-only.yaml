@@ -356,7 +356,7 @@ confirm:
   - view(*admin-token)
   - view(*etc/shadow*)
   - view(/proc/*/environ)
-  # The same for search tools. A search that gives no path cannot be ruled out, so it asks too
+  # The same for search tools
   - Grep*(*.ssh/*)
   - Grep*(*.aws/*)
   - Grep*(*.azure/*)

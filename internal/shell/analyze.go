@@ -138,7 +138,14 @@ func (w *walker) walk(stmts []*syntax.Stmt, source string) {
 }
 
 func (w *walker) parseAndWalk(source string) {
-	stmts, source, err := parse(source)
+	if w.room.parser == nil {
+		w.room.parser = syntax.NewParser(syntax.Variant(syntax.LangBash))
+	}
+	stmts, source, err := parse(w.room.parser, source)
+	if err != nil {
+		// Only a parser that has run to the end is trusted with another script.
+		w.room.parser = nil
+	}
 	w.walk(stmts, source)
 	switch {
 	case errors.Is(err, errTooDeep):

@@ -21,13 +21,13 @@ var (
 // parse returns the statements of a script and the text that their positions
 // refer to. On an error it still returns the statements before it, which bash
 // would have run.
-func parse(source string) ([]*syntax.Stmt, string, error) {
+func parse(parser *syntax.Parser, source string) ([]*syntax.Stmt, string, error) {
 	// Each repair can reveal further comments.
 	const maxRepairs = 4
 	for range maxRepairs {
 		var stmts []*syntax.Stmt
 		var failure error
-		for stmt, err := range syntax.NewParser(syntax.Variant(syntax.LangBash)).StmtsSeq(&shallowReader{text: source}) {
+		for stmt, err := range parser.StmtsSeq(&shallowReader{text: source}) {
 			// The sequence goes on after an error even if told to stop.
 			if failure = cmp.Or(failure, err); failure == nil {
 				stmts = append(stmts, stmt)

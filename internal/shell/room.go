@@ -5,6 +5,7 @@ import "mvdan.cc/sh/v3/syntax"
 // A Room is memory for one analysis after another, which spares an ordinary script
 // nearly all allocation. What does not fit goes to the heap, as everything does in a zero Room.
 type Room struct {
+	parser     *syntax.Parser
 	walker     walker
 	script     Script
 	commands   slab[Command]

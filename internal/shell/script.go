@@ -166,6 +166,9 @@ func (c *Command) String() string {
 	if c.Gap != nil {
 		return Shorten(c.Spelling)
 	}
+	if c.isSpelledPlainly() {
+		return Shorten(c.Spelling)
+	}
 	// Each word takes at least two bytes, so further ones would be cut off.
 	const maxWords = maxShown/2 + 1
 	words := make([]string, 0, 16)
@@ -182,6 +185,16 @@ func (c *Command) String() string {
 		words = append(words, string(r.Direction), r.Target.quoted())
 	}
 	return Shorten(strings.Join(words, " "))
+}
+
+// isSpelledPlainly reports whether the statement is just the words, which then need no quotes.
+func (c *Command) isSpelledPlainly() bool {
+	rest, ok := strings.CutPrefix(c.Spelling, c.Program.Text)
+	for i := 0; ok && i < len(c.Args); i++ {
+		ok = strings.HasPrefix(rest, " ") && strings.HasPrefix(rest[1:], c.Args[i].Text)
+		rest = rest[min(len(rest), 1+len(c.Args[i].Text)):]
+	}
+	return ok && rest == "" && c.HasProgram() && len(c.Assignments)+len(c.Redirections) == 0
 }
 
 // maxShown bounds the text of a command in a verdict.

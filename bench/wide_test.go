@@ -1,0 +1,179 @@
+package main
+
+import (
+	"flag"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/cookiejar"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"pdp/bench/rig"
+	"pdp/bench/workload"
+	"pdp/internal/pgtest"
+)
+
+var commandsFile = flag.String("commands", "", "a `file` of real commands, one to a line, to time beside the generated ones")
+
+// A session is the real program on one store, with 1,000 global patterns.
+type session struct {
+	rig.PDP
+	b       *testing.B
+	program string
+	workload.Generator
+}
+
+// BenchmarkWide times each feature through its interface, on an input and on one ten times as large.
+func BenchmarkWide(b *testing.B) {
+	program, err := rig.Build(b.Context(), b.TempDir(), "pdp/cmd/pdp")
+	if err != nil {
+		b.Fatal(err)
+	}
+	for _, store := range []string{"SQLite", "PostgreSQL"} {
+		b.Run(store, func(b *testing.B) {
+			databaseURL := ""
+			if store == "PostgreSQL" {
+				databaseURL = pgtest.Any(b).NewDatabase(b)
+			}
+			server, err := rig.StartPDP(b.Context(), program, b.TempDir(), databaseURL)
+			if err != nil {
+				b.Fatal(err)
+			}
+			defer server.Stop()
+			s := session{server, b, program, workload.New(2)}
+			s.policies()
+			s.log()
+			s.calls()
+		})
+	}
+}
+
+func (s session) must(err error) {
+	if err != nil {
+		s.b.Fatal(err)
+	}
+}
+
+func (s session) time(name string, size int, step func() error) {
+	s.b.Run(fmt.Sprint(name, "/", size), func(b *testing.B) {
+		for b.Loop() {
+			if err := step(); err != nil {
+				b.Fatal(err)
+			}
+		}
+		b.ReportMetric(0, "ns/op")
+		b.ReportMetric(b.Elapsed().Seconds()*1000/float64(b.N), "ms")
+	})
+}
+
+func (s session) send(line, body string) func() error {
+	return func() error {
+		_, err := s.Do(s.b.Context(), line, rig.AdminToken, body)
+		return err
+	}
+}
+
+// run takes exit code 1, which tells of findings, for success.
+func (s session) run(input string, args ...string) func() error {
+	return func() error {
+		command := exec.CommandContext(s.b.Context(), s.program, args...)
+		command.Env, command.Stdin = []string{"PDP_URL=" + s.URL(), "PDP_TOKEN=" + rig.AdminToken}, strings.NewReader(input)
+		if output, err := command.CombinedOutput(); err != nil && command.ProcessState.ExitCode() != 1 {
+			return fmt.Errorf("%w: %s", err, output)
+		}
+		return nil
+	}
+}
+
+func (s session) file(policy workload.Policy) string {
+	name := filepath.Join(s.b.TempDir(), "policy.json")
+	s.must(os.WriteFile(name, []byte(workload.JSON(policy)), 0o600))
+	return name
+}
+
+func (s session) policies() {
+	for _, size := range []int{100, 1000} {
+		policy := s.Policy(size)
+		put := s.send("PUT /api/v2/agent/settings/global", workload.JSON(policy))
+		s.must(put())
+		s.time("global-PUT", size, put)
+		s.time("thread-PUT", size/100, s.send("PUT /api/v2/threads/t/permissions", workload.JSON(s.Allows(size/100))))
+		s.time("lint", size, s.run("", "lint", s.file(policy)))
+		s.time("check", size, s.run("", "check", "--policy", s.file(policy), "ls | true; az vm delete"))
+	}
+}
+
+func (s session) log() {
+	jar, _ := cookiejar.New(nil)
+	browser := &http.Client{Jar: jar}
+	read := func(response *http.Response, err error) error {
+		if err != nil {
+			return err
+		}
+		defer response.Body.Close()
+		if _, err = io.Copy(io.Discard, response.Body); response.StatusCode != http.StatusOK {
+			return fmt.Errorf("%s: %s", response.Request.URL, response.Status)
+		}
+		return err
+	}
+	s.must(read(browser.PostForm(s.URL()+"/console/sign-in", url.Values{"token": {rig.AdminToken}})))
+	requests, draft, recorded := s.Requests(s.Calls(20_000)), s.file(s.Policy(1000)), 0
+	for _, size := range []int{20_000, 200_000} {
+		for recorded < size {
+			load, err := s.Drive(requests[recorded%len(requests):], 0, 100*time.Millisecond)
+			s.must(err)
+			recorded += len(load.Latencies)
+		}
+		s.must(s.Drain(s.b.Context()))
+		s.time("audit-thread", size, s.send("GET /api/v2/audit?threadId=thread-7&limit=20", ""))
+		s.time("audit-unindexed", size, s.send("GET /api/v2/audit?toolUseId=none", ""))
+		s.time("audit-rule", size, s.send("GET /api/v2/audit?rule=none", ""))
+		s.time("replay", size, s.run("", "replay", "--policy", draft))
+		for _, page := range []string{"decisions", "approvals", "tools", "policy", "history", "hooks"} {
+			s.time("console-"+page, size, func() error { return read(browser.Get(s.URL() + "/console/" + page)) })
+		}
+	}
+}
+
+func (s session) calls() {
+	if *commandsFile != "" {
+		text, err := os.ReadFile(*commandsFile)
+		s.must(err)
+		commands, next := strings.Split(string(text), "\n"), 0
+		s.time("real-command", 1, func() error {
+			next++
+			return s.send("POST /decide", workload.Call{Tool: workload.Shell, Arg: commands[next*7919%len(commands)]}.Request("t"))()
+		})
+	}
+	for _, kibibytes := range []int{100, 1000} {
+		var script strings.Builder
+		for script.Len() < kibibytes<<10 {
+			script.WriteString(s.Calls(1)[0].Arg + " # " + strings.Repeat("a comment ", 8) + "\n")
+		}
+		call := workload.Call{Tool: workload.Shell, Arg: script.String()}
+		s.time("script-KiB", kibibytes, s.send("POST /decide", call.Request("t")))
+		result := `{"hook_event_name":"PostToolUse","tool_name":"Read","tool_result":` + workload.JSON(strings.Repeat(call.Arg, 8)) + `}`
+		s.time("result-KiB", 8*kibibytes, s.send("POST /decide", result))
+		_, input := call.Input()
+		s.time("hook-process-KiB", kibibytes, s.run(`{"hook_event_name":"PreToolUse","session_id":"s","tool_name":"Bash","tool_input":`+input+`}`, "hook", "claude"))
+	}
+	for _, size := range []int{10, 100} {
+		var evaluations []string
+		for _, call := range s.Calls(size) {
+			tool, input := call.Input()
+			evaluations = append(evaluations, `{"resource":{"type":"tool","id":"`+tool+`","properties":{"arguments":`+input+`}}}`)
+		}
+		s.time("AuthZEN-batch", size, s.send("POST /access/v1/evaluations",
+			`{"subject":{"type":"agent","id":"a"},"action":{"name":"call"},"evaluations":[`+strings.Join(evaluations, ",")+`]}`))
+	}
+	s.must(s.send("PUT /api/v2/extendedAgent/hooks/gate", `{"eventType":"PreToolUse","hook":{"type":"command","matcher":"Write","command":"cat > /dev/null"}}`)())
+	for _, kibibytes := range []int{100, 1000} {
+		s.time("command-hook-KiB", kibibytes, s.send("POST /decide", `{"tool_name":"Write","tool_input":{"file_path":"/a","content":"`+strings.Repeat("text", kibibytes<<8)+`"}}`))
+	}
+}
