@@ -85,5 +85,8 @@ for (const form of all("#tools")) searchTools(form);
 for (const inbox of all("#inbox")) {
   // After a decision, reloading should show the inbox and not send the form again.
   history.replaceState(null, "", "/console/approvals");
+  // The next card now stands where the decided one was, and must not get the second half of a double tap.
+  inbox.inert = document.querySelector(".notice") !== null;
+  setTimeout(() => (inbox.inert = false), 700);
   refresh(inbox);
 }
