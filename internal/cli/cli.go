@@ -52,7 +52,7 @@ func Run(ctx context.Context, process Process) int {
 			root.AddCommand(command)
 		}
 	}
-	root.SetArgs(process.Args)
+	root.SetArgs(addVersion(root, process))
 	root.SetIn(process.Stdin)
 	root.SetOut(process.Stdout)
 	root.SetErr(process.Stderr)
