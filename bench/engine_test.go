@@ -3,8 +3,28 @@ package main
 import (
 	"testing"
 
+	"pdp/bench/peers"
 	"pdp/bench/workload"
 )
+
+func TestThePeersJudgeAlike(t *testing.T) {
+	g := workload.New(1)
+	rules, calls := g.Policy(1000), g.Calls(500)
+	opa, opaErr := peers.OPA(t.Context(), rules, calls)
+	cedar, err := peers.Cedar(rules, calls, true)
+	if opaErr != nil || err != nil {
+		t.Fatal(opaErr, err)
+	}
+	effects := map[string]bool{}
+	for i, call := range calls {
+		if effects[opa(i)] = true; opa(i) != cedar(i) {
+			t.Errorf("%v: %s from OPA, %s from Cedar", call, opa(i), cedar(i))
+		}
+	}
+	if len(effects) != 4 {
+		t.Errorf("the workload gives only %v", effects)
+	}
+}
 
 // BenchmarkEngine is for profiling.
 func BenchmarkEngine(b *testing.B) {

@@ -55,7 +55,7 @@ func measure() (err error) {
 	if r.folder, err = os.MkdirTemp("", "pdp-bench"); err != nil {
 		return err
 	}
-	defer os.RemoveAll(r.folder) //nolint:errcheck // It is only temporary.
+	defer os.RemoveAll(r.folder)
 	for pkg, program := range map[string]*string{"pdp/cmd/pdp": &r.pdp, "github.com/open-policy-agent/opa": &r.opa, "./empty": &r.empty} {
 		if *only != "engine" {
 			if *program, err = rig.Build(ctx, r.folder, pkg); err != nil {

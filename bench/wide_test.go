@@ -122,7 +122,7 @@ func (s session) log() {
 		}
 		return err
 	}
-	s.must(read(browser.PostForm(s.URL()+"/console/sign-in", url.Values{"token": {rig.AdminToken}})))
+	s.must(read(browser.PostForm(s.URL()+"/console/sign-in", url.Values{"token": {rig.AdminToken}}))) //nolint:bodyclose // read does.
 	requests, draft, recorded := s.Requests(s.Calls(20_000)), s.file(s.Policy(1000)), 0
 	for _, size := range []int{20_000, 200_000} {
 		for recorded < size {
@@ -136,7 +136,7 @@ func (s session) log() {
 		s.time("audit-rule", size, s.send("GET /api/v2/audit?rule=none", ""))
 		s.time("replay", size, s.run("", "replay", "--policy", draft))
 		for _, page := range []string{"decisions", "approvals", "tools", "policy", "history", "hooks"} {
-			s.time("console-"+page, size, func() error { return read(browser.Get(s.URL() + "/console/" + page)) })
+			s.time("console-"+page, size, func() error { return read(browser.Get(s.URL() + "/console/" + page)) }) //nolint:bodyclose // read does.
 		}
 	}
 }

@@ -47,13 +47,13 @@ func (p *Process) Drive(requests [][]byte, rate float64, duration time.Duration)
 	if err != nil {
 		return load, err
 	}
-	defer unix.Close(poll) //nolint:errcheck // Nothing is written to it.
+	defer unix.Close(poll)
 	all := make([]*connection, connections)
 	for i := range all {
 		if all[i], err = dial(p.Address, poll, int32(i)); err != nil {
 			return load, err
 		}
-		defer unix.Close(all[i].socket) //nolint:errcheck // All replies have been read.
+		defer unix.Close(all[i].socket)
 	}
 	idle, events, began := slices.Clone(all), make([]unix.EpollEvent, connections), time.Now()
 	for sent := 0; time.Since(began) < duration || len(idle) < connections; {

@@ -23,7 +23,7 @@ const AdminToken = "the-benchmark-admin-token"
 // pdp's is built in pdp's module, whose versions of libraries the peers do not raise.
 func Build(ctx context.Context, folder, pkg string) (string, error) {
 	program := filepath.Join(folder, filepath.Base(pkg))
-	build := exec.CommandContext(ctx, "go", "build", "-o", program, pkg) //nolint:gosec // Our own packages.
+	build := exec.CommandContext(ctx, "go", "build", "-o", program, pkg)
 	if build.Stderr = os.Stderr; strings.HasPrefix(pkg, "pdp/cmd/") {
 		build.Dir = ".."
 	}
@@ -36,11 +36,11 @@ func Build(ctx context.Context, folder, pkg string) (string, error) {
 // evict makes a program start from the disk. Fresh from the linker it lies in the page
 // cache in pieces of 2 MiB, each of which counts as resident at the first touch.
 func evict(program string) error {
-	file, err := os.Open(program) //nolint:gosec // We have just built it.
+	file, err := os.Open(program)
 	if err != nil {
 		return err
 	}
-	return errors.Join(file.Sync(), unix.Fadvise(int(file.Fd()), 0, 0, unix.FADV_DONTNEED), file.Close()) //nolint:gosec // A descriptor is small.
+	return errors.Join(file.Sync(), unix.Fadvise(int(file.Fd()), 0, 0, unix.FADV_DONTNEED), file.Close())
 }
 
 // A PDP is pdp serve with its default settings.

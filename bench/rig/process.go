@@ -41,7 +41,7 @@ func Start(ctx context.Context, ready string, env []string, command ...string) (
 	}
 	p := &Process{Address: netip.MustParseAddrPort(listener.Addr().String())}
 	p.command = exec.CommandContext(ctx, "taskset", append(append([]string{"-c", serverCore}, command...), p.Address.String())...) //nolint:gosec // Our own programs.
-	p.command.Env = append(env, "PATH="+os.Getenv("PATH"))
+	p.command.Env = append([]string{"PATH=" + os.Getenv("PATH")}, env...)
 	if err := errors.Join(listener.Close(), p.command.Start()); err != nil {
 		return nil, err
 	}

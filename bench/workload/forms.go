@@ -34,11 +34,11 @@ func Read(folder string) (_ Policy, calls []Call, _ error) {
 	var file struct {
 		Permissions Policy `json:"permissions"`
 	}
-	policy, err := os.ReadFile(filepath.Join(folder, "policy.json")) //nolint:gosec // The user names it.
+	policy, err := os.ReadFile(filepath.Join(folder, "policy.json"))
 	if err != nil {
 		return Policy{}, nil, err
 	}
-	lines, err := os.ReadFile(filepath.Join(folder, "calls.jsonl")) //nolint:gosec // The user names it.
+	lines, err := os.ReadFile(filepath.Join(folder, "calls.jsonl"))
 	for line := range bytes.Lines(lines) {
 		var call Call
 		err = errors.Join(err, json.Unmarshal(line, &call))

@@ -45,7 +45,7 @@ func Summarize(ctx context.Context, source Source, q Query, buckets int, patienc
 	s.byKeys = len(s.keys) == len(q.Equal) && q.Decision == uuid.Nil
 	t := tally{Summary: Summary{Buckets: make([]Counts, buckets)}, decisions: map[int64]policy.Decision{}, rules: map[[2]int64]*RuleCount{}}
 	for decision := range (Counts{}) {
-		t.decisions[fieldNamed("decision").key(policy.Decision(decision).String())] = policy.Decision(decision) //nolint:gosec // There are three.
+		t.decisions[fieldNamed("decision").key(policy.Decision(decision).String())] = policy.Decision(decision)
 	}
 	for batch, err := range s.batches(ctx, source) {
 		if err == nil && time.Since(began) > patience {

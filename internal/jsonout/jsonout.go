@@ -70,11 +70,11 @@ func (o *Object) ID(name string, id uuid.UUID) {
 		return
 	}
 	o.name(name)
-	data := append(o.data, '"')
+	o.data = append(o.data, '"')
 	for _, part := range [...][]byte{id[:4], id[4:6], id[6:8], id[8:10]} {
-		data = append(hex.AppendEncode(data, part), '-')
+		o.data = append(hex.AppendEncode(o.data, part), '-')
 	}
-	o.data = append(hex.AppendEncode(data, id[10:]), '"')
+	o.data = append(hex.AppendEncode(o.data, id[10:]), '"')
 }
 
 // Raw adds JSON, on one line. Its keys were checked for duplicates when it came in.

@@ -12,8 +12,7 @@ func nounForms(inv *shell.Invocation, operand string, found func(noun, name stri
 	if !inv.HasNouns() {
 		return
 	}
-	for item, more := "", true; more; {
-		item, operand, more = strings.Cut(operand, ",")
+	for item := range strings.SplitSeq(operand, ",") {
 		kind, name, _ := strings.Cut(item, "/")
 		kind, _, _ = strings.Cut(kind, ".")
 		if noun, ok := inv.Noun(strings.ToLower(kind)); ok {

@@ -194,8 +194,9 @@ func (c coverage) wants(r *rule, part int) bool {
 	return c[part] == nil || c[part].scope == r.scope && r.order < c[part].order
 }
 
-func (j *judgement) coverage(room coverage, lists ...*ruleList) coverage {
-	covered := append(room[:0], make(coverage, len(j.parts))...)
+// coverage fills an empty one, which may bring its own memory.
+func (j *judgement) coverage(covered coverage, lists ...*ruleList) coverage {
+	covered = append(covered, make(coverage, len(j.parts))...)
 	for _, list := range lists {
 		j.covers(list, covered, func(r *rule, part int) {
 			if covered.wants(r, part) {

@@ -107,7 +107,7 @@ func (p *plainParser) word() bool {
 	return true
 }
 
-func position(offset int) syntax.Pos { return syntax.NewPos(uint(offset), 1, uint(offset)+1) } //nolint:gosec // Not negative.
+func position(offset int) syntax.Pos { return syntax.NewPos(uint(offset), 1, uint(offset)+1) }
 
 func isPlainByte(c byte) bool {
 	// The bits spell %+,-./0-9:= and @A-Z_a-z. Unlike comparisons, they leave nothing to mispredict.
