@@ -7,8 +7,12 @@ import (
 	"pdp/internal/auth"
 )
 
-// pollInterval is how soon a wait sees a decision, whichever replica took it.
-const pollInterval = 100 * time.Millisecond
+const (
+	// pollInterval is how soon a wait sees a decision, whichever replica took it.
+	pollInterval = 100 * time.Millisecond
+	// pollSpacing lies between the polls of all waits, so that many cannot crowd the policy out of the store.
+	pollSpacing = time.Millisecond
+)
 
 // Pending lists the pending approvals of a thread, or of all if it is empty, oldest first.
 func (s *Service) Pending(ctx context.Context, thread, afterID string, limit int) (_ []*Approval, more bool, _ error) {
@@ -45,7 +49,10 @@ func (s *Service) Get(ctx context.Context, caller auth.Caller, thread, id string
 		return a, err
 	}
 	limit, poll := time.After(wait), time.Tick(pollInterval)
-	for {
+	s.makePolling.Do(func() { s.polling = make(chan struct{}, 1) })
+	// turn is nil until a poll is due.
+	var turn chan<- struct{}
+	for due := poll; ; {
 		select {
 		case <-ctx.Done():
 			return a, nil
@@ -53,10 +60,16 @@ func (s *Service) Get(ctx context.Context, caller auth.Caller, thread, id string
 			return a, nil
 		case <-limit:
 			return s.get(ctx, caller, thread, id)
-		case <-poll:
+		case <-due:
+			due, turn = nil, s.polling
+			continue
+		case turn <- struct{}{}:
+			due, turn = poll, nil
 		}
+		status, err := s.Store.ApprovalStatus(ctx, id)
+		time.AfterFunc(pollSpacing, func() { <-s.polling })
 		// A short outage does not end the wait; the last read reports one that lasts.
-		if status, err := s.Store.ApprovalStatus(ctx, id); err == nil && (Status(status) != Pending || !s.Now().Before(a.ExpiresAt)) {
+		if err == nil && (Status(status) != Pending || !s.Now().Before(a.ExpiresAt)) {
 			return s.get(ctx, caller, thread, id)
 		}
 	}

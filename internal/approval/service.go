@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -38,6 +39,9 @@ type Service struct {
 	Closing <-chan struct{}
 
 	pending atomic.Int64
+	// polling is held by the one wait that is asking the store.
+	polling     chan struct{}
+	makePolling sync.Once
 }
 
 // Request returns the id of the open approval for a call, after creating it if there is none.
@@ -48,14 +52,17 @@ func (s *Service) Request(ctx context.Context, binding Binding, request Request)
 		ID: uuid.Must(uuid.NewV7()).String(), Thread: binding.Thread, Requester: binding.Caller,
 		Status: string(Pending), ExpiresAt: now.Add(Lifetime), Outcome: []byte("{}"),
 	}
-	var err error
-	if row.Binding, err = binding.hash(); err != nil {
+	hash, err := binding.hash()
+	if err != nil {
 		return "", err
 	}
 	if row.Request, err = json.Marshal(request); err != nil {
 		return "", err
 	}
-	err = s.Store.Update(ctx, binding.Caller, now, func(ctx context.Context, tx *store.Tx) error {
+	err = s.Store.Update(ctx, binding.Caller, now, func(ctx context.Context, tx *store.Tx) (err error) {
+		if row.Binding, err = s.bind(ctx, tx, hash); err != nil {
+			return err
+		}
 		open, err := tx.OpenApproval(ctx, row.Binding)
 		if err != nil || open != nil {
 			row.ID = cmp.Or(open, &row).ID
@@ -76,6 +83,12 @@ func (s *Service) Request(ctx context.Context, binding Binding, request Request)
 	return row.ID, err
 }
 
+// bind ties a call to this database, since an approval that a backup brings back may have been used since.
+func (s *Service) bind(ctx context.Context, tx *store.Tx, hash string) (string, error) {
+	incarnation, err := s.Store.Incarnation(ctx, tx)
+	return hash + incarnation, err
+}
+
 // A Use is the result of presenting an approval. The zero value denies.
 type Use struct {
 	Decision   policy.Decision
@@ -91,8 +104,12 @@ func (s *Service) Use(ctx context.Context, id string, binding Binding, toolUseID
 	}
 	use := Use{Reason: "No approval with this id was requested for this call by this caller; request a new one."}
 	err = s.Store.Update(ctx, binding.Caller, s.Now(), func(ctx context.Context, tx *store.Tx) error {
+		bound, err := s.bind(ctx, tx, hash)
+		if err != nil {
+			return err
+		}
 		row, err := tx.Approval(ctx, id)
-		if err != nil || row == nil || row.Binding != hash {
+		if err != nil || row == nil || row.Binding != bound {
 			return err
 		}
 		now := s.Now()

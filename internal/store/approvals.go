@@ -65,6 +65,12 @@ func (s *Store) CountPending(ctx context.Context, now time.Time) (int, error) {
 	return append(found, 0)[0], err
 }
 
+// Incarnation changes when a PostgreSQL dump is restored. tx must be that of an Update.
+func (s *Store) Incarnation(ctx context.Context, tx *Tx) (string, error) {
+	id, err := s.dialect.incarnation(ctx, tx.tx)
+	return id, unavailable(err)
+}
+
 // Approval is Store.Approval inside the transaction.
 func (t *Tx) Approval(ctx context.Context, id string) (*Approval, error) {
 	return first(scanAll(ctx, t.tx, scanApproval, `SELECT `+approvalColumns+` FROM approvals WHERE id = $1`, id))

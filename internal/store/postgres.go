@@ -85,6 +85,12 @@ func (postgres) lockWrites(ctx context.Context, tx *sql.Tx) error {
 	return err
 }
 
+// incarnation is the id of a table, which a restore makes anew and a failover keeps.
+func (postgres) incarnation(ctx context.Context, tx *sql.Tx) (id string, _ error) {
+	err := tx.QueryRowContext(ctx, `SELECT 'approvals'::regclass::oid::text`).Scan(&id)
+	return id, err
+}
+
 func (postgres) notify(ctx context.Context, tx *sql.Tx) error {
 	_, err := tx.ExecContext(ctx, `NOTIFY pdp_changes`)
 	return err

@@ -60,6 +60,8 @@ func (sqlite) lockSchema(context.Context, *sql.DB) (func(), error) { return func
 
 func (sqlite) lockWrites(context.Context, *sql.Tx) error { return nil }
 
+func (sqlite) incarnation(context.Context, *sql.Tx) (string, error) { return "", nil }
+
 func (sqlite) notify(context.Context, *sql.Tx) error { return nil }
 
 func (sqlite) listen(ctx context.Context, _ func()) error {

@@ -38,6 +38,8 @@ type dialect interface {
 	limitIdling(ctx context.Context, tx *sql.Tx) error
 	// lockWrites makes tx the only Update until it ends.
 	lockWrites(ctx context.Context, tx *sql.Tx) error
+	// incarnation differs between a database and a restored dump of it, where that can be told.
+	incarnation(ctx context.Context, tx *sql.Tx) (string, error)
 	// notify tells listeners of a change once tx commits.
 	notify(ctx context.Context, tx *sql.Tx) error
 	listen(ctx context.Context, changed func()) error
