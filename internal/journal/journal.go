@@ -91,8 +91,8 @@ func Open(root string, limit int64) (*Journal, error) {
 // Replica returns the name of the folder's owner, which lasts across restarts.
 func (j *Journal) Replica() string { return j.slot.replica }
 
-// put writes past the end of the active segment. After a failure, the next
-// frames are written over whatever part of these got in.
+// put writes past the end of the active segment. After a failure, whatever
+// part of the frames got in is cut off, or else written over by the next.
 func (j *Journal) put(frames []byte) error {
 	if j.closed {
 		return errClosed
@@ -103,7 +103,12 @@ func (j *Journal) put(frames []byte) error {
 		}
 	}
 	if _, err := j.active.file.WriteAt(frames, j.active.size); err != nil {
-		return errors.Join(err, j.active.file.Truncate(j.active.size))
+		failed := j.active.file.Truncate(j.active.size)
+		// On a full disk, the room that a segment frees when it is released may be all there is.
+		if failed == nil && j.active.size > 0 {
+			j.active = nil
+		}
+		return errors.Join(err, failed)
 	}
 	return nil
 }
