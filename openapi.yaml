@@ -33,14 +33,13 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Verdict"}
+        "503":
+          description: The service is overloaded, or cannot check the token yet, so the call is denied.
+          headers: {Retry-After: {$ref: "#/components/headers/RetryAfter"}}
+          content: {application/problem+json: {schema: {$ref: "#/components/schemas/Refusal"}}}
         default:
-          description: The call could not be judged (400, 401, 403, 408, 413, 500 or 503), so it is denied.
-          content:
-            application/problem+json:
-              schema:
-                allOf:
-                  - $ref: "#/components/schemas/Problem"
-                  - required: [decision, reason]
+          description: The call could not be judged (400, 401, 403, 408, 413 or 500), so it is denied.
+          content: {application/problem+json: {schema: {$ref: "#/components/schemas/Refusal"}}}
 
   /access/v1/evaluation:
     post:
@@ -905,7 +904,7 @@ paths:
     get:
       operationId: ready
       tags: [operations]
-      summary: There is a usable policy, and decisions can be recorded
+      summary: There is a usable policy, decisions can be recorded, and shutdown has not begun
       security: []
       responses:
         "200":
@@ -955,6 +954,7 @@ components:
 
   headers:
     ETag: {required: true, description: The version of the stored document., schema: {type: string}}
+    RetryAfter: {required: true, description: Seconds to wait before trying again., schema: {type: integer}}
 
   requestBodies:
     Hook:
@@ -1085,10 +1085,15 @@ components:
       description: The body is larger than 8 MiB.
       content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
     Unavailable:
-      description: The store is out of reach, or there is no usable policy.
+      description: The store is out of reach, there is no usable policy, or the service is overloaded.
+      headers: {Retry-After: {$ref: "#/components/headers/RetryAfter"}}
       content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
 
   schemas:
+    Refusal:
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - required: [decision, reason]
     Name: {type: string, minLength: 1, maxLength: 512}
     Time: {type: string, format: date-time}
     Duration: {type: string, description: "A number and its unit, such as 90m, 2h or 30d."}

@@ -20,30 +20,30 @@ func (a *api) routeAdmin() {
 	routeSetting(a, adminRoot+"/agent/settings/enforcement", a.Admin.Settings, a.Admin.PutSettings, a.Admin.DeleteSettings)
 	routeSetting(a, adminRoot+"/agent/settings/locks", a.Admin.Locks, a.Admin.PutLocks, a.Admin.DeleteLocks)
 
-	a.route(http.MethodGet, adminRoot+"/documents", whole(a.Admin.Documents))
-	a.route(http.MethodPost, adminRoot+"/documents", writing(func(r *http.Request, caller auth.Caller, body []byte, options admin.Options) (reply, error) {
+	a.routeRead(adminRoot+"/documents", whole(a.Admin.Documents))
+	a.routeWrite(http.MethodPost, adminRoot+"/documents", func(r *http.Request, caller auth.Caller, body []byte, options admin.Options) (reply, error) {
 		return found(a.Admin.Apply(r.Context(), caller, body, options))
-	}))
-	a.route(http.MethodGet, adminRoot+"/lint", whole(a.Admin.Lint))
+	})
+	a.routeRead(adminRoot+"/lint", whole(a.Admin.Lint))
 
 	// The wildcard lets a tool's name hold slashes.
 	const tools, tool = adminRoot + "/tools", adminRoot + "/tools/*"
-	a.route(http.MethodGet, tools, listing(a.Admin.Tools))
-	a.route(http.MethodGet, tool, getting(a.Admin.Tool))
-	a.route(http.MethodPut, tool, putting(a.Admin.PutTool))
-	a.route(http.MethodDelete, tool, deleting(a.Admin.DeleteTool))
+	a.routeRead(tools, listing(a.Admin.Tools))
+	a.routeRead(tool, getting(a.Admin.Tool))
+	a.routeWrite(http.MethodPut, tool, putting(a.Admin.PutTool))
+	a.routeWrite(http.MethodDelete, tool, deleting(a.Admin.DeleteTool))
 
 	const tokens, token = adminRoot + "/tokens", adminRoot + "/tokens/{id}"
-	a.route(http.MethodGet, tokens, listing(a.Admin.Tokens))
-	a.route(http.MethodPost, tokens, writing(func(r *http.Request, caller auth.Caller, body []byte, options admin.Options) (reply, error) {
+	a.routeRead(tokens, listing(a.Admin.Tokens))
+	a.routeWrite(http.MethodPost, tokens, func(r *http.Request, caller auth.Caller, body []byte, options admin.Options) (reply, error) {
 		answer, err := found(a.Admin.CreateToken(r.Context(), caller, body, options))
 		if !options.DryRun {
 			answer.status = http.StatusCreated
 		}
 		return answer, err
-	}))
-	a.route(http.MethodGet, token, getting(a.Admin.Token))
-	a.route(http.MethodDelete, token, deleting(a.Admin.RevokeToken))
+	})
+	a.routeRead(token, getting(a.Admin.Token))
+	a.routeWrite(http.MethodDelete, token, deleting(a.Admin.RevokeToken))
 }
 
 // globalRules and narrowRules are the shapes that Azure SRE Agent gives these documents.
@@ -70,16 +70,16 @@ func (a *api) routePermissions(pattern string, scope policy.Scope) {
 	}
 	target := func(name string) admin.Target { return admin.Target{Scope: scope, Name: name} }
 
-	a.route(http.MethodGet, pattern, func(r *http.Request, caller auth.Caller) (reply, error) {
+	a.routeRead(pattern, func(r *http.Request, caller auth.Caller) (reply, error) {
 		return show(a.Admin.Permissions(r.Context(), caller, target(pathName(r))))
 	})
-	a.route(http.MethodPut, pattern, writing(func(r *http.Request, caller auth.Caller, body []byte, options admin.Options) (reply, error) {
+	a.routeWrite(http.MethodPut, pattern, func(r *http.Request, caller auth.Caller, body []byte, options admin.Options) (reply, error) {
 		return show(a.Admin.PutPermissions(r.Context(), caller, target(pathName(r)), body, options))
-	}))
-	a.route(http.MethodPatch, pattern, writing(func(r *http.Request, caller auth.Caller, body []byte, options admin.Options) (reply, error) {
+	})
+	a.routeWrite(http.MethodPatch, pattern, func(r *http.Request, caller auth.Caller, body []byte, options admin.Options) (reply, error) {
 		return show(a.Admin.PatchPermissions(r.Context(), caller, target(pathName(r)), body, options))
-	}))
-	a.route(http.MethodDelete, pattern, deleting(func(ctx context.Context, caller auth.Caller, name string, options admin.Options) error {
+	})
+	a.routeWrite(http.MethodDelete, pattern, deleting(func(ctx context.Context, caller auth.Caller, name string, options admin.Options) error {
 		return a.Admin.DeletePermissions(ctx, caller, target(name), options)
 	}))
 }
@@ -90,13 +90,13 @@ func routeSetting[T any](a *api, pattern string,
 	put func(context.Context, auth.Caller, []byte, admin.Options) (admin.Result[T], error),
 	reset func(context.Context, auth.Caller, admin.Options) error,
 ) {
-	a.route(http.MethodGet, pattern, func(r *http.Request, caller auth.Caller) (reply, error) {
+	a.routeRead(pattern, func(r *http.Request, caller auth.Caller) (reply, error) {
 		return found(get(r.Context(), caller))
 	})
-	a.route(http.MethodPut, pattern, writing(func(r *http.Request, caller auth.Caller, body []byte, options admin.Options) (reply, error) {
+	a.routeWrite(http.MethodPut, pattern, func(r *http.Request, caller auth.Caller, body []byte, options admin.Options) (reply, error) {
 		return found(put(r.Context(), caller, body, options))
-	}))
-	a.route(http.MethodDelete, pattern, deleting(func(ctx context.Context, caller auth.Caller, _ string, options admin.Options) error {
+	})
+	a.routeWrite(http.MethodDelete, pattern, deleting(func(ctx context.Context, caller auth.Caller, _ string, options admin.Options) error {
 		return reset(ctx, caller, options)
 	}))
 }
@@ -111,10 +111,10 @@ func getting[T any](get func(ctx context.Context, caller auth.Caller, name strin
 	}
 }
 
-func putting[T any](put func(context.Context, auth.Caller, string, []byte, admin.Options) (admin.Result[T], error)) endpoint {
-	return writing(func(r *http.Request, caller auth.Caller, body []byte, options admin.Options) (reply, error) {
+func putting[T any](put func(context.Context, auth.Caller, string, []byte, admin.Options) (admin.Result[T], error)) write {
+	return func(r *http.Request, caller auth.Caller, body []byte, options admin.Options) (reply, error) {
 		return found(put(r.Context(), caller, pathName(r), body, options))
-	})
+	}
 }
 
 func listing[T any](list func(context.Context, auth.Caller, admin.Paging) (admin.Page[T], error)) endpoint {
@@ -137,26 +137,29 @@ func whole[T any](list func(context.Context, auth.Caller) (admin.Page[T], error)
 	}
 }
 
-func writing(write func(r *http.Request, caller auth.Caller, body []byte, options admin.Options) (reply, error)) endpoint {
-	return func(r *http.Request, caller auth.Caller) (reply, error) {
+// A write is an endpoint that changes something.
+type write func(r *http.Request, caller auth.Caller, body []byte, options admin.Options) (reply, error)
+
+func (a *api) routeWrite(method, pattern string, e write) {
+	a.routeTicketed(method, pattern, func(r *http.Request, caller auth.Caller, t *ticket) (reply, error) {
 		options, err := writeOptions(r)
 		if err != nil {
 			return reply{}, err
 		}
 		var body bytes.Buffer
-		if err := readBody(r, &body); err != nil {
+		if err := t.receive(r, &body, a.Limits.admin); err != nil {
 			return reply{}, err
 		}
-		return write(r, caller, body.Bytes(), options)
-	}
+		return e(r, caller, body.Bytes(), options)
+	})
 }
 
-func deleting(remove func(ctx context.Context, caller auth.Caller, name string, options admin.Options) error) endpoint {
-	return writing(func(r *http.Request, caller auth.Caller, body []byte, options admin.Options) (reply, error) {
+func deleting(remove func(ctx context.Context, caller auth.Caller, name string, options admin.Options) error) write {
+	return func(r *http.Request, caller auth.Caller, body []byte, options admin.Options) (reply, error) {
 		// Someone who lists rules here means to remove those, not the whole document.
 		if len(bytes.TrimSpace(body)) > 0 {
 			return reply{}, &statusError{http.StatusBadRequest, "DELETE removes the whole document and takes no body: PATCH removes single rules"}
 		}
 		return reply{status: http.StatusNoContent}, remove(r.Context(), caller, pathName(r), options)
-	})
+	}
 }

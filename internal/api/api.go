@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-chi/chi/v5"
@@ -31,7 +32,10 @@ type Config struct {
 	Status        func() snapshot.Status
 	// Recording says why calls cannot be recorded, or returns nil.
 	Recording func() error
-	Metrics   *metrics.Metrics
+	// Closing is set once shutdown has begun.
+	Closing *atomic.Bool
+	Limits  *Limits
+	Metrics *metrics.Metrics
 	// PublicURL alone may be empty.
 	PublicURL string
 	OpenAPI   string
@@ -44,14 +48,16 @@ type api struct {
 	Config
 	router  *chi.Mux
 	buffers sync.Pool
+	tickets sync.Pool
 }
 
 // New returns the handler for all routes.
 func New(config Config) *chi.Mux {
 	a := &api{Config: config, router: chi.NewRouter()}
 	a.buffers.New = func() any { return new(bytes.Buffer) }
+	a.tickets.New = a.newTicket
 	a.routeOperations()
-	a.routeSlow(http.MethodPost, decidePath, a.decide)
+	a.routeTicketed(http.MethodPost, decidePath, a.decide)
 	a.routeAdmin()
 	a.routeAuthZEN()
 	a.routeHooks()
@@ -80,30 +86,39 @@ type handler func(w http.ResponseWriter, r *http.Request) (reply, error)
 // An endpoint answers a request whose token is valid.
 type endpoint func(r *http.Request, caller auth.Caller) (reply, error)
 
-// route adds an endpoint behind the token check.
-func (a *api) route(method, pattern string, e endpoint) {
-	a.routeSlow(method, pattern, func(r *http.Request, caller auth.Caller, _ waiter) (reply, error) { return e(r, caller) })
+// A ticketed endpoint takes its own place under the limits, and may extend its time.
+type ticketed func(r *http.Request, caller auth.Caller, t *ticket) (reply, error)
+
+// routeRead adds an endpoint that only reads, and does not wait.
+func (a *api) routeRead(pattern string, e endpoint) {
+	a.routeTicketed(http.MethodGet, pattern, func(r *http.Request, caller auth.Caller, t *ticket) (reply, error) {
+		if err := t.enter(a.Limits.admin); err != nil {
+			return reply{}, err
+		}
+		return e(r, caller)
+	})
 }
 
-// A waiter lets an endpoint take longer than the server's write time-out.
-type waiter struct {
-	w     http.ResponseWriter
-	grace time.Duration
-}
-
-func (w waiter) extend(by time.Duration) {
-	// It fails only if the connection has gone, which the request's context tells too.
-	_ = http.NewResponseController(w.w).SetWriteDeadline(time.Now().Add(by + w.grace))
-}
-
-// routeSlow is route for an endpoint that may have to wait.
-func (a *api) routeSlow(method, pattern string, e func(*http.Request, auth.Caller, waiter) (reply, error)) {
-	a.router.Method(method, pattern, a.serve(method+" "+pattern, func(w http.ResponseWriter, r *http.Request) (reply, error) {
+// routeTicketed adds an endpoint behind the token check.
+func (a *api) routeTicketed(method, pattern string, e ticketed) {
+	a.router.Method(method, pattern, a.serve(method+" "+pattern, func(w http.ResponseWriter, r *http.Request) (answer reply, err error) {
 		caller, err := a.Authenticator.Authenticate(r.Context(), bearer(r))
 		if err != nil {
 			return reply{}, err
 		}
-		return e(r, caller, waiter{w, a.WriteTimeout})
+		t := a.ticket(w)
+		// A client that is slow to read holds no place, unless its reply is made as it is sent.
+		defer func() {
+			if write := answer.stream; write != nil && err == nil {
+				answer.stream = func(out io.Writer) error {
+					defer a.takeBack(t)
+					return write(out)
+				}
+			} else {
+				a.takeBack(t)
+			}
+		}()
+		return e(r, caller, t)
 	}))
 }
 
@@ -130,6 +145,9 @@ func (a *api) serve(route string, h handler) http.HandlerFunc {
 		}
 		if answer.status == http.StatusUnauthorized {
 			header.Set("WWW-Authenticate", `Bearer realm="pdp"`)
+		}
+		if answer.status == http.StatusServiceUnavailable {
+			header.Set("Retry-After", retryAfter)
 		}
 		if answer.version != "" {
 			header.Set("ETag", `"`+answer.version+`"`)

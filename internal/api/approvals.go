@@ -21,15 +21,15 @@ func (a *api) routeApprovals() {
 			return a.Admin.PendingApprovals(ctx, caller, pathName(r), paging)
 		})(r, caller)
 	}
-	a.route(http.MethodGet, all, pending)
-	a.route(http.MethodGet, all+"/{threadId}", pending)
-	a.routeSlow(http.MethodGet, one, a.followApproval)
-	a.route(http.MethodPost, one+"/decision", writing(func(r *http.Request, caller auth.Caller, body []byte, options admin.Options) (reply, error) {
+	a.routeRead(all, pending)
+	a.routeRead(all+"/{threadId}", pending)
+	a.routeTicketed(http.MethodGet, one, a.followApproval)
+	a.routeWrite(http.MethodPost, one+"/decision", func(r *http.Request, caller auth.Caller, body []byte, options admin.Options) (reply, error) {
 		return found(a.Admin.DecideApproval(r.Context(), caller, pathName(r), pathPart(r, 1), body, options))
-	}))
+	})
 }
 
-func (a *api) followApproval(r *http.Request, caller auth.Caller, w waiter) (reply, error) {
+func (a *api) followApproval(r *http.Request, caller auth.Caller, t *ticket) (reply, error) {
 	q := parseQuery(r)
 	var wait time.Duration
 	if text, given := q.get("wait"); given {
@@ -44,8 +44,11 @@ func (a *api) followApproval(r *http.Request, caller auth.Caller, w waiter) (rep
 	if len(q.faults) > 0 {
 		return reply{}, q.faults
 	}
+	if err := t.enter(a.Limits.waits); err != nil {
+		return reply{}, err
+	}
 	wait = min(wait, maxWait)
-	w.extend(wait)
+	t.extend(wait)
 	followed, err := a.Admin.Approval(r.Context(), caller, pathName(r), pathPart(r, 1), wait)
 	return reply{status: http.StatusOK, body: followed}, err
 }

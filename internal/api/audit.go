@@ -23,11 +23,14 @@ const (
 )
 
 func (a *api) routeAudit() {
-	a.routeSlow(http.MethodGet, adminRoot+"/audit", a.findRecords)
-	a.routeSlow(http.MethodGet, adminRoot+"/audit/verify", a.verifyAudit)
+	a.routeTicketed(http.MethodGet, adminRoot+"/audit", a.findRecords)
+	a.routeTicketed(http.MethodGet, adminRoot+"/audit/verify", a.verifyAudit)
 }
 
-func (a *api) findRecords(r *http.Request, caller auth.Caller, wait waiter) (reply, error) {
+func (a *api) findRecords(r *http.Request, caller auth.Caller, t *ticket) (reply, error) {
+	if err := t.enter(a.Limits.admin); err != nil {
+		return reply{}, err
+	}
 	q := parseQuery(r)
 	// A misspelled filter must not pass for one that everything matches.
 	q.only("the audit log", append(audit.FilterNames(), "id", "decisionId", "verdict", "since", "until", "format", "cursor", "limit")...)
@@ -39,10 +42,10 @@ func (a *api) findRecords(r *http.Request, caller auth.Caller, wait waiter) (rep
 	if len(q.faults) > 0 {
 		return reply{}, q.faults
 	}
-	wait.extend(maxScan)
-	defer wait.extend(0)
+	t.extend(maxScan)
+	defer t.extend(0)
 	if format == "jsonl" || format == "" && strings.Contains(r.Header.Get("Accept"), jsonLines) {
-		return a.export(r, caller, selection, paging, wait)
+		return a.export(r, caller, selection, paging, t.waiter)
 	}
 	page, err := a.Admin.RecordPage(r.Context(), caller, selection, paging)
 	return reply{status: http.StatusOK, body: page}, err
@@ -137,7 +140,10 @@ func (q *query) moment(name string, now time.Time) time.Time {
 	return time.Time{}
 }
 
-func (a *api) verifyAudit(r *http.Request, caller auth.Caller, wait waiter) (reply, error) {
+func (a *api) verifyAudit(r *http.Request, caller auth.Caller, t *ticket) (reply, error) {
+	if err := t.enter(a.Limits.admin); err != nil {
+		return reply{}, err
+	}
 	q := parseQuery(r)
 	q.only("verification", "head")
 	var known []audit.Head
@@ -152,8 +158,8 @@ func (a *api) verifyAudit(r *http.Request, caller auth.Caller, wait waiter) (rep
 	if len(q.faults) > 0 {
 		return reply{}, q.faults
 	}
-	wait.extend(maxScan)
-	defer wait.extend(0)
+	t.extend(maxScan)
+	defer t.extend(0)
 	report, err := a.Admin.VerifyAudit(r.Context(), caller, known)
 	return reply{status: http.StatusOK, body: report}, err
 }

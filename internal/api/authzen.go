@@ -77,8 +77,8 @@ type evaluationError struct {
 }
 
 func (a *api) routeAuthZEN() {
-	a.routeSlow(http.MethodPost, evaluationPath, a.evaluate)
-	a.routeSlow(http.MethodPost, evaluationsPath, a.evaluate)
+	a.routeTicketed(http.MethodPost, evaluationPath, a.evaluate)
+	a.routeTicketed(http.MethodPost, evaluationsPath, a.evaluate)
 	const wellKnown = "/.well-known/authzen-configuration"
 	a.router.Get(wellKnown, a.serve("GET "+wellKnown, func(_ http.ResponseWriter, r *http.Request) (reply, error) {
 		base := BaseURL(a.PublicURL, r)
@@ -90,12 +90,12 @@ func (a *api) routeAuthZEN() {
 	}))
 }
 
-func (a *api) evaluate(r *http.Request, caller auth.Caller, wait waiter) (reply, error) {
+func (a *api) evaluate(r *http.Request, caller auth.Caller, t *ticket) (reply, error) {
 	if err := caller.Require(auth.Runtime); err != nil {
 		return reply{}, err
 	}
 	var body bytes.Buffer
-	if err := readBody(r, &body); err != nil {
+	if err := t.receive(r, &body, a.Limits.decisions); err != nil {
 		return reply{}, err
 	}
 	var batch evaluations
@@ -108,9 +108,8 @@ func (a *api) evaluate(r *http.Request, caller auth.Caller, wait waiter) (reply,
 	if err != nil {
 		return reply{}, fault.List{decodingFault(err)}
 	}
-	options := decide.Options{MayTake: wait.extend, Trace: TraceOf(r)}
 	if len(batch.Evaluations) == 0 {
-		result, err := a.evaluateOne(r, caller, batch.evaluation, options)
+		result, err := a.evaluateOne(r, caller, batch.evaluation, t)
 		return reply{status: http.StatusOK, body: result}, err
 	}
 	if err := batch.inherit(); err != nil {
@@ -123,7 +122,7 @@ func (a *api) evaluate(r *http.Request, caller auth.Caller, wait waiter) (reply,
 		if r.Context().Err() != nil {
 			return reply{}, &statusError{http.StatusRequestTimeout, "the caller went away"}
 		}
-		result, err := a.evaluateOne(r, caller, item, options)
+		result, err := a.evaluateOne(r, caller, item, t)
 		if err != nil {
 			p := a.problemFor(err, evaluationsPath, r)
 			result.Context.Error = &evaluationError{p.Status, p.Detail}
@@ -134,7 +133,7 @@ func (a *api) evaluate(r *http.Request, caller auth.Caller, wait waiter) (reply,
 			break
 		}
 	}
-	wait.extend(0)
+	t.extend(0)
 	return reply{status: http.StatusOK, body: results}, nil
 }
 
@@ -156,18 +155,23 @@ func (b *evaluations) inherit() error {
 			size += len(item.Resource.Properties.Arguments)
 		}
 	}
-	if size > maxBody {
+	if size > MaxBody {
 		return &statusError{http.StatusRequestEntityTooLarge, "with the defaults filled in, the arguments are larger than 8 MiB"}
 	}
 	return faults.Err()
 }
 
-func (a *api) evaluateOne(r *http.Request, caller auth.Caller, e evaluation, options decide.Options) (result evaluated, _ error) {
+func (a *api) evaluateOne(r *http.Request, caller auth.Caller, e evaluation, t *ticket) (result evaluated, _ error) {
+	// An earlier item of the batch may have given up its place, to wait.
+	if err := t.enter(a.Limits.decisions); err != nil {
+		return result, err
+	}
 	request, err := e.request()
 	if err != nil {
 		return result, err
 	}
-	options.NoRewrite = e.Context == nil || !e.Context.AcceptsUpdatedInput
+	options := t.deciding
+	options.Trace, options.NoRewrite = TraceOf(r), e.Context == nil || !e.Context.AcceptsUpdatedInput
 	response, err := a.Pipeline.Decide(r.Context(), caller, request, options)
 	if faults, ok := errors.AsType[fault.List](err); ok {
 		places := map[string]string{"tool_name": "resource.id", "tool_input": "resource.properties.arguments", "agent_name": "subject.id"}

@@ -20,15 +20,16 @@ import (
 
 const decidePath = "/decide"
 
-func (a *api) decide(r *http.Request, caller auth.Caller, wait waiter) (reply, error) {
+func (a *api) decide(r *http.Request, caller auth.Caller, t *ticket) (reply, error) {
 	q := parseQuery(r)
-	options := decide.Options{Explain: q.flag("explain"), DryRun: q.flag("dryRun"), MayTake: wait.extend, Trace: TraceOf(r)}
+	options := t.deciding
+	options.Explain, options.DryRun, options.Trace = q.flag("explain"), q.flag("dryRun"), TraceOf(r)
 	if len(q.faults) > 0 {
 		return reply{}, q.faults
 	}
 	buffer := a.buffer()
 	defer a.recycle(buffer)
-	if err := readBody(r, buffer); err != nil {
+	if err := t.receive(r, buffer, a.Limits.decisions); err != nil {
 		return reply{}, err
 	}
 	a.Pipeline.Cohort.Yield()

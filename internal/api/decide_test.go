@@ -14,6 +14,7 @@ import (
 
 	"pdp/internal/api"
 	"pdp/internal/auth"
+	"pdp/internal/decide"
 	"pdp/internal/metrics"
 	"pdp/internal/pdptest"
 )
@@ -78,9 +79,11 @@ func TestBodyOfUnknownLengthIsBounded(t *testing.T) {
 }
 
 func TestPanicDenies(t *testing.T) {
-	// With no pipeline, the handler dereferences nil.
+	// With an empty pipeline, the handler dereferences nil.
+	measures := metrics.New(metrics.Sources{})
 	handler := api.New(api.Config{
-		Authenticator: auth.NewAuthenticator(pdptest.AdminToken, nil, nil, time.Now), Metrics: metrics.New(metrics.Sources{}), Log: zap.NewNop(),
+		Authenticator: auth.NewAuthenticator(pdptest.AdminToken, nil, nil, time.Now), Metrics: measures, Log: zap.NewNop(),
+		Limits: api.NewLimits(1, api.MaxBody, measures), Pipeline: new(decide.Pipeline),
 	})
 	request := httptest.NewRequest(http.MethodPost, "/decide", strings.NewReader(callDeploy))
 	request.Header.Set("Authorization", "Bearer "+pdptest.AdminToken)

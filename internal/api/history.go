@@ -11,11 +11,11 @@ import (
 
 func (a *api) routeHistory() {
 	const all, one = adminRoot + "/revisions", adminRoot + "/revisions/{revision}"
-	a.route(http.MethodGet, all, a.listRevisions)
-	a.route(http.MethodGet, one, getting(a.Admin.Revision))
-	a.route(http.MethodPost, one+"/restore", writing(func(r *http.Request, caller auth.Caller, _ []byte, options admin.Options) (reply, error) {
+	a.routeRead(all, a.listRevisions)
+	a.routeRead(one, getting(a.Admin.Revision))
+	a.routeWrite(http.MethodPost, one+"/restore", func(r *http.Request, caller auth.Caller, _ []byte, options admin.Options) (reply, error) {
 		return found(a.Admin.Restore(r.Context(), caller, pathName(r), options))
-	}))
+	})
 }
 
 func (a *api) listRevisions(r *http.Request, caller auth.Caller) (reply, error) {

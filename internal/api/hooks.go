@@ -4,41 +4,42 @@ import (
 	"bytes"
 	"net/http"
 
+	"pdp/internal/admin"
 	"pdp/internal/auth"
 )
 
 func (a *api) routeHooks() {
 	const hookList, hook = adminRoot + "/extendedAgent/hooks", adminRoot + "/extendedAgent/hooks/{name}"
-	a.route(http.MethodGet, hookList, listing(a.Admin.Hooks))
-	a.route(http.MethodGet, hook, getting(a.Admin.Hook))
-	a.route(http.MethodPut, hook, putting(a.Admin.PutHook))
-	a.route(http.MethodDelete, hook, deleting(a.Admin.DeleteHook))
-	a.routeSlow(http.MethodPost, hook+"/test", a.tryHook)
+	a.routeRead(hookList, listing(a.Admin.Hooks))
+	a.routeRead(hook, getting(a.Admin.Hook))
+	a.routeWrite(http.MethodPut, hook, putting(a.Admin.PutHook))
+	a.routeWrite(http.MethodDelete, hook, deleting(a.Admin.DeleteHook))
+	a.routeTicketed(http.MethodPost, hook+"/test", a.tryHook)
 
 	const agents, agent = adminRoot + "/extendedAgent/agents", adminRoot + "/extendedAgent/agents/{name}"
-	a.route(http.MethodGet, agents, listing(a.Admin.Agents))
-	a.route(http.MethodGet, agent, getting(a.Admin.Agent))
-	a.route(http.MethodPut, agent, func(r *http.Request, caller auth.Caller) (reply, error) {
-		answer, err := putting(a.Admin.PutAgent)(r, caller)
+	a.routeRead(agents, listing(a.Admin.Agents))
+	a.routeRead(agent, getting(a.Admin.Agent))
+	a.routeWrite(http.MethodPut, agent, func(r *http.Request, caller auth.Caller, body []byte, options admin.Options) (reply, error) {
+		answer, err := putting(a.Admin.PutAgent)(r, caller, body, options)
 		// Azure's deployment scripts expect 202, although the change is already in force.
 		answer.status = http.StatusAccepted
 		return answer, err
 	})
-	a.route(http.MethodDelete, agent, deleting(a.Admin.DeleteAgent))
+	a.routeWrite(http.MethodDelete, agent, deleting(a.Admin.DeleteAgent))
 
 	const active = adminRoot + "/threads/{id}/hooks"
-	a.route(http.MethodGet, active, getting(a.Admin.ActiveHooks))
-	a.route(http.MethodPut, active, putting(a.Admin.PutActiveHooks))
-	a.route(http.MethodDelete, active, deleting(a.Admin.DeleteActiveHooks))
+	a.routeRead(active, getting(a.Admin.ActiveHooks))
+	a.routeWrite(http.MethodPut, active, putting(a.Admin.PutActiveHooks))
+	a.routeWrite(http.MethodDelete, active, deleting(a.Admin.DeleteActiveHooks))
 }
 
-func (a *api) tryHook(r *http.Request, caller auth.Caller, wait waiter) (reply, error) {
-	stored, err := a.Admin.Hook(r.Context(), caller, pathName(r))
-	if err != nil {
+func (a *api) tryHook(r *http.Request, caller auth.Caller, t *ticket) (reply, error) {
+	var body bytes.Buffer
+	if err := t.receive(r, &body, a.Limits.admin); err != nil {
 		return reply{}, err
 	}
-	var body bytes.Buffer
-	if err := readBody(r, &body); err != nil {
+	stored, err := a.Admin.Hook(r.Context(), caller, pathName(r))
+	if err != nil {
 		return reply{}, err
 	}
 	if body.Len() == 0 {
@@ -48,6 +49,6 @@ func (a *api) tryHook(r *http.Request, caller auth.Caller, wait waiter) (reply, 
 	if err != nil {
 		return reply{}, err
 	}
-	trial, err := a.Pipeline.TryHook(r.Context(), caller, &stored.Document, sample, wait.extend)
+	trial, err := a.Pipeline.TryHook(r.Context(), caller, &stored.Document, sample, t.deciding.MayTake)
 	return reply{status: http.StatusOK, body: trial}, err
 }

@@ -21,6 +21,9 @@ func (a *api) routeOperations() {
 		return reply{status: http.StatusOK, body: health{Status: "ok"}}, nil
 	}))
 	a.router.Get("/readyz", a.serve("GET /readyz", func(http.ResponseWriter, *http.Request) (reply, error) {
+		if a.Closing.Load() {
+			return reply{}, &statusError{http.StatusServiceUnavailable, "the service is shutting down"}
+		}
 		status := a.Status()
 		if status.Err == nil && a.Recording() != nil {
 			status.Err = &statusError{http.StatusServiceUnavailable, "the audit journal is full or cannot be written"}

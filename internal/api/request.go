@@ -21,8 +21,6 @@ import (
 	"pdp/internal/fault"
 )
 
-const maxBody = 8 << 20
-
 var errTooLarge = &statusError{http.StatusRequestEntityTooLarge, "the body is larger than 8 MiB"}
 
 func bearer(r *http.Request) string {
@@ -33,13 +31,13 @@ func bearer(r *http.Request) string {
 	return strings.TrimSpace(token)
 }
 
-func readBody(r *http.Request, into *bytes.Buffer) error {
-	if r.ContentLength > maxBody {
+func readBody(body io.ReadCloser, length int64, into *bytes.Buffer) error {
+	if length > MaxBody {
 		return errTooLarge
 	}
-	_, err := into.ReadFrom(http.MaxBytesReader(nil, r.Body, maxBody))
-	if err == nil {
-		return nil
+	_, err := into.ReadFrom(http.MaxBytesReader(nil, body, MaxBody))
+	if err == nil || errors.Is(err, errOverloaded) {
+		return err
 	}
 	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return errTooLarge
@@ -57,7 +55,7 @@ func mayBeSending(r *http.Request) bool { return r.ContentLength > 256<<10 || r.
 // drain sends the reply and reads on for a while. A client that writes all
 // before it reads would otherwise see a broken connection, not the refusal.
 func drain(w http.ResponseWriter, r *http.Request) {
-	const patience, most = 2 * time.Second, 8 * maxBody
+	const patience, most = 2 * time.Second, 8 * MaxBody
 	if control := http.NewResponseController(w); control.Flush() == nil && control.SetReadDeadline(time.Now().Add(patience)) == nil {
 		_, _ = io.CopyN(io.Discard, r.Body, most) // However it ends, the connection is closed.
 	}

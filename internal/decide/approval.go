@@ -12,9 +12,13 @@ import (
 )
 
 // settle uses or requests an approval, as the request asks. No approval touches a deny.
-func (p *Pipeline) settle(ctx context.Context, q *question, view *policy.View, response *Response) {
+func (p *Pipeline) settle(ctx context.Context, q *question, view *policy.View, response *Response, admit func() error) {
 	presented := q.request.ApprovalID != ""
 	if response.Decision == policy.Deny || !presented && (!q.request.RequestApproval || response.Decision != policy.Ask) {
+		return
+	}
+	if admit != nil && admit() != nil {
+		response.Verdict = unavailable("too many calls are waiting on approvals")
 		return
 	}
 	// A caller that goes away must not leave it unknown whether an approval was used.

@@ -52,7 +52,9 @@ type Options struct {
 	NoRewrite bool
 	// MayTake, if set, is told how long the hooks may take before they run.
 	MayTake func(time.Duration)
-	Trace   audit.Trace
+	// BeforeApproval, if set, is asked before the call waits on the store. An error denies.
+	BeforeApproval func() error
+	Trace          audit.Trace
 }
 
 // A Response is a verdict and the circumstances it was given in.
@@ -151,7 +153,7 @@ func (p *Pipeline) judge(ctx context.Context, q *question, options Options, now 
 			response.Source, response.Reason = policy.SourceTool, "The policy changes this call's input; make the call with updated_input."
 		}
 		if !options.DryRun {
-			p.settle(ctx, q, &view.View, &response)
+			p.settle(ctx, q, &view.View, &response, options.BeforeApproval)
 		}
 	default:
 		response.Verdict = byHooksAlone(q.event, &said)

@@ -28,6 +28,7 @@ type Metrics struct {
 	hookRuns         *prometheus.CounterVec
 	hookDuration     *prometheus.HistogramVec
 	overrides        prometheus.Counter
+	overloads        *prometheus.CounterVec
 }
 
 type outcome struct {
@@ -67,6 +68,9 @@ func New(sources Sources) *Metrics {
 			Name: "pdp_hook_duration_seconds", Help: "Time that a run of a hook took, waiting for a worker included.",
 			Buckets: prometheus.ExponentialBuckets(1e-3, 4, 10),
 		}, []string{"type"}),
+		overloads: factory.NewCounterVec(prometheus.CounterOpts{
+			Name: "pdp_overload_refusals_total", Help: "Requests refused because too much of one kind was in progress.",
+		}, []string{"kind"}),
 		overrides: factory.NewCounter(prometheus.CounterOpts{
 			Name: "pdp_hook_overrides_total", Help: "Verdicts in which a hook beat a deny or confirm rule.",
 		}),
@@ -155,6 +159,9 @@ func (m *Metrics) Route(route string) func(status int) {
 		m.requests.WithLabelValues(route, strconv.Itoa(status)).Inc()
 	}
 }
+
+// Overload returns a function that counts a refusal for want of room.
+func (m *Metrics) Overload(kind string) func() { return m.overloads.WithLabelValues(kind).Inc }
 
 func oneIf(condition bool) float64 {
 	if condition {

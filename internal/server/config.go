@@ -12,6 +12,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"pdp/internal/api"
 	"pdp/internal/approval"
 	"pdp/internal/auth"
 	"pdp/internal/hooks/judge"
@@ -45,6 +46,12 @@ type Config struct {
 	ReadTimeout     time.Duration
 	WriteTimeout    time.Duration
 	ShutdownTimeout time.Duration
+	// ShutdownDelay is how long the server goes on answering after it has turned unready.
+	ShutdownDelay time.Duration
+
+	// MaxRequests bounds each kind of request in progress, and MaxBodyBytes the large bodies held.
+	MaxRequests  int
+	MaxBodyBytes int64
 
 	HookWorkers, HookQueue int
 	// HookNetwork names the agent-level hooks that may open connections.
@@ -73,6 +80,8 @@ func DefaultConfig() Config {
 		ReadTimeout:     30 * time.Second,
 		WriteTimeout:    time.Minute,
 		ShutdownTimeout: 20 * time.Second,
+		MaxRequests:     2048,
+		MaxBodyBytes:    128 << 20,
 		HookWorkers:     32,
 		HookQueue:       256,
 		JournalLimit:    1 << 30,
@@ -93,6 +102,10 @@ func (c Config) check() error {
 		return fmt.Errorf("--max-staleness must be at least %s", minStaleness)
 	case c.ReadTimeout <= 0, c.WriteTimeout <= 0, c.ShutdownTimeout <= 0:
 		return errors.New("time-outs must be positive")
+	case c.ShutdownDelay < 0:
+		return errors.New("--shutdown-delay must not be negative")
+	case c.MaxRequests < 1 || c.MaxBodyBytes < api.MaxBody:
+		return errors.New("--max-requests must be at least 1, and --max-body-bytes at least 8MiB")
 	case c.HookWorkers < 1 || c.HookQueue < 0:
 		return errors.New("--hook-workers must be at least 1, and --hook-queue at least 0")
 	case c.JournalLimit < 1:

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-chi/chi/v5"
@@ -49,8 +50,9 @@ type Server struct {
 	recorder  *audit.Recorder
 	approvals *approval.Service
 	cohort    cohort.Cohort
-	// closing is closed when shutdown begins.
-	closing  chan struct{}
+	// closing is set when shutdown begins, and closed is closed when the listener is about to be.
+	closing  atomic.Bool
+	closed   chan struct{}
 	routes   Routes
 	listener net.Listener
 	http     *http.Server
@@ -63,7 +65,7 @@ func New(ctx context.Context, config Config) (_ *Server, err error) {
 	if err := config.check(); err != nil {
 		return nil, err
 	}
-	s := &Server{config: config, closing: make(chan struct{}), http: &http.Server{
+	s := &Server{config: config, closed: make(chan struct{}), http: &http.Server{
 		ReadHeaderTimeout: min(headerTimeout, config.ReadTimeout),
 		ReadTimeout:       config.ReadTimeout,
 		WriteTimeout:      config.WriteTimeout,
@@ -124,7 +126,7 @@ func (s *Server) assemble(firstToken string) error {
 	if err != nil {
 		return err
 	}
-	s.approvals = &approval.Service{Store: s.store, Now: now, Closing: s.closing}
+	s.approvals = &approval.Service{Store: s.store, Now: now, Closing: s.closed}
 	if s.approvals.Webhook, err = approval.NewWebhook(s.config.Webhook, s.config.PublicURL); err != nil {
 		return err
 	}
@@ -153,9 +155,11 @@ func (s *Server) assemble(firstToken string) error {
 	if err != nil {
 		return err
 	}
-	s.routes = Routes{Console: pages, API: api.New(api.Config{
+	limits := api.NewLimits(s.config.MaxRequests, s.config.MaxBodyBytes, measures)
+	s.routes = Routes{closing: &s.closing, Console: pages, pages: limits.Console(pages), API: api.New(api.Config{
 		Authenticator: authenticator, Pipeline: pipeline, Admin: operations, Status: s.replica.Status, Metrics: measures,
 		PublicURL: s.config.PublicURL, OpenAPI: pdp.OpenAPI, WriteTimeout: s.config.WriteTimeout, Log: log,
+		Limits: limits, Closing: &s.closing,
 		Recording: func() error {
 			_, failure := s.recorder.Status()
 			return failure
@@ -166,11 +170,20 @@ func (s *Server) assemble(firstToken string) error {
 }
 
 // Routes are what a server answers with.
-type Routes struct{ API, Console *chi.Mux }
+type Routes struct {
+	API, Console *chi.Mux
+	// pages is Console under the limits.
+	pages   http.Handler
+	closing *atomic.Bool
+}
 
 func (routes Routes) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if routes.closing.Load() {
+		// A client that is told to let go of its connection cannot send on it just as it closes.
+		w.Header().Set("Connection", "close")
+	}
 	if r.URL.Path == "/" && r.Method == http.MethodGet || strings.HasPrefix(r.URL.Path, "/console") {
-		routes.Console.ServeHTTP(w, r)
+		routes.pages.ServeHTTP(w, r)
 	} else {
 		routes.API.ServeHTTP(w, r)
 	}
@@ -221,7 +234,10 @@ func (s *Server) Run(ctx context.Context) (err error) {
 	}
 
 	s.config.Log.Info("shutting down")
-	close(s.closing)
+	s.closing.Store(true)
+	// A load balancer needs time to see that the server is unready.
+	time.Sleep(s.config.ShutdownDelay)
+	close(s.closed)
 	draining, cancel := context.WithTimeout(lasting, s.config.ShutdownTimeout)
 	defer cancel()
 	if err := s.http.Shutdown(draining); err != nil {
