@@ -28,7 +28,7 @@ func TestKillUnderLoadLosesNoAnsweredDecision(t *testing.T) {
 
 		// A start and a clean stop drain what the last process left.
 		process := startServer(t, db.Dir, env, "serve")
-		process.stop(t)
+		process.Stop()
 		process = startServer(t, db.Dir, env, "serve")
 		export, err := send(t, process, http.MethodGet, "/api/v2/audit?format=jsonl", "")
 		if err != nil {
@@ -82,7 +82,7 @@ func decideUntilKilled(t *testing.T, process *running, after int64) (answered []
 				answered = append(answered, found[1])
 				mu.Unlock()
 				if count.Add(1) == after {
-					process.kill()
+					process.Kill()
 				}
 			}
 		})

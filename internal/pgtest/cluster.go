@@ -29,11 +29,7 @@ func Private(t testing.TB) *Cluster {
 	t.Helper()
 	bin := findPrograms()
 	if bin == "" {
-		const advice = "PostgreSQL's server is not installed: `apt-get install postgresql` or `brew install postgresql`, or set " + urlVariable
-		if os.Getenv("CI") == "true" {
-			t.Fatal(advice)
-		}
-		t.Skip(advice)
+		missing(t, "PostgreSQL's server is not installed: `apt-get install postgresql` or `brew install postgresql`, or set "+urlVariable)
 	}
 	// Not t.TempDir: another user must reach it, and a socket's path must be short.
 	folder, err := os.MkdirTemp("/tmp", "pgtest")
@@ -90,12 +86,24 @@ func (c *Cluster) Stop() {
 
 func (c *Cluster) command(program string, args ...string) *exec.Cmd {
 	c.t.Helper()
-	command := exec.Command(filepath.Join(c.bin, program), args...)
+	if !filepath.IsAbs(program) {
+		program = filepath.Join(c.bin, program)
+	}
+	command := exec.Command(program, args...)
 	command.Dir = c.folder
 	if err := leaveRoot(command); err != nil {
 		c.t.Fatal(err)
 	}
 	return command
+}
+
+// missing skips a test for want of a program, or fails it under CI=true.
+func missing(t testing.TB, advice string) {
+	t.Helper()
+	if os.Getenv("CI") == "true" {
+		t.Fatal(advice)
+	}
+	t.Skip(advice)
 }
 
 // findPrograms returns the folder of initdb, which Debian keeps off the PATH.
@@ -110,6 +118,10 @@ func findPrograms() string {
 	packaged, _ := filepath.Glob("/usr/lib/postgresql/*/bin/initdb")
 	for _, candidate := range append(candidates, packaged...) {
 		if path, err := exec.LookPath(candidate); err == nil {
+			// The other programs may have no link beside this one.
+			if target, err := filepath.EvalSymlinks(path); err == nil {
+				path = target
+			}
 			return filepath.Dir(path)
 		}
 	}
