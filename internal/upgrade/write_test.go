@@ -1,0 +1,180 @@
+package upgrade
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"pdp/internal/audit"
+	"pdp/internal/pdptest"
+	"pdp/internal/pgtest"
+	"pdp/internal/store"
+)
+
+var release = flag.String("release", "", "keep what TestWrite writes in testdata, under this name")
+
+// TestWrite runs without -release too, so that it fails as soon as it leaves out a kind of document or record.
+func TestWrite(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the hooks that it runs need bash")
+	}
+	root := t.TempDir()
+	if *release != "" {
+		root = filepath.Join("testdata", *release)
+		// What a release wrote is never replaced.
+		must(t, os.Mkdir(root, 0o755))
+	}
+	t.Run("sqlite", func(t *testing.T) {
+		write(t, pdptest.Database{Dir: t.TempDir()}, filepath.Join(root, "sqlite"), nil)
+	})
+	t.Run("postgres", func(t *testing.T) {
+		cluster := pgtest.Private(t)
+		write(t, pdptest.Database{URL: cluster.NewDatabase(t), Dir: t.TempDir()}, filepath.Join(root, "postgres"), cluster)
+	})
+}
+
+func write(t *testing.T, db pdptest.Database, fixture string, cluster *pgtest.Cluster) {
+	// A time long past shows at once if opening depends on the real clock.
+	began := time.Date(2024, time.March, 1, 12, 0, 0, 0, time.UTC)
+	w := writer{Server: startAt(t, db, began)}
+	w.documents()
+	w.tokens()
+	w.approvals(cluster != nil)
+	w.events()
+	w.Drained()
+	// Without this table the store takes no records, so the next stay in the journal.
+	db.Exec(t, `ALTER TABLE audit_keys RENAME TO away`)
+	w.events()
+	w.Stop()
+	db.Exec(t, `ALTER TABLE away RENAME TO audit_keys`)
+
+	must(t, os.CopyFS(fixture, os.DirFS(db.Dir)))
+	must(t, os.Remove(filepath.Join(fixture, "journal", "0", "lock")))
+	if cluster != nil {
+		must(t, os.WriteFile(filepath.Join(fixture, dumpFile), cluster.Dump(db.URL), 0o644))
+	}
+	if undrained, _ := filepath.Glob(filepath.Join(fixture, "journal", "0", "*.journal")); len(undrained) == 0 {
+		t.Fatal("the journal is empty")
+	}
+	w.describe(t, fixture, began.Add(5*time.Minute))
+}
+
+// A writer fills a service, and notes what to look for later.
+type writer struct {
+	*pdptest.Server
+	paths, decisions []string
+	calls            []call
+	runtime          string
+}
+
+func (w *writer) put(path, body string, status int) {
+	w.Loosely().Do("PUT /api/v2/"+path, body).Want(status)
+	w.paths = append(w.paths, "/api/v2/"+path)
+}
+
+func (w *writer) documents() {
+	w.put("agent/settings/global", `{"deny": ["bash(reboot *)"]}`, 200)
+	w.put("agent/settings/global", `{"allow": ["bash(kubectl get *)"], "ask": ["bash(make *)"], "confirm": ["bash(kubectl apply *)"],
+		"deny": ["Deploy", {"pattern": "bash(helm *)", "reason": "Use the pipeline.", "except": ["bash(helm list *)"], "expiresAt": "2024-04-01T00:00:00Z"}]}`, 200)
+	w.put("extendedAgent/triage/permissions", `{"allow": ["bash(make test)"], "ttl": "30d"}`, 200)
+	w.put("threads/incident/permissions", `{"allow": ["bash(make logs)"], "ttl": "2h"}`, 200)
+	w.put("threads/closed/permissions", `{"allow": ["bash(make clean)"]}`, 200)
+	w.Do("DELETE /api/v2/threads/closed/permissions", "").Want(204)
+	w.put("tools/Page", `{"requiresApproval": true, "lockedParameters": {"to": ["on-call"]}}`, 200)
+	w.put("agent/settings/enforcement", `{"profile": "safe", "unresolved": "deny"}`, 200)
+	w.put("agent/settings/locks", `[{"name": "freeze", "level": "ReadOnly",
+		"id": "/subscriptions/11111111-2222-3333-4444-555555555555/resourceGroups/prod/providers/Microsoft.Authorization/locks/freeze"}]`, 200)
+	w.put("extendedAgent/hooks/emergency", `{"eventType": "PreToolUse", "activationMode": "onDemand",
+		"hook": {"type": "command", "matcher": "Deploy", "overridePolicy": true, "command": "echo '{\"decision\": \"allow\"}'"}}`, 200)
+	w.put("extendedAgent/agents/reviewer", `{"properties": {"hooks": {"Stop": [{"type": "command", "command": "exit 0"}]}}}`, 202)
+	w.put("threads/incident/hooks", `{"active": ["emergency"]}`, 200)
+}
+
+func shell(command, more string) string {
+	return fmt.Sprintf(`{"tool_name": "Bash", "tool_input": {"command": %q}, "thread_id": "incident"%s}`, command, more)
+}
+
+func (w *writer) tokens() {
+	w.runtime = w.Do("POST /api/v2/tokens", `{"name": "triage", "role": "runtime", "agentName": "triage", "runMode": "Review", "ttl": "30d"}`).Want(201).Field("token")
+	revoked := w.Do("POST /api/v2/tokens", `{"name": "leaver", "role": "admin"}`).Want(201)
+	w.Do("DELETE /api/v2/tokens/"+revoked.Field("id"), "").Want(204)
+	w.paths = append(w.paths, "/api/v2/tokens")
+	w.calls = append(w.calls,
+		call{revoked.Field("token"), shell("kubectl get pods", ""), 401, `"decision":"deny"`},
+		call{w.runtime, shell("helm upgrade web", ""), 200, `"decision":"deny"`},
+		call{w.runtime, shell("make deploy", ""), 200, `"decision":"ask"`},
+		call{w.runtime, shell("kubectl get pods && make test && make logs", ""), 200, `"decision":"allow"`})
+}
+
+func (w *writer) decide(body, want string) pdptest.Reply {
+	reply := w.As(w.runtime).Do("POST /decide", body).Want(200, want)
+	w.decisions = append(w.decisions, reply.Field("decision_id"))
+	return reply
+}
+
+func (w *writer) approvals(restored bool) {
+	for _, state := range []struct{ name, decision, verdict string }{
+		{"pending", "", "ask"}, {"approved", "approve", "allow"}, {"rejected", "reject", "deny"}, {"used", "approve", "deny"},
+	} {
+		command := "kubectl apply -f " + state.name + ".yaml"
+		id := w.decide(shell(command, `, "request_approval": true`), `"decision":"ask"`).Field("approval_id")
+		path, present := "/api/v1/approvals/incident/"+id, shell(command, `, "approval_id": "`+id+`"`)
+		if state.decision != "" {
+			w.Do("POST "+path+"/decision", `{"decision": "`+state.decision+`", "reason": "Looked at it."}`).Want(200)
+		}
+		if state.name == "used" {
+			w.decide(present, `"decision":"allow"`)
+		}
+		// No approval outlives the restore of a dump.
+		if restored {
+			state.verdict = "deny"
+		}
+		w.paths, w.calls = append(w.paths, path), append(w.calls, call{w.runtime, present, 200, `"decision":"` + state.verdict + `"`})
+	}
+}
+
+func (w *writer) events() {
+	w.decide(shell("helm upgrade web --password hunter2hunter2", ""), `"decision":"deny"`)
+	w.decide(`{"tool_name": "Deploy", "thread_id": "incident"}`, `"override"`)
+	w.decide(shell("az group list", `, "hook_event_name": "PostToolUse", "tool_result": "[]"`), `"decision":"allow"`)
+	w.decide(`{"hook_event_name": "Stop"}`, `"decision":"allow"`)
+}
+
+// describe opens the fixture, checks that it has everything, and adds its manifest.
+func (w *writer) describe(t *testing.T, fixture string, at time.Time) {
+	s := open(t, fixture, at)
+	m := manifest{Time: at, Reads: map[string]any{}, Records: export(t, s), Calls: w.calls}
+	last, err := strconv.Atoi(s.Do("GET /readyz", "").Field("revision"))
+	must(t, err)
+	for revision := range last {
+		w.paths = append(w.paths, fmt.Sprint("/api/v2/revisions/", revision+1))
+	}
+	for _, path := range w.paths {
+		m.Reads[path] = decode(t, s.Do("GET "+path, "").Want(200).Body)
+	}
+	data, err := json.Marshal(m, json.Deterministic(true), jsontext.WithIndent(" "))
+	must(t, err)
+	must(t, os.WriteFile(filepath.Join(fixture, manifestFile), append(data, '\n'), 0o644))
+
+	wanted := w.decisions
+	for _, kind := range store.Kinds() {
+		wanted = append(wanted, fmt.Sprintf(`"kind": %q`, kind))
+	}
+	for _, event := range audit.Events() {
+		wanted = append(wanted, fmt.Sprintf(`"event": %q`, event))
+	}
+	for _, text := range wanted {
+		if !strings.Contains(string(data), text) {
+			t.Errorf("the fixture has no %s", text)
+		}
+	}
+}
