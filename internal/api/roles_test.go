@@ -109,7 +109,8 @@ var access = map[string]struct{ roles, body string }{
 
 func TestEveryRouteWithEveryRole(t *testing.T) {
 	s := pdptest.Start(t)
-	s.Do("PUT "+global, `{"confirm": ["Release"]}`).Want(http.StatusOK)
+	// Revision 1 must be one that can be restored, which that of a token cannot.
+	s.Do("PUT "+global, allowDeploy).Want(http.StatusOK)
 	clients := map[string]pdptest.Client{"none": s.As("")}
 	for _, role := range auth.Roles() {
 		clients[string(role)], _ = s.Issue(`{"name": "n", "role": "` + string(role) + `"}`)
@@ -117,7 +118,9 @@ func TestEveryRouteWithEveryRole(t *testing.T) {
 	for route, row := range access {
 		_, id := s.Issue(`{"name": "spare", "role": "reader"}`)
 		if strings.Contains(route, "/approvals/") {
-			id = clients["runtime"].Do("POST /decide", `{"tool_name": "Release", "thread_id": "t", "request_approval": true}`).Field("approval_id")
+			// The routes come in any order, and some replace the policy.
+			s.Do("PUT "+global, `{"confirm": ["Release"]}`).Want(http.StatusOK)
+			id = clients["runtime"].Do("POST /decide", `{"tool_name": "Release", "thread_id": "t", "request_approval": true}`).Want(http.StatusOK, "approval_id").Field("approval_id")
 		}
 		line := strings.NewReplacer("{name}", "Bash", "{id}", id, "{threadId}", "t", "{revision}", "1").Replace(route)
 		for role, client := range clients {
