@@ -40,7 +40,7 @@ func (r *run) engine(ctx context.Context) error {
 		for i, judge := range judges {
 			runtime.GC()
 			began, count := time.Now(), 0
-			for ; time.Since(began) < r.duration/20; count += len(r.calls) {
+			for ; time.Since(began) < r.duration/4; count += len(r.calls) {
 				for call := range r.calls {
 					judge(call)
 				}

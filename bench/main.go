@@ -40,8 +40,8 @@ func measure() (err error) {
 	defer stop()
 	var r run
 	flag.Uint64Var(&r.seed, "seed", 1, "picks the policy and the calls")
-	flag.IntVar(&r.rounds, "rounds", 7, "how often the rivals take turns; each figure is the median")
-	flag.DurationVar(&r.duration, "duration", 3*time.Second, "of one turn")
+	flag.IntVar(&r.rounds, "rounds", 9, "how often the rivals take turns; each figure is the median")
+	flag.DurationVar(&r.duration, "duration", 2*time.Second, "of one turn")
 	only := flag.String("only", "engine,http,threads", "the parts to run")
 	from := flag.String("from", "", "a `folder` with policy.json and calls.jsonl, in place of the generated ones")
 	flag.Parse()

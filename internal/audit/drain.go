@@ -40,15 +40,18 @@ func (r *Recorder) drainSegment(ctx context.Context, segment journal.Segment) (e
 		if err != nil {
 			return err
 		}
-		keepingUp := stretch.End == segment.Size
-		giveWay(keepingUp)
+		pause := func() {}
+		if keepingUp := stretch.End == segment.Size; keepingUp {
+			pause = giveWay
+		}
+		pause()
 		batches, err := r.batcher.batchesOf(stretch)
 		if err != nil {
 			return err
 		}
-		giveWay(keepingUp)
+		pause()
 		if len(batches) > 0 {
-			if err := r.sink.AppendBatches(ctx, r.journal.Replica(), segment.Name, r.stored[segment.Name], batches); err != nil {
+			if err := r.sink.AppendBatches(ctx, r.journal.Replica(), segment.Name, r.stored[segment.Name], batches, pause); err != nil {
 				return err
 			}
 			r.stored[segment.Name] = stretch.End
@@ -63,11 +66,7 @@ func (r *Recorder) drainSegment(ctx context.Context, segment journal.Segment) (e
 }
 
 // giveWay lets a server with one core answer between two steps. A mere yield would not poll the network.
-func giveWay(affordable bool) {
-	if affordable {
-		time.Sleep(100 * time.Microsecond)
-	}
-}
+func giveWay() { time.Sleep(100 * time.Microsecond) }
 
 func (b *batcher) batchesOf(stretch journal.Stretch) (batches []store.Batch, _ error) {
 	for i, next := range stretch.Entries {

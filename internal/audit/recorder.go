@@ -17,7 +17,7 @@ import (
 // A Sink is the store, as a Recorder needs it.
 type Sink interface {
 	SegmentEnd(ctx context.Context, segment string) (int64, error)
-	AppendBatches(ctx context.Context, chain, segment string, from int64, batches []store.Batch) error
+	AppendBatches(ctx context.Context, chain, segment string, from int64, batches []store.Batch, pause func()) error
 	Chains(ctx context.Context) ([]store.Chain, error)
 }
 
