@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -13,11 +14,16 @@ import (
 )
 
 // BenchmarkHookProcess compares a whole run of the hook, verdict included, with an empty Go program.
+// The programs are built as for a release, and "alone" is pdp with no pdp-lite beside it.
 func BenchmarkHookProcess(b *testing.B) {
 	folder := b.TempDir()
 	write(b, filepath.Join(folder, "empty.go"), "package main\n\nfunc main() {}\n")
-	for name, source := range map[string]string{"pdp": ".", "pdp-lite": "../pdp-lite", "empty": filepath.Join(folder, "empty.go")} {
-		if output, err := exec.Command("go", "build", "-o", filepath.Join(folder, name), source).CombinedOutput(); err != nil {
+	for _, build := range [][]string{
+		{"../../scripts/build", folder},
+		{"cp", filepath.Join(folder, "pdp"), filepath.Join(folder, "alone")},
+		{"go", "build", "-o", filepath.Join(folder, "empty"), filepath.Join(folder, "empty.go")},
+	} {
+		if output, err := exec.Command(build[0], build[1:]...).CombinedOutput(); err != nil {
 			b.Fatalf("%v: %s", err, output)
 		}
 	}
@@ -30,7 +36,7 @@ func BenchmarkHookProcess(b *testing.B) {
 
 	took := map[string][]time.Duration{}
 	for b.Loop() {
-		for name, want := range map[string]string{"pdp": `"allow"`, "pdp-lite": `"allow"`, "empty": ""} {
+		for name, want := range map[string]string{"pdp": `"allow"`, "pdp-lite": `"allow"`, "alone": `"allow"`, "empty": ""} {
 			in, err := os.Open(event)
 			if err != nil {
 				b.Fatal(err)
@@ -48,18 +54,17 @@ func BenchmarkHookProcess(b *testing.B) {
 	median := func(name string) float64 { return slices.Sorted(slices.Values(took[name]))[b.N/2].Seconds() * 1000 }
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(median("empty"), "empty-ms")
-	for _, name := range []string{"pdp", "pdp-lite"} {
+	for _, name := range []string{"pdp", "pdp-lite", "alone"} {
 		b.ReportMetric(median(name)/median("empty"), name+"/empty")
 	}
 }
 
-func TestLiteIsInstalledWhereItIsThere(t *testing.T) {
+func TestLiteIsUsedWhereItIsThere(t *testing.T) {
 	folder := t.TempDir()
-	program, _ := exec.LookPath("pdp")
-	lite := filepath.Join(folder, "pdp-lite"+filepath.Ext(program))
-	content, err := os.ReadFile(program)
+	alone, _ := exec.LookPath("pdp")
+	program, lite := filepath.Join(folder, filepath.Base(alone)), filepath.Join(folder, "pdp-lite"+filepath.Ext(alone))
+	content, err := os.ReadFile(alone)
 	if err == nil {
-		program = filepath.Join(folder, filepath.Base(program))
 		err = os.WriteFile(program, content, 0o700)
 	}
 	if output, failed := exec.Command("go", "build", "-o", lite, "../pdp-lite").CombinedOutput(); err != nil || failed != nil {
@@ -69,6 +74,14 @@ func TestLiteIsInstalledWhereItIsThere(t *testing.T) {
 	hook.Env = []string{"HOME=" + folder}
 	if output, err := hook.Output(); err != nil || !strings.HasPrefix(string(output), `{"decision":"deny"`) {
 		t.Errorf("with no event: %v, %s", err, output)
+	}
+	for path, slow := range map[string]bool{program: runtime.GOOS == "windows", alone: true} {
+		traced := exec.Command(path, "hook", "gemini")
+		traced.Env = append([]string{"GODEBUG=inittrace=1"}, hook.Env...)
+		output, err := traced.CombinedOutput()
+		if err != nil || !strings.Contains(string(output), `{"decision":"deny"`) || strings.Contains(string(output), "init github.com/prometheus") != slow {
+			t.Errorf("%s should deny, and initialise the server's libraries (%t): %v, %s", path, slow, err, output)
+		}
 	}
 	install := exec.Command(program, "install", "gemini", "--dry-run")
 	install.Env = hook.Env

@@ -7,6 +7,7 @@ import (
 	"os/signal"
 	"syscall"
 
+	_ "pdp/cmd/pdp/handoff"
 	"pdp/internal/cli"
 	"pdp/internal/hooks/sandbox"
 )
