@@ -95,7 +95,7 @@ func newShape(c clause, inv *shell.Invocation, valueless uint, asText []bool) *s
 	s := conditionsOf(c)
 	inWords := slices.Clone(asText)
 	for i, arg := range inv.Args {
-		inWords[i+1] = inWords[i+1] || arg.Part == shell.Operand || arg.Part == shell.ValueOrOperand
+		inWords[i+1] = inWords[i+1] || arg.MayBeOperand()
 	}
 	floats := make([]bool, len(c.words))
 	for i := range inv.Flags {

@@ -104,7 +104,7 @@ func deletes(c *shell.Command) (pattern.Outcome, string) {
 func usesKeyVault(c *shell.Command) (pattern.Outcome, string) {
 	outcome := pattern.No
 	for _, arg := range c.Args {
-		if arg.Part == shell.Operand || arg.Part == shell.ValueOrOperand {
+		if arg.MayBeOperand() {
 			outcome = max(outcome, mayBe(arg.Word, "keyvault"))
 		}
 		if arg.Part == shell.Operand {
@@ -152,7 +152,7 @@ func misspellsSubscription(c *shell.Command) (pattern.Outcome, string) {
 const subscriptionPlaceholder = "{subscriptionId}"
 
 func isRest(c *shell.Command) bool {
-	first := slices.IndexFunc(c.Args, func(arg shell.Arg) bool { return arg.Part == shell.Operand || arg.Part == shell.ValueOrOperand })
+	first := slices.IndexFunc(c.Args, func(arg shell.Arg) bool { return arg.MayBeOperand() })
 	return first >= 0 && mayBe(c.Args[first].Word, "rest") == pattern.Yes
 }
 

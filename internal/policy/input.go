@@ -25,10 +25,12 @@ var errNotAnObject = errors.New("it is not a JSON object")
 type inputReader struct {
 	decoder jsontext.Decoder
 	text    bytes.Buffer
+	// members is room for the top level of an ordinary input.
+	members [4]node
 }
 
 func (r *inputReader) read(raw jsontext.Value) (node, error) {
-	input := node{kind: '{'}
+	input := node{kind: '{', children: r.members[:0]}
 	if len(raw) == 0 {
 		return input, nil
 	}
@@ -62,10 +64,13 @@ func (n *node) read(dec *jsontext.Decoder) error {
 			}
 			child.name = token.String()
 		}
-		if err := child.read(dec); err != nil || child.kind == ']' {
+		// Read in place, a child stays off the heap.
+		last := len(n.children)
+		n.children = append(n.children, child)
+		if err := n.children[last].read(dec); err != nil || n.children[last].kind == ']' {
+			n.children = n.children[:last]
 			return err
 		}
-		n.children = append(n.children, child)
 	}
 }
 

@@ -91,6 +91,7 @@ func (e *Engine) prepare(view *View, call Call, now time.Time) (*judgement, erro
 // release offers a judgement for another call. Nothing but strings may have been kept of it.
 func (e *Engine) release(j *judgement) {
 	j.room.Clear()
+	clear(j.reader.members[:])
 	*j = judgement{room: j.room, reader: j.reader}
 	e.judgements.Put(j)
 }

@@ -190,10 +190,23 @@ func (inv *Invocation) Operands() []Word { return operandsOf(inv.Args) }
 // ownOperands leaves the listed subcommands out.
 func (inv *Invocation) ownOperands() []Word { return operandsOf(inv.Args[inv.operandsAt:]) }
 
+// firstOperand is the first of ownOperands, or nil.
+func (inv *Invocation) firstOperand() *Word {
+	for i := inv.operandsAt; i < len(inv.Args); i++ {
+		if inv.Args[i].MayBeOperand() {
+			return &inv.Args[i].Word
+		}
+	}
+	return nil
+}
+
+// MayBeOperand is also true for a word after a flag that the table does not list.
+func (a *Arg) MayBeOperand() bool { return a.Part == Operand || a.Part == ValueOrOperand }
+
 func operandsOf(args []Arg) []Word {
 	var words []Word
 	for i := range args {
-		if args[i].Part == Operand || args[i].Part == ValueOrOperand {
+		if args[i].MayBeOperand() {
 			words = append(slices.Grow(words, min(4, len(args)-i)), args[i].Word)
 		}
 	}

@@ -38,8 +38,8 @@ func (inv *Invocation) codeIsSafe() bool {
 		return true
 	}
 	programs := slices.Collect(inv.valuesOf(code))
-	if operands := inv.ownOperands(); len(programs) == 0 && len(operands) > 0 {
-		programs = operands[:1]
+	if first := inv.firstOperand(); len(programs) == 0 && first != nil {
+		programs = []Word{*first}
 	}
 	return !slices.ContainsFunc(programs, func(w Word) bool { return !w.Known() || inv.entry.UnsafeCode.MatchString(w.Text) })
 }
@@ -52,9 +52,9 @@ func atMost(limit int, operands []Word) bool {
 	return len(operands) <= limit && !slices.ContainsFunc(operands, func(w Word) bool { return w.Spread != One })
 }
 
-// isFree reports whether the command is a harmless builtin or filter.
+// isFree reports whether a trusted command is a harmless builtin or filter.
 func (c *Command) isFree() bool {
-	if c.entry == nil || !c.entry.Builtin && c.entry.Filter == nil || !c.trusted() {
+	if !c.entry.Builtin && c.entry.Filter == nil {
 		return false
 	}
 	if c.entry.Builtin {
@@ -78,9 +78,9 @@ func (inv *Invocation) passesThrough() bool {
 	return inv.Role() == Transparent && inv.trusted() && inv.allFlagsListed() && !inv.has(readsFile)
 }
 
-// isRead reports whether the program and its arguments change nothing.
+// isRead reports whether a trusted program and its arguments change nothing.
 func (inv *Invocation) isRead() bool {
-	if !inv.trusted() || inv.valueMaySpread && inv.entry.Filter != nil {
+	if inv.valueMaySpread && inv.entry.Filter != nil {
 		return false
 	}
 	if at := slices.IndexFunc(inv.Flags, func(use FlagUse) bool { return use.listed.is(inert | reads) }); at >= 0 && !inv.Cancels(&inv.Flags[at]) {
@@ -90,7 +90,7 @@ func (inv *Invocation) isRead() bool {
 		return false
 	}
 	switch {
-	case len(inv.entry.Commands) > 0 && inv.program.Verbs == nil && len(inv.ownOperands()) > 0 && !inv.ownOperands()[0].Known():
+	case len(inv.entry.Commands) > 0 && inv.program.Verbs == nil && inv.firstOperand() != nil && !inv.firstOperand().Known():
 		return false
 	case inv.entry.Reads != nil:
 		return *inv.entry.Reads

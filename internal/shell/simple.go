@@ -149,8 +149,9 @@ func (w *walker) run(words []Word) *Command {
 	w.expandAlias(words)
 	if !w.callFunctions(c, words) {
 		// The rest of a continued line, read as a line of its own, finds no program.
-		c.Free = c.isFree() || w.strictLines && strings.HasPrefix(c.Bare, "-")
-		c.Reads = c.isRead()
+		trusted := c.trusted()
+		c.Free = trusted && c.isFree() || w.strictLines && strings.HasPrefix(c.Bare, "-")
+		c.Reads = trusted && c.isRead()
 		w.builtin(c, words)
 		w.unwrap(c, words)
 	}
