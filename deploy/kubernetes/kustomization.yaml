@@ -12,7 +12,7 @@ images:
   - name: pdp
     newName: registry.example/pdp # where you pushed the image
     newTag: v0.1.0
-# Any setting of docs/operations.md that is no secret. A change restarts the replicas, one at a time.
+# Any setting of docs/configuration.md that is no secret. A change restarts the replicas, one at a time.
 configMapGenerator:
   - name: pdp
     literals:
