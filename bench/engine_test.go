@@ -1,6 +1,7 @@
 package main
 
 import (
+	"flag"
 	"testing"
 
 	"pdp/bench/peers"
@@ -26,10 +27,18 @@ func TestThePeersJudgeAlike(t *testing.T) {
 	}
 }
 
+var workloadFolder = flag.String("from", "", "a `folder` with policy.json and calls.jsonl, in place of the generated ones")
+
 // BenchmarkEngine is for profiling.
 func BenchmarkEngine(b *testing.B) {
 	g := workload.New(1)
 	global, calls := g.Policy(1000), g.Calls(20_000)
+	if *workloadFolder != "" {
+		var err error
+		if global, calls, err = workload.Read(*workloadFolder); err != nil {
+			b.Fatal(err)
+		}
+	}
 	for name, policies := range map[string][]workload.Policy{"10": {g.Policy(10)}, "1000": {global}, "3x1000": {global, g.Allows(1000), g.Allows(1000)}} {
 		judge, err := judgeOf(calls, policies...)
 		if err != nil {

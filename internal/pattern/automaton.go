@@ -23,6 +23,13 @@ func (s bitset) add(other bitset) {
 	}
 }
 
+// become is copy, less the call that costs more than a usual set's one word.
+func (s bitset) become(other bitset) {
+	if s[0] = other[0]; len(s) > 1 {
+		copy(s, other)
+	}
+}
+
 func (s bitset) empty() bool {
 	for _, part := range s {
 		if part != 0 {
@@ -116,6 +123,10 @@ func (a *automaton) expecting(symbol byte) bitset {
 // step reads one symbol. Only the permitted positions may match it; the
 // wildcards in loops take it too.
 func (a *automaton) step(state bitset, symbol byte, permitted, loops bitset) {
+	if len(state) == 1 {
+		state[0] = (state[0]&a.expects[a.class[symbol]]&permitted[0])<<1 | state[0]&loops[0]
+		return
+	}
 	expects, carry := a.expecting(symbol), uint64(0)
 	for i, part := range state {
 		matched := part & expects[i] & permitted[i]
@@ -187,7 +198,7 @@ func (a *automaton) start(scratch *[scratchSize]uint64) run {
 
 // next begins a word, which try then reads in each of its forms.
 func (r *run) next(optional bool) {
-	copy(r.before, r.state)
+	r.before.become(r.state)
 	if !optional {
 		clear(r.state)
 	}
@@ -195,7 +206,7 @@ func (r *run) next(optional bool) {
 
 // try reads one form of the word begun by next, as one or more whole words.
 func (r *run) try(permitted bitset, words ...string) {
-	copy(r.trial, r.before)
+	r.trial.become(r.before)
 	for _, text := range words {
 		r.word(r.trial, text, permitted)
 	}

@@ -100,7 +100,7 @@ func (r *generousRun) operand(arg shell.Arg) {
 		case name == "":
 			r.try(r.all, noun)
 		case guessing:
-			copy(r.trial, r.before)
+			r.trial.become(r.before)
 			r.word(r.trial, noun, r.all)
 			r.guessWord(name, shell.One, r.all)
 			r.state.add(r.trial)
@@ -135,7 +135,7 @@ func (r *generousRun) streams() {
 // of a word for the inside positions, and so may a semicolon.
 func (r *generousRun) read(text string, permitted, inside bitset) {
 	text = lower(text)
-	copy(r.trial, r.before)
+	r.trial.become(r.before)
 	r.step(r.trial, wordStart, permitted, r.crossing)
 	for !r.trial.empty() {
 		at := indexBreak(text)
@@ -144,7 +144,7 @@ func (r *generousRun) read(text string, permitted, inside bitset) {
 			break
 		}
 		r.text(r.trial, text[:at], permitted)
-		copy(r.branch, r.trial)
+		r.branch.become(r.trial)
 		r.step(r.branch, wordEnd, inside, r.crossing)
 		r.step(r.branch, wordStart, inside, r.crossing)
 		if text[at] == ';' {
@@ -188,7 +188,7 @@ func lower(text string) string {
 
 // guess tries the current word with its holes filled to suit the pattern.
 func (r *generousRun) guess(word shell.Word, permitted bitset) {
-	copy(r.trial, r.before)
+	r.trial.become(r.before)
 	// A file glob gives several words; a pattern rarely asks for more than a few.
 	const maxRepeats = 8
 	for range maxRepeats {

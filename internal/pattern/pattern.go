@@ -96,6 +96,9 @@ func (p *Pattern) ToolName() (string, bool) { return p.name, p.glob == nil }
 func (p *Pattern) ToolKey() Key {
 	var needs sketch
 	needs.require(p.name)
+	if server := serverOf(p.name); !strings.Contains(server, star) {
+		return always(server, needs)
+	}
 	return always("", needs)
 }
 

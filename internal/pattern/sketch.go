@@ -87,8 +87,15 @@ type Probe struct {
 
 // ProbeTool describes a tool's name.
 func ProbeTool(name string) (p Probe) {
+	p.program = serverOf(name)
 	p.text.add(name)
 	return p
+}
+
+// serverOf is the part of a tool's name before any slash. It files tools as the program does commands.
+func serverOf(name string) string {
+	server, _, _ := strings.Cut(name, "/")
+	return server
 }
 
 // Describe takes in every form in which any pattern reads a command.

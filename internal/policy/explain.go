@@ -39,16 +39,16 @@ func (j *judgement) explain() *Explanation {
 		room -= len(outcomes)
 		clear(outcomes)
 	}
-	global := j.restrictions()
+	global, all := j.restrictions(), func(hit) bool { return true }
 	for _, list := range []*ruleList{global.deny, global.confirm} {
-		j.hits(list, note)
+		j.hits(list, all, note)
 		flush()
 	}
 	for _, list := range j.allowLists() {
 		j.covers(list, nil, func(r *rule, part int) { note(hit{r, part, pattern.Yes}) })
 		flush()
 	}
-	j.hits(global.ask, note)
+	j.hits(global.ask, all, note)
 	flush()
 	return &Explanation{Commands: findings}
 }

@@ -105,7 +105,8 @@ func (j *judgement) restrictions() RuleSet {
 }
 
 // hits finds every match of a deny, confirm or ask list that no exception takes out.
-func (j *judgement) hits(list *ruleList, found func(hit)) {
+// It may leave out a rule whose certain match would not be wanted.
+func (j *judgement) hits(list *ruleList, wanted func(hit) bool, found func(hit)) {
 	if list == nil {
 		return
 	}
@@ -135,7 +136,7 @@ func (j *judgement) hits(list *ruleList, found func(hit)) {
 	}
 	switch s := j.subject.(type) {
 	case *scriptSubject:
-		s.match(j, list, report)
+		s.match(j, list, wanted, report)
 	case *argumentSubject:
 		s.match(j, list, report)
 	}
@@ -154,16 +155,20 @@ func (h hit) before(other hit) bool {
 	return h.rule.order < other.rule.order
 }
 
-// firstHit returns the strongest hit of a list; its outcome is No if there is none.
-func (j *judgement) firstHit(list *ruleList) hit {
+// firstHit returns the strongest of a list's hits that count; its outcome is No if there is none.
+func (j *judgement) firstHit(list *ruleList, counts func(hit) bool) hit {
 	var first hit
-	j.hits(list, func(h hit) {
-		if h.before(first) && (h.outcome == pattern.Yes || !j.spelledOut(h.part)) {
+	wanted := func(h hit) bool { return h.before(first) && counts(h) }
+	j.hits(list, wanted, func(h hit) {
+		if wanted(h) {
 			first = h
 		}
 	})
 	return first
 }
+
+// stands reports whether a hit is certain, or a doubt that nothing settles.
+func (j *judgement) stands(h hit) bool { return h.outcome == pattern.Yes || !j.spelledOut(h.part) }
 
 // covers finds every part that each rule of an allow list covers. It may leave
 // out what would not change a coverage that is known.

@@ -28,7 +28,7 @@ func (j *judgement) decide() Verdict {
 	if j.Settings.Unresolved == UnresolvedAsk {
 		onDoubt = Ask
 	}
-	denied, confirmed := j.firstHit(j.restrictions().deny), j.firstHit(j.restrictions().confirm)
+	denied, confirmed := j.firstHit(j.restrictions().deny, j.stands), j.firstHit(j.restrictions().confirm, j.stands)
 	var verdict Verdict
 	switch {
 	case hooks.Override != nil && guard.outcome == pattern.No:
@@ -89,12 +89,10 @@ func (j *judgement) allowOrAsk() Verdict {
 
 	var asked hit
 	if slices.Contains(covered, nil) {
-		j.hits(j.restrictions().ask, func(h hit) {
+		asked = j.firstHit(j.restrictions().ask, func(h hit) bool {
 			p := j.parts[h.part]
 			spared := covered[h.part] != nil || p.incidental && unruled < 0 || p.free && h.rule.generous == nil && allowedAt >= 0
-			if !spared && h.before(asked) {
-				asked = h
-			}
+			return !spared
 		})
 	}
 	switch {

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -162,6 +163,18 @@ func TestTheIndexAgreesWithAScan(t *testing.T) {
 			if got, want := asJSON(t, testEngine(t).Evaluate(indexed, call, testTime)), asJSON(t, testEngine(t).Evaluate(&scanned, call, testTime)); got != want {
 				t.Fatalf("%q\nindex: %s\nscan:  %s", script, got, want)
 			}
+		}
+	})
+}
+
+func TestTheIndexFindsEveryToolPattern(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		glob, name := rapid.StringMatching(`[abB/*]{1,6}`).Draw(t, "glob"), rapid.StringMatching(`[aAb/]{1,6}`).Draw(t, "name")
+		g := newGroup()
+		g.Policy.Deny = rules(glob)
+		want := regexp.MustCompile("(?i)^" + strings.ReplaceAll(glob, "*", ".*") + "$").MatchString(name)
+		if v := testEngine(t).Evaluate(g.view(t), Call{Tool: name}, testTime); (v.Decision == Deny) != want {
+			t.Fatalf("got %+v", v)
 		}
 	})
 }

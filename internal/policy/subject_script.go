@@ -82,7 +82,7 @@ func hidesAnything(c *shell.Command) bool {
 	return c.Certainty == shell.Certain && (c.ProgramUnknown() || c.Gap != nil && !c.Gap.Remote)
 }
 
-func (s *scriptSubject) match(j *judgement, list *ruleList, found func(hit)) {
+func (s *scriptSubject) match(j *judgement, list *ruleList, wanted func(hit) bool, found func(hit)) {
 	var room candidates
 	for i, c := range s.Commands {
 		if hidesAnything(c) {
@@ -91,6 +91,9 @@ func (s *scriptSubject) match(j *judgement, list *ruleList, found func(hit)) {
 			}
 		}
 		for _, r := range j.forCommand(&room, list, &s.probes[i]) {
+			if !wanted(hit{r, i, pattern.Yes}) {
+				continue
+			}
 			if outcome := r.generous.Match(c); outcome != pattern.No {
 				found(hit{r, i, outcome})
 			}
