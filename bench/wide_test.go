@@ -1,6 +1,7 @@
 package main
 
 import (
+	"database/sql"
 	"flag"
 	"fmt"
 	"io"
@@ -26,6 +27,8 @@ type session struct {
 	rig.PDP
 	b       *testing.B
 	program string
+	// disk returns the size of the database.
+	disk func() int64
 	workload.Generator
 }
 
@@ -37,16 +40,27 @@ func BenchmarkWide(b *testing.B) {
 	}
 	for _, store := range []string{"SQLite", "PostgreSQL"} {
 		b.Run(store, func(b *testing.B) {
-			databaseURL := ""
+			folder, databaseURL := b.TempDir(), ""
+			driver, source, sizeQuery := "sqlite", filepath.Join(folder, "pdp.db"), "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
 			if store == "PostgreSQL" {
 				databaseURL = pgtest.Any(b).NewDatabase(b)
+				driver, source, sizeQuery = "pgx", databaseURL, "SELECT pg_database_size(current_database())"
 			}
-			server, err := rig.StartPDP(b.Context(), program, b.TempDir(), databaseURL)
+			server, err := rig.StartPDP(b.Context(), program, folder, databaseURL)
 			if err != nil {
 				b.Fatal(err)
 			}
 			defer server.Stop()
-			s := session{server, b, program, workload.New(2)}
+			database, err := sql.Open(driver, source)
+			if err != nil {
+				b.Fatal(err)
+			}
+			defer database.Close()
+			s := session{PDP: server, b: b, program: program, Generator: workload.New(2)}
+			s.disk = func() (size int64) {
+				s.must(database.QueryRowContext(b.Context(), sizeQuery).Scan(&size))
+				return size
+			}
 			s.policies()
 			s.log()
 			s.calls()
@@ -124,6 +138,8 @@ func (s session) log() {
 	}
 	s.must(read(browser.PostForm(s.URL()+"/console/sign-in", url.Values{"token": {rig.AdminToken}}))) //nolint:bodyclose // read does.
 	requests, draft, recorded := s.Requests(s.Calls(20_000)), s.file(s.Policy(1000)), 0
+	empty := s.disk()
+	defer func() { s.b.Logf("%d bytes of database for each record", (s.disk()-empty)/int64(recorded)) }()
 	for _, size := range []int{20_000, 200_000} {
 		for recorded < size {
 			load, err := s.Drive(requests[recorded%len(requests):], 0, 100*time.Millisecond)

@@ -67,7 +67,7 @@ func TestLiteIsUsedWhereItIsThere(t *testing.T) {
 	if err == nil {
 		err = os.WriteFile(program, content, 0o700)
 	}
-	if output, failed := exec.Command("go", "build", "-o", lite, "../pdp-lite").CombinedOutput(); err != nil || failed != nil {
+	if output, failed := exec.Command("go", "build", "-gcflags=-dwarf=false", "-o", lite, "../pdp-lite").CombinedOutput(); err != nil || failed != nil {
 		t.Fatalf("%v, %v: %s", err, failed, output)
 	}
 	hook := exec.Command(lite, "hook", "gemini")
@@ -75,13 +75,13 @@ func TestLiteIsUsedWhereItIsThere(t *testing.T) {
 	if output, err := hook.Output(); err != nil || !strings.HasPrefix(string(output), `{"decision":"deny"`) {
 		t.Errorf("with no event: %v, %s", err, output)
 	}
-	for path, slow := range map[string]bool{program: runtime.GOOS == "windows", alone: true} {
-		traced := exec.Command(path, "hook", "gemini")
-		traced.Env = append([]string{"GODEBUG=inittrace=1"}, hook.Env...)
-		output, err := traced.CombinedOutput()
-		if err != nil || !strings.Contains(string(output), `{"decision":"deny"`) || strings.Contains(string(output), "init github.com/prometheus") != slow {
-			t.Errorf("%s should deny, and initialise the server's libraries (%t): %v, %s", path, slow, err, output)
-		}
+	if !handsOver(t, program) && runtime.GOOS != "windows" || handsOver(t, alone) {
+		t.Error("pdp should hand over before the server's libraries start, where pdp-lite is beside it")
+	}
+	doctor := exec.Command(program, "doctor")
+	doctor.Env = hook.Env
+	if output, _ := doctor.Output(); !strings.Contains(string(output), "is from another build") {
+		t.Errorf("programs built with different flags pass for one build: %s", output)
 	}
 	install := exec.Command(program, "install", "gemini", "--dry-run")
 	install.Env = hook.Env
@@ -91,4 +91,19 @@ func TestLiteIsUsedWhereItIsThere(t *testing.T) {
 	if libraries, err := exec.Command("go", "list", "-deps", "../pdp-lite").Output(); err != nil || strings.Contains(string(libraries), "pdp/internal/policy") {
 		t.Errorf("pdp-lite links the service (%v)", err)
 	}
+	// Only root can give a file away.
+	if os.Chown(lite, os.Getuid()+1, -1) == nil && handsOver(t, program) {
+		t.Error("pdp hands over to another user's program")
+	}
+}
+
+func handsOver(t *testing.T, program string) bool {
+	t.Helper()
+	hook := exec.Command(program, "hook", "gemini")
+	hook.Env = []string{"GODEBUG=inittrace=1", "HOME=" + t.TempDir()}
+	output, err := hook.CombinedOutput()
+	if err != nil || !strings.Contains(string(output), `{"decision":"deny"`) {
+		t.Errorf("with no event: %v, %s", err, output)
+	}
+	return !strings.Contains(string(output), "init github.com/prometheus")
 }

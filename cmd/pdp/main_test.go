@@ -21,7 +21,7 @@ func TestMain(m *testing.M) {
 }
 
 // TestREADME starts the service as the README says, runs its console blocks in
-// one shell, and compares the output. There, "…" stands for any text.
+// one shell, and compares the output. There, "…" stands for any text. Then it runs the pdp commands.
 func TestREADME(t *testing.T) {
 	if _, err := exec.LookPath("curl"); err != nil || runtime.GOOS == "windows" {
 		t.Skip("the walk-through needs curl and a POSIX shell")
@@ -47,6 +47,16 @@ func TestREADME(t *testing.T) {
 	}
 	if err != nil || !slices.EqualFunc(got, want, matches) {
 		t.Errorf("the walk-through printed (%v):\n%s\nthe README shows:\n%s", err, output, strings.Join(want, "\n"))
+	}
+
+	// Status 1 is a deny from pdp check, and a fault that pdp doctor finds shows as FAIL.
+	blocks := regexp.MustCompile("(?s)```sh\n.*?```").FindAllString(string(readme), -1)
+	commands := regexp.MustCompile(`(?m)^(?:pdp|export) .*`).FindAllString(strings.Join(blocks, "\n"), -1)
+	script = strings.Join(append(commands, ""), "\n[ $? -le 1 ] || exit 2\n")
+	shell = exec.Command("sh", "-c", strings.ReplaceAll(script, "127.0.0.1:8080", address))
+	shell.Dir, shell.Env = folder, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir()}
+	if output, err := shell.CombinedOutput(); err != nil || strings.Contains(string(output), "FAIL") || !strings.Contains(string(output), "installed in") {
+		t.Errorf("the README's pdp commands printed (%v):\n%s", err, output)
 	}
 }
 

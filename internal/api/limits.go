@@ -138,7 +138,26 @@ func (l *Limits) Console(pages http.Handler) http.Handler {
 		default:
 			received := r.WithContext(r.Context())
 			received.Body = io.NopCloser(&form)
-			pages.ServeHTTP(w, received)
+			pages.ServeHTTP(leavingWriter{w, &held}, received)
 		}
 	})
 }
+
+// A leavingWriter gives the place up once the page is ready, so that a client that is slow to read holds none.
+type leavingWriter struct {
+	http.ResponseWriter
+	claim *claim
+}
+
+func (w leavingWriter) Write(page []byte) (int, error) {
+	w.claim.leave()
+	return w.ResponseWriter.Write(page)
+}
+
+func (w leavingWriter) WriteHeader(status int) {
+	w.claim.leave()
+	w.ResponseWriter.WriteHeader(status)
+}
+
+// Unwrap is for http.ResponseController.
+func (w leavingWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -99,6 +100,9 @@ func (p Process) checkService(ctx context.Context) (checks []check) {
 
 func (p Process) checkHooks() (checks []check) {
 	setup := p.setup()
+	if strings.HasPrefix(filepath.Base(setup.Program), "pdp-lite") && !isThisBuild(setup.Program) {
+		checks = append(checks, check{warned, "hook", setup.Program + " is from another build than this pdp: install the two together"})
+	}
 	for _, r := range runtimes.All() {
 		target, found := install.For(r), len(checks)
 		userFile, _ := target.UserFile(p.Env.Home(), p.Env.Get) // With no home folder, there is no such file.

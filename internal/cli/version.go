@@ -2,10 +2,12 @@ package cli
 
 import (
 	"cmp"
+	"debug/buildinfo"
 	"fmt"
 	"io"
 	"runtime"
 	"runtime/debug"
+	"slices"
 
 	"github.com/spf13/cobra"
 )
@@ -38,6 +40,13 @@ func addVersion(root *cobra.Command, process Process) []string {
 		return append([]string{"version"}, process.Args[1:]...)
 	}
 	return process.Args
+}
+
+// isThisBuild reports whether a program was built from the same commit, and in the same way.
+func isThisBuild(program string) bool {
+	own, _ := debug.ReadBuildInfo()
+	other, err := buildinfo.ReadFile(program)
+	return own != nil && err == nil && own.Main.Version == other.Main.Version && slices.Equal(own.Settings, other.Settings)
 }
 
 func describeBuild(release string, info *debug.BuildInfo) buildReport {

@@ -27,7 +27,7 @@ const (
 	TimedOut  Outcome = "timeout"
 	// Overloaded means that no worker was free in time.
 	Overloaded Outcome = "overloaded"
-	// Cancelled means that the caller went away.
+	// Cancelled means that the caller went away, or the service is about to.
 	Cancelled Outcome = "cancelled"
 )
 

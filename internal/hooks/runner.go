@@ -96,8 +96,10 @@ func (r *Runner) run(ctx context.Context, s step, o *Occasion, c *hookContext) a
 	}
 	switch {
 	case err == nil:
-	case ctx.Err() != nil:
+	case errors.Is(context.Cause(ctx), context.Canceled):
 		run.reply = reply{outcome: Cancelled, reason: "the caller went away"}
+	case ctx.Err() != nil:
+		run.reply = reply{outcome: Cancelled, reason: context.Cause(ctx).Error()}
 	case errors.Is(err, errOverloaded):
 		run.reply = reply{outcome: Overloaded, reason: err.Error()}
 	case limited.Err() != nil:

@@ -3,6 +3,7 @@ package server_test
 import (
 	"context"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -118,4 +119,54 @@ func TestShutdownTurnsUnreadyFirst(t *testing.T) {
 	if reply := call(http.MethodPost, "/decide", callDeploy); reply.Code != http.StatusOK || reply.Header().Get("Connection") != "close" {
 		t.Errorf("a call during shutdown: %d %v", reply.Code, reply.Header())
 	}
+}
+
+// A stalledReader is a client that asks for a page and does not read it.
+type stalledReader struct {
+	*httptest.ResponseRecorder
+	meanwhile func()
+}
+
+func (r stalledReader) Write(page []byte) (int, error) {
+	r.meanwhile()
+	return len(page), nil
+}
+
+func TestASlowReaderDoesNotLockTheConsole(t *testing.T) {
+	s, other := pdptest.Start(t, oneOfEach), httptest.NewRecorder()
+	other.Code = 0
+	styles := func() *http.Request { return httptest.NewRequest(http.MethodGet, "/console/assets/console.css", nil) }
+	s.Handler.ServeHTTP(stalledReader{httptest.NewRecorder(), func() { s.Handler.ServeHTTP(other, styles()) }}, styles())
+	if other.Code != http.StatusOK {
+		t.Errorf("the next visitor got status %d", other.Code)
+	}
+}
+
+func TestShutdownDeniesAndRecordsACallWhoseHookStillRuns(t *testing.T) {
+	t.Parallel()
+	asked := make(chan struct{})
+	model := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body)
+		close(asked)
+		<-r.Context().Done()
+	}))
+	defer model.Close()
+	folder := t.TempDir()
+	configure := func(config *server.Config) {
+		config.DataDir, config.ShutdownTimeout, config.Model.BaseURL, config.Model.Model = folder, 5*time.Second, model.URL, "m"
+	}
+	s := pdptest.Start(t, configure)
+	s.Do("PUT /api/v2/extendedAgent/hooks/slow",
+		`{"properties": {"eventType": "PreToolUse", "hook": {"type": "prompt", "matcher": "*", "prompt": "Fine?", "failMode": "allow"}}}`).Want(200)
+	// A client that never sends its body must not make the stop a failure.
+	stalled, _ := beginCall(t, s)
+	defer stalled.Close()
+	var stopping sync.WaitGroup
+	stopping.Go(func() {
+		<-asked
+		s.Stop()
+	})
+	id := s.Do("POST /decide", callDeploy).Want(200, denied, "shutting down").Field("decision_id")
+	stopping.Wait()
+	pdptest.Start(t, configure).Do("GET /api/v2/audit?decisionId="+id, "").Want(200, id)
 }

@@ -41,6 +41,8 @@ const (
 	maxHeader     = 64 << 10
 )
 
+var errShuttingDown = errors.New("the service is shutting down, so try again")
+
 // A Server is the service, listening but not yet answering.
 type Server struct {
 	config    Config
@@ -218,6 +220,10 @@ func (s *Server) Run(ctx context.Context) (err error) {
 	defer stop()
 	s.startBackground(lasting, &background)
 
+	requests, interrupt := context.WithCancelCause(lasting)
+	defer interrupt(nil)
+	s.http.BaseContext = func(net.Listener) context.Context { return requests }
+
 	failed := make(chan error, 1)
 	background.Go(func() {
 		if s.config.TLSCert != "" {
@@ -240,8 +246,11 @@ func (s *Server) Run(ctx context.Context) (err error) {
 	close(s.closed)
 	draining, cancel := context.WithTimeout(lasting, s.config.ShutdownTimeout)
 	defer cancel()
-	if err := s.http.Shutdown(draining); err != nil {
-		return errors.Join(fmt.Errorf("requests were cut off at shutdown: %w", err), s.http.Close())
+	// The last tenth is for calls whose hooks still run, to be denied and recorded.
+	defer time.AfterFunc(s.config.ShutdownTimeout/10*9, func() { interrupt(errShuttingDown) }).Stop()
+	if s.http.Shutdown(draining) != nil {
+		s.config.Log.Warn("requests that were not done within --shutdown-timeout were cut off")
+		return s.http.Close()
 	}
 	return nil
 }

@@ -1,0 +1,42 @@
+package api
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"net/http"
+	"os"
+	"time"
+)
+
+var errTooLarge = &statusError{http.StatusRequestEntityTooLarge, "the body is larger than 8 MiB"}
+
+func readBody(body io.ReadCloser, length int64, into *bytes.Buffer) error {
+	if length > MaxBody {
+		return errTooLarge
+	}
+	_, err := into.ReadFrom(http.MaxBytesReader(nil, body, MaxBody))
+	if err == nil || errors.Is(err, errOverloaded) {
+		return err
+	}
+	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return errTooLarge
+	}
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		return &statusError{http.StatusRequestTimeout, "the body did not arrive in time"}
+	}
+	return &statusError{http.StatusBadRequest, "the body was cut short"}
+}
+
+// mayBeSending reports whether a refused client could still be writing its body.
+// net/http itself reads the rest of a small one.
+func mayBeSending(r *http.Request) bool { return r.ContentLength > 256<<10 || r.ContentLength < 0 }
+
+// drain sends the reply and reads on for a while. A client that writes all
+// before it reads would otherwise see a broken connection, not the refusal.
+func drain(w http.ResponseWriter, r *http.Request) {
+	const patience, most = 2 * time.Second, 8 * MaxBody
+	if control := http.NewResponseController(w); control.Flush() == nil && control.SetReadDeadline(time.Now().Add(patience)) == nil {
+		_, _ = io.CopyN(io.Discard, r.Body, most) // However it ends, the connection is closed.
+	}
+}
