@@ -154,10 +154,5 @@ func (w leavingWriter) Write(page []byte) (int, error) {
 	return w.ResponseWriter.Write(page)
 }
 
-func (w leavingWriter) WriteHeader(status int) {
-	w.claim.leave()
-	w.ResponseWriter.WriteHeader(status)
-}
-
 // Unwrap is for http.ResponseController.
 func (w leavingWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }

@@ -27,8 +27,7 @@ import (
 var files embed.FS
 
 const (
-	root    = "/console"
-	maxForm = 8 << 20
+	root = "/console"
 
 	securityPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; " +
 		"form-action 'self'; frame-ancestors 'none'; base-uri 'none'"
@@ -90,7 +89,7 @@ func secure(next http.Handler) http.Handler {
 		} {
 			w.Header().Set(name, value)
 		}
-		r.Body = http.MaxBytesReader(w, r.Body, maxForm)
+		r.Body = http.MaxBytesReader(w, r.Body, api.MaxBody)
 		next.ServeHTTP(w, r)
 	})
 }

@@ -50,7 +50,7 @@ func (c *console) tools(v *visit) (page, error) {
 	for _, list := range rules.Document.Lists() {
 		for _, rule := range list.Rules {
 			p, err := pattern.Parse(rule.Pattern)
-			if err != nil || p.Argument != "" || c.expired(rule) {
+			if err != nil || p.Argument != "" || rule.Expired(c.Now()) {
 				continue
 			}
 			for _, tool := range catalog.Named(p, list.Effect) {
@@ -150,13 +150,9 @@ func (c *console) withoutOwn(rules []policy.Rule, tool string) (gone, kept []pol
 		}
 	}
 	for _, rule := range rules {
-		if patterns[rule.Pattern] && !isOwn(rule, tool) && !c.expired(rule) {
+		if patterns[rule.Pattern] && !isOwn(rule, tool) && !rule.Expired(c.Now()) {
 			kept = append(kept, rule)
 		}
 	}
 	return gone, kept
-}
-
-func (c *console) expired(rule policy.Rule) bool {
-	return !rule.ExpiresAt.IsZero() && !rule.ExpiresAt.After(c.Now())
 }

@@ -121,16 +121,23 @@ func (h *Hook) compileMatcher(faults *fault.List) {
 		faults.Add("matcher", "is longer than %d bytes", maxMatcherBytes)
 		return
 	}
-	// Compiled alone first, so that "a)|(b" cannot step out of the anchors.
-	_, err := regexp2.Compile(h.Matcher)
-	if err == nil {
-		h.matcher, err = regexp2.Compile(`\A(?:` + h.Matcher + `)\z`)
-	}
-	if err != nil {
+	var err error
+	if h.matcher, err = CompileMatcher(h.Matcher, matchTimeout); err != nil {
 		faults.Add("matcher", "is not a regular expression such as Bash|Write or Run.*: %.200v", err)
-		return
 	}
-	h.matcher.MatchTimeout = matchTimeout
+}
+
+// CompileMatcher makes a regular expression match only a tool's whole name, and give up after a time.
+func CompileMatcher(matcher string, timeout time.Duration) (*regexp2.Regexp, error) {
+	// Compiled alone first, so that "a)|(b" cannot step out of the anchors.
+	if _, err := regexp2.Compile(matcher); err != nil {
+		return nil, err
+	}
+	whole, err := regexp2.Compile(`\A(?:` + matcher + `)\z`)
+	if err == nil {
+		whole.MatchTimeout = timeout
+	}
+	return whole, err
 }
 
 var errSlowMatcher = errors.New("its matcher took too long")

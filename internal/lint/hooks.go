@@ -5,8 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dlclark/regexp2/v2"
-
 	"pdp/internal/hooks"
 	"pdp/internal/lazy"
 )
@@ -76,11 +74,10 @@ func (l Linter) deadAlternatives(h *hooks.Hook) (dead []string) {
 
 // matchesAny gives a matcher that fails the benefit of the doubt.
 func matchesAny(matcher string, tools []string) bool {
-	compiled, err := regexp2.Compile(`\A(?:` + matcher + `)\z`)
+	compiled, err := hooks.CompileMatcher(matcher, 10*time.Millisecond)
 	if err != nil {
 		return true
 	}
-	compiled.MatchTimeout = 10 * time.Millisecond
 	return slices.ContainsFunc(tools, func(tool string) bool {
 		matched, err := compiled.MatchString(tool)
 		return matched || err != nil

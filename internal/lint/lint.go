@@ -101,7 +101,7 @@ func (p *pass) gather(written policy.Permissions) {
 		for i, w := range list.Rules {
 			parsed, _ := pattern.Parse(w.Pattern) // It has compiled.
 			r := &rule{Rule: w, effect: list.Effect, place: fmt.Sprintf("%s[%d]", list.Effect, i), pattern: parsed}
-			if !w.ExpiresAt.IsZero() && !w.ExpiresAt.After(p.Now) {
+			if w.Expired(p.Now) {
 				p.add(r, "expired", "expired at "+w.ExpiresAt.Format(time.RFC3339)+", so it has no effect", "remove it, or give it a later expiresAt")
 				continue
 			}

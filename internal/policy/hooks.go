@@ -53,6 +53,7 @@ func (e *Engine) Inspect(view *View, call Call) (Inspection, error) {
 	if err != nil {
 		return Inspection{}, err
 	}
+	defer e.release(j)
 	seen := Inspection{Input: j.input, Reads: !slices.ContainsFunc(j.parts, mayWrite)}
 	if len(seen.Input) == 0 {
 		seen.Input = jsontext.Value("{}")

@@ -58,6 +58,9 @@ type Rule struct {
 	Object bool `json:"-"`
 }
 
+// Expired reports whether the rule has ended.
+func (r *Rule) Expired(now time.Time) bool { return !r.ExpiresAt.IsZero() && !now.Before(r.ExpiresAt) }
+
 // ruleObject is a Rule without its JSON methods.
 type ruleObject Rule
 

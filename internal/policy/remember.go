@@ -14,6 +14,7 @@ func (e *Engine) Remember(view View, call Call, now time.Time) string {
 	if err != nil {
 		return ""
 	}
+	defer e.release(j)
 	script, ok := j.subject.(*scriptSubject)
 	if !ok || script.source == "" || strings.ContainsAny(j.tool.Name, "*(") {
 		return ""

@@ -188,7 +188,7 @@ func shellsOf(p *pattern.Pattern, effect Effect) shells {
 
 // appliesTo reports whether the rule is in force and names the tool.
 func (r *rule) appliesTo(tool *Tool, now time.Time) bool {
-	if !r.ExpiresAt.IsZero() && !now.Before(r.ExpiresAt) {
+	if r.Expired(now) {
 		return false
 	}
 	if tool.Kind == KindShell && (r.shells == allShells || r.shells == generalShells && tool.program == "") {

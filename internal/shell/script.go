@@ -163,10 +163,7 @@ func (c *Command) OnlyReads() bool { return c.NeedsNoRule() || c.Reads && c.Plai
 
 // String gives the canonical command, cut short if it is long.
 func (c *Command) String() string {
-	if c.Gap != nil {
-		return Shorten(c.Spelling)
-	}
-	if c.isSpelledPlainly() {
+	if c.Gap != nil || c.isSpelledPlainly() {
 		return Shorten(c.Spelling)
 	}
 	// Each word takes at least two bytes, so further ones would be cut off.

@@ -234,8 +234,7 @@ func (w *walker) guessOtherStarts(c *Command, args []Word) {
 		arg := c.Args[i]
 		afterDashes := i > 0 && args[i-1].Text == "--" && i < c.InnerAt
 		doubt = doubt || arg.Part == ValueOrOperand || arg.Part == Operand && arg.Spread != One && i < c.InnerAt
-		isWord := arg.MayBeOperand()
-		if (doubt || afterDashes) && isWord && i != c.InnerAt && arg.Known() {
+		if (doubt || afterDashes) && arg.MayBeOperand() && i != c.InnerAt && arg.Known() {
 			w.guess(Guessed, func() { w.innerCommand(c, args[i:]) })
 		}
 	}
