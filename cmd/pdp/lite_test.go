@@ -92,8 +92,16 @@ func TestLiteIsUsedWhereItIsThere(t *testing.T) {
 		t.Errorf("pdp-lite links the service (%v)", err)
 	}
 	// Only root can give a file away.
-	if os.Chown(lite, os.Getuid()+1, -1) == nil && handsOver(t, program) {
+	if os.Chown(lite, os.Getuid()+1, -1) != nil {
+		return
+	}
+	if handsOver(t, program) {
 		t.Error("pdp hands over to another user's program")
+	}
+	install = exec.Command(program, "install", "gemini", "--dry-run")
+	install.Env = hook.Env
+	if output, err := install.Output(); err != nil || !strings.Contains(string(output), "pdp hook gemini") {
+		t.Errorf("pdp installs another user's program: %v, %s", err, output)
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"pdp/internal/install"
+	"pdp/internal/owner"
 	"pdp/internal/runtimes"
 )
 
@@ -106,7 +107,7 @@ func (p Process) setup() install.Setup {
 			program = onPath
 		}
 	}
-	if lite, err := exec.LookPath(filepath.Join(filepath.Dir(program), "pdp-lite")); err == nil && filepath.IsAbs(lite) {
+	if lite, err := exec.LookPath(filepath.Join(filepath.Dir(program), "pdp-lite")); err == nil && filepath.IsAbs(lite) && owner.Same(program, lite) {
 		program = lite
 	}
 	return install.Setup{Program: program, Timeout: runtimes.DefaultTimeout, Windows: runtime.GOOS == "windows"}
