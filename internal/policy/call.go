@@ -21,7 +21,8 @@ type Call struct {
 	Mode  Mode
 	// RequiresApproval is the runtime's own Ask flag, or nil if it sent none.
 	RequiresApproval *bool
-	Cwd              string
+	// Cwd and Home are the working and the home folder; each is empty if the runtime did not say.
+	Cwd, Home string
 	// Hooks are the opinions of the hooks that have run on the call.
 	Hooks Opinions
 	// Explain asks for Verdict.Explanation. It never changes the decision.

@@ -30,6 +30,7 @@ type caseGroup struct {
 	Tool             string       `json:"tool"`
 	Mode             Mode         `json:"mode"`
 	Cwd              string       `json:"cwd"`
+	Home             string       `json:"home"`
 	RequiresApproval *bool        `json:"requiresApproval"`
 	// Want maps a decision, or a decision and its source such as "deny/unresolved", to calls.
 	Want map[string][]string `json:"want"`
@@ -134,7 +135,7 @@ func TestCases(t *testing.T) {
 					if strings.HasPrefix(text, `{"`) {
 						call.Input = []byte(text)
 					}
-					call.Tool, call.Mode, call.Cwd, call.RequiresApproval = g.Tool, g.Mode, g.Cwd, g.RequiresApproval
+					call.Tool, call.Mode, call.Cwd, call.Home, call.RequiresApproval = g.Tool, g.Mode, g.Cwd, g.Home, g.RequiresApproval
 					v := testEngine(t).Evaluate(view, call, testTime)
 					if got := v.Decision.String(); want != got && want != got+"/"+string(v.Source) || v.Source == SourceUnavailable {
 						t.Errorf("%q\n\twant %s, got %s/%s: %s", text, want, got, v.Source, v.Reason)
