@@ -1116,6 +1116,7 @@ components:
         run_mode: {$ref: "#/components/schemas/RunMode"}
         requires_approval: {type: boolean, nullable: true, description: The runtime's own Ask flag for this tool.}
         cwd: {type: string, maxLength: 4096, nullable: true, description: The folder that relative paths start from.}
+        home: {type: string, maxLength: 4096, nullable: true, description: "The absolute path that ~ and $HOME stand for."}
         tool_use_id: {type: string, maxLength: 512, nullable: true, description: The runtime's id for this call.}
         request_approval: {type: boolean, nullable: true, description: Have an ask come with an approval_id. Needs thread_id.}
         approval_id: {type: string, maxLength: 512, nullable: true, description: Use this approval for the call.}
@@ -1191,7 +1192,7 @@ components:
             properties: {type: object, properties: {arguments: {description: The tool's input.}}}
         context:
           type: object
-          description: Takes thread_id, run_mode, cwd, tool_use_id, requires_approval, request_approval and approval_id as /decide does.
+          description: Takes thread_id, run_mode, cwd, home, tool_use_id, requires_approval, request_approval and approval_id as /decide does.
           properties:
             accepts_updated_input: {type: boolean, description: "Without it, a call whose input the policy changes is false."}
     Evaluations:
@@ -1471,6 +1472,7 @@ components:
         input: {type: object}
         masked: {type: boolean, description: The input had secrets.}
         cwd: {type: string}
+        home: {type: string}
         runMode: {$ref: "#/components/schemas/RunMode"}
         requiresApproval: {type: boolean}
         traceId: {type: string}

@@ -47,6 +47,7 @@ type evaluationContext struct {
 	ThreadID         string `json:"thread_id,omitzero"`
 	RunMode          string `json:"run_mode,omitzero"`
 	Cwd              string `json:"cwd,omitzero"`
+	Home             string `json:"home,omitzero"`
 	ToolUseID        string `json:"tool_use_id,omitzero"`
 	RequiresApproval *bool  `json:"requires_approval,omitzero"`
 	RequestApproval  bool   `json:"request_approval,omitzero"`
@@ -204,7 +205,8 @@ func (e evaluation) request() (*decide.Request, error) {
 	c := cmp.Or(e.Context, new(evaluationContext))
 	request := &decide.Request{
 		ToolName: e.Resource.ID, ToolInput: e.Resource.Properties.Arguments, AgentName: e.Subject.ID, ThreadID: c.ThreadID, RunMode: c.RunMode,
-		Cwd: c.Cwd, ToolUseID: c.ToolUseID, RequiresApproval: c.RequiresApproval, RequestApproval: c.RequestApproval, ApprovalID: c.ApprovalID,
+		Cwd: c.Cwd, Home: c.Home, ToolUseID: c.ToolUseID,
+		RequiresApproval: c.RequiresApproval, RequestApproval: c.RequestApproval, ApprovalID: c.ApprovalID,
 	}
 	var err error
 	if request.Raw, err = json.Marshal(c); err != nil {

@@ -67,6 +67,8 @@ type Outcome struct {
 // A Binding is everything that must be the same when an approval is used.
 type Binding struct {
 	Caller, Agent, Thread, Tool, Cwd string
+	// Home is left out of the hash if empty, so that stored hashes without it still match.
+	Home string `json:",omitzero"`
 	// Input is as it will run, secrets included.
 	Input jsontext.Value
 }

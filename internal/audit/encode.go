@@ -25,6 +25,7 @@ func (r *Record) AppendJSON(data []byte) ([]byte, error) {
 	o.Text("toolUseId", r.ToolUseID)
 	o.Raw("input", r.Input)
 	o.Text("cwd", r.Cwd)
+	o.Text("home", r.Home)
 	o.Text("runMode", r.RunMode)
 	jsonout.Rare(&o, "requiresApproval", r.RequiresApproval, r.RequiresApproval != nil)
 	o.Text("hookEvent", string(r.HookEvent))

@@ -79,6 +79,7 @@ type Call struct {
 	ToolUseID        string         `json:"toolUseId,omitzero"`
 	Input            jsontext.Value `json:"input,omitzero"`
 	Cwd              string         `json:"cwd,omitzero"`
+	Home             string         `json:"home,omitzero"`
 	RunMode          string         `json:"runMode,omitzero"`
 	RequiresApproval *bool          `json:"requiresApproval,omitzero"`
 }

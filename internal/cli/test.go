@@ -27,7 +27,7 @@ type testFailure struct {
 }
 
 func testCommand(process Process) *cobra.Command {
-	var policyPath string
+	var policyPath, home string
 	command := &cobra.Command{
 		Use:   "test FILE",
 		Short: "Check a policy against its own examples",
@@ -47,6 +47,7 @@ An example is a shell command, or has input and any of tool, mode, agent and cwd
 		Args:    cobra.ExactArgs(1),
 	}
 	command.Flags().StringVar(&policyPath, "policy", "", "policy `file` or folder, if FILE has only the tests")
+	command.Flags().StringVar(&home, "home", "", "the examples' home `folder`; unknown by default, on every machine")
 	out := process.output(command)
 
 	command.RunE = func(_ *cobra.Command, args []string) error {
@@ -60,7 +61,7 @@ An example is a shell command, or has input and any of tool, mode, agent and cwd
 				file = d.File
 			}
 		}
-		results, err := o.test(file)
+		results, err := o.test(file, home)
 		if err != nil {
 			return err
 		}
@@ -75,7 +76,7 @@ An example is a shell command, or has input and any of tool, mode, agent and cwd
 	return command
 }
 
-func (o offline) test(file string) (results testResults, _ error) {
+func (o offline) test(file, home string) (results testResults, _ error) {
 	body, err := os.ReadFile(file)
 	if err != nil {
 		return results, err
@@ -88,7 +89,7 @@ func (o offline) test(file string) (results testResults, _ error) {
 		return results, fmt.Errorf(`%s has no "tests": pdp test --help shows how to write them`, file)
 	}
 	for _, e := range examples {
-		verdict, err := replay.Try(o.Engine, o.Static, e, o.Now)
+		verdict, err := replay.Try(o.Engine, o.Static, e, home, o.Now)
 		switch {
 		case err != nil:
 			return results, fmt.Errorf("%s: %s: %w", file, e.Place, err)

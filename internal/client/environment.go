@@ -30,6 +30,14 @@ func (e Environment) Home() string {
 	return e.Get("HOME")
 }
 
+// CallHome is the home folder to send with a call. It is empty where the service could not use it.
+func (e Environment) CallHome() string {
+	if home := e.Home(); wire.IsAbsolute(home) {
+		return home
+	}
+	return ""
+}
+
 // folder is pdp's folder of one XDG kind. It is empty for a user with no home.
 func (e Environment) folder(variable, belowHome string) string {
 	if base := e.Get(variable); filepath.IsAbs(base) {

@@ -46,7 +46,7 @@ func commandsOf(verdict policy.Verdict) (commands []command) {
 func (c *console) explain(v *visit, call audit.Call) decide.Response {
 	response, _ := c.Pipeline.Decide(v.Context(), v.caller, &decide.Request{ // A call that cannot be judged is shown without its commands.
 		ToolName: call.ToolName, ToolInput: call.Input, AgentName: call.AgentName, ThreadID: call.ThreadID,
-		RunMode: call.RunMode, RequiresApproval: call.RequiresApproval, Cwd: call.Cwd,
+		RunMode: call.RunMode, RequiresApproval: call.RequiresApproval, Cwd: call.Cwd, Home: call.Home,
 	}, decide.Options{DryRun: true, Explain: true})
 	return response
 }

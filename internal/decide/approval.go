@@ -23,7 +23,10 @@ func (p *Pipeline) settle(ctx context.Context, q *question, view *policy.View, r
 	}
 	// A caller that goes away must not leave it unknown whether an approval was used.
 	ctx = context.WithoutCancel(ctx)
-	binding := approval.Binding{Caller: q.caller, Agent: q.agent, Thread: q.thread, Tool: q.call.Tool, Cwd: q.call.Cwd, Input: q.call.Input}
+	binding := approval.Binding{
+		Caller: q.caller, Agent: q.agent, Thread: q.thread,
+		Tool: q.call.Tool, Cwd: q.call.Cwd, Home: q.call.Home, Input: q.call.Input,
+	}
 	if response.UpdatedInput != nil {
 		binding.Input = response.UpdatedInput
 	}

@@ -34,7 +34,7 @@ func (p *Pipeline) record(q *question, response *Response, now time.Time) {
 			az := audit.New(audit.AgentAzCliExecution, now, q.caller, q.trace)
 			az.DecisionID, az.Call, az.Command, az.Succeeded, az.Revision = main.ID, main.Call, command, main.Succeeded, main.Revision
 			// Only the script's own record has the input.
-			az.Input, az.Cwd = nil, ""
+			az.Input, az.Cwd, az.Home = nil, "", ""
 			records = append(records, &az)
 		}
 	}
@@ -53,7 +53,7 @@ func (q *question) record(event audit.Event, now time.Time, response *Response) 
 	r := audit.New(event, now, q.caller, q.trace)
 	r.Call = audit.Call{
 		AgentName: q.agent, ThreadID: q.thread, ToolName: q.call.Tool, ToolUseID: q.request.ToolUseID, Input: q.call.Input,
-		Cwd: q.call.Cwd, RunMode: q.call.Mode.String(), RequiresApproval: q.call.RequiresApproval,
+		Cwd: q.call.Cwd, Home: q.call.Home, RunMode: q.call.Mode.String(), RequiresApproval: q.call.RequiresApproval,
 	}
 	if event == audit.HookDecision {
 		r.HookEvent = q.event

@@ -11,6 +11,7 @@ import (
 	"pdp/internal/fault"
 	"pdp/internal/hooks"
 	"pdp/internal/policy"
+	"pdp/internal/wire"
 )
 
 // A Request is what a runtime sends. Empty fields take their defaults.
@@ -23,6 +24,7 @@ type Request struct {
 	RunMode          string         `json:"run_mode"`
 	RequiresApproval *bool          `json:"requires_approval"`
 	Cwd              string         `json:"cwd"`
+	Home             string         `json:"home"`
 	ToolUseID        string         `json:"tool_use_id"`
 	RequestApproval  bool           `json:"request_approval"`
 	ApprovalID       string         `json:"approval_id"`
@@ -84,6 +86,11 @@ func (r *Request) Faults() (faults fault.List) {
 	if len(r.Cwd) > policy.MaxCwd {
 		faults.Add("cwd", "is %d bytes long, and the limit is %d", len(r.Cwd), policy.MaxCwd)
 	}
+	if len(r.Home) > policy.MaxCwd {
+		faults.Add("home", "is %d bytes long, and the limit is %d", len(r.Home), policy.MaxCwd)
+	} else if r.Home != "" && !wire.IsAbsolute(r.Home) {
+		faults.Add("home", "must be an absolute path, such as /home/dev")
+	}
 	if kind := r.ToolInput.Kind(); len(r.ToolInput) > 0 && kind != '{' && kind != 'n' {
 		faults.Add("tool_input", `must be an object, such as {"command": "ls"}`)
 	}
@@ -99,7 +106,7 @@ func (r *Request) question(caller auth.Caller) (q question, err error) {
 	}
 	q = question{
 		request: r, caller: caller.String(), event: r.event(), thread: r.ThreadID,
-		call: policy.Call{Tool: r.ToolName, RequiresApproval: r.RequiresApproval, Cwd: r.Cwd},
+		call: policy.Call{Tool: r.ToolName, RequiresApproval: r.RequiresApproval, Cwd: r.Cwd, Home: r.Home},
 	}
 	if r.ToolInput.Kind() == '{' {
 		q.call.Input = r.ToolInput

@@ -120,7 +120,10 @@ func recorded(engine *policy.Engine, documents *snapshot.Static, record *audit.R
 		// The thread's allows are gone, but the one that decided is on record.
 		view.Thread, _ = engine.Compile(policy.ScopeThread, policy.Permissions{Allow: []policy.Rule{{Pattern: rule.Pattern}}})
 	}
-	return policy.Call{Tool: record.ToolName, Input: record.Input, Mode: mode, RequiresApproval: record.RequiresApproval, Cwd: record.Cwd}, view, why
+	return policy.Call{
+		Tool: record.ToolName, Input: record.Input, Mode: mode, RequiresApproval: record.RequiresApproval,
+		Cwd: record.Cwd, Home: record.Home,
+	}, view, why
 }
 
 func grounds(source policy.Source, rule *policy.Match) string {

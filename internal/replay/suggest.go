@@ -60,7 +60,8 @@ func (s *Suggester) Add(record *audit.Record) {
 		if record.Decision == "approve" {
 			s.count(record)
 		} else if len(s.rejected) < maxTracked {
-			s.rejected = append(s.rejected, policy.Call{Tool: record.ToolName, Input: record.Input, Cwd: record.Cwd})
+			call := policy.Call{Tool: record.ToolName, Input: record.Input, Cwd: record.Cwd, Home: record.Home}
+			s.rejected = append(s.rejected, call)
 		}
 	default:
 	}

@@ -8,6 +8,7 @@ import (
 	"pdp/internal/hooks"
 	"pdp/internal/policy"
 	"pdp/internal/snapshot"
+	"pdp/internal/wire"
 )
 
 // A Trial is the explained verdict on an example.
@@ -17,14 +18,17 @@ type Trial struct {
 	SkippedHooks []string
 }
 
-// Try judges an example by documents that need not be stored anywhere.
-func Try(engine *policy.Engine, documents *snapshot.Static, e document.Example, now time.Time) (Trial, error) {
+// Try judges an example by documents that need not be stored anywhere. The home folder may be empty.
+func Try(engine *policy.Engine, documents *snapshot.Static, e document.Example, home string, now time.Time) (Trial, error) {
+	if home != "" && !wire.IsAbsolute(home) {
+		return Trial{}, fault.List{{Place: "home", Message: "must be an absolute path, such as /home/dev"}}
+	}
 	view := documents.View(e.Agent, e.Thread)
 	tool, _ := view.Catalog.Lookup(e.Tool)
 	input, err := tool.InputFor(e.Input)
 	if err != nil {
 		return Trial{}, fault.List{{Message: err.Error()}}
 	}
-	call := policy.Call{Tool: e.Tool, Input: input, Mode: e.Mode, Cwd: e.Cwd, Explain: true}
+	call := policy.Call{Tool: e.Tool, Input: input, Mode: e.Mode, Cwd: e.Cwd, Home: home, Explain: true}
 	return Trial{engine.Evaluate(&view.View, call, now), view.Hooks.Plan(hooks.PreToolUse, e.Tool).Names()}, nil
 }

@@ -58,6 +58,7 @@ type event struct {
 	Agent           string         `json:"agent_name,omitzero"`
 	RunMode         string         `json:"run_mode,omitzero"`
 	Cwd             string         `json:"cwd,omitzero"`
+	Home            string         `json:"home,omitzero"`
 	Result          jsontext.Value `json:"tool_result,omitzero"`
 	Succeeded       *bool          `json:"tool_succeeded,omitzero"`
 	FinalOutput     string         `json:"final_output,omitzero"`

@@ -80,7 +80,7 @@ func (h Hook) answer(ctx context.Context, in io.Reader, e *event) (_ answer, err
 	if err != nil {
 		return answer{}, err
 	}
-	e.Agent, e.RunMode = config.Agent, config.RunMode
+	e.Agent, e.RunMode, e.Home = config.Agent, config.RunMode, h.Env.CallHome()
 	x := exchange{service, e}
 	switch e.Stage {
 	case Before:

@@ -43,3 +43,11 @@ func UTF8(body []byte) ([]byte, error) {
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), body)
 	return decoded, err
 }
+
+// IsAbsolute reports whether a path starts at a root on any system, since the caller's need not be the service's.
+func IsAbsolute(path string) bool {
+	if len(path) > 2 && path[1] == ':' {
+		path = path[2:]
+	}
+	return path != "" && (path[0] == '/' || path[0] == '\\')
+}
