@@ -1327,7 +1327,7 @@ components:
         enabled: {type: boolean}
         readOnly: {type: boolean}
         requiresApproval: {type: boolean}
-        kind: {type: string, enum: [shell, text, path, url, none]}
+        kind: {type: string, enum: [shell, text, sql, path, url, none]}
         argument: {type: string, description: The input field that patterns match.}
         lockedParameters: {type: object, nullable: true, description: Values forced into the input. Empty or null removes them.}
         nature: {type: string, enum: [reads, writes, either], description: Follows from readOnly.}
