@@ -35,6 +35,7 @@ type shape struct {
 	redirections []redirectionGlob
 	// under holds the readings of each wrapper that must run the command.
 	under [][]*shape
+	paths rootedPaths
 	// needsPath is set by a program such as ./deploy, which a bare name is not.
 	needsPath bool
 	// namesOperand is set if an operand is more than a wildcard.
@@ -101,7 +102,9 @@ func (s *shape) key() Key {
 		needs.require(slices.Concat(f.values...)...)
 	}
 	for _, r := range s.redirections {
-		needs.require(r.target...)
+		if !s.paths.any {
+			needs.require(r.target...)
+		}
 	}
 	if s.program == "" {
 		return always("", needs)

@@ -87,12 +87,9 @@ func (s *shape) match(c *shell.Command) Outcome {
 	case c.Certainty == shell.Suspected && (!named || !s.namesOperand):
 		return No
 	}
-	outcome := Yes
-	for i := 0; i < len(s.flags) && outcome != No; i++ {
-		outcome = min(outcome, s.flags[i].match(c))
-	}
+	outcome, spent := s.matchFlags(c)
 	if outcome != No && s.words != nil {
-		outcome = min(outcome, s.matchWords(c))
+		outcome = min(outcome, s.matchWords(c, spent))
 	}
 	if outcome != No {
 		outcome = min(outcome, s.matchSurroundings(c))
@@ -120,6 +117,9 @@ func (s *shape) matchSurroundings(c *shell.Command) Outcome {
 		for _, r := range c.Redirections {
 			if (r.Direction == shell.Read) == (want.direction == shell.Read) && (r.Writes() || r.Direction == shell.Read || len(want.target) == 1) {
 				best = max(best, matchWord(want.target, r.Target), yesIf(want.target.match(fold(path.Clean(r.Target.Shown())))))
+				for _, name := range s.paths.spellings(c, r.Target) {
+					best = max(best, yesIf(want.target.match(fold(name))))
+				}
 			}
 		}
 		outcome = min(outcome, best)
@@ -153,39 +153,4 @@ func matchWord(g textGlob, word shell.Word) Outcome {
 		return Possible
 	}
 	return No
-}
-
-func (f *flagCondition) match(c *shell.Command) Outcome {
-	best := No
-	for i := 0; i < len(c.Flags) && best != Yes; i++ {
-		use := &c.Flags[i]
-		if !f.isSpelledBy(use) {
-			if strings.Contains(use.Name, star) && newGlob(use.Name).match(f.name) {
-				best = Possible
-			}
-			continue
-		}
-		outcome := Yes
-		for _, want := range f.values {
-			some := No
-			for _, value := range use.Values {
-				some = max(some, matchWord(want, value))
-			}
-			outcome = min(outcome, some)
-		}
-		best = max(best, outcome)
-	}
-	return best
-}
-
-func (f *flagCondition) isSpelledBy(use *shell.FlagUse) bool {
-	// A longer word after one dash is more likely a name, like -delete, than a cluster.
-	const longestCluster = len("-rfv")
-	switch {
-	case use.Is(f.name), len(f.spelled) > longestCluster && strings.EqualFold(f.spelled, use.Spelled):
-		return true
-	case f.nameGlob == nil:
-		return false
-	}
-	return slices.ContainsFunc(use.Names(), func(name string) bool { return f.nameGlob.match(strings.ToLower(name)) })
 }

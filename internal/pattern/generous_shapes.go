@@ -140,7 +140,11 @@ func (s *shape) setWords(words []string, inv *shell.Invocation, inWords, floats 
 			operands = append(operands, anyWords)
 		default:
 			s.namesOperand = true
-			operands = append(operands, operandPieces(inv, cmp.Or(inv.Args[i-1].AliasOf, words[i]), loose[i])...)
+			word := cmp.Or(inv.Args[i-1].AliasOf, words[i])
+			if !inv.IsCLI() {
+				word = s.paths.add(fold(word))
+			}
+			operands = append(operands, operandPieces(inv, word, loose[i])...)
 		}
 	}
 	// A star at the very end crosses spaces, also where it ends a flag or its value.
@@ -156,6 +160,10 @@ func (s *shape) setWords(words []string, inv *shell.Invocation, inWords, floats 
 		s.wordText.require(program.text)
 	}
 	for _, p := range operands {
+		if s.paths.any {
+			// The command may spell a path with none of its letters.
+			break
+		}
 		if s.wordText.require(p.text); !p.loose {
 			s.operandText.require(p.text)
 		}
@@ -199,7 +207,8 @@ func conditionsOf(c clause) *shape {
 		s.assignments = append(s.assignments, assignmentGlob{newGlob(fold(a.name)), newGlob(fold(a.value))})
 	}
 	for _, r := range c.redirections {
-		s.redirections = append(s.redirections, redirectionGlob{r.direction, newGlob(fold(cleanTarget(r.target)))})
+		target := s.paths.add(fold(cleanTarget(r.target)))
+		s.redirections = append(s.redirections, redirectionGlob{r.direction, newGlob(target)})
 	}
 	return s
 }

@@ -20,17 +20,18 @@ type generousRun struct {
 	inside bitset
 }
 
-func (s *shape) matchWords(c *shell.Command) Outcome {
-	if s.accepts(c, false) {
+// matchWords leaves out the argument that has been spent as a flag, if any.
+func (s *shape) matchWords(c *shell.Command, spent int) Outcome {
+	if s.accepts(c, spent, false) {
 		return Yes
 	}
-	if s.program != "" && !c.AllKnown() && (s.action == "" || !c.ActsOtherwise(s.action)) && s.accepts(c, true) {
+	if s.program != "" && !c.AllKnown() && (s.action == "" || !c.ActsOtherwise(s.action)) && s.accepts(c, spent, true) {
 		return Possible
 	}
 	return No
 }
 
-func (s *shape) accepts(c *shell.Command, guessing bool) bool {
+func (s *shape) accepts(c *shell.Command, spent int, guessing bool) bool {
 	var scratch [scratchSize]uint64
 	r := generousRun{run: s.words.start(&scratch), shape: s, c: c, guessing: guessing, inside: s.words.all}
 	if c.IsCLI() || c.TakesData() && s.program == "" {
@@ -52,9 +53,11 @@ func (s *shape) accepts(c *shell.Command, guessing bool) bool {
 		for flag < len(c.Flags)-1 && c.Flags[flag+1].At <= i {
 			flag++
 		}
-		if arg := c.Args[i]; arg.Part == shell.Flag || arg.Part == shell.Value {
+		switch arg := c.Args[i]; {
+		case i == spent:
+		case arg.Part == shell.Flag || arg.Part == shell.Value:
 			r.flagOrValue(arg, &c.Flags[flag])
-		} else {
+		default:
 			r.operand(arg)
 		}
 	}
@@ -75,11 +78,17 @@ func (r *generousRun) flagOrValue(arg shell.Arg, use *shell.FlagUse) {
 	if r.guessing && !arg.Known() && use.CarriesContent() {
 		r.guess(arg.Word, permitted)
 	}
+	if r.guessing && arg.Splits() && arg.AsFlag.Has(shell.Computed) {
+		// In kubectl -n $(cat a), the file may hold a verb after the namespace.
+		r.guess(shell.Word{Text: star, Spread: shell.Any}, r.all)
+	}
 }
 
 func (r *generousRun) operand(arg shell.Arg) {
 	shown := arg.Shown()
-	mayVanish := r.guessing && arg.Spread == shell.Any && strings.Trim(arg.Text, star) == ""
+	// An unknown word may expand to nothing, or to a flag.
+	mayVanish := r.guessing && strings.Trim(arg.Text, star) == "" &&
+		(arg.Spread == shell.Any || arg.AsFlag.Has(shell.Computed|shell.Environment))
 	r.next(arg.Part == shell.ValueOrOperand || mayVanish || r.shape.namesOperand && r.c.ActsOnEachOperand())
 	r.read(shown, r.all, r.inside)
 	if arg.AliasOf != "" {
@@ -90,9 +99,15 @@ func (r *generousRun) operand(arg shell.Arg) {
 			r.read(cleaned, r.all, r.inside)
 		}
 	}
+	for _, name := range r.shape.paths.spellings(r.c, arg.Word) {
+		r.read(name, r.all, r.inside)
+	}
 	guessing := r.guessing && !arg.Known()
 	if guessing {
 		r.guess(arg.Word, r.all)
+		if cleaned := path.Clean(arg.Text); cleaned != arg.Text && !r.c.IsCLI() {
+			r.guess(shell.Word{Text: cleaned, Spread: arg.Spread}, r.all)
+		}
 		shown = arg.Text
 	}
 	nounForms(&r.c.Invocation, shown, func(noun, name string) {
@@ -120,6 +135,9 @@ func (r *generousRun) streams() {
 		}
 		r.next(true)
 		r.read(redirection.Target.Shown(), permitted, r.loose)
+		for _, name := range r.shape.paths.spellings(r.c, redirection.Target) {
+			r.read(name, permitted, r.loose)
+		}
 	}
 	// A shell's input has been analysed as a script, and data stays data.
 	if len(r.c.Input) == 0 || r.c.TakesData() || r.c.Free || r.c.Role() != "" || r.settled(r.state) {

@@ -20,7 +20,7 @@ type scriptSubject struct {
 
 func (j *judgement) scriptOf(programs *shell.Table, argv []string) *scriptSubject {
 	s := &j.script
-	s.Script, s.tool = programs.AnalyzeArgv(j.room, argv), j.tool
+	s.Script, s.tool = programs.AnalyzeArgv(j.room, argv, shell.Place{Cwd: j.call.Cwd, Home: j.call.Home}), j.tool
 	if len(argv) == 1 {
 		s.source = strings.Trim(argv[0], " \t\n")
 	}

@@ -10,10 +10,10 @@ import (
 )
 
 // Analyze finds the commands of a script. What it cannot see becomes a Gap.
-func (t *Table) Analyze(source string) *Script { return t.analyze(new(Room), source) }
+func (t *Table) Analyze(source string) *Script { return t.analyze(new(Room), source, Place{}) }
 
-func (t *Table) analyze(room *Room, source string) *Script {
-	w := t.newWalker(room, source)
+func (t *Table) analyze(room *Room, source string, place Place) *Script {
+	w := t.newWalker(room, source, place)
 	switch {
 	case len(source) > MaxScriptBytes:
 		w.stop("it is larger than 1 MiB")
@@ -28,17 +28,17 @@ func (t *Table) analyze(room *Room, source string) *Script {
 
 // AnalyzeArgv finds the commands of an argument list that is run with no shell.
 // The room must be clear, and holds the script.
-func (t *Table) AnalyzeArgv(room *Room, argv []string) *Script {
+func (t *Table) AnalyzeArgv(room *Room, argv []string, place Place) *Script {
 	source := strings.Join(argv, " ")
 	// Runtimes hand a lone string to a shell, and the other two are refused there.
 	if len(argv) < 2 || len(source) > MaxScriptBytes || strings.Contains(source, hole) {
-		return t.analyze(room, source)
+		return t.analyze(room, source, place)
 	}
 	words := make([]Word, len(argv))
 	for i, text := range argv {
 		words[i] = Literal(text)
 	}
-	w := t.newWalker(room, source)
+	w := t.newWalker(room, source, place)
 	w.run(words)
 	return w.result()
 }
@@ -49,14 +49,19 @@ type walker struct {
 	table    *Table
 	room     *Room
 	original string
+	place    Place
 	commands []*Command
 	vars     variables
 	// functions lists the definitions met, so that those never called are judged too.
 	functions []*function
 	aliases   map[string]Word
 	// outputs holds what is known of the output of each substitution walked.
-	outputs map[*syntax.CmdSubst]output
-	latest  latest
+	outputs map[syntax.WordPart]output
+	// printedSoFar collects the output of the substitution or the pipeline stage being walked, if any.
+	printedSoFar *Source
+	// inputCut is set once a command may have taken part of a line from input that others read too.
+	inputCut bool
+	latest   latest
 	// stdinReplaced is set once exec has redirected the shell's own input.
 	stdinReplaced bool
 	pipelines     int
@@ -98,8 +103,9 @@ func costOf(words []Word) (cost int) {
 	return cost
 }
 
-func (t *Table) newWalker(room *Room, source string) *walker {
+func (t *Table) newWalker(room *Room, source string, place Place) *walker {
 	w := &room.walker
+	w.place = place
 	w.table, w.room, w.original, w.budget = t, room, source, 8<<20+32*len(source)
 	w.commands, w.vars.names, w.vars.budget = room.pointers.take(4), &t.variables, &w.budget
 	return w
@@ -174,13 +180,13 @@ func (w *walker) emit(c *Command) bool {
 	}
 	c.Wrapper, c.Stage, c.Certainty = w.wrapper, w.stage, w.certainty
 	c.Assignments = append(slices.Clip(w.assignments), c.Assignments...)
-	c.Redirections = w.redirections
+	c.Redirections, c.folders = w.redirections, w.folders()
 	w.add(c)
 	return true
 }
 
 func (w *walker) add(c *Command) {
-	c.Index = len(w.commands)
+	c.Index, c.Place = len(w.commands), &w.place
 	c.start, c.end = c.Index, c.Index+1
 	w.commands = append(w.commands, c)
 }

@@ -13,7 +13,9 @@ type argSorter struct {
 	// operands counts the certain operands: all of them, and those after the subcommand.
 	operands, own int
 	flagsEnded    bool
-	verbSeen      bool
+	// endUnsure is set where the flags may go on although they seem to have ended.
+	endUnsure bool
+	verbSeen  bool
 	// valuesOnly is set once a flag follows the verb of a program like az.
 	valuesOnly bool
 }
@@ -49,12 +51,14 @@ func (s *argSorter) sort() {
 // add takes the next word as the given part.
 func (s *argSorter) add(part Part) Word {
 	word := s.words[len(s.Args)]
+	arg := Arg{Word: word, Part: part, AsFlag: s.asFlag(word, part)}
 	if part == Value {
 		s.valueMaySpread = s.valueMaySpread || word.computed && word.Spread != One
-		word = word.single()
+		arg.Spread, arg.split = One, word.Splits()
 	}
-	s.Args = append(s.Args, Arg{Word: word, Part: part})
-	return word
+	s.Args = append(s.Args, arg)
+	s.noteHiddenFlags(&arg)
+	return arg.Word
 }
 
 func (s *argSorter) isShell() bool { return s.runs() != nil && s.runs().As == asShell }
@@ -126,6 +130,8 @@ func (s *argSorter) flag(word Word) {
 	switch {
 	case word.Text == "--" || word.Text == "-":
 		s.flagsEnded = word.Text == "--" && !wordFlags || s.isShell()
+		// A flag that the table does not list may take the dashes as its value.
+		s.endUnsure = s.flagsEnded && first > 0 && s.runs() == nil && s.mayTakeValue(&s.Flags[first-1], at)
 		s.Flags = append(s.Flags, FlagUse{Name: word.Text, listed: s.listedOrPlain(word.Text)})
 	case strings.HasPrefix(name, "--"), wordFlags, len(name) > 2 && s.entry.flag(name) != nil:
 		s.longFlag(word, name, attached)
@@ -138,6 +144,12 @@ func (s *argSorter) flag(word Word) {
 	for i := first; i < len(s.Flags); i++ {
 		s.Flags[i].Spelled, s.Flags[i].At, s.Flags[i].End = name, at, len(s.Args)
 	}
+	s.noteUnknownNames(word, s.Flags[first:])
+}
+
+// mayTakeValue reports whether an unlisted flag stands right before an argument, with no value of its own.
+func (s *argSorter) mayTakeValue(use *FlagUse, at int) bool {
+	return use.listed == nil && use.At == at-1 && !strings.Contains(s.words[use.At].Text, "=")
 }
 
 // listedOrPlain serves flags such as "--" and "-20", which are known to take no value.
@@ -225,6 +237,8 @@ func (s *argSorter) takeValues() {
 	case use.listed.is(execs):
 		for more() && !endsExec(use.Values) {
 			take()
+			// A computed word may be the ";" that ends the command.
+			s.endUnsure = s.endUnsure || use.Values[len(use.Values)-1].start().Has(Computed)
 		}
 	case use.listed.is(takesValues):
 		for s.nextIsWord() {

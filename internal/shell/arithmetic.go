@@ -64,7 +64,7 @@ func (w *walker) assignNumber(name string) {
 		w.assignTo(computedWord("$((…))", One))
 		return
 	}
-	w.vars.maybe(func() { w.assignInPassing(name, scalar(unknownWord("$"+name, One))) })
+	w.vars.maybe(func() { w.assignInPassing(name, scalar(unknownWord("$"+name, One).comingFrom(Arithmetic))) })
 }
 
 // evaluate follows a word that bash evaluates as arithmetic.

@@ -114,7 +114,7 @@ func splitFirst(words []Word) (Word, []Word) {
 	case words[0].Spread == One:
 		return words[0], words[1:]
 	}
-	return Word{Text: hole, shown: words[0].shown, computed: words[0].computed}, words
+	return Word{Text: hole, shown: words[0].shown, computed: words[0].computed, source: words[0].source}, words
 }
 
 // assignInPassing sets a variable from a loop, an expansion or a builtin. One

@@ -88,10 +88,10 @@ func (w *walker) loop(body func()) {
 	for round := 1; !w.stopped; round++ {
 		v.clock++
 		start, mark, lookups, commands := v.clock, len(v.trail), len(v.lookups), len(w.commands)
-		doubted, aliased := v.doubtVariables, v.aliased
+		doubted, aliased, inputCut := v.doubtVariables, v.aliased, w.inputCut
 		body()
 		changed := v.weaken(mark)
-		again := round == 1 && (v.doubtVariables != doubted || v.aliased != aliased)
+		again := round == 1 && (v.doubtVariables != doubted || v.aliased != aliased) || w.inputCut != inputCut
 		w.spend(len(v.lookups) - lookups)
 		for _, read := range v.lookups[lookups:] {
 			before := changed.before[read.name]
@@ -121,11 +121,12 @@ func (v *variables) grew(name string, before binding) bool {
 
 // giveUp lets a variable hold anything of the sort that it has held.
 func (v *variables) giveUp(name string) {
-	anything := unknownWord("$"+name, One)
+	anything := unknownWord("$"+name, One).comingFrom(Digits)
 	for _, held := range v.bindings[name].values {
 		if len(held.words) > 1 {
 			anything.Spread = Any
 		}
+		anything.source |= sourceOfText(held.words...)
 		for _, word := range held.words {
 			anything.computed = anything.computed || word.computed || word.Known() && !isNumber(word.Text)
 		}

@@ -3,6 +3,8 @@ package shell
 import (
 	"slices"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"pdp/internal/lazy"
 )
 
@@ -14,7 +16,10 @@ func (w *walker) builtin(c *Command, words []Word) {
 	for name := range c.valuesOf(assigns) {
 		w.assignTo(name)
 	}
-	if c.entry != nil && c.entry.Assigns {
+	w.inputCut = w.inputCut || w.stdin.source != 0 && w.stdin.isShared && (c.Name == "read" && !w.readsLines(c) || c.Free && c.entry != nil && c.entry.Filter != nil)
+	if c.Program.Text == "read" && w.readsLines(c) {
+		w.readLine(c)
+	} else if c.entry != nil && c.entry.Assigns {
 		for _, name := range c.ownOperands() {
 			w.assignTo(name)
 		}
@@ -27,6 +32,8 @@ func (w *walker) builtin(c *Command, words []Word) {
 		if w.function != nil {
 			w.function.leavesEarly = true
 		}
+	case "cd", "pushd", "popd":
+		w.changeFolder(c)
 	case "shift":
 		c.Free = true
 		w.shift(words[1:])
@@ -64,6 +71,23 @@ func (w *walker) builtin(c *Command, words []Word) {
 	}
 }
 
+// readsLines reports whether a call of read takes a whole line, cuts it only at white space, and surely assigns it.
+func (w *walker) readsLines(c *Command) bool {
+	plainFlag := func(use FlagUse) bool {
+		return use.Is("-r") || use.Is("-d") && len(use.Values) == 1 && use.Values[0].Text == ""
+	}
+	separators := w.vars.resolve("IFS", w.vars.bindings["IFS"])
+	return !w.external && !slices.ContainsFunc(c.Flags, func(use FlagUse) bool { return !plainFlag(use) }) &&
+		!slices.ContainsFunc(separators, func(v value) bool { return !isWhiteSpace(join(v.words, "")) }) &&
+		!slices.ContainsFunc(c.Operands(), func(name Word) bool { return !syntax.ValidName(name.Text) })
+}
+
+func (w *walker) readLine(c *Command) {
+	for _, name := range c.Operands() {
+		w.assignInPassing(name.Text, scalar(computedWord("$"+name.Text, One).comingFrom(c.inputSource)))
+	}
+}
+
 // countDirective is printf's %n, which sets the variable that its argument names.
 var countDirective = lazy.Regexp(`%[^a-zA-Z%]*[hjlLtz]*n`)
 
@@ -87,7 +111,8 @@ func (w *walker) shift(args []Word) {
 		case len(args) == 0 && len(params.words) > 0 && params.words[0].Spread == One:
 			params.words = params.words[1:]
 		case len(params.words) > 0:
-			params = scalar(Word{Text: hole, shown: "$@", Spread: Any, computed: join(params.words, "").computed})
+			params = scalar(Word{Text: hole, shown: "$@", Spread: Any, computed: join(params.words, "").computed,
+				source: sourceOfText(params.words...)})
 		}
 		shifted = append(shifted, params)
 	}

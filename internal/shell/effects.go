@@ -28,20 +28,22 @@ func (w *walker) partEffects(parts []syntax.WordPart, q quoting) {
 		case *syntax.DblQuoted:
 			w.partEffects(part.Parts, quoted)
 		case *syntax.CmdSubst:
-			w.substitution(w.stdin.shared(), func() {
-				if part.Backquotes {
-					w.backquoted(part, q)
-				} else {
-					w.stmts(part.Stmts)
-				}
-			})
-			w.noteOutput(part)
+			w.noteOutput(part, w.collect(func() {
+				w.substitution(w.stdin.shared(), func() {
+					if part.Backquotes {
+						w.backquoted(part, q)
+					} else {
+						w.stmts(part.Stmts)
+					}
+				})
+			}))
 		case *syntax.ProcSubst:
-			stdin := w.stdin.shared()
 			if part.Op == syntax.CmdOut {
-				stdin = stream{origin: unknownPipe}
+				w.substitution(stream{origin: unknownPipe}, func() { w.stmts(part.Stmts) })
+			} else {
+				source := w.collect(func() { w.substitution(w.stdin.shared(), func() { w.stmts(part.Stmts) }) })
+				w.setOutput(part, output{source: source})
 			}
-			w.substitution(stdin, func() { w.stmts(part.Stmts) })
 		case *syntax.ArithmExp:
 			w.nested(func() { w.arithmetic(part.X) })
 		case *syntax.ParamExp:
@@ -62,21 +64,26 @@ func (w *walker) substitution(stdin stream, walk func()) {
 // An output is what we know of the text that a substitution gives.
 type output struct {
 	numeric bool
+	source  Source
 	// texts are set where the script spells the output.
 	texts []Word
 }
 
 // noteOutput looks at the substitution just walked.
-func (w *walker) noteOutput(subst *syntax.CmdSubst) {
-	var out output
+func (w *walker) noteOutput(subst *syntax.CmdSubst, source Source) {
+	out := output{source: source}
 	if commands := w.latest.commands; len(subst.Stmts) == 1 && len(commands) > 0 {
 		if binary, ok := subst.Stmts[0].Cmd.(*syntax.BinaryCmd); !ok || isPipe(binary) {
 			out.numeric = !slices.ContainsFunc(commands, func(c *Command) bool { return !c.printsNumber() })
 			out.texts = w.printed(commands).texts
 		}
 	}
+	w.setOutput(subst, out)
+}
+
+func (w *walker) setOutput(subst syntax.WordPart, out output) {
 	if w.outputs == nil {
-		w.outputs = map[*syntax.CmdSubst]output{}
+		w.outputs = map[syntax.WordPart]output{}
 	}
 	w.outputs[subst] = out
 }

@@ -14,6 +14,8 @@ type program struct {
 	WordFlags         bool       `yaml:"wordFlags"`
 	Abbreviates       bool       `yaml:"abbreviates"`
 	ValuesFollowFlags bool       `yaml:"valuesFollowFlags"`
+	URLs              bool       `yaml:"urls"`
+	SQL               bool       `yaml:"sql"`
 	Ignored           []string   `yaml:"ignored"`
 	Synonyms          [][]string `yaml:"synonyms"`
 	Nouns             [][]string `yaml:"nouns"`
@@ -40,6 +42,7 @@ type entry struct {
 	EachOperand bool                      `yaml:"eachOperand"`
 	Counts      bool                      `yaml:"counts"`
 	Assigns     bool                      `yaml:"assigns"`
+	Prints      []*promise                `yaml:"prints"`
 	Runs        *wrapper                  `yaml:"runs"`
 
 	name   string
@@ -47,6 +50,8 @@ type entry struct {
 	parent *entry
 	// flagNames are sorted.
 	flagNames []string
+	// traits are those of the entry's own flags together; traitsBelow adds those of its subcommands.
+	traits, traitsBelow trait
 }
 
 // flag finds a spelling here or among the inherited flags.

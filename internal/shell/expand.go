@@ -171,7 +171,7 @@ func (e *expander) tilde(parts []syntax.WordPart) []syntax.WordPart {
 		home, _ := splitFirst(e.variable("HOME").words)
 		e.add(home)
 	case prefix != "~" && strings.Trim(prefix[1:], "+-0123456789") == "":
-		e.add(computedWord(prefix, One))
+		e.add(computedWord(prefix, One).comingFrom(Names))
 	default:
 		return parts
 	}
@@ -201,22 +201,22 @@ func (e *expander) parts(parts []syntax.WordPart, q quoting) {
 		case *syntax.CmdSubst:
 			e.substitution(part, q)
 		case *syntax.ArithmExp:
-			e.add(unknownWord("$((…))", One))
+			e.add(unknownWord("$((…))", One).comingFrom(Arithmetic))
 		case *syntax.ProcSubst:
-			e.add(Word{Text: processPath + hole, shown: processPath + "…"})
+			e.add(Word{Text: processPath + hole, shown: processPath + "…", source: Digits})
 		case *syntax.ExtGlob:
-			e.add(computedWord(part.Op.String()+part.Pattern.Value+")", Each))
+			e.add(globWord(part.Op.String() + part.Pattern.Value + ")"))
 		default:
 			e.add(computedWord("…", Any))
 		}
 	}
 }
 
-// substitution gives an unknown word. Such a word is never taken for a flag, nor
-// for more than a flag's value, so spelled output that would be either is tried too.
+// substitution gives an unknown word. Output that the script spells is tried too
+// where it would be a flag or several words, so that a deny matches it for certain.
 func (e *expander) substitution(subst *syntax.CmdSubst, q quoting) {
 	out := e.w.outputs[subst]
-	word := Word{Text: hole, shown: "$(…)", computed: !out.numeric}
+	word := Word{Text: hole, shown: "$(…)", computed: !out.numeric, source: out.source}
 	for _, text := range out.texts {
 		spelled := strings.TrimRight(text.Text, "\n")
 		matters := strings.HasPrefix(spelled, "-") || q == unquoted && strings.ContainsAny(spelled, " \t\n")

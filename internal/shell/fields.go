@@ -1,6 +1,9 @@
 package shell
 
-import "strings"
+import (
+	"bytes"
+	"strings"
+)
 
 // add appends text that is neither split nor a glob.
 func (e *expander) add(word Word) {
@@ -47,15 +50,16 @@ func (e *expander) pattern(text string) {
 		special := text[at : at+1]
 		switch {
 		case special == "*" || special == "?":
-			e.add(computedWord(special, Each))
+			e.add(globWord(special))
 		case special == "]" && e.bracket > 0 && len(e.word.text) > e.bracket:
 			e.word.becomeUnknown()
 			e.word.text = e.word.text[:e.bracket-1]
-			e.add(computedWord(special, Each))
+			e.word.started = len(bytes.Trim(e.word.text, hole)) > 0
+			e.add(globWord(special))
 			e.bracket = 0
 		case special == "]" && e.word.spread == Each:
 			// The real end of an expression such as [[:alpha:]].
-			e.add(computedWord(special, Each))
+			e.add(globWord(special))
 		default:
 			e.add(Literal(special))
 			if special == "[" && e.bracket == 0 {
@@ -66,6 +70,8 @@ func (e *expander) pattern(text string) {
 	}
 }
 
+func globWord(shown string) Word { return computedWord(shown, Each).comingFrom(FileNames) }
+
 // splice appends the result of an expansion, split into fields unless it is quoted.
 func (e *expander) splice(word Word, q quoting) {
 	if q != unquoted || e.whole {
@@ -75,9 +81,13 @@ func (e *expander) splice(word Word, q quoting) {
 	separators, _ := splitFirst(e.variable("IFS").words)
 	if !separators.Known() || !word.Known() && strings.ContainsAny(word.Text, separators.Text+"*?[") {
 		// Too much depends on the unknown parts to keep any of the known ones.
-		word = Word{Text: hole, shown: word.Shown() + "…", computed: true}
+		word = computedWord(word.Shown()+"…", One).comingFrom(sourceOfText(word))
 	}
 	if !word.Known() {
+		if !isWhiteSpace(separators) {
+			// Cut at another character, any text may start with a dash.
+			word = word.comingFrom(Computed)
+		}
 		word.Spread = Any
 		e.add(word)
 		return
@@ -102,8 +112,10 @@ func (e *expander) endField() {
 	}
 	word := e.word.take()
 	if _, last, isPath := cutLast(word.Text, '/'); word.Spread == Any && isPath && last != "" && !strings.Contains(last, hole) {
-		word.Spread = One
+		word.Spread, word.split = One, true
 	}
 	e.w.spend(wordCost)
 	e.out, e.open, e.bracket = append(e.out, word), false, 0
 }
+
+func isWhiteSpace(word Word) bool { return strings.Trim(word.Text, " \t\n") == "" }

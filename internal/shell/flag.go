@@ -38,13 +38,14 @@ const (
 	scriptOnStdin
 	direct
 	inert
+	asOperand
 
 	takesWords = takesValue | takesValues | takesPair
 )
 
 // traitNames spells the traits, in the order of their bits.
 const traitNames = "value optional values pair risky writes reads file content code counts assigns " +
-	"script split exec placeholder command stdin direct inert"
+	"script split exec placeholder command stdin direct inert operand"
 
 func parseFlag(line string) (*flag, error) {
 	f, known := &flag{}, strings.Fields(traitNames)
@@ -63,7 +64,7 @@ func parseFlag(line string) (*flag, error) {
 		return nil, fmt.Errorf("flag %q has no spelling", line)
 	case arity&(arity-1) != 0:
 		return nil, fmt.Errorf("flag %q takes its value in two ways", line)
-	case arity == 0 && f.is(content|code|assigns|runsScript|splits|placeholder):
+	case arity == 0 && f.is(content|code|assigns|runsScript|splits|placeholder|asOperand):
 		return nil, fmt.Errorf("flag %q describes a value but takes none", line)
 	}
 	return f, nil
@@ -115,3 +116,9 @@ func (u *FlagUse) TakesList() bool { return u.listed.is(takesValues | execs) }
 
 // CarriesContent reports whether the value is what the program acts on.
 func (u *FlagUse) CarriesContent() bool { return u.listed.is(content | code) }
+
+// TakesValue reports whether the table says that the flag needs a value, attached or as the next word.
+func (u *FlagUse) TakesValue() bool { return u.listed.is(takesValue | takesValues) }
+
+// GivesOperand reports whether the value does what an operand would, as with curl --url.
+func (u *FlagUse) GivesOperand() bool { return u.listed.is(asOperand) }

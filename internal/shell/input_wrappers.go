@@ -9,8 +9,9 @@ import (
 func (w *walker) withInput(c *Command, words []Word) {
 	runs, items := c.runs(), w.stdin.texts
 	w.stdin = stream{}
+	source := itemSource(c)
 	if end := slices.IndexFunc(words, func(word Word) bool { return slices.Contains(runs.Until, word.Text) }); end >= 0 {
-		words, items = words[:end], words[end+1:]
+		words, items, source = words[:end], words[end+1:], Computed
 	}
 	placeholder := inputPlaceholder(c, words)
 	if len(words) == 0 || !placeholder.Known() {
@@ -21,11 +22,11 @@ func (w *walker) withInput(c *Command, words []Word) {
 	case runs.As == asJoined && !c.has(direct):
 		w.joinedWithInput(c, words, placeholder.Text)
 	case placeholder.Text != "":
-		w.run(replaceAll(words, placeholder.Text, One))
+		w.run(replaceAll(words, placeholder.Text, One, source))
 	default:
-		w.run(append(slices.Clip(words), computedWord("…", Any)))
+		w.run(append(slices.Clip(words), computedWord("…", Any).comingFrom(source)))
 	}
-	// Unknown words are never taken for flags, so input that is spelled out is tried too.
+	// Input that is spelled out is tried too, so that a deny matches it for certain.
 	certainty := Certain
 	if runs.As != asArgv {
 		certainty = Guessed
@@ -35,6 +36,19 @@ func (w *walker) withInput(c *Command, words []Word) {
 			w.guess(certainty, func() { w.withKnownInput(words, placeholder.Text, item.Text) })
 		}
 	}
+}
+
+// itemSource says what the words may be that xargs takes from its input.
+func itemSource(c *Command) Source {
+	for delimiter := range c.Values("--delimiter") {
+		if delimiter.Text != `\n` && delimiter.Text != `\0` && delimiter.Text != "\n" {
+			return Computed
+		}
+	}
+	if c.has(readsFile) || !c.allFlagsListed() {
+		return Computed
+	}
+	return c.inputSource
 }
 
 // inputPlaceholder returns the text that input replaces; it is empty if input is appended.

@@ -28,6 +28,8 @@ type Invocation struct {
 	operandsAt int
 	// valueMaySpread is set if text that the script obtains could turn a flag's value into further words.
 	valueMaySpread bool
+	// hiddenTraits are those of the flags that unknown words may turn out to be.
+	hiddenTraits trait
 }
 
 // An Arg is an argument and the part that it plays.
@@ -36,6 +38,8 @@ type Arg struct {
 	Part Part
 	// AliasOf is the usual name of a subcommand that is given by another one.
 	AliasOf string
+	// AsFlag says where text could come from that turns the argument, or a piece split from it, into a flag.
+	AsFlag Source
 }
 
 // A Part is what an argument is to its program.
@@ -105,6 +109,12 @@ func (inv *Invocation) UsesCloudIdentity() bool { return inv.program != nil && i
 
 // TakesData reports whether the arguments are only text or names.
 func (inv *Invocation) TakesData() bool { return inv.entry != nil && inv.entry.Data }
+
+// TakesURLs reports whether the operands are URLs, also where they have no scheme.
+func (inv *Invocation) TakesURLs() bool { return inv.program != nil && inv.program.URLs }
+
+// TakesSQL reports whether the program is a database client that is given SQL in its arguments.
+func (inv *Invocation) TakesSQL() bool { return inv.program != nil && inv.program.SQL }
 
 // ActsOnEachOperand reports whether each operand is a job of its own, as for rm.
 func (inv *Invocation) ActsOnEachOperand() bool { return inv.entry != nil && inv.entry.EachOperand }
@@ -242,6 +252,8 @@ func (inv *Invocation) NamesAction(word string) bool {
 func (inv *Invocation) ActsOtherwise(word string) bool {
 	for i, arg := range inv.Args {
 		switch {
+		case arg.Splits() && arg.AsFlag.Has(Computed):
+			return false
 		case arg.Part == Flag || arg.Part == Value:
 		case !arg.Known() || strings.EqualFold(arg.Text, word) || arg.AliasOf == word:
 			return false

@@ -7,7 +7,7 @@ import (
 
 // trusted reports whether the table's entry surely describes what will run.
 func (inv *Invocation) trusted() bool {
-	if inv.entry == nil || inv.Bare != inv.Name {
+	if inv.entry == nil || inv.Bare != inv.Name || inv.MayHideRiskyFlag() {
 		return false
 	}
 	for _, arg := range inv.Args[:inv.operandsAt] {
@@ -70,7 +70,8 @@ func (c *Command) isFree() bool {
 	for len(operands) > limit && len(operands) > 0 && operands[len(operands)-1].Text == "-" {
 		operands = operands[:len(operands)-1]
 	}
-	return !c.readsFile && !c.valueMaySpread && !c.has(readsFile) && c.allFlagsListed() && atMost(limit, operands)
+	return !c.readsFile && !c.valueMaySpread && !c.has(readsFile) && c.hiddenTraits&readsFile == 0 &&
+		c.allFlagsListed() && atMost(limit, operands)
 }
 
 // passesThrough reports whether a transparent wrapper adds nothing of its own.

@@ -34,7 +34,7 @@ func (e *expander) parameter(param *syntax.ParamExp, q quoting) {
 	}
 	name := param.Param.Value
 	if param.Length || len(name) == 1 && strings.ContainsAny(name, "#?$!") {
-		e.add(unknownWord("$"+name, One))
+		e.add(unknownWord("$"+name, One).comingFrom(Digits))
 		return
 	}
 	words, separate := e.selection(param)
@@ -42,7 +42,11 @@ func (e *expander) parameter(param *syntax.ParamExp, q quoting) {
 		return
 	}
 	if param.Excl || param.Slice != nil || param.Repl != nil || param.Exp != nil && !keepsValue(param.Exp.Op) {
-		words = []Word{computedWord("${"+name+"…}", One)}
+		source := Computed
+		if !param.Excl && param.Exp != nil && keepsStart(param.Exp.Op) {
+			source = sourceOfText(words...)
+		}
+		words = []Word{computedWord("${"+name+"…}", One).comingFrom(source)}
 		if separate || param.Names != 0 {
 			words[0].Spread = Any
 		}
@@ -90,7 +94,7 @@ func (e *expander) selection(param *syntax.ParamExp) (words []Word, separate boo
 	case !sure:
 		e.w.spend(len(words))
 		computed := slices.ContainsFunc(words, func(w Word) bool { return w.computed || w.Known() && !isNumber(w.Text) })
-		return []Word{{Text: hole, shown: "$" + name, computed: computed}}, false
+		return []Word{{Text: hole, shown: "$" + name, computed: computed, source: sourceOfText(words...)}}, false
 	case at >= len(words):
 		return []Word{{}}, false
 	}
@@ -104,6 +108,11 @@ func (e *expander) selection(param *syntax.ParamExp) (words []Word, separate boo
 // keepsValue reports whether an operator leaves a value that is set as it is.
 func keepsValue(op syntax.ParExpOperator) bool {
 	return usesDefault(op) || op == syntax.ErrorUnset || op == syntax.ErrorUnsetOrNull
+}
+
+// keepsStart reports whether an operator only removes text from the end, as in ${file%.txt}.
+func keepsStart(op syntax.ParExpOperator) bool {
+	return op == syntax.RemSmallSuffix || op == syntax.RemLargeSuffix
 }
 
 func usesDefault(op syntax.ParExpOperator) bool {

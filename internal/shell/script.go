@@ -55,6 +55,16 @@ type Command struct {
 	Previous *Command
 	Operator Operator
 
+	// Place is where the script starts.
+	Place *Place
+
+	// folders are the working folders that cd may have led to, or nil if there was no cd.
+	folders []string
+	// movesTo are the working folders after a cd that succeeds.
+	movesTo []value
+	// inputSource says what the words on standard input may be.
+	inputSource Source
+
 	start, end int
 	readsFile  bool
 	callsBody  bool
@@ -206,4 +216,6 @@ func Shorten(text string) string {
 }
 
 // Nothing returns a script of one command that does nothing.
-func Nothing() *Script { return &Script{Commands: []*Command{{Free: true, Reads: true, end: 1}}} }
+func Nothing() *Script {
+	return &Script{Commands: []*Command{{Free: true, Reads: true, Place: &Place{}, end: 1}}}
+}

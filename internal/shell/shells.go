@@ -12,7 +12,12 @@ func (w *walker) shell(c *Command, operands []Word) {
 			if len(operands) > 1 && operands[1].Spread != One {
 				params = []Word{computedWord("$@", Any)}
 			}
-			w.childShell(params, func() { w.code(operands[0].single()) })
+			w.childShell(params, func() {
+				if len(operands) > 1 {
+					w.vars.set("0", scalar(operands[1].single()))
+				}
+				w.code(operands[0].single())
+			})
 		}
 	case c.has(scriptOnStdin) || len(operands) == 0:
 		w.childShell(operands, w.stdinScript)

@@ -135,6 +135,7 @@ func (w *walker) run(words []Word) *Command {
 		return nil
 	}
 	c := w.room.commands.one()
+	c.inputSource = w.inputSource()
 	if c.Input, c.readsFile = w.stdin.texts, w.stdin.origin == fromFile; len(words) > 0 {
 		w.table.describe(w.room, &c.Invocation, words)
 	}

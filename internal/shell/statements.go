@@ -34,6 +34,7 @@ func (w *walker) stmt(stmt *syntax.Stmt) {
 	switch cmd := stmt.Cmd.(type) {
 	case nil, *syntax.CallExpr, *syntax.DeclClause:
 		w.simple(stmt)
+		w.notePrinted(stmt, w.latest.commands)
 	case *syntax.BinaryCmd:
 		if isPipe(cmd) {
 			w.pipeline(stmt)
@@ -57,6 +58,7 @@ func (w *walker) stmt(stmt *syntax.Stmt) {
 				w.emit(&Command{Free: true})
 			}
 		})
+		w.notePrinted(stmt, nil)
 		w.latest = latest{}
 	}
 	if stmt.Negated {
@@ -130,6 +132,8 @@ func (w *walker) list(stmt *syntax.Stmt) {
 		w.latest.operator = And
 		if link.Op == syntax.OrStmt {
 			w.latest.operator = Or
+		} else if i == 0 || rest[i-1].Op == syntax.AndStmt {
+			w.succeeded()
 		}
 		w.stmt(link.Y)
 	}
@@ -143,8 +147,12 @@ func (w *walker) pipeline(stmt *syntax.Stmt) {
 	id := w.pipelines
 	for position, link := range rest {
 		w.stage = &Stage{Pipeline: id, Position: position, Outer: outer.stage}
-		w.vars.subshell(func() { w.stmt(member) })
-		w.stdin = w.printed(w.latest.commands)
+		source := w.collect(func() { w.vars.subshell(func() { w.stmt(member) }) })
+		if w.stdin = w.printed(w.latest.commands); link.Op == syntax.Pipe {
+			w.stdin.source = source
+		} else {
+			w.stdin.source = Computed
+		}
 		w.latest.operator, member = Pipe, link.Y
 	}
 	w.stage = &Stage{Pipeline: id, Position: len(rest), Outer: outer.stage}
@@ -221,7 +229,7 @@ func (w *walker) loopItems(header *syntax.WordIter) []value {
 	add := func(words []Word) {
 		for _, word := range words {
 			if word.Spread == Any {
-				word = Word{Text: hole, shown: "$" + header.Name.Value, computed: word.computed}
+				word = Word{Text: hole, shown: "$" + header.Name.Value, computed: word.computed, source: sourceOfText(word)}
 			}
 			if word = word.single(); !seen[word] {
 				seen[word], items = true, append(items, scalar(word))

@@ -13,6 +13,10 @@ type stream struct {
 	origin origin
 	// texts are the possible contents, where the script spells them.
 	texts []Word
+	// source says what its words may be, where that does not follow from the texts.
+	source Source
+	// isShared is set where several commands read it in turn.
+	isShared bool
 }
 
 type origin uint8
@@ -29,9 +33,20 @@ const (
 // have consumed a part of it.
 func (s stream) shared() stream {
 	if s.origin == fromText {
-		return stream{origin: unknownPipe}
+		s = stream{origin: unknownPipe, source: s.source | sourceOfText(s.texts...)}
+	}
+	if s.isShared = true; s.source.Has(Spelled) {
+		s.source = Computed
 	}
 	return s
+}
+
+// inputSource says what the words on standard input may be.
+func (w *walker) inputSource() Source {
+	if w.stdinReplaced || w.stdin.isShared && w.inputCut {
+		return Computed
+	}
+	return (w.stdin.source | sourceOfText(w.stdin.texts...)).orComputed()
 }
 
 func isHereDocument(r *syntax.Redirect) bool { return r.Op == syntax.Hdoc || r.Op == syntax.DashHdoc }
@@ -65,7 +80,9 @@ func (w *walker) redirect(redirs []*syntax.Redirect) {
 				opened.texts = append(opened.texts, e.text(r.Word, unquoted))
 			}
 		default:
-			opened.origin, files = w.open(r, files)
+			if opened.origin, files = w.open(r, files); isProcess(r.Word) {
+				opened.source = w.outputs[r.Word.Parts[0]].source
+			}
 		}
 		if isInput(r) {
 			stdin = opened

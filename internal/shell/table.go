@@ -28,6 +28,7 @@ type variableNames struct {
 	Steering names `yaml:"steering"`
 	Volatile names `yaml:"volatile"`
 	Numeric  names `yaml:"numeric"`
+	Named    names `yaml:"named"`
 }
 
 // LoadTable reads and validates the embedded table.
@@ -105,7 +106,7 @@ func (e *entry) prepare(parent *entry) error {
 		if err != nil {
 			return err
 		}
-		f.global = parent == nil
+		f.global, e.traits = parent == nil, e.traits|f.traits
 		for _, name := range f.names {
 			if e.flags[name] != nil {
 				return fmt.Errorf("flag %s is listed twice", name)
@@ -122,6 +123,12 @@ func (e *entry) prepare(parent *entry) error {
 	if err := e.Runs.check(); err != nil {
 		return err
 	}
+	for _, p := range e.Prints {
+		if err := p.check(e); err != nil {
+			return err
+		}
+	}
+	e.traitsBelow = e.traits
 	return e.prepareCommands()
 }
 
@@ -135,6 +142,7 @@ func (e *entry) prepareCommands() error {
 		if err := sub.prepare(e); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
+		e.traitsBelow |= sub.traitsBelow
 		for _, other := range sub.Also {
 			if e.Commands[other] != nil {
 				return fmt.Errorf("subcommand %s is listed twice", other)

@@ -85,10 +85,25 @@ func (v *variables) outside(name string) value {
 		return scalar(unknownWord("$@", Any))
 	case name == "IFS":
 		return scalar(Literal(" \t\n"))
-	case v.names.Volatile.has(name) && !v.names.Numeric.has(name):
-		return scalar(computedWord("$"+name, One))
+	case name == workingFolder:
+		return scalar(Literal("."))
 	}
-	return scalar(unknownWord("$"+name, One))
+	word := unknownWord("$"+name, One)
+	word.computed = v.names.Volatile.has(name) && !v.names.Numeric.has(name)
+	switch {
+	case v.aliased || v.attributes[name]&unstable != 0:
+		// The script may have set it where we did not see.
+		word.source = Computed
+	case v.attributes[name]&integer != 0:
+		word.source = Arithmetic
+	case v.names.Numeric.has(name):
+		word.source = Digits
+	case v.names.Named.has(name):
+		word.source = Names
+	case word.computed:
+		word.source = Computed
+	}
+	return scalar(word)
 }
 
 // isSet reports whether the script may have set a variable.

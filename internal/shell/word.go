@@ -17,6 +17,10 @@ type Word struct {
 	// computed marks text that the script read or produced, as opposed to
 	// text from its environment.
 	computed bool
+	// source is where the holes come from, and leading where those before any known character do.
+	source, leading Source
+	// split keeps the fact that the word may be cut up, where Spread says One all the same.
+	split bool
 }
 
 // Spread says how many arguments a Word may become.
@@ -36,7 +40,7 @@ const (
 func Literal(text string) Word { return Word{Text: text} }
 
 func unknownWord(shown string, spread Spread) Word {
-	return Word{Text: hole, shown: shown, Spread: spread}
+	return Word{Text: hole, shown: shown, Spread: spread, source: Environment}
 }
 
 func computedWord(shown string, spread Spread) Word {
@@ -65,7 +69,7 @@ func (w Word) from(n int) Word {
 
 // single is the word as exactly one argument.
 func (w Word) single() Word {
-	w.Spread = One
+	w.Spread, w.split = One, false
 	return w
 }
 
@@ -98,11 +102,14 @@ func needsQuotes(text string) bool {
 }
 
 // replace turns every placeholder in a word into a hole.
-func (w Word) replace(placeholder string, spread Spread) Word {
+func (w Word) replace(placeholder string, spread Spread, source Source) Word {
 	if placeholder == "" || !strings.Contains(w.Text, placeholder) {
 		return w
 	}
-	return Word{Text: strings.ReplaceAll(w.Text, placeholder, hole), shown: w.Shown(), Spread: max(spread, w.Spread), computed: true}
+	return Word{
+		Text: strings.ReplaceAll(w.Text, placeholder, hole), shown: w.Shown(), Spread: max(spread, w.Spread),
+		computed: true, source: source | w.Source(), split: w.split,
+	}
 }
 
 // join makes one word of many.
@@ -126,10 +133,13 @@ type wordBuilder struct {
 	spread      Spread
 	unknown     bool
 	computed    bool
+	// started is set once the word has a known character.
+	started         bool
+	source, leading Source
 }
 
 func (b *wordBuilder) addText(text string) {
-	b.text = append(b.text, text...)
+	b.text, b.started = append(b.text, text...), b.started || text != ""
 	if b.unknown {
 		b.shown = append(b.shown, text...)
 	}
@@ -141,6 +151,9 @@ func (b *wordBuilder) addWord(w Word) {
 		return
 	}
 	b.becomeUnknown()
+	if b.source |= w.Source(); !b.started {
+		b.leading, b.started = b.leading|w.start(), strings.Trim(w.Text, hole) != ""
+	}
 	b.text = append(b.text, w.Text...)
 	b.shown = append(b.shown, w.shown...)
 	b.spread = max(b.spread, w.Spread)
@@ -156,6 +169,7 @@ func (b *wordBuilder) becomeUnknown() {
 // take returns the word and empties the builder.
 func (b *wordBuilder) take() Word {
 	w := Word{Text: string(b.text), shown: string(b.shown), Spread: b.spread, computed: b.computed}
+	w.source, w.leading = b.source, b.leading
 	*b = wordBuilder{text: b.text[:0], shown: b.shown[:0]}
 	return w
 }

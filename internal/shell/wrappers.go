@@ -132,14 +132,14 @@ func (w *walker) exec(words []Word) {
 		words = words[:len(words)-1]
 	}
 	if len(words) > 0 {
-		w.run(replaceAll(words, "{}", spread))
+		w.run(replaceAll(words, "{}", spread, Names))
 	}
 }
 
-func replaceAll(words []Word, placeholder string, spread Spread) []Word {
+func replaceAll(words []Word, placeholder string, spread Spread, source Source) []Word {
 	replaced := make([]Word, len(words))
 	for i, word := range words {
-		replaced[i] = word.replace(placeholder, spread)
+		replaced[i] = word.replace(placeholder, spread, source)
 	}
 	return replaced
 }

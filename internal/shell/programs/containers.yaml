@@ -52,11 +52,11 @@ programs:
           -t --tty, -u --user value, -w --workdir value, --preserve-fds value]
         runs: *inside
       ps: {reads: true, flags: [-a --all, -f --filter value, --format value, -n --last value, -l --latest, --no-trunc,
-        -q --quiet, -s --size]}
+        -q --quiet, -s --size], prints: &ids [{is: names, with: [-q], unless: [--format]}]}
       logs: &logs {reads: true,
         flags: [--details, -f --follow, --since value, -n --tail value, -t --timestamps, --until value]}
       images: {reads: true,
-        flags: [-a --all, --digests, -f --filter value, --format value, --no-trunc, -q --quiet, --tree]}
+        flags: [-a --all, --digests, -f --filter value, --format value, --no-trunc, -q --quiet, --tree], prints: *ids}
       inspect: &inspect {reads: true, flags: [-f --format value, -s --size, --type value]}
       stats: &stats {reads: true, flags: [-a --all, --format value, --no-stream, --no-trunc]}
       top: &reads {reads: true}
@@ -84,7 +84,7 @@ programs:
           create: *run
           exec: *exec
           ls: {also: [list, ps], reads: true, flags: [-a --all, -f --filter value, --format value, -n --last value,
-            -l --latest, --no-trunc, -q --quiet, -s --size]}
+            -l --latest, --no-trunc, -q --quiet, -s --size], prints: *ids}
           logs: *logs
           inspect: *inspect
           stats: *stats
@@ -99,7 +99,8 @@ programs:
           prune: &prune {flags: [-a --all, -f --force, --filter value, --volumes]}
       image:
         commands:
-          ls: &ls {also: [list], reads: true, flags: [-a --all, -f --filter value, --format value, -q --quiet]}
+          ls: &ls {also: [list], reads: true, flags: [-a --all, -f --filter value, --format value, -q --quiet],
+            prints: *ids}
           inspect: *inspect
           history: *reads
           build: *build

@@ -28,7 +28,8 @@ programs:
       -N --no-line-number, -0 --null, -o --only-matching, -P --pcre2, --pre value risky, -p --pretty, -q --quiet,
       -e --regexp value code, -r --replace value, -z --search-zip, -S --smart-case, -a --text, -j --threads value,
       -t --type value, -T --type-not value, -u --unrestricted, -V --version, -H --with-filename, -w --word-regexp,
-      --hostname-bin value risky]
+      --hostname-bin value risky, --hidden, --no-ignore, --no-heading, --files]
+    prints: [{is: operands, with: [-l], unless: [-V, -p], minOperands: 2}]
   diff: {reads: true, data: true, flags: [-r --recursive, -q --brief, -N --new-file, -u, -U value, -C value,
     -x --exclude value, -I --ignore-matching-lines value]}
   # Each of these only prints something about the files that it is given.
@@ -53,14 +54,18 @@ programs:
   sha256sum: *viewer
   sha512sum: *viewer
   zcat: *viewer
-  readlink: *viewer
-  realpath: *viewer
+  readlink: {reads: true, data: true, eachOperand: true,
+    flags: [-f --canonicalize, -e --canonicalize-existing, -m --canonicalize-missing, -n --no-newline, -q -s --quiet],
+    prints: [{is: operands, with: [-f, -e, -m]}]}
+  realpath: {reads: true, data: true, eachOperand: true, flags: [-e --canonicalize-existing, -m --canonicalize-missing,
+    -L --logical, -P --physical, -q --quiet, -s --strip --no-symlinks], prints: [{is: operands}]}
   basename: &text {reads: true, data: true}
-  dirname: *text
+  dirname: {reads: true, data: true, prints: [{is: operands}]}
   zgrep: *text
   "yes": *text
   seq: {reads: true, data: true, counts: true, flagsFirst: true,
-    flags: [-f --format value, -s --separator value, -w --equal-width]}
+    flags: [-f --format value, -s --separator value, -w --equal-width],
+    prints: [{is: digits, unless: [-f, -s], operands: '^\d+$'}]}
   expr: {reads: true, data: true, counts: true, flagsFirst: true}
   shuf: {reads: true, data: true, abbreviates: true, flags: [-e --echo, -i --input-range value, -n --head-count value,
     -o --output value risky, --random-source value, -r --repeat, -z --zero-terminated]}
@@ -96,18 +101,20 @@ programs:
   cp: {data: true, abbreviates: true, flags: [-a --archive, --attributes-only, --backup optional, -b, --copy-contents,
     -d, -f --force, -i --interactive, -H, -l --link, -L --dereference, -n --no-clobber, -P --no-dereference, -p,
     --preserve optional, --no-preserve value, --parents, -R -r --recursive, --reflink optional, --remove-destination,
-    --sparse value, --strip-trailing-slashes, -s --symbolic-link, -S --suffix value, -t --target-directory value,
+    --sparse value, --strip-trailing-slashes, -s --symbolic-link, -S --suffix value, -t --target-directory value operand,
     -T --no-target-directory, -u --update, -v --verbose, -x --one-file-system, -Z, --context optional]}
   mv: {data: true, abbreviates: true, flags: [--backup optional, -b, -f --force, -i --interactive, -n --no-clobber,
-    --strip-trailing-slashes, -S --suffix value, -t --target-directory value, -T --no-target-directory, -u --update,
+    --strip-trailing-slashes, -S --suffix value, -t --target-directory value operand, -T --no-target-directory, -u --update,
     -v --verbose, -Z --context]}
   ln: {data: true, abbreviates: true, flags: [--backup optional, -b, -d -F --directory, -f --force, -i --interactive,
     -L --logical, -n --no-dereference, -P --physical, -r --relative, -s --symbolic, -S --suffix value,
-    -t --target-directory value, -T --no-target-directory, -v --verbose]}
+    -t --target-directory value operand, -T --no-target-directory, -v --verbose]}
   install: {data: true, abbreviates: true, flags: [-b, -c, -C --compare, -d --directory, -D, -g --group value,
     -m --mode value, -o --owner value, -p --preserve-timestamps, -s --strip, --strip-program value risky,
-    -S --suffix value, -t --target-directory value, -T --no-target-directory, -v --verbose, -Z]}
-  mktemp: {data: true}
+    -S --suffix value, -t --target-directory value operand, -T --no-target-directory, -v --verbose, -Z]}
+  mktemp: {data: true, abbreviates: true,
+    flags: [-d --directory, -u --dry-run, -q --quiet, --suffix value, -p value, --tmpdir optional, -t],
+    prints: [{is: operands, values: {--suffix: &plainPath '^[\w./][\w./-]*$', -p: *plainPath, --tmpdir: *plainPath}}]}
   gzip: {also: [gunzip], data: true, eachOperand: true, flags: [-c --stdout, -d --decompress, -f --force, -h --help,
     -k --keep, -l --list, -L --license, -n --no-name, -N --name, -q --quiet, -r --recursive, -S --suffix value,
     -t --test, -v --verbose, -V --version, -1 --fast, -9 --best]}

@@ -3,9 +3,10 @@ programs:
   # A flag that is not listed makes a filter need a rule, so these lists are complete.
   cat: {filter: 0, reads: true, data: true, eachOperand: true, abbreviates: true, flags: [-A --show-all,
     -b --number-nonblank, -e, -E --show-ends, -n --number, -s --squeeze-blank, -t, -T --show-tabs, -u,
-    -v --show-nonprinting, --version]}
+    -v --show-nonprinting, --version], prints: [{is: input, unless: [-A, -e, -t, -v]}]}
   head: {filter: 0, reads: true, data: true, eachOperand: true, abbreviates: true,
-    flags: [-c --bytes value, -n --lines value, -q --quiet --silent, -v --verbose, -z --zero-terminated, --version]}
+    flags: [-c --bytes value, -n --lines value, -q --quiet --silent, -v --verbose, -z --zero-terminated, --version],
+    prints: [{is: input, unless: [--version]}]}
   tail:
     filter: 0
     reads: true
@@ -14,6 +15,7 @@ programs:
     abbreviates: true
     flags: [-c --bytes value, -f --follow, -F, -n --lines value, --max-unchanged-stats value, --pid value,
       -q --quiet --silent, --retry, -s --sleep-interval value, -v --verbose, -z --zero-terminated, --version]
+    prints: [{is: input, unless: [-c, --version]}]
   grep:
     also: [egrep, fgrep]
     filter: 1
@@ -29,8 +31,13 @@ programs:
       -L --files-without-match, -l --files-with-matches, -c --count counts, -T --initial-tab, -Z --null,
       -B --before-context value, -A --after-context value, -C --context value, --group-separator value,
       --no-group-separator, --color --colour optional, -U --binary]
+    prints:
+      # With -l, each name starts as an operand does.
+      - {is: operands, with: [-l, -L], unless: [--label, --color, -V], minOperands: 2}
+      - {is: input, unless: [-o, -A, -B, -C, -H, -T, --label, --color, -V], minOperands: 1}
   wc: {filter: 0, reads: true, data: true, counts: true, abbreviates: true,
-    flags: [-c --bytes, -m --chars, -l --lines, --files0-from value file, -L --max-line-length, -w --words, --version]}
+    flags: [-c --bytes, -m --chars, -l --lines, --files0-from value file, -L --max-line-length, -w --words, --version],
+    prints: [{is: digits, unless: [--files0-from, --version], operands: '^$'}]}
   sort:
     filter: 0
     reads: true
@@ -42,9 +49,10 @@ programs:
       --compress-program value risky, --debug, --files0-from value file, -k --key value, -m --merge,
       -o --output value risky, -s --stable, -S --buffer-size value, -t --field-separator value,
       -T --temporary-directory value writes, --parallel value, -u --unique, -z --zero-terminated, --version, -C]
+    prints: [{is: input, unless: [--debug, --version]}]
   uniq: {filter: 0, reads: true, data: true, maxOperands: 1, abbreviates: true, flags: [-c --count, -d --repeated, -D,
     --all-repeated optional, -f --skip-fields value, --group optional, -i --ignore-case, -s --skip-chars value,
-    -u --unique, -z --zero-terminated, -w --check-chars value, --version]}
+    -u --unique, -z --zero-terminated, -w --check-chars value, --version], prints: [{is: input, unless: [--version]}]}
   cut: {filter: 0, reads: true, data: true, abbreviates: true, flags: [-b --bytes value, -c --characters value,
     -d --delimiter value, -f --fields value, -n, --complement, -s --only-delimited, --output-delimiter value,
     -z --zero-terminated, --version]}
@@ -79,6 +87,7 @@ programs:
     flags: [-n --quiet --silent, --debug, -e --expression value code, -f --file value code writes, --follow-symlinks,
       -i --in-place optional risky, -l --line-length value, --posix, -E -r --regexp-extended, -s --separate, --sandbox,
       -u --unbuffered, -z --null-data]
+    prints: [{is: input, unless: [--debug], minOperands: 1, operands: '^(?:[\d$,]+|/[^/\\\x00\[]*/)[pdq]$'}]
   awk:
     also: [gawk, mawk, nawk]
     reads: true
@@ -92,3 +101,5 @@ programs:
       -d --dump-variables optional risky, -D --debug optional risky, -o --pretty-print optional risky,
       -p --profile optional risky, -L --lint optional, -b --characters-as-bytes, -c --traditional, -M --bignum,
       -n --non-decimal-data, -P --posix, -r --re-interval, -S --sandbox, -V --version]
+    prints: [{is: input, unless: [-F, -v, -V], minOperands: 1,
+      operands: '^\s*(?:/[^/\\\x00\[]*/|NR *[=>]=? *\d+)?\s*\{\s*print \$(?:\d|NF)[\s;]*\}\s*$'}]

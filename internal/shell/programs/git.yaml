@@ -15,25 +15,33 @@ programs:
     commands:
       status: {reads: true, flags: [-v --verbose, -s --short, -b --branch, --porcelain optional, -z --null,
         -u --untracked-files optional, -M --find-renames optional]}
-      log: &log
+      log:
         reads: true
-        flags: [--output value risky, --ext-diff risky, -n --max-count value, --skip value, --since --after value,
+        prints: [{is: names, with: [--format, --pretty], unless: [-p, -U, -L, --stat, --graph, --name-only, --name-status,
+          --numstat, --shortstat], values: {--format: &hash '^(?:t?format:)?%[Hh]$', --pretty: *hash}}]
+        flags: &logFlags [--output value risky, --ext-diff risky, -n --max-count value, --skip value, --since --after value,
           --until --before value, --author value, --committer value, --grep value, -S value, -G value, -L value,
           --date value, --diff-filter value, --pretty optional, --format optional, --decorate optional, --stat optional,
           --color optional, -U --unified optional, -p -u --patch, -s --no-patch, -w --ignore-all-space, --oneline,
           --graph, --all, --follow, --reverse, --no-merges, --name-only, --name-status, --numstat, --shortstat,
-          --cached --staged, --no-index, --quiet]
-      show: *log
+          --cached --staged, --no-index, --quiet, --first-parent, --merges, --count, --max-parents optional]
+      show: &log {reads: true, flags: *logFlags}
       diff: *log
       diff-tree: *log
       whatchanged: *log
-      rev-list: *log
+      rev-list: {reads: true, flags: *logFlags, prints: [{is: names, unless: [--format, --pretty, --oneline, --graph]}]}
       shortlog: &report {reads: true, flags: [--output value risky]}
       blame: *report
-      describe: &reads {reads: true}
-      rev-parse: *reads
-      merge-base: *reads
-      name-rev: *reads
+      describe: {reads: true, flags: [--tags, --always, --long, --abbrev optional, --exact-match, --match value],
+        prints: [{is: names}]}
+      # It repeats any argument that it does not understand.
+      rev-parse: {reads: true, flags: [--abbrev-ref optional, --short optional, --verify, -q --quiet, --show-toplevel,
+        --git-dir, --absolute-git-dir, --git-common-dir, --symbolic-full-name, --is-inside-work-tree],
+        prints: [{is: operands}]}
+      merge-base: {reads: true, flags: [-a --all, --fork-point, --is-ancestor, --octopus], prints: [{is: names}]}
+      symbolic-ref: {reads: true, maxOperands: 1, flags: [--short, -q --quiet, -d --delete writes, -m value writes],
+        prints: [{is: names}]}
+      name-rev: &reads {reads: true}
       ls-files: *reads
       ls-tree: *reads
       cat-file: *reads
@@ -60,6 +68,7 @@ programs:
           -C writes, -l --list reads, --show-current, --create-reflog, --edit-description writes, -f --force writes,
           --merged value, --no-merged value, --column optional, --sort value, --points-at value, -i --ignore-case,
           --recurse-submodules, --format value, --set-upstream writes]
+        prints: [{is: names, with: [--show-current]}]
       tag:
         reads: true
         maxOperands: 0

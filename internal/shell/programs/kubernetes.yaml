@@ -50,7 +50,9 @@ programs:
         --field-selector value, -f --filename value, --ignore-not-found, -k --kustomize value, -L --label-columns value,
         --no-headers, -o --output value, --output-watch-events, --raw value, -R --recursive, -l --selector value,
         --server-print, --show-kind, --show-labels, --show-managed-fields, --sort-by value, --subresource value,
-        --template value, -w --watch, --watch-only]}
+        --template value, -w --watch, --watch-only],
+        prints: [{is: names, with: [-o], unless: [--raw, --template, --help],
+          values: {-o: '^(?:name|jsonpath=\{\.items(?:\[[\d*]+\]|\.)\.metadata\.name\}|custom-columns=\w*:\.?metadata\.name)$'}}]}
       describe: {reads: true, flags: [-A --all-namespaces, --chunk-size value, -f --filename value,
         -k --kustomize value, -R --recursive, -l --selector value, --show-events]}
       logs: {reads: true, flags: [--all-containers, --all-pods, -c --container value, -f --follow, --ignore-errors,
@@ -87,7 +89,7 @@ programs:
       config:
         commands:
           view: {reads: true, flags: [-o --output value, --minify, --raw, --flatten]}
-          current-context: *reads
+          current-context: {reads: true, prints: [{is: names, unless: [--help]}]}
           get-contexts: *reads
           get-clusters: *reads
           get-users: *reads
@@ -178,7 +180,7 @@ programs:
     commands:
       list: {also: [ls], reads: true, flags: [-A --all-namespaces, -d --date, -f --filter value, -m --max value,
         --offset value, -o --output value, -r --reverse, -l --selector value, -q --short, --time-format value,
-        -a --all]}
+        -a --all], prints: [{is: names, with: [-q], unless: [-o]}]}
       status: {reads: true, flags: [-o --output value, --revision value]}
       history: {also: [hist], reads: true, flags: [--max value, -o --output value]}
       get:

@@ -15,15 +15,16 @@ programs:
       --remove-source-files]
     runs: {role: both, as: flags}
   curl:
+    urls: true
     data: true
     abbreviates: true
-    flags: [--abstract-unix-socket value, --alt-svc value, -a --append, --aws-sigv4 value, --cacert value,
+    flags: [--abstract-unix-socket value operand, --alt-svc value operand, -a --append, --aws-sigv4 value, --cacert value,
       --capath value, -E --cert value, --cert-type value, --ciphers value, --compressed, -K --config value risky,
-      --connect-timeout value, --connect-to value, -C --continue-at value, -b --cookie value, -c --cookie-jar value,
+      --connect-timeout value, --connect-to value operand, -C --continue-at value, -b --cookie value, -c --cookie-jar value,
       --create-file-mode value, --crlf, --crlfile value, --curves value, -d --data value content,
       --data-ascii value content, --data-binary value content, --data-raw value content, --data-urlencode value content,
       --delegation value, -q --disable, --dns-interface value, --dns-ipv4-addr value, --dns-ipv6-addr value,
-      --dns-servers value, --doh-url value, -D --dump-header value, --egd-file value, --engine value,
+      --dns-servers value operand, --doh-url value operand, -D --dump-header value, --egd-file value, --engine value,
       --etag-compare value, --etag-save value, --expect100-timeout value, -f --fail, --fail-with-body,
       -F --form value content, --form-string value, --ftp-account value, --ftp-alternative-to-user value,
       --ftp-method value, -P --ftp-port value, --ftp-ssl-ccc, --ftp-ssl-ccc-mode value, -G --get, -g --globoff,
@@ -34,27 +35,28 @@ programs:
       --location-trusted, --login-options value, --mail-auth value, --mail-from value, --mail-rcpt value, -M --manual,
       --max-filesize value, --max-redirs value, -m --max-time value, -n --netrc, --netrc-file value, "-: --next",
       -N --no-buffer, --noproxy value, --oauth2-bearer value, -o --output value, --output-dir value, -Z --parallel,
-      --parallel-max value, --pass value, --pinnedpubkey value, --preproxy value, "-# --progress-bar", --proto value,
-      --proto-default value, --proto-redir value, -x --proxy value, --proxy-cacert value, --proxy-capath value,
+      --parallel-max value, --pass value, --pinnedpubkey value, --preproxy value operand, "-# --progress-bar", --proto value,
+      --proto-default value, --proto-redir value, -x --proxy value operand, --proxy-cacert value, --proxy-capath value,
       --proxy-cert value, --proxy-cert-type value, --proxy-ciphers value, --proxy-crlfile value, --proxy-header value,
       --proxy-key value, --proxy-key-type value, --proxy-pass value, --proxy-pinnedpubkey value,
       --proxy-service-name value, --proxy-tls13-ciphers value, --proxy-tlsauthtype value, --proxy-tlspassword value,
-      --proxy-tlsuser value, -U --proxy-user value, --proxy1.0 value, -p --proxytunnel, --pubkey value,
+      --proxy-tlsuser value, -U --proxy-user value, --proxy1.0 value operand, -p --proxytunnel, --pubkey value,
       -Q --quote value, --random-file value, -r --range value, --rate value, -e --referer value,
-      -J --remote-header-name, -O --remote-name, -R --remote-time, -X --request value, --request-target value,
-      --resolve value, --retry value, --retry-delay value, --retry-max-time value, --sasl-authzid value,
-      --service-name value, -S --show-error, -s --silent, --socks4 value, --socks4a value, --socks5 value,
-      --socks5-gssapi, --socks5-gssapi-service value, --socks5-hostname value, -Y --speed-limit value,
+      -J --remote-header-name, -O --remote-name, -R --remote-time, -X --request value, --request-target value operand,
+      --resolve value operand, --retry value, --retry-delay value, --retry-max-time value, --sasl-authzid value,
+      --service-name value, -S --show-error, -s --silent, --socks4 value operand, --socks4a value operand, --socks5 value operand,
+      --socks5-gssapi, --socks5-gssapi-service value, --socks5-hostname value operand, -Y --speed-limit value,
       -y --speed-time value, --ssl, -2 --sslv2, -3 --sslv3, --stderr value, -t --telnet-option value,
       --tftp-blksize value, -z --time-cond value, --tls-max value, --tls13-ciphers value, --tlsauthtype value,
-      --tlspassword value, --tlsuser value, -1 --tlsv1, --trace value, --trace-ascii value, --unix-socket value,
-      -T --upload-file value, --url value content, --url-query value, -B --use-ascii, -u --user value,
+      --tlspassword value, --tlsuser value, -1 --tlsv1, --trace value, --trace-ascii value, --unix-socket value operand,
+      -T --upload-file value, --url value content operand, --url-query value, -B --use-ascii, -u --user value,
       -A --user-agent value, -v --verbose, -V --version, -w --write-out value, -h optional]
   wget:
+    urls: true
     data: true
     abbreviates: true
     flags: [-V --version, -h --help, -b --background, -e --execute value risky, -o --output-file value,
-      -a --append-output value, -d --debug, -q --quiet, -v --verbose, --report-speed value, -i --input-file value,
+      -a --append-output value, -d --debug, -q --quiet, -v --verbose, --report-speed value, -i --input-file value operand,
       -F --force-html, -B --base value, --config value risky, --rejected-log value, -t --tries value,
       --retry-on-http-error value, -O --output-document value, -c --continue, --start-pos value, --progress value,
       -N --timestamping, -S --server-response, --spider, -T --timeout value, --dns-timeout value,
@@ -87,6 +89,7 @@ programs:
     -H --no-header, -O --oneline, -A --query --socket value, -D --diag value risky, -F --filter value]}
 
   psql:
+    sql: true
     abbreviates: true
     flags: [-c --command value content, -d --dbname value, -f --file value, -l --list, -v --set --variable value,
       -V --version, -X --no-psqlrc, -1 --single-transaction, "-? --help optional", -a --echo-all, -b --echo-errors,
@@ -96,13 +99,19 @@ programs:
       -z --field-separator-zero, -0 --record-separator-zero, -h --host value, -p --port value, -U --username value,
       -w --no-password, -W --password]
   mysql:
+    sql: true
     also: [mariadb]
     flags: [-e --execute value content, --init-command value content, -h --host value, -P --port value, -u --user value,
       -p --password optional, -D --database value, -S --socket value, -B --batch, -N --skip-column-names, -s --silent,
       -t --table, -E --vertical, -f --force, --pager optional risky, --tee value risky, --defaults-file value risky,
       --defaults-extra-file value risky]
-  sqlite3: {wordFlags: true, flags: [-cmd value content, -init value risky, -separator value,
+  sqlite3: {also: [duckdb], sql: true, wordFlags: true, flags: [-cmd value content, -init value risky, -separator value,
     -newline value, -nullvalue value, -batch, -column, -csv, -header, -json, -line, -readonly]}
+  clickhouse-client: {sql: true, flags: [-q --query value content, -h --host value, -d --database value]}
+  sqlcmd: {sql: true, flags: [-Q value content, -q value content, -S value, -d value, -U value, -P value]}
+  snowsql: {sql: true, flags: [-q --query value content]}
+  usql: {sql: true, flags: [-c --command value content]}
+  cockroach: {sql: true, flags: [-e --execute value content]}
   redis-cli: {flagsFirst: true, flags: [-h value, -p value, -s value, -a --pass value, --user value,
     -u value, -n value, -r value, -i value, -d value, -c, -x, --tls, --cacert value, --cert value, --key value, --raw,
     --scan, --pattern value, --eval value, --rdb value risky]}

@@ -25,11 +25,11 @@ programs:
   builtin: {runs: {role: transparent, as: argv, sameShell: true}}
   exec: {builtin: true, flags: [-a value, -c, -l], runs: {role: transparent, as: argv}}
 
-  cd: {builtin: true, reads: true, data: true, flags: [-L, -P, -e]}
-  pwd: {builtin: true, reads: true, data: true, flags: [-L, -P]}
+  cd: {builtin: true, reads: true, data: true, flags: [-L, -P, -e], prints: [{is: names}]}
+  pwd: {builtin: true, reads: true, data: true, flags: [-L, -P], prints: [{is: names}]}
   echo: {builtin: true, reads: true, data: true, flagsFirst: true, flags: [-n, -e, -E]}
   printf: {builtin: true, reads: true, data: true, flagsFirst: true, flags: [-v value assigns]}
-  "true": &harmless {builtin: true, reads: true, data: true}
+  "true": &harmless {builtin: true, reads: true, data: true, prints: [{is: digits}]}
   "false": *harmless
   ":": *harmless
   test: {also: ["["], builtin: true, reads: true, data: true, wordFlags: true}
@@ -42,6 +42,7 @@ programs:
     assigns: true
     flagsFirst: true
     flags: [-a value assigns, -d value, -i value, -n value, -N value, -p value, -t value, -u value, -e, -r, -s]
+    prints: [{is: digits}]
   set:
     builtin: true
     reads: true
@@ -95,5 +96,6 @@ variables:
     HISTCMD, LINENO, MAPFILE, OLDPWD, OPTARG, OPTIND, PIPESTATUS, PPID, PWD, RANDOM, REPLY, SECONDS, SHELLOPTS,
     BASHOPTS, SHLVL, SRANDOM, UID]
   numeric: [BASHPID, PIPESTATUS, BASH_SUBSHELL, EPOCHSECONDS, EUID, LINENO, OPTIND, PPID, RANDOM, SECONDS, SHLVL, SRANDOM, UID]
+  named: [BASH_SOURCE, HOME, HOSTNAME, LOGNAME, OLDPWD, PWD, TMPDIR, USER]
 
 systemFolders: [/bin, /sbin, /usr/bin, /usr/sbin, /usr/local/bin, /usr/local/sbin, /opt/homebrew/bin, /snap/bin]

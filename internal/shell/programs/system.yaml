@@ -37,13 +37,15 @@ programs:
   # An operand that does not start with + sets the clock.
   date: {reads: true, data: true, counts: true, unsafeCode: "^[^+]", abbreviates: true, flags: [-d --date value, --debug,
     -f --file value, -I --iso-8601 optional, --resolution, -R --rfc-email, --rfc-3339 value, -r --reference value,
-    -s --set value risky, -u --utc --universal]}
+    -s --set value risky, -u --utc --universal],
+    prints: [{is: digits, minOperands: 1, operands: '^\+(?:%[YymdHMSsFTjNuV][.:_-]?|\w)+$'}]}
   hostname: {reads: true, data: true, maxOperands: 0, abbreviates: true, flags: [-F --file value risky, -b --boot risky,
-    -f --fqdn --long, -s --short, -d --domain, -i --ip-address, -I --all-ip-addresses]}
-  nproc: {reads: true, data: true, counts: true, flags: [--all, --ignore value]}
+    -f --fqdn --long, -s --short, -d --domain, -i --ip-address, -I --all-ip-addresses], prints: [{is: names}]}
+  nproc: {reads: true, data: true, counts: true, flags: [--all, --ignore value], prints: [{is: digits}]}
   ps: &reader {reads: true, data: true}
-  pgrep: *reader
-  pidof: *reader
+  pgrep: {reads: true, data: true, flags: [-f --full, -i --ignore-case, -n --newest, -o --oldest, -P --parent value,
+    -u --euid value, -x --exact], prints: [{is: digits}]}
+  pidof: {reads: true, data: true, flags: [-s, -x], prints: [{is: digits}]}
   pstree: *reader
   top: *reader
   free: *reader
@@ -53,9 +55,9 @@ programs:
   lsblk: *reader
   lscpu: *reader
   findmnt: *reader
-  id: *reader
+  id: {reads: true, data: true, flags: [-u --user, -g --group, -n --name, -r --real], prints: [{is: names}]}
   groups: *reader
-  whoami: *reader
+  whoami: {reads: true, data: true, prints: [{is: names}]}
   who: *reader
   w: *reader
   last: *reader
@@ -66,7 +68,7 @@ programs:
   getconf: *reader
   getent: *reader
   printenv: *reader
-  which: *reader
+  which: {reads: true, data: true, flags: [-a], prints: [{is: operands}]}
   whereis: *reader
   whatis: *reader
   apropos: *reader

@@ -161,6 +161,7 @@ programs:
       -type value, -uid value, -used value, -user value, -xtype value, -a -and, -o -or, -not, -d -depth, -daystart,
       -empty, -executable, -false, -follow, -ignore_readdir_race, -ls, -mount -xdev, -nogroup, -noleaf, -nouser,
       -nowarn, -print, -print0, -prune, -quit, -readable, -true, -warn, -writable]
+    prints: [{is: names, unless: [-exec, -execdir, -ok, -okdir, -printf, -ls, -D, -files0-from]}]
     runs: {role: both, as: flags}
   fd:
     also: [fdfind]

@@ -194,7 +194,7 @@
       - c='kubectl delete'; "$c" x
       - kubectl get$X pods
       - kubectl "logs$X" pods
-      - rm "$FILE" $OTHERS
+      - rm -- "$FILE" $OTHERS
 
 - name: wrappers
   policy: *denyDelete

@@ -1,0 +1,142 @@
+package shell
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// A promise is what the table vouches for in a command's output. docs/programs.md explains the keys.
+type promise struct {
+	Is          string                    `yaml:"is"`
+	With        []string                  `yaml:"with"`
+	Unless      []string                  `yaml:"unless"`
+	Values      map[string]*regexp.Regexp `yaml:"values"`
+	Operands    *regexp.Regexp            `yaml:"operands"`
+	MinOperands int                       `yaml:"minOperands"`
+}
+
+// check takes the entry that makes the promise.
+func (p *promise) check(e *entry) error {
+	if p == nil {
+		return nil
+	}
+	if !slices.Contains([]string{"names", "operands", "digits", "input"}, p.Is) {
+		return fmt.Errorf("prints.is is %q, not names, operands, digits or input", p.Is)
+	}
+	named := slices.Concat(p.With, p.Unless)
+	for name := range p.Values {
+		named = append(named, name)
+	}
+	for _, name := range named {
+		if e.flag(name) == nil {
+			return fmt.Errorf("prints: %s is not a listed flag", name)
+		}
+	}
+	return nil
+}
+
+// holds reports whether a command's arguments are among those that the promise was made for.
+func (p *promise) holds(c *Command) bool {
+	uses := func(name string) bool {
+		return slices.ContainsFunc(c.Flags, func(use FlagUse) bool { return use.Is(name) && !c.Cancels(&use) })
+	}
+	if !c.allFlagsListed() || slices.ContainsFunc(p.Unless, uses) || p.With != nil && !slices.ContainsFunc(p.With, uses) {
+		return false
+	}
+	for name, allowed := range p.Values {
+		for value := range c.Values(name) {
+			if !allowed.MatchString(value.Text) {
+				return false
+			}
+		}
+	}
+	operands := c.ownOperands()
+	return len(operands) >= p.MinOperands && !c.has(code) &&
+		(p.Operands == nil || !slices.ContainsFunc(operands, func(w Word) bool { return !p.Operands.MatchString(w.Text) }))
+}
+
+// outputSource says what the words that a command prints may be.
+func (c *Command) outputSource() Source {
+	if texts := c.output(); texts != nil {
+		return sourceOfText(texts...)
+	}
+	if !c.HasProgram() && !c.readsFile && c.Gap == nil {
+		return Digits
+	}
+	if c.callsBody || !c.trusted() || slices.ContainsFunc(c.Args, func(arg Arg) bool { return arg.AsFlag.Has(Computed) }) {
+		return Computed
+	}
+	return c.promisedSource()
+}
+
+func (c *Command) promisedSource() Source {
+	for _, p := range c.entry.Prints {
+		if !p.holds(c) {
+			continue
+		}
+		switch p.Is {
+		case "names":
+			return Names
+		case "digits":
+			return Digits
+		case "input":
+			if c.readsOnlyInput() {
+				return c.inputSource
+			}
+		default:
+			return sourceOfOperands(c.ownOperands())
+		}
+	}
+	return Computed
+}
+
+// readsOnlyInput reports whether a filter, or a program with a script as its one operand, names no file.
+func (c *Command) readsOnlyInput() bool {
+	if c.entry.Filter != nil {
+		return c.Free
+	}
+	return atMost(1, c.ownOperands())
+}
+
+// sourceOfOperands describes output that is made of parts of the operands, as that of dirname is.
+func sourceOfOperands(operands []Word) Source {
+	for _, operand := range operands {
+		if sourceOfText(operand).Has(Computed) || strings.ContainsAny(operand.Text, " \t\n") {
+			return Computed
+		}
+	}
+	return Spelled
+}
+
+// collect runs walk, and says what the words may be that its statements print.
+func (w *walker) collect(walk func()) Source {
+	outer, printed := w.printedSoFar, Source(0)
+	w.printedSoFar = &printed
+	walk()
+	w.printedSoFar = outer
+	return printed.orComputed()
+}
+
+// notePrinted adds a statement that has just been walked to the output being collected, if any.
+func (w *walker) notePrinted(stmt *syntax.Stmt, commands []*Command) {
+	if w.printedSoFar == nil {
+		return
+	}
+	if slices.ContainsFunc(stmt.Redirs, mayJoinOutput) {
+		*w.printedSoFar |= Computed
+	}
+	for _, c := range commands {
+		*w.printedSoFar |= c.outputSource()
+	}
+}
+
+// mayJoinOutput reports whether a redirection may send other text, such as an error that quotes an
+// argument, to standard output.
+func mayJoinOutput(r *syntax.Redirect) bool {
+	return r.Op == syntax.DplOut && r.N != nil && r.N.Value != "1" || r.Op == syntax.DplIn && !isInput(r) ||
+		r.Op != syntax.DplOut && !isInput(r) && r.Word.Lit() != "/dev/null"
+}
