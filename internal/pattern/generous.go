@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"pdp/internal/lazy"
 	"pdp/internal/shell"
 )
 
@@ -42,6 +43,8 @@ type shape struct {
 	namesOperand bool
 	// action is the verb or subcommand that the pattern asks for after a wildcard, if any.
 	action string
+	// cmdlet is set where a command may cut the names of the flags short.
+	cmdlet bool
 }
 
 type flagCondition struct {
@@ -61,15 +64,13 @@ type redirectionGlob struct {
 // NewGenerous compiles an argument glob.
 func NewGenerous(table *shell.Table, argument string) *Generous {
 	g := &Generous{}
-	for _, text := range slices.Compact([]string{prefixForm(argument), argument}) {
+	for _, text := range slices.Compact([]string{withSlashes(prefixForm(argument)), prefixForm(argument), argument}) {
 		text = readStars(text)
 		clauses, _ := tokenize(text)
 		if len(clauses) == 1 {
 			g.shapes = append(g.shapes, shapesOf(table, clauses[0], 0)...)
-		} else if g.chain == nil {
-			for _, c := range clauses {
-				g.chain = append(g.chain, link{piped: c.operator == shell.Pipe, shapes: shapesOf(table, c, 0)})
-			}
+		} else {
+			g.addLinks(table, clauses)
 		}
 		// Inside *text*, quotes and operators may be the very text to look for.
 		words := strings.Fields(text)
@@ -82,6 +83,30 @@ func NewGenerous(table *shell.Table, argument string) *Generous {
 		}
 	}
 	return g
+}
+
+// addLinks adds one reading of a pattern with operators.
+func (g *Generous) addLinks(table *shell.Table, clauses []clause) {
+	for i, c := range clauses {
+		if i == len(g.chain) {
+			g.chain = append(g.chain, link{piped: c.operator == shell.Pipe})
+		}
+		g.chain[i].shapes = append(g.chain[i].shapes, shapesOf(table, c, 0)...)
+	}
+}
+
+// windowsPath finds a word such as C:\*, .\out or src\*.cs, in which a backslash escapes nothing.
+var windowsPath = lazy.Regexp(`[^\s\\|;&<>]*(?:[\w:.~*]\\+[\w.*$]|:\\|\\\\\w)[^\s|;&<>]*`)
+
+// withSlashes gives a pattern's Windows paths the slashes with which PowerShell's and cmd's commands are also read.
+func withSlashes(argument string) string {
+	if !strings.Contains(argument, `\`) {
+		return argument
+	}
+	return windowsPath().ReplaceAllStringFunc(argument, func(path string) string {
+		// A doubled backslash is one, except where it starts a server's name.
+		return strings.ReplaceAll(path[:1]+strings.ReplaceAll(path[1:], `\\`, `\`), `\`, "/")
+	})
 }
 
 // Keys returns the keys under which the pattern can match a single command.
@@ -98,7 +123,9 @@ func (g *Generous) Keys() []Key {
 func (s *shape) key() Key {
 	needs := s.wordText
 	for _, f := range s.flags {
-		needs.require(f.name)
+		if !s.cmdlet {
+			needs.require(f.name)
+		}
 		needs.require(slices.Concat(f.values...)...)
 	}
 	for _, r := range s.redirections {

@@ -13,15 +13,24 @@ import (
 // maxWrappers bounds how many wrappers of a pattern are looked through.
 const maxWrappers = 3
 
-func shapesOf(table *shell.Table, c clause, depth int) []*shape {
+func shapesOf(table *shell.Table, c clause, depth int) (shapes []*shape) {
 	if len(c.words) == 0 {
 		if c.empty() {
 			return nil
 		}
 		return []*shape{conditionsOf(c)}
 	}
+	for _, c.words = range table.OtherNames(c.words) {
+		shapes = append(shapes, shapesUnderOneName(table, c, depth)...)
+	}
+	return shapes
+}
+
+func shapesUnderOneName(table *shell.Table, c clause, depth int) (shapes []*shape) {
+	if cmdlet, ok := table.DescribeCmdlet(c.words); ok {
+		shapes = readingsOf(c, cmdlet)
+	}
 	inv := c.describe(table)
-	var shapes []*shape
 	for _, words := range withSynonyms(c.words, &inv) {
 		variant := c
 		variant.words = words
@@ -93,6 +102,7 @@ func inDoubt(inv *shell.Invocation, use *shell.FlagUse) bool {
 // value, and leaves the words marked asText to the automaton.
 func newShape(c clause, inv *shell.Invocation, valueless uint, asText []bool) *shape {
 	s := conditionsOf(c)
+	s.cmdlet = inv.IsCmdlet()
 	inWords := slices.Clone(asText)
 	for i, arg := range inv.Args {
 		inWords[i+1] = inWords[i+1] || arg.MayBeOperand()

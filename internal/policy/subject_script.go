@@ -20,7 +20,12 @@ type scriptSubject struct {
 
 func (j *judgement) scriptOf(programs *shell.Table, argv []string) *scriptSubject {
 	s := &j.script
-	s.Script, s.tool = programs.AnalyzeArgv(j.room, argv, shell.Place{Cwd: j.call.Cwd, Home: j.call.Home}), j.tool
+	place := shell.Place{Cwd: j.call.Cwd, Home: j.call.Home}
+	if s.tool = j.tool; s.foreign() && len(argv) == 1 {
+		s.Script = programs.AnalyzePowerShell(j.room, argv[0], place)
+	} else {
+		s.Script = programs.AnalyzeArgv(j.room, argv, place)
+	}
 	if len(argv) == 1 {
 		s.source = strings.Trim(argv[0], " \t\n")
 	}
@@ -34,7 +39,7 @@ func (j *judgement) scriptOf(programs *shell.Table, argv []string) *scriptSubjec
 	return s
 }
 
-// foreign reports whether reading the script as bash is only a guess, good
+// foreign reports whether the script is PowerShell, whose reading is good
 // enough to deny by but not to allow by.
 func (s *scriptSubject) foreign() bool { return s.tool.dialect == powerShell }
 
@@ -79,7 +84,7 @@ func (s *scriptSubject) doubt(part int) (reason, remedy string) {
 
 // hidesAnything reports whether any command at all could run here.
 func hidesAnything(c *shell.Command) bool {
-	return c.Certainty == shell.Certain && (c.ProgramUnknown() || c.Gap != nil && !c.Gap.Remote)
+	return c.Certainty <= shell.Implied && (c.ProgramUnknown() || c.Gap != nil && !c.Gap.Remote)
 }
 
 func (s *scriptSubject) match(j *judgement, list *ruleList, wanted func(hit) bool, found func(hit)) {
@@ -122,12 +127,22 @@ func (s *scriptSubject) cover(j *judgement, list *ruleList, known coverage, mark
 		try := func(rules []*rule) {
 			for _, r := range rules {
 				if known == nil || known.wants(r, i) || !r.strict.CoversAlone(s.Script, c) {
-					r.strict.Cover(s.Script, c, func(covered *shell.Command) { mark(r, covered.Index) })
+					r.strict.Cover(s.Script, c, func(covered *shell.Command) { s.markWithOtherNames(r, covered, mark) })
 				}
 			}
 		}
 		try(j.among(&room, list.byText[c.Spelling]))
 		try(j.forCommand(&room, list, &s.probes[i]))
+	}
+}
+
+// markWithOtherNames lets what covers a command, such as an exception for "tofu plan", cover its other names too.
+func (s *scriptSubject) markWithOtherNames(r *rule, c *shell.Command, mark func(*rule, int)) {
+	mark(r, c.Index)
+	for _, other := range s.Inner(c) {
+		if other.Origin() == c {
+			mark(r, other.Index)
+		}
 	}
 }
 

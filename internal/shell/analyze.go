@@ -77,8 +77,11 @@ type walker struct {
 // A context is what a command takes from the constructs around it.
 type context struct {
 	// source is the text that syntax positions refer to.
-	source       string
-	wrapper      *Command
+	source  string
+	dialect dialect
+	wrapper *Command
+	// renames is the command that the next one is another name for.
+	renames      *Command
 	stage        *Stage
 	certainty    Certainty
 	assignments  []Assignment
@@ -179,6 +182,7 @@ func (w *walker) emit(c *Command) bool {
 		return false
 	}
 	c.Wrapper, c.Stage, c.Certainty = w.wrapper, w.stage, w.certainty
+	c.origin, w.renames = w.renames, nil
 	c.Assignments = append(slices.Clip(w.assignments), c.Assignments...)
 	c.Redirections, c.folders = w.redirections, w.folders()
 	w.add(c)
@@ -194,7 +198,7 @@ func (w *walker) add(c *Command) {
 // gap records that something unseen may run here. Guesses leave none: they
 // would turn a doubt about a doubt into a refusal.
 func (w *walker) gap(what string, gap Gap) {
-	if w.certainty == Certain {
+	if w.certainty <= Implied {
 		w.emit(&Command{Gap: &gap, Spelling: what})
 	}
 }

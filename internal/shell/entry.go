@@ -23,6 +23,8 @@ type program struct {
 
 	// nouns maps each noun to the first of its group.
 	nouns map[string]string
+	// isCmdlet marks the one entry that describes PowerShell's own commands.
+	isCmdlet bool
 }
 
 // An entry describes a program or one of its subcommands.
@@ -127,6 +129,7 @@ type wrapper struct {
 	Interactive  bool           `yaml:"interactive"`
 	SameShell    bool           `yaml:"sameShell"`
 	Later        bool           `yaml:"later"`
+	ShellFlag    string         `yaml:"shellFlag"`
 }
 
 type verbs struct {

@@ -86,6 +86,8 @@ type FlagUse struct {
 	At, End int
 
 	listed *flag
+	// parameter marks a cmdlet's flag, which may be cut short and is in any letter case.
+	parameter bool
 }
 
 // Names returns every spelling of the flag.
@@ -98,6 +100,9 @@ func (u *FlagUse) Names() []string {
 
 // Is reports whether name spells this flag. Case matters only in short flags.
 func (u *FlagUse) Is(name string) bool {
+	if shorter := min(len(name), len(u.Name)); u.parameter && shorter > 1 && len(name) > 2 {
+		return strings.EqualFold(name[:shorter], u.Name[:shorter])
+	}
 	same := func(other string) bool { return other == name || len(name) > 2 && strings.EqualFold(other, name) }
 	return same(u.Name) || u.listed != nil && slices.ContainsFunc(u.listed.names, same)
 }

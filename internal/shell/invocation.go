@@ -56,11 +56,11 @@ const (
 
 // Describe sorts the words of a command, which must not be empty.
 func (t *Table) Describe(words []Word) (inv Invocation) {
-	t.describe(new(Room), &inv, words)
+	t.describe(new(Room), &inv, words, inBash)
 	return inv
 }
 
-func (t *Table) describe(room *Room, inv *Invocation, words []Word) {
+func (t *Table) describe(room *Room, inv *Invocation, words []Word, in dialect) {
 	inv.Program, inv.Name = words[0], BaseName(words[0].Text)
 	if folder, base, found := cutLast(words[0].Text, '/'); words[0].Known() && (!found || slices.Contains(t.systemFolders, folder)) {
 		inv.Bare = base
@@ -68,11 +68,17 @@ func (t *Table) describe(room *Room, inv *Invocation, words []Word) {
 	if words[0].Spread == Any {
 		inv.Name = ""
 	}
-	if inv.program = t.programs[inv.Name]; inv.program != nil {
+	if inv.program = t.programs[inv.Name]; inv.program == nil && in != inBash && t.powerShell.isCmdlet(words[0].Text) {
+		inv.program = t.powerShell.cmdlet
+	}
+	if inv.program != nil {
 		inv.entry = &inv.program.entry
 	}
 	sorter := argSorter{Invocation: inv, room: room, words: words[1:]}
 	sorter.sort()
+	for i := 0; inv.IsCmdlet() && i < len(inv.Flags); i++ {
+		inv.Flags[i].parameter = true
+	}
 }
 
 // BaseName reduces a program's path to the name that rules match. It is empty
@@ -103,6 +109,9 @@ func (inv *Invocation) ProgramUnknown() bool { return inv.Name == "" && !inv.Pro
 
 // IsCLI reports whether the table lists the program as one with subcommands.
 func (inv *Invocation) IsCLI() bool { return inv.program != nil && inv.program.CLI }
+
+// IsCmdlet reports whether the words were read as one of PowerShell's own commands.
+func (inv *Invocation) IsCmdlet() bool { return inv.program != nil && inv.program.isCmdlet }
 
 // UsesCloudIdentity reports whether the program acts with the agent's cloud rights.
 func (inv *Invocation) UsesCloudIdentity() bool { return inv.program != nil && inv.program.Cloud }

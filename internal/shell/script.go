@@ -2,7 +2,10 @@
 // It runs nothing, and reads neither files nor the environment.
 package shell
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // Limits past which a script is unresolved.
 const (
@@ -65,11 +68,15 @@ type Command struct {
 	// inputSource says what the words on standard input may be.
 	inputSource Source
 
+	origin     *Command
 	start, end int
 	readsFile  bool
 	callsBody  bool
 	delegates  bool
 }
+
+// Origin returns the command that this one is another name for, or else itself.
+func (c *Command) Origin() *Command { return cmp.Or(c.origin, c) }
 
 // Certainty says how sure we are that a Command is one.
 type Certainty uint8
@@ -78,6 +85,9 @@ type Certainty uint8
 // deny, confirm and ask rules to try.
 const (
 	Certain Certainty = iota
+	// Implied surely runs, but an allow looks only at the command that implies it:
+	// "terraform destroy" for "tofu destroy", or the script of "pwsh -c".
+	Implied
 	// Guessed is another way to read an ambiguous command.
 	Guessed
 	// Suspected is a known CLI among the arguments of an unknown program.

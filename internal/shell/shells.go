@@ -87,7 +87,7 @@ func (w *walker) stdinScript() {
 // code walks a word that is run as a script.
 func (w *walker) code(script Word) {
 	outer := w.context
-	w.external = false
+	w.external, w.dialect = false, inBash
 	// A lone command, as in "ssh host bash", gets all of the input.
 	if strings.ContainsAny(script.Text, ";&|(`\n") {
 		w.stdin = w.stdin.shared()

@@ -137,7 +137,7 @@ func (w *walker) run(words []Word) *Command {
 	c := w.room.commands.one()
 	c.inputSource = w.inputSource()
 	if c.Input, c.readsFile = w.stdin.texts, w.stdin.origin == fromFile; len(words) > 0 {
-		w.table.describe(w.room, &c.Invocation, words)
+		w.table.describe(w.room, &c.Invocation, words, w.dialect)
 	}
 	if !w.emit(c) {
 		return nil
@@ -155,6 +155,7 @@ func (w *walker) run(words []Word) *Command {
 		c.Reads = trusted && c.isRead()
 		w.builtin(c, words)
 		w.unwrap(c, words)
+		w.implied(c, words)
 	}
 	if c.runs() != nil && !c.callsBody {
 		c.end = len(w.commands)

@@ -21,6 +21,8 @@ type Table struct {
 	programs      map[string]*program
 	variables     variableNames
 	systemFolders []string
+	names         otherNames
+	powerShell    powerShellNames
 }
 
 type variableNames struct {
@@ -45,7 +47,8 @@ func loadTable(files fs.FS) (*Table, error) {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
 	}
-	return table, nil
+	table.powerShell.prepare()
+	return table, table.names.prepare()
 }
 
 func (t *Table) addFile(files fs.FS, path string) error {
@@ -57,7 +60,10 @@ func (t *Table) addFile(files fs.FS, path string) error {
 		Programs      map[string]*program `yaml:"programs"`
 		Variables     *variableNames      `yaml:"variables"`
 		SystemFolders []string            `yaml:"systemFolders"`
+		OtherNames    *otherNames         `yaml:"otherNames"`
+		PowerShell    *powerShellNames    `yaml:"powerShell"`
 	}
+	file.OtherNames, file.PowerShell = &t.names, &t.powerShell
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	decoder.KnownFields(true)
 	if err := decoder.Decode(&file); err != nil {

@@ -19,7 +19,7 @@ func (w *walker) unwrap(c *Command, words []Word) {
 	if !c.has(inert) {
 		w.nested(func() {
 			w.wrapper, w.external = c, !runs.SameShell || runs.As == asArgv
-			w.certainty = min(w.certainty, Guessed)
+			w.certainty, w.dialect = min(w.certainty, Guessed), inBash
 			if runs.Role != Transparent {
 				w.assignments, w.redirections = nil, nil
 			}
@@ -69,6 +69,7 @@ func (w *walker) inner(c *Command, args []Word) {
 			// su hands what follows the user to the shell.
 			w.guess(Guessed, func() { w.run(append([]Word{Literal("sh")}, own[1:]...)) })
 		}
+		w.otherShell(c)
 		operands = nil
 	case asShell:
 		w.shell(c, operands)
@@ -226,7 +227,7 @@ func (w *walker) innerCommand(c *Command, words []Word) {
 // when an unlisted flag or an unknown word makes that uncertain.
 func (w *walker) guessOtherStarts(c *Command, args []Word) {
 	runs := c.runs()
-	if runs.As == asFlags || w.certainty != Certain {
+	if runs.As == asFlags || w.certainty > Implied {
 		return
 	}
 	doubt := false
@@ -247,9 +248,10 @@ func (w *walker) suspectArguments(words []Word) {
 		return
 	}
 	for i := 1; i < len(words)-1 && !w.stopped; i++ {
-		p := w.table.programs[BaseName(words[i].Text)]
+		name := BaseName(words[i].Text)
+		p := w.table.programs[name]
 		// Wrappers have everyday names, such as time and watch, so they count only after "--".
-		if p != nil && (p.CLI || p.Runs != nil && (p.Runs.As == asShell || words[i-1].Text == "--")) {
+		if p != nil && (p.CLI || p.Runs != nil && (p.Runs.As == asShell || words[i-1].Text == "--")) || w.table.names.leadsElsewhere(name) {
 			w.guess(Suspected, func() {
 				w.external = true
 				w.run(words[i:])

@@ -14,7 +14,7 @@ programs:
       -h --help reads]
     nouns:
       - [pod, pods, po]
-      - [namespace, namespaces, ns]
+      - [namespace, namespaces, ns, project, projects]
       - [node, nodes, "no"]
       - [service, services, svc]
       - [secret, secrets]

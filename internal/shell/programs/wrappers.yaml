@@ -62,7 +62,7 @@ programs:
     flags: [-m -p --preserve-environment, -w --whitelist-environment value, -g --group value, -G --supp-group value,
       -c --command value script, --session-command value script, -f --fast, -s --shell value risky, -P --pty,
       -h --help inert, -V --version inert, -l - --login]
-    runs: {role: elsewhere, as: flags, interactive: true}
+    runs: {role: elsewhere, as: flags, interactive: true, shellFlag: --shell}
   runuser:
     abbreviates: true
     flags: [-u --user value, -m -p --preserve-environment, -w --whitelist-environment value, -g --group value,
@@ -70,7 +70,7 @@ programs:
       -s --shell value risky, -P --pty, -h --help inert, -V --version inert, -l - --login]
     # After -u the operands are a command, which one entry cannot say beside the su form.
     hides: {--user: "."}
-    runs: {role: elsewhere, as: flags, interactive: true}
+    runs: {role: elsewhere, as: flags, interactive: true, shellFlag: --shell}
   sg: {flags: [-c value script], runs: {role: elsewhere, as: joined, skip: 1, interactive: true}}
   pkexec:
     flags: [-u --user value, --disable-internal-agent, --keep-cwd, --help inert, --version inert]

@@ -1,0 +1,328 @@
+package shell
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// otherNames is the part of the table that says which commands do the same. docs/programs.md explains the keys.
+type otherNames struct {
+	SameAs     map[string]string   `yaml:"sameAs"`
+	Implies    map[string]string   `yaml:"implies"`
+	MayLaunch  []string            `yaml:"mayLaunch"`
+	Scripts    []string            `yaml:"scripts"`
+	GNU        []string            `yaml:"gnu"`
+	Versioned  []string            `yaml:"versioned"`
+	SlashFlags []string            `yaml:"slashFlags"`
+	Languages  map[string]language `yaml:"languages"`
+
+	// byProgram files all of the above but Versioned, so that most commands cost one look-up.
+	byProgram map[string]*programNames
+}
+
+type programNames struct {
+	renamings             []*renaming
+	scripts               []phrase
+	mayLaunch, slashFlags bool
+	language              language
+}
+
+// A phrase is a use of a program, such as "git branch -D".
+type phrase struct {
+	program     string
+	subcommands []string
+	flags       []string
+	// operand comes from a word with stars, such as "+*". Its last group is what remains of an operand.
+	operand *regexp.Regexp
+}
+
+// A renaming puts other words in the place of a phrase.
+type renaming struct {
+	phrase
+	to []Word
+	// launches is set where the words are followed by the command that comes after the phrase.
+	launches bool
+	// mutual is set where both do the same, so that a pattern may be renamed too.
+	mutual bool
+}
+
+// A reading is a command under another name.
+type reading struct {
+	words     []Word
+	certainty Certainty
+	// mutual is set where the reading asks for no less than the command does.
+	mutual bool
+}
+
+func (n *otherNames) prepare() error {
+	n.byProgram = map[string]*programNames{}
+	for _, name := range n.GNU {
+		n.addRenaming("g"+name, name, true)
+	}
+	for i, renamings := range []map[string]string{n.SameAs, n.Implies} {
+		for _, from := range slices.Sorted(maps.Keys(renamings)) {
+			if strings.TrimSpace(from) == "" || strings.TrimSpace(renamings[from]) == "" {
+				return fmt.Errorf("the other name %q: %q lacks a side", from, renamings[from])
+			}
+			n.addRenaming(from, renamings[from], i == 0)
+		}
+	}
+	for _, text := range n.Scripts {
+		p := parsePhrase(text)
+		if len(p.flags) != 1 {
+			return fmt.Errorf("the script %q does not name one flag", text)
+		}
+		n.of(p.program).scripts = append(n.of(p.program).scripts, p)
+	}
+	for _, name := range n.MayLaunch {
+		n.of(name).mayLaunch = true
+	}
+	for _, name := range n.SlashFlags {
+		n.of(name).slashFlags = true
+	}
+	for name, language := range n.Languages {
+		if !slices.Contains(languages(), language) {
+			return fmt.Errorf("%s: %q is not a language", name, language)
+		}
+		n.of(name).language = language
+	}
+	return nil
+}
+
+// leadsElsewhere reports whether a program may be another one, or run one.
+func (n *otherNames) leadsElsewhere(program string) bool {
+	names := n.byProgram[program]
+	return names != nil && (names.renamings != nil || names.language != "")
+}
+
+func (n *otherNames) of(program string) *programNames {
+	if n.byProgram[program] == nil {
+		n.byProgram[program] = &programNames{}
+	}
+	return n.byProgram[program]
+}
+
+func (n *otherNames) addRenaming(from, to string, mutual bool) {
+	r := &renaming{phrase: parsePhrase(from), mutual: mutual}
+	to, r.launches = strings.CutSuffix(to, "*")
+	r.to = literals(strings.Fields(to))
+	n.of(r.program).renamings = append(n.of(r.program).renamings, r)
+}
+
+func parsePhrase(text string) (p phrase) {
+	for i, word := range strings.Fields(text) {
+		switch {
+		case i == 0:
+			p.program = strings.ToLower(word)
+		case word[0] == '-':
+			p.flags = append(p.flags, word)
+		case strings.Contains(word, "*"):
+			p.operand = regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(word), `\*`, "(.+)") + "$")
+		default:
+			p.subcommands = append(p.subcommands, word)
+		}
+	}
+	return p
+}
+
+func literals(texts []string) []Word {
+	words := make([]Word, len(texts))
+	for i, text := range texts {
+		words[i] = Literal(text)
+	}
+	return words
+}
+
+// find reports whether a command has the phrase's subcommands and flags, and where in Args the subcommands end.
+func (p *phrase) find(inv *Invocation) (end int, found bool) {
+	for _, name := range p.subcommands {
+		for found = false; !found; end++ {
+			if end == len(inv.Args) {
+				return 0, false
+			}
+			arg := &inv.Args[end]
+			found = arg.MayBeOperand() && (strings.EqualFold(arg.Text, name) || arg.AliasOf == name)
+			if !found && arg.Part == Operand && arg.Text != hole {
+				return 0, false
+			}
+		}
+	}
+	return end, !slices.ContainsFunc(p.flags, func(name string) bool { return inv.use(name) == nil })
+}
+
+// use returns the first use of a flag, or nil if there is none or the last word on the flag switches it off.
+func (inv *Invocation) use(name string) *FlagUse {
+	var first *FlagUse
+	on := false
+	for i := range inv.Flags {
+		if use := &inv.Flags[i]; use.Is(name) {
+			first = cmp.Or(first, use)
+			on = len(use.Values) != 1 || use.Unsure || use.Values[0].Text != "false"
+		}
+	}
+	if !on {
+		return nil
+	}
+	return first
+}
+
+// rewrite returns the command with the phrase replaced, or nil if no operand fits.
+func (r *renaming) rewrite(inv *Invocation, args []Word, end int) []Word {
+	fits := func(arg Arg) bool { return arg.MayBeOperand() && r.operand.MatchString(arg.Text) }
+	if r.operand != nil && !slices.ContainsFunc(inv.Args[end:], fits) {
+		return nil
+	}
+	args, dropped := slices.Clone(args), make([]bool, len(args))
+	for _, name := range r.flags {
+		use := inv.use(name)
+		rest := strings.Replace(args[use.At].Text, use.Name[1:], "", 1)
+		if inCluster := use.Spelled != use.Name && len(use.Name) == 2; inCluster && rest != "-" {
+			args[use.At].Text = rest
+		} else {
+			dropped[use.At] = true
+		}
+	}
+	words := []Word{r.to[0]}
+	for i, arg := range inv.Args[:end] {
+		named := slices.ContainsFunc(r.subcommands, func(name string) bool {
+			return strings.EqualFold(arg.Text, name) || arg.AliasOf == name
+		})
+		if !dropped[i] && (!named || !arg.MayBeOperand()) {
+			words = append(words, args[i])
+		}
+	}
+	words = append(words, r.to[1:]...)
+	for i := end; i < len(args); i++ {
+		if r.operand != nil && fits(inv.Args[i]) {
+			args[i] = r.remainder(args[i])
+		}
+		if !dropped[i] {
+			words = append(words, args[i])
+		}
+	}
+	return words
+}
+
+// remainder is what the phrase's last star stands for in an operand that fits.
+func (p *phrase) remainder(operand Word) Word {
+	groups := p.operand.FindStringSubmatchIndex(operand.Text)
+	start := groups[len(groups)-2]
+	if !strings.Contains(operand.Text[:start], hole) {
+		return operand.from(start)
+	}
+	if rest := operand.Text[start:]; strings.Contains(rest, hole) {
+		operand.Text = rest
+		return operand
+	}
+	return Literal(operand.Text[start:])
+}
+
+// launched returns the command that follows the phrase. A flag that the table does not list leaves several starts.
+func (r *renaming) launched(inv *Invocation, args []Word, end int) (readings []reading) {
+	add := func(command []Word, certainty Certainty) {
+		if len(r.to)+len(command) > 0 {
+			nothingElse := len(args)-len(command) == len(r.subcommands)+len(r.flags)
+			readings = append(readings, reading{slices.Concat(r.to, command), certainty, r.mutual && nothingElse})
+		}
+	}
+	if len(r.flags) > 0 {
+		use := inv.use(r.flags[0])
+		add(slices.Concat(use.Values, args[use.End:]), Implied)
+		return readings
+	}
+	certainty := Implied
+	for i := end; i < len(args) && len(readings) <= maxStarts; i++ {
+		if inv.Args[i].Part == ValueOrOperand {
+			certainty = Guessed
+			add(args[i:], certainty)
+		} else if inv.Args[i].Part == Operand {
+			add(args[i:], certainty)
+			return readings
+		}
+	}
+	if len(readings) > maxStarts {
+		add([]Word{computedWord("one of many arguments", Any)}, Implied)
+	}
+	return readings
+}
+
+// maxStarts bounds the places at which a launched command is tried. Past them its program is not known.
+const maxStarts = 32
+
+// readings returns what a command is under other names, one step away.
+func (n *programNames) readings(t *Table, inv *Invocation, words []Word) (readings []reading) {
+	for _, r := range n.renamings {
+		end, found := r.find(inv)
+		if found && r.launches {
+			readings = append(readings, r.launched(inv, words[1:], end)...)
+		} else if found {
+			if renamed := r.rewrite(inv, words[1:], end); renamed != nil {
+				readings = append(readings, reading{renamed, Implied, r.mutual})
+			}
+		}
+	}
+	if n.mayLaunch {
+		for _, r := range new(renaming).launched(inv, words[1:], 0) {
+			// In "pnpm rm", a word that names a program is still the tool's own subcommand.
+			if name := BaseName(r.words[0].Text); !t.Has(name) && t.names.byProgram[name] == nil {
+				readings = append(readings, reading{words: r.words, certainty: Guessed})
+			}
+		}
+	}
+	if n.slashFlags {
+		if dashed := withDashes(words); dashed != nil {
+			readings = append(readings, reading{dashed, Implied, true})
+		}
+	}
+	return readings
+}
+
+// unversioned returns the program in "python3.12", "supabase@latest" or "ruff==0.5", or "" for any other word.
+func (n *otherNames) unversioned(inv *Invocation) string {
+	text := inv.Program.Text
+	if at := strings.IndexAny(text[min(1, len(text)):], "@=<>[") + 1; at > 0 && text[at-1] != '/' {
+		return strings.TrimRight(text[:at], "~!")
+	}
+	stem := strings.TrimRight(inv.Name, "0123456789.")
+	if stem == inv.Name {
+		return ""
+	}
+	for _, name := range [...]string{stem, strings.TrimSuffix(stem, "-"), strings.TrimSuffix(stem, "-v")} {
+		if slices.Contains(n.Versioned, name) {
+			return name
+		}
+	}
+	return ""
+}
+
+// OtherNames returns a pattern's words, and then the same under each name that commands are also read by:
+// for "tofu destroy" that is "terraform destroy".
+func (t *Table) OtherNames(words []string) [][]string {
+	// No chain of names in the table is longer, but a pattern such as "git push +++a" could make one.
+	const maxNames = 16
+	all := [][]string{words}
+	for i := 0; i < len(all) && len(all) < maxNames; i++ {
+		words := literals(all[i])
+		inv := t.Describe(words)
+		var readings []reading
+		if names := t.names.byProgram[inv.Name]; names != nil {
+			readings = names.readings(t, &inv, words)
+		}
+		for _, r := range append(readings, t.powerShell.patternReadings(words)...) {
+			texts := make([]string, len(r.words))
+			for j, word := range r.words {
+				texts[j] = word.Text
+			}
+			seen := slices.ContainsFunc(all, func(other []string) bool { return slices.Equal(other, texts) })
+			// "python -m *" does not mean every program, and "./tofu" is one file.
+			if r.mutual && !seen && !strings.Contains(texts[0], hole) && inv.Bare != "" {
+				all = append(all, texts)
+			}
+		}
+	}
+	return all
+}
