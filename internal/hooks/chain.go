@@ -48,7 +48,7 @@ func (r *Runner) Run(ctx context.Context, plan Plan, o *Occasion) (Result, error
 		case run.Outcome == Blocked && capped && run.Reason == "":
 			// With no reason to act on, the agent would loop for ever.
 			result.Capped = true
-		case run.Outcome == Blocked, run.Outcome == Cancelled, run.failed && s.BlocksOnFailure(o.Profile):
+		case run.Outcome == Blocked, run.Outcome == Cancelled, run.blocks(s.Hook, o):
 			result.Block = cmp.Or(result.Block, blockedBy(run, o.Event))
 		case run.Outcome == Asked, run.Outcome == Allowed:
 			result.note(run.Run, s.Overrides(o.Profile))

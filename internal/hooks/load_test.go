@@ -25,7 +25,7 @@ func (s service) hasCounted(outcome, count string) func() bool {
 
 func TestHangingHooksHoldUpNothingElse(t *testing.T) {
 	s := start(t, func(c *server.Config) { c.HookWorkers, c.HookQueue = 1, 1 })
-	s.hook("hangs", "PreToolUse", `"type": "command", "matcher": "Slow", "command": "sleep 200", "timeout": 200`)
+	s.hook("hangs", "PreToolUse", `"type": "command", "matcher": "Slow", "command": "sleep 200", "timeout": 200, "failMode": "allow"`)
 
 	// Of three callers, one runs, one waits, and one is turned away at once.
 	ctx, leave := context.WithCancel(t.Context())
@@ -57,6 +57,31 @@ func TestATimeOutBlocksAndOutlastsTheWriteTimeOut(t *testing.T) {
 	if len(failures) != 1 || failures[0].ContextMap()["outcome"] != "timeout" {
 		t.Errorf("logged %v", failures)
 	}
+}
+
+func TestAHookThatWaitedAndRanOutOfTimeNeverPasses(t *testing.T) {
+	s := start(t, func(c *server.Config) { c.HookWorkers = 1 })
+	const passes = `"type": "command", "failMode": "allow", "command": "sleep 100", `
+	s.hook("first", "PreToolUse", passes+`"matcher": "*", "timeout": 2`)
+	s.want(call("ls"), allow)
+
+	var callers sync.WaitGroup
+	for range 2 {
+		callers.Go(func() { s.Do("POST /decide", call("ls")) })
+		time.Sleep(300 * time.Millisecond) // Only makes it likely that the second gets the worker before its time is up.
+	}
+	callers.Wait()
+	if !s.hasCounted("overloaded", "1")() {
+		t.Error("the hook that waited was not counted as overloaded")
+	}
+}
+
+func TestAFailureOnALargeEventNeverPasses(t *testing.T) {
+	s := start(t)
+	s.profile("azure")
+	s.hook("h", "PreToolUse", bash(`/bin/echo "$(cat)" > /dev/null; exit 1`))
+	s.want(call("ls"), allow)
+	s.want(call("ls "+strings.Repeat("a", 130<<10)), deny, "failed")
 }
 
 func TestOnlyANamedHookReachesTheNetwork(t *testing.T) {

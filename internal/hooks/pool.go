@@ -25,11 +25,21 @@ func (p pool) do(ctx context.Context, work func() error) error {
 	default:
 		return errOverloaded
 	}
+	waited := false
 	select {
 	case p.running <- struct{}{}:
-		defer func() { <-p.running }()
-		return work()
-	case <-ctx.Done():
-		return errOverloaded
+	default:
+		waited = true
+		select {
+		case p.running <- struct{}{}:
+		case <-ctx.Done():
+			return errOverloaded
+		}
 	}
+	defer func() { <-p.running }()
+	err := work()
+	if err != nil && waited && ctx.Err() != nil {
+		return errOverloaded // The queue took time that the hook should have had.
+	}
+	return err
 }

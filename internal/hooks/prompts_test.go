@@ -78,3 +78,34 @@ func TestTheLargestLimitOnRejectionsCounts(t *testing.T) {
 	s.hook("c", "Stop", bash("echo 'Add the marker.' >&2; exit 2"))
 	s.want(stop+"5}", deny, `"hook":"c"`)
 }
+
+func TestAnEventTooLargeForTheModelNeverPasses(t *testing.T) {
+	s, m := startWithModel(t)
+	m.says("I cannot tell.")
+	for event, want := range map[string]string{"PreToolUse": deny, "PostToolUse": deny, "Stop": deny, "Start": allow} {
+		s.hook("h", event, `"prompt": "Fine?", "matcher": "*", "failMode": "allow"`)
+		named := `"hook_event_name": "` + event + `"`
+		s.want(call("ls", named), allow)
+		s.want(call("ls", named, `"final_output": "`+strings.Repeat("a ", 150<<10)+`"`), want)
+	}
+}
+
+func TestWhatTheEndpointTurnsAwayNeverPasses(t *testing.T) {
+	for _, c := range []struct {
+		status     int
+		code, want string
+	}{
+		{400, "context_length_exceeded", deny}, {400, "content_filter", deny}, {413, "", deny}, {429, "", deny},
+		{429, "insufficient_quota", allow}, {500, "", allow}, {401, "invalid_api_key", allow},
+	} {
+		peer := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("X-Should-Retry", "false")
+			w.WriteHeader(c.status)
+			fmt.Fprintf(w, `{"error": {"code": %q}}`, c.code)
+		}))
+		t.Cleanup(peer.Close)
+		s := start(t, func(c *server.Config) { c.Model = judge.Config{BaseURL: peer.URL, Model: "usual"} })
+		s.hook("h", "PreToolUse", `"prompt": "Fine?", "matcher": "*", "failMode": "allow"`)
+		s.want(call("ls"), c.want)
+	}
+}

@@ -77,7 +77,9 @@ type attempt struct {
 	Run
 	reply
 	failed bool
-	result sandbox.Result
+	// provoked marks a failure that a caller can bring about, which failMode does not excuse.
+	provoked bool
+	result   sandbox.Result
 }
 
 // run runs one hook, and logs and counts the result.
@@ -109,12 +111,30 @@ func (r *Runner) run(ctx context.Context, s step, o *Occasion, c *hookContext) a
 	}
 	took := time.Since(began)
 	run.Outcome, run.Reason, run.Rewrote, run.failed = run.outcome, run.reason, run.input != nil, err != nil
+	run.provoked = run.failed && provoked(err, c)
 	run.Milliseconds = float64(took.Microseconds()) / 1000
 	r.config.Observe(o.Event, s.Type, run.Outcome, took)
 	if run.failed {
 		r.config.Log.Warn("a hook failed", zap.String("hook", s.Name), zap.String("outcome", string(run.Outcome)), zap.String("cause", run.Reason))
 	}
 	return run
+}
+
+// largeEvent is the most that Linux lets a script pass to a program as one argument.
+const largeEvent = 128 << 10
+
+// provoked reports whether a failure may be the caller's doing. On a large event, any may be.
+func provoked(err error, c *hookContext) bool {
+	if errors.Is(err, errOverloaded) || errors.Is(err, errSlowMatcher) || judge.CausedByEvent(err) {
+		return true
+	}
+	event, err := c.encode("")
+	return err != nil || len(event) >= largeEvent
+}
+
+// blocks reports whether a run's failure stops the event. A Start hook guards nothing, so there failMode alone decides.
+func (a attempt) blocks(h *Hook, o *Occasion) bool {
+	return a.provoked && o.Event != Start || a.failed && h.BlocksOnFailure(o.Profile)
 }
 
 func (r *Runner) execute(ctx context.Context, h *Hook, o *Occasion, c *hookContext) (sandbox.Result, error) {

@@ -28,6 +28,7 @@ const (
 var (
 	errReplyTooLarge = errors.New("the model's reply is over 1 MiB")
 	errNotCompletion = errors.New("the endpoint's reply is not a chat completion")
+	errOverLimit     = errors.New("the endpoint turned the event away")
 	errUnreachable   = errors.New("the connection to the model endpoint failed")
 )
 
@@ -130,7 +131,20 @@ func outlasts(ctx context.Context, header http.Header) bool {
 	return err == nil && date.After(deadline)
 }
 
+// overLimit reports whether the endpoint works, but not for so large an event, such a text, or so many.
+func (e *exchange) overLimit() bool {
+	return e.code == "context_length_exceeded" || e.code == "content_filter" ||
+		e.status == http.StatusRequestEntityTooLarge || e.status == http.StatusTooManyRequests && e.code != "insufficient_quota"
+}
+
 func (e *exchange) failure(err error) error {
+	if e.overLimit() {
+		return fmt.Errorf("%w: %w", errOverLimit, e.cause(err))
+	}
+	return e.cause(err)
+}
+
+func (e *exchange) cause(err error) error {
 	switch {
 	case e.tooLarge:
 		return errReplyTooLarge

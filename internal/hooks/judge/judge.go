@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/openai/openai-go/v3"
@@ -25,6 +26,13 @@ var (
 	errUnfinished   = errors.New("the model's reply ended for an unknown reason")
 	errUnwantedTool = errors.New("the model called a tool when it had to give a verdict")
 )
+
+// CausedByEvent reports whether the sender of an event could have brought an error of Ask about:
+// by the event's size, by text in it, or by sending too many.
+func CausedByEvent(err error) bool {
+	causes := []error{errContextTooLarge, errOverLimit, errRefused, errFiltered, errOnlyQuoted, errBrokenVerdict}
+	return slices.ContainsFunc(causes, func(cause error) bool { return errors.Is(err, cause) })
+}
 
 // A Judge is safe for concurrent use.
 type Judge struct {
