@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -69,7 +70,7 @@ else now, is reported on standard error, and with --json also under "warnings".`
 		if len(args) != 2 || args[0] != "claude" {
 			return errors.New("write pdp import claude FILE: no other format is known")
 		}
-		converted, err := importClaude(args[1])
+		converted, err := importClaude(args[1], process.Env.Home())
 		if err != nil {
 			return bundle.InFile(args[1], err)
 		}
@@ -88,7 +89,7 @@ else now, is reported on standard error, and with --json also under "warnings".`
 	return command
 }
 
-func importClaude(path string) (convert.Result, error) {
+func importClaude(path, home string) (convert.Result, error) {
 	settings, err := os.ReadFile(path)
 	if err != nil {
 		return convert.Result{}, errors.Unwrap(err)
@@ -97,7 +98,11 @@ func importClaude(path string) (convert.Result, error) {
 	if err != nil {
 		return convert.Result{}, err
 	}
-	converted, err := convert.Claude(settings)
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return convert.Result{}, err
+	}
+	converted, err := convert.Claude(settings, convert.ClaudeRoot(absolute, home))
 	if err == nil {
 		_, err = reader.Engine.Compile(policy.ScopeGlobal, converted.Permissions)
 	}

@@ -5,6 +5,7 @@ package convert
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -36,8 +37,20 @@ type Result struct {
 	Notes       []Note
 }
 
-// Claude converts a settings.json of Claude Code.
-func Claude(settings []byte) (result Result, _ error) {
+// ClaudeRoot returns the folder that "/path" starts at in a settings file, or "" if the file's place does not tell.
+func ClaudeRoot(absoluteFile, home string) string {
+	folder := filepath.Dir(absoluteFile)
+	switch {
+	case filepath.Base(folder) != ".claude":
+		return ""
+	case filepath.Dir(folder) == filepath.Clean(home) && filepath.Base(absoluteFile) != "settings.local.json":
+		return "~/.claude"
+	}
+	return filepath.ToSlash(filepath.Dir(folder))
+}
+
+// Claude converts a settings.json of Claude Code, given its ClaudeRoot.
+func Claude(settings []byte, settingsRoot string) (result Result, _ error) {
 	root, err := document.Parse(settings)
 	if err != nil {
 		return result, err
@@ -58,7 +71,7 @@ func Claude(settings []byte) (result Result, _ error) {
 		into *[]policy.Rule
 	}{{"allow", &result.Permissions.Allow}, {"ask", &result.Permissions.Confirm}, {"deny", &result.Permissions.Deny}} {
 		for i, item := range fields[list.name].List() {
-			c := conversion{reader: reader, allows: list.name == "allow"}
+			c := conversion{reader: reader, root: settingsRoot, allows: list.name == "allow"}
 			c.rule(item.Text())
 			for _, text := range c.patterns {
 				if !slices.ContainsFunc(*list.into, func(r policy.Rule) bool { return r.Pattern == text }) {
@@ -86,6 +99,7 @@ func Claude(settings []byte) (result Result, _ error) {
 // A conversion is that of one rule.
 type conversion struct {
 	reader          document.RuleReader
+	root            string
 	allows          bool
 	patterns, notes []string
 }
@@ -114,7 +128,12 @@ func (c *conversion) add(argument string, tools ...string) {
 func writers() []string { return []string{"Edit", "MultiEdit", "NotebookEdit", "Write"} }
 
 var (
-	parameter      = lazy.Regexp(`^([a-z_]+)\s*:\s*(.+)$`)
+	parameter = lazy.Regexp(`^([a-z]\w+)\s*:\s*(.+)$`)
+	// agentParameter tells Agent(model:opus) from Agent(plugin:name), which is a plugin's agent.
+	agentParameter = lazy.Regexp(`^(?:model|isolation|subagent_type|run_in_background|description|prompt|name|mode|` +
+		`team_name|resume|max_turns|cwd|effort)\s*:`)
+	// exactDomain has no wildcard but those that cross dots in Claude Code too.
+	exactDomain    = lazy.Regexp(`^domain:\s*(?:\*|(?:\*\.)?[^*/:@\s]+)$`)
 	shellParameter = lazy.Regexp(`^(?:run_in_background|timeout|description|dangerouslyDisableSandbox)\s*:`)
 )
 
@@ -133,28 +152,72 @@ func (c *conversion) rule(text string) {
 		c.add("", tool+"__*")
 	case argument == "" && tool == "Edit":
 		c.add("", writers()...)
+	case argument == "" && (tool == "Agent" || tool == "Task"):
+		c.add("", "Agent", "Task")
+	case c.allows && !strings.HasPrefix(tool, "mcp__") && tool[:1] != strings.ToUpper(tool[:1]):
+		c.note("Claude Code has no tool that is spelled so, while names ignore case here")
 	case argument == "":
 		c.add("", tool)
-	case tool == "Bash" && shellParameter().MatchString(argument):
+	case (tool == "Bash" || tool == "PowerShell") && shellParameter().MatchString(argument):
 		c.note("a rule for a shell sees only its command")
 	case tool == "PowerShell" && c.allows:
 		c.note("no argument pattern allows a PowerShell command")
-	case tool == "Bash", tool == "PowerShell", tool == "WebFetch" && strings.HasPrefix(argument, "domain:"):
+	case tool == "Bash", tool == "PowerShell":
 		c.add(argument, tool)
+	case tool == "WebFetch" && strings.HasPrefix(argument, "domain:"):
+		c.domainRule(strings.TrimRight(argument, "."))
+	case parameter().MatchString(argument) && slices.Contains(append(writers(), "Read", "Glob", "Grep", "WebFetch"), tool):
+		c.note("a rule for this tool sees only its path or address")
 	case tool == "Read" || slices.Contains(writers(), tool):
 		c.pathRule(tool, argument)
 	case tool == "Glob" || tool == "Grep" || tool == "WebFetch":
 		c.note("Claude Code does not apply this form either")
+	case tool == "Agent" || tool == "Task":
+		c.agentRule(argument)
+	case tool == "Skill" && !strings.Contains(strings.TrimSuffix(argument, " *"), " "):
+		c.skillRule(strings.TrimSuffix(argument, " *"))
 	case parameter().MatchString(argument) && !c.allows && tool != "Skill":
 		c.add(parameter().ReplaceAllString(argument, "$1=$2"), tool)
-	case tool == "Agent" || tool == "Task":
-		c.add("subagent_type="+argument, "Agent", "Task")
-	case tool == "Skill" && !strings.Contains(argument, " "):
-		c.add("skill="+strings.Replace(argument, ":*", "*", 1), tool)
 	case c.allows:
 		c.note("it is not known which field of the input this is about")
 	default:
 		c.add(argument, tool)
 		c.note("is tried on every text in the input")
+	}
+}
+
+func (c *conversion) domainRule(argument string) {
+	if c.allows && !exactDomain().MatchString(argument) {
+		c.note("only a host, or *. before one, means the same here: name each domain")
+		return
+	}
+	c.add(argument, "WebFetch")
+}
+
+func (c *conversion) agentRule(argument string) {
+	switch {
+	case c.allows && (strings.ContainsAny(argument, "*,") || agentParameter().MatchString(argument)):
+		c.note("an allow carries over only if it names one agent")
+	case agentParameter().MatchString(argument):
+		c.add(parameter().ReplaceAllString(argument, "$1=$2"), "Agent", "Task")
+	default:
+		for name := range strings.SplitSeq(argument, ",") {
+			c.add("subagent_type="+strings.TrimSpace(name), "Agent", "Task")
+		}
+	}
+}
+
+func (c *conversion) skillRule(argument string) {
+	name, isPrefix := strings.CutSuffix(argument, ":*")
+	switch {
+	case c.allows && strings.Contains(name, "*"):
+		c.note("an allow carries over only if it names one skill or one plugin")
+	case isPrefix && c.allows:
+		c.add("skill="+name, "Skill")
+		c.add("skill="+name+":*", "Skill")
+	case isPrefix:
+		c.add("skill="+name+"*", "Skill")
+	default:
+		c.add("skill="+name, "Skill")
 	}
 }

@@ -28,7 +28,39 @@ func TestConvertedRulesMeanTheSameOrLess(t *testing.T) {
 		{"allow", "Edit(**/Makefile)", "+Edit Makefile; +Edit a/Makefile; -Edit aMakefile", ""},
 		{"allow", "Edit(src/*.ts)", "-Edit src/a/b.ts", "not carried"},
 		{"allow", "Edit(./*.ts)", "-Edit a/b.ts", "not carried"},
-		{"allow", "Edit(~/notes/**)", "-Edit /repo/notes/a", "not carried"},
+		{"allow", "Edit(~/notes/**)", "+Edit ~/notes/a; -Edit /repo/notes/a", ""},
+		{"allow", "Edit(./**)", "+Edit /repo/a/b; -Edit /home/a/.ssh/authorized_keys; -Edit ../a", "also covers .git"},
+		{"allow", "Read(**)", "+Read a; -Read /etc/a", ""},
+		{"allow", "Read(**/*)", "+Read a; -Read /etc/a", ""},
+		{"allow", "Read(./)", "+Read a; -Read /etc/a", ""},
+		{"allow", "Read(.)", "+Read a; -Read /etc/a", ""},
+		{"allow", "Read(/**)", "+Read /repo/a; -Read /etc/a", "starts at /repo/"},
+		{"allow", "Read(**/src/**)", "+Read src/a; +Read a/src/b; -Read asrc/b; -Read /src/a", ""},
+		{"allow", "Read(../**)", "-Read /etc/a", "not carried"},
+		{"allow", "Read(*)", "+Read /etc/a", ""},
+		{"allow", "Read(test*)", "-Read a", "not carried"},
+		{"allow", `Edit(app/\[id\]/**)`, "+Edit app/[id]/a; -Edit app/i/a", ""},
+		{"allow", "Edit(//c/work/**)", `+Edit C:\work\a; -Edit D:\work\a`, ""},
+		{"allow", "Edit(//C:/work/**)", `-Edit C:\work\a`, "not carried"},
+		{"deny", "Edit(//c/data/**)", `+Edit C:\data\a; +Edit /c/data/a; -Edit D:\data\a`, ""},
+		{"deny", "Edit(//C:/data/**)", `+Edit c:\data\a; -Edit C:\other\a`, ""},
+		{"deny", `Edit(C:\data\**)`, `+Edit C:/data/a`, ""},
+		{"deny", "Edit(//**/.env)", `+Edit C:\.env; +Edit C:\a\.env; +Edit /.env; +Edit /a/.env; -Edit /a/b`, ""},
+		{"deny", "Edit(./**)", "+Edit /repo/a", ""},
+		{"deny", "Edit(/docs/**)", "+Edit /repo/docs/a; +Edit /elsewhere/docs/a", "any depth"},
+		{"deny", "Edit(a/**/b/**/c)", "+Edit a/b/c; +Edit a/x/b/c; +Edit a/b/x/c; -Edit a/c", ""},
+		{"deny", `Edit(my\ notes/**)`, "+Edit my notes/a", ""},
+		{"deny", "Edit(replace_all:true)", "-Edit a", "not carried"},
+		{"allow", "WebFetch(domain:example.*)", "-WebFetch https://example.other.test", "not carried"},
+		{"allow", "WebFetch(domain:*example.com)", "-WebFetch https://a.bexample.com", "not carried"},
+		{"allow", "WebFetch(domain:*.example.com)", "+WebFetch https://a.b.example.com; -WebFetch https://example.com", ""},
+		{"deny", "WebFetch(domain:example.*)", "+WebFetch https://example.org", ""},
+		{"deny", "Agent(review:security)", `+Agent {"subagent_type": "review:security"}; -Agent {"review": "security"}`, ""},
+		{"allow", "Agent(review:security)", `+Agent {"subagent_type": "review:security"}`, ""},
+		{"deny", "Task", "+Agent {}", ""},
+		{"allow", "Skill(review:*)", `+Skill {"skill": "review:a"}; -Skill {"skill": "reviewer"}`, ""},
+		{"deny", "Skill(deploy *)", `+Skill {"skill": "deploy", "args": "a"}`, ""},
+		{"allow", "bash", "-Bash make", "not carried"},
 		{"allow", "Write(src/**)", "-Write src/a", "not carried"},
 		{"allow", "Edit", "+Write /a; +NotebookEdit /a", ""},
 		{"allow", "*", "-Bash make", "not carried"},
@@ -53,7 +85,7 @@ func TestConvertedRulesMeanTheSameOrLess(t *testing.T) {
 		{"allow", "Bash(ls \u2013l)", "-Bash make", "holds the dash U+2013"},
 		{"deny", "Bash(rm", "-Bash ls", "not carried"},
 	} {
-		result, err := convert.Claude(fmt.Appendf(nil, `{"permissions": {%q: [%q]}}`, c.list, c.rule))
+		result, err := convert.Claude(fmt.Appendf(nil, `{"permissions": {%q: [%q]}}`, c.list, c.rule), "/repo")
 		if notes := fmt.Sprint(result.Notes); err != nil || !strings.Contains(notes, c.note) || c.note == "" && result.Notes != nil {
 			t.Errorf("%s: %v, %s", c.rule, err, notes)
 		}
@@ -65,10 +97,23 @@ func TestConvertedRulesMeanTheSameOrLess(t *testing.T) {
 			name, text, _ := strings.Cut(call[1:], " ")
 			tool, _ := catalog.Lookup(name)
 			input, _ := tool.InputFor(text)
-			rule := engine.Evaluate(&policy.View{Global: rules, Catalog: catalog}, policy.Call{Tool: name, Input: input, Cwd: "/repo"}, time.Now()).Rule
+			rule := engine.Evaluate(&policy.View{Global: rules, Catalog: catalog}, policy.Call{Tool: name, Input: input, Cwd: "/repo", Home: "/home/a"}, time.Now()).Rule
 			if (rule != nil) != (call[0] == '+') || rule != nil && string(rule.Effect) != strings.Replace(c.list, "ask", "confirm", 1) {
 				t.Errorf("%s %s, %s: met %+v of %+v", c.list, c.rule, call, rule, result.Permissions)
 			}
+		}
+	}
+}
+
+func TestASlashStartsWhereTheSettingsAre(t *testing.T) {
+	for file, want := range map[string]string{
+		"/home/a/.claude/settings.json": "[{~/.claude/docs/*", "/repo/.claude/settings.local.json": "[{/repo/docs/*",
+		"/tmp/copy.json": "[]",
+	} {
+		result, err := convert.Claude([]byte(`{"permissions": {"allow": ["Read(/docs/**)"]}}`), convert.ClaudeRoot(file, "/home/a"))
+		got := strings.Replace(fmt.Sprint(result.Permissions.Allow), "Read(", "", 1)
+		if err != nil || !strings.HasPrefix(got, want) || len(result.Notes) != 1 {
+			t.Errorf("%s: %s, %v, %v", file, got, result.Notes, err)
 		}
 	}
 }

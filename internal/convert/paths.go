@@ -2,9 +2,11 @@ package convert
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"pdp/internal/lazy"
+	"pdp/internal/pattern"
 )
 
 func (c *conversion) pathRule(tool, written string) {
@@ -21,92 +23,187 @@ func (c *conversion) pathRule(tool, written string) {
 			c.add(glob, tool)
 		case tool == "Edit":
 			c.add(glob, writers()...)
+			if c.allows && slices.Contains([]string{"./*", "~/*", "/*"}, glob) {
+				c.note("also covers .git, .claude and others that Claude Code asks about anyway: add confirm rules for them")
+			}
 		case c.allows:
 			c.add(glob, tool)
 		default:
 			// What may not be read may not be edited or printed either.
 			c.add(glob, append(writers(), tool)...)
-			for _, program := range []string{"cat", "head", "tail"} {
-				for _, operand := range operands(glob) {
-					c.add(program+" "+operand, "Bash")
-				}
-			}
+			c.stopPrinting(glob)
 		}
-	}
-	if tool == "Read" && !c.allows && len(c.patterns) > 0 {
-		c.note("of searches and shell commands, only cat, head and tail are stopped")
 	}
 }
 
-func operands(glob string) []string {
+func (c *conversion) stopPrinting(glob string) {
 	if strings.ContainsAny(glob, ` '"$;&|<>()`) {
-		return nil
+		c.note("no search or shell command is stopped")
+		return
 	}
-	if glob = strings.TrimPrefix(glob, "~/"); strings.HasPrefix(glob, "/") || strings.HasPrefix(glob, "*") {
-		return []string{glob}
+	glob = strings.TrimPrefix(strings.TrimPrefix(glob, "~/"), "./")
+	for _, program := range []string{"cat", "head", "tail"} {
+		if c.add(program+" "+glob, "Bash"); !strings.HasPrefix(glob, "/") && !strings.HasPrefix(glob, "*") {
+			c.add(program+" */"+glob, "Bash")
+		}
 	}
-	return []string{glob, "*/" + glob}
+	c.note("of searches and shell commands, only cat, head and tail are stopped")
 }
 
 var (
-	oneCharacter = lazy.Regexp(`\?|\[[^\]]*\]`)
-	stars        = lazy.Regexp(`\*+`)
-	// anyDepth is a pattern whose wildcards already cross folders, as all of ours do.
-	anyDepth = lazy.Regexp(`^[^*]*(?:\*\*(?:/\*[^*/]*)?)?$|^\*[^*/]*$`)
+	// drive is a Windows drive as Claude Code spells it (//c/), or as Windows does (//C:/ and C:\).
+	drive = lazy.Regexp(`^(?://([A-Za-z])(?:/|$)|/{0,2}([A-Za-z]):(?:[/\\]|$))`)
+	// token is an escaped character or a wildcard in the syntax of gitignore.
+	token = lazy.Regexp(`\\.|\*+|\?|\[[^\]]+\]`)
 )
 
+// maxAnyDepth bounds the ** in a pattern, each of which doubles the globs that it takes.
+const maxAnyDepth = 4
+
 // globs turns a pattern in the syntax of gitignore into ours.
-func (c *conversion) globs(written string) []string {
-	glob := written
-	switch {
-	case strings.HasPrefix(glob, "!"):
+func (c *conversion) globs(written string) (globs []string) {
+	if strings.HasPrefix(written, "!") {
 		c.note("a negation has no counterpart: use except on the rule that it narrows")
 		return nil
-	case strings.HasPrefix(glob, "//"):
-		glob = glob[1:]
-	case strings.HasPrefix(glob, "/"):
-		glob = glob[1:]
-		c.note("started at the settings' project, and now starts at the call's working folder")
-	case strings.HasPrefix(glob, "~/") && c.allows:
-		c.note("pdp does not know the home folder: write the absolute path")
+	}
+	starts, rest := c.starts(written)
+	if len(starts) == 0 {
 		return nil
 	}
-	anchored := strings.Contains(strings.TrimSuffix(written, "/"), "/")
-	if glob = strings.TrimPrefix(glob, "./"); strings.HasSuffix(glob, "/") || glob == "" {
-		glob += "**"
+	if rest == "" || rest == "." || strings.HasSuffix(rest, "/") {
+		rest = path.Join(rest, "**")
 	}
-	// Two stars cross folders only as a whole segment.
-	segments := strings.Split(glob, "/")
-	for i, segment := range segments {
-		if segment != "**" {
-			segments[i] = stars().ReplaceAllString(segment, "*")
-		}
+	segments := strings.Split(rest, "/")
+	if !strings.Contains(written, "/") && strings.HasPrefix(written, "*") && written != "**" {
+		segments = []string{"**", rest} // A bare name is looked for at any depth.
 	}
-	glob = strings.Join(segments, "/")
-	// With no folder between them, the parts on either side of /**/ are neighbours.
-	near, far := strings.ReplaceAll("/"+glob, "/**/", "/")[1:], strings.Replace(glob, "**/*", "*", 1)
-	if c.allows {
-		if oneCharacter().MatchString(glob) || !anyDepth().MatchString(strings.Replace(glob, "**/", "**/*", strings.Count(glob, "**/")-strings.Count(glob, "**/*"))) ||
-			anchored && strings.HasPrefix(glob, "*") && !strings.HasPrefix(glob, "**") {
-			c.note("* crosses folders here and is the only wildcard, so this would allow more")
-			return nil
-		}
-	} else if oneCharacter().MatchString(glob) {
-		c.note("? and [] have become *, which matches more")
+	if c.allows && !sameHere(segments) {
+		c.note("* crosses folders here and is the only wildcard, and .. is followed, so this would allow more")
+		return nil
 	}
-	flat := func(glob string) string {
-		return stars().ReplaceAllString(oneCharacter().ReplaceAllString(glob, "*"), "*")
-	}
-	globs := []string{flat(far)}
-	if strings.Contains(far, "**/") {
-		globs = append(globs, flat(near))
-	}
-	// Any name may be a folder, and then stands for all that is in it. An allow takes only the likely ones for that.
-	name := strings.TrimPrefix(path.Base(glob), ".")
-	if likely := !strings.ContainsAny(name, ".*") && name != "env"; likely || !c.allows && !strings.HasSuffix(globs[0], "*") {
-		for _, glob := range globs {
-			globs = append(globs, glob+"/*")
+	for _, start := range starts {
+		for _, tail := range c.spell(segments) {
+			if start == "" && tail == "*" {
+				tail = "./*" // Alone, a star is every path on the machine.
+			}
+			globs = append(globs, start+tail)
+			if c.takesForFolder(tail) {
+				globs = append(globs, start+tail+"/*")
+			}
 		}
 	}
 	return globs
+}
+
+// starts returns the folders that a pattern starts at, and the rest of it. The empty start is any depth.
+func (c *conversion) starts(written string) (starts []string, rest string) {
+	if found := drive().FindStringSubmatch(written); found != nil {
+		windows, rest := strings.ToUpper(found[1]+found[2])+":/", written[len(found[0]):]
+		switch {
+		case found[1] != "":
+			return []string{"/" + found[1] + "/", windows}, rest
+		case c.allows:
+			c.note("Claude Code spells a Windows path as //c/folder, and this form allows nothing there")
+			return nil, ""
+		}
+		return []string{windows}, strings.ReplaceAll(rest, `\`, "/")
+	}
+	switch {
+	case strings.HasPrefix(written, "//*") && !c.allows:
+		return []string{"/", "*:/", "*/"}, written[2:] // The wildcard may stand for a drive.
+	case strings.HasPrefix(written, "//"):
+		return []string{"/"}, written[2:]
+	case strings.HasPrefix(written, "~/"):
+		return []string{"~/"}, written[2:]
+	case strings.HasPrefix(written, "/"):
+		return c.besideSettings(), written[1:]
+	case c.allows:
+		return []string{"./"}, strings.TrimPrefix(written, "./")
+	}
+	return []string{""}, strings.TrimPrefix(written, "./")
+}
+
+// besideSettings returns where "/path" starts.
+func (c *conversion) besideSettings() []string {
+	root := pattern.Exact(strings.TrimSuffix(c.root, "/")) + "/"
+	switch {
+	case strings.HasPrefix(c.root, "~"):
+		c.note("starts at " + root + ", as it does in a user's settings")
+		return []string{root}
+	case !c.allows:
+		c.note("started at the settings' project, and now matches at any depth")
+		if c.root == "" {
+			return []string{""}
+		}
+		return []string{"", root}
+	case c.root == "":
+		c.note("starts at the settings' project, which is not known here: write an absolute path, or ./ for the working folder")
+		return nil
+	}
+	c.note("starts at " + root + ", where the project is on this machine")
+	return []string{root}
+}
+
+// sameHere reports whether our globs can say what these segments do. Beside **, that is only so for **/*suffix.
+func sameHere(segments []string) bool {
+	for i, segment := range segments {
+		if i > 0 && i == len(segments)-1 && segments[i-1] == "**" {
+			segment = strings.TrimLeft(segment, "*") + "suffix"
+		}
+		wild := slices.ContainsFunc(token().FindAllString(segment, -1), func(t string) bool { return t[0] != '\\' })
+		if wild && segment != "**" || segment == "" || segment == "." || segment == ".." {
+			return false
+		}
+	}
+	return strings.Count(strings.Join(segments, "/"), "**") <= maxAnyDepth
+}
+
+// spell returns the globs for segments. A ** between them is no folder or any number, which takes two.
+func (c *conversion) spell(segments []string) []string {
+	globs := []string{""}
+	for i, segment := range segments {
+		endings := []string{c.spellSegment(segment) + "/"}
+		switch {
+		case segment != "**" || i == len(segments)-1:
+		case strings.HasPrefix(segments[i+1], "*"):
+			continue // The next star crosses folders by itself.
+		case len(globs) < 1<<maxAnyDepth:
+			endings = []string{"", "*/"}
+		default:
+			endings = []string{"*"}
+		}
+		var longer []string
+		for _, glob := range globs {
+			for _, ending := range endings {
+				longer = append(longer, glob+ending)
+			}
+		}
+		globs = longer
+	}
+	for i, glob := range globs {
+		globs[i] = path.Clean(glob)
+	}
+	return globs
+}
+
+func (c *conversion) spellSegment(segment string) string {
+	return token().ReplaceAllStringFunc(segment, func(found string) string {
+		switch found[0] {
+		case '\\':
+			return pattern.Exact(found[1:])
+		case '?', '[':
+			c.note("? and [] have become *, which matches more")
+		}
+		return "*"
+	})
+}
+
+// takesForFolder reports whether a glob also stands for what is under it. Any name may be
+// a folder's, but an allow takes only the likely ones for that.
+func (c *conversion) takesForFolder(glob string) bool {
+	if c.allows {
+		name := strings.TrimPrefix(path.Base(glob), ".")
+		return !strings.ContainsAny(name, ".*") && name != "env"
+	}
+	return !strings.HasSuffix(glob, "*") || strings.HasSuffix(glob, `\*`)
 }
