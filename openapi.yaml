@@ -1266,7 +1266,23 @@ components:
         allow: {$ref: "#/components/schemas/Rules"}
         ttl: {type: string, writeOnly: true, description: "Sets expiresAt from now, such as 2h."}
         expiresAt: {$ref: "#/components/schemas/Time"}
+        grants:
+          type: array
+          description: A thread's remembered approvals. A PUT keeps those whose approvalId it names, as they are stored, and takes the others back.
+          items: {$ref: "#/components/schemas/Grant"}
         warnings: {$ref: "#/components/schemas/Warnings"}
+    Grant:
+      type: object
+      required: [approvalId]
+      properties:
+        approvalId: {type: string}
+        approvedBy: {type: string}
+        pattern: {type: string, description: The allow that the call gets. A PATCH that removes it takes the grant back.}
+        binding: {type: string, description: "A hash of the caller, agent, thread, tool, cwd, home and input."}
+        expiresAt: {$ref: "#/components/schemas/Time"}
+        requester: {type: string}
+        agentName: {type: string}
+        cwd: {type: string}
     NarrowRulesInput:
       oneOf:
         - $ref: "#/components/schemas/NarrowRules"
@@ -1492,7 +1508,7 @@ components:
             requester: {type: string}
             createdAt: {$ref: "#/components/schemas/Time"}
             expiresAt: {$ref: "#/components/schemas/Time"}
-            rememberAs: {type: string, description: "The thread allow that rememberFor would add, if there is one."}
+            rememberAs: {type: string, description: "The allow that rememberFor would grant to this call, if one would settle it."}
             decidedBy: {type: string}
             decidedAt: {$ref: "#/components/schemas/Time"}
             decisionReason: {type: string}

@@ -2,7 +2,6 @@ package admin
 
 import (
 	"context"
-	"slices"
 	"strings"
 	"time"
 
@@ -50,7 +49,7 @@ type ApprovalDecision struct {
 	RememberFor string `json:"rememberFor,omitzero"`
 }
 
-// DecideApproval approves or rejects, and in the same transaction remembers the command if asked to.
+// DecideApproval approves or rejects, and in the same transaction remembers the call if asked to.
 func (s *Service) DecideApproval(ctx context.Context, caller auth.Caller, thread, id string, body []byte, options Options) (result Result[*approval.Approval], _ error) {
 	if err := caller.Require(auth.Admin); err != nil {
 		return result, err
@@ -69,11 +68,11 @@ func (s *Service) DecideApproval(ctx context.Context, caller auth.Caller, thread
 		if result.Document, err = approval.Decide(ctx, w.tx, thread, id, decision, &record); err != nil {
 			return err
 		}
-		if allow := result.Document.RememberAs; decision.RememberFor > 0 && allow == "" {
-			result.Warnings = []string{"approved once, but not remembered: no thread allow would settle this call, or it holds a secret"}
+		if decision.RememberFor > 0 && result.Document.RememberAs == "" {
+			result.Warnings = []string{"approved once, but not remembered: no allow would settle this call, " +
+				"it holds a secret, or it has no session"}
 		} else if decision.RememberFor > 0 {
-			rule := policy.Rule{Pattern: allow, ExpiresAt: record.Time.Add(decision.RememberFor).Truncate(time.Millisecond)}
-			if _, err := w.change(ctx, store.Key{Kind: store.KindThread, Name: thread}, w.remember(rule)); err != nil {
+			if err := w.grant(ctx, result.Document, record.Time.Add(decision.RememberFor)); err != nil {
 				return err
 			}
 		}
@@ -85,25 +84,17 @@ func (s *Service) DecideApproval(ctx context.Context, caller auth.Caller, thread
 	return result, err
 }
 
-func (s *Service) remember(rule policy.Rule) edit {
-	return func(d *store.Document) error {
-		var next policy.Permissions
-		if err := d.Decode(&next); err != nil {
-			return err
-		}
-		var patch document.Patch
-		patch.Add.Allow = []policy.Rule{rule}
-		patch.Apply(&next, s.Now())
-		if _, err := s.Engine.Compile(policy.ScopeThread, next); err != nil {
-			return err
-		}
-		// A thread that has only remembered commands goes when the last of them does.
-		end := next.ExpiresAt
-		if end.IsZero() && !slices.ContainsFunc(next.Allow, func(r policy.Rule) bool { return r.ExpiresAt.IsZero() }) {
-			end = slices.MaxFunc(next.Allow, func(a, b policy.Rule) int { return a.ExpiresAt.Compare(b.ExpiresAt) }).ExpiresAt
-		}
-		return encode(d, next, end)
+func (w *writer) grant(ctx context.Context, a *approval.Approval, until time.Time) error {
+	grant, err := a.Grant(until.Truncate(time.Millisecond))
+	if err != nil {
+		return err
 	}
+	// The approval itself must not outlast a short grant.
+	if grant.ExpiresAt.Before(a.ExpiresAt) {
+		a.ExpiresAt = grant.ExpiresAt
+	}
+	_, err = w.change(ctx, store.Key{Kind: store.KindThread, Name: a.ThreadID}, w.remember(grant))
+	return err
 }
 
 func readDecision(body []byte) (approval.Decision, error) {

@@ -67,15 +67,20 @@ func (s *Service) Permissions(ctx context.Context, caller auth.Caller, target Ta
 	if err == nil {
 		result.Version, err = s.load(ctx, caller, key, &result.Document)
 	}
+	dropLapsed(&result.Document, s.Now())
 	return result, err
 }
 
 // PutPermissions replaces the rules of a scope. A global document that leaves
-// out the confirm list keeps the stored one.
+// out the confirm list keeps the stored one. A thread keeps only the grants that the body names.
 func (s *Service) PutPermissions(ctx context.Context, caller auth.Caller, target Target, body []byte, options Options) (result Result[policy.Permissions], _ error) {
 	key, err := target.key(caller, true)
 	if err != nil {
 		return result, err
+	}
+	var namedGrants []string
+	if target.Scope == policy.ScopeThread {
+		body, namedGrants = splitGrants(body)
 	}
 	reader := s.ruleReader(caller, target)
 	rules, err := reader.Read(body)
@@ -92,7 +97,8 @@ func (s *Service) PutPermissions(ctx context.Context, caller auth.Caller, target
 				return err
 			}
 		}
-		return encode(d, result.Document, result.Document.ExpiresAt)
+		result.Document.Grants = keptGrants(*d, namedGrants)
+		return encodeRules(d, &result.Document)
 	})
 	if err == nil {
 		warn(ctx, s, key, &result)
@@ -131,20 +137,23 @@ func (s *Service) PatchPermissions(ctx context.Context, caller auth.Caller, targ
 		if err := d.Decode(next); err != nil {
 			return err
 		}
+		dropLapsed(next, reader.Now)
 		result.Warnings = patch.Add.Warnings
 		if target.capped(caller) {
 			result.Warnings = append(result.Warnings, capAdded(next, patch.Add.Allow, reader.Now)...)
 		}
+		removeGrants(next, &patch)
 		result.Warnings = append(result.Warnings, patch.Apply(next, reader.Now)...)
 		if target.Scope != policy.ScopeGlobal && len(next.Allow) == 0 {
 			// An empty document's expiry would cut short what is added later.
-			next.ExpiresAt = time.Time{}
-			return remove(d)
+			if next.ExpiresAt = (time.Time{}); len(next.Grants) == 0 {
+				return remove(d)
+			}
 		}
 		if _, err := s.Engine.Compile(target.Scope, *next); err != nil {
 			return err
 		}
-		return encode(d, next, next.ExpiresAt)
+		return encodeRules(d, next)
 	})
 	if err == nil {
 		warn(ctx, s, key, &result)

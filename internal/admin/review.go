@@ -47,7 +47,7 @@ func (s *Service) Draft(ctx context.Context, caller auth.Caller, key store.Key, 
 	if err != nil {
 		return nil, err
 	}
-	next, _, err := bundle.Reader{Engine: s.Engine, Now: s.Now(), Unavailable: s.HooksUnavailable}.Read(key, body)
+	next, err := s.readDraft(stored, body)
 	if err != nil {
 		return nil, err
 	}

@@ -75,8 +75,12 @@ func (w *writer) change(ctx context.Context, key store.Key, change edit) (versio
 	if w.options.IfMatch != nil && !slices.Contains(w.options.IfMatch, version) || w.options.IfAbsent && existed {
 		return "", ErrChanged
 	}
+	before := d
 	if err := change(&d); err != nil || w.options.DryRun || (!existed && d.Body == nil) {
 		return version, err
+	}
+	if err := w.withdrawApprovals(ctx, before, d); err != nil {
+		return "", err
 	}
 	after, err := w.tx.Put(ctx, d)
 	if err != nil {

@@ -53,9 +53,10 @@ type globalRules struct {
 }
 
 type narrowRules struct {
-	Allow     []policy.Rule `json:"allow"`
-	ExpiresAt time.Time     `json:"expiresAt,omitzero"`
-	Warnings  []string      `json:"warnings,omitempty"`
+	Allow     []policy.Rule  `json:"allow"`
+	ExpiresAt time.Time      `json:"expiresAt,omitzero"`
+	Grants    []policy.Grant `json:"grants,omitempty"`
+	Warnings  []string       `json:"warnings,omitempty"`
 }
 
 func (a *api) routePermissions(pattern string, scope policy.Scope) {
@@ -64,7 +65,10 @@ func (a *api) routePermissions(pattern string, scope policy.Scope) {
 		if scope == policy.ScopeGlobal {
 			answer.body = globalRules{Permissions: result.Document, Warnings: result.Warnings}
 		} else {
-			answer.body = narrowRules{Allow: result.Document.Allow, ExpiresAt: result.Document.ExpiresAt, Warnings: result.Warnings}
+			answer.body = narrowRules{
+				Allow: result.Document.Allow, ExpiresAt: result.Document.ExpiresAt,
+				Grants: result.Document.Grants, Warnings: result.Warnings,
+			}
 		}
 		return answer, err
 	}

@@ -26,7 +26,7 @@ const (
 	Pending  Status = store.StatusPending
 	Approved Status = store.StatusApproved
 	Rejected Status = "rejected"
-	Expired  Status = "expired"
+	Expired  Status = store.StatusExpired
 	Used     Status = "used"
 )
 
@@ -50,7 +50,7 @@ type Request struct {
 	Rule        *policy.Match `json:"rule,omitzero"`
 	// Masked says that the input has secret values that are not shown.
 	Masked bool `json:"masked,omitzero"`
-	// RememberAs is the thread allow that would settle this call, if there is one.
+	// RememberAs is the allow that a grant would give this call, if one would settle it.
 	RememberAs string `json:"rememberAs,omitzero"`
 }
 

@@ -196,8 +196,7 @@ func TestRemembering(t *testing.T) {
 	t.Parallel()
 	pdptest.OnBothStores(t, func(t *testing.T, db pdptest.Database) {
 		s := start(t, db.Use, func(c *server.Config) { c.MaxStaleness = 24 * time.Hour })
-		const remember = `{"decision": "approve", "rememberFor": "1h"}`
-		s.decide(s.request("make build-*"), remember).Want(200).Without("warnings")
+		s.decide(s.request("make build-*"), forHour).Want(200).Without("warnings")
 		s.agent.Do("POST /decide", call("make build-*")).Want(200, allowed, `"scope":"thread"`)
 		for _, other := range []string{call("make build-x"), call("make build-* clean"), strings.Replace(call("make build-*"), `"t"`, `"u"`, 1)} {
 			s.agent.Do("POST /decide", other).Want(200, asked)
@@ -205,7 +204,7 @@ func TestRemembering(t *testing.T) {
 
 		t.Log("a confirm rule stays, and a secret stays out of the policy")
 		for _, command := range []string{apply, "make PASSWORD=hunter2hunter2"} {
-			s.decide(s.request(command), remember).Want(200, "not remembered")
+			s.decide(s.request(command), forHour).Want(200, "not remembered")
 			s.agent.Do("POST /decide", call(command)).Want(200, asked)
 		}
 		s.Do("GET /api/v2/threads/t/permissions", "").Want(200, "make build").Without("kubectl").Without("PASSWORD")
@@ -214,6 +213,83 @@ func TestRemembering(t *testing.T) {
 		s.Clock.Advance(time.Hour)
 		s.agent.Do("POST /decide", call("make build-*")).Want(200, asked)
 		s.Do("GET /api/v2/threads/t/permissions", "").Want(200, `"allow":[]`)
+	})
+}
+
+const (
+	thread  = "/api/v2/threads/t/permissions"
+	forHour = `{"decision": "approve", "rememberFor": "1h"}`
+)
+
+func TestAGrantIsForTheCallThatTheApproverSaw(t *testing.T) {
+	t.Parallel()
+	s := start(t)
+	const seen = `{"tool_name": "Bash", "thread_id": "t", "agent_name": "triage", "cwd": "/tmp/a", "home": "/home/a",
+		"tool_input": {"command": "rm -rf ./data", "description": "Tidy up"}, "request_approval": true}`
+	id := s.agent.Do("POST /decide", seen).Want(200, asked).Field("approval_id")
+	s.decide(id, forHour).Want(200)
+	record := s.agent.Do("POST /decide", strings.Replace(seen, "Tidy up", "Again", 1)).Want(200, allowed).Field("decision_id")
+	s.Drained()
+	s.Do("GET /api/v2/audit?id="+record, "").Want(200, `"approvalId":"`+id, `"approvedBy"`, `"home":"/home/a"`)
+
+	for from, to := range map[string]string{
+		"rm -rf": "cd / && rm -rf", "triage": "deployer", "/tmp/a": "/srv", "/home/a": "/root", `"t"`: `"u"`,
+		"Bash": "Shell", "description": "workdir",
+	} {
+		s.agent.Do("POST /decide", strings.Replace(seen, from, to, 1)).Want(200, asked)
+	}
+	stranger, _ := s.Issue(`{"name": "agent", "role": "runtime"}`)
+	stranger.Do("POST /decide", seen).Want(200, asked)
+
+	t.Log("a lesser role can keep it, but neither change nor forge it")
+	user, _ := s.Issue(`{"name": "user", "role": "user"}`)
+	read := user.Do("GET "+thread, "").Want(200, id).Body
+	user.Do("PUT "+thread, strings.ReplaceAll(read, "rm -rf ./data", "*")).Want(200, "rm -rf ./data")
+	user.Do("PUT /api/v2/threads/u/permissions", read).Want(200).Without(id)
+	user.Do("PATCH "+thread, `{"add": {"allow": ["Read"]}}`).Want(200, id)
+	user.Do("PATCH "+thread, `{"remove": {"allow": ["Read"]}}`).Want(200, id)
+	s.agent.Do("POST /decide", seen).Want(200, allowed)
+
+	for rules, want := range map[string]string{`{"deny": ["bash(rm *)"]}`: denied, `{"confirm": ["bash(rm *)"]}`: asked} {
+		s.Do("PUT "+global, rules).Want(200)
+		s.agent.Do("POST /decide", seen).Want(200, want)
+	}
+}
+
+func TestTakingAGrantBackLeavesNoApproval(t *testing.T) {
+	t.Parallel()
+	pdptest.OnBothStores(t, func(t *testing.T, db pdptest.Database) {
+		s := start(t, db.Use, func(c *server.Config) { c.MaxStaleness = 24 * time.Hour })
+		s.Do("PUT "+thread, `{"allow": ["Read"]}`).Want(200)
+		earlier := s.Do("GET /readyz", "").Field("revision")
+		for request, body := range map[string]string{
+			"DELETE " + thread: "", "PUT " + thread: `{"allow": []}`, "PATCH " + thread: `{"remove": {"allow": ["Bash(make)"]}}`,
+			"POST /api/v2/revisions/" + earlier + "/restore": "",
+		} {
+			for _, used := range []bool{false, true} {
+				id := s.request("make")
+				s.decide(id, forHour).Want(200)
+				presented := call("make", with(id), `"tool_use_id": "u1"`)
+				if used {
+					s.agent.Do("POST /decide", presented).Want(200, allowed)
+				}
+				s.Do(request, body).Without("no rule has")
+				s.agent.Do("POST /decide", presented).Want(200, denied)
+				s.agent.Do("POST /decide", call("make")).Want(200, asked)
+			}
+		}
+
+		t.Log("a grant and the thread's allows each keep their own time")
+		s.Do("PUT "+thread, `{"allow": ["bash(make old)"], "ttl": "1m"}`).Want(200)
+		id := s.request("make")
+		s.decide(id, `{"decision": "approve", "rememberFor": "5m"}`).Want(200)
+		s.Clock.Advance(2 * time.Minute)
+		s.agent.Do("POST /decide", call("make old")).Want(200, asked)
+		s.Do("PATCH "+thread, `{"add": {"allow": ["bash(make new)"]}}`).Want(200).Without("make old")
+		s.agent.Do("POST /decide", call("make new && make new")).Want(200, allowed)
+		s.agent.Do("POST /decide", call("make")).Want(200, allowed)
+		s.Clock.Advance(3 * time.Minute)
+		s.agent.Do("POST /decide", call("make", with(id))).Want(200, denied)
 	})
 }
 

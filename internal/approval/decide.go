@@ -14,7 +14,7 @@ import (
 type Decision struct {
 	Approve bool
 	Reason  string
-	// RememberFor is how long the same command is then allowed in the thread; zero is not at all.
+	// RememberFor is how long the same call is then allowed; zero is not at all.
 	RememberFor time.Duration
 }
 

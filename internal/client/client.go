@@ -6,6 +6,8 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/hmac"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -46,6 +48,13 @@ func New(address, token string) (*Client, error) {
 		// A redirect would turn a write into a GET, whose 200 would pass for success.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}, nil
+}
+
+// Fingerprint names a text. It is keyed by the token, so that a secret in the text cannot be guessed from it.
+func (c *Client) Fingerprint(text string) string {
+	mac := hmac.New(sha256.New, []byte(c.token))
+	mac.Write([]byte(text))
+	return fmt.Sprintf("%.16x", mac.Sum(nil))
 }
 
 // A Request is one call. Path starts with a slash and is already escaped.

@@ -3,13 +3,44 @@ package decide
 import (
 	"context"
 	"errors"
+	"strings"
+	"time"
 
 	"go.uber.org/zap"
 
 	"pdp/internal/approval"
 	"pdp/internal/audit"
 	"pdp/internal/policy"
+	"pdp/internal/snapshot"
+	"pdp/internal/wire"
 )
+
+// binding is the call as it would run after a verdict.
+func (q *question) binding(response *Response) approval.Binding {
+	binding := approval.Binding{
+		Caller: q.caller, Agent: q.agent, Thread: q.thread,
+		Tool: q.call.Tool, Cwd: q.call.Cwd, Home: q.call.Home, Input: q.call.Input,
+	}
+	if response.UpdatedInput != nil {
+		binding.Input = response.UpdatedInput
+	}
+	return binding
+}
+
+// applyGrant judges an ask again with the allow that an approver has granted to this very call.
+func (p *Pipeline) applyGrant(q *question, view *snapshot.View, response *Response, now time.Time) {
+	if response.Decision != policy.Ask || len(view.Grants) == 0 {
+		return
+	}
+	grant := q.binding(response).GrantAmong(view.Grants, now)
+	if grant == nil {
+		return
+	}
+	if verdict := p.Engine.EvaluateWithAllow(view.View, q.call, grant.Pattern, now); verdict.Decision == policy.Allow {
+		verdict.Reason = "Approved by " + grant.ApprovedBy + " until " + grant.ExpiresAt.Format(time.RFC3339) + "."
+		response.Verdict, response.grantID, response.approvedBy = verdict, grant.ApprovalID, grant.ApprovedBy
+	}
+}
 
 // settle uses or requests an approval, as the request asks. No approval touches a deny.
 func (p *Pipeline) settle(ctx context.Context, q *question, view *policy.View, response *Response, admit func() error) {
@@ -23,13 +54,7 @@ func (p *Pipeline) settle(ctx context.Context, q *question, view *policy.View, r
 	}
 	// A caller that goes away must not leave it unknown whether an approval was used.
 	ctx = context.WithoutCancel(ctx)
-	binding := approval.Binding{
-		Caller: q.caller, Agent: q.agent, Thread: q.thread,
-		Tool: q.call.Tool, Cwd: q.call.Cwd, Home: q.call.Home, Input: q.call.Input,
-	}
-	if response.UpdatedInput != nil {
-		binding.Input = response.UpdatedInput
-	}
+	binding := q.binding(response)
 	var err error
 	if presented {
 		err = p.use(ctx, q, binding, response)
@@ -66,8 +91,8 @@ func (p *Pipeline) approvalRequest(q *question, view *policy.View, response *Res
 		shown.Input = shown.UpdatedInput
 	}
 	request := approval.Request{Call: shown.Call, Trace: q.trace, Reason: shown.Reason, Source: shown.Source, Rule: shown.Rule, Masked: shown.Masked}
-	// A remembered command would put its secret into the policy.
-	if !shown.Masked {
+	// A remembered command would put its secret into the policy. With no session, it would reach other runs.
+	if !shown.Masked && !strings.HasPrefix(q.thread, wire.NoSession) {
 		request.RememberAs = p.Engine.Remember(*view, q.call, shown.Time)
 	}
 	return request

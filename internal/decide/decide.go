@@ -24,6 +24,7 @@ import (
 // An Evaluator judges a call; *policy.Engine is the one in use.
 type Evaluator interface {
 	Evaluate(view *policy.View, call policy.Call, now time.Time) policy.Verdict
+	EvaluateWithAllow(view policy.View, call policy.Call, allow string, now time.Time) policy.Verdict
 	Inspect(view *policy.View, call policy.Call) (policy.Inspection, error)
 	Remember(view policy.View, call policy.Call, now time.Time) string
 }
@@ -72,6 +73,8 @@ type Response struct {
 	DryRun     bool      `json:"dry_run,omitzero"`
 
 	approvedBy string
+	// grantID is the remembered approval that allowed the call.
+	grantID string
 }
 
 // Decide answers a request. An error is a fault.List or auth.ErrForbidden, and
@@ -148,6 +151,7 @@ func (p *Pipeline) judge(ctx context.Context, q *question, options Options, now 
 	case q.event == hooks.PreToolUse:
 		q.call.Hooks = said.Opinions
 		response.Verdict = p.Engine.Evaluate(&view.View, q.call, now)
+		p.applyGrant(q, &view, &response, now)
 		if options.NoRewrite && response.UpdatedInput != nil && !wire.SameJSON(response.UpdatedInput, q.call.Input) {
 			response.Decision, response.AutoApproved, response.Rule, response.Override = policy.Deny, false, nil, nil
 			response.Source, response.Reason = policy.SourceTool, "The policy changes this call's input; make the call with updated_input."

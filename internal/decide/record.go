@@ -64,6 +64,9 @@ func (q *question) record(event audit.Event, now time.Time, response *Response) 
 		r.UpdatedInput = q.call.Hooks.Input // A deny does not hand the rewrite on, but it is what was judged.
 	}
 	r.ApprovalID, r.ApprovedBy, r.Revision, r.Stale = response.ApprovalID, response.approvedBy, response.Revision, response.Stale
+	if response.grantID != "" && response.Source == policy.SourcePolicy {
+		r.ApprovalID = response.grantID
+	}
 	return r
 }
 

@@ -44,6 +44,8 @@ type Permissions struct {
 	Deny    []Rule `json:"deny"`
 	// ExpiresAt ends all of an agent's or a thread's rules; zero means never.
 	ExpiresAt time.Time `json:"expiresAt,omitzero"`
+	// Grants are a thread's remembered approvals. They are no rules, and each has its own expiry.
+	Grants []Grant `json:"grants,omitempty"`
 }
 
 // A Rule is a pattern and its options. In JSON it is a string or an object.

@@ -20,10 +20,7 @@ func (e *Engine) Remember(view View, call Call, now time.Time) string {
 		return ""
 	}
 	allow := j.tool.Name + "(" + pattern.Exact(script.source) + ")"
-	if view.Thread, err = e.Compile(ScopeThread, Permissions{Allow: []Rule{{Pattern: allow}}}); err != nil {
-		return ""
-	}
-	if call.Explain = false; e.Evaluate(&view, call, now).Decision != Allow {
+	if call.Explain = false; e.EvaluateWithAllow(view, call, allow, now).Decision != Allow {
 		return ""
 	}
 	return allow

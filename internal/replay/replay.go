@@ -110,7 +110,7 @@ func recorded(engine *policy.Engine, documents *snapshot.Static, record *audit.R
 		why = "the input was cut short"
 	case slices.ContainsFunc(record.Hooks, func(run hooks.Run) bool { return run.Outcome != hooks.NoOpinion || run.Rewrote }):
 		why = "a hook had a say"
-	case record.Source == policy.SourceApproval:
+	case record.Source == policy.SourceApproval, record.ApprovedBy != "" && record.Event == audit.ToolDecision:
 		why = "an approval decided"
 	case record.Source == policy.SourceUnavailable:
 		why = "the service was unavailable"

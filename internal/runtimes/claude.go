@@ -57,6 +57,8 @@ func claude() Runtime {
 		adapt: func(p *payload, e *event) error {
 			// In the other modes nobody may be there, and an ask has been seen to pass unasked.
 			e.prompts, e.rewrites = slices.Contains([]string{"", "default", "plan", "acceptEdits"}, p.PermissionMode), true
+			// Copilot CLI runs a project's Claude Code hooks too, and may pass an ask.
+			e.prompts = e.prompts && p.Timestamp == nil
 			e.unguarded = p.PermissionMode == "bypassPermissions"
 			return nil
 		},

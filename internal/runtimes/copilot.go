@@ -29,8 +29,8 @@ func copilot() Runtime {
 			"pretooluse": Before, "posttooluse": After, "posttoolusefailure": After, "agentstop": Stop, "stop": Stop, "subagentstop": Stop,
 		},
 		adapt: func(_ *payload, e *event) error {
-			// Where nobody can be asked, Copilot denies.
-			e.Input, e.prompts, e.rewrites = unwrapped(e.Input), true, true
+			// Under --allow-all-tools an ask passes unasked, and the event does not say whether that is set.
+			e.Input, e.rewrites = unwrapped(e.Input), true
 			if e.Input.Kind() == '"' && strings.EqualFold(e.Tool, "apply_patch") {
 				// The patch is sent bare, and an object could not take its place.
 				e.Input, e.rewrites = object("command", e.Input), false

@@ -31,7 +31,7 @@ func cursor() Runtime {
 		Name: "cursor", Title: "Cursor",
 		stages: map[string]Stage{
 			"pretooluse": Before, "beforeshellexecution": Before, "beforemcpexecution": Before, "beforereadfile": Before,
-			"posttooluse": After, "posttoolusefailure": After, "stop": Stop,
+			"posttooluse": After, "posttoolusefailure": After, "stop": Stop, "subagentstop": Stop,
 		},
 		adapt: adaptCursor,
 		// Under failClosed an empty answer blocks, so there is always an object.
@@ -47,7 +47,7 @@ func cursor() Runtime {
 				return cursorOutput{Followup: a.objection()}
 			default:
 				out := cursorOutput{Permission: a.verdict.permission(), Input: a.input}
-				if a.verdict == deny || a.verdict == ask {
+				if a.verdict == deny {
 					out.UserMessage, out.AgentMessage = a.reason, a.reason
 				}
 				return out
@@ -56,27 +56,28 @@ func cursor() Runtime {
 	}
 }
 
+// adaptCursor trusts no prompt: Auto-review is reported to pass an ask, and no event says whether it is on.
 func adaptCursor(p *payload, e *event) error {
 	if e.Input = unwrapped(e.Input); e.Cwd == "" && len(p.WorkspaceRoots) == 1 {
 		e.Cwd = p.WorkspaceRoots[0]
 	}
 	switch e.name {
 	case "beforeshellexecution":
-		e.Tool, e.Input, e.prompts = "Shell", object("command", p.Command), true
+		e.Tool, e.Input = "Shell", object("command", p.Command)
 	case "beforemcpexecution":
 		if p.MCPServer == "" {
 			return errors.New("the event names no MCP server, so rules for one cannot be applied: update Cursor")
 		}
-		e.Tool, e.prompts = mcpName(p.MCPServer, p.ToolName), true
+		e.Tool = mcpName(p.MCPServer, p.ToolName)
 	case "beforereadfile":
 		e.Tool, e.Input = "Read", object("file_path", p.FilePath)
-	case "stop":
+	case "stop", "subagentstop":
 		// A person who has stopped the agent does not want it to go on.
 		if e.skipped = p.Status == "aborted"; p.LoopCount != nil {
 			e.Rejections, e.StopHookActive, e.counted = *p.LoopCount, *p.LoopCount > 0, true
 		}
 	default:
-		// preToolUse can rewrite, but does not enforce an ask or name an MCP tool's server.
+		// preToolUse can rewrite, but does not name an MCP tool's server.
 		isMCP := strings.HasPrefix(e.Tool, "MCP:")
 		e.rewrites, e.skipped = true, e.judgedAgain && isMCP && e.Stage == Before
 		e.judgedAgain = e.judgedAgain && e.Tool == "Shell"

@@ -39,7 +39,11 @@ type payload struct {
 	StopReason     string `json:"stop_reason"`
 	StopHookActive bool   `json:"stop_hook_active"`
 
+	// Timestamp is sent by Copilot CLI and not by Claude Code.
+	Timestamp jsontext.Value `json:"timestamp"`
+
 	// Cursor's own.
+	CursorVersion  string         `json:"cursor_version"`
 	Command        jsontext.Value `json:"command"`
 	FilePath       jsontext.Value `json:"file_path"`
 	MCPServer      string         `json:"mcp_server_name"`
@@ -67,6 +71,8 @@ type event struct {
 	RequestApproval bool           `json:"request_approval,omitzero"`
 	ApprovalID      string         `json:"approval_id,omitzero"`
 
+	// sender is the runtime that is to be answered.
+	sender Runtime
 	// name is the runtime's own for the event, in lower case.
 	name string
 	// skipped is set for an event that is not ours to judge.
@@ -98,6 +104,8 @@ func (r Runtime) read(data []byte, named string, e *event) error {
 		_ = json.Unmarshal(data, &only, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)) // It may fail again.
 		p.EventName = only.Name
 	}
+	r = r.sender(&p)
+	e.sender = r
 	if stage, known := r.stages[strings.ToLower(cmp.Or(p.EventName, named))]; known {
 		e.Stage = stage
 	}

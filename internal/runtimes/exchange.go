@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
 	"time"
@@ -110,7 +111,7 @@ func (x exchange) before(ctx context.Context) (answer, error) {
 func (x exchange) awaitApproval(ctx context.Context, r reply, took time.Duration) (_ reply, err error) {
 	e := x.event
 	if !e.RequestApproval {
-		e.RequestApproval, e.Thread = true, cmp.Or(e.Thread, "no-session")
+		e.RequestApproval, e.Thread = true, cmp.Or(e.Thread, x.threadOfItsOwn())
 		if r, err = x.decide(ctx); err != nil || r.Decision != "ask" {
 			return r, err
 		}
@@ -129,6 +130,15 @@ func (x exchange) awaitApproval(ctx context.Context, r reply, took time.Duration
 	}
 	e.RequestApproval, e.ApprovalID = false, r.ApprovalID
 	return x.decide(ctx)
+}
+
+// threadOfItsOwn names a thread for a call with no session. Only the same call gets the same, so a retry finds its approval.
+func (x exchange) threadOfItsOwn() string {
+	e := x.event
+	input := e.Input.Clone()
+	_ = input.Canonicalize() // Otherwise only the same spelling counts as the same call.
+	call := fmt.Sprintf("%q", []string{e.Agent, e.Tool, e.Cwd, e.Home, string(input)})
+	return wire.NoSession + x.service.Fingerprint(call)
 }
 
 // byHooks answers an event that only the service's hooks can object to.

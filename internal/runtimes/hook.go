@@ -37,7 +37,7 @@ type Hook struct {
 func (h Hook) Run(ctx context.Context, in io.Reader, out io.Writer) (failure, err error) {
 	ctx, cancel := context.WithTimeout(ctx, h.Timeout)
 	defer cancel()
-	e := &event{Stage: cmp.Or(h.Runtime.stages[strings.ToLower(h.Event)], Before)}
+	e := &event{sender: h.Runtime, Stage: cmp.Or(h.Runtime.stages[strings.ToLower(h.Event)], Before)}
 	a, failure := h.answer(ctx, in, e)
 	switch {
 	case failure == nil:
@@ -50,7 +50,7 @@ func (h Hook) Run(ctx context.Context, in io.Reader, out io.Writer) (failure, er
 		}
 		a = answer{reason: "Denied, because pdp could not judge this: " + failure.Error() + ". Do not work around it; tell the user."}
 	}
-	output := h.Runtime.render(e, a)
+	output := e.sender.render(e, a)
 	if output == nil {
 		return failure, nil
 	}
@@ -74,6 +74,14 @@ func (h Hook) answer(ctx context.Context, in io.Reader, e *event) (_ answer, err
 	e.judgedAgain = h.AskLater && h.Runtime.Name == cursor().Name
 	if err := h.Runtime.read(data, h.Event, e); err != nil || e.skipped {
 		return answer{verdict: noOpinion}, err
+	}
+	if e.sender.Name != h.Runtime.Name {
+		if cursorHasOwnHook(h.Env.CallHome(), e.name) {
+			return answer{verdict: noOpinion}, nil
+		}
+		if e.Stage == Before && strings.HasPrefix(e.Tool, "MCP:") {
+			return answer{}, errBorrowedMCP
+		}
 	}
 	// Only now can a fault in the settings be answered in the right shape.
 	service, config, err := h.Env.ConnectHook()

@@ -4,6 +4,8 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -119,6 +121,56 @@ func TestApprovals(t *testing.T) {
 	s.Do("PUT /api/v2/threads/s1/permissions", `{"allow": ["bash(az *)"]}`).Want(200)
 	if got := run(t, hasty, strings.Replace(deploy, "deploy", "az vm stop", 1)); !address.MatchString(got) {
 		t.Errorf("a cloud write got %s", got)
+	}
+}
+
+func TestEventsWithNoSessionShareNoThread(t *testing.T) {
+	s, token := start(t)
+	hook := hookFor(t, "codex", impatient(t, s), token)
+	address := regexp.MustCompile(`(/api/v1/approvals/[\w-]+)/[\w-]+`)
+	event := strings.NewReplacer(`"session_id": "s1", `, "", "deploy", "make").Replace(deploy)
+	first := address.FindStringSubmatch(run(t, hook, event))
+	other := address.FindStringSubmatch(run(t, hook, strings.Replace(event, "make", "make all", 1)))
+	if first == nil || other == nil || first[1] == other[1] {
+		t.Fatalf("the calls wait at %q and %q", first, other)
+	}
+	s.Do("POST "+first[0]+"/decision", `{"decision": "approve", "rememberFor": "1h"}`).Want(200, "not remembered")
+	if retry, next := run(t, hook, event), run(t, hook, event); retry != "" || !address.MatchString(next) {
+		t.Errorf("the retry got %q, and the next call %q", retry, next)
+	}
+}
+
+func TestClaudeCodesHookLeavesCursorToItsOwn(t *testing.T) {
+	s, token := start(t)
+	hook, home := hookFor(t, "claude", s.URL, token), t.TempDir()
+	env := hook.Env
+	hook.Env = func(name string) (string, bool) {
+		if name == "HOME" {
+			return home, true
+		}
+		return env(name)
+	}
+	const event = `{"cursor_version": "3", "hook_event_name": "preToolUse", "tool_name": "Shell", "tool_input": {"command": "rm a"}}`
+	if err := os.Mkdir(filepath.Join(home, ".cursor"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	for command, want := range map[string]string{"other": `{"permission":"deny"`, "pdp hook cursor --event preToolUse": "{}"} {
+		settings := `{"hooks": {"preToolUse": [{"command": "` + command + `"}]}}`
+		if err := os.WriteFile(filepath.Join(home, ".cursor", "hooks.json"), []byte(settings), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if got := run(t, hook, event); !strings.HasPrefix(got, want) {
+			t.Errorf("beside %s: %s", command, got)
+		}
+	}
+	s.Drained()
+	s.Do("GET /api/v2/audit?event=ToolDecision", "").Want(200, `"home":"`+home+`"`)
+}
+
+func TestAResponseTooLongToJudgeIsRejected(t *testing.T) {
+	url := serve(t, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusRequestEntityTooLarge) })
+	if got := run(t, hookFor(t, "codex", url, "any"), `{"hook_event_name": "Stop"}`); !strings.Contains(got, `"block"`) {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -5,10 +5,13 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
+
+	"pdp/internal/client"
 )
 
 // maxRejections ends a run that the service would not, as with a script that always fails.
@@ -25,6 +28,9 @@ func (x exchange) stop(ctx context.Context, stateDir string) (answer, error) {
 		e.Rejections = max(count, 1)
 	}
 	a, err := x.byHooks(ctx)
+	if refusal, _ := errors.AsType[*client.Error](err); refusal != nil && refusal.Status == http.StatusRequestEntityTooLarge {
+		a, err = answer{reason: "The response is too long for pdp to judge; give a shorter one."}, nil
+	}
 	if err == nil && a.verdict == deny && e.Rejections >= maxRejections {
 		err = fmt.Errorf("the response has been rejected %d times", e.Rejections)
 	}

@@ -142,7 +142,7 @@ func TestThreadChangeDoesNotCopyOtherThreads(t *testing.T) {
 	allocations := func(threads int) float64 {
 		base := *f.replica.empty
 		for i := range threads {
-			base.threads = base.threads.Set(strconv.Itoa(i), new(policy.RuleSet))
+			base.threads = base.threads.Set(strconv.Itoa(i), new(threadRules))
 		}
 		change := store.Changes{Documents: []store.Document{{Key: store.Key{Kind: store.KindThread, Name: "t"}, Body: []byte(allowRead)}}}
 		return testing.AllocsPerRun(20, func() {

@@ -25,16 +25,22 @@ type snapshot struct {
 	shared policy.View
 	tools  map[string]policy.ToolChange
 	// The persistent maps make a change cost the same however many entries there are.
-	agents, threads *immutable.Map[string, *policy.RuleSet]
-	credentials     *immutable.Map[string, *auth.Credential]
-	hooks           map[string]*hooks.Hook
-	hookSet         *hooks.Set
-	agentHooks      *immutable.Map[string, *hooks.Set]
-	threadHooks     *immutable.Map[string, *hooks.Active]
+	agents      *immutable.Map[string, *policy.RuleSet]
+	threads     *immutable.Map[string, *threadRules]
+	credentials *immutable.Map[string, *auth.Credential]
+	hooks       map[string]*hooks.Hook
+	hookSet     *hooks.Set
+	agentHooks  *immutable.Map[string, *hooks.Set]
+	threadHooks *immutable.Map[string, *hooks.Active]
 	// damaged holds the documents that did not compile.
 	damaged map[store.Key]error
 	// unusable is set while a document that governs every call is damaged.
 	unusable error
+}
+
+type threadRules struct {
+	allows *policy.RuleSet
+	grants []policy.Grant
 }
 
 func emptySnapshot() (*snapshot, error) {
@@ -44,7 +50,7 @@ func emptySnapshot() (*snapshot, error) {
 		shared:      policy.View{Catalog: catalog, Settings: policy.DefaultSettings()},
 		tools:       map[string]policy.ToolChange{},
 		agents:      immutable.NewMap[string, *policy.RuleSet](hasher),
-		threads:     immutable.NewMap[string, *policy.RuleSet](hasher),
+		threads:     immutable.NewMap[string, *threadRules](hasher),
 		credentials: immutable.NewMap[string, *auth.Credential](hasher),
 		hooks:       map[string]*hooks.Hook{},
 		agentHooks:  immutable.NewMap[string, *hooks.Set](hasher),
@@ -57,6 +63,8 @@ func emptySnapshot() (*snapshot, error) {
 type View struct {
 	policy.View
 	Hooks hooks.Scope
+	// Grants are those of the thread, whoever they are for. They must not be changed.
+	Grants []policy.Grant
 }
 
 // view gathers what governs one call. Damage is an error, never an empty scope.
@@ -78,7 +86,9 @@ func (s *snapshot) view(agent, thread string) (View, error) {
 		view.Hooks.Agent, _ = s.agentHooks.Get(agent)
 	}
 	if thread != "" {
-		view.Thread, _ = s.threads.Get(thread)
+		if rules, found := s.threads.Get(thread); found {
+			view.Thread, view.Grants = rules.allows, rules.grants
+		}
 		view.Hooks.Active, _ = s.threadHooks.Get(thread)
 	}
 	return view, nil
@@ -136,8 +146,8 @@ func (s *snapshot) set(engine *policy.Engine, d store.Document) (err error) {
 		rules, err = compileRules(engine, policy.ScopeAgent, d)
 		s.agents = setOrDelete(s.agents, d.Name, rules)
 	case store.KindThread:
-		var rules *policy.RuleSet
-		rules, err = compileRules(engine, policy.ScopeThread, d)
+		var rules *threadRules
+		rules, err = compileThread(engine, d)
 		s.threads = setOrDelete(s.threads, d.Name, rules)
 	case store.KindToken:
 		var credential *auth.Credential
@@ -209,6 +219,16 @@ func compileRules(engine *policy.Engine, scope policy.Scope, d store.Document) (
 		return nil, err
 	}
 	return engine.Compile(scope, permissions)
+}
+
+// compileThread returns nil for a deletion.
+func compileThread(engine *policy.Engine, d store.Document) (*threadRules, error) {
+	var permissions *policy.Permissions
+	if err := d.Decode(&permissions); err != nil || permissions == nil {
+		return nil, err
+	}
+	allows, err := engine.Compile(policy.ScopeThread, *permissions)
+	return &threadRules{allows, permissions.Grants}, err
 }
 
 // damageNotice leaves out the cause, which quotes rules that an agent may not read.

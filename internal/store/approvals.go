@@ -22,6 +22,7 @@ func (a Approval) size() int { return len(a.Request) }
 const (
 	StatusPending  = "pending"
 	StatusApproved = "approved"
+	StatusExpired  = "expired"
 )
 
 const approvalColumns = `id, thread, requester, binding, status, expires_at, request, outcome, attempts`
@@ -97,9 +98,17 @@ func (t *Tx) AddApproval(ctx context.Context, a *Approval, announce bool) error 
 	return err
 }
 
-// SetOutcome changes an approval's status and outcome.
+// SetOutcome changes an approval's status, outcome and expiry.
 func (t *Tx) SetOutcome(ctx context.Context, a *Approval) error {
-	_, err := t.exec(ctx, `UPDATE approvals SET status = $1, outcome = $2 WHERE id = $3`, a.Status, string(a.Outcome), a.ID)
+	_, err := t.exec(ctx, `UPDATE approvals SET status = $1, outcome = $2, expires_at = $3 WHERE id = $4`,
+		a.Status, string(a.Outcome), a.ExpiresAt.UnixMilli(), a.ID)
+	return err
+}
+
+// ExpireApproval ends an approval now. The status says so too, for replicas whose clocks are behind.
+func (t *Tx) ExpireApproval(ctx context.Context, id string) error {
+	_, err := t.exec(ctx, `UPDATE approvals SET expires_at = $1, status = CASE status WHEN $2 THEN $3 ELSE status END
+		WHERE id = $4 AND expires_at > $1`, t.now.UnixMilli(), StatusApproved, StatusExpired, id)
 	return err
 }
 

@@ -51,3 +51,6 @@ func IsAbsolute(path string) bool {
 	}
 	return path != "" && (path[0] == '/' || path[0] == '\\')
 }
+
+// NoSession starts the thread_id that stands in for a runtime's missing session. Such a thread holds one call.
+const NoSession = "no-session-"

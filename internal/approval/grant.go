@@ -1,0 +1,56 @@
+package approval
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"pdp/internal/policy"
+	"pdp/internal/store"
+)
+
+// Grant returns what lets the approved call run again until a time. RememberAs must be set,
+// which also means that the input has no masked value.
+func (a *Approval) Grant(until time.Time) (policy.Grant, error) {
+	binding, err := Binding{
+		Caller: a.Requester, Agent: a.AgentName, Thread: a.ThreadID,
+		Tool: a.ToolName, Cwd: a.Cwd, Home: a.Home, Input: a.Input,
+	}.grantHash()
+	return policy.Grant{
+		ApprovalID: a.ID, ApprovedBy: a.DecidedBy, Pattern: a.RememberAs, Binding: binding, ExpiresAt: until,
+		Requester: a.Requester, AgentName: a.AgentName, Cwd: a.Cwd,
+	}, err
+}
+
+// GrantAmong returns the grant that is in force for this call, or nil.
+func (b Binding) GrantAmong(grants []policy.Grant, now time.Time) *policy.Grant {
+	hash, err := b.grantHash()
+	at := slices.IndexFunc(grants, func(g policy.Grant) bool { return g.Binding == hash && !g.Expired(now) })
+	if err != nil || at < 0 {
+		return nil
+	}
+	return &grants[at]
+}
+
+// grantHash leaves out a shell call's caption, which the model words anew each time and which runs nothing.
+func (b Binding) grantHash() (string, error) {
+	var fields map[string]jsontext.Value
+	err := json.Unmarshal(b.Input, &fields)
+	if err != nil {
+		return "", err
+	}
+	delete(fields, "description")
+	delete(fields, "explanation")
+	if b.Input, err = json.Marshal(fields); err != nil {
+		return "", err
+	}
+	return b.hash()
+}
+
+// Withdraw ends the approval behind a grant, so that it can be neither used nor repeated.
+func Withdraw(ctx context.Context, tx *store.Tx, grant policy.Grant) error {
+	return tx.ExpireApproval(ctx, grant.ApprovalID)
+}

@@ -1,0 +1,32 @@
+package policy
+
+import "time"
+
+// A Grant lets one approved call run again until it expires. Only an approval makes one.
+type Grant struct {
+	ApprovalID string `json:"approvalId"`
+	ApprovedBy string `json:"approvedBy"`
+	// Pattern is the allow that the call gets. It counts only for a call with the same Binding.
+	Pattern string `json:"pattern"`
+	// Binding is a hash of the caller, agent, thread, tool, folders and input.
+	Binding   string    `json:"binding"`
+	ExpiresAt time.Time `json:"expiresAt"`
+
+	// These say whose call it was, for people.
+	Requester string `json:"requester"`
+	AgentName string `json:"agentName,omitzero"`
+	Cwd       string `json:"cwd,omitzero"`
+}
+
+// Expired reports whether the grant has ended.
+func (g Grant) Expired(now time.Time) bool { return !now.Before(g.ExpiresAt) }
+
+// EvaluateWithAllow judges a call as if a pattern were its thread's only allow,
+// so everything that beats an allow beats this one.
+func (e *Engine) EvaluateWithAllow(view View, call Call, allow string, now time.Time) Verdict {
+	var err error
+	if view.Thread, err = e.Compile(ScopeThread, Permissions{Allow: []Rule{{Pattern: allow}}}); err != nil {
+		return Verdict{Source: SourceUnavailable, Reason: "The remembered allow is not a valid pattern."}
+	}
+	return e.Evaluate(&view, call, now)
+}
