@@ -151,5 +151,6 @@ func (a *Approval) saveOutcome(ctx context.Context, tx *store.Tx) error {
 	if err != nil {
 		return err
 	}
-	return tx.SetOutcome(ctx, &store.Approval{ID: a.ID, Status: string(a.Status), Outcome: outcome, ExpiresAt: a.ExpiresAt})
+	row := store.Approval{ID: a.ID, Status: string(a.Status), Outcome: outcome, ExpiresAt: a.ExpiresAt}
+	return tx.SetOutcome(ctx, &row)
 }

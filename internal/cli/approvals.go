@@ -70,7 +70,7 @@ func decisionCommand(process Process, word, short string) *cobra.Command {
 	command := &cobra.Command{Use: word + " ID", Short: short, Example: "  pdp approvals " + word + " 01a2cf53-771a-7698-bb1e-169bf6ac1f8d", Args: cobra.ExactArgs(1)}
 	command.Flags().StringVar(&decision.Reason, "reason", "", "`text` for the audit log; the agent is told that of a rejection")
 	if word == "approve" {
-		command.Flags().StringVar(&decision.RememberFor, "remember", "", "also allow this same call again for a `duration`")
+		command.Flags().StringVar(&decision.RememberFor, "remember", "", "also allow this same call for a `duration`")
 	}
 	out := process.output(command)
 	command.RunE = func(command *cobra.Command, args []string) error {

@@ -88,3 +88,11 @@ func TestApprovalsSayThatAHookAsked(t *testing.T) {
 	s.Do("POST /decide", call("make", requests)).Want(200, `"source":"hook"`)
 	signedIn(t, s).shows(200, "GET /console/approvals", "", "Asked by")
 }
+
+func TestAThreadWithAGrantOpensInTheEditor(t *testing.T) {
+	s := pdptest.Start(t)
+	v := signedIn(t, s)
+	id := s.Do("POST /decide", call("make", requests)).Field("approval_id")
+	v.want(200, "POST /console/approval", "decision=remember&thread=inc%2F42&id="+id)
+	v.shows(200, "GET /console/policy?scope=thread&name=inc%2F42", "", id, "Bash(make)")
+}

@@ -166,7 +166,8 @@ func (c *conversion) rule(text string) {
 		c.add(argument, tool)
 	case tool == "WebFetch" && strings.HasPrefix(argument, "domain:"):
 		c.domainRule(strings.TrimRight(argument, "."))
-	case parameter().MatchString(argument) && slices.Contains(append(writers(), "Read", "Glob", "Grep", "WebFetch"), tool):
+	case parameter().MatchString(argument) &&
+		slices.Contains(append(writers(), "Read", "Glob", "Grep", "WebFetch"), tool):
 		c.note("a rule for this tool sees only its path or address")
 	case tool == "Read" || slices.Contains(writers(), tool):
 		c.pathRule(tool, argument)

@@ -24,7 +24,7 @@ func (c *conversion) pathRule(tool, written string) {
 		case tool == "Edit":
 			c.add(glob, writers()...)
 			if c.allows && slices.Contains([]string{"./*", "~/*", "/*"}, glob) {
-				c.note("also covers .git, .claude and others that Claude Code asks about anyway: add confirm rules for them")
+				c.note("also covers .git, .claude and others that Claude Code asks about: add confirm rules")
 			}
 		case c.allows:
 			c.add(glob, tool)
@@ -137,7 +137,7 @@ func (c *conversion) besideSettings() []string {
 		}
 		return []string{"", root}
 	case c.root == "":
-		c.note("starts at the settings' project, which is not known here: write an absolute path, or ./ for the working folder")
+		c.note("the project that it starts at is not known: write an absolute path, or ./ for the working folder")
 		return nil
 	}
 	c.note("starts at " + root + ", where the project is on this machine")

@@ -873,6 +873,8 @@ confirm:
     except:
       - bash(perl -v)
       - bash(perl -e *)
+      - bash(perl -ne *)
+      - bash(perl -pe *)
   - bash(irb *)
   - bash(php -a *)
   - bash(lua)

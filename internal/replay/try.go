@@ -19,7 +19,9 @@ type Trial struct {
 }
 
 // Try judges an example by documents that need not be stored anywhere. The home folder may be empty.
-func Try(engine *policy.Engine, documents *snapshot.Static, e document.Example, home string, now time.Time) (Trial, error) {
+func Try(
+	engine *policy.Engine, documents *snapshot.Static, e document.Example, home string, now time.Time,
+) (Trial, error) {
 	if home != "" && !wire.IsAbsolute(home) {
 		return Trial{}, fault.List{{Place: "home", Message: "must be an absolute path, such as /home/dev"}}
 	}

@@ -20,7 +20,7 @@ func (r Runtime) sender(p *payload) Runtime {
 	return r
 }
 
-var errBorrowedMCP = errors.New("in Cursor, Claude Code's hook is not told an MCP tool's server: run pdp install cursor")
+var errBorrowedMCP = errors.New("Cursor does not tell this hook an MCP tool's server: run pdp install cursor")
 
 // cursorHasOwnHook reports whether the user's own settings have Cursor send this event to pdp anyway.
 // Two hooks would each want an approval. A project's file does not count, since anyone may have written it.

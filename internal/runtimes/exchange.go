@@ -132,7 +132,8 @@ func (x exchange) awaitApproval(ctx context.Context, r reply, took time.Duration
 	return x.decide(ctx)
 }
 
-// threadOfItsOwn names a thread for a call with no session. Only the same call gets the same, so a retry finds its approval.
+// threadOfItsOwn names a thread for a call with no session.
+// Only the same call gets the same, so a retry finds its approval.
 func (x exchange) threadOfItsOwn() string {
 	e := x.event
 	input := e.Input.Clone()

@@ -28,7 +28,8 @@ func (x exchange) stop(ctx context.Context, stateDir string) (answer, error) {
 		e.Rejections = max(count, 1)
 	}
 	a, err := x.byHooks(ctx)
-	if refusal, _ := errors.AsType[*client.Error](err); refusal != nil && refusal.Status == http.StatusRequestEntityTooLarge {
+	refusal, _ := errors.AsType[*client.Error](err)
+	if refusal != nil && refusal.Status == http.StatusRequestEntityTooLarge {
 		a, err = answer{reason: "The response is too long for pdp to judge; give a shorter one."}, nil
 	}
 	if err == nil && a.verdict == deny && e.Rejections >= maxRejections {

@@ -134,7 +134,8 @@ func outlasts(ctx context.Context, header http.Header) bool {
 // overLimit reports whether the endpoint works, but not for so large an event, such a text, or so many.
 func (e *exchange) overLimit() bool {
 	return e.code == "context_length_exceeded" || e.code == "content_filter" ||
-		e.status == http.StatusRequestEntityTooLarge || e.status == http.StatusTooManyRequests && e.code != "insufficient_quota"
+		e.status == http.StatusRequestEntityTooLarge ||
+		e.status == http.StatusTooManyRequests && e.code != "insufficient_quota"
 }
 
 func (e *exchange) failure(err error) error {
