@@ -73,7 +73,7 @@ func ApplyTool(root Value, change *policy.ToolChange) (policy.Tool, error) {
 		change.RequiresApproval = new(v.Bool())
 	}
 	if v := fields["kind"]; v.Given() {
-		change.Kind = new(OneOf(v, policy.KindShell, policy.KindText, policy.KindPath, policy.KindURL, policy.KindNone))
+		change.Kind = new(OneOf(v, policy.KindShell, policy.KindText, policy.KindSQL, policy.KindPath, policy.KindURL, policy.KindNone))
 	}
 	if v := fields["argument"]; v.Given() {
 		change.Argument = new(v.Name())

@@ -8,7 +8,7 @@ import (
 	"pdp/internal/policy"
 )
 
-var namedField = lazy.Regexp(`^(?:command|file_path|path|url|code)\s*[=:]`)
+var namedField = lazy.Regexp(`^(?:command|cmd|file_path|filePath|path|include|url|code|sql)\s*[=:]`)
 
 // checkCanMatch reports whether some call can match a rule's argument.
 func (p *pass) checkCanMatch(r *rule) bool {

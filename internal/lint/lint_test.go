@@ -73,7 +73,7 @@ func TestRules(t *testing.T) {
 		`deny: ["Deploy"]`:                                                                        "unknown-tool deny[0] … no known tool;",
 		`deny: ["run_in_terminal"]`:                                                               "unknown-tool deny[0] … RunInTerminal",
 		`deny: ["kubectl delete *"]`:                                                              "unknown-tool deny[0] … bash(kubectl delete *)",
-		`deny: ["mcp__github"]`:                                                                   "unknown-tool deny[0] … mcp__github__*",
+		`deny: ["mcp__github"]`:                                                                   "",
 		`deny: ["mcp__github__*", "mail/*", WebSearch]`:                                           "",
 		`allow: ["mail/send(*@example.com)"]`:                                                     "never-matches allow[0] … field=glob",
 		`deny: ["bash(^rm .*)"]`:                                                                  "never-matches deny[0] … regular expression",

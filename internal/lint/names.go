@@ -8,8 +8,9 @@ import (
 )
 
 // uncatalogued are tools that runtimes are known to have, and that the catalog has nothing to say about.
-const uncatalogued = `Agent Task Skill WebSearch web_search google_web_search BashOutput KillShell TaskOutput TaskStop ToolSearch
-	read_many_files save_memory write_stdin SearchWebpage FetchGithubIssue FetchGithubIssues CreateGithubIssue ListOutlookEmails SendOutlookEmail`
+const uncatalogued = `Agent Task Skill WebSearch web_search google_web_search Workflow CronCreate CronDelete EnterWorktree
+	ExitWorktree SendMessage RemoteTrigger spawn_agent invoke_agent activate_skill save_memory store_memory
+	SearchWebpage FetchGithubIssue FetchGithubIssues CreateGithubIssue ListOutlookEmails SendOutlookEmail`
 
 func (l Linter) knownTools() []string {
 	var names []string
@@ -63,8 +64,6 @@ func (p *pass) checkName(r *rule) bool {
 		return true
 	case spaced || p.Engine.Knows(first):
 		p.add(r, "unknown-tool", "is read as a tool's name", "a shell command is written bash("+strings.TrimSuffix(name, " *")+" *)")
-	case literal && strings.HasPrefix(name, "mcp__") && strings.Count(name, "__") == 1:
-		p.add(r, "unknown-tool", "names an MCP server, and no tool", "write "+name+"__* for all its tools")
 	case isMCP(name):
 		return true
 	default:

@@ -1,112 +1,171 @@
 package pattern
 
 import (
-	"path"
+	"slices"
 	"strings"
+
+	"pdp/internal/lazy"
 )
-
-// A File is a path, cleaned and resolved against the working directory.
-type File struct {
-	path, cwd string
-	// folded is the path for generous matching, with backslashes as separators
-	// and in lower case, as Windows and macOS would take it.
-	folded string
-}
-
-// NewFile resolves a path. Without a working directory, a relative one stays relative.
-func NewFile(name, cwd string) File {
-	f := File{folded: resolve(foldPath(name), foldPath(cwd))}
-	if hasDrive(name) || hasDrive(cwd) {
-		name, cwd = slashes(name), slashes(cwd)
-	}
-	f.path, f.cwd = resolve(name, cwd), cwd
-	return f
-}
-
-func (f File) String() string { return f.path }
-
-func slashes(name string) string  { return strings.ReplaceAll(name, `\`, "/") }
-func foldPath(name string) string { return strings.ToLower(slashes(name)) }
-
-func hasDrive(name string) bool {
-	return len(name) > 2 && name[1] == ':' && (name[2] == '/' || name[2] == '\\')
-}
-
-func isRooted(name string) bool {
-	return strings.HasPrefix(name, "/") || name == "~" || strings.HasPrefix(name, "~/") || hasDrive(name)
-}
-
-func resolve(name, cwd string) string {
-	if isRooted(name) {
-		return path.Clean(name)
-	}
-	return path.Join(cwd, name)
-}
 
 // A Path pattern matches a File.
 type Path struct {
-	// up is the "../" that a relative pattern starts with, and strict the rest of it.
-	up     string
-	rooted bool
-	strict textGlob
-	// generous globs match the whole path; those of a relative pattern start with a wildcard.
-	generous globs
+	// root is where the pattern starts, as in a place, and up is the "/.." that it then takes.
+	root, up string
+	// bare is set for a pattern such as ".env" or "src/*", which names no folder to start from.
+	bare bool
+	// folded is the rest of the pattern in lower case, and exact is its glob as written.
+	folded string
+	exact  textGlob
+	// below matches a path from the pattern's start, and anyDepth the end of any path.
+	below, anyDepth globs
 }
+
+// windowsPattern starts a pattern whose backslashes are separators, even before a star.
+var windowsPattern = lazy.Regexp(`^(?:[A-Za-z]:[\\/]|(?:\\|~|\.\.?)\\)`)
 
 // NewPath compiles an argument glob for a path.
 func NewPath(argument string) *Path {
-	if hasDrive(argument) {
-		argument = slashes(argument)
+	if windowsPattern().MatchString(argument) {
+		argument = withoutDevice(slashes(argument))
 	}
 	text := readStars(argument)
 	if strings.HasSuffix(text, "/") {
 		text += star
 	}
-	text = path.Clean(text)
-	p := &Path{rooted: isRooted(text)}
-	for strings.HasPrefix(text, "../") {
-		p.up, text = p.up+"../", text[len("../"):]
+	root, rest := splitRoot(text)
+	whole := place{root: root}.join(rest)
+	first, _, _ := strings.Cut(text, "/")
+	p := &Path{root: root, bare: root == "." && first != "." && !whole.climbs()}
+	for rest = whole.rest; leadsUp(rest); rest = rest[len("/.."):] {
+		p.up += "/.."
 	}
-	p.strict = newGlob(text)
-	// We do not know the home folder, so it may be anywhere.
-	text = foldPath(strings.TrimPrefix(text, "~/"))
-	if !isRooted(text) {
-		text = star + "/" + text
+	p.exact, p.folded = newGlob(rest), foldPath(rest)
+	p.below, p.anyDepth = folderGlobs(p.folded), folderGlobs(star+p.folded)
+	if whole.rest = p.folded; whole.absolute() {
+		p.below = folderGlobs(whole.driveAsFolder().rest, whole.canonical().rest)
 	}
-	p.generous = globs{newGlob(text), newGlob(strings.ReplaceAll(text, "/"+star+star+"/", "/"))}
 	return p
 }
 
-// Match is the generous reading. A pattern for a folder's contents matches the folder too.
-func (p *Path) Match(f File) Outcome {
-	matches := func(name string) bool { return p.generous.match(name) || p.generous.match(name+"/") }
-	switch {
-	case isRooted(f.folded) && matches(f.folded):
-		return Yes
-	case isRooted(f.folded):
-		return No
-	case !p.rooted:
-		return yesIf(matches("/" + f.folded))
+// folderGlobs lets each "/**/" stand for no folder too.
+func folderGlobs(texts ...string) (all globs) {
+	for _, text := range slices.Compact(texts) {
+		all = append(all, newGlob(text))
+		if flat := strings.ReplaceAll(text, "/"+star+star+"/", "/"); flat != text {
+			all = append(all, newGlob(flat))
+		}
 	}
-	// With no working directory, a path that climbs may have reached the root.
-	if rest := path.Clean("/" + f.folded); climbs(f.folded) && matches(rest) {
+	return all
+}
+
+// matchPath takes a path that may have holes. A pattern for a folder's contents matches the folder too.
+func (all globs) matchPath(name string) Outcome {
+	switch {
+	case all.match(name) || all.match(name+"/"):
+		return Yes
+	case strings.Contains(name, star) && slices.ContainsFunc(all, func(g textGlob) bool { return g.mayMatch(name) }):
 		return Possible
 	}
 	return No
 }
 
-// Covers is the strict reading.
+// Match is the generous reading.
+func (p *Path) Match(f File) Outcome {
+	outcome := No
+	for _, name := range f.spellings {
+		outcome = max(outcome, p.matchPlace(name, f.at))
+		if long := p.lengthen(name); long != name {
+			outcome = max(outcome, min(Possible, p.matchPlace(long, f.at)))
+		}
+	}
+	return outcome
+}
+
+func (p *Path) matchPlace(name place, at *Folders) Outcome {
+	switch {
+	case p.bare:
+		return p.anyDepth.matchPath(name.rest)
+	case place{root: p.root}.absolute():
+		return p.matchFromRoot(name)
+	case p.root[0] == '~' && !at.folded.start(p.root).absolute() && p.folded != "":
+		// A home folder that is not known may be anywhere.
+		return p.anyDepth.matchPath(name.rest)
+	}
+	return max(
+		p.matchFrom(at.folded.start(p.root).join(p.up).driveAsFolder(), name),
+		p.matchFrom(at.canonical.start(p.root).join(p.up), name))
+}
+
+func (p *Path) matchFromRoot(name place) Outcome {
+	fromRoot := place{}.join(name.rest).rest
+	switch {
+	case name.absolute():
+		return p.below.matchPath(name.rest)
+	case name.root != ".":
+		// With no home folder, "~/a" may be any path that ends in "/a".
+		return min(Possible, p.below.matchPath(star+fromRoot))
+	case name.climbs():
+		// With no working folder, a path that climbs may have reached the root.
+		return min(Possible, p.below.matchPath(fromRoot))
+	}
+	return No
+}
+
+func (p *Path) matchFrom(folder, name place) Outcome {
+	if rest, inside := name.under(folder); inside {
+		return p.below.matchPath(rest)
+	}
+	known, _, hasHole := strings.Cut(name.rest, star)
+	outside := folder.absolute() && name.absolute() && (!hasHole || !strings.HasPrefix(folder.rest, known))
+	if outside || p.folded == "" {
+		return No
+	}
+	// The path may still lead into the folder, so its end decides.
+	return min(Possible, p.anyDepth.matchPath(name.rest))
+}
+
+// shortName is what Windows also calls a file with a long name, such as "secret~1.jso".
+var shortName = lazy.Regexp(`/[^/.~ ]{1,6}~\d{1,6}(?:\.[^/.]{1,3})?`)
+
+// lengthen replaces each short name by a name in the pattern that it may stand for.
+func (p *Path) lengthen(name place) place {
+	if !strings.Contains(name.rest, "~") {
+		return name
+	}
+	name.rest = shortName().ReplaceAllStringFunc(name.rest, func(short string) string {
+		stem, _, _ := strings.Cut(short[1:], "~")
+		for long := range strings.SplitSeq(p.folded, "/") {
+			if strings.HasPrefix(strings.ReplaceAll(strings.ReplaceAll(long, ".", ""), " ", ""), stem) {
+				return "/" + strings.ReplaceAll(long, star, "")
+			}
+		}
+		return short
+	})
+	return name
+}
+
+// EndsLike reports whether a relative path spells out the end of what the pattern is about,
+// as "db.yaml" does for "config/db.yaml", and "workflows/ci.yml" for ".github/workflows/*".
+func (p *Path) EndsLike(suffix string) bool {
+	suffix = foldPath(suffix)
+	if !strings.Contains(suffix, "/") {
+		last := p.folded[strings.LastIndexByte(p.folded, '/')+1:]
+		return strings.Trim(last, star) != "" && newGlob(last).match(suffix)
+	}
+	folder := suffix[:strings.IndexByte(suffix, '/')+1]
+	for tail := p.folded; strings.Contains(tail, folder); tail = tail[1:] {
+		if tail = tail[strings.Index(tail, folder):]; folderGlobs(tail).match(suffix) {
+			return true
+		}
+	}
+	return false
+}
+
+// Covers is the strict reading. A bare pattern starts at the working folder.
 func (p *Path) Covers(f File) bool {
-	// A backslash or a NUL means different paths to different systems.
-	if strings.Contains(f.path, star) || strings.Contains(f.path, `\`) && climbs(slashes(f.path)) {
-		return false
+	rest, inside := f.exact.under(f.at.exact.start(p.root).join(p.up))
+	if rest == "" && f.exact.absolute() && f.exact.rest == "" && p.exact.match("/") {
+		rest = "/"
 	}
-	if p.rooted {
-		return p.strict.match(f.path)
-	}
-	rest, inside := f.path, !isRooted(f.path)
-	if base := path.Join(f.cwd, p.up); base != "" && base != "." {
-		rest, inside = strings.CutPrefix(f.path, strings.TrimSuffix(base, "/")+"/")
-	}
-	return inside && !climbs(rest) && p.strict.match(rest)
+	return inside && !f.ambiguous && p.exact.match(rest)
 }

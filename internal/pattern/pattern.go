@@ -46,6 +46,8 @@ type Pattern struct {
 	// name is the tool glob in lower case, and glob is set if it has a wildcard.
 	name string
 	glob *glob.Pattern
+	// server is set for a name such as mcp__notes, which stands for all the tools of that MCP server.
+	server bool
 }
 
 // twoPatterns finds a second pattern inside the first one's argument.
@@ -78,6 +80,8 @@ func Parse(text string) (*Pattern, error) {
 	}
 	p.name = strings.ToLower(readStars(p.Tool))
 	if !strings.Contains(p.name, star) {
+		server, isMCP := strings.CutPrefix(p.name, "mcp__")
+		p.server = isMCP && server != "" && !strings.Contains(server, "__")
 		return p, nil
 	}
 	pieces := newGlob(p.name)
@@ -89,14 +93,18 @@ func Parse(text string) (*Pattern, error) {
 	return p, err
 }
 
-// ToolName returns the one tool that the pattern names, in lower case, unless it has a wildcard.
-func (p *Pattern) ToolName() (string, bool) { return p.name, p.glob == nil }
+// ToolName returns the one tool that the pattern names, in lower case, unless it stands for several.
+func (p *Pattern) ToolName() (string, bool) { return p.name, p.glob == nil && !p.server }
 
 // ToolKey is what a tool's name must have to match.
 func (p *Pattern) ToolKey() Key {
 	var needs sketch
-	needs.require(p.name)
-	if server := serverOf(p.name); !strings.Contains(server, star) {
+	name := p.name
+	if p.server {
+		name += star
+	}
+	needs.require(name)
+	if server := serverOf(name); !strings.Contains(server, star) {
 		return always(server, needs)
 	}
 	return always("", needs)
@@ -108,7 +116,7 @@ func (p *Pattern) EveryTool() bool { return strings.Trim(p.name, star) == "" }
 // MatchesTool takes a tool name in lower case.
 func (p *Pattern) MatchesTool(name string) bool {
 	if p.glob == nil {
-		return name == p.name
+		return name == p.name || p.server && strings.HasPrefix(name, p.name+"__")
 	}
 	return p.glob.Match(name)
 }

@@ -40,5 +40,11 @@ func Fold(text string) Folded { return Folded{fold(text)} }
 // Match is the generous reading.
 func (t *Text) Match(text Folded) bool { return t.folded.match(text.text) }
 
+// MayHideIn reports whether a text has each of the pattern's words, in order, whatever stands around them.
+func (t *Text) MayHideIn(text Folded) bool {
+	words := strings.ReplaceAll(strings.Join(t.folded[0], star), " ", star)
+	return newGlob(star + words + star).match(text.text)
+}
+
 // Covers is the strict reading.
 func (t *Text) Covers(text string) bool { return t.exact.match(strings.TrimSpace(text)) }

@@ -1,142 +1,110 @@
 package pattern
 
 import (
-	"net/netip"
-	"net/url"
-	"path"
+	"slices"
 	"strings"
-
-	"golang.org/x/net/idna"
 
 	"pdp/internal/lazy"
 )
 
-// An Address is a URL in the form that a client would request.
-type Address struct {
-	raw string
-	// host is empty if clients may disagree on it.
-	host, origin, rest string
-	// folded are the spellings that a generous pattern is tried on.
-	folded []string
-}
-
-// webScheme starts a URL in which browsers find a host however many slashes follow.
-var webScheme = lazy.Regexp(`^(?i:https?|wss?|ftp|file):`)
-
-// NewAddress reads a URL; one with no scheme is taken as https.
-func NewAddress(raw string) Address {
-	a := Address{raw: strings.TrimSpace(raw)}
-	a.folded = []string{strings.ToLower(a.raw)}
-	full := a.raw
-	if !strings.Contains(full, "://") && !webScheme().MatchString(full) {
-		full = "https://" + full
-	}
-	u, err := url.Parse(full)
-	// Browsers read a backslash as a slash, and other clients do not.
-	if err != nil || strings.Contains(u.Path, `\`) {
-		return a
-	}
-	if a.host = canonicalHost(u.Hostname()); a.host == "" {
-		return a
-	}
-	a.origin = u.Scheme + "://" + a.host
-	if strings.Contains(a.host, ":") {
-		a.origin = u.Scheme + "://[" + a.host + "]"
-	}
-	portless := a.origin
-	if port := strings.TrimLeft(u.Port(), "0"); port != "" && u.Scheme+port != "https443" && u.Scheme+port != "http80" {
-		a.origin += ":" + port
-	}
-	if a.rest = path.Clean("/" + u.Path); strings.HasSuffix(u.Path, "/") && a.rest != "/" {
-		a.rest += "/"
-	}
-	if u.RawQuery != "" {
-		a.rest += "?" + u.RawQuery
-	}
-	rest := strings.ToLower(a.rest)
-	a.folded = append(a.folded, a.origin+rest, portless+rest, a.host+rest, a.origin+strings.TrimSuffix(rest, "/"))
-	return a
-}
-
-func (a Address) String() string { return a.raw }
-
-// numericLabel ends a host that clients read as an IPv4 address, such as 0x7f.1.
-var numericLabel = lazy.Regexp(`(?:^|\.)(?:\d+|0x[0-9a-f]*)$`)
-
-func canonicalHost(host string) string {
-	const maxHost = 1024
-	if len(host) > maxHost {
-		return ""
-	}
-	host, err := idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false)).ToASCII(host)
-	if err != nil {
-		return ""
-	}
-	host = strings.TrimRight(host, ".")
-	if ip, err := netip.ParseAddr(host); err == nil {
-		return ip.Unmap().String()
-	}
-	if numericLabel().MatchString(host) {
-		return ""
-	}
-	return host
-}
-
-// A URL pattern matches an Address.
+// A URL pattern matches an Address. Its parts are matched apart, so that a wildcard stays in its own.
 type URL struct {
-	// domain is set by the form domain:example.com.
-	domain textGlob
-	// origin and rest are matched apart, so that a wildcard in the host cannot match a path.
-	origin, rest textGlob
-	generous     textGlob
+	// scheme is nil for http and https, and port for the scheme's own.
+	scheme, host, port, query textGlob
+	// paths are the readings of the path; the first is as written.
+	paths globs
+	// target is the path and the query in lower case.
+	target globs
+	// text is set if the pattern does not plainly start with a host, as "*token=*" does not.
+	// The generous reading then tries it on the whole URL.
+	text textGlob
 }
+
+var (
+	// urlParts are the scheme, the host, the port, and the path with the query.
+	urlParts = lazy.Regexp(`(?s)^(?:([^/]*)://)?(\[[^/\]]*\]|[^/?]*?)(?::([\d\x00]+))?([/?].*)?$`)
+	// plainHost starts a pattern such as "https://*.a.example/" or "*.a.example/".
+	plainHost = lazy.Regexp(`^(?:(?:[a-z]+|\x00)://[^/@]*[^/@\x00][^/@]*|\x00\.[^/@\x00]+\.[^/@\x00]+)/`)
+)
 
 // NewURL compiles an argument glob for a URL.
 func NewURL(argument string) *URL {
-	text := readStars(argument)
-	if domain, ok := strings.CutPrefix(strings.ToLower(text), "domain:"); ok {
-		domain = strings.TrimSpace(domain)
-		name := strings.TrimPrefix(domain, star+".")
-		if host := canonicalHost(name); host != "" && !strings.Contains(name, star) {
-			domain = strings.TrimSuffix(domain, name) + host
+	text, anything := readStars(argument), newGlob(star)
+	domain, isDomain := strings.CutPrefix(strings.ToLower(text), "domain:")
+	if isDomain {
+		text = star + "://" + strings.TrimSpace(domain)
+		if strings.Count(domain, ":") > 1 && !strings.Contains(domain, "[") {
+			text = star + "://[" + strings.TrimSpace(domain) + "]"
 		}
-		return &URL{domain: newGlob(domain)}
 	}
-	p := &URL{generous: newGlob(strings.ToLower(text))}
-	scheme, address, hasScheme := strings.Cut(text, "://")
-	if !hasScheme {
-		scheme, address = "http"+star, text
+	parts := urlParts().FindStringSubmatch(text) // Any text has these parts.
+	scheme, host, port, target := strings.ToLower(parts[1]), strings.ToLower(parts[2]), parts[3], parts[4]
+	p := &URL{host: hostGlob(host), target: globs{anything}}
+	if scheme != "" {
+		p.scheme = newGlob(scheme)
 	}
-	host, rest, hasPath := strings.Cut(address, "/")
-	if !hasPath && strings.HasSuffix(host, star) {
-		rest = star
+	if port != "" {
+		p.port = newGlob(port)
+	} else if isDomain || strings.HasSuffix(host, star) {
+		p.port = anything
 	}
-	p.origin, p.rest = newGlob(strings.ToLower(scheme+"://"+host)), newGlob("/"+rest)
+	if !isDomain && !plainHost().MatchString(strings.ToLower(text)) {
+		p.text = newGlob(strings.ToLower(text))
+	}
+	if target == "" && (isDomain || strings.HasSuffix(text, star)) {
+		target = "/" + star
+	}
+	if target != "" {
+		target = "/" + strings.TrimPrefix(target, "/")
+		p.target = globs{newGlob(strings.ToLower(target)), newGlob(strings.ToLower(Unescape(target)))}
+	}
+	path, query, hasQuery := strings.Cut(target, "?")
+	for _, reading := range pathReadings(path) {
+		p.paths = append(p.paths, newGlob(reading))
+	}
+	if p.query = newGlob(query); !hasQuery && strings.HasSuffix(path, star) {
+		p.query = anything
+	}
 	return p
 }
 
-// Match is the generous reading.
-func (p *URL) Match(a Address) Outcome {
-	switch {
-	case p.domain != nil && a.host != "":
-		return yesIf(p.domain.match(a.host))
-	case p.domain == nil:
-		for _, text := range a.folded {
-			if p.generous.match(text) {
-				return Yes
-			}
-		}
+func hostGlob(host string) textGlob {
+	host = strings.Trim(host, "[]")
+	name := strings.TrimPrefix(host, star+".")
+	if canonical := canonicalHost(name); canonical != "" {
+		host = strings.TrimSuffix(host, name) + canonical
 	}
-	if a.host == "" {
-		return Possible
-	}
-	return No
+	return newGlob(host)
 }
 
-// Covers is the strict reading.
-func (p *URL) Covers(a Address) bool {
-	if p.domain != nil {
-		return a.host != "" && p.domain.match(a.host)
+func (p *URL) hasScheme(scheme string) bool {
+	if p.scheme == nil {
+		return scheme == "http" || scheme == "https"
 	}
-	return a.host != "" && p.origin.match(a.origin) && p.rest.match(a.rest)
+	return p.scheme.match(scheme)
+}
+
+// Match is the generous reading: any reading of the URL counts.
+func (p *URL) Match(a Address) Outcome {
+	// Some runtimes fetch an http URL by https.
+	scheme := p.scheme == nil || p.hasScheme(a.scheme) || a.scheme == "http" && p.hasScheme("https")
+	switch {
+	case p.text != nil && slices.ContainsFunc(a.texts, p.text.match):
+		return Yes
+	case a.host == "":
+		return Possible
+	}
+	origin := scheme && p.host.match(a.host) && (p.port == nil || p.port.match(a.port))
+	return yesIf(origin && slices.ContainsFunc(a.targets, p.target.match))
+}
+
+// Covers is the strict reading: every reading of the URL must fit.
+func (p *URL) Covers(a Address) bool {
+	port := p.port == nil && a.port == defaultPort(a.scheme) || p.port != nil && p.port.match(a.port)
+	// In a file URL, the host is no part of where it leads.
+	if a.host == "" || a.scheme == "file" || !p.hasScheme(a.scheme) || !p.host.match(a.host) || !port {
+		return false
+	}
+	return len(p.paths) > 0 && p.paths[0].match(a.paths[0]) && p.query.match(a.query) &&
+		!slices.ContainsFunc(a.paths, func(path string) bool { return !p.paths.match(path) })
 }

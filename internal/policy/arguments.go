@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"pdp/internal/lazy"
 	"pdp/internal/pattern"
 	"pdp/internal/sqltext"
 )
@@ -26,11 +25,15 @@ type textArgument struct {
 	unclear, mayWrite bool
 }
 
-func textArguments(text string, d dialect) []argument {
-	if d != sql {
+func textArguments(text string, tool *Tool) []argument {
+	if tool.Kind != KindSQL {
 		return []argument{&textArgument{text: text, forms: []string{text}}}
 	}
-	statements, ok := sqltext.Split(text)
+	split := sqltext.Split
+	if tool.dialect == postgres {
+		split = sqltext.SplitPostgres
+	}
+	statements, ok := split(text)
 	whole := &textArgument{text: text, forms: []string{text}, unclear: !ok, mayWrite: !ok}
 	if !ok || len(statements) == 0 {
 		whole.forms = append(whole.forms, strings.Split(text, ";")...)
@@ -53,7 +56,11 @@ func (a *textArgument) match(patterns otherKinds) pattern.Outcome {
 	for _, form := range a.forms[len(a.folded):] {
 		a.folded = append(a.folded, pattern.Fold(form))
 	}
-	return matchAny(a.folded, patterns.text)
+	outcome := matchAny(a.folded, patterns.text)
+	if outcome == pattern.No && a.unclear && patterns.text.MayHideIn(a.folded[0]) {
+		return pattern.Possible
+	}
+	return outcome
 }
 
 func (a *textArgument) covered(patterns otherKinds) bool {
@@ -66,49 +73,6 @@ func matchAny(texts []pattern.Folded, p *pattern.Text) pattern.Outcome {
 	}
 	return pattern.No
 }
-
-type fileArgument struct{ pattern.File }
-
-// patchedFile finds the files in the patch of apply_patch.
-var patchedFile = lazy.Regexp(`(?m)^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.*)$`)
-
-func fileArguments(texts []string, d dialect, cwd string) (items []argument) {
-	for _, text := range texts {
-		if d != patch {
-			items = append(items, fileArgument{pattern.NewFile(text, cwd)})
-			continue
-		}
-		for _, header := range patchedFile().FindAllStringSubmatch(text, -1) {
-			items = append(items, fileArgument{pattern.NewFile(strings.TrimSpace(header[1]), cwd)})
-		}
-	}
-	return items
-}
-
-func (a fileArgument) match(patterns otherKinds) pattern.Outcome { return patterns.path.Match(a.File) }
-func (a fileArgument) covered(patterns otherKinds) bool          { return patterns.path.Covers(a.File) }
-
-type addressArgument struct{ pattern.Address }
-
-var mentionedURL = lazy.Regexp(`(?i)\b[a-z][a-z0-9+]*://\S*[^\s.,;:!?)'"]`)
-
-func addressArguments(texts []string, d dialect) (items []argument) {
-	for _, text := range texts {
-		urls := []string{text}
-		if d == prose {
-			urls = mentionedURL().FindAllString(text, -1)
-		}
-		for _, url := range urls {
-			items = append(items, addressArgument{pattern.NewAddress(url)})
-		}
-	}
-	return items
-}
-
-func (a addressArgument) match(patterns otherKinds) pattern.Outcome {
-	return patterns.url.Match(a.Address)
-}
-func (a addressArgument) covered(patterns otherKinds) bool { return patterns.url.Covers(a.Address) }
 
 // A fieldsArgument is the whole input of a tool with no argument kind.
 type fieldsArgument struct {

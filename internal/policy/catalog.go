@@ -19,6 +19,7 @@ const (
 	KindNone  Kind = "none"
 	KindShell Kind = "shell"
 	KindText  Kind = "text"
+	KindSQL   Kind = "sql"
 	KindPath  Kind = "path"
 	KindURL   Kind = "url"
 )
@@ -51,6 +52,12 @@ type Tool struct {
 	// program is the CLI that a shell tool is made for; empty for a general shell.
 	program string
 	dialect dialect
+	// decodes is set if the runtime takes a path for a mention: it drops a leading @ and decodes percent escapes.
+	decodes bool
+	// socket is the field with a URL that a shell tool may be given in place of a command.
+	socket string
+	// commandFields may hold a shell command, although the tool is of kind none.
+	commandFields []string
 	// listed is false for the stand-in of a tool that the catalog does not know.
 	listed bool
 	// key is the name in lower case.
@@ -63,13 +70,18 @@ type dialect uint8
 
 const (
 	plain dialect = iota
-	sql
+	// postgres is SQL that is known to go to PostgreSQL.
+	postgres
 	patch
 	powerShell
 	// prose is text that mentions URLs.
 	prose
 	// search is a path that is the working folder if it is left out.
 	search
+	// suffix is a path that, if it is relative and leads to no file, finds any file whose path ends so.
+	suffix
+	// fileGlobs are paths with wildcards.
+	fileGlobs
 )
 
 // A ToolChange holds the fields that an administrator has set; nil leaves one as it is.
@@ -101,12 +113,12 @@ func NewCatalog(changes []ToolChange) (*Catalog, error) {
 		tool := change.applyTo(*catalog.tool(change.Name))
 		switch tool.Kind {
 		case KindNone:
-		case KindShell, KindText, KindPath, KindURL:
+		case KindShell, KindText, KindSQL, KindPath, KindURL:
 			if tool.Argument == "" {
 				faults.Add("argument", "a tool of kind %s needs the name of the input field that holds its argument", tool.Kind)
 			}
 		default:
-			faults.Add("kind", "%.40q is not a kind: use shell, text, path, url or none", tool.Kind)
+			faults.Add("kind", "%.40q is not a kind: use shell, text, sql, path, url or none", tool.Kind)
 		}
 		catalog.add(tool)
 	}
@@ -135,8 +147,12 @@ func (change ToolChange) applyTo(tool Tool) Tool {
 			tool.Nature = Reads
 		}
 	}
-	if change.Kind != nil && *change.Kind != tool.Kind {
-		tool.Kind, tool.dialect = *change.Kind, plain
+	// Stored changes may call the PostgreSQL tools text, which must not switch their check off.
+	if change.Kind != nil && (*change.Kind != KindText || tool.dialect != postgres) {
+		if *change.Kind != tool.Kind {
+			tool.Kind, tool.dialect = *change.Kind, plain
+		}
+		tool.commandFields = nil
 	}
 	if change.Argument != nil && *change.Argument != tool.Argument {
 		tool.Argument, tool.otherArguments = *change.Argument, nil
@@ -172,5 +188,6 @@ func (c *Catalog) tool(name string) *Tool {
 	if tool, ok := c.tools[key]; ok {
 		return tool
 	}
-	return &Tool{Name: name, Kind: KindNone, Nature: Either, Enabled: true, key: key, probe: pattern.ProbeTool(key)}
+	return &Tool{Name: name, Kind: KindNone, Nature: Either, Enabled: true,
+		commandFields: []string{"command", "cmd"}, key: key, probe: pattern.ProbeTool(key)}
 }

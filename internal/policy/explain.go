@@ -50,5 +50,24 @@ func (j *judgement) explain() *Explanation {
 	}
 	j.hits(global.ask, all, note)
 	flush()
+	if j.asShell != nil {
+		findings = append(findings, j.asShell.explainGuess()...)
+	}
 	return &Explanation{Commands: findings}
+}
+
+// explainGuess describes the commands in a call that was read as a shell's, with the rules that count for them.
+func (j *judgement) explainGuess() []Finding {
+	findings := make([]Finding, len(j.parts))
+	for i := range findings {
+		findings[i] = Finding{Command: j.subject.text(i), Rules: []Match{}}
+	}
+	for _, list := range []*ruleList{j.restrictions().deny, j.restrictions().confirm} {
+		if h := j.firstHit(list, j.countsInGuess); h.outcome != pattern.No {
+			match := h.rule.match("")
+			match.Possible = h.outcome == pattern.Possible
+			findings[h.part].Rules = append(findings[h.part].Rules, *match)
+		}
+	}
+	return findings
 }

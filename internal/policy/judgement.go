@@ -24,6 +24,10 @@ type judgement struct {
 	parts []part
 	// settled caches spelledOut.
 	settled []bool
+	// asShell is the same call, read as a shell command, if a tool of no known kind seems to carry one.
+	asShell *judgement
+	// programs is set only in such a judgement.
+	programs *shell.Table
 
 	// The remaining fields are the memory that an ordinary call needs.
 	room      *shell.Room
@@ -85,7 +89,8 @@ func (e *Engine) prepare(view *View, call Call, now time.Time) (*judgement, erro
 	}
 	j.subject = j.subjectOf(e.programs, input)
 	j.parts = j.subject.parts(j.partRoom[:0])
-	return j, nil
+	j.asShell = j.readAsShell(e.programs, &input)
+	return j, j.pinPath()
 }
 
 // release offers a judgement for another call. Nothing but strings may have been kept of it.

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"slices"
 
 	"pdp/internal/pattern"
@@ -11,9 +12,10 @@ func (j *judgement) decide() Verdict {
 	if !j.tool.Enabled {
 		return j.switchedOff()
 	}
-	guard := j.guards()
+	commands := cmp.Or(j.asShell, j)
+	guard := commands.guards()
 	if guard.outcome == pattern.Yes {
-		return j.guarded(guard)
+		return commands.guarded(guard)
 	}
 	if at := slices.IndexFunc(j.parts, mayWrite); at >= 0 && j.call.Mode == ReadOnly {
 		return j.notARead(at)
@@ -28,19 +30,19 @@ func (j *judgement) decide() Verdict {
 	if j.Settings.Unresolved == UnresolvedAsk {
 		onDoubt = Ask
 	}
-	denied, confirmed := j.firstHit(j.restrictions().deny, j.stands), j.firstHit(j.restrictions().confirm, j.stands)
+	denied, confirmed := j.restriction(j.restrictions().deny), j.restriction(j.restrictions().confirm)
 	var verdict Verdict
 	switch {
 	case hooks.Override != nil && guard.outcome == pattern.No:
 		verdict = j.overridden(hooks, denied, confirmed)
 	case denied.outcome == pattern.Yes:
-		verdict = j.byRule(Deny, denied)
+		verdict = denied.verdict(Deny)
 	case denied.outcome == pattern.Possible:
-		verdict = j.byRule(onDoubt, denied)
+		verdict = denied.verdict(onDoubt)
 	case guard.outcome == pattern.Possible:
-		verdict = j.guardInDoubt(onDoubt, guard)
+		verdict = commands.guardInDoubt(onDoubt, guard)
 	case confirmed.outcome != pattern.No:
-		verdict = j.byRule(Ask, confirmed)
+		verdict = confirmed.verdict(Ask)
 	case hooks.Ask != nil:
 		verdict = hooks.Ask.Verdict(Ask)
 	case hooks.Allow != nil:

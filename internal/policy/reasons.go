@@ -99,14 +99,14 @@ func autoApproved(ask Verdict) Verdict {
 }
 
 // overridden gives the verdict of the hooks, and names the first of the rules that they have beaten.
-func (j *judgement) overridden(hooks Opinions, beaten ...hit) Verdict {
+func (j *judgement) overridden(hooks Opinions, beaten ...restriction) Verdict {
 	v := hooks.Override.Verdict(Allow)
 	if hooks.Ask != nil {
 		v = hooks.Ask.Verdict(Ask)
 	}
 	for _, h := range beaten {
 		if h.outcome != pattern.No {
-			v.Override = &Override{Hook: hooks.Override.Hook, Rule: *j.byRule(Deny, h).Rule}
+			v.Override = &Override{Hook: hooks.Override.Hook, Rule: *h.verdict(Deny).Rule}
 			break
 		}
 	}

@@ -2,7 +2,9 @@ package policy
 
 import (
 	"slices"
+	"strings"
 
+	"pdp/internal/lazy"
 	"pdp/internal/pattern"
 	"pdp/internal/shell"
 )
@@ -17,6 +19,13 @@ func (j *judgement) subjectOf(programs *shell.Table, input node) subject {
 	for _, name := range tool.otherArguments {
 		values, _ = input.find(values, name)
 	}
+	if len(values) == 0 && tool.socket != "" {
+		values, _ = input.find(nil, tool.socket)
+		if items := addressArguments(values, plain); len(items) > 0 {
+			return &argumentSubject{items: items}
+		}
+		values = nil
+	}
 	texts, wellTyped := make([]string, 0, 1), len(values) > 0
 	for i := 0; i < len(values) && wellTyped; i++ {
 		texts, wellTyped = values[i].strings(texts)
@@ -30,16 +39,16 @@ func (j *judgement) subjectOf(programs *shell.Table, input node) subject {
 	s := &argumentSubject{reads: reads}
 	switch {
 	case !wellTyped || len(texts) == 0:
-	case tool.Kind == KindText && len(values) == 1 && values[0].kind == '"':
-		s.items = textArguments(texts[0], tool.dialect)
+	case (tool.Kind == KindText || tool.Kind == KindSQL) && len(values) == 1 && values[0].kind == '"':
+		s.items = textArguments(texts[0], tool)
 	case tool.Kind == KindPath:
-		s.items = fileArguments(texts, tool.dialect, j.call.Cwd)
+		s.items = j.fileArguments(texts, &input)
 	case tool.Kind == KindURL:
-		s.items = addressArguments(texts, tool.dialect)
+		s.items = addressArguments(values, tool.dialect)
 	}
 	if len(s.items) == 0 {
 		s.items = []argument{missingArgument{tool}}
-		s.reads = reads && tool.Kind != KindShell && tool.dialect != sql
+		s.reads = reads && tool.Kind != KindShell && tool.Kind != KindSQL
 	}
 	return s
 }
@@ -51,11 +60,37 @@ func searched(folders []string, input *node) []string {
 	}
 	paths := slices.Clone(folders)
 	for _, field := range [...]string{"glob", "include", "include_pattern"} {
-		if filters, _ := input.find(nil, field); len(filters) > 0 && filters[0].text != "" {
-			paths = append(paths, folders[0]+"/"+filters[0].text)
+		filters, _ := input.find(nil, field)
+		for _, filter := range filters {
+			for _, name := range namesIn(filter.text) {
+				paths = append(paths, folders[0]+"/"+name)
+			}
 		}
 	}
 	return paths
+}
+
+// oneFilter is one of the globs in a filter such as "*.go, *.{pem,key}", in parts around its braces.
+var oneFilter = lazy.Regexp(`([^\s,{]*)(?:\{([^{}]*)\}([^\s,]*))?`)
+
+// namesIn returns the names that a filter spells out: for ".env*", that text and ".env".
+func namesIn(filter string) (names []string) {
+	const longest = 1024
+	if filter == "" || strings.HasPrefix(filter, "!") && !strings.ContainsAny(filter, " ,") {
+		return nil
+	}
+	if names = []string{filter}; len(filter) > longest {
+		return names
+	}
+	for _, parts := range oneFilter().FindAllStringSubmatch(filter, -1) {
+		for choice := range strings.SplitSeq(parts[2], ",") {
+			name := strings.ReplaceAll(parts[1]+choice+parts[3], "*", "")
+			if strings.Trim(name, "./") != "" && !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
 }
 
 // An argument is one part of a call to a tool that is not a shell.
@@ -88,9 +123,11 @@ func (s *argumentSubject) doubt(part int) (reason, remedy string) {
 	case missingArgument:
 		return "the input has no usable `" + item.tool.Argument + "`", "send that field once, as text"
 	case fileArgument:
-		return "`" + s.text(part) + "` is relative to an unknown folder", "give the absolute path"
+		return "`" + s.text(part) + "` may lead to more than one file", "give the absolute path, spelled out in full"
+	case *textArgument:
+		return "databases would read `" + s.text(part) + "` in different ways", "write it with plain quotes and comments"
 	}
-	return "the host of `" + s.text(part) + "` is unclear", "write the URL in its plain form"
+	return "clients would read `" + s.text(part) + "` in different ways", "write the URL in its plain form"
 }
 
 func (s *argumentSubject) match(j *judgement, list *ruleList, found func(hit)) {

@@ -1,5 +1,5 @@
-// Package sqltext splits PostgreSQL text into statements, and tells the ones
-// that plainly only read. It errs toward "may write".
+// Package sqltext splits SQL text into statements, and tells the ones that
+// plainly only read. It errs toward "may write".
 package sqltext
 
 import (
@@ -14,94 +14,98 @@ type Statement struct {
 	Reads bool
 }
 
-// Split returns the statements of a text. It fails where servers or clients
-// could disagree on them: an open quote, or a backslash that is not plainly text.
+// clientCommand is a line that SQL Server's clients act on themselves.
+var clientCommand = lazy.Regexp(`(?im)^[ \t]*(?:go[\s\d;]*(?:$|--|/\*)|!!|:[a-z!])`)
+
+// Split returns each statement that PostgreSQL, MySQL, SQLite or SQL Server would find in a text.
+// It fails where settings, clients or other databases could read the text in yet another way,
+// as with an open quote, or a backslash that is not plainly text.
 func Split(text string) (statements []Statement, ok bool) {
-	var current strings.Builder
-	var tokens []string
-	end := func() {
-		if len(tokens) > 0 {
-			statements = append(statements, Statement{Text: strings.TrimSpace(current.String()), Reads: onlyReads(tokens)})
-		}
-		current.Reset()
-		tokens = tokens[:0]
+	if clientCommand().MatchString(text) {
+		return nil, false
 	}
-	for text != "" {
-		size := tokenSize(text)
-		if size == 0 {
+	places := map[string]int{}
+	for _, d := range [...]dialect{postgres, mysql, sqlite, sqlServer} {
+		found, ok := d.split(text)
+		if !ok {
 			return nil, false
 		}
-		switch token := text[:size]; {
-		case token == ";":
-			end()
-		case strings.HasPrefix(token, "--") || strings.HasPrefix(token, "/*"):
-			current.WriteByte(' ')
-		default:
-			current.WriteString(token)
-			if token[0] > ' ' {
-				tokens = append(tokens, strings.ToLower(token))
+		for _, statement := range found {
+			if at, seen := places[statement.Text]; seen {
+				statements[at].Reads = statements[at].Reads && statement.Reads
+			} else {
+				places[statement.Text], statements = len(statements), append(statements, statement)
 			}
 		}
-		text = text[size:]
 	}
-	end()
 	return statements, true
 }
 
-var dollarQuote = lazy.Regexp(`^\$(?:[A-Za-z_[:^ascii:]][\w[:^ascii:]]*)?\$`)
+// SplitPostgres is Split for a text that is known to go to PostgreSQL.
+func SplitPostgres(text string) (statements []Statement, ok bool) { return postgres.split(text) }
 
-// tokenSize returns the length of the token that text starts with, or 0 if it has no sure end.
-func tokenSize(text string) int {
-	switch c := text[0]; {
-	case c == '\\' || c == 0:
-		return 0
-	case strings.HasPrefix(text, "--"):
-		if end := strings.IndexAny(text, "\r\n"); end >= 0 {
-			return end
-		}
-		return len(text)
-	case strings.HasPrefix(text, "/*"):
-		return commentSize(text)
-	case c == '\'' || c == '"':
-		// A doubled quote reads as two strings in a row, which splits the same.
-		end := strings.IndexByte(text[1:], c) + 1
-		if end == 0 || c == '\'' && text[end-1] == '\\' {
-			return 0
-		}
-		return end + 1
-	case c == '$':
-		tag := dollarQuote().FindString(text)
-		if tag == "" {
-			return 1
-		}
-		if end := strings.Index(text[len(tag):], tag); end >= 0 {
-			return end + 2*len(tag)
-		}
-		return 0
-	case startsName(c):
-		size := 1
-		for size < len(text) && (startsName(text[size]) || text[size] == '$' || '0' <= text[size] && text[size] <= '9') {
-			size++
-		}
-		return size
+func (d dialect) split(text string) (statements []Statement, ok bool) {
+	tokens, starts, plain, ok := d.scan(text)
+	if !ok {
+		return nil, false
 	}
-	return 1
-}
-
-func commentSize(text string) int {
-	for i, depth := 0, 0; i+1 < len(text); i++ {
-		switch text[i : i+2] {
-		case "/*":
-			i, depth = i+1, depth+1
-		case "*/":
-			if i, depth = i+1, depth-1; depth == 0 {
-				return i + 1
-			}
+	first := 0
+	endBefore := func(i int) {
+		if i > first {
+			statements = append(statements, Statement{
+				Text:  strings.TrimSpace(plain[starts[first]:starts[i]]),
+				Reads: d.onlyReads(tokens[first:i]),
+			})
+		}
+		first = i
+	}
+	for i, token := range tokens {
+		if token == ";" {
+			endBefore(i)
+			first++
+		} else if d == sqlServer && i > first && startsStatement(tokens[first:], i-first) {
+			endBefore(i)
 		}
 	}
-	return 0
+	endBefore(len(tokens))
+	return statements, true
 }
 
-func startsName(c byte) bool {
-	return c == '_' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || c >= 0x80
+// A sequence is tokens in lower case.
+type sequence []string
+
+// at returns "" outside the sequence.
+func (s sequence) at(i int) string {
+	if i < 0 || i >= len(s) {
+		return ""
+	}
+	return s[i]
+}
+
+// listed takes a list with a space around every word.
+func listed(list, word string) bool {
+	return word != "" && !strings.Contains(word, " ") && strings.Contains(list, " "+word+" ")
+}
+
+const (
+	// changingVerbs start a statement in SQL Server, which needs no semicolon before one.
+	changingVerbs = " insert update delete merge create drop alter truncate grant revoke deny exec execute" +
+		" kill shutdown dbcc backup restore reconfigure bulk writetext updatetext "
+	// beforeClause are the tokens after which such a verb is part of the same statement.
+	beforeClause = " ( , for then do key after before of or grant revoke deny show explain analyze bulk with "
+	objectKinds  = " table database schema view user login role procedure proc function trigger "
+)
+
+// startsStatement reports whether a token other than the first starts a statement of its own.
+func startsStatement(tokens sequence, i int) bool {
+	verb, before, after := tokens[i], tokens.at(i-1), tokens.at(i+1)
+	switch {
+	case !listed(changingVerbs, verb) || listed(beforeClause, before):
+		return false
+	case before == "on":
+		return !listed(" cascade restrict set no current_timestamp ", after)
+	case tokens[0] == "alter" && (verb == "drop" || verb == "alter"):
+		return listed(objectKinds, after)
+	}
+	return true
 }

@@ -14,7 +14,6 @@
       - '{"file_path": "/srv/app2/src/a"}'
       - '{"file_path": "/srv/README.md"}'
       - '{"file_path": "/tmp/../usr/a"}'
-      - '{"file_path": "~/a.md"}'
       - '{"file_path": "src/..\\..\\a"}'
       - '{"file_path": "src/a", "path": "/usr/a"}'
     deny/policy:
@@ -26,7 +25,7 @@
       - '{"file_path": "keys/a.pem"}'
       - '{"file_path": "C:\\app\\.env"}'
       - '{"replacements": [{"filePath": "src/a"}, {"filePath": ".env"}]}'
-    deny/unresolved: ['{"name": "a"}', '{"file_path": 7}']
+    deny/unresolved: ['{"file_path": "~/a.md"}', '{"name": "a"}', '{"file_path": 7}']
 
 - name: paths with no working directory
   tool: Read

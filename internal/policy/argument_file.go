@@ -1,0 +1,193 @@
+package policy
+
+import (
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"pdp/internal/lazy"
+	"pdp/internal/pattern"
+	"pdp/internal/shell"
+)
+
+// A fileArgument is a path. A deny matches if it matches any reading, and an allow must cover all.
+type fileArgument struct {
+	readings []pattern.File
+	// suffix is the path as sent, if the runtime may search for a file whose path ends so.
+	suffix string
+}
+
+func (a fileArgument) String() string {
+	return strings.ReplaceAll(a.readings[0].String(), string(shell.Hole), "*")
+}
+
+func (a fileArgument) match(patterns otherKinds) pattern.Outcome {
+	outcome := pattern.No
+	if a.suffix != "" && patterns.path.EndsLike(strings.TrimLeft(a.suffix, `@/\`)) {
+		outcome = pattern.Possible
+	}
+	for _, file := range a.readings {
+		outcome = max(outcome, patterns.path.Match(file))
+	}
+	return outcome
+}
+
+func (a fileArgument) covered(patterns otherKinds) bool {
+	return !slices.ContainsFunc(a.readings, func(file pattern.File) bool { return !patterns.path.Covers(file) })
+}
+
+var (
+	// wildcards reach from the first special character of a glob to the last.
+	wildcards = lazy.Regexp(`(?s)[*?](?:.*[*?\]})])?|(?:[\[{]|[+@!]\().*[*?\]})]`)
+	// direct starts a path that no search by suffix can find.
+	direct = lazy.Regexp(`^(?:/|[A-Za-z]:[/\\]|\\\\|\.\.?[/\\]|~/)`)
+)
+
+func (j *judgement) fileArguments(names []string, input *node) (items []argument) {
+	if j.tool.dialect == patch {
+		names = patchedFiles(names)
+	}
+	at := pattern.NewFolders(j.call.Cwd, j.call.Home)
+	for _, name := range names {
+		var item fileArgument
+		for _, reading := range readingsOf(name, j.tool.decodes) {
+			if j.tool.dialect == fileGlobs {
+				reading = wildcards().ReplaceAllLiteralString(reading, string(shell.Hole))
+			}
+			item.readings = append(item.readings, at.File(reading))
+		}
+		if j.tool.dialect == suffix && !direct().MatchString(name) && !createsFile(input) {
+			item.suffix = name
+		}
+		items = append(items, item)
+	}
+	return items
+}
+
+// createsFile reports whether a call to replace has no text to look for, and so searches for no file.
+func createsFile(input *node) bool {
+	old, _ := input.find(nil, "old_string")
+	return len(old) == 1 && old[0].name == "old_string" && old[0].kind == '"' && old[0].text == ""
+}
+
+// pinPath puts "./" before a path for which the runtime would search, so that the file that was
+// judged is the one that is changed. It leaves the call alone if no rule is about the tool's paths.
+func (j *judgement) pinPath() (err error) {
+	s, ok := j.subject.(*argumentSubject)
+	if !ok || j.tool.dialect != suffix {
+		return nil
+	}
+	file, _ := s.items[0].(fileArgument)
+	global, allows := j.restrictions(), j.allowLists()
+	lists := append(allows[:], global.ask, global.confirm, global.deny)
+	if file.suffix == "" || !slices.ContainsFunc(lists, j.hasArgumentRule) {
+		return nil
+	}
+	pinned, err := json.Marshal("./" + file.suffix)
+	if err != nil {
+		return err
+	}
+	j.input, err = lockParameters(j.input, map[string]jsontext.Value{j.tool.Argument: pinned})
+	j.updated = true
+	return err
+}
+
+func (j *judgement) hasArgumentRule(list *ruleList) bool {
+	return list != nil && len(j.forTool(new(candidates), &list.withArgument)) > 0
+}
+
+// isSpace is what Rust or JavaScript trims.
+func isSpace(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' }
+
+// patchedFiles returns the paths in the headers of patches for apply_patch.
+func patchedFiles(patches []string) (names []string) {
+	for line := range strings.Lines(strings.Join(patches, "\n")) {
+		header, name, _ := strings.Cut(strings.TrimLeftFunc(line, isSpace), ":")
+		switch header {
+		case "*** Add File", "*** Update File", "*** Delete File", "*** Move to":
+			names = append(names, strings.TrimPrefix(strings.TrimRightFunc(name, unicode.IsSpace), " "))
+		}
+	}
+	return names
+}
+
+// readingsOf returns each path that a runtime may take a name for. The first is the name with no NUL in it.
+func readingsOf(name string, decodes bool) []string {
+	readings := []string{strings.ReplaceAll(name, "\x00", "")}
+	add := func(reading string) {
+		if !slices.Contains(readings, reading) {
+			readings = append(readings, reading)
+		}
+	}
+	also := func(read func(name string) string) {
+		for _, name := range readings {
+			add(read(name))
+		}
+	}
+	beforeNUL, _, _ := strings.Cut(name, "\x00")
+	add(beforeNUL)
+	also(func(name string) string { return strings.TrimFunc(name, isSpace) })
+	also(fromFileURL)
+	also(withPlainTilde)
+	if decodes {
+		also(withoutMention)
+		// Gemini CLI decodes a path each time that it resolves it.
+		const resolutions = 3
+		for range resolutions {
+			also(decoded)
+		}
+	}
+	return readings
+}
+
+func fromFileURL(name string) string {
+	if len(name) < len("file:") || !strings.EqualFold(name[:len("file:")], "file:") {
+		return name
+	}
+	u, err := url.Parse(strings.ReplaceAll(name, `\`, "/"))
+	if err != nil {
+		return pattern.Unescape(name[len("file:"):])
+	}
+	return u.Path + u.Opaque
+}
+
+// withPlainTilde reads "~/../a" as a runtime does to which "~" is a folder's name like any other.
+func withPlainTilde(name string) string {
+	if !strings.HasPrefix(name, "~") {
+		return name
+	}
+	if plain := path.Clean(strings.ReplaceAll(name, `\`, "/")); !strings.HasPrefix(plain, "~") {
+		return plain
+	}
+	return name
+}
+
+// withoutMention reads "@a" and "@/a" as "./a".
+func withoutMention(name string) string {
+	rest, mentioned := strings.CutPrefix(name, "@")
+	if !mentioned {
+		return name
+	}
+	if rest = strings.TrimLeft(rest, `/\`); strings.HasPrefix(rest, "~") {
+		return "./" + rest
+	}
+	return rest
+}
+
+// decoded undoes percent escapes after the path is resolved, so that a relative path stays relative.
+func decoded(name string) string {
+	cleaned := path.Clean(name)
+	switch plain := pattern.Unescape(cleaned); {
+	case plain == cleaned:
+		return name
+	case direct().MatchString(cleaned):
+		return plain
+	default:
+		return "./" + plain
+	}
+}

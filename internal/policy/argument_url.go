@@ -1,0 +1,51 @@
+package policy
+
+import (
+	"strings"
+
+	"pdp/internal/lazy"
+	"pdp/internal/pattern"
+)
+
+type addressArgument struct{ pattern.Address }
+
+func (a addressArgument) match(patterns otherKinds) pattern.Outcome {
+	return patterns.url.Match(a.Address)
+}
+func (a addressArgument) covered(patterns otherKinds) bool { return patterns.url.Covers(a.Address) }
+
+func addressArguments(values []*node, d dialect) (items []argument) {
+	for _, value := range values {
+		urls, _ := value.strings(nil)
+		if d == prose && strings.EqualFold(value.name, "prompt") {
+			urls = mentionedURLs(strings.Join(urls, " "))
+		}
+		for _, url := range urls {
+			items = append(items, addressArgument{pattern.NewAddress(url)})
+		}
+	}
+	return items
+}
+
+var (
+	urlStart = lazy.Regexp(`(?i)\b(?:[a-z][a-z0-9+]*://|https?:)`)
+	hasPath  = lazy.Regexp(`://[^/]*/`)
+)
+
+// mentionedURLs finds the URLs in a prompt, which Gemini CLI splits at what JavaScript calls white space.
+func mentionedURLs(prompt string) (urls []string) {
+	const nextLine = '\u0085'
+	for word := range strings.FieldsFuncSeq(prompt, func(r rune) bool { return isSpace(r) && r != nextLine }) {
+		start := urlStart().FindStringIndex(word)
+		if start == nil || !strings.Contains(word, "://") {
+			continue
+		}
+		url := strings.TrimRight(word[start[0]:], `.,;:!?)'"`)
+		urls = append(urls, url)
+		// What looks like the end of a sentence is fetched too, and "/.." leads elsewhere.
+		if url != word[start[0]:] && strings.HasSuffix(word, ".") && hasPath().MatchString(url) {
+			urls = append(urls, word[start[0]:])
+		}
+	}
+	return urls
+}
