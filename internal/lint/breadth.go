@@ -14,8 +14,7 @@ var (
 	// gluedFolder spares what reads as a deliberate start of a name: build-*, a.*, README*.
 	gluedFolder = lazy.Regexp(`^(?:[/~].*/|/)\.?[\w-]*[^\W_]\*+$|^(?:[^*]*/)?\.?[a-z\d_-]*[a-z\d]\*+$`)
 	// anyService also covers aws s3 cp list-a s3://b.
-	anyService   = lazy.Regexp(`^aws \* \w+-\*`)
-	changesFiles = lazy.Regexp(`^(?:rm|rmdir|mv|cp|chmod|chown|tee|touch|shred) .*/[^ ]*\*$`)
+	anyService = lazy.Regexp(`^aws \* \w+-\*`)
 )
 
 const tooBroad = "broad-allow"
@@ -47,8 +46,6 @@ func (p *pass) checkBreadth(r *rule) {
 	case gluedProgram().MatchString(glob):
 		name := gluedProgram().FindStringSubmatch(glob)[1]
 		p.add(r, tooBroad, "also covers every program whose name starts with "+name, "put a space before the *")
-	case changesFiles().MatchString(glob) && allowed(fill(glob, "a")+" /etc/hosts"):
-		p.add(r, tooBroad, "also covers `"+fill(glob, "a")+" /etc/hosts`, since a final * covers further words", "spell the paths out")
 	case hasLooseVerb(glob) && !p.reads(tool, fill(glob, madeUp)), anyService().MatchString(glob):
 		p.add(r, tooBroad, "covers any subcommand, since the word after * can be part of a name or of a flag's value", "name the subcommand")
 	default:

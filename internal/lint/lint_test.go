@@ -85,7 +85,6 @@ func TestRules(t *testing.T) {
 		`allow: ["bash(sudo *)"]`:                                                                 "broad-allow allow[0] … sudo reboot",
 		`allow: ["bash(git *)"]`:                                                                  "broad-allow allow[0] … --force",
 		`allow: ["bash(kubectl * pods *)"]`:                                                       "broad-allow allow[0] … kubectl delete pods",
-		`allow: ["bash(rm /tmp/*)"]`:                                                              "broad-allow allow[0] … /etc/hosts",
 		`allow: ["bash(node *)"]`:                                                                 "broad-allow allow[0] … interpreter",
 		`allow: ["WebFetch(https://example.com*)"]`:                                               "broad-allow allow[0] … hosts",
 		`allow: ["*File*"]`:                                                                       "broad-allow allow[0]",
@@ -125,7 +124,7 @@ func TestKindsOfPattern(t *testing.T) {
 		{allow, "broad-allow allow[0] … subcommand", []string{"bash(kubectl *get*)", "bash(aws *get*)", "bash(az *show*)", "bash(aws ec2 *describe*)", "bash(aws * list-*)"}},
 		{allow, "broad-allow allow[0] … part of a name", []string{"Write(/tmp*)", "Edit(src*)", "Read(/home/a/Work**)"}},
 		{allow, "broad-allow allow[0] … every command", []string{"bash(*)", "Bash(*)", "RunInTerminal(*)"}},
-		{allow, "", []string{"Write(/tmp/*)", "Write(/tmp/build-*)", "Read(README*)", "Edit(*.md)", "bash(kubectl get *pod*)", "bash(az * show *)", "bash(aws ec2 describe-*)"}},
+		{allow, "", []string{"bash(rm /tmp/*)", "Write(/tmp/*)", "Write(/tmp/build-*)", "Read(README*)", "Edit(*.md)", "bash(kubectl get *pod*)", "bash(az * show *)", "bash(aws ec2 describe-*)"}},
 	} {
 		for _, pattern := range c.patterns {
 			want(t, pattern, check(t.Context(), t, lint.Usage{}, map[store.Kind]string{store.KindGlobal: fmt.Sprintf(c.policy, pattern)}), c.wanted)

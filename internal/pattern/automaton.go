@@ -2,6 +2,7 @@ package pattern
 
 import (
 	"math/bits"
+	"slices"
 	"strings"
 )
 
@@ -30,6 +31,15 @@ func (s bitset) become(other bitset) {
 	}
 }
 
+// without returns a copy that lacks the bits from first to last.
+func (s bitset) without(first, last int) bitset {
+	s = slices.Clone(s)
+	for i := first; i <= last; i++ {
+		s[i/64] &^= 1 << (i % 64)
+	}
+	return s
+}
+
 func (s bitset) empty() bool {
 	for _, part := range s {
 		if part != 0 {
@@ -53,6 +63,13 @@ type automaton struct {
 	// all is every position, loose those that may match a flag's value or look
 	// inside an argument, and inWord those that are not a word's start or end.
 	all, loose, inWord bitset
+	bounds             []boundSpan
+}
+
+// A boundSpan is a bound word and its positions: from after its start up to its end, which is included.
+type boundSpan struct {
+	bound
+	first, last int
 }
 
 // A piece is one word of a pattern, for newAutomaton.
@@ -63,6 +80,7 @@ type piece struct {
 	// oneWord keeps the piece's stars inside one word.
 	oneWord bool
 	loose   bool
+	bound   bound
 }
 
 func newAutomaton(pieces []piece, ignoreCase bool) *automaton {
@@ -75,13 +93,16 @@ func newAutomaton(pieces []piece, ignoreCase bool) *automaton {
 	take := func(i int) bitset { return sets[i*width : (i+1)*width] }
 	a := &automaton{expects: make([]uint64, width), stars: take(0), crossing: take(1), all: take(2), loose: take(3), inWord: take(4)}
 	for _, p := range pieces {
-		text := p.text
+		text, start := p.text, a.length
 		if !p.anyWords {
 			text = string([]byte{wordStart}) + text + string([]byte{wordEnd})
 		}
 		for i := range len(text) {
 			// The end of a word that a wildcard has run into belongs to the wildcard.
 			a.append(text[i], p, p.loose || i > 0 && text[i-1] == star[0] && text[i] == wordEnd)
+		}
+		if p.bound != nil {
+			a.bounds = append(a.bounds, boundSpan{p.bound, start + 1, a.length - 1})
 		}
 	}
 	if ignoreCase {
@@ -113,6 +134,17 @@ func (a *automaton) append(symbol byte, p piece, loose bool) {
 		a.inWord.set(a.length)
 	}
 	a.length++
+}
+
+// without returns the automaton and the permitted positions for a word that may not match the text of a bound
+// word. Unless keepStars is set, that word's stars do not take it in either.
+func (a *automaton) without(span boundSpan, permitted bitset, keepStars bool) (*automaton, bitset) {
+	if !keepStars {
+		narrowed := *a
+		narrowed.stars, narrowed.crossing = a.stars.without(span.first, span.last), a.crossing.without(span.first, span.last)
+		return &narrowed, permitted.without(span.first, span.last)
+	}
+	return a, permitted.without(span.first, span.last-1)
 }
 
 func (a *automaton) expecting(symbol byte) bitset {

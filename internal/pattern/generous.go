@@ -50,8 +50,9 @@ type shape struct {
 type flagCondition struct {
 	name, spelled string
 	// nameGlob is set if the name has a wildcard.
-	nameGlob textGlob
-	values   []textGlob
+	nameGlob             textGlob
+	values               []textGlob
+	takesValue, onlyAsks bool
 }
 
 type assignmentGlob struct{ name, value textGlob }

@@ -7,6 +7,20 @@ import (
 	"pdp/internal/shell"
 )
 
+// OnlyAsks marks the pattern of a confirm or ask rule. There a variable from the environment is taken
+// for a flag only where it stands as an operand, and only for a flag that needs no value.
+func (g *Generous) OnlyAsks() {
+	shapes := slices.Clone(g.shapes)
+	for _, l := range g.chain {
+		shapes = append(shapes, l.shapes...)
+	}
+	for _, s := range shapes {
+		for i := range s.flags {
+			s.flags[i].onlyAsks = true
+		}
+	}
+}
+
 // noArgument is an index that no argument has.
 const noArgument = -1
 
@@ -46,6 +60,9 @@ func (f *flagCondition) hiddenIn(c *shell.Command) (candidates []int) {
 
 func (f *flagCondition) mayBe(c *shell.Command, arg *shell.Arg) bool {
 	switch text := newGlob(arg.Text); {
+	case f.onlyAsks && arg.AsFlag == shell.Environment && (arg.Part != shell.Operand || f.takesValue):
+		// It would put a question to kubectl get pod $POD -n $NS under every rule about a flag.
+		return false
 	case !arg.AsFlag.Has(shell.Computed | shell.Environment):
 		// The glob * meets a file named -rf, while *.log and [0-9]* do not.
 		shown := arg.Shown()

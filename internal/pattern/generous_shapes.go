@@ -199,7 +199,7 @@ func operandPieces(inv *shell.Invocation, word string, loose bool) []piece {
 }
 
 func newFlagCondition(use *shell.FlagUse, values []shell.Word) flagCondition {
-	condition := flagCondition{name: strings.TrimSuffix(use.Name, star), spelled: use.Spelled}
+	condition := flagCondition{name: strings.TrimSuffix(use.Name, star), spelled: use.Spelled, takesValue: use.TakesValue()}
 	if strings.Contains(use.Name, star) {
 		condition.nameGlob = newGlob(strings.ToLower(use.Name))
 	}

@@ -105,7 +105,7 @@ func (r *generousRun) operand(arg shell.Arg) {
 	guessing := r.guessing && !arg.Known()
 	if guessing {
 		r.guess(arg.Word, r.all)
-		if cleaned := path.Clean(arg.Text); cleaned != arg.Text && !r.c.IsCLI() {
+		if cleaned := path.Clean(arg.Text); cleaned != arg.Text && arg.Text[0] == shell.Hole && !r.c.IsCLI() {
 			r.guess(shell.Word{Text: cleaned, Spread: arg.Spread}, r.all)
 		}
 		shown = arg.Text

@@ -31,8 +31,10 @@ type form struct {
 	wildcard bool
 	// action is a verb after a wildcard, which a resource of that name must not pass for.
 	action string
-	// folders are the literal starts of words like logs/*, which ".." must not leave.
-	folders []string
+	// programBound is set by a program such as ./scripts/*, and mentionsPath by one such as *scripts/*,
+	// which may also stand for another program with such a path among its arguments.
+	programBound bound
+	mentionsPath bool
 }
 
 // NewStrict compiles an argument glob.
@@ -84,8 +86,13 @@ func newForm(table *shell.Table, c clause, depth int) *form {
 		return f
 	}
 	inv := c.describe(table)
-	f.pattern = inv
+	if words := separateValues(c.words, &inv); len(words) > len(c.words) {
+		c.words = words
+		inv = c.describe(table)
+	}
 	pieces := strictPieces(c.words, &inv)
+	f.pattern, f.programBound = inv, pieces[0].bound
+	f.mentionsPath = strings.HasPrefix(c.words[0], star) && strings.HasSuffix(c.words[0], star)
 	f.words = []*automaton{newAutomaton(pieces, false)}
 	if order := flagsLast(&inv, nil); order != nil {
 		moved := []piece{pieces[0]}
@@ -103,12 +110,7 @@ func newForm(table *shell.Table, c clause, depth int) *form {
 	if f.key = always("", needs); named {
 		f.key.program, f.action = inv.Name, actionOf(&inv)
 	}
-	for _, word := range c.words {
-		start, _, wild := strings.Cut(word, star)
-		if f.wildcard = f.wildcard || wild; wild && strings.Contains(start, "/") {
-			f.folders = append(f.folders, start)
-		}
-	}
+	f.wildcard = slices.ContainsFunc(c.words, func(word string) bool { return strings.Contains(word, star) })
 	if outer, inner, ok := c.split(&inv); ok && depth < maxWrappers {
 		f.outer, f.inner = newForm(table, outer, maxWrappers), newStrict(table, inner, depth+1)
 	}
@@ -116,12 +118,15 @@ func newForm(table *shell.Table, c clause, depth int) *form {
 }
 
 func strictPieces(words []string, inv *shell.Invocation) []piece {
-	loose, _ := looseWords(words)
+	loose, spanning := looseWords(words)
 	pieces := make([]piece, len(words))
 	for i, word := range words {
 		// What follows a flag in the pattern may be that flag's value in the command.
 		spelledAsValue := i > 0 && (inv.Args[i-1].Part == shell.Value || inv.Args[i-1].Part == shell.ValueOrOperand)
 		pieces[i] = piece{text: word, loose: loose[i] || word == star || spelledAsValue}
+		if !spanning[i] {
+			pieces[i].bound = boundOf(inv, i, word)
+		}
 	}
 	for _, use := range inv.Flags {
 		for i := use.At + 1; i <= use.End && use.Values != nil && !use.Unsure && !use.TakesList(); i++ {

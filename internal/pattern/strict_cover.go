@@ -86,61 +86,13 @@ func (f *form) cover(script *shell.Script, c *shell.Command) []*shell.Command {
 
 // matches reports whether the clause covers a command up to an argument.
 func (f *form) matches(c *shell.Command, end int) bool {
-	if c.Gap != nil || c.ProgramUnknown() || c.HasProgram() != (f.words != nil) {
+	if c.Gap != nil || c.ProgramUnknown() || c.HasProgram() != (f.words != nil) || c.MayHideRiskyFlag() && f.wildcard {
 		return false
 	}
 	if f.words != nil && !f.matchesWords(c, end) || f.action != "" && c.ActsOtherwise(f.action) {
 		return false
 	}
-	return f.namesFlags(c) && f.coversAssignments(c) && f.coversRedirections(c) && !f.leavesFolder(c)
-}
-
-func (f *form) matchesWords(c *shell.Command, end int) bool {
-	if f.acceptsOrder(c, nil, end) {
-		return true
-	}
-	if !c.IsCLI() || len(c.Flags) == 0 {
-		return false
-	}
-	var space [24]int
-	if order := flagsLast(&c.Invocation, space[:0]); order != nil && f.acceptsOrder(c, order, end) {
-		return true
-	}
-	order := moveFlags(&c.Invocation, c.SubcommandEnd(), space[:0])
-	return order != nil && f.acceptsOrder(c, order, end)
-}
-
-// acceptsOrder reads the arguments in the order of the indexes, or as they stand if that is nil.
-func (f *form) acceptsOrder(c *shell.Command, order []int, end int) bool {
-	for _, words := range f.words {
-		var scratch [scratchSize]uint64
-		r := words.start(&scratch)
-		r.next(false)
-		r.try(r.all, c.Program.Text)
-		if c.Bare != "" && c.Bare != c.Program.Text {
-			r.try(r.all, c.Bare)
-		}
-		for n := 0; n < end && !r.settled(r.state); n++ {
-			i := n
-			if order != nil {
-				i = order[n]
-			}
-			arg, permitted := c.Args[i], r.all
-			if arg.Part == shell.Value || arg.Part == shell.ValueOrOperand || i >= c.InnerAt && c.InnerIsCommand() {
-				permitted = r.loose
-			}
-			text := arg.Text
-			if arg.Spread != shell.Any && f.wildcard && !arg.Known() && !strings.ContainsAny(arg.Shown(), "*$…") {
-				// An unquoted ? or [ ] is covered by a pattern that has the same.
-				text = arg.Shown()
-			}
-			r.word(r.state, text, permitted)
-		}
-		if r.accepts(r.state) {
-			return true
-		}
-	}
-	return false
+	return f.namesFlags(c) && f.coversAssignments(c) && f.coversRedirections(c)
 }
 
 // namesFlags checks the flags that a wildcard does not cover: a risky one, and
@@ -160,7 +112,7 @@ func (f *form) namesFlags(c *shell.Command) bool {
 				continue
 			}
 			named = true
-			if len(want.Values) == 1 && len(use.Values) == 1 && use.Listed() {
+			if len(want.Values) == 1 && len(use.Values) == 1 && (use.Listed() || f.fixes(use)) {
 				fixed, agrees = true, agrees || newGlob(want.Values[0].Text).match(use.Values[0].Text) || want.Values[0].Text == use.Values[0].Shown()
 			}
 		}
@@ -174,7 +126,7 @@ func (f *form) namesFlags(c *shell.Command) bool {
 func (f *form) coversAssignments(c *shell.Command) bool {
 	return pairUp(f.assignments, c.Assignments,
 		func(want assignmentGlob, a shell.Assignment) bool {
-			return want.name.match(a.Name) && want.value.match(a.Value.Text)
+			return want.name.match(a.Name) && want.value.match(a.Value.Text) && staysInside(want.value, a.Value)
 		},
 		func(a shell.Assignment) bool { return a.Free })
 }
@@ -183,9 +135,19 @@ func (f *form) coversRedirections(c *shell.Command) bool {
 	return pairUp(f.redirections, c.Redirections,
 		func(want redirectionGlob, r shell.Redirection) bool {
 			sameWay := want.direction == r.Direction || want.direction == shell.Write && r.Direction == shell.Append && len(want.target) > 1
-			return sameWay && (want.target.match(path.Clean(r.Target.Text)) || !climbs(r.Target.Text) && want.target.match(r.Target.Text))
+			cleaned := r.Target
+			cleaned.Text = path.Clean(cleaned.Text)
+			return sameWay && slices.ContainsFunc([]shell.Word{cleaned, r.Target}, func(target shell.Word) bool {
+				return want.target.match(target.Text) && staysInside(want.target, target)
+			})
 		},
 		func(r shell.Redirection) bool { return !r.Writes() })
+}
+
+// staysInside reports whether a word that matches a glob such as /tmp/* cannot leave its folder or its host.
+func staysInside(glob textGlob, word shell.Word) bool {
+	b := boundOf(&shell.Invocation{}, 0, strings.Join(glob, star))
+	return b == nil || b.fits(word)
 }
 
 // pairUp reports whether all that is wanted is there, and all that is there is wanted or free.
@@ -201,18 +163,6 @@ func pairUp[W, T any](wanted []W, present []T, matches func(W, T) bool, free fun
 		}
 	}
 	return true
-}
-
-// leavesFolder reports whether ".." takes a path out of the folder that the pattern gives it.
-func (f *form) leavesFolder(c *shell.Command) bool {
-	for _, folder := range f.folders {
-		for _, arg := range c.Args {
-			if rest, ok := strings.CutPrefix(arg.Text, folder); ok && climbs(rest) {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 func climbs(text string) bool { return strings.Contains("/"+text+"/", "/../") }

@@ -163,7 +163,9 @@ func (c *compiler) rule(place string, effect Effect, written Rule) *rule {
 	case effect == EffectAllow:
 		r.strict = pattern.NewStrict(c.programs, p.Argument)
 	default:
-		r.generous = pattern.NewGenerous(c.programs, p.Argument)
+		if r.generous = pattern.NewGenerous(c.programs, p.Argument); effect != EffectDeny {
+			r.generous.OnlyAsks()
+		}
 	}
 	r.others = sync.OnceValue(func() otherKinds {
 		return otherKinds{pattern.NewText(p.Argument), pattern.ForFields(p.Argument), pattern.NewPath(p.Argument), pattern.NewURL(p.Argument)}

@@ -126,4 +126,4 @@ func (u *FlagUse) CarriesContent() bool { return u.listed.is(content | code) }
 func (u *FlagUse) TakesValue() bool { return u.listed.is(takesValue | takesValues) }
 
 // GivesOperand reports whether the value does what an operand would, as with curl --url.
-func (u *FlagUse) GivesOperand() bool { return u.listed.is(asOperand) }
+func (u *FlagUse) GivesOperand() bool { return u.listed.is(asOperand | readsFile) }

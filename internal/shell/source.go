@@ -63,6 +63,12 @@ func (w Word) start() Source {
 // Splits reports whether the word holds an unquoted expansion, which white space cuts into further arguments.
 func (w Word) Splits() bool { return w.split || w.Spread == Any }
 
+// SplitLike returns the value of a flag such as --since=$X, which is cut up if the whole word is.
+func (w Word) SplitLike(whole Word) Word {
+	w.split = whole.Splits()
+	return w
+}
+
 // comingFrom returns an unknown word with its source set.
 func (w Word) comingFrom(source Source) Word {
 	w.source, w.leading = source, 0

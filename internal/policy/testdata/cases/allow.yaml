@@ -92,7 +92,7 @@
       - find . -name '*.log' -exec git log {} \;
       - show() { local ns=$1; kubectl get pods -n "$ns" || return 1; }; show a; show b
       - cleanup() { echo done; }; trap cleanup EXIT; make test
-      - while IFS= read -r p; do [ -n "$p" ] || continue; kubectl logs "$p" | tail -5; done < pods.txt
+      - while IFS= read -r p; do [ -n "$p" ] || continue; kubectl logs -- "$p" | tail -5; done < pods.txt
       - kubectl get pods -o name | while read -r p; do kubectl logs "$p"; done
       - n=$(kubectl get pods | wc -l); if [[ $n -gt 3 ]]; then echo $((n - 1)); fi
       - i=0; while [ $i -lt 3 ]; do make test; i=$((i + 1)); sleep 1; done
