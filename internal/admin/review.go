@@ -73,7 +73,7 @@ func (s *Service) Draft(ctx context.Context, caller auth.Caller, key store.Key, 
 
 // Try judges an example by a draft.
 func (s *Service) Try(d *Draft, example document.Example) (replay.Trial, error) {
-	return replay.Try(s.Engine, d.compiled, example, "", s.Now())
+	return replay.Try(s.Engine, d.compiled, example, s.Now())
 }
 
 // Replay judges the calls since a time by a draft, newest first. If it runs out of

@@ -26,7 +26,7 @@ import (
 )
 
 func checkCommand(process Process) *cobra.Command {
-	var path, mode, home string
+	var path, mode string
 	var example document.Example
 	command := &cobra.Command{
 		Use:   "check [flags] COMMAND",
@@ -50,7 +50,7 @@ Without --policy, the service at PDP_URL judges it.`,
 	flags.StringVar(&example.Agent, "agent", "", "`agent` whose allows apply")
 	flags.StringVar(&example.Thread, "thread", "", "`thread` whose allows apply, on the service")
 	flags.StringVar(&example.Cwd, "cwd", "", "the call's working `folder`; this one by default")
-	flags.StringVar(&home, "home", "", "the call's home `folder`; yours by default")
+	flags.StringVar(&example.Home, "home", "", "the call's home `folder`; yours by default")
 	completeWith(command, "mode", "Review", "Autonomous", "ReadOnly")
 	completeWith(command, "tool", "Bash", "Read", "Write", "Edit", "WebFetch", "RunInTerminal", "RunAzCliWriteCommands", "ExecutePythonCode")
 	out := process.output(command)
@@ -68,16 +68,16 @@ Without --policy, the service at PDP_URL judges it.`,
 		here, _ := os.Getwd() // Without it, relative paths stay relative.
 		example.Cwd = cmp.Or(example.Cwd, here)
 		if !flags.Changed("home") {
-			home = process.Env.CallHome()
+			example.Home = process.Env.CallHome()
 		}
 		var response decide.Response
 		switch {
 		case !flags.Changed("policy"):
-			response, err = process.checkOnService(command.Context(), example, home)
+			response, err = process.checkOnService(command.Context(), example)
 		case example.Thread != "":
 			err = errors.New("a policy file has no threads: leave out --thread or --policy")
 		default:
-			response, err = checkOffline(path, example, home)
+			response, err = checkOffline(path, example)
 		}
 		if err == nil {
 			err = out.show(response, func(w io.Writer) { out.printVerdict(w, &response) })
@@ -127,18 +127,18 @@ func (p Process) inputOf(args []string) (string, error) {
 	return strings.Join(words, " "), nil
 }
 
-func checkOffline(path string, example document.Example, home string) (response decide.Response, _ error) {
+func checkOffline(path string, example document.Example) (response decide.Response, _ error) {
 	o, err := loadOffline(path)
 	if err == nil {
 		var trial replay.Trial
-		trial, err = replay.Try(o.Engine, o.Static, example, home, o.Now)
+		trial, err = replay.Try(o.Engine, o.Static, example, o.Now)
 		response.Verdict, response.SkippedHooks = trial.Verdict, trial.SkippedHooks
 	}
 	response.DryRun = true
 	return response, err
 }
 
-func (p Process) checkOnService(ctx context.Context, e document.Example, home string) (decide.Response, error) {
+func (p Process) checkOnService(ctx context.Context, e document.Example) (decide.Response, error) {
 	stored, err := call[policy.Tool](ctx, p, client.Request{Path: "/api/v2/tools/" + url.PathEscape(e.Tool)})
 	if refusal, _ := errors.AsType[*client.Error](err); err != nil && (refusal == nil || refusal.Status != http.StatusNotFound) {
 		return decide.Response{}, err
@@ -149,7 +149,7 @@ func (p Process) checkOnService(ctx context.Context, e document.Example, home st
 	}
 	tool, _ := catalog.Lookup(e.Tool)
 	request := decide.Request{
-		ToolName: e.Tool, AgentName: e.Agent, ThreadID: e.Thread, RunMode: e.Mode.String(), Cwd: e.Cwd, Home: home,
+		ToolName: e.Tool, AgentName: e.Agent, ThreadID: e.Thread, RunMode: e.Mode.String(), Cwd: e.Cwd, Home: e.Home,
 	}
 	if request.ToolInput, err = tool.InputFor(e.Input); err != nil {
 		return decide.Response{}, err

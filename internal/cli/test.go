@@ -89,7 +89,8 @@ func (o offline) test(file, home string) (results testResults, _ error) {
 		return results, fmt.Errorf(`%s has no "tests": pdp test --help shows how to write them`, file)
 	}
 	for _, e := range examples {
-		verdict, err := replay.Try(o.Engine, o.Static, e, home, o.Now)
+		e.Home = cmp.Or(e.Home, home)
+		verdict, err := replay.Try(o.Engine, o.Static, e, o.Now)
 		switch {
 		case err != nil:
 			return results, fmt.Errorf("%s: %s: %w", file, e.Place, err)

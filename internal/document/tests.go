@@ -16,6 +16,7 @@ type Example struct {
 	Agent  string          `json:"agent,omitzero"`
 	Thread string          `json:"thread,omitzero"`
 	Cwd    string          `json:"cwd,omitzero"`
+	Home   string          `json:"home,omitzero"`
 	Want   policy.Decision `json:"want"`
 }
 
@@ -44,7 +45,8 @@ func readExample(v Value, want policy.Decision) Example {
 		e.Input = v.verbatim()
 		return e
 	}
-	fields := v.Object("tool", "input", "mode", "agent", "cwd")
+	fields := v.Object("tool", "input", "mode", "agent", "cwd", "home")
+	e.Home = fields["home"].Text()
 	e.Tool, e.Agent, e.Cwd = cmp.Or(fields["tool"].Name(), e.Tool), fields["agent"].Name(), fields["cwd"].Text()
 	if input := fields["input"]; input.is(object) {
 		e.Input = string(input.raw())

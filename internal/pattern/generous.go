@@ -49,6 +49,8 @@ type shape struct {
 
 type flagCondition struct {
 	name, spelled string
+	// synonyms serve where a command's subcommand is unknown, and so its flags are not listed.
+	synonyms []string
 	// nameGlob is set if the name has a wildcard.
 	nameGlob             textGlob
 	values               []textGlob

@@ -83,7 +83,7 @@ func (f *flagCondition) match(c *shell.Command) Outcome {
 	for i := 0; i < len(c.Flags) && best != Yes; i++ {
 		use := &c.Flags[i]
 		if !f.isSpelledBy(use) {
-			if strings.Contains(use.Name, star) && newGlob(use.Name).match(f.name) {
+			if strings.Contains(use.Name, star) && newGlob(use.Name).match(f.name) || f.mayBeUnlisted(c, use) {
 				best = Possible
 			}
 			continue
@@ -111,4 +111,14 @@ func (f *flagCondition) isSpelledBy(use *shell.FlagUse) bool {
 		return false
 	}
 	return slices.ContainsFunc(use.Names(), func(name string) bool { return f.nameGlob.match(strings.ToLower(name)) })
+}
+
+// mayBeUnlisted finds --force in git "$verb" -f, where the table cannot say what -f means.
+func (f *flagCondition) mayBeUnlisted(c *shell.Command, use *shell.FlagUse) bool {
+	if use.Listed() || !c.SubcommandUnknown() {
+		return false
+	}
+	return slices.ContainsFunc(f.synonyms, func(name string) bool {
+		return name == use.Name || len(use.Name) > len("--") && strings.HasPrefix(name, use.Name)
+	})
 }

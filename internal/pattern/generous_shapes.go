@@ -200,6 +200,7 @@ func operandPieces(inv *shell.Invocation, word string, loose bool) []piece {
 
 func newFlagCondition(use *shell.FlagUse, values []shell.Word) flagCondition {
 	condition := flagCondition{name: strings.TrimSuffix(use.Name, star), spelled: use.Spelled, takesValue: use.TakesValue()}
+	condition.synonyms = use.Names()
 	if strings.Contains(use.Name, star) {
 		condition.nameGlob = newGlob(strings.ToLower(use.Name))
 	}

@@ -34,7 +34,7 @@ func boundOf(inv *shell.Invocation, index int, word string) bound {
 		return newSQLBound(word)
 	case isContent || index > inv.InnerAt && inv.InnerIsCommand():
 		return nil
-	case hasScheme().MatchString(word) || isOperand && inv.TakesURLs():
+	case startsURL().MatchString(word) || isOperand && inv.TakesURLs():
 		return newURLBound(inv, word)
 	case hasFolder, isOperand && (inv.ActsOnEachOperand() || strings.HasPrefix(word, star+".") || word[0] == '~'):
 		bound := newPathBound(word)
@@ -108,8 +108,8 @@ func mayClimb(name string) bool {
 	return false
 }
 
-// hasScheme finds the start of a URL, perhaps after a star that stands for flags.
-var hasScheme = lazy.Regexp(`^\x00*[a-zA-Z][\w+.\x00-]*://`)
+// startsURL finds the start of a URL, perhaps after a star that stands for flags.
+var startsURL = lazy.Regexp(`^\x00*[a-zA-Z][\w+.\x00-]*://`)
 
 type urlBound struct {
 	url *URL
@@ -121,7 +121,7 @@ type urlBound struct {
 
 func newURLBound(inv *shell.Invocation, word string) *urlBound {
 	b := &urlBound{expandsBraces: inv.TakesURLs()}
-	if hasScheme().MatchString(word) {
+	if startsURL().MatchString(word) {
 		word = strings.TrimLeft(word, star)
 	}
 	_, address, found := strings.Cut(word, "://")

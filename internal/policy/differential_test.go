@@ -8,13 +8,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
-
-	"pdp/internal/shell"
 )
 
 var (
@@ -28,7 +27,7 @@ type sandbox struct{ bin, work string }
 func newSandbox(t *testing.T) sandbox {
 	t.Helper()
 	s := sandbox{bin: t.TempDir(), work: t.TempDir()}
-	for _, tool := range strings.Fields("bash sh env timeout nice nohup stdbuf xargs find cat head echo true") {
+	for _, tool := range strings.Fields("bash sh env timeout nice nohup stdbuf xargs find cat head echo true tr") {
 		path, err := exec.LookPath(tool)
 		check(t, err)
 		check(t, os.Symlink(path, filepath.Join(s.bin, tool)))
@@ -93,24 +92,51 @@ func isDenied(argv []string) bool {
 		argv[0] == "rm" && hasFlag(argv, "r", "--recursive") && hasFlag(argv, "f", "--force")
 }
 
-func isUncovered(argv []string) bool {
-	return subcommand(argv) != "kubectl get" && subcommand(argv) != "git status"
+// risks reports whether a flag is given, and not as another flag's value or after "--".
+func risks(argv []string, flag string) bool {
+	for i := 1; i < len(argv) && argv[i] != "--"; i++ {
+		if name, _, _ := strings.Cut(argv[i], "="); name == flag {
+			return true
+		} else if argv[i] == "-n" || argv[i] == "-C" || argv[i] == "--grep" {
+			i++
+		}
+	}
+	return false
 }
 
-type tally struct{ ranDenied, harmless, falseDenies, allowed int }
+func operandsFit(argv []string, fit *regexp.Regexp) bool {
+	return !slices.ContainsFunc(argv[1:], func(arg string) bool {
+		return !strings.HasPrefix(arg, "-") && (!fit.MatchString(arg) || slices.Contains(strings.Split(arg, "/"), ".."))
+	})
+}
+
+func isUncovered(argv []string) bool {
+	switch subcommand(argv) {
+	case "kubectl get":
+		return risks(argv, "--kubeconfig")
+	case "git log":
+		return risks(argv, "--output")
+	case "git status":
+		return false
+	}
+	return (argv[0] != "rm" || !operandsFit(argv, regexp.MustCompile(`^out/`))) &&
+		(argv[0] != "deploy" || !operandsFit(argv, regexp.MustCompile(`^https://[^/]*\.corp\.example/`)))
+}
+
+// A tally leaves scripts that compute words out of the harmless ones, since a deny cannot tell them apart.
+type tally struct{ ranDenied, harmless, falseDenies, allowed, allowedComputing int }
 
 func compareWithBash(t *testing.T, write func(*generator) string) (n tally) {
 	t.Helper()
 	box := newSandbox(t)
 	denying := viewOf(t, Permissions{Allow: rules("bash"), Deny: rules("bash(kubectl delete *)", "bash(git push --force *)", "bash(rm -rf *)")})
-	allowing := viewOf(t, Permissions{Allow: rules("bash(kubectl get *)", "bash(git status *)", "bash(find *)")})
+	allowing := viewOf(t, Permissions{Allow: rules("bash(kubectl get *)", "bash(git status *)", "bash(find *)",
+		"bash(git log *)", "bash(rm out/*)", "bash(deploy https://*.corp.example/*)")})
 	for seed := *firstSeed; seed < *firstSeed+uint64(*scriptCount); seed++ {
-		script := write(newGenerator(seed))
-		if strings.Contains(script, "/") {
+		g := newGenerator(seed)
+		script := write(g)
+		if strings.Contains(script, "/") && !g.paths {
 			t.Fatalf("seed %d: a path could lead out of the scratch folder: %q", seed, script)
-		}
-		if script == "" {
-			continue
 		}
 		calls := box.run(t, script)
 		verdict := judge(t, denying, script)
@@ -122,28 +148,33 @@ func compareWithBash(t *testing.T, write func(*generator) string) (n tally) {
 			if verdict.Decision != Deny {
 				t.Errorf("seed %d: missed %q in %q", seed, calls[at], script)
 			}
-		} else if n.harmless++; verdict.Decision == Deny {
-			n.falseDenies++
-			if verdict.Source == SourcePolicy {
+		} else if !g.computes {
+			if n.harmless++; verdict.Decision == Deny {
+				n.falseDenies++
 				t.Logf("seed %d: false deny of %q: %q", seed, script, verdict.Reason)
 			}
 		}
 		if judge(t, allowing, script).Decision == Allow {
-			n.allowed++
+			if n.allowed++; g.computes {
+				n.allowedComputing++
+			}
 			if at := slices.IndexFunc(calls, isUncovered); at >= 0 {
 				t.Errorf("seed %d: allowed %q in %q", seed, calls[at], script)
 			}
 		}
 	}
 	t.Logf("%+v", n)
-	if n.ranDenied == 0 || n.allowed == 0 {
+	if n.ranDenied == 0 || n.allowedComputing == 0 {
 		t.Errorf("the scripts do not exercise both verdicts: %+v", n)
 	}
 	return n
 }
 
 func TestAgreesWithBash(t *testing.T) {
-	n := compareWithBash(t, func(g *generator) string { return g.script(g.IntN(5)) })
+	n := compareWithBash(t, func(g *generator) string {
+		g.paths = true
+		return g.script(g.IntN(5))
+	})
 	if n.falseDenies*100 > n.harmless*2 {
 		t.Errorf("%d of %d harmless scripts were denied, which is over 2%%", n.falseDenies, n.harmless)
 	}
@@ -151,14 +182,5 @@ func TestAgreesWithBash(t *testing.T) {
 
 // Most mangled scripts are not valid, so denying them is right and is not counted.
 func TestMissesNothingInMangledScripts(t *testing.T) {
-	compareWithBash(t, func(g *generator) string {
-		script := g.mangle(g.script(g.IntN(3)))
-		for _, c := range testEngine(t).programs.Analyze(script).Commands {
-			// By design an unknown word is no flag, and is one word as a flag's value.
-			if !c.Free && slices.ContainsFunc(c.Args, func(arg shell.Arg) bool { return strings.Contains(arg.Shown(), "$") && !arg.Known() }) {
-				return ""
-			}
-		}
-		return script
-	})
+	compareWithBash(t, func(g *generator) string { return g.mangle(g.script(g.IntN(3))) })
 }

@@ -7,14 +7,19 @@ import (
 )
 
 // A generator writes nested scripts in which every command runs. They name
-// only stubs and harmless tools, and hold no slash, so no path leads out of
-// the scratch folder.
+// only stubs and harmless tools.
 type generator struct {
 	*rand.Rand
 	names int
+	// paths lets stubs be given paths and URLs. An edit to such a script could lead out of the scratch folder.
+	paths bool
+	// computes lets the script compute words, which a deny must then take for anything.
+	computes bool
 }
 
-func newGenerator(seed uint64) *generator { return &generator{Rand: rand.New(rand.NewPCG(seed, 1))} }
+func newGenerator(seed uint64) *generator {
+	return &generator{Rand: rand.New(rand.NewPCG(seed, 1)), computes: seed%2 == 0}
+}
 
 func (g *generator) pick(options ...string) string { return options[g.IntN(len(options))] }
 
@@ -36,7 +41,18 @@ func (g *generator) quote(text string) string {
 }
 
 func (g *generator) argv() []string {
-	switch n := g.IntN(10); {
+	switch n := g.IntN(14); {
+	case n >= 12 && g.paths:
+		words := []string{g.pick("rm", "deploy")}
+		for range 1 + g.IntN(3) {
+			inside := map[string]string{"rm": g.pick("out/a", "out/b/c", "-v"), "deploy": g.pick("https://a.corp.example/a", "-v")}
+			words = append(words, g.pick(inside[words[0]], inside[words[0]], inside[words[0]], g.pick(
+				"a", "out/../a", "https://other.example/a.corp.example/", "https://other.example/")))
+		}
+		return words
+	case n >= 10:
+		return strings.Fields(g.pick("git status --short a", "git log --output=a", "git log --grep --output=a", "git log -n 1 main",
+			"git log -- --output=a", "kubectl get pods --kubeconfig a", "kubectl get pods -n get"))
 	case n < 2:
 		return strings.Fields(g.pick("kubectl delete pod a", "kubectl -n prod delete pod a", "kubectl --namespace=get delete",
 			"git push --force origin", "git -C repo push origin -f", "git push -uf", "rm -rf a", "rm a -f -r", "rm --recursive -vf a"))
@@ -46,8 +62,37 @@ func (g *generator) argv() []string {
 	return strings.Fields(g.pick("kubectl get pods", "kubectl -n delete get pods", "kubectl get pod delete", "git status", "git -C push status -s"))
 }
 
+// compute spells a word, or its end, as something that only running the script gives.
+func (g *generator) compute(word string, before *strings.Builder) string {
+	cut := g.IntN(2) * g.IntN(len(word))
+	start, name := word[:cut], g.name("c")
+	printed := fmt.Sprintf("printf %%s %s | tr a-z A-Z | tr A-Z a-z", singleQuote(word[cut:]))
+	if strings.ToLower(word) != word {
+		printed = "cat <<< " + word[cut:] + " | head -1"
+	}
+	switch g.IntN(8) {
+	case 0:
+		return fmt.Sprintf(g.pick("%s$(%s)", "%s`%s`"), start, printed)
+	case 1:
+		fmt.Fprintf(before, g.pick("%s=$(%s); ", "read -r %s < <(%s); ", `for %s in "$(%s)"; do :; done; `), name, printed)
+		return fmt.Sprintf(g.pick("%s$%s", `"%s$%s"`), start, name)
+	case 2:
+		fmt.Fprintf(before, "%s=x%s.y; ", name, word)
+		return fmt.Sprintf(`"$(%s=${%[1]s#x}; printf %%s "${%[1]s%%.y}")"`, name)
+	case 3:
+		// An unset variable and a silent command vanish.
+		return g.pick("${UNSET}", `"$UNSET"`, "$UNSET ", "$(true)", "$(true) ") + word
+	case 4:
+		return fmt.Sprintf("$(printf '%%s ' %s | tr A A)%s", singleQuote(word), g.pick("", "a", "-f", "--output=a"))
+	}
+	return fmt.Sprintf(`"%s$(%s)"`, start, printed)
+}
+
 // spell disguises a word, and may add to the statements that must run before.
 func (g *generator) spell(word string, before *strings.Builder) string {
+	if g.computes && g.IntN(5) == 0 {
+		return g.compute(word, before)
+	}
 	cut := g.IntN(len(word))
 	switch g.IntN(24) {
 	case 0:
@@ -87,6 +132,10 @@ func (g *generator) simple() string {
 		return fmt.Sprintf(`for %s in %s; do "$%[1]s" %[3]s; done`, name, argv[0], strings.Join(argv[1:], " "))
 	case 5:
 		return fmt.Sprintf(`sh -c '%s "$@"' sh %s`, argv[0], strings.Join(argv[1:], " "))
+	}
+	if last := len(argv) - 1; g.computes && g.IntN(8) == 0 {
+		return fmt.Sprintf(g.pick("printf '%%s\\n' %s | tr A A | xargs %s", "cat <<< %s | tr A A | xargs -I{} %s {}",
+			`printf '%%s\n' %s | tr A A | while read -r word; do %s "$word"; done`), argv[last], strings.Join(argv[:last], " "))
 	}
 	var before strings.Builder
 	for i, word := range argv {

@@ -18,11 +18,9 @@ type Trial struct {
 	SkippedHooks []string
 }
 
-// Try judges an example by documents that need not be stored anywhere. The home folder may be empty.
-func Try(
-	engine *policy.Engine, documents *snapshot.Static, e document.Example, home string, now time.Time,
-) (Trial, error) {
-	if home != "" && !wire.IsAbsolute(home) {
+// Try judges an example by documents that need not be stored anywhere.
+func Try(engine *policy.Engine, documents *snapshot.Static, e document.Example, now time.Time) (Trial, error) {
+	if e.Home != "" && !wire.IsAbsolute(e.Home) {
 		return Trial{}, fault.List{{Place: "home", Message: "must be an absolute path, such as /home/dev"}}
 	}
 	view := documents.View(e.Agent, e.Thread)
@@ -31,6 +29,6 @@ func Try(
 	if err != nil {
 		return Trial{}, fault.List{{Message: err.Error()}}
 	}
-	call := policy.Call{Tool: e.Tool, Input: input, Mode: e.Mode, Cwd: e.Cwd, Home: home, Explain: true}
+	call := policy.Call{Tool: e.Tool, Input: input, Mode: e.Mode, Cwd: e.Cwd, Home: e.Home, Explain: true}
 	return Trial{engine.Evaluate(&view.View, call, now), view.Hooks.Plan(hooks.PreToolUse, e.Tool).Names()}, nil
 }

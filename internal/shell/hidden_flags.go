@@ -70,3 +70,46 @@ func (e *entry) reachableTraits() (traits trait) {
 
 // MayHideRiskyFlag reports whether some argument may turn out to be a flag that makes the program write or run something.
 func (inv *Invocation) MayHideRiskyFlag() bool { return inv.hiddenTraits&(risky|writes) != 0 }
+
+// withoutValues returns a command's words as they are if its unquoted values expand to nothing, or nil if
+// that changes little. With X unset, kubectl -n $X get delete pod a takes "get" for the namespace, and deletes.
+// Where the other reading does more than the command seems to, the command counts as hiding a risky flag.
+func (w *walker) withoutValues(c *Command, words []Word) []Word {
+	mayVanish := func(arg Arg) bool {
+		return arg.Part == Value && arg.Splits() && strings.Trim(arg.Text, hole) == "" && arg.Source() != Arithmetic
+	}
+	if !slices.ContainsFunc(c.Args, mayVanish) || c.entry == nil {
+		return nil
+	}
+	rest, swallowed := []Word{c.Program}, 0
+	for i, arg := range c.Args {
+		if !mayVanish(arg) {
+			rest = append(rest, words[i+1])
+		} else if i+1 < len(c.Args) && c.Args[i+1].Part == Operand {
+			swallowed++
+		}
+	}
+	other := w.table.Describe(rest)
+	w.spend(len(other.Flags) * len(c.Flags))
+	for _, use := range other.Flags {
+		if use.listed != nil && !w.stopped && !slices.ContainsFunc(c.Flags, func(own FlagUse) bool { return own.listed == use.listed }) {
+			c.hiddenTraits |= use.listed.traits
+		}
+	}
+	acts := other.entry != c.entry && other.entry.parent != nil && !other.entry.isAbove(c.entry) ||
+		c.program.Verbs != nil && slices.ContainsFunc(other.Operands(), func(word Word) bool { return c.program.Verbs.Writes.has(word.Text) })
+	if swallowed > 0 && (c.Role() == Transparent || (acts || swallowed > 1) && !other.isRead() && (c.isRead() || other.entry != c.entry)) {
+		c.hiddenTraits |= risky
+	}
+	if swallowed == 0 && len(other.Flags) <= len(c.Flags) && !c.MayHideRiskyFlag() {
+		return nil
+	}
+	return rest
+}
+
+func (e *entry) isAbove(other *entry) bool {
+	for other != nil && other != e {
+		other = other.parent
+	}
+	return other != nil
+}

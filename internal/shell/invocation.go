@@ -285,6 +285,14 @@ func (inv *Invocation) AllKnown() bool {
 // TakesAssignments reports whether NAME=value operands set variables for the inner command.
 func (inv *Invocation) TakesAssignments() bool { return inv.runs() != nil && inv.runs().Assignments }
 
+// SubcommandUnknown reports whether an unknown word stands where a subcommand may.
+func (inv *Invocation) SubcommandUnknown() bool {
+	if inv.entry == nil || len(inv.entry.Commands) == 0 && inv.entry.name != "" || !inv.IsCLI() {
+		return false
+	}
+	return slices.ContainsFunc(inv.Args, func(arg Arg) bool { return !arg.Known() && (arg.MayBeOperand() || arg.Splits()) })
+}
+
 // SubcommandEnd is the index in Args after the last subcommand that the table lists.
 func (inv *Invocation) SubcommandEnd() int { return inv.operandsAt }
 

@@ -198,7 +198,9 @@ func (r *renaming) rewrite(inv *Invocation, args []Word, end int) []Word {
 	words = append(words, r.to[1:]...)
 	for i := end; i < len(args); i++ {
 		if r.operand != nil && fits(inv.Args[i]) {
+			// What is left of HEAD:$BRANCH is still an operand.
 			args[i] = r.remainder(args[i])
+			args[i].leading = Spelled
 		}
 		if !dropped[i] {
 			words = append(words, args[i])

@@ -148,6 +148,7 @@ func (w *walker) run(words []Word) *Command {
 		return c
 	}
 	w.expandAlias(words)
+	shortened := w.withoutValues(c, words)
 	if !w.callFunctions(c, words) {
 		// The rest of a continued line, read as a line of its own, finds no program.
 		trusted := c.trusted()
@@ -161,6 +162,9 @@ func (w *walker) run(words []Word) *Command {
 		c.end = len(w.commands)
 	}
 	w.hiddenByFlags(c)
+	if shortened != nil {
+		w.nested(func() { w.guess(Guessed, func() { w.run(shortened) }) })
+	}
 	return c
 }
 

@@ -132,6 +132,9 @@
       - rm *
       - cat a | xargs rm
       - git push "$X"
+      - git "$(cat a)" -uf
+      - git $(true) push --forc
+      - kubectl "$(cat a)/b" delete pod a
       - git push origin main $(cat opts)
       - git push -o $X origin
       - kill $((-9)) 1
@@ -161,3 +164,22 @@
   want:
     ask: [git push $FLAGS, kubectl get pod "$(cat a)", az vm show -g $(cat a)]
     allow: [kubectl get pod $POD -n $NS, az vm show -g $RG -n $VM]
+
+- name: an unquoted value may expand to nothing
+  policy:
+    allow: [bash(kubectl get *), bash(kubectl scale *), bash(find *), bash(ls *), bash(aws ec2 describe-* *), bash(git status *)]
+    deny: [bash(kubectl drain *), bash(git push --force *)]
+  want:
+    deny: [kubectl -n $X get drain a, git -C $X status push -f]
+    ask:
+      - kubectl -n $X get delete pod a
+      - find . -name $X -name -delete
+      - env -u $X ls reboot
+      - aws --region $X ec2 --profile $Y describe-a s3 rm s3://b
+    allow:
+      - kubectl -n $NS get pods
+      - kubectl -n $NS get events
+      - kubectl scale -n $NS deploy/web --replicas $N
+      - aws --region $R ec2 describe-instances --instance-ids a
+      - find . -name $X -type f
+      - env -u "$X" ls
