@@ -24,6 +24,12 @@ type Address struct {
 	targets, texts []string
 }
 
+// A URL whose readings pass one of these limits is left unresolved.
+const (
+	maxReadings = 64
+	maxBytes    = 1 << 20
+)
+
 // hasScheme also finds those after which browsers look for a host however many slashes follow.
 var hasScheme = lazy.Regexp(`^(?i:[a-z][a-z\d+.-]*://|(?:https?|wss?|ftp|file):)`)
 
@@ -39,21 +45,22 @@ func NewAddress(raw string) Address {
 	if err != nil {
 		return a
 	}
-	if a.paths = pathReadings(cmp.Or(u.RawPath, u.EscapedPath(), "/")); a.paths == nil {
+	a.paths = pathReadings(cmp.Or(u.RawPath, u.EscapedPath(), "/"))
+	if a.paths == nil || len(a.paths)*len(u.RawQuery) > maxBytes {
 		return a
 	}
 	a.scheme, a.host, a.query = u.Scheme, canonicalHost(u.Hostname()), u.RawQuery
 	a.port = cmp.Or(strings.TrimLeft(u.Port(), "0"), defaultPort(a.scheme))
+	queries := []string{""}
+	if a.query != "" {
+		queries = slices.Compact([]string{"", "?" + strings.ToLower(a.query), "?" + strings.ToLower(Unescape(a.query))})
+	}
 	for _, path := range a.paths {
 		path = strings.ToLower(strings.TrimSuffix(path, "/"))
-		for _, target := range [...]string{path, path + "/"} {
-			a.targets = append(a.targets, target)
-			if a.query != "" {
-				a.targets = append(a.targets, target+"?"+strings.ToLower(a.query), target+"?"+strings.ToLower(Unescape(a.query)))
-			}
+		for _, query := range queries {
+			a.targets = append(a.targets, path+query, path+"/"+query)
 		}
 	}
-	a.targets = slices.Compact(a.targets)
 	for _, target := range a.targets {
 		a.texts = append(a.texts, a.scheme+"://"+a.host+target)
 	}
@@ -120,8 +127,7 @@ func pathReadings(escaped string) []string {
 	// Every client resolves dots. Browsers take a backslash for a slash, and %2E for a dot, before that.
 	add(resolveDots(escaped))
 	add(resolveDots(strings.ReplaceAll(slashes(escaped), "%2E", ".")))
-	const maxReadings, maxBytes = 64, 1 << 20
-	for i := 0; i < len(readings); i++ {
+	for i := 0; i < len(readings); i++ { //nolint:intrange // The list grows on the way.
 		if len(readings) > maxReadings || len(readings)*len(escaped) > maxBytes {
 			return nil
 		}

@@ -121,11 +121,28 @@ type File struct {
 	ambiguous bool
 	// spellings are all the places that some system may take the path for.
 	spellings []place
+	// shortNames are those in the path, each with the slash before it.
+	shortNames []string
 }
+
+// shortName is what Windows also calls a file with a long name, such as "secret~1.jso".
+var shortName = lazy.Regexp(`/[^/.~ ]{1,6}~\d{1,6}(?:\.[^/.]{1,3})?`)
+
+// MaxPath is the longest path, in bytes, that is read. A longer one may lead anywhere.
+const MaxPath = 4096
+
+// Anywhere is the path of which nothing is known.
+const Anywhere = "/" + star
 
 // File resolves a path. A shell.Hole in it stands for a part that is not known.
 func (at *Folders) File(name string) File {
 	f := File{at: at, spellings: at.spellings(withoutDevice(foldPath(name)))}
+	if whole := f.spellings[0].rest; strings.Contains(whole, "~") {
+		const most = 8
+		if f.shortNames = shortName().FindAllString(whole, most+1); len(f.shortNames) > most {
+			return at.File(Anywhere)
+		}
+	}
 	if at.windows || isWindows(name) {
 		name = withoutDevice(slashes(name))
 	}

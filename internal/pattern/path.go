@@ -74,7 +74,7 @@ func (p *Path) Match(f File) Outcome {
 	outcome := No
 	for _, name := range f.spellings {
 		outcome = max(outcome, p.matchPlace(name, f.at))
-		if long := p.lengthen(name); long != name {
+		if long := p.lengthen(name, f.shortNames); long != name {
 			outcome = max(outcome, min(Possible, p.matchPlace(long, f.at)))
 		}
 	}
@@ -124,23 +124,17 @@ func (p *Path) matchFrom(folder, name place) Outcome {
 	return min(Possible, p.anyDepth.matchPath(name.rest))
 }
 
-// shortName is what Windows also calls a file with a long name, such as "secret~1.jso".
-var shortName = lazy.Regexp(`/[^/.~ ]{1,6}~\d{1,6}(?:\.[^/.]{1,3})?`)
-
 // lengthen replaces each short name by a name in the pattern that it may stand for.
-func (p *Path) lengthen(name place) place {
-	if !strings.Contains(name.rest, "~") {
-		return name
-	}
-	name.rest = shortName().ReplaceAllStringFunc(name.rest, func(short string) string {
+func (p *Path) lengthen(name place, shortNames []string) place {
+	for _, short := range shortNames {
 		stem, _, _ := strings.Cut(short[1:], "~")
 		for long := range strings.SplitSeq(p.folded, "/") {
 			if strings.HasPrefix(strings.ReplaceAll(strings.ReplaceAll(long, ".", ""), " ", ""), stem) {
-				return "/" + strings.ReplaceAll(long, star, "")
+				name.rest = strings.Replace(name.rest, short, "/"+strings.ReplaceAll(long, star, ""), 1)
+				break
 			}
 		}
-		return short
-	})
+	}
 	return name
 }
 
@@ -152,9 +146,9 @@ func (p *Path) EndsLike(suffix string) bool {
 		last := p.folded[strings.LastIndexByte(p.folded, '/')+1:]
 		return strings.Trim(last, star) != "" && newGlob(last).match(suffix)
 	}
-	folder := suffix[:strings.IndexByte(suffix, '/')+1]
-	for tail := p.folded; strings.Contains(tail, folder); tail = tail[1:] {
-		if tail = tail[strings.Index(tail, folder):]; folderGlobs(tail).match(suffix) {
+	folder, _, _ := strings.Cut(suffix, "/")
+	for at := range len(p.folded) {
+		if tail := p.folded[at:]; strings.HasPrefix(tail, folder+"/") && folderGlobs(tail).match(suffix) {
 			return true
 		}
 	}

@@ -54,6 +54,10 @@ func (j *judgement) fileArguments(names []string, input *node) (items []argument
 	}
 	at := pattern.NewFolders(j.call.Cwd, j.call.Home)
 	for _, name := range names {
+		if len(name) > pattern.MaxPath {
+			items = append(items, fileArgument{readings: []pattern.File{at.File(pattern.Anywhere)}})
+			continue
+		}
 		var item fileArgument
 		for _, reading := range readingsOf(name, j.tool.decodes) {
 			if j.tool.dialect == fileGlobs {
@@ -61,7 +65,7 @@ func (j *judgement) fileArguments(names []string, input *node) (items []argument
 			}
 			item.readings = append(item.readings, at.File(reading))
 		}
-		if j.tool.dialect == suffix && !direct().MatchString(name) && !createsFile(input) {
+		if j.searchesFor(name, input) {
 			item.suffix = name
 		}
 		items = append(items, item)
@@ -69,26 +73,28 @@ func (j *judgement) fileArguments(names []string, input *node) (items []argument
 	return items
 }
 
-// createsFile reports whether a call to replace has no text to look for, and so searches for no file.
-func createsFile(input *node) bool {
-	old, _ := input.find(nil, "old_string")
-	return len(old) == 1 && old[0].name == "old_string" && old[0].kind == '"' && old[0].text == ""
+// searchesFor reports whether the runtime may look for a file by this suffix. It does not when it creates one.
+func (j *judgement) searchesFor(name string, input *node) bool {
+	if j.tool.dialect != suffix || direct().MatchString(name) {
+		return false
+	}
+	old, given := input.member("old_string")
+	return !given || old != ""
 }
 
 // pinPath puts "./" before a path for which the runtime would search, so that the file that was
 // judged is the one that is changed. It leaves the call alone if no rule is about the tool's paths.
-func (j *judgement) pinPath() (err error) {
-	s, ok := j.subject.(*argumentSubject)
-	if !ok || j.tool.dialect != suffix {
+func (j *judgement) pinPath(input *node) error {
+	if j.tool.dialect != suffix {
 		return nil
 	}
-	file, _ := s.items[0].(fileArgument)
+	name, given := input.member(j.tool.Argument)
 	global, allows := j.restrictions(), j.allowLists()
 	lists := append(allows[:], global.ask, global.confirm, global.deny)
-	if file.suffix == "" || !slices.ContainsFunc(lists, j.hasArgumentRule) {
+	if !given || !j.searchesFor(name, input) || !slices.ContainsFunc(lists, j.hasArgumentRule) {
 		return nil
 	}
-	pinned, err := json.Marshal("./" + file.suffix)
+	pinned, err := json.Marshal("./" + name)
 	if err != nil {
 		return err
 	}

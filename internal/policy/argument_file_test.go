@@ -1,6 +1,9 @@
 package policy
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestReplaceIsKeptFromSearching(t *testing.T) {
 	const relative = `{"file_path":"hooks/a","old_string":"b"}`
@@ -10,6 +13,7 @@ func TestReplaceIsKeptFromSearching(t *testing.T) {
 		input, updated string
 	}{
 		{guarded, relative, `{"file_path":"./hooks/a","old_string":"b"}`},
+		{guarded, `{"FILE_PATH":"/srv/a","file_path":"hooks/a"}`, `{"file_path":"./hooks/a"}`},
 		{guarded, `{"file_path":"/srv/hooks/a","old_string":"b"}`, ""},
 		{guarded, `{"file_path":"hooks/a","old_string":""}`, ""},
 		{Permissions{Allow: rules("replace"), Deny: rules("Read(.env)")}, relative, ""},
@@ -18,6 +22,23 @@ func TestReplaceIsKeptFromSearching(t *testing.T) {
 		v := testEngine(t).Evaluate(viewOf(t, c.policy), call, testTime)
 		if v.Decision != Allow || string(v.UpdatedInput) != c.updated {
 			t.Errorf("%s: got %s with input %q, want allow with %q", c.input, v.Decision, v.UpdatedInput, c.updated)
+		}
+	}
+}
+
+func TestArgumentsPastALimitAreUnresolved(t *testing.T) {
+	view := viewOf(t, Permissions{
+		Allow: rules("Read", "WebFetch"),
+		Deny:  rules("Read(~/.ssh/*)", "WebFetch(https://example.com/admin/*)"),
+	})
+	for _, call := range []Call{
+		{Tool: "Read", Input: InputWith("file_path", strings.Repeat("a/../", 1000)+".ssh/id")},
+		{Tool: "Read", Input: InputWith("file_path", strings.Repeat("/a~1", 9))},
+		{Tool: "WebFetch", Input: InputWith("url", "https://example.com/%"+strings.Repeat("25", 100)+"61dmin/a")},
+	} {
+		call.Cwd, call.Home = "/home/dev", "/home/dev"
+		if v := testEngine(t).Evaluate(view, call, testTime); v.Decision != Deny || v.Source != SourceUnresolved {
+			t.Errorf("%.60s: got %s/%s, want deny/unresolved", call.Input, v.Decision, v.Source)
 		}
 	}
 }

@@ -32,7 +32,8 @@ func (j *judgement) readAsShell(programs *shell.Table, input *node) *judgement {
 	if len(argv) == 0 {
 		return nil
 	}
-	if args, _ := input.find(nil, "args"); len(args) == 1 && len(argv) == 1 && !strings.ContainsAny(argv[0], " \t\n;|&") {
+	args, _ := input.find(nil, "args")
+	if len(args) == 1 && len(argv) == 1 && !strings.ContainsAny(argv[0], " \t\n;|&") {
 		words, _ := args[0].strings(nil)
 		argv = append(argv, words...)
 	}

@@ -150,7 +150,7 @@ func (change ToolChange) applyTo(tool Tool) Tool {
 	// Stored changes may call the PostgreSQL tools text, which must not switch their check off.
 	if change.Kind != nil && (*change.Kind != KindText || tool.dialect != postgres) {
 		if *change.Kind != tool.Kind {
-			tool.Kind, tool.dialect = *change.Kind, plain
+			tool.Kind, tool.dialect, tool.socket = *change.Kind, plain, ""
 		}
 		tool.commandFields = nil
 	}

@@ -51,7 +51,7 @@ func (j *judgement) explain() *Explanation {
 	j.hits(global.ask, all, note)
 	flush()
 	if j.asShell != nil {
-		findings = append(findings, j.asShell.explainGuess()...)
+		findings = slices.Concat(findings, j.asShell.explainGuess())
 	}
 	return &Explanation{Commands: findings}
 }

@@ -103,6 +103,16 @@ func (n *node) find(found []*node, path string) (_ []*node, complete bool) {
 	return found, complete && !partial
 }
 
+// member returns the string under exactly this key of an object.
+func (n *node) member(key string) (text string, found bool) {
+	for _, child := range n.children {
+		if child.name == key && child.kind == '"' {
+			return child.text, true
+		}
+	}
+	return "", false
+}
+
 // leaves appends the scalars in a value, at any depth.
 func (n *node) leaves(found []*node) []*node {
 	if n.kind != '{' && n.kind != '[' {

@@ -90,7 +90,7 @@ func (e *Engine) prepare(view *View, call Call, now time.Time) (*judgement, erro
 	j.subject = j.subjectOf(e.programs, input)
 	j.parts = j.subject.parts(j.partRoom[:0])
 	j.asShell = j.readAsShell(e.programs, &input)
-	return j, j.pinPath()
+	return j, j.pinPath(&input)
 }
 
 // release offers a judgement for another call. Nothing but strings may have been kept of it.

@@ -58,13 +58,14 @@ func searched(folders []string, input *node) []string {
 	if len(folders) == 0 {
 		folders = []string{"."}
 	}
+	if len(folders[0]) > pattern.MaxPath {
+		return folders
+	}
 	paths := slices.Clone(folders)
 	for _, field := range [...]string{"glob", "include", "include_pattern"} {
-		filters, _ := input.find(nil, field)
-		for _, filter := range filters {
-			for _, name := range namesIn(filter.text) {
-				paths = append(paths, folders[0]+"/"+name)
-			}
+		filter, _ := input.member(field)
+		for _, name := range namesIn(filter) {
+			paths = append(paths, folders[0]+"/"+name)
 		}
 	}
 	return paths

@@ -28,14 +28,10 @@ func callsByField(tokens sequence) bool {
 			continue
 		}
 		owner, field := tokens.at(i-1), bareName(tokens[i+1])
-		if listed(harmlessCalls, field) {
-			continue
-		}
 		columns, isValue := values[bareName(owner)]
-		switch {
-		case owner == ")", owner == "]" && isSubscript(tokens, openers[i-1]), isChanging(field):
-			return true
-		case isValue && !columns[field] && field != bareName(owner):
+		ofValue := isValue && !columns[field]
+		ofExpression := owner == ")" || owner == "]" && isSubscript(tokens, openers[i-1])
+		if (ofValue || ofExpression) && !listed(harmlessCalls, field) || isChanging(field) {
 			return true
 		}
 	}
@@ -109,8 +105,12 @@ func findValues(tokens sequence, openers map[int]int) map[string]map[string]bool
 			continue
 		}
 		columns := declaredColumns(tokens[alias+1:])
-		if name == "jsonb_array_elements" && len(columns) == 0 {
+		switch {
+		case len(columns) > 0:
+		case name == "jsonb_array_elements":
 			columns["value"] = true
+		default:
+			columns[bareName(tokens[alias])] = true
 		}
 		if _, repeated := values[bareName(tokens[alias])]; repeated {
 			columns = nil

@@ -31,9 +31,9 @@ const (
 		" pg_is_in_recovery pg_postmaster_start_time pg_current_wal_lsn pg_last_wal_receive_lsn pg_last_wal_replay_lsn pg_wal_lsn_diff" +
 		" pg_last_xact_replay_timestamp pg_get_indexdef pg_get_viewdef pg_get_constraintdef pg_get_userbyid pg_get_expr" +
 		// These are built into MySQL, SQLite or SQL Server.
-		" top if ifnull iif isnull len instr charindex group_concat convert try_cast nvarchar datetime strftime julianday" +
-		" getdate getutcdate curdate datediff dateadd datepart date_add date_sub date_format year month day" +
-		" unix_timestamp from_unixtime json_extract database db_name object_name "
+		" top if ifnull iif isnull len instr charindex group_concat convert try_cast nvarchar datetime" +
+		" strftime julianday getdate getutcdate curdate datediff dateadd datepart date_add date_sub date_format" +
+		" year month day unix_timestamp from_unixtime json_extract database db_name object_name "
 )
 
 // onlyReads takes a statement's tokens; there is at least one.

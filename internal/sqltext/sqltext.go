@@ -91,8 +91,8 @@ const (
 	// changingVerbs start a statement in SQL Server, which needs no semicolon before one.
 	changingVerbs = " insert update delete merge create drop alter truncate grant revoke deny exec execute" +
 		" kill shutdown dbcc backup restore reconfigure bulk writetext updatetext "
-	// beforeClause are the tokens after which such a verb is part of the same statement.
-	beforeClause = " ( , for then do key after before of or grant revoke deny show explain analyze bulk with "
+	// beforeClause are the tokens after which such a verb is part of the same statement. None can be an alias.
+	beforeClause = " ( , for then key of or grant revoke deny bulk with "
 	objectKinds  = " table database schema view user login role procedure proc function trigger "
 )
 
@@ -100,8 +100,14 @@ const (
 func startsStatement(tokens sequence, i int) bool {
 	verb, before, after := tokens[i], tokens.at(i-1), tokens.at(i+1)
 	switch {
-	case !listed(changingVerbs, verb) || listed(beforeClause, before):
+	case after == "trigger" && (verb == "enable" || verb == "disable"):
+		return tokens[0] != "alter"
+	case !listed(changingVerbs, verb) || listed(beforeClause, before) || listed(" show explain ", tokens[0]) && i <= 2:
 		return false
+	case before == "do":
+		return after != "set"
+	case before == "after" || before == "before":
+		return !listed(" on or of , as ", after)
 	case before == "on":
 		return !listed(" cascade restrict set no current_timestamp ", after)
 	case tokens[0] == "alter" && (verb == "drop" || verb == "alter"):
