@@ -113,7 +113,7 @@ func (r *cmdReader) command() {
 	var words []Word
 	outer := r.redirections
 	defer func() { r.redirections = outer }()
-	for {
+	for r.spend(1) {
 		if r.rest = strings.TrimLeft(r.rest, " \t"); words == nil {
 			r.rest = strings.TrimLeft(r.rest, " \t@(,;=")
 		}

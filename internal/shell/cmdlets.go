@@ -3,6 +3,7 @@ package shell
 import (
 	"encoding/base64"
 	"encoding/binary"
+	"path"
 	"slices"
 	"strings"
 	"unicode/utf16"
@@ -64,6 +65,10 @@ func (p *powerShellNames) aliasReadings(words []Word) []reading {
 // commandReadings returns a command of PowerShell or cmd under its cmdlet's name, and with slashes in its paths.
 func (p *powerShellNames) commandReadings(words []Word) []reading {
 	readings := p.aliasReadings(words)
+	// Windows finds npm.ps1 or format.com by the bare name.
+	if name := BaseName(words[0].Text); slices.Contains([]string{".bat", ".com", ".ps1"}, path.Ext(name)) {
+		readings = append(readings, reading{words: withProgram(name[:len(name)-len(".bat")], words), certainty: Guessed})
+	}
 	if slices.ContainsFunc(words[1:], func(word Word) bool { return strings.Contains(word.Text, `\`) }) {
 		slashed := slices.Clone(words)
 		for i := 1; i < len(words); i++ {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -36,8 +35,9 @@ type phrase struct {
 	program     string
 	subcommands []string
 	flags       []string
-	// operand comes from a word with stars, such as "+*". Its last group is what remains of an operand.
-	operand *regexp.Regexp
+	// marker comes from a word such as "+*", and starts an operand. With "*:*" it stands inside one.
+	marker       string
+	markerInside bool
 }
 
 // A renaming puts other words in the place of a phrase.
@@ -121,7 +121,7 @@ func parsePhrase(text string) (p phrase) {
 		case word[0] == '-':
 			p.flags = append(p.flags, word)
 		case strings.Contains(word, "*"):
-			p.operand = regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(word), `\*`, "(.+)") + "$")
+			p.marker, p.markerInside = strings.Trim(word, "*"), word[0] == '*'
 		default:
 			p.subcommands = append(p.subcommands, word)
 		}
@@ -172,8 +172,8 @@ func (inv *Invocation) use(name string) *FlagUse {
 
 // rewrite returns the command with the phrase replaced, or nil if no operand fits.
 func (r *renaming) rewrite(inv *Invocation, args []Word, end int) []Word {
-	fits := func(arg Arg) bool { return arg.MayBeOperand() && r.operand.MatchString(arg.Text) }
-	if r.operand != nil && !slices.ContainsFunc(inv.Args[end:], fits) {
+	fits := func(arg Arg) bool { return arg.MayBeOperand() && r.afterMarker(arg.Text) > 0 }
+	if r.marker != "" && !slices.ContainsFunc(inv.Args[end:], fits) {
 		return nil
 	}
 	args, dropped := slices.Clone(args), make([]bool, len(args))
@@ -197,7 +197,7 @@ func (r *renaming) rewrite(inv *Invocation, args []Word, end int) []Word {
 	}
 	words = append(words, r.to[1:]...)
 	for i := end; i < len(args); i++ {
-		if r.operand != nil && fits(inv.Args[i]) {
+		if r.marker != "" && fits(inv.Args[i]) {
 			// What is left of HEAD:$BRANCH is still an operand.
 			args[i] = r.remainder(args[i])
 			args[i].leading = Spelled
@@ -209,10 +209,18 @@ func (r *renaming) rewrite(inv *Invocation, args []Word, end int) []Word {
 	return words
 }
 
-// remainder is what the phrase's last star stands for in an operand that fits.
+// afterMarker returns where the text after the marker starts, or 0 if there is none.
+func (p *phrase) afterMarker(text string) int {
+	at := strings.Index(text, p.marker)
+	if at < 0 || p.markerInside != (at > 0) || at+len(p.marker) == len(text) {
+		return 0
+	}
+	return at + len(p.marker)
+}
+
+// remainder is what follows the marker in an operand that fits.
 func (p *phrase) remainder(operand Word) Word {
-	groups := p.operand.FindStringSubmatchIndex(operand.Text)
-	start := groups[len(groups)-2]
+	start := p.afterMarker(operand.Text)
 	if !strings.Contains(operand.Text[:start], hole) {
 		return operand.from(start)
 	}

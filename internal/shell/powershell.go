@@ -51,7 +51,7 @@ var (
 		`if|elseif|else|while|do|until|for|foreach|in|switch|try|catch|finally|trap|param|begin|process|end|clean|` +
 		`dynamicparam|data|return|throw|exit|break|continue)(?:[\s(){};|]|$)`)
 	powerShellNumber = lazy.Regexp(`(?i)^(?:0x[0-9a-f]+|\d*\.?\d+(?:e[-+]?\d+)?)(?:[dlnsuy]{0,2})(?:[kmgtp]b)?\b`)
-	powerShellKey    = lazy.Regexp(`^\w[\w.-]*[ \t]*=`)
+	powerShellKey    = lazy.Regexp(`^\w[\w.-]*(?: |\x60\n)*=`)
 	// runsText finds the methods that turn a text into code or into a process.
 	runsText = lazy.Regexp(`(?i)^(?:\.(?:InvokeScript|NewScriptBlock|ExpandString|AddScript|AddCommand|GetScriptBlock)\b|` +
 		`\[[\w.]*\b(?:scriptblock\]::Create|Process\]::Start)\b)`)
@@ -94,7 +94,7 @@ func (r *powerShellReader) block(closer byte, keys bool) {
 				return
 			case c == '\n' && (at == atStage || r.pipeFollows()):
 				r.rest = strings.TrimLeft(r.rest, " \n")
-			case r.take("&&") || r.take("||") || r.take(";") || r.take("\n"):
+			case r.take("&&") || r.take("||") || r.take(";") || r.take("\n") || at == afterValue && r.take("&"):
 				stages.restart()
 				at = atStatement
 			case r.take("|"):
@@ -103,7 +103,9 @@ func (r *powerShellReader) block(closer byte, keys bool) {
 			case keys && at == atStatement && r.takeMatch(powerShellKey()):
 				at = inExpression
 			default:
-				output, at = r.element(at, closer == ']')
+				if output, at = r.element(at, closer == ']'); at != atStatement && strings.HasPrefix(r.rest, "#") {
+					r.fault = "a `#` may or may not start a comment"
+				}
 			}
 		}
 	})
@@ -150,7 +152,7 @@ func (r *powerShellReader) element(at place, inBrackets bool) (stream, place) {
 	case r.take("["):
 		r.block(']', false)
 		return output, afterValue
-	case r.startsRedirection():
+	case at == afterValue && r.startsRedirection():
 		outer := r.redirections
 		r.redirection()
 		r.run(nil)
@@ -203,20 +205,20 @@ func (r *powerShellReader) callOperator() bool {
 }
 
 func (r *powerShellReader) operator(at place, inBrackets bool) bool {
-	operators := "=+-*,!:@<"
-	if at == afterValue {
-		operators += "/%?"
+	if at == afterValue && r.takeMatch(binaryOperator()) || at != atStage && r.takeMatch(unaryOperator()) {
+		return true
 	}
-	if !inBrackets && strings.IndexByte(operators, r.rest[0]) < 0 {
-		return false
+	if inBrackets {
+		r.rest = r.rest[1:]
 	}
-	// An operator such as -match, and the label of a loop, go on in letters.
-	named := r.rest[0] == '-' || r.rest[0] == ':' && at == atStatement
-	if r.rest = r.rest[1:]; named {
-		r.takeMatch(powerShellName())
-	}
-	return true
+	return inBrackets
 }
+
+var (
+	binaryOperator = lazy.Regexp(`^(?:(?:[-+*/%]|\?\?)?=|[*/%:]|\?\??)`)
+	// unaryOperator also takes those such as -match, and the label of a loop.
+	unaryOperator = lazy.Regexp(`^(?:[+,!]|-\pL*|:\w+ )`)
+)
 
 func (r *powerShellReader) keyword() bool {
 	found := powerShellKeyword().FindString(r.rest)
@@ -238,7 +240,7 @@ func (r *powerShellReader) command(called bool) stream {
 			words, cmdlet = append(words, name), r.table.powerShell.namesCmdlet(name.Text)
 		case r.startsRedirection():
 			r.redirection()
-		case !cmdlet && r.take("--%"):
+		case !cmdlet && r.take("--% "):
 			var verbatim string
 			verbatim, r.rest = cutBefore(r.rest, "|\n")
 			words = append(words, r.windowsWords(Literal(verbatim))...)
@@ -249,6 +251,10 @@ func (r *powerShellReader) command(called bool) stream {
 		default:
 			words = append(words, r.argument(false))
 		}
+	}
+	if !strings.HasPrefix(r.rest, "&&") {
+		// The command is a background job.
+		r.take("&")
 	}
 	output := stream{origin: unknownPipe}
 	if words != nil {
@@ -271,7 +277,7 @@ func (r *powerShellReader) withPipedOperand(words []Word, cmdlet bool) []Word {
 	if r.stdin.origin == fromText {
 		return append(words, asValue(join(r.stdin.texts, "\n")))
 	}
-	return append(words, unknownWord("…", One))
+	return append(words, asValue(unknownWord("…", One)))
 }
 
 var parameterWithValue = lazy.Regexp(`^-\w+:`)
@@ -294,6 +300,9 @@ func (r *powerShellReader) cmdletArgument(cmdlet string) Word {
 func asValue(word Word) Word {
 	if strings.HasPrefix(word.Text, "-") {
 		return join([]Word{Literal(" "), word}, "")
+	}
+	if !word.Known() {
+		word = word.comingFrom(Names)
 	}
 	return word.single()
 }
@@ -319,7 +328,7 @@ func (w *walker) redirectTo(operator string, target func() Word) {
 	file := withSlashes(target().single())
 	if !strings.EqualFold(file.Shown(), "$null") && !strings.EqualFold(file.Text, "nul") {
 		direction := Direction(strings.TrimLeft(operator, "*0123456789"))
-		w.spend(len(w.redirections))
+		w.spend(wordCost * len(w.redirections))
 		w.redirections = append(slices.Clip(w.redirections), Redirection{Direction: direction, Target: file})
 	}
 }

@@ -70,7 +70,8 @@ func (r *powerShellReader) group() bool {
 	return true
 }
 
-var powerShellVariable = lazy.Regexp("^(?:\\$\\{(?:[^`}]|`(?s:.))*\\}|\\$[$^?]|[$@][\\pL\\d_]+(?::[\\pL\\d_]+)?)")
+var powerShellVariable = lazy.Regexp(`^(?:\$\{(?:[^\x60}]|\x60(?s:.))*\}?|\$[$^?]|\$:[:\w]*|` +
+	`[$@][\pL\d_][\pL\d_?]*(?::[\pL\d_?]+)?)`)
 
 func (r *powerShellReader) variable() bool {
 	return r.rest != "" && (r.rest[0] == '$' || r.rest[0] == '@') && r.takeMatch(powerShellVariable())
@@ -135,11 +136,24 @@ func (r *powerShellReader) members() (found bool) {
 	return found
 }
 
+// oddWord finds a parameter's name with an escaped end, and a label with a quote or an escape. Neither counts there.
+var oddWord = lazy.Regexp("^(?:-[^\\s,;|&(){}'\"]*`[ ;|&(){}'\"]|:\\w+['\"`#<])")
+
+func (r *powerShellReader) startsOddWord() bool {
+	return r.rest != "" && (r.rest[0] == '-' || r.rest[0] == ':') && oddWord().MatchString(r.rest)
+}
+
 func (r *powerShellReader) bareWord(commaEnds bool) Word {
 	var word wordBuilder
+	if r.startsOddWord() {
+		r.fault = "it is unclear where an argument ends"
+	}
 	for first := true; r.rest != "" && !r.stopped; first = false {
 		switch c := r.rest[0]; {
-		case strings.IndexByte(argumentEnds, c) >= 0, c == ',' && commaEnds && !first, strings.HasPrefix(r.rest, "`\n"):
+		case strings.IndexByte(argumentEnds, c) >= 0, c == ',' && commaEnds && !first:
+			return word.take()
+		case strings.HasPrefix(r.rest, "`\n"):
+			r.fault = "a line is continued with no space before the backtick"
 			return word.take()
 		case c == '\'' || c == '"':
 			word.addWord(r.quoted())

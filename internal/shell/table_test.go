@@ -41,6 +41,19 @@ func checkEntry(t *testing.T, name string, e *entry) {
 	}
 }
 
+func TestOtherNamesRefuseMistakes(t *testing.T) {
+	for names, want := range map[string]string{
+		`{sameAs: {a: ""}}`:       "lacks a side",
+		"{scripts: [a b]}":        "one flag",
+		"{languages: {a: cobol}}": "not a language",
+	} {
+		_, err := loadTable(fstest.MapFS{"programs/a.yaml": {Data: []byte("otherNames: " + names)}})
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want an error with %q", names, err, want)
+		}
+	}
+}
+
 func TestTableRefusesMistakes(t *testing.T) {
 	for entry, want := range map[string]string{
 		"{raeds: true}":                      "raeds",

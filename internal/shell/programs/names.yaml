@@ -102,6 +102,11 @@ otherNames:
     aws s3api delete-object: aws s3 rm
     aws s3api delete-objects: aws s3 rm
 
+    hub: git
+    git-push: git push
+    git-branch: git branch
+    git-reset: git reset
+    git-clean: git clean
     git push --mirror: git push --force --delete
     git push --prune: git push --delete
     git push *:*: git push
@@ -109,6 +114,14 @@ otherNames:
 
     shutdown -r: reboot
     shutdown --reboot: reboot
+    shutdown -h: poweroff
+    shutdown -P: poweroff
+    shutdown --poweroff: poweroff
+    init 6: reboot
+    init 0: poweroff
+    telinit: init
+    Restart-Computer: reboot
+    Stop-Computer: poweroff
     systemctl disable --now: systemctl stop
     systemctl mask --now: systemctl stop
     systemctl enable --now: systemctl start
@@ -186,10 +199,10 @@ otherNames:
     fish -c, csh -c, tcsh -c, mksh -c]
 
   # Homebrew and the BSDs install GNU's programs with a g in front.
-  gnu: [base32, base64, basename, cat, chgrp, chmod, chown, chroot, cp, cut, date, dd, df, diff, dirname, du, echo, egrep,
-    env, fgrep, find, grep, head, install, kill, ln, ls, make, mkdir, mkfifo, mknod, mktemp, mv, nice, nl, nohup, od,
-    printenv, printf, readlink, realpath, rm, rmdir, sed, seq, shred, shuf, sleep, sort, split, stat, stdbuf, tac, tail,
-    tar, tee, time, timeout, touch, tr, truncate, uniq, unlink, wc, xargs]
+  gnu: [base32, base64, basename, cat, chgrp, chmod, chown, chroot, cp, cut, date, dd, df, diff, dirname, du, echo,
+    egrep, env, fgrep, find, grep, head, install, kill, ln, ls, make, mkdir, mkfifo, mknod, mktemp, mv, nice, nl, nohup,
+    od, printenv, printf, readlink, realpath, rm, rmdir, sed, seq, shred, shuf, sleep, sort, split, stat, stdbuf, tac,
+    tail, tar, tee, time, timeout, touch, tr, truncate, uniq, unlink, wc, xargs]
 
   versioned: [python, pypy, pip, perl, ruby, php, node, bash, zsh, ksh, terraform, tofu, kubectl, helm, psql, dnf]
 

@@ -216,6 +216,9 @@
       - '& { ri a }'
       - '& ''C:\Program Files\Git\git.exe'' push -f'
       - git push –f
+      - git.ps1 push -f
+      - ls & return ri a
+      - git --%a; ri b
       - "git push `\n  --force"
       - git --% push --force
       - iex 'ri a'
@@ -268,6 +271,8 @@
       - '& "$env:ProgramFiles\Git\git.exe" status'
       - docker exec a rm b
       - cmd /c dir
+      - '$a = $b ?? ($c ? 1 : 2); $a *= 2; $a -= -1; $a++'
+      - "ls a `\n  -Force |\n  sort"
       - pwsh -Command { Get-Date }
 
 - name: PowerShell's parameters and paths
