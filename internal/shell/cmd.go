@@ -13,7 +13,8 @@ var (
 	cmdVariable = lazy.Regexp(`^(?:%[^%\s"&|<>]+%|![^!\s"&|<>]+!|%%?~?\w+|%\*)`)
 	slashFlags  = lazy.Regexp(`^(?://?[a-zA-Z?](?::[^/]*)?)+$`)
 	// cmdCondition is what stands between "if" and its command.
-	cmdCondition = lazy.Regexp(`(?i)^(?:\s*(?:/i|not)\s)*\s*(?:(?:exist|defined|errorlevel|cmdextversion)\s+` + cmdOperand +
+	cmdCondition = lazy.Regexp(`(?i)^(?:\s*(?:/i|not)\s)*\s*` +
+		`(?:(?:exist|defined|errorlevel|cmdextversion)\s+` + cmdOperand +
 		`|` + cmdOperand + `\s*(?:==|\s(?:equ|neq|lss|leq|gtr|geq)\s)\s*` + cmdOperand + `)`)
 	// cmdLoop is what stands between "for" and its command. The group is a command whose output the loop reads.
 	cmdLoop = lazy.Regexp("(?is)^[^\n]*?\\sin\\s*\\(\\s*(?:['`](.*?)['`]\\s*|[^\n]*?)\\)\\s*do\\b")

@@ -67,7 +67,8 @@ func (p *powerShellNames) commandReadings(words []Word) []reading {
 	readings := p.aliasReadings(words)
 	// Windows finds npm.ps1 or format.com by the bare name.
 	if name := BaseName(words[0].Text); slices.Contains([]string{".bat", ".com", ".ps1"}, path.Ext(name)) {
-		readings = append(readings, reading{words: withProgram(name[:len(name)-len(".bat")], words), certainty: Guessed})
+		bare := strings.TrimSuffix(name, path.Ext(name))
+		readings = append(readings, reading{words: withProgram(bare, words), certainty: Guessed})
 	}
 	if slices.ContainsFunc(words[1:], func(word Word) bool { return strings.Contains(word.Text, `\`) }) {
 		slashed := slices.Clone(words)
@@ -84,9 +85,8 @@ func (p *powerShellNames) commandReadings(words []Word) []reading {
 // which a call may leave out.
 func (p *powerShellNames) patternReadings(words []Word) []reading {
 	readings := p.aliasReadings(words)
-	at := slices.IndexFunc(words, func(word Word) bool {
-		return slices.Contains([]string{"-path", "-literalpath", "-filepath", "-name", "-uri"}, strings.ToLower(word.Text))
-	})
+	positional := []string{"-path", "-literalpath", "-filepath", "-name", "-uri"}
+	at := slices.IndexFunc(words, func(word Word) bool { return slices.Contains(positional, strings.ToLower(word.Text)) })
 	if at > 0 && at+1 < len(words) && words[at+1].Text != hole && p.isCmdlet(words[0].Text) {
 		readings = append(readings, reading{slices.Concat(words[:at], words[at+1:]), Implied, true})
 	}
@@ -111,9 +111,7 @@ func (w *walker) pwshArguments(args []Word, program language) {
 	for i := 0; i < len(args); i++ {
 		name, rest := strings.ToLower(strings.TrimLeft(plainPunctuation(args[i].Text), "-/")), args[i+1:]
 		isFlag := len(name) < len(args[i].Text) && name != "" && !strings.Contains(name, "/")
-		is := func(parameters string) bool {
-			return slices.ContainsFunc(strings.Fields(parameters), func(p string) bool { return strings.HasPrefix(p, name) })
-		}
+		is := func(parameters string) bool { return startsOneOf(name, parameters) }
 		switch {
 		case args[i].Text == "-":
 		case !isFlag && program == inWindowsPowerShell:
@@ -137,12 +135,17 @@ func (w *walker) pwshArguments(args []Word, program language) {
 		case is("file"):
 			return
 		case name == "i" || name == "s":
-		case is("executionpolicy ep configurationname configurationfile custompipename encodedarguments ea inputformat if " +
-			"outputformat of psconsolefile settingsfile version windowstyle workingdirectory wd"):
+		case is("executionpolicy ep configurationname configurationfile custompipename encodedarguments ea " +
+			"inputformat if outputformat of psconsolefile settingsfile version windowstyle workingdirectory wd"):
 			i++
 		}
 	}
 	w.foreignInput(w.powerShell)
+}
+
+// startsOneOf reports whether a name is one in a list of parameters, or one cut short.
+func startsOneOf(name, parameters string) bool {
+	return slices.ContainsFunc(strings.Fields(parameters), func(p string) bool { return strings.HasPrefix(p, name) })
 }
 
 // decodeCommand reads the value of -EncodedCommand, which is UTF-16 in base64.
@@ -172,11 +175,8 @@ func (w *walker) invokeExpression(c *Command) {
 func (w *walker) startProcess(c *Command) {
 	var program, arguments []Word
 	for i, arg := range c.Args {
-		// The names of these parameters can be cut short, as in -Arg.
 		follows := func(parameters string) bool {
-			return i > 0 && c.Args[i-1].Part == Flag && slices.ContainsFunc(strings.Fields(parameters), func(p string) bool {
-				return strings.HasPrefix(p, strings.ToLower(c.Args[i-1].Text))
-			})
+			return i > 0 && c.Args[i-1].Part == Flag && startsOneOf(strings.ToLower(c.Args[i-1].Text), parameters)
 		}
 		switch {
 		case w.dialect == inCmdLine && len(program) == 0 && (arg.Text == "" || arg.Text[0] == '/'):

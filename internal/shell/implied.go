@@ -52,9 +52,9 @@ func withProgram(program string, words []Word) []Word {
 
 // rename walks a reading, unless another way has led to it already.
 func (w *walker) rename(c *Command, r reading) {
-	origin := c.Origin()
+	origin, certainty := c.Origin(), max(r.certainty, w.certainty)
 	for _, other := range w.commands[origin.Index:] {
-		if !w.spend(1) || other.Origin() == origin && other.Certainty <= max(r.certainty, w.certainty) && other.spells(r.words) {
+		if !w.spend(1) || other.Origin() == origin && other.Certainty <= certainty && other.spells(r.words) {
 			return
 		}
 	}

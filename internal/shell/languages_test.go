@@ -19,7 +19,7 @@ func mayRun(script *Script, program string) bool {
 
 // randomTexts strings pieces together, the same way in each run.
 func randomTexts(count int, pieces []string) []string {
-	random, texts := rand.New(rand.NewPCG(1, 2)), make([]string, count) //nolint:gosec // The test must repeat.
+	random, texts := rand.New(rand.NewPCG(1, 2)), make([]string, count)
 	for i := range texts {
 		for range 2 + random.IntN(8) {
 			texts[i] += pieces[random.IntN(len(pieces))]
@@ -46,15 +46,16 @@ func TestAgreesWithPowerShell(t *testing.T) {
 		foreach ($text in [Console]::In.ReadToEnd() | ConvertFrom-Json) {
 			$errors = $null
 			$tree = [Management.Automation.Language.Parser]::ParseInput($text, [ref]$null, [ref]$errors)
-			$isZap = { $args[0] -is [Management.Automation.Language.CommandAst] -and $args[0].GetCommandName() -eq 'zap' }
+			$isZap = { $args[0] -is [Management.Automation.Language.CommandAst] -and
+				$args[0].GetCommandName() -eq 'zap' }
 			if (-not $errors -and $tree.Find($isZap, $true)) { $i }
 			$i++
 		}`
 	scripts := randomTexts(20_000, slices.Concat(strings.Split("'\"`(){}[];|&,.#$@-<>=!:?%*+/\\ \n", ""),
 		slices.Repeat([]string{"zap ", "a ", " "}, 5), []string{
-			"(zap)", "$(zap)", "{zap}", ";zap;", "\nzap\n", "$a", "${a}", "@(", "@{", "<#", "#>", "@'\n", "\n'@", "@\"\n",
-			"\n\"@", "--%", "1", " -a", "::", "..", "2>&1", "[int]", "&&", "return ", "if(1)", "switch(1)", "in ", "''", "`\n",
-			"function ", "try{}", "Get-A ",
+			"(zap)", "$(zap)", "{zap}", ";zap;", "\nzap\n", "$a", "${a}", "@(", "@{", "<#", "#>", "@'\n", "\n'@",
+			"@\"\n", "\n\"@", "--%", "1", " -a", "::", "..", "2>&1", "[int]", "&&", "return ", "if(1)", "switch(1)",
+			"in ", "''", "`\n", "function ", "try{}", "Get-A ",
 		}))
 	input, err := json.Marshal(scripts)
 	if err != nil {
@@ -90,8 +91,8 @@ func TestAgreesWithSed(t *testing.T) {
 	}
 	table, running := loadedTable(t), 0
 	for _, script := range randomTexts(1000, []string{
-		"e zap\n", "e zap\n", "s/a/b/e;", "s/e/e/", "s|[|]|e|", "/e/", "/[/]e/", `\,e,`, "y/e/[/;", ";", ";", "\n", " ", "1",
-		"$!", "p", "{p}", "a e", `i\`, ":e ", "be;", "#", "g", "I",
+		"e zap\n", "e zap\n", "s/a/b/e;", "s/e/e/", "s|[|]|e|", "/e/", "/[/]e/", `\,e,`, "y/e/[/;", ";", ";", "\n",
+		" ", "1", "$!", "p", "{p}", "a e", `i\`, ":e ", "be;", "#", "g", "I",
 	}) {
 		found, message := mayRun(table.Analyze("sed -e "+Quote(script)), "zap"), refusal(script)
 		if strings.Contains(message, refused) {
@@ -107,7 +108,9 @@ func TestAgreesWithSed(t *testing.T) {
 }
 
 func FuzzOtherLanguages(f *testing.F) {
-	for _, seed := range []string{`if ($a) { ri "$(b)" } | % { @{c = 1} }`, `for %i in ('a') do @b ^& c`, "1{s/[/]/b/e}"} {
+	for _, seed := range []string{
+		`if ($a) { ri "$(b)" } | % { @{c = 1} }`, `for %i in ('a') do @b ^& c`, "1{s/[/]/b/e}",
+	} {
 		f.Add(seed)
 	}
 	table := loadedTable(f)

@@ -246,12 +246,13 @@ func (r *renaming) launched(inv *Invocation, args []Word, end int) (readings []r
 	}
 	certainty := Implied
 	for i := end; i < len(args) && len(readings) <= maxStarts; i++ {
+		if inv.Args[i].Part == Operand {
+			add(args[i:], certainty)
+			return readings
+		}
 		if inv.Args[i].Part == ValueOrOperand {
 			certainty = Guessed
 			add(args[i:], certainty)
-		} else if inv.Args[i].Part == Operand {
-			add(args[i:], certainty)
-			return readings
 		}
 	}
 	if len(readings) > maxStarts {

@@ -47,13 +47,15 @@ type powerShellReader struct {
 }
 
 var (
-	powerShellKeyword = lazy.Regexp(`(?i)^(?:(?:function|filter|class|enum|workflow)\s+[^\s({;|&]+|using\s+namespace\s+[\w.]+|` +
+	powerShellKeyword = lazy.Regexp(`(?i)^(?:(?:function|filter|class|enum|workflow)\s+[^\s({;|&]+|` +
+		`using\s+namespace\s+[\w.]+|` +
 		`if|elseif|else|while|do|until|for|foreach|in|switch|try|catch|finally|trap|param|begin|process|end|clean|` +
 		`dynamicparam|data|return|throw|exit|break|continue)(?:[\s(){};|]|$)`)
 	powerShellNumber = lazy.Regexp(`(?i)^(?:0x[0-9a-f]+|\d*\.?\d+(?:e[-+]?\d+)?)(?:[dlnsuy]{0,2})(?:[kmgtp]b)?\b`)
 	powerShellKey    = lazy.Regexp(`^\w[\w.-]*(?: |\x60\n)*=`)
 	// runsText finds the methods that turn a text into code or into a process.
-	runsText = lazy.Regexp(`(?i)^(?:\.(?:InvokeScript|NewScriptBlock|ExpandString|AddScript|AddCommand|GetScriptBlock)\b|` +
+	runsText = lazy.Regexp(`(?i)^(?:` +
+		`\.(?:InvokeScript|NewScriptBlock|ExpandString|AddScript|AddCommand|GetScriptBlock)\b|` +
 		`\[[\w.]*\b(?:scriptblock\]::Create|Process\]::Start)\b)`)
 	redirectionOperator = lazy.Regexp(`^(?:[\d*]?>&\d|[\d*]?>>?|<)`)
 )

@@ -198,7 +198,8 @@ func (r *powerShellReader) expandable(word *wordBuilder) {
 var hereStringStart = lazy.Regexp(`^@['"] *\n`)
 
 func (r *powerShellReader) startsString() bool {
-	return r.rest != "" && (r.rest[0] == '\'' || r.rest[0] == '"' || r.rest[0] == '@' && hereStringStart().MatchString(r.rest))
+	return r.rest != "" &&
+		(r.rest[0] == '\'' || r.rest[0] == '"' || r.rest[0] == '@' && hereStringStart().MatchString(r.rest))
 }
 
 // quoted takes a string or a here-string.

@@ -114,7 +114,7 @@ func (s *sedScript) delimited(delimiter byte, expression bool) string {
 func (s *sedScript) brackets() {
 	s.rest = strings.TrimPrefix(strings.TrimPrefix(s.rest, "^"), "]")
 	for c := s.next(); c != ']' && s.rest != ""; c = s.next() {
-		if kind := s.rest[:1]; c == '[' && strings.Contains(":.=", kind) {
+		if kind := s.rest[:1]; c == '[' && strings.ContainsAny(kind, ":.=") {
 			_, s.rest, _ = strings.Cut(s.rest[1:], kind+"]")
 		}
 	}

@@ -251,7 +251,8 @@ func (w *walker) suspectArguments(words []Word) {
 		name := BaseName(words[i].Text)
 		p := w.table.programs[name]
 		// Wrappers have everyday names, such as time and watch, so they count only after "--".
-		if p != nil && (p.CLI || p.Runs != nil && (p.Runs.As == asShell || words[i-1].Text == "--")) || w.table.names.leadsElsewhere(name) {
+		if p != nil && (p.CLI || p.Runs != nil && (p.Runs.As == asShell || words[i-1].Text == "--")) ||
+			w.table.names.leadsElsewhere(name) {
 			w.guess(Suspected, func() {
 				w.external = true
 				w.run(words[i:])

@@ -163,7 +163,8 @@
     allow: ["bash(terraform plan *)", "bash(python -m pytest *)", "bash(npx tsc *)", "bash(uvx ruff *)", "bash(ls *)",
       "bash(alembic *)", "bash(pwsh *)", "bash(git push origin *)", "bash(rsync *)"]
   want:
-    allow: [python -m pytest -x a, npx tsc -p a, uvx ruff check, 'pwsh -c "$X"', git push origin HEAD:a, rsync -e ssh a b]
+    allow: [python -m pytest -x a, npx tsc -p a, uvx ruff check, 'pwsh -c "$X"', git push origin HEAD:a,
+      rsync -e ssh a b]
     ask: [tofu plan, gls, python -m alembic upgrade head, pytest, npx tsc@5]
 
 - name: confirm rules see other names
@@ -304,3 +305,11 @@
   want:
     deny/policy: [Remove-Item -Force -Recurse a, ri -r -fo a, Get-Content .env, cmd /c erase /Q /F a]
     allow: [Remove-Item a, Get-Content a]
+
+- name: an exception keeps one of two names open, and an exact allow settles a doubt
+  policy:
+    allow: [bash, "bash(sed e steps.txt)"]
+    deny: [{pattern: "bash(podman *)", except: ["bash(docker *)"]}]
+  want:
+    deny: [podman ps, sed e other.txt]
+    allow: [docker ps, sed e steps.txt]
