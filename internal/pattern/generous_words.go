@@ -87,8 +87,9 @@ func (r *generousRun) flagOrValue(arg shell.Arg, use *shell.FlagUse) {
 func (r *generousRun) operand(arg shell.Arg) {
 	shown := arg.Shown()
 	// An unknown word may expand to nothing, or to a flag.
-	mayVanish := r.guessing && (arg.AsFlag.Has(shell.Computed) ||
-		strings.Trim(arg.Text, star) == "" && (arg.Spread == shell.Any || arg.AsFlag.Has(shell.Environment)))
+	literal := strings.Trim(arg.Text, star)
+	mayVanish := r.guessing && (arg.AsFlag.Has(shell.Computed) || literal == "" && arg.Spread == shell.Any ||
+		arg.AsFlag.Has(shell.Environment) && (literal == "" || literal[0] == '-'))
 	r.next(arg.Part == shell.ValueOrOperand || mayVanish || r.shape.namesOperand && r.c.ActsOnEachOperand())
 	r.read(shown, r.all, r.inside)
 	if arg.AliasOf != "" {

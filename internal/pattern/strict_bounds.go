@@ -31,7 +31,7 @@ func boundOf(inv *shell.Invocation, index int, word string) bound {
 	case strings.Trim(word, star) == "" || !strings.Contains(word, star):
 		return nil
 	case inv.TakesSQL() && (isContent || isOperand && !hasFolder) && word[0] != '\\':
-		return newSQLBound(word)
+		return newSQLBound(inv, word)
 	case isContent || index > inv.InnerAt && inv.InnerIsCommand():
 		return nil
 	case startsURL().MatchString(word) || isOperand && inv.TakesURLs():
@@ -154,10 +154,16 @@ func (b *urlBound) fits(word shell.Word) bool {
 }
 
 // An sqlBound has a glob for each statement of the word.
-type sqlBound struct{ statements globs }
+type sqlBound struct {
+	statements globs
+	split      func(text string) ([]sqltext.Statement, bool)
+}
 
-func newSQLBound(word string) *sqlBound {
-	b := &sqlBound{}
+func newSQLBound(inv *shell.Invocation, word string) *sqlBound {
+	b := &sqlBound{split: sqltext.Split}
+	if inv.TalksToPostgres() {
+		b.split = sqltext.SplitPostgres
+	}
 	for statement := range strings.SplitSeq(word, ";") {
 		if statement = strings.TrimSpace(statement); statement != "" {
 			b.statements = append(b.statements, newGlob(statement))
@@ -170,7 +176,7 @@ func (b *sqlBound) fits(word shell.Word) bool {
 	if !word.Source().Only(shell.Digits | shell.Arithmetic) {
 		return false
 	}
-	statements, ok := sqltext.Split(strings.ReplaceAll(word.Text, star, "0"))
+	statements, ok := b.split(strings.ReplaceAll(word.Text, star, "0"))
 	return ok && !slices.ContainsFunc(statements, func(s sqltext.Statement) bool { return !b.statements.match(s.Text) })
 }
 

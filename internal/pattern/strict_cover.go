@@ -164,5 +164,3 @@ func pairUp[W, T any](wanted []W, present []T, matches func(W, T) bool, free fun
 	}
 	return true
 }
-
-func climbs(text string) bool { return strings.Contains("/"+text+"/", "/../") }

@@ -40,7 +40,7 @@ func (j *judgement) readAsShell(programs *shell.Table, input *node) *judgement {
 	tool := *j.tool
 	tool.Kind = KindShell
 	guess := &judgement{View: j.View, call: j.call, tool: &tool, now: j.now, room: j.room, programs: programs}
-	guess.subject = guess.scriptOf(programs, argv)
+	guess.subject = guess.scriptOf(programs, argv, input)
 	guess.parts = guess.subject.parts(guess.partRoom[:0])
 	return guess
 }

@@ -16,6 +16,8 @@ type ruleList struct {
 	byCommand pattern.Index[*rule]
 	byText    map[string][]*rule
 	chains    []*rule
+	// onFields are the restrictive rules of the form field=glob, which hold for a tool of any kind.
+	onFields byTool
 }
 
 // byTool files rules by the tool that they name.
@@ -61,6 +63,9 @@ func (l *ruleList) add(r *rule) {
 		}
 	case r.generous != nil:
 		l.byCommand.Add(r, r.generous.Keys()...)
+		if pattern.ForFields(r.pattern.Argument).Field != "" {
+			l.onFields.add(r)
+		}
 		if r.generous.HasOperators() {
 			l.chains = append(l.chains, r)
 		}

@@ -20,6 +20,8 @@ type judgement struct {
 	input   jsontext.Value
 	updated bool
 	subject subject
+	// fields is the whole input of a tool whose subject is only a part of it.
+	fields fieldsArgument
 	// parts describes each part of the subject; there is at least one.
 	parts []part
 	// settled caches spelledOut.
@@ -87,7 +89,9 @@ func (e *Engine) prepare(view *View, call Call, now time.Time) (*judgement, erro
 	if err != nil {
 		return nil, err
 	}
-	j.subject = j.subjectOf(e.programs, input)
+	if j.subject = j.subjectOf(e.programs, input); j.tool.Kind != KindNone {
+		j.fields.input = input
+	}
 	j.parts = j.subject.parts(j.partRoom[:0])
 	j.asShell = j.readAsShell(e.programs, &input)
 	return j, j.pinPath(&input)
@@ -136,6 +140,13 @@ func (j *judgement) hits(list *ruleList, wanted func(hit) bool, found func(hit))
 		for i, p := range j.parts {
 			if !narrowed || !p.free && !p.incidental {
 				report(hit{r, i, pattern.Yes})
+			}
+		}
+	}
+	if j.fields.input.kind != 0 {
+		for _, r := range j.forTool(new(candidates), &list.onFields) {
+			if j.fields.match(r.others()) == pattern.Yes {
+				report(hit{r, 0, pattern.Yes})
 			}
 		}
 	}

@@ -34,7 +34,7 @@ func (j *judgement) subjectOf(programs *shell.Table, input node) subject {
 		texts, wellTyped = searched(texts, &input), true
 	}
 	if wellTyped && len(texts) > 0 && tool.Kind == KindShell && len(values) == 1 {
-		return j.scriptOf(programs, texts)
+		return j.scriptOf(programs, texts, &input)
 	}
 	s := &argumentSubject{reads: reads}
 	switch {

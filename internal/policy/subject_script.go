@@ -18,9 +18,15 @@ type scriptSubject struct {
 	probes []pattern.Probe
 }
 
-func (j *judgement) scriptOf(programs *shell.Table, argv []string) *scriptSubject {
+func (j *judgement) scriptOf(programs *shell.Table, argv []string, input *node) *scriptSubject {
 	s := &j.script
 	place := shell.Place{Cwd: j.call.Cwd, Home: j.call.Home}
+	// Several runtimes let a call name the folder that its command runs in.
+	for _, field := range [...]string{"workdir", "dir_path", "directory", "working_directory", "cwd"} {
+		if folder, found := input.member(field); found && len(folder) <= MaxCwd {
+			place.Start = folder
+		}
+	}
 	if s.tool = j.tool; s.foreign() && len(argv) == 1 {
 		s.Script = programs.AnalyzePowerShell(j.room, argv[0], place)
 	} else {

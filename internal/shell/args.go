@@ -190,6 +190,7 @@ func (s *argSorter) cluster(word Word) {
 		letter := word.Text[i]
 		if letter == Hole {
 			s.Flags = append(s.Flags, FlagUse{Name: "-" + hole})
+			s.takeUnsure()
 			return
 		}
 		if seen[letter] {

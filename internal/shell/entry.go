@@ -15,7 +15,7 @@ type program struct {
 	Abbreviates       bool       `yaml:"abbreviates"`
 	ValuesFollowFlags bool       `yaml:"valuesFollowFlags"`
 	URLs              bool       `yaml:"urls"`
-	SQL               bool       `yaml:"sql"`
+	SQL               string     `yaml:"sql"`
 	Ignored           []string   `yaml:"ignored"`
 	Synonyms          [][]string `yaml:"synonyms"`
 	Nouns             [][]string `yaml:"nouns"`

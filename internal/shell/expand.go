@@ -19,7 +19,8 @@ type expander struct {
 	// open is set once the word exists, even if empty.
 	open bool
 	// bracket is one more than the place of an unquoted "[" in the word, or 0.
-	bracket int
+	bracket              int
+	startedBeforeBracket bool
 	// whole is set where neither fields are split nor globs expanded.
 	whole bool
 }

@@ -1,9 +1,6 @@
 package shell
 
-import (
-	"bytes"
-	"strings"
-)
+import "strings"
 
 // add appends text that is neither split nor a glob.
 func (e *expander) add(word Word) {
@@ -54,17 +51,17 @@ func (e *expander) pattern(text string) {
 		case special == "]" && e.bracket > 0 && len(e.word.text) > e.bracket:
 			e.word.becomeUnknown()
 			e.word.text = e.word.text[:e.bracket-1]
-			e.word.started = len(bytes.Trim(e.word.text, hole)) > 0
+			e.word.started = e.startedBeforeBracket
 			e.add(globWord(special))
 			e.bracket = 0
 		case special == "]" && e.word.spread == Each:
 			// The real end of an expression such as [[:alpha:]].
 			e.add(globWord(special))
 		default:
-			e.add(Literal(special))
 			if special == "[" && e.bracket == 0 {
-				e.bracket = len(e.word.text)
+				e.bracket, e.startedBeforeBracket = len(e.word.text)+1, e.word.started
 			}
+			e.add(Literal(special))
 		}
 		text = text[at+1:]
 	}

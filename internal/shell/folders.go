@@ -7,7 +7,11 @@ import (
 )
 
 // A Place is where a script starts. Each field is empty if the runtime did not say.
-type Place struct{ Cwd, Home string }
+type Place struct {
+	Cwd, Home string
+	// Start is the folder that the call itself asks for, which may be relative to Cwd.
+	Start string
+}
 
 // workingFolder is the name under which the folders that cd may have led to are kept among the variables.
 const workingFolder = "."
@@ -103,7 +107,7 @@ func (c *Command) Paths(word Word) (paths []string) {
 		return []string{name}
 	}
 	for _, folder := range folders {
-		if joined := joinPath(c.Place.Cwd, joinPath(folder, name)); !slices.Contains(paths, joined) {
+		if joined := joinPath(c.Place.Cwd, joinPath(c.Place.Start, joinPath(folder, name))); !slices.Contains(paths, joined) {
 			paths = append(paths, joined)
 		}
 	}

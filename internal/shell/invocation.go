@@ -123,7 +123,12 @@ func (inv *Invocation) TakesData() bool { return inv.entry != nil && inv.entry.D
 func (inv *Invocation) TakesURLs() bool { return inv.program != nil && inv.program.URLs }
 
 // TakesSQL reports whether the program is a database client that is given SQL in its arguments.
-func (inv *Invocation) TakesSQL() bool { return inv.program != nil && inv.program.SQL }
+func (inv *Invocation) TakesSQL() bool { return inv.program != nil && inv.program.SQL != "" }
+
+// TalksToPostgres reports whether that SQL is known to be PostgreSQL's.
+func (inv *Invocation) TalksToPostgres() bool {
+	return inv.program != nil && inv.program.SQL == "postgres"
+}
 
 // ActsOnEachOperand reports whether each operand is a job of its own, as for rm.
 func (inv *Invocation) ActsOnEachOperand() bool { return inv.entry != nil && inv.entry.EachOperand }

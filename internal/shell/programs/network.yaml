@@ -89,7 +89,7 @@ programs:
     -H --no-header, -O --oneline, -A --query --socket value, -D --diag value risky, -F --filter value]}
 
   psql:
-    sql: true
+    sql: postgres
     abbreviates: true
     flags: [-c --command value content, -d --dbname value, -f --file value, -l --list, -v --set --variable value,
       -V --version, -X --no-psqlrc, -1 --single-transaction, "-? --help optional", -a --echo-all, -b --echo-errors,
@@ -99,19 +99,19 @@ programs:
       -z --field-separator-zero, -0 --record-separator-zero, -h --host value, -p --port value, -U --username value,
       -w --no-password, -W --password]
   mysql:
-    sql: true
+    sql: any
     also: [mariadb]
     flags: [-e --execute value content, --init-command value content, -h --host value, -P --port value, -u --user value,
       -p --password optional, -D --database value, -S --socket value, -B --batch, -N --skip-column-names, -s --silent,
       -t --table, -E --vertical, -f --force, --pager optional risky, --tee value risky, --defaults-file value risky,
       --defaults-extra-file value risky]
-  sqlite3: {also: [duckdb], sql: true, wordFlags: true, flags: [-cmd value content, -init value risky, -separator value,
+  sqlite3: {also: [duckdb], sql: any, wordFlags: true, flags: [-cmd value content, -init value risky, -separator value,
     -newline value, -nullvalue value, -batch, -column, -csv, -header, -json, -line, -readonly]}
-  clickhouse-client: {sql: true, flags: [-q --query value content, -h --host value, -d --database value]}
-  sqlcmd: {sql: true, flags: [-Q value content, -q value content, -S value, -d value, -U value, -P value]}
-  snowsql: {sql: true, flags: [-q --query value content]}
-  usql: {sql: true, flags: [-c --command value content]}
-  cockroach: {sql: true, flags: [-e --execute value content]}
+  clickhouse-client: {sql: any, flags: [-q --query value content, -h --host value, -d --database value]}
+  sqlcmd: {sql: any, flags: [-Q value content, -q value content, -S value, -d value, -U value, -P value]}
+  snowsql: {sql: any, flags: [-q --query value content]}
+  usql: {sql: any, flags: [-c --command value content]}
+  cockroach: {sql: postgres, flags: [-e --execute value content]}
   redis-cli: {flagsFirst: true, flags: [-h value, -p value, -s value, -a --pass value, --user value,
     -u value, -n value, -r value, -i value, -d value, -c, -x, --tls, --cacert value, --cert value, --key value, --raw,
     --scan, --pattern value, --eval value, --rdb value risky]}

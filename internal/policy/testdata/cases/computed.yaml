@@ -132,6 +132,8 @@
       - rm *
       - cat a | xargs rm
       - git push "$X"
+      - rm -r $(true)-f a
+      - kubectl "-$(cat a)" prod delete pod a
       - git "$(cat a)" -uf
       - git $(true) push --forc
       - kubectl "$(cat a)/b" delete pod a

@@ -177,6 +177,7 @@
       - rm -rf "$PWD/.."
       - rm -rf "$X/"
       - cd && rm -rf .
+      - '{"command": "cat config", "workdir": "../.ssh"}'
       - cd / && rm -rf *
       - cd ..; cd /nowhere; rm -rf .
       - shred ../a
@@ -203,3 +204,10 @@
   want:
     deny: [cat ~/.aws/credentials, cat /home/dev/.ssh/config, cat /root/.ssh/config, cat ~/../dev/.ssh/config, rm -rf ~/../../etc/a]
     allow: [cat ~/notes, rm -rf ~/app/build]
+
+- name: a deny on a field holds for a tool of any kind
+  tool: Monitor
+  policy: {allow: [Monitor], deny: [Monitor(command=tail *), Monitor(persistent=true)]}
+  want:
+    deny: [tail -f a, '{"command": "ls", "persistent": true}']
+    allow: [ls, '{"command": "ls", "persistent": false}']
