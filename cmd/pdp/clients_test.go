@@ -69,15 +69,12 @@ model_providers.mock = {name = "mock", base_url = "MODEL/v1", wire_api = "respon
 
 // TestRealClients has each agent try to make a file, which shows whether the command ran.
 func TestRealClients(t *testing.T) {
-	folder := os.Getenv("PDP_TEST_CLIENTS")
-	if folder == "" && os.Getenv("CI") != "true" {
-		t.Skip("set PDP_TEST_CLIENTS to a folder in which npm has installed the clients that .ci/run names")
-	}
 	for name, c := range realClients {
 		t.Run(name, func(t *testing.T) {
+			program := clientProgram(t, name)
 			s := pdptest.Start(t)
 			s.Do("PUT /api/v2/agent/settings/global", `{"allow": ["bash(touch allowed*)"], "deny": ["bash(touch denied)"]}`).Want(200)
-			a := newAgent(t, c, filepath.Join(folder, "node_modules", ".bin", name))
+			a := newAgent(t, c, program)
 			a.exec([]string{"PDP_URL=" + s.URL, "PDP_TOKEN=" + pdptest.AdminToken}, "pdp", "install", name)
 			a.exec(nil, "pdp", "doctor")
 
@@ -104,6 +101,45 @@ func TestRealClients(t *testing.T) {
 			a.want("allowed-with-no-hook", false, "the pdp hook could not run")
 		})
 	}
+}
+
+// Gemini CLI looks for a missing file by its suffix, and so could change one that no rule has seen.
+func TestGeminiReplacesOnlyTheFileThatWasJudged(t *testing.T) {
+	program := clientProgram(t, "gemini")
+	s := pdptest.Start(t)
+	s.Do("PUT /api/v2/agent/settings/global", `{"allow": ["replace"]}`).Want(200)
+	c := realClients["gemini"]
+	c.call = geminiReply(`{"functionCall":{"name":"replace","args":` +
+		`{"file_path":"COMMAND","instruction":"edit","old_string":"old","new_string":"new"}}}`)
+	a := newAgent(t, c, program)
+	a.exec([]string{"PDP_URL=" + s.URL, "PDP_TOKEN=" + pdptest.AdminToken}, "pdp", "install", "gemini")
+	changes := func(named, file string) bool {
+		file = filepath.Join(a.home, "work", file)
+		write(t, file, "old\n")
+		a.command.Store(&named)
+		a.exec(a.env, a.program, a.args...)
+		content, _ := os.ReadFile(file)
+		return string(content) == "new\n"
+	}
+	if !changes("a.txt", "locked/a.txt") {
+		t.Error("with no rule on paths, the search did not find the file")
+	}
+	s.Do("PUT /api/v2/agent/settings/global", `{"allow": ["replace"], "deny": ["replace(locked/*)"]}`).Want(200)
+	if changes("a.txt", "locked/a.txt") {
+		t.Error("a denied file was changed by its suffix")
+	}
+	if !changes("src/b.txt", "src/b.txt") {
+		t.Error("an allowed file was not changed")
+	}
+}
+
+func clientProgram(t *testing.T, name string) string {
+	t.Helper()
+	folder := os.Getenv("PDP_TEST_CLIENTS")
+	if folder == "" && os.Getenv("CI") != "true" {
+		t.Skip("set PDP_TEST_CLIENTS to a folder in which npm has installed the clients that .ci/run names")
+	}
+	return filepath.Join(folder, "node_modules", ".bin", name)
 }
 
 // An agent is a real client with its own home folder and a model that asks for one command.
