@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pdp/internal/lazy"
+	"pdp/internal/pattern"
 	"pdp/internal/policy"
 )
 
@@ -25,6 +26,8 @@ func (p *pass) checkCanMatch(r *rule) bool {
 	switch {
 	case p.isRegularExpression(argument, only.Kind):
 		return never(": it is written as a regular expression", "use * for any text, and a rule for each alternative")
+	case r.effect != policy.EffectAllow && only.Kind != policy.KindNone && pattern.ForFields(argument).Field != "":
+		return true // Outside an allow, field=glob holds for a tool of any kind.
 	case len(tools) == 1 && only.Kind == policy.KindPath && hasOtherWildcard(argument):
 		return never(" as a glob: ?, [] and {} stand for themselves", "use *, and a rule for each alternative")
 	case only.Kind != policy.KindNone && namedField().MatchString(argument):
