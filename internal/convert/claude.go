@@ -150,6 +150,10 @@ func (c *conversion) rule(text string) {
 		c.note("Claude Code ignores an allow with a wildcard, unless it follows an MCP server's name")
 	case strings.HasPrefix(tool, "mcp__") && strings.Count(tool, "__") == 1 && !strings.HasSuffix(tool, "*") && argument == "":
 		c.add("", tool+"__*")
+	case argument == "" && tool == "Edit" && c.allows && strings.Contains(text, "*"):
+		// As a path, a lone star reaches no further than the working folder.
+		c.pathRule(tool, "./**")
+		c.note("now covers only the working folder: write Edit for every path")
 	case argument == "" && tool == "Edit":
 		c.add("", writers()...)
 	case argument == "" && (tool == "Agent" || tool == "Task"):

@@ -117,3 +117,14 @@ func TestASlashStartsWhereTheSettingsAre(t *testing.T) {
 		}
 	}
 }
+
+func TestALoneStarStaysInTheWorkingFolder(t *testing.T) {
+	result, err := convert.Claude([]byte(`{"permissions": {"allow": ["Edit(*)"], "deny": ["Edit(*)"]}}`), "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	allow, deny := result.Permissions.Allow[0].Pattern, result.Permissions.Deny[0].Pattern
+	if allow != "Edit(./*)" || deny != "Edit" || len(result.Notes) != 1 {
+		t.Errorf("the allow is %s, the deny is %s, and the notes are %v", allow, deny, result.Notes)
+	}
+}
