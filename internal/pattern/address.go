@@ -51,6 +51,27 @@ func NewAddress(raw string) Address {
 	}
 	a.scheme, a.host, a.query = u.Scheme, canonicalHost(u.Hostname()), u.RawQuery
 	a.port = cmp.Or(strings.TrimLeft(u.Port(), "0"), defaultPort(a.scheme))
+	return a.spelled()
+}
+
+// blobPath starts the path of the page on which GitHub shows a file.
+var blobPath = lazy.Regexp(`^(/[^/]+/[^/]+)/blob/`)
+
+// RawFile returns the address that Gemini CLI fetches in place of a file's page on GitHub.
+func (a Address) RawFile() (_ Address, isPage bool) {
+	inBlob := func(path string) bool { return strings.Contains(path, "/blob/") }
+	if a.host != "github.com" || !slices.ContainsFunc(a.paths, inBlob) {
+		return a, false
+	}
+	file := Address{raw: a.raw, scheme: a.scheme, host: "raw.githubusercontent.com", port: a.port, query: a.query}
+	for _, path := range a.paths {
+		file.paths = append(file.paths, blobPath().ReplaceAllString(path, "$1/"))
+	}
+	return file.spelled(), true
+}
+
+// spelled adds the targets and texts that follow from the other parts.
+func (a Address) spelled() Address {
 	queries := []string{""}
 	if a.query != "" {
 		queries = slices.Compact([]string{"", "?" + strings.ToLower(a.query), "?" + strings.ToLower(Unescape(a.query))})

@@ -7,11 +7,19 @@ import (
 	"pdp/internal/pattern"
 )
 
-type addressArgument struct{ pattern.Address }
+type addressArgument struct {
+	pattern.Address
+	// rawFile is where the runtime may fetch the same file instead. An allow need not name it.
+	rawFile *pattern.Address
+}
 
 func (a addressArgument) match(patterns otherKinds) pattern.Outcome {
+	if a.rawFile != nil {
+		return max(patterns.url.Match(a.Address), patterns.url.Match(*a.rawFile))
+	}
 	return patterns.url.Match(a.Address)
 }
+
 func (a addressArgument) covered(patterns otherKinds) bool { return patterns.url.Covers(a.Address) }
 
 func addressArguments(values []*node, d dialect) (items []argument) {
@@ -21,7 +29,11 @@ func addressArguments(values []*node, d dialect) (items []argument) {
 			urls = mentionedURLs(strings.Join(urls, " "))
 		}
 		for _, url := range urls {
-			items = append(items, addressArgument{pattern.NewAddress(url)})
+			item := addressArgument{Address: pattern.NewAddress(url)}
+			if file, isPage := item.RawFile(); isPage && d == prose {
+				item.rawFile = &file
+			}
+			items = append(items, item)
 		}
 	}
 	return items

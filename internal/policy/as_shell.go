@@ -15,34 +15,51 @@ func (j *judgement) readAsShell(programs *shell.Table, input *node) *judgement {
 	if j.Settings.Profile == ProfileAzure {
 		return nil
 	}
-	var argv []string
+	var args, scripts []string
+	if values, _ := input.find(nil, "args"); len(values) == 1 {
+		args = shellWords(values[0])
+	}
 	for _, field := range j.tool.commandFields {
 		values, _ := input.find(nil, field)
 		for _, value := range values {
-			words, _ := value.strings(nil)
-			if len(argv) > 0 && len(words) > 0 {
-				// The tool may run either field.
-				words = []string{strings.Join(argv, " ") + "\n" + strings.Join(words, " ")}
+			if len(value.children) == 1 && value.kind == '[' {
+				value = &value.children[0] // A list of one may hold a whole script.
 			}
-			if len(words) > 0 {
-				argv = words
+			words := shellWords(value)
+			if len(words) == 0 {
+				continue
 			}
+			// The tool may run any of the fields.
+			script := strings.Join(words, " ")
+			if len(args) > 0 {
+				script = strings.TrimRight(script, "\n") + " " + strings.Join(args, " ")
+			}
+			scripts = append(scripts, script)
 		}
 	}
-	if len(argv) == 0 {
+	if len(scripts) == 0 {
 		return nil
-	}
-	args, _ := input.find(nil, "args")
-	if len(args) == 1 && len(argv) == 1 && !strings.ContainsAny(argv[0], " \t\n;|&") {
-		words, _ := args[0].strings(nil)
-		argv = append(argv, words...)
 	}
 	tool := *j.tool
 	tool.Kind = KindShell
 	guess := &judgement{View: j.View, call: j.call, tool: &tool, now: j.now, room: j.room, programs: programs}
-	guess.subject = guess.scriptOf(programs, argv, input)
+	guess.subject = guess.scriptOf(programs, []string{strings.Join(scripts, "\n")}, input)
 	guess.parts = guess.subject.parts(guess.partRoom[:0])
 	return guess
+}
+
+// shellWords returns a text as it is, and each element of a list as one quoted word.
+func shellWords(value *node) (words []string) {
+	if value.kind == '"' {
+		return []string{value.text}
+	}
+	if value.kind != '[' {
+		return nil
+	}
+	for _, leaf := range value.leaves(nil) {
+		words = append(words, "'"+strings.ReplaceAll(leaf.text, "'", `'\''`)+"'")
+	}
+	return words
 }
 
 // countsInGuess reports whether a hit stands although the text may be no shell command at all.

@@ -65,7 +65,7 @@ func builtInTools() []Tool {
 			"fetch_copilot_cli_documentation"}},
 		// These only keep the agent's own notes, or talk to its user.
 		{Tool{Kind: KindNone, Nature: Reads},
-			[]string{"TodoWrite", "write_todos", "update_todo", "update_plan", "AskUserQuestion", "ask_user",
+			[]string{"TodoWrite", "TodoRead", "write_todos", "update_todo", "update_plan", "AskUserQuestion", "ask_user",
 				"EnterPlanMode", "ExitPlanMode", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate", "ReportFindings",
 				"enter_plan_mode", "exit_plan_mode",
 				"update_topic", "complete_task", "tracker_create_task", "tracker_update_task", "tracker_get_task",

@@ -41,6 +41,7 @@
       - SELECT * FROM a
       - '{"command": {"rm": 1}}'
       - '{"note": "rm a"}'
+      - '{"command": "echo -n", "args": ["a; rm a", "it''s"]}'
     ask/policy: [git push]
     deny/policy:
       - ls; sudo rm a
@@ -48,6 +49,12 @@
       - '{"command": ["bash", "-c", "rm a"]}'
       - '{"command": "sudo", "args": ["rm", "a"]}'
       - '{"command": "ls", "cmd": "rm a"}'
+      - '{"command": "sh -c", "args": ["rm a"]}'
+      - '{"command": ["sudo", "-n"], "args": ["rm", "a"]}'
+      - '{"command": "sudo", "args": "rm a"}'
+      - '{"command": ["timeout", 5, "rm", "a"]}'
+      - '{"command": ["ls; rm a"]}'
+      - '{"command": "ls", "cmd": ["sh", "-c", "rm a"]}'
     deny/unresolved: ['$TOOL a']
     deny: ["r''m a\n\""]
     deny/guard: [az group delete -n a]

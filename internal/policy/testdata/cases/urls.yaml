@@ -103,3 +103,12 @@
       - '{"prompt": "https://docs.example/public/a\u00a0https://rival.example"}'
       - '{"prompt": "https:rival.example/?https://docs.example/public/a"}'
       - '{"url": "rival.example", "prompt": "https://docs.example/public/a"}'
+
+- name: Gemini CLI fetches a file's page on GitHub from another host
+  tool: web_fetch
+  policy: {allow: ["web_fetch(domain:github.com)"], deny: ["web_fetch(https://raw.githubusercontent.com/rival/a/main/*)"]}
+  want:
+    allow: ['{"prompt": "https://github.com/ours/a/blob/main/b.sh"}', '{"url": "https://github.com/rival/a/issues"}']
+    deny/policy:
+      - '{"prompt": "Read https://github.com/rival/a/blob/main/b.sh"}'
+      - '{"url": "https://GitHub.com/ours/../rival/a/blob/main/b.sh"}'
