@@ -19,6 +19,9 @@ type otherNames struct {
 	SlashFlags []string            `yaml:"slashFlags"`
 	Languages  map[string]language `yaml:"languages"`
 
+	VerbLast       map[string]string `yaml:"verbLast"`
+	OptionalSuffix map[string]string `yaml:"optionalSuffix"`
+
 	// byProgram files all of the above but Versioned, so that most commands cost one look-up.
 	byProgram map[string]*programNames
 }
@@ -28,6 +31,9 @@ type programNames struct {
 	scripts               []phrase
 	mayLaunch, slashFlags bool
 	language              language
+	// verbFirst names the program that does the same with the first two operands swapped.
+	verbFirst      string
+	optionalSuffix string
 }
 
 // A phrase is a use of a program, such as "git branch -D".
@@ -84,6 +90,12 @@ func (n *otherNames) prepare() error {
 	for _, name := range n.SlashFlags {
 		n.of(name).slashFlags = true
 	}
+	for name, other := range n.VerbLast {
+		n.of(name).verbFirst = other
+	}
+	for name, suffix := range n.OptionalSuffix {
+		n.of(name).optionalSuffix = suffix
+	}
 	for name, language := range n.Languages {
 		if !slices.Contains(languages(), language) {
 			return fmt.Errorf("%s: %q is not a language", name, language)
@@ -96,7 +108,7 @@ func (n *otherNames) prepare() error {
 // leadsElsewhere reports whether a program may be another one, or run one.
 func (n *otherNames) leadsElsewhere(program string) bool {
 	names := n.byProgram[program]
-	return names != nil && (names.renamings != nil || names.language != "")
+	return names != nil && (names.renamings != nil || names.language != "" || names.verbFirst != "")
 }
 
 func (n *otherNames) of(program string) *programNames {
@@ -139,6 +151,11 @@ func literals(texts []string) []Word {
 
 // find reports whether a command has the phrase's subcommands and flags, and where in Args the subcommands end.
 func (p *phrase) find(inv *Invocation) (end int, found bool) {
+	end, found = p.findSubcommands(inv)
+	return end, found && !slices.ContainsFunc(p.flags, func(name string) bool { return inv.use(name) == nil })
+}
+
+func (p *phrase) findSubcommands(inv *Invocation) (end int, found bool) {
 	for _, name := range p.subcommands {
 		for found = false; !found; end++ {
 			if end == len(inv.Args) {
@@ -151,7 +168,7 @@ func (p *phrase) find(inv *Invocation) (end int, found bool) {
 			}
 		}
 	}
-	return end, !slices.ContainsFunc(p.flags, func(name string) bool { return inv.use(name) == nil })
+	return end, true
 }
 
 // use returns the first use of a flag, or nil if there is none or the last word on the flag switches it off.
@@ -179,6 +196,9 @@ func (r *renaming) rewrite(inv *Invocation, args []Word, end int) []Word {
 	args, dropped := slices.Clone(args), make([]bool, len(args))
 	for _, name := range r.flags {
 		use := inv.use(name)
+		if use == nil {
+			continue
+		}
 		rest := strings.Replace(args[use.At].Text, use.Name[1:], "", 1)
 		if inCluster := use.Spelled != use.Name && len(use.Name) == 2; inCluster && rest != "-" {
 			args[use.At].Text = rest
@@ -207,6 +227,58 @@ func (r *renaming) rewrite(inv *Invocation, args []Word, end int) []Word {
 		}
 	}
 	return words
+}
+
+// ifFlagIsHidden returns what a command is if an unknown word is the phrase's flag, or nil if none can be.
+// The new subcommand gets a hole, so that a deny on it is unresolved and not certain.
+func (r *renaming) ifFlagIsHidden(inv *Invocation, args []Word) []Word {
+	// Where only flags change, a deny on them sees the unknown word by itself.
+	if len(r.flags) == 0 || r.launches || len(r.to) < 2 || strings.HasPrefix(r.to[len(r.to)-1].Text, "-") {
+		return nil
+	}
+	end, found := r.findSubcommands(inv)
+	at := slices.IndexFunc(inv.Args, mayBeSwitch)
+	if !found || at < 0 {
+		return nil
+	}
+	subcommand := computedWord(strings.Join(r.subcommands, " ")+" "+args[at].Shown(), One)
+	subcommand.Text, subcommand.leading = r.to[1].Text+hole, Spelled
+	doubtful := *r
+	doubtful.to = slices.Concat(r.to[:1], []Word{subcommand}, r.to[2:])
+	return doubtful.rewrite(inv, args, end)
+}
+
+// mayBeSwitch reports whether an unknown word may be a flag with no value. A variable from the environment
+// counts only as an operand, or a deny on "kubectl delete" would stop every "kubectl apply -f $FILE".
+func mayBeSwitch(arg Arg) bool {
+	if !arg.Splits() && strings.ContainsAny(arg.Text, "/.:_ ") {
+		return false
+	}
+	return arg.AsFlag.Has(Computed) || arg.AsFlag.Has(Environment) && arg.Part == Operand
+}
+
+// withVerbFirst turns "service nginx stop" into "systemctl stop nginx".
+func withVerbFirst(program string, words []Word) []Word {
+	switch {
+	case len(words) > 2:
+		return slices.Concat([]Word{Literal(program), words[2], words[1]}, words[3:])
+	case len(words) == 2 && words[1].Splits():
+		return withProgram(program, words)
+	}
+	return nil
+}
+
+// withoutSuffix turns "systemctl stop nginx.service" into "systemctl stop nginx", or returns nil if nothing changes.
+func withoutSuffix(suffix string, inv *Invocation, words []Word) (shorter []Word) {
+	for i, arg := range inv.Args {
+		if stem, found := strings.CutSuffix(arg.Text, suffix); found && stem != "" && arg.MayBeOperand() {
+			if shorter == nil {
+				shorter = slices.Clone(words)
+			}
+			shorter[i+1].Text, shorter[i+1].shown = stem, strings.TrimSuffix(arg.shown, suffix)
+		}
+	}
+	return shorter
 }
 
 // afterMarker returns where the text after the marker starts, or 0 if there is none.
@@ -274,6 +346,20 @@ func (n *programNames) readings(t *Table, inv *Invocation, words []Word) (readin
 			if renamed := r.rewrite(inv, words[1:], end); renamed != nil {
 				readings = append(readings, reading{renamed, Implied, r.mutual})
 			}
+		} else if renamed := r.ifFlagIsHidden(inv, words[1:]); renamed != nil {
+			readings = append(readings, reading{words: renamed, certainty: Guessed})
+		}
+	}
+	if n.verbFirst != "" {
+		if swapped := withVerbFirst(n.verbFirst, words); swapped != nil {
+			readings = append(readings, reading{swapped, Implied, true})
+		}
+	}
+	if n.optionalSuffix != "" {
+		if shorter := withoutSuffix(n.optionalSuffix, inv, words); shorter != nil {
+			// A pattern for *.service does not mean every unit.
+			starred := func(word Word) bool { return strings.HasSuffix(word.Text, hole+n.optionalSuffix) }
+			readings = append(readings, reading{shorter, Implied, !slices.ContainsFunc(words, starred)})
 		}
 	}
 	if n.mayLaunch {

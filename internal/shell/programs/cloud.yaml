@@ -70,19 +70,130 @@ programs:
         get-policy, get-policy-version, get-function-configuration, get-parameter, get-parameters, get-item,
         get-queue-attributes, get-template, get-cost-and-usage, wait, help]
     commands:
+      # An operation's flag stands only on the operation: "aws s3 --exclude rm a s3://b" runs rm.
       s3:
-        flags: [--recursive, --dryrun, --delete, --force, --quiet, --include value, --exclude value, --acl value]
-        commands: {ls: {reads: true, flags: [--human-readable, --summarize]}, cp: {}, mv: {}, rm: {}, sync: {}, mb: {},
-          rb: {}}
+        flags: [--recursive, --dryrun, --delete, --force, --quiet]
+        commands:
+          ls: {reads: true, flags: [--human-readable, --summarize, --page-size value]}
+          cp: &transfer {flags: [--include value, --exclude value, --acl value]}
+          mv: *transfer
+          rm: *transfer
+          sync: *transfer
+          mb: {}
+          rb: {}
+      ec2:
+        commands:
+          describe-instances: {reads: true, flags: [--instance-ids values, --filters values]}
+          describe-instance-status: {reads: true, flags: [--instance-ids values, --filters values]}
+          describe-volumes: {reads: true, flags: [--volume-ids values, --filters values]}
+          describe-snapshots: {reads: true, flags: [--owner-ids values, --restorable-by-user-ids values,
+            --snapshot-ids values, --filters values]}
+          describe-images: {reads: true, flags: [--executable-users values, --image-ids values, --owners values,
+            --filters values]}
+          describe-security-groups: {reads: true, flags: [--group-ids values, --group-names values, --filters values]}
+          describe-subnets: {reads: true, flags: [--filters values, --subnet-ids values]}
+          describe-vpcs: {reads: true, flags: [--filters values, --vpc-ids values]}
+      s3api:
+        commands:
+          list-objects-v2: {reads: true, flags: [--bucket value, --delimiter value, --prefix value,
+            --start-after value]}
+          head-object: {reads: true, flags: [--bucket value, --key value, --version-id value]}
+          head-bucket: {reads: true, flags: [--bucket value]}
+          get-bucket-policy: {reads: true, flags: [--bucket value]}
+          get-bucket-location: {reads: true, flags: [--bucket value]}
       logs:
-        commands: {tail: {reads: true, flags: [--follow, --since value, --format value, --filter-pattern value]}}
-      lambda: {commands: {get-function: {reads: true}}}
+        commands:
+          describe-log-groups: {reads: true, flags: [--account-identifiers values, --log-group-name-prefix value,
+            --log-group-name-pattern value, --limit value, --log-group-class value, --log-group-identifiers values]}
+          describe-log-streams: {reads: true, flags: [--log-group-name value, --log-group-identifier value,
+            --log-stream-name-prefix value, --order-by value, --limit value]}
+          filter-log-events: {reads: true, flags: [--log-group-name value, --log-group-identifier value,
+            --log-stream-names values, --log-stream-name-prefix value, --start-time value, --end-time value,
+            --filter-pattern value, --limit value]}
+          get-log-events: {reads: true, flags: [--log-group-name value, --log-group-identifier value,
+            --log-stream-name value, --start-time value, --end-time value, --limit value]}
+          get-query-results: {reads: true, flags: [--query-id value]}
+          tail: {reads: true, flags: [--follow, --since value, --format value, --filter-pattern value]}
+      cloudwatch:
+        commands:
+          describe-alarms: {reads: true, flags: [--alarm-names values, --alarm-name-prefix value, --alarm-types values,
+            --children-of-alarm-name value, --parents-of-alarm-name value, --state-value value, --action-prefix value]}
+          get-metric-statistics: {reads: true, flags: [--namespace value, --metric-name value, --dimensions values,
+            --start-time value, --end-time value, --period value, --statistics values, --extended-statistics values,
+            --unit value]}
+          get-metric-data: {reads: true, flags: [--metric-data-queries values, --start-time value, --end-time value,
+            --scan-by value, --label-options value]}
+          list-metrics: {reads: true, flags: [--namespace value, --metric-name value, --dimensions values,
+            --recently-active value, --owning-account value]}
+      cloudtrail:
+        commands:
+          lookup-events: {reads: true, flags: [--lookup-attributes values, --start-time value, --end-time value,
+            --event-category value]}
+      cloudformation:
+        commands:
+          describe-stacks: {reads: true, flags: [--stack-name value]}
+          describe-stack-events: {reads: true, flags: [--stack-name value]}
+          describe-stack-resources: {reads: true, flags: [--stack-name value, --logical-resource-id value,
+            --physical-resource-id value]}
+      eks:
+        commands:
+          describe-cluster: {reads: true, flags: [--name value]}
+          describe-nodegroup: {reads: true, flags: [--cluster-name value, --nodegroup-name value]}
+          list-nodegroups: {reads: true, flags: [--cluster-name value]}
+      ecr:
+        commands:
+          describe-images: {reads: true, flags: [--registry-id value, --repository-name value, --image-ids values]}
+          list-images: {reads: true, flags: [--registry-id value, --repository-name value]}
+      lambda:
+        commands:
+          get-function: {reads: true, flags: [--function-name value, --qualifier value]}
+          get-function-configuration: {reads: true, flags: [--function-name value, --qualifier value]}
+      iam:
+        commands:
+          get-role: {reads: true, flags: [--role-name value]}
+          get-user: {reads: true, flags: [--user-name value]}
+          get-policy: {reads: true, flags: [--policy-arn value]}
+          get-policy-version: {reads: true, flags: [--policy-arn value, --version-id value]}
+          list-attached-role-policies: {reads: true, flags: [--role-name value, --path-prefix value]}
+      rds:
+        commands:
+          describe-db-instances: {reads: true, flags: [--db-instance-identifier value, --filters values]}
+          describe-db-clusters: {reads: true, flags: [--db-cluster-identifier value, --filters values]}
+      ssm:
+        commands:
+          get-parameter: {reads: true, flags: [--name value]}
+          get-parameters: {reads: true, flags: [--names values]}
+      sqs:
+        commands:
+          get-queue-attributes: {reads: true, flags: [--queue-url value, --attribute-names values]}
+      dynamodb:
+        commands:
+          describe-table: {reads: true, flags: [--table-name value]}
+      elbv2:
+        commands:
+          describe-target-health: {reads: true, flags: [--target-group-arn value, --targets values, --include values]}
+          describe-target-groups: {reads: true, flags: [--load-balancer-arn value, --target-group-arns values,
+            --names values, --page-size value]}
+      autoscaling:
+        commands:
+          describe-auto-scaling-groups: {reads: true, flags: [--auto-scaling-group-names values, --filters values]}
+      route53:
+        commands:
+          list-resource-record-sets: {reads: true, flags: [--hosted-zone-id value]}
       medialive: {commands: {describe-input-device-thumbnail: {reads: false}}}
       configure:
         commands: {list: {reads: true}, get: {reads: true}}
       ecs:
-        commands: {execute-command: {flags: [--command value script, --cluster value, --container value, --task value,
-          --interactive], runs: *remote}}
+        commands:
+          describe-services: {reads: true, flags: [--cluster value, --services values, --include values]}
+          describe-tasks: {reads: true, flags: [--cluster value, --tasks values, --include values]}
+          describe-task-definition: {reads: true, flags: [--task-definition value, --include values]}
+          list-services: {reads: true, flags: [--cluster value, --launch-type value, --scheduling-strategy value,
+            --resource-management-type value]}
+          list-tasks: {reads: true, flags: [--cluster value, --container-instance value, --family value,
+            --started-by value, --service-name value, --desired-status value, --launch-type value, --daemon-name value]}
+          execute-command: {flags: [--command value script, --cluster value, --container value, --task value,
+            --interactive], runs: *remote}
 
   gcloud:
     cli: true
@@ -108,12 +219,41 @@ programs:
             --ssh-key-expiration value, --ssh-key-expire-after value, --strict-host-key-checking value, --network value,
             --dest-group value, --tunnel-through-iap, --internal-ip, --dry-run, --plain],
             runs: {role: elsewhere, as: joined, skip: 1, interactive: true}}
+          instances:
+            commands:
+              list: {reads: true, flags: [--zones value]}
+              get-serial-port-output: {reads: true, flags: [--port value, --start value]}
       beta: &track {commands: {compute: {commands: {ssh: *ssh}}}}
       alpha: *track
       config: {commands: {get: {reads: true}}}
+      logging:
+        commands:
+          read: {reads: true, flags: [--freshness value, --order value, --bucket value, --view value,
+            --organization value, --folder value]}
+      container:
+        commands:
+          node-pools:
+            commands:
+              list: {reads: true, flags: [--cluster value]}
+              describe: {reads: true, flags: [--cluster value]}
+      sql:
+        commands:
+          backups:
+            commands:
+              list: {reads: true, flags: [--instance value]}
+          databases:
+            commands:
+              list: {reads: true, flags: [--instance value]}
+          operations:
+            commands:
+              list: {reads: true, flags: [--instance value]}
       # deploy is also a group, so it cannot be among the verbs.
       run:
-        commands: {deploy: {reads: false}}
+        commands:
+          deploy: {reads: false}
+          revisions:
+            commands:
+              list: {reads: true, flags: [--service value]}
       functions:
         commands: {deploy: {reads: false}}
       app:

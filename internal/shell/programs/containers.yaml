@@ -62,9 +62,9 @@ programs:
       top: &reads {reads: true}
       port: *reads
       diff: *reads
-      history: *reads
-      search: *reads
-      events: *reads
+      history: &history {reads: true, flags: [--format value, --platform value]}
+      search: {reads: true, flags: [-f --filter value, --format value, --limit value]}
+      events: &events {reads: true, flags: [-f --filter value, --format value, --since value, --until value]}
       info: &format {reads: true, flags: [-f --format value]}
       version: *format
       rm: {flags: [-f --force, -l --link, -v --volumes]}
@@ -102,7 +102,7 @@ programs:
           ls: &ls {also: [list], reads: true, flags: [-a --all, -f --filter value, --format value, -q --quiet],
             prints: *ids}
           inspect: *inspect
-          history: *reads
+          history: *history
           build: *build
           pull: *transfer
           push: *transfer
@@ -111,7 +111,7 @@ programs:
       volume: &objects {commands: {ls: *ls, inspect: *inspect, rm: *remove, prune: *prune}}
       network: *objects
       context: {commands: {ls: *ls, inspect: *inspect, show: *reads, rm: *remove}}
-      system: {commands: {df: *reads, info: *format, events: *reads, prune: *prune}}
+      system: {commands: {df: *reads, info: *format, events: *events, prune: *prune}}
       buildx: &builder {commands: {build: *build, prune: *prune}}
       builder: *builder
       compose:

@@ -28,7 +28,8 @@ programs:
       -N --no-line-number, -0 --null, -o --only-matching, -P --pcre2, --pre value risky, -p --pretty, -q --quiet,
       -e --regexp value code, -r --replace value, -z --search-zip, -S --smart-case, -a --text, -j --threads value,
       -t --type value, -T --type-not value, -u --unrestricted, -V --version, -H --with-filename, -w --word-regexp,
-      --hostname-bin value risky, --hidden, --no-ignore, --no-heading, --files]
+      --hostname-bin value risky, --hidden, --no-ignore, --no-heading, --files, --iglob value, --ignore-file value,
+      -d --max-depth value, --max-filesize value, --type-add value, --sort value, --sortr value, --engine value]
     prints: [{is: operands, with: [-l], unless: [-V, -p], minOperands: 2}]
   diff: {reads: true, data: true, flags: [-r --recursive, -q --brief, -N --new-file, -u, -U value, -C value,
     -x --exclude value, -I --ignore-matching-lines value]}

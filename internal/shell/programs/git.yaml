@@ -24,14 +24,16 @@ programs:
           --date value, --diff-filter value, --pretty optional, --format optional, --decorate optional, --stat optional,
           --color optional, -U --unified optional, -p -u --patch, -s --no-patch, -w --ignore-all-space, --oneline,
           --graph, --all, --follow, --reverse, --no-merges, --name-only, --name-status, --numstat, --shortstat,
-          --cached --staged, --no-index, --quiet, --first-parent, --merges, --count, --max-parents optional]
+          --cached --staged, --no-index, --quiet, --first-parent, --merges, --count, --max-parents optional,
+          --since-as-filter value, --exclude value, --glob value, --grep-reflog value, --decorate-refs value,
+          --decorate-refs-exclude value, --find-object value]
       show: &log {reads: true, flags: *logFlags}
       diff: *log
       diff-tree: *log
       whatchanged: *log
       rev-list: {reads: true, flags: *logFlags, prints: [{is: names, unless: [--format, --pretty, --oneline, --graph]}]}
-      shortlog: &report {reads: true, flags: [--output value risky]}
-      blame: *report
+      shortlog: {reads: true, flags: [--output value risky]}
+      blame: {reads: true, flags: [--output value risky, -L value, --ignore-rev value, --ignore-revs-file value]}
       describe: {reads: true, flags: [--tags, --always, --long, --abbrev optional, --exact-match, --match value],
         prints: [{is: names}]}
       # It repeats any argument that it does not understand.
@@ -45,7 +47,7 @@ programs:
       ls-files: *reads
       ls-tree: *reads
       cat-file: *reads
-      for-each-ref: *reads
+      for-each-ref: {reads: true, flags: [--count value, --format value, --sort value, --points-at value]}
       show-ref: *reads
       check-ignore: *reads
       count-objects: *reads
@@ -168,14 +170,22 @@ programs:
           -p --preview value, -f --raw-field value content writes, --silent, --slurp, -t --template value, --verbose]
       status: {reads: true}
       search: {reads: true,
-        flags: [-L --limit value, --json value, -q --jq value, -t --template value, -w --web writes]}
+        flags: [-L --limit value, --json value, -q --jq value, -t --template value, -w --web writes, --assignee value,
+          --author value, --created value, --updated value, --label value, --language value, --owner value,
+          --sort value, --state value]}
       pr:
         commands:
           list: {also: [ls], reads: true, flags: [--app value, -a --assignee value, -A --author value, -B --base value,
             -d --draft, -H --head value, -q --jq value, --json value, -l --label value, -L --limit value,
-            -S --search value, -s --state value, -t --template value, -w --web writes]}
+            -S --search value, -s --state value, -t --template value, -w --web writes],
+            prints: &numbers [{is: names, with: [-q], unless: [-t, --help],
+              values: {-q: '^\.(?:\[\d*\]\.)?(?:number|databaseId|headRefOid|headSha)$'}}]}
           view: &view {reads: true,
-            flags: [--json value, -q --jq value, -t --template value, -c --comments, -w --web writes]}
+            flags: [--json value, -q --jq value, -t --template value, -c --comments, -w --web writes],
+            prints: *numbers}
+          checks: {reads: true, flags: [--json value, -q --jq value, -t --template value, -i --interval value,
+            -w --web writes]}
+          diff: {reads: true, flags: [--color value, -e --exclude value, -w --web writes]}
           create: {also: [new], flags: [-a --assignee value, -B --base value, -b --body value, -F --body-file value,
             -d --draft, -e --editor, -f --fill, -H --head value, -l --label value, -m --milestone value,
             -p --project value, -r --reviewer value, -T --template value, -t --title value, -w --web]}
@@ -192,7 +202,7 @@ programs:
         commands:
           list: {also: [ls], reads: true, flags: [--app value, -a --assignee value, -A --author value, -q --jq value,
             --json value, -l --label value, -L --limit value, --mention value, -m --milestone value, -S --search value,
-            -s --state value, -t --template value, --type value, -w --web writes]}
+            -s --state value, -t --template value, --type value, -w --web writes], prints: *numbers}
           view: *view
           create: {also: [new], flags: [-a --assignee value, -b --body value, -F --body-file value, -e --editor,
             -l --label value, -m --milestone value, -p --project value, -T --template value, -t --title value,
@@ -204,7 +214,8 @@ programs:
         commands:
           list: {also: [ls], reads: true, flags: [-a --all, -b --branch value, -c --commit value, --created value,
             -e --event value, -q --jq value, --json value, -L --limit value, -s --status value, -t --template value,
-            -u --user value, -w --workflow value]}
+            -u --user value, -w --workflow value], prints: *numbers}
+          watch: {reads: true, flags: [-i --interval value]}
           view: {reads: true, flags: [-a --attempt value, --exit-status, -j --job value, -q --jq value, --json value,
             --log, --log-failed, -t --template value, -v --verbose, -w --web writes]}
       workflow:
@@ -214,8 +225,11 @@ programs:
           flags: [-d --draft, -n --notes value, -F --notes-file value, -p --prerelease, -t --title value]},
           delete: {flags: [-y --yes]}}
       repo:
-        commands: {create: {also: [new], flags: [-d --description value, --public, --private]},
-          delete: {flags: [--yes]}}
+        commands:
+          create: {also: [new], flags: [-d --description value, --public, --private]}
+          delete: {flags: [--yes]}
+          view: {reads: true, flags: [--json value, -q --jq value, -t --template value, -b --branch value,
+            -w --web writes]}
       secret: &secret
         commands: {set: {flags: [-b --body value, -e --env value, -o --org value]}, delete: {also: [remove]}}
       variable: *secret

@@ -191,10 +191,12 @@ programs:
       search: {reads: true, flags: [-o --output value, --version value, -l --versions, -r --regexp]}
       version: *reads
       env: *reads
-      lint: {reads: true, flags: [-f --values value, --set value, --strict]}
+      lint: {reads: true, flags: [-f --values value, --set value, --set-string value, --set-json value,
+        --kube-version value, --strict]}
       template:
         reads: true
         flags: [-f --values value, --set value, --set-string value, --version value, -s --show-only value,
+          --set-json value, --set-literal value, --kube-version value, -a --api-versions value, --repo value,
           --output-dir value risky, --post-renderer value risky, --dependency-update writes]
       install:
         flags: &install [-f --values value, --set value, --set-string value, --set-file value, --set-json value,

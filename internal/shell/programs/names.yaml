@@ -33,6 +33,8 @@ otherNames:
     docker secret remove: docker secret rm
     docker config remove: docker config rm
     docker node remove: docker node rm
+    docker plugin remove: docker plugin rm
+    docker checkpoint remove: docker checkpoint rm
 
     git branch -D: git branch --delete --force
     git branch -M: git branch --move --force
@@ -41,6 +43,12 @@ otherNames:
     git push :*: git push --delete
     git switch --discard-changes: git switch --force
     git config unset: git config --unset
+
+    gh cs: gh codespace
+    gh ext: gh extension
+    gh extensions: gh extension
+    gh extension uninstall: gh extension remove
+    gh gist new: gh gist create
 
     gsutil rm: gcloud storage rm
     gsutil rb: gcloud storage buckets delete
@@ -51,6 +59,11 @@ otherNames:
     systemctl reboot: reboot
     systemctl poweroff: poweroff
     systemctl halt: halt
+    systemctl condstop: systemctl stop
+    systemctl condrestart: systemctl try-restart
+    systemctl condreload: systemctl try-reload-or-restart
+    systemctl force-reload: systemctl try-reload-or-restart
+    systemctl reload-or-try-restart: systemctl try-reload-or-restart
     apt-get: apt
     yum: dnf
     gawk: awk
@@ -71,6 +84,15 @@ otherNames:
     rd: rmdir
     rmdir -s: Remove-Item -Recurse
     erase: del
+
+    pnpm i: pnpm install
+    pnpm rm: pnpm remove
+    pnpm un: pnpm remove
+    pnpm uninstall: pnpm remove
+    pnpm up: pnpm update
+    pnpm upgrade: pnpm update
+    pnpm ln: pnpm link
+    pnpm c: pnpm config
 
     npm exec: npx
     pnpx: pnpm dlx
@@ -107,6 +129,15 @@ otherNames:
     git-branch: git branch
     git-reset: git reset
     git-clean: git clean
+    git-checkout: git checkout
+    git-restore: git restore
+    git-rebase: git rebase
+    git-commit: git commit
+    git-stash: git stash
+    git-rm: git rm
+    git-filter-branch: git filter-branch
+    git-send-pack: git send-pack
+    git send-pack: git push
     git push --mirror: git push --force --delete
     git push --prune: git push --delete
     git push *:*: git push
@@ -125,6 +156,17 @@ otherNames:
     systemctl disable --now: systemctl stop
     systemctl mask --now: systemctl stop
     systemctl enable --now: systemctl start
+    systemctl try-restart: systemctl restart
+    systemctl reload-or-restart: systemctl restart
+    systemctl try-reload-or-restart: systemctl restart
+    systemctl kexec: reboot
+    # Only service has these two.
+    systemctl force-stop: systemctl kill
+    systemctl --full-restart: systemctl restart
+    uv pip: pip
+    uv pip sync: pip install
+    npm install-test: npm install
+    npm install-ci-test: npm ci
     apt purge: apt remove
     dnf erase: dnf remove
     sudoedit: sudo -e
@@ -147,9 +189,9 @@ otherNames:
     gcloud beta compute ssh --: ssh host *
     gcloud alpha compute ssh --: ssh host *
     gcloud compute tpus tpu-vm ssh --: ssh host *
+    gcloud compute tpus queued-resources ssh --: ssh host *
     gcloud app instances ssh --: ssh host *
     gh codespace ssh --: ssh host *
-    gh cs ssh --: ssh host *
     vagrant ssh --: ssh host *
     minikube ssh: ssh host *
     kubectl create job --: "*"
@@ -190,12 +232,17 @@ otherNames:
     install --strip-program: "*"
     scp -S: "*"
 
+  verbLast: {service: systemctl}
+
+  optionalSuffix: {systemctl: .service}
+
   mayLaunch: [yarn, pnpm, bun]
 
   scripts: [rsync -e, git fetch --upload-pack, git pull --upload-pack, git clone --upload-pack,
     git ls-remote --upload-pack, git push --receive-pack, git grep --open-files-in-pager, vagrant ssh -c,
     vagrant ssh --command, fly ssh console -C, fly ssh console --command, nix-shell --run, nix-shell --command,
     gcloud cloud-shell ssh --command, gcloud workstations ssh --command, gcloud compute tpus tpu-vm ssh --command,
+    gcloud compute tpus queued-resources ssh --command, git archive --exec,
     fish -c, csh -c, tcsh -c, mksh -c]
 
   # Homebrew and the BSDs install GNU's programs with a g in front.

@@ -18,6 +18,13 @@ programs:
       run: {also: [run-script, rum, urn]}
       test: {also: [tst, t]}
       start: {}
+      install-test: {also: [it]}
+      install-ci-test: {also: [cit, sit, clean-install-test]}
+      rebuild: {also: [rb]}
+      owner: {also: [author]}
+      dist-tag: {also: [dist-tags]}
+      adduser: {also: [add-user]}
+      org: {also: [ogr]}
       init: {also: [create, innit]}
       link: {also: [ln]}
       publish: {also: [pu, pub, publ, publi, publis]}

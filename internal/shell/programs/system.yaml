@@ -28,7 +28,8 @@ programs:
       -f --follow, -q --quiet, --no-pager, -e --pager-end, -h --help, -N --fields, -F --field value,
       --vacuum-size value risky, --vacuum-files value risky, --vacuum-time value risky, --sync risky,
       --relinquish-var risky, --smart-relinquish-var risky, --flush risky, --rotate risky, --update-catalog risky,
-      --setup-keys risky]
+      --setup-keys risky, --system, --user, --user-unit value, --after-cursor value, --facility value, --file value,
+      --namespace value, --output-fields value]
   dmesg: {reads: true, data: true, abbreviates: true, flags: [-C --clear risky, -c --read-clear risky,
     -D --console-off risky, -E --console-on risky, -F --file value, -f --facility value, -H --human, -J --json,
     -k --kernel, -L --color optional, -l --level value, -n --console-level value risky, -P --nopager, -p --force-prefix,
@@ -61,8 +62,8 @@ programs:
   who: *reader
   w: *reader
   last: *reader
-  uname: *reader
-  arch: *reader
+  uname: {reads: true, data: true, flags: [-s --kernel-name, -r --kernel-release, -m --machine], prints: [{is: names}]}
+  arch: {reads: true, data: true, prints: [{is: names, operands: '^$'}]}
   tty: *reader
   locale: *reader
   getconf: *reader

@@ -313,3 +313,86 @@
   want:
     deny: [podman ps, sed e other.txt]
     allow: [docker ps, sed e steps.txt]
+
+- name: an unknown word may be the flag that makes another action
+  policy:
+    allow: [bash]
+    deny: ["bash(terraform destroy *)", "bash(kubectl delete *)", "bash(docker volume prune *)", "bash(docker push *)"]
+  want:
+    deny/unresolved:
+      - terraform apply $FLAGS
+      - tofu apply -auto-approve "$(cat flags)"
+      - terraform apply "$PLAN"
+      - kubectl apply -f a.yaml $FLAGS
+      - docker system prune $(cat flags)
+      - docker build $FLAGS .
+    allow:
+      - terraform apply "./$PLAN"
+      - terraform apply "$DIR/a.tfplan"
+      - PLAN=a.tfplan; terraform apply "$PLAN"
+      - terraform apply -var "a=$(cat a)"
+      - terraform plan $FLAGS
+      - kubectl apply -f $FILE -n "$NS"
+      - docker build -t app:$TAG .
+      - docker build -t "app:$(git rev-parse HEAD)" .
+
+- name: a service goes by several names
+  policy:
+    allow: [bash]
+    deny: ["bash(systemctl stop nginx *)", "bash(service db restart)", "bash(systemctl mask web.service)",
+      "bash(systemctl disable *.service)"]
+  want:
+    deny/policy:
+      - service nginx stop
+      - sudo /usr/sbin/service nginx stop
+      - systemctl stop nginx.service
+      - systemctl condstop nginx
+      - systemctl restart db
+      - systemctl try-restart db.service
+      - service db --full-restart
+      - systemctl mask web
+    deny/unresolved: [service nginx $ACTION, service "$NAME" stop, service $WORDS]
+    allow: [service nginx status, service web stop, service --status-all, systemctl stop nginx.socket,
+      systemctl disable a.timer]
+
+- name: aliases from the programs' own help
+  policy:
+    allow: [bash]
+    deny: ["bash(pip install *)", "bash(pnpm remove *)", "bash(git push --force *)", "bash(gh codespace delete *)",
+      "bash(npm install *)", "bash(aws s3 rm *)", "bash(aws ec2 terminate-instances *)", "bash(reboot *)"]
+  want:
+    deny/policy:
+      - uv pip install a
+      - pnpm un a
+      - git send-pack --force host:a main
+      - gh cs delete --all
+      - gh cs ssh -- reboot
+      - npm it
+      - aws s3 --exclude rm a s3://b --recursive
+      - aws ec2 --instance-ids terminate-instances i-1
+      - git archive --remote . --exec reboot HEAD
+    allow: [uv pip list, pnpm up, gh cs list, npm test, aws s3 cp a s3://b --exclude rm]
+
+- name: a read may take a computed value for an everyday flag
+  mode: ReadOnly
+  policy: {allow: [bash]}
+  want:
+    allow:
+      - aws ec2 describe-instances --instance-ids "$(cat id)"
+      - aws logs filter-log-events --log-group-name "$(cat a)" --start-time "$(cat b)"
+      - aws eks describe-cluster --name "$(cat a)"
+      - aws s3api head-object --bucket "$(cat a)" --key "$(cat b)"
+      - gcloud logging read a --freshness "$(cat a)"
+      - gcloud compute instances list --zones "$(cat a)"
+      - git blame -L "$(cat a)" b
+      - rg --iglob "$(cat a)" b
+      - journalctl --user-unit "$(cat a)"
+      - docker events --since "$(cat a)"
+      - helm template a --kube-version "$(cat a)"
+      - gh run view $(gh run list --json databaseId -q '.[0].databaseId')
+      - find /lib/modules $(uname -r)
+    deny:
+      - aws ec2 describe-instances --instance-ids $(cat id)
+      - journalctl --user "$(cat a)"
+      - gh run view $(gh run list --json name -q '.[0].name')
+      - find . $(uname -a)
