@@ -12,10 +12,12 @@ import (
 // usualHome finds the home folder at the start of a path, for a call that does not say which it is.
 var usualHome = lazy.Regexp(`^(?i:/home/[^/]+|/users/[^/]+|/root)(?:/|$)`)
 
-// A rootedPaths describes the words of a pattern that start at the root or at the home folder.
+// A rootedPaths describes the words of a pattern that start at the root, the home folder or the call's folder.
 // A command may spell such a path in other ways: ~, $HOME, or relative to its working folder.
 type rootedPaths struct {
 	any bool
+	// absolute is set by a word such as /etc/* or ~/.ssh, and relative by one such as ./secrets/*.
+	absolute, relative bool
 	// home is the home folder that the pattern names, if it does.
 	home string
 	// wholeRoot and wholeHome are set by /* and ~/*, which are written with the shell's glob in mind.
@@ -33,12 +35,32 @@ func (r *rootedPaths) add(word string) string {
 	if !strings.HasPrefix(word, "/") && !strings.HasPrefix(word, "~") {
 		return word
 	}
-	r.any = true
+	r.any, r.absolute = true, true
 	r.wholeRoot, r.wholeHome = r.wholeRoot || word == "/"+star, r.wholeHome || word == "~/"+star
 	if home := usualHome().FindString(word); home != "" {
 		r.home = strings.ReplaceAll(strings.TrimSuffix(home, "/"), star, "user")
 	}
 	return word
+}
+
+// addRelative takes in a word that starts at the call's folder: one with "./", or any that is sure to be a file.
+// The word ./* is left out, as /* is.
+func (r *rootedPaths) addRelative(word string, isFile bool) {
+	name, dotted := strings.CutPrefix(word, "./")
+	if (dotted || isFile) && strings.IndexAny(name, "/~"+star) != 0 {
+		r.any, r.relative = true, true
+	}
+}
+
+// fromCwd spells a path from the call's folder, with and without "./", if it lies there.
+func fromCwd(name, cwd string) []string {
+	if cwd != "" {
+		if cwd = path.Clean(cwd); !isUnder(name, cwd) {
+			return nil
+		}
+		name = path.Join(".", name[len(cwd):])
+	}
+	return []string{name, "./" + name}
 }
 
 // spellings returns each path that a word may name, once from the root and once from "~" if it lies there.
@@ -48,7 +70,10 @@ func (r *rootedPaths) spellings(c *shell.Command, word shell.Word) (all []string
 	}
 	home := strings.TrimSuffix(c.Place.Home, "/")
 	for _, name := range c.Paths(word) {
-		if name = r.expandHome(name, home); !strings.HasPrefix(name, "/") || r.wholeRoot && name != "/*" {
+		if name = r.expandHome(name, home); r.relative {
+			all = append(all, fromCwd(name, c.Place.Cwd)...)
+		}
+		if !r.absolute || !strings.HasPrefix(name, "/") || r.wholeRoot && name != "/*" {
 			continue
 		}
 		all = append(all, name)

@@ -153,6 +153,7 @@ func (s *shape) setWords(words []string, inv *shell.Invocation, inWords, floats 
 			word := cmp.Or(inv.Args[i-1].AliasOf, words[i])
 			if !inv.IsCLI() {
 				word = s.paths.add(fold(word))
+				s.paths.addRelative(word, inv.ActsOnEachOperand())
 			}
 			operands = append(operands, operandPieces(inv, word, loose[i])...)
 		}

@@ -176,7 +176,9 @@ func (b *sqlBound) fits(word shell.Word) bool {
 	if !word.Source().Only(shell.Digits | shell.Arithmetic) {
 		return false
 	}
-	statements, ok := b.split(strings.ReplaceAll(word.Text, star, "0"))
+	// To MySQL's client, \G ends a statement as a semicolon does.
+	text := strings.TrimSuffix(strings.TrimRight(word.Text, "; \n"), `\G`)
+	statements, ok := b.split(strings.ReplaceAll(text, star, "0"))
 	return ok && !slices.ContainsFunc(statements, func(s sqltext.Statement) bool { return !b.statements.match(s.Text) })
 }
 

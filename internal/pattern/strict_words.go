@@ -84,6 +84,11 @@ func (r *strictRun) argument(i int) {
 		r.flag(arg.Word, flagAt(&c.Invocation, i))
 	case arg.Part == shell.Value:
 		r.read(r.state, arg.Word, r.loose, r.roleOfValue(arg.Word, flagAt(&c.Invocation, i)))
+	case i > 0 && len(r.form.pattern.Args) == 1 && c.RunsScriptFile() && isPlainName(arg.Word):
+		// In python scripts/a.py prod, the last word is the script's to read.
+		r.read(r.state, arg.Word, r.all, mayPass)
+	case r.bounds != nil && c.IsOperator(arg.Word):
+		r.read(r.state, arg.Word, r.all, mayPass)
 	case arg.Part == shell.ValueOrOperand || i >= c.InnerAt && c.InnerIsCommand():
 		r.read(r.state, arg.Word, r.loose, mustFit)
 	default:
@@ -93,6 +98,11 @@ func (r *strictRun) argument(i int) {
 		// What is split from it needs a star that takes further words.
 		r.read(r.state, shell.Word{Text: star}, r.loose, mustFit)
 	}
+}
+
+// isPlainName reports whether a word names nothing outside the working folder.
+func isPlainName(word shell.Word) bool {
+	return word.Known() && word.Text != ".." && !strings.ContainsAny(word.Text, `/\~`)
 }
 
 // flag reads --context=staging both as it stands and as two words.

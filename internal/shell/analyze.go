@@ -178,13 +178,15 @@ func (w *walker) emit(c *Command) bool {
 	for i := 0; i < len(w.redirections) && !w.stopped; i++ {
 		w.spend(wordCost + len(w.redirections[i].Target.Shown()))
 	}
+	c.folders = w.folders()
+	w.spendOnPaths(c)
 	if w.stopped {
 		return false
 	}
 	c.Wrapper, c.Stage, c.Certainty = w.wrapper, w.stage, w.certainty
 	c.origin, w.renames = w.renames, nil
 	c.Assignments = append(slices.Clip(w.assignments), c.Assignments...)
-	c.Redirections, c.folders = w.redirections, w.folders()
+	c.Redirections = w.redirections
 	w.add(c)
 	return true
 }

@@ -218,6 +218,11 @@ func (e *expander) parts(parts []syntax.WordPart, q quoting) {
 func (e *expander) substitution(subst *syntax.CmdSubst, q quoting) {
 	out := e.w.outputs[subst]
 	word := Word{Text: hole, shown: "$(…)", computed: !out.numeric, source: out.source}
+	if len(subst.Stmts) == 1 {
+		if call, ok := subst.Stmts[0].Cmd.(*syntax.CallExpr); ok && len(call.Args) == 1 && call.Args[0].Lit() == "pwd" {
+			word.shown = "$(pwd)"
+		}
+	}
 	for _, text := range out.texts {
 		spelled := strings.TrimRight(text.Text, "\n")
 		matters := strings.HasPrefix(spelled, "-") || q == unquoted && strings.ContainsAny(spelled, " \t\n")

@@ -31,22 +31,56 @@ func (w *walker) folders() (folders []string) {
 	return folders
 }
 
+// spendOnPaths charges for the paths that rules will build from each word and each working folder.
+// A few words in a folder of ordinary length are free.
+func (w *walker) spendOnPaths(c *Command) {
+	const freeWords, freeLength = 16, 256
+	length := 0
+	for _, folder := range c.workingFolders() {
+		length += wordCost + len(w.place.Cwd) + len(w.place.Start) + len(folder)
+	}
+	w.spend(max(0, len(c.Args)+len(w.redirections)-freeWords) * max(0, length-freeLength))
+}
+
 // changeFolder follows cd and pushd. The old folders stay possible, since the command may fail.
 func (w *walker) changeFolder(c *Command) {
 	target := Literal("~")
 	if operands := c.Operands(); len(operands) > 0 {
 		target = operands[0]
 	}
-	spelled, known := target.asPath()
-	c.movesTo = []value{scalar(unknownWord("$PWD", One))}
-	if known && spelled != "-" && (c.Name == "cd" || c.Name == "pushd" && len(c.Args) == 1) {
-		c.movesTo = c.movesTo[:0]
-		for _, folder := range c.workingFolders() {
-			c.movesTo = append(c.movesTo, scalar(Literal(joinPath(folder, spelled))))
-		}
+	if target.Text == "-" || c.Name != "cd" && (c.Name != "pushd" || len(c.Args) != 1) {
+		target = unknownWord("$OLDPWD", One)
 	}
+	c.movesTo = c.foldersAt(target)
 	w.vars.add(workingFolder, c.movesTo...)
 }
+
+// startInFolder follows a wrapper's --chdir, as in env -C .. ls.
+func (w *walker) startInFolder(wrapper *Command) {
+	for target := range wrapper.Values("--chdir") {
+		if w.spend(len(target.Text)) {
+			w.vars.set(workingFolder, wrapper.foldersAt(target)...)
+		}
+	}
+}
+
+// foldersAt returns the folders that a path may lead to from those that the command may run in.
+func (c *Command) foldersAt(target Word) (folders []value) {
+	spelled, known := target.asPath()
+	if !known {
+		return []value{scalar(unknownWord("$PWD", One))}
+	}
+	from := c.workingFolders()
+	if len(from) == 0 && isRooted(spelled) {
+		from = []string{"."}
+	}
+	for _, folder := range from {
+		folders = append(folders, scalar(Literal(joinPath(folder, spelled))))
+	}
+	return folders
+}
+
+func isRooted(name string) bool { return strings.HasPrefix(name, "/") || strings.HasPrefix(name, "~") }
 
 // succeeded narrows the state to that in which the command just walked has succeeded.
 func (w *walker) succeeded() {
@@ -69,7 +103,7 @@ func (w Word) asPath() (string, bool) {
 		switch variable, _, _ := strings.Cut(w.Shown(), "/"); variable {
 		case "$HOME":
 			text = "~" + rest
-		case "$PWD":
+		case "$PWD", "$(pwd)", "~+":
 			text = "." + rest
 		}
 	}
@@ -79,7 +113,7 @@ func (w Word) asPath() (string, bool) {
 // joinPath leaves a path under "~" as it is, since where its ".." lead depends on the home folder.
 func joinPath(folder, name string) string {
 	switch {
-	case strings.HasPrefix(name, "/") || strings.HasPrefix(name, "~"):
+	case isRooted(name):
 		return name
 	case strings.HasPrefix(folder, "~"):
 		return folder + "/" + name
@@ -103,7 +137,7 @@ func (c *Command) Paths(word Word) (paths []string) {
 		name = word.Shown()
 	}
 	folders := c.workingFolders()
-	if len(folders) == 0 && (strings.HasPrefix(name, "/") || strings.HasPrefix(name, "~")) {
+	if len(folders) == 0 && isRooted(name) {
 		return []string{name}
 	}
 	for _, folder := range folders {

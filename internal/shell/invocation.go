@@ -133,6 +133,22 @@ func (inv *Invocation) TalksToPostgres() bool {
 // ActsOnEachOperand reports whether each operand is a job of its own, as for rm.
 func (inv *Invocation) ActsOnEachOperand() bool { return inv.entry != nil && inv.entry.EachOperand }
 
+// RunsScriptFile reports whether an interpreter's first argument names a script, which gets the other arguments.
+func (inv *Invocation) RunsScriptFile() bool {
+	if inv.entry == nil || len(inv.Args) == 0 || inv.Args[0].Part != Operand {
+		return false
+	}
+	if runs := inv.runs(); runs != nil {
+		return runs.As == asShell
+	}
+	return inv.entry.FlagsFirst && !inv.TakesData() && !inv.IsCLI()
+}
+
+// IsOperator reports whether a word joins the tests of a program such as find, and so names no file.
+func (inv *Invocation) IsOperator(word Word) bool {
+	return slices.Contains([]string{"(", ")", "!", ","}, word.Text) && inv.entry.reachableTraits()&execs != 0
+}
+
 // Role returns the wrapper's role, or "" for any other command.
 func (inv *Invocation) Role() Role {
 	if runs := inv.runs(); runs != nil {

@@ -77,6 +77,11 @@ func (e *expander) selection(param *syntax.ParamExp) (words []Word, separate boo
 	words = e.variable(variableFor(name)).words
 	index := indexText(param.Index)
 	if name == "@" || name == "*" || isWholeArray(param.Index) {
+		if index == "@" && !e.w.vars.isSet(name) && len(words) == 1 && !words[0].Known() {
+			// An array from an earlier call may have any number of items.
+			words = slices.Clone(words)
+			words[0].Spread = Any
+		}
 		return words, name == "@" || index == "@"
 	}
 	at, err := 0, error(nil)

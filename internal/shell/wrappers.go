@@ -29,7 +29,10 @@ func (w *walker) unwrap(c *Command, words []Word) {
 			case runs.SameShell:
 				w.inner(c, words[1:])
 			default:
-				w.vars.subshell(func() { w.inner(c, words[1:]) })
+				w.vars.subshell(func() {
+					w.startInFolder(c)
+					w.inner(c, words[1:])
+				})
 			}
 		})
 	}

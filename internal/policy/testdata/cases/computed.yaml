@@ -126,6 +126,7 @@
     deny:
       - rm $FLAGS a
       - rm $f
+      - rm "${args[@]}"
       - rm "$a" "$b"
       - rm -r "$a" b
       - rm "$(printf %s -rf)" a

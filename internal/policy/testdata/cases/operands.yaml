@@ -211,3 +211,46 @@
   want:
     deny: [tail -f a, '{"command": "ls", "persistent": true}']
     allow: [ls, '{"command": "ls", "persistent": false}']
+
+- name: a relative path in a deny starts at the call's folder
+  cwd: /home/dev/app
+  home: /home/dev
+  policy: {allow: [bash], deny: [bash(cat ./secrets/*), bash(rm -rf .git), bash(rm -rf ./*), bash(shred ~)]}
+  want:
+    deny:
+      - cat secrets/a
+      - cat /home/dev/app/secrets/a
+      - cat ~/app/secrets/a
+      - cd secrets && cat a
+      - rm -rf "$PWD/.git"
+      - rm -rf "$(pwd)/.git"
+      - shred ~+/..
+      - env -C .. shred .
+      - sudo --chdir=/home shred dev
+      - cd "$X"; cd /home && shred dev
+    allow: [cat /tmp/secrets/a, cat docs/secrets/a, rm -rf build, rm -rf /tmp/a/.git, env -C .. ls; shred .]
+
+- name: a script's plain arguments need not fit the script's path
+  policy: {allow: [bash(python scripts/*), bash(bash scripts/*), bash(node --test tests/*), bash(mysql -e SELECT*),
+    bash(bash clean.sh out/*)]}
+  want:
+    allow: [python scripts/a.py prod --count 3, bash scripts/a.sh prod, "mysql -e 'SELECT * FROM a\\G'"]
+    ask:
+      - python a.py scripts/a.py
+      - python scripts/a.py /etc/passwd
+      - python scripts/../a.py prod
+      - node --test tests/a.js other.js
+      - bash clean.sh out/a src
+      - mysql -e 'SELECT 1\G DROP TABLE a\G'
+
+- name: the operators of find are no paths
+  policy: {allow: [bash(find /var/log/*), bash(rm /tmp/*)]}
+  want:
+    allow: ['find /var/log/a \( -name a -o -name b \) ! -type d']
+    ask: ['find /var/log/a /etc ! -type d', 'rm /tmp/a !']
+
+- name: the paths that a script's words may name count towards its limit
+  policy: {allow: [bash], deny: [bash(rm -rf ~)]}
+  want:
+    allow: ['d=packages/frontend; cd $d/$d/$d; cd $d/$d; cd $d; cd a; cd b; cd c; rm -rf {a..z}']
+    deny/unresolved: ['d=packages/frontend; cd $d/$d/$d; cd $d/$d; cd $d; cd a; cd b; cd c; rm -rf {a..z}{a..z}{1..4}']
