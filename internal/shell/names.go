@@ -241,11 +241,16 @@ func (r *renaming) ifFlagIsHidden(inv *Invocation, args []Word) []Word {
 	if !found || at < 0 {
 		return nil
 	}
-	subcommand := computedWord(strings.Join(r.subcommands, " ")+" "+args[at].Shown(), One)
+	subcommand := computedWord(args[at].Shown(), One)
 	subcommand.Text, subcommand.leading = r.to[1].Text+hole, Spelled
 	doubtful := *r
 	doubtful.to = slices.Concat(r.to[:1], []Word{subcommand}, r.to[2:])
-	return doubtful.rewrite(inv, args, end)
+	words := doubtful.rewrite(inv, args, end)
+	// A word that stays whole is spent as the flag.
+	if spent := slices.Index(words, args[at]); spent >= 0 && !args[at].Splits() {
+		words = slices.Delete(words, spent, spent+1)
+	}
+	return words
 }
 
 // mayBeSwitch reports whether an unknown word may be a flag with no value. A variable from the environment
