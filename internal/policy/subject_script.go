@@ -85,7 +85,11 @@ func (s *scriptSubject) doubt(part int) (reason, remedy string) {
 		}
 		unknown = c.Args[at].Word
 	}
-	return "`" + shell.Shorten(unknown.Shown()) + "` in `" + c.String() + "` is not known", "spell that word out"
+	remedy = "spell that word out"
+	if slices.ContainsFunc(c.Args, func(arg shell.Arg) bool { return arg.AsFlag != 0 && arg.Word == unknown }) {
+		remedy += ", or show that it is no flag by putting it after -- or quoting it behind a literal start such as ./"
+	}
+	return "`" + shell.Shorten(unknown.Shown()) + "` in `" + c.Origin().String() + "` is not known", remedy
 }
 
 // hidesAnything reports whether any command at all could run here.

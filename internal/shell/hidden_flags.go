@@ -17,7 +17,7 @@ func (s *argSorter) asFlag(word Word, part Part) (source Source) {
 	}
 	if part != Value || s.endUnsure {
 		source |= word.start()
-		if word.start().Has(Names|Spelled|Digits) && strings.HasPrefix(strings.TrimLeft(word.Text, hole), "-") {
+		if word.start().Has(Names|Identifiers|Spelled|Digits) && strings.HasPrefix(strings.TrimLeft(word.Text, hole), "-") {
 			// A command that prints nothing does what an unset variable would: $(true)-rf is a flag.
 			source |= Environment
 		}

@@ -24,8 +24,8 @@ func (p *promise) check(e *entry) error {
 	if p == nil {
 		return nil
 	}
-	if !slices.Contains([]string{"names", "operands", "digits", "input"}, p.Is) {
-		return fmt.Errorf("prints.is is %q, not names, operands, digits or input", p.Is)
+	if !slices.Contains([]string{"names", "identifiers", "operands", "digits", "input", "parts"}, p.Is) {
+		return fmt.Errorf("prints.is is %q, not names, identifiers, operands, digits, input or parts", p.Is)
 	}
 	named := slices.Concat(p.With, p.Unless)
 	for name := range p.Values {
@@ -81,6 +81,12 @@ func (c *Command) promisedSource() Source {
 		switch p.Is {
 		case "names":
 			return Names
+		case "identifiers":
+			return Identifiers
+		case "parts":
+			if c.readsOnlyInput() && c.inputSource.Only(Identifiers|Digits) {
+				return c.inputSource
+			}
 		case "digits":
 			return Digits
 		case "input":

@@ -18,6 +18,8 @@ const (
 	Arithmetic
 	// Names are of things that exist, as find and pwd print them. None starts with a dash.
 	Names
+	// Identifiers are names such as pod/web, of which no part between slashes starts with a dash either.
+	Identifiers
 	// Spelled text starts no word with a dash, but the script has chosen it and it may hold one.
 	Spelled
 	// Digits are a count, a process number or a date.

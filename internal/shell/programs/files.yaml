@@ -34,8 +34,8 @@ programs:
   diff: {reads: true, data: true, flags: [-r --recursive, -q --brief, -N --new-file, -u, -U value, -C value,
     -x --exclude value, -I --ignore-matching-lines value]}
   # Each of these only prints something about the files that it is given.
-  tac: &viewer {reads: true, data: true, eachOperand: true}
-  nl: *viewer
+  tac: {reads: true, data: true, eachOperand: true, prints: [{is: input, operands: '^$'}]}
+  nl: &viewer {reads: true, data: true, eachOperand: true}
   od: *viewer
   hexdump: *viewer
   strings: *viewer

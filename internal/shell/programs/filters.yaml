@@ -55,9 +55,11 @@ programs:
     -u --unique, -z --zero-terminated, -w --check-chars value, --version], prints: [{is: input, unless: [--version]}]}
   cut: {filter: 0, reads: true, data: true, abbreviates: true, flags: [-b --bytes value, -c --characters value,
     -d --delimiter value, -f --fields value, -n, --complement, -s --only-delimited, --output-delimiter value,
-    -z --zero-terminated, --version]}
+    -z --zero-terminated, --version],
+    prints: [{is: parts, with: [-d], unless: [-b, -c, --output-delimiter, --version], values: {-d: '^/$'}}]}
   tr: {filter: 2, reads: true, data: true, abbreviates: true,
-    flags: [-c -C --complement, -d --delete, -s --squeeze-repeats, -t --truncate-set1, --version]}
+    flags: [-c -C --complement, -d --delete, -s --squeeze-repeats, -t --truncate-set1, --version],
+    prints: [{is: input, unless: [-c, -d], minOperands: 2, operands: '^(?:\\n|\\0| )$'}]}
   column: {filter: 0, reads: true, data: true, abbreviates: true, flags: [-t --table, -n --table-name value,
     -O --table-order value, -N --table-columns value, -l --table-columns-limit value, -E --table-noextreme value,
     -d --table-noheadings, -e --table-header-repeat, -H --table-hide value, -R --table-right value,
@@ -87,7 +89,8 @@ programs:
     flags: [-n --quiet --silent, --debug, -e --expression value code, -f --file value code writes, --follow-symlinks,
       -i --in-place optional risky, -l --line-length value, --posix, -E -r --regexp-extended, -s --separate, --sandbox,
       -u --unbuffered, -z --null-data]
-    prints: [{is: input, unless: [--debug], minOperands: 1, operands: '^(?:[\d$,]+|/[^/\\\x00\[]*/)[pdq]$'}]
+    prints: [{is: input, unless: [--debug], minOperands: 1, operands: '^(?:[\d$,]+|/[^/\\\x00\[]*/)[pdq]$'},
+      {is: parts, unless: [--debug], minOperands: 1, operands: '^s(?:[|#@,:]\^?(?:[\w.]+|\.\*)/[|#@,:]{2}|/\^?(?:[\w.]+|\.\*)\\///)$'}]
   awk:
     also: [gawk, mawk, nawk]
     reads: true

@@ -51,7 +51,7 @@ programs:
         --no-headers, -o --output value, --output-watch-events, --raw value, -R --recursive, -l --selector value,
         --server-print, --show-kind, --show-labels, --show-managed-fields, --sort-by value, --subresource value,
         --template value, -w --watch, --watch-only],
-        prints: [{is: names, with: [-o], unless: [--raw, --template, --help],
+        prints: [{is: identifiers, with: [-o], unless: [--raw, --template, --help],
           values: {-o: '^(?:name|jsonpath=\{\.items(?:\[[\d*]+\]|\.)\.metadata\.name\}|custom-columns=\w*:\.?metadata\.name)$'}}]}
       describe: {reads: true, flags: [-A --all-namespaces, --chunk-size value, -f --filename value,
         -k --kustomize value, -R --recursive, -l --selector value, --show-events]}

@@ -112,6 +112,7 @@ programs:
   snowsql: {sql: any, flags: [-q --query value content]}
   usql: {sql: any, flags: [-c --command value content]}
   cockroach: {sql: postgres, flags: [-e --execute value content]}
+  bq: {sql: any}
   redis-cli: {flagsFirst: true, flags: [-h value, -p value, -s value, -a --pass value, --user value,
     -u value, -n value, -r value, -i value, -d value, -c, -x, --tls, --cacert value, --cert value, --key value, --raw,
     --scan, --pattern value, --eval value, --rdb value risky]}

@@ -132,3 +132,7 @@ programs:
       env: {reads: true, flags: [-w --w writes, -u --u writes, -json]}
       version: *reads
       doc: *reads
+  pytest:
+    flags: [-k value, -m value, -n --numprocesses value, -p value, -r value, -W --pythonwarnings value, --maxfail value,
+      --tb value, --durations value, --timeout value, --color value, --capture value, --log-level value, -x --exitfirst,
+      -q --quiet, -v --verbose, -s, -l --showlocals, --lf --last-failed, --ff --failed-first, --co --collect-only]

@@ -55,6 +55,8 @@
       - find . $(find >(cat a))
       - find . $(pwd | tr / -)
       - find . $(pwd | cut -c5-)
+      - find . $(find . | cut -d/ -f2)
+      - find . $(kubectl get pods -o name | sed 's|pod/a||')
       - find . $(pwd | tail -c 8)
       - find . $(pwd | grep -o -e '-.*')
       - find . $(pwd | sed s/.*/-delete/)
@@ -112,6 +114,8 @@
       - pods=$(kubectl get pods -o name); echo "$pods" | while read p; do kubectl logs "$p"; done
       - kubectl logs $POD "$APP-web" -n $NS
       - echo a b | xargs kubectl logs
+      - kubectl get pods -o name | cut -d/ -f2 | xargs kubectl logs
+      - kubectl get pods -o name | sed -n 's|pod/||' | tr '\n' ' ' | xargs kubectl logs
 
 - name: a computed word is no read
   mode: ReadOnly

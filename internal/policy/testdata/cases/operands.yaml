@@ -3,7 +3,7 @@
     allow: [bash(rm /tmp/*), bash(cat /var/log/*), bash(cp /tmp/*), bash(shred *.tmp), bash(unlink old*), bash(ln * /srv/*),
       bash(tail -n 5 ../logs/*), bash(./scripts/*), bash(*/gradlew test), 'bash(scp a me@*.corp.example:/tmp/*)',
       bash(kubectl logs deploy/*), bash(kubectl apply -f deploy/*), bash(date *), bash(uptime > /tmp/*),
-      bash(KUBECONFIG=/etc/kube/* kubectl version), bash(git log*), bash(python3 tools/* *)]
+      bash(KUBECONFIG=/etc/kube/* kubectl version), bash(git log*), bash(pytest tests/*), bash(python3 tools/* *)]
   want:
     ask:
       - rm /tmp/a /etc/passwd
@@ -52,6 +52,7 @@
       - uptime > /tmp/a.$$
       - KUBECONFIG=/etc/kube/a kubectl version
       - git log main -- a b
+      - pytest tests/a.py -k slow --maxfail 1
       - python3 tools/a.py one two
 
 - name: a star in a URL covers only URLs that fit it
