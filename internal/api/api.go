@@ -3,6 +3,7 @@ package api
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"net/http"
@@ -48,14 +49,12 @@ type api struct {
 	Config
 	router  *chi.Mux
 	buffers sync.Pool
-	tickets sync.Pool
 }
 
 // New returns the handler for all routes.
 func New(config Config) *chi.Mux {
 	a := &api{Config: config, router: chi.NewRouter()}
 	a.buffers.New = func() any { return new(bytes.Buffer) }
-	a.tickets.New = a.newTicket
 	a.routeOperations()
 	a.routeTicketed(http.MethodPost, decidePath, a.decide)
 	a.routeAdmin()
@@ -101,75 +100,87 @@ func (a *api) routeRead(pattern string, e endpoint) {
 
 // routeTicketed adds an endpoint behind the token check.
 func (a *api) routeTicketed(method, pattern string, e ticketed) {
-	a.router.Method(method, pattern, a.serve(method+" "+pattern, func(w http.ResponseWriter, r *http.Request) (answer reply, err error) {
-		caller, err := a.Authenticator.Authenticate(r.Context(), bearer(r))
-		if err != nil {
-			return reply{}, err
-		}
-		t := a.ticket(w)
-		// A client that is slow to read holds no place, unless its reply is made as it is sent.
+	route := method + " " + pattern
+	count := a.Metrics.Route(route)
+	a.router.MethodFunc(method, pattern, func(w http.ResponseWriter, r *http.Request) {
+		t := &ticket{waiter{w, a.WriteTimeout}, claim{limits: a.Limits, memory: a.Limits.bodies}}
+		kept := false
 		defer func() {
-			if write := answer.stream; write != nil && err == nil {
-				answer.stream = func(out io.Writer) error {
-					defer a.takeBack(t)
-					return write(out)
-				}
-			} else {
-				a.takeBack(t)
+			if t.release(); kept {
+				a.Limits.connections.release(r, t.caller)
 			}
 		}()
-		return e(r, caller, t)
-	}))
+		a.respond(w, r, route, count, func(_ http.ResponseWriter, r *http.Request) (reply, error) {
+			caller, err := a.Authenticator.Authenticate(r.Context(), bearer(r))
+			if err != nil {
+				return reply{}, err
+			}
+			t.caller = cmp.Or(caller.TokenID, caller.Subject, caller.Name)
+			if err := a.Limits.connections.keep(r, t.caller); err != nil {
+				return reply{}, err
+			}
+			kept = true
+			answer, err := e(r, caller, t)
+			// A client that is slow to read holds no place, unless its reply is made as it is sent.
+			if answer.stream == nil || err != nil {
+				t.release()
+			}
+			return answer, err
+		})
+	})
 }
 
-// serve turns a handler's reply, error or panic into a response, and counts it.
+// serve makes a route that needs no token.
 func (a *api) serve(route string, h handler) http.HandlerFunc {
 	count := a.Metrics.Route(route)
-	return func(w http.ResponseWriter, r *http.Request) {
-		buffer := a.buffer()
-		defer a.recycle(buffer)
-		contentType := "application/json"
-		answer, err := a.run(h, w, r, buffer)
-		if err != nil {
-			p := a.problemFor(err, route, r)
-			answer, contentType = reply{status: p.Status, body: p}, "application/problem+json"
-			buffer.Reset()
-			// A problem is plain text and numbers, which always encode.
-			_ = json.MarshalWrite(buffer, p, jsontext.AllowInvalidUTF8(true))
-		}
+	return func(w http.ResponseWriter, r *http.Request) { a.respond(w, r, route, count, h) }
+}
 
-		header := w.Header()
-		header["Cache-Control"] = []string{"no-store"}
-		if id := r.Header["X-Request-Id"]; id != nil {
-			header["X-Request-Id"] = id
-		}
-		if answer.status == http.StatusUnauthorized {
-			header.Set("WWW-Authenticate", `Bearer realm="pdp"`)
-		}
-		if answer.status == http.StatusServiceUnavailable {
-			header.Set("Retry-After", retryAfter)
-		}
-		if answer.version != "" {
-			header.Set("ETag", `"`+answer.version+`"`)
-		}
-		if answer.body != nil {
-			header["Content-Type"] = []string{contentType}
-			buffer.WriteByte('\n')
-		}
-		if err != nil && r.ProtoMajor == 1 && mayBeSending(r) && http.NewResponseController(w).EnableFullDuplex() == nil {
-			header.Set("Connection", "close")
-			header.Set("Content-Length", strconv.Itoa(buffer.Len()))
-			defer drain(w, r)
-		}
-		count(answer.status)
-		if answer.stream != nil {
-			a.stream(w, route, answer.stream)
-			return
-		}
-		w.WriteHeader(answer.status)
-		_, _ = w.Write(buffer.Bytes()) // It fails only if the client has gone.
-		a.Pipeline.Cohort.Yield()
+// respond turns a handler's reply, error or panic into a response, and counts it.
+func (a *api) respond(w http.ResponseWriter, r *http.Request, route string, count func(status int), h handler) {
+	buffer := a.buffer()
+	defer a.recycle(buffer)
+	contentType := "application/json"
+	answer, err := a.run(h, w, r, buffer)
+	if err != nil {
+		p := a.problemFor(err, route, r)
+		answer, contentType = reply{status: p.Status, body: p}, "application/problem+json"
+		buffer.Reset()
+		// A problem is plain text and numbers, which always encode.
+		_ = json.MarshalWrite(buffer, p, jsontext.AllowInvalidUTF8(true))
 	}
+
+	header := w.Header()
+	header["Cache-Control"] = []string{"no-store"}
+	if id := r.Header["X-Request-Id"]; id != nil {
+		header["X-Request-Id"] = id
+	}
+	if answer.status == http.StatusUnauthorized {
+		header.Set("WWW-Authenticate", `Bearer realm="pdp"`)
+	}
+	if answer.status == http.StatusServiceUnavailable {
+		header.Set("Retry-After", retryAfter)
+	}
+	if answer.version != "" {
+		header.Set("ETag", `"`+answer.version+`"`)
+	}
+	if answer.body != nil {
+		header["Content-Type"] = []string{contentType}
+		buffer.WriteByte('\n')
+	}
+	if err != nil && r.ProtoMajor == 1 && mayBeSending(r) && http.NewResponseController(w).EnableFullDuplex() == nil {
+		header.Set("Connection", "close")
+		header.Set("Content-Length", strconv.Itoa(buffer.Len()))
+		defer drain(w, r)
+	}
+	count(answer.status)
+	if answer.stream != nil {
+		a.stream(w, route, answer.stream)
+		return
+	}
+	w.WriteHeader(answer.status)
+	_, _ = w.Write(buffer.Bytes()) // It fails only if the client has gone.
+	a.Pipeline.Cohort.Yield()
 }
 
 // stream breaks the connection if it fails, so that a part cannot pass for the whole.

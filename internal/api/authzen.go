@@ -163,16 +163,16 @@ func (b *evaluations) inherit() error {
 }
 
 func (a *api) evaluateOne(r *http.Request, caller auth.Caller, e evaluation, t *ticket) (result evaluated, _ error) {
-	// An earlier item of the batch may have given up its place, to wait.
-	if err := t.enter(a.Limits.decisions); err != nil {
-		return result, err
-	}
 	request, err := e.request()
 	if err != nil {
 		return result, err
 	}
-	options := t.deciding
-	options.Trace, options.NoRewrite = TraceOf(r), e.Context == nil || !e.Context.AcceptsUpdatedInput
+	// An earlier item of the batch may have given up its place, to wait.
+	if err := t.work(r, a.Limits.decisions, len(request.ToolInput)); err != nil {
+		return result, err
+	}
+	options := t.deciding(TraceOf(r))
+	options.NoRewrite = e.Context == nil || !e.Context.AcceptsUpdatedInput
 	response, err := a.Pipeline.Decide(r.Context(), caller, request, options)
 	if faults, ok := errors.AsType[fault.List](err); ok {
 		places := map[string]string{"tool_name": "resource.id", "tool_input": "resource.properties.arguments", "agent_name": "subject.id"}

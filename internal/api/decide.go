@@ -22,8 +22,8 @@ const decidePath = "/decide"
 
 func (a *api) decide(r *http.Request, caller auth.Caller, t *ticket) (reply, error) {
 	q := parseQuery(r)
-	options := t.deciding
-	options.Explain, options.DryRun, options.Trace = q.flag("explain"), q.flag("dryRun"), TraceOf(r)
+	options := t.deciding(TraceOf(r))
+	options.Explain, options.DryRun = q.flag("explain"), q.flag("dryRun")
 	if len(q.faults) > 0 {
 		return reply{}, q.faults
 	}

@@ -83,7 +83,7 @@ func TestPanicDenies(t *testing.T) {
 	measures := metrics.New(metrics.Sources{})
 	handler := api.New(api.Config{
 		Authenticator: auth.NewAuthenticator(pdptest.AdminToken, nil, nil, time.Now), Metrics: measures, Log: zap.NewNop(),
-		Limits: api.NewLimits(1, api.MaxBody, measures), Pipeline: new(decide.Pipeline),
+		Limits: api.NewLimits(1, 100, api.MaxBody, measures), Pipeline: new(decide.Pipeline),
 	})
 	request := httptest.NewRequest(http.MethodPost, "/decide", strings.NewReader(callDeploy))
 	request.Header.Set("Authorization", "Bearer "+pdptest.AdminToken)

@@ -49,6 +49,6 @@ func (a *api) tryHook(r *http.Request, caller auth.Caller, t *ticket) (reply, er
 	if err != nil {
 		return reply{}, err
 	}
-	trial, err := a.Pipeline.TryHook(r.Context(), caller, &stored.Document, sample, t.deciding.MayTake)
+	trial, err := a.Pipeline.TryHook(r.Context(), caller, &stored.Document, sample, t.waitForHooks)
 	return reply{status: http.StatusOK, body: trial}, err
 }

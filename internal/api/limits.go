@@ -4,10 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"net"
 	"net/http"
-	"sync/atomic"
 
 	"pdp/internal/metrics"
+	"pdp/internal/quota"
 )
 
 const (
@@ -21,56 +22,70 @@ const (
 
 var errOverloaded = &statusError{http.StatusServiceUnavailable, "the service is overloaded: try again shortly"}
 
-// A quota bounds how much of something is held at once. Nothing waits for it.
-type quota struct {
-	limit   int64
-	held    atomic.Int64
+// A bound is a quota whose refusals are counted.
+type bound struct {
+	quota.Quota
 	refused func()
 }
 
-func (q *quota) take(n int64) error {
-	if q.held.Add(n) > q.limit {
-		q.held.Add(-n)
-		q.refused()
+func (b *bound) take(caller string, amount int64) error {
+	if !b.Take(caller, amount) {
+		b.refused()
 		return errOverloaded
 	}
 	return nil
 }
 
-func (q *quota) give(n int64) { q.held.Add(-n) }
-
-// Limits bound the work in progress. Each kind has a quota of its own, so that
-// requests that wait cannot starve those that do not.
+// Limits bound the work in progress. Each kind has a quota of its own, so that requests that wait
+// cannot starve those that do not, and each caller gets only a share of it.
 type Limits struct {
-	decisions, approvals, waits, admin, console *quota
+	decisions, approvals, waits, admin, console *bound
 	// Anyone can post to the console, so its forms are counted apart.
-	bodies, forms *quota
+	bodies, forms *bound
+	connections   connections
+	// judging keeps one caller from filling the processors and the memory with costly bodies.
+	judging quota.Lanes
 }
 
-// NewLimits allows so many requests of each kind, and so many bytes of large bodies.
-func NewLimits(requests int, bodyBytes int64, m *metrics.Metrics) *Limits {
-	of := func(kind string, limit int64) *quota { return &quota{limit: limit, refused: m.Overload(kind)} }
+// A caller may have 64 small bodies worked on at once, or two of a megabyte or more.
+const (
+	laneWidth      = 64
+	bytesPerWeight = 32 << 10
+)
+
+// NewLimits allows so many requests of each kind, so many connections, and so many bytes of large bodies.
+func NewLimits(requests, conns int, bodyBytes int64, m *metrics.Metrics) *Limits {
+	of := func(kind string, limit, least int64) *bound {
+		return &bound{Quota: quota.Quota{Limit: limit, Least: least}, refused: m.Overload(kind)}
+	}
 	n := int64(requests)
 	return &Limits{
-		decisions: of("decisions", n), approvals: of("approvals", n), waits: of("waits", n), admin: of("admin", n), console: of("console", n),
-		bodies: of("bodies", bodyBytes), forms: of("forms", 2*MaxBody),
+		decisions: of("decisions", n, 0), approvals: of("approvals", n, 0), waits: of("waits", n, 0),
+		admin: of("admin", n, 0), console: of("console", n, 0),
+		bodies: of("bodies", bodyBytes, MaxBody), forms: of("forms", 2*MaxBody, MaxBody),
+		connections: connections{limit: conns, requests: of("connections", int64(conns), 0), open: map[net.Conn]*connection{}},
+		judging:     quota.Lanes{Width: laneWidth},
 	}
 }
 
 // A claim is what one request holds.
 type claim struct {
-	place *quota
+	limits *Limits
+	caller string
+	place  *bound
 	// memory is where bytes of the body are counted.
-	memory *quota
+	memory *bound
 	bytes  int64
+	// weight is what the request takes of its caller's lane.
+	weight int64
 }
 
 // enter takes a place among one kind of work, in exchange for any that the request has.
-func (c *claim) enter(kind *quota) error {
+func (c *claim) enter(kind *bound) error {
 	if c.place == kind {
 		return nil
 	}
-	if err := kind.take(1); err != nil {
+	if err := kind.take(c.caller, 1); err != nil {
 		return err
 	}
 	c.leave()
@@ -78,15 +93,32 @@ func (c *claim) enter(kind *quota) error {
 	return nil
 }
 
+// work takes a place, and then waits for the caller's earlier requests to leave room for this one.
+func (c *claim) work(r *http.Request, kind *bound, size int) error {
+	if err := c.enter(kind); err != nil || c.weight > 0 {
+		return err
+	}
+	weight := min(1+int64(size)/bytesPerWeight, laneWidth/2)
+	if _, err := c.limits.judging.Enter(r.Context(), c.caller, weight); err != nil {
+		return errOverloaded
+	}
+	c.weight = weight
+	return nil
+}
+
 func (c *claim) leave() {
 	if c.place != nil {
-		c.place.give(1)
+		c.place.Give(c.caller, 1)
 		c.place = nil
+	}
+	if c.weight > 0 {
+		c.limits.judging.Leave(c.caller, c.weight)
+		c.weight = 0
 	}
 }
 
 // receive reads the body and only then takes a place, so that a slow client holds none.
-func (c *claim) receive(r *http.Request, into *bytes.Buffer, kind *quota) error {
+func (c *claim) receive(r *http.Request, into *bytes.Buffer, kind *bound) error {
 	body := r.Body
 	if r.ContentLength < 0 || r.ContentLength > smallBody {
 		body = &meteredBody{ReadCloser: body, claim: c}
@@ -94,12 +126,16 @@ func (c *claim) receive(r *http.Request, into *bytes.Buffer, kind *quota) error 
 	if err := readBody(body, r.ContentLength, into); err != nil {
 		return err
 	}
-	return c.enter(kind)
+	if kind != c.limits.decisions {
+		// Other work waits for the store or for hooks, which would hold up the caller's decisions.
+		return c.enter(kind)
+	}
+	return c.work(r, kind, into.Len())
 }
 
 func (c *claim) release() {
 	if c.leave(); c.bytes > 0 {
-		c.memory.give(c.bytes)
+		c.memory.Give(c.caller, c.bytes)
 		c.bytes = 0
 	}
 }
@@ -115,7 +151,7 @@ func (b *meteredBody) Read(into []byte) (int, error) {
 	n, err := b.ReadCloser.Read(into)
 	b.read += int64(n)
 	if more := b.read - smallBody - b.claim.bytes; more > 0 {
-		if err := b.claim.memory.take(more); err != nil {
+		if err := b.claim.memory.take(b.claim.caller, more); err != nil {
 			return n, err
 		}
 		b.claim.bytes += more
@@ -126,7 +162,9 @@ func (b *meteredBody) Read(into []byte) (int, error) {
 // Console puts the console's pages under the limits.
 func (l *Limits) Console(pages http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		held := claim{memory: l.forms}
+		// Nobody has signed in yet, so visitors are told apart by their address.
+		address, _, _ := net.SplitHostPort(r.RemoteAddr)
+		held := claim{limits: l, caller: address, memory: l.forms}
 		defer held.release()
 		var form bytes.Buffer
 		switch err := held.receive(r, &form, l.console); {

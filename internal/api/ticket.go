@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"time"
 
+	"pdp/internal/audit"
 	"pdp/internal/decide"
 )
 
@@ -18,33 +19,23 @@ func (w waiter) extend(by time.Duration) {
 	_ = http.NewResponseController(w.w).SetWriteDeadline(time.Now().Add(by + w.grace))
 }
 
-// A ticket is a request's share of the server's time and room. Tickets are reused.
+// A ticket is a request's share of the server's time and room.
 type ticket struct {
 	waiter
 	claim
-	// deciding is what a decision starts from. It is made once, since its functions are allocated.
-	deciding decide.Options
 }
 
-func (a *api) newTicket() any {
-	t := &ticket{claim: claim{memory: a.Limits.bodies}}
-	t.deciding.MayTake = func(limit time.Duration) {
-		// The queue for hooks has a bound of its own.
-		t.leave()
-		t.extend(limit)
+// deciding returns the options with which a decision gives up its place while it waits.
+func (t *ticket) deciding(trace audit.Trace) decide.Options {
+	return decide.Options{
+		Trace:          trace,
+		MayTake:        t.waitForHooks,
+		BeforeApproval: func() error { return t.enter(t.limits.approvals) },
 	}
-	t.deciding.BeforeApproval = func() error { return t.enter(a.Limits.approvals) }
-	return t
 }
 
-func (a *api) ticket(w http.ResponseWriter) *ticket {
-	t, _ := a.tickets.Get().(*ticket)
-	t.waiter = waiter{w, a.WriteTimeout}
-	return t
-}
-
-func (a *api) takeBack(t *ticket) {
-	t.release()
-	t.waiter = waiter{}
-	a.tickets.Put(t)
+// waitForHooks gives up the request's place, since the queue for hooks has a bound of its own.
+func (t *ticket) waitForHooks(limit time.Duration) {
+	t.leave()
+	t.extend(limit)
 }

@@ -40,6 +40,7 @@ func serveCommand(process Process) *cobra.Command {
 	flags.DurationVar(&config.ShutdownTimeout, "shutdown-timeout", config.ShutdownTimeout, "how long requests in progress get at shutdown")
 	flags.DurationVar(&config.ShutdownDelay, "shutdown-delay", config.ShutdownDelay, "how long to go on answering at shutdown while /readyz fails, for a load balancer to notice")
 	flags.IntVar(&config.MaxRequests, "max-requests", config.MaxRequests, "how many requests of each kind may be in progress before more get 503")
+	flags.IntVar(&config.MaxConnections, "max-connections", config.MaxConnections, "how many connections may be open before the longest idle one is closed")
 	flags.Var((*size)(&config.MaxBodyBytes), "max-body-bytes", "`size` of all the large request bodies that may be held before more get 503")
 	flags.IntVar(&config.HookWorkers, "hook-workers", config.HookWorkers, "how many scripts, and how many prompts, may run at once")
 	flags.IntVar(&config.HookQueue, "hook-queue", config.HookQueue, "how many more of each may wait")

@@ -28,7 +28,7 @@ func (q *question) succeeded() bool {
 func (p *Pipeline) occasion(view policy.View, q *question) *hooks.Occasion {
 	call := q.call
 	return &hooks.Occasion{
-		Event: q.event, Agent: q.agent, Thread: q.thread, Call: call, Request: q.request.Raw, Profile: view.Settings.Profile,
+		Event: q.event, Caller: q.caller, Agent: q.agent, Thread: q.thread, Call: call, Request: q.request.Raw, Profile: view.Settings.Profile,
 		Transcript: q.request.Transcript, RejectionCount: q.request.StopRejectionCount, StopHookActive: q.request.StopHookActive,
 		Inspect: func(input jsontext.Value) (policy.Inspection, error) {
 			call.Input = input

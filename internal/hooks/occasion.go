@@ -13,7 +13,9 @@ import (
 
 // An Occasion is one event, as hooks get to see it.
 type Occasion struct {
-	Event         Event
+	Event Event
+	// Caller is whose share of the workers the hooks take.
+	Caller        string
 	Agent, Thread string
 	Call          policy.Call
 	// Request is the JSON object that the runtime sent; hooks see its other fields as they came.

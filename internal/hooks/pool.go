@@ -3,29 +3,39 @@ package hooks
 import (
 	"context"
 	"errors"
+
+	"pdp/internal/quota"
 )
 
 var errOverloaded = errors.New("no worker was free in time")
 
-// A pool bounds the hooks that run at once, and those that wait to.
+// A pool bounds the hooks that run at once, and those that wait to. One caller gets only a share of each.
 type pool struct {
 	// admitted counts both kinds, and running the first.
-	admitted, running chan struct{}
+	admitted quota.Quota
+	lanes    quota.Lanes
+	running  chan struct{}
 }
 
-func newPool(workers, queue int) pool {
-	return pool{admitted: make(chan struct{}, workers+queue), running: make(chan struct{}, workers)}
+func newPool(workers, queue int) *pool {
+	return &pool{
+		admitted: quota.Quota{Limit: int64(workers + queue)},
+		lanes:    quota.Lanes{Width: quota.Share(int64(workers))},
+		running:  make(chan struct{}, workers),
+	}
 }
 
 // do runs work once a worker is free. With a full queue it fails at once.
-func (p pool) do(ctx context.Context, work func() error) error {
-	select {
-	case p.admitted <- struct{}{}:
-		defer func() { <-p.admitted }()
-	default:
+func (p *pool) do(ctx context.Context, caller string, work func() error) error {
+	if !p.admitted.Take(caller, 1) {
 		return errOverloaded
 	}
-	waited := false
+	defer p.admitted.Give(caller, 1)
+	waited, err := p.lanes.Enter(ctx, caller, 1)
+	if err != nil {
+		return errOverloaded
+	}
+	defer p.lanes.Leave(caller, 1)
 	select {
 	case p.running <- struct{}{}:
 	default:
@@ -37,8 +47,7 @@ func (p pool) do(ctx context.Context, work func() error) error {
 		}
 	}
 	defer func() { <-p.running }()
-	err := work()
-	if err != nil && waited && ctx.Err() != nil {
+	if err = work(); err != nil && waited && ctx.Err() != nil {
 		return errOverloaded // The queue took time that the hook should have had.
 	}
 	return err

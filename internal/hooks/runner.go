@@ -44,12 +44,12 @@ type Config struct {
 type Runner struct {
 	config Config
 	// Each type has a pool of its own, so that a slow model holds up no script.
-	pools map[Type]pool
+	pools map[Type]*pool
 }
 
 // NewRunner returns a runner.
 func NewRunner(config Config) *Runner {
-	return &Runner{config: config, pools: map[Type]pool{
+	return &Runner{config: config, pools: map[Type]*pool{
 		Command: newPool(config.Workers, config.Queue), Prompt: newPool(config.Workers, config.Queue),
 	}}
 }
@@ -88,7 +88,7 @@ func (r *Runner) run(ctx context.Context, s step, o *Occasion, c *hookContext) a
 	limited, cancel := context.WithTimeout(ctx, s.Limit())
 	defer cancel()
 	if err == nil {
-		err = r.pools[s.Type].do(limited, func() (err error) {
+		err = r.pools[s.Type].do(limited, o.Caller, func() (err error) {
 			run.result, err = r.execute(limited, s.Hook, o, c)
 			return err
 		})

@@ -36,8 +36,9 @@ type Config struct {
 	ShutdownDelay time.Duration
 
 	// MaxRequests bounds each kind of request in progress, and MaxBodyBytes the large bodies held.
-	MaxRequests  int
-	MaxBodyBytes int64
+	MaxRequests    int
+	MaxBodyBytes   int64
+	MaxConnections int
 
 	HookWorkers, HookQueue int
 	// HookNetwork names the agent-level hooks that may open connections.
@@ -68,6 +69,7 @@ func DefaultConfig() Config {
 		ShutdownTimeout: 20 * time.Second,
 		MaxRequests:     2048,
 		MaxBodyBytes:    128 << 20,
+		MaxConnections:  10_000,
 		HookWorkers:     32,
 		HookQueue:       256,
 		JournalLimit:    1 << 30,
@@ -92,6 +94,8 @@ func (c Config) check() error {
 		return errors.New("--shutdown-delay must not be negative")
 	case c.MaxRequests < 1 || c.MaxBodyBytes < api.MaxBody:
 		return errors.New("--max-requests must be at least 1, and --max-body-bytes at least 8MiB")
+	case c.MaxConnections < 1:
+		return errors.New("--max-connections must be at least 1")
 	case c.HookWorkers < 1 || c.HookQueue < 0:
 		return errors.New("--hook-workers must be at least 1, and --hook-queue at least 0")
 	case c.JournalLimit < 1:

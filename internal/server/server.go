@@ -157,7 +157,8 @@ func (s *Server) assemble(firstToken string) error {
 	if err != nil {
 		return err
 	}
-	limits := api.NewLimits(s.config.MaxRequests, s.config.MaxBodyBytes, measures)
+	limits := api.NewLimits(s.config.MaxRequests, s.config.MaxConnections, s.config.MaxBodyBytes, measures)
+	limits.Watch(s.http)
 	s.routes = Routes{closing: &s.closing, Console: pages, pages: limits.Console(pages), API: api.New(api.Config{
 		Authenticator: authenticator, Pipeline: pipeline, Admin: operations, Status: s.replica.Status, Metrics: measures,
 		PublicURL: s.config.PublicURL, OpenAPI: pdp.OpenAPI, WriteTimeout: s.config.WriteTimeout, Log: log,

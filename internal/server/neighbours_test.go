@@ -1,0 +1,110 @@
+package server_test
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"pdp/internal/api"
+	"pdp/internal/pdptest"
+	"pdp/internal/server"
+)
+
+// stall sends the start of a request, and leaves its connection open until the test ends.
+func stall(t *testing.T, s *pdptest.Server, start string) {
+	t.Helper()
+	conn, err := net.Dial("tcp", strings.TrimPrefix(s.URL, "http://"))
+	must(t, err)
+	t.Cleanup(func() { conn.Close() })
+	// The server may cut this short.
+	_, _ = io.WriteString(conn, start)
+}
+
+func runtimeToken(s *pdptest.Server, name string) string {
+	return s.Do("POST /api/v2/tokens", `{"name": "`+name+`", "role": "runtime"}`).Field("token")
+}
+
+func head(line, token string, length int) string {
+	return fmt.Sprintf("%s HTTP/1.1\r\nHost: pdp\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\n\r\n", line, token, length)
+}
+
+func awaitRefusal(t *testing.T, s *pdptest.Server, kind string) {
+	t.Helper()
+	pdptest.Eventually(t, "the noisy caller is refused", func() bool {
+		return !strings.Contains(s.Do("GET /metrics", "").Body, `pdp_overload_refusals_total{kind="`+kind+`"} 0`)
+	})
+}
+
+func TestStalledUploadsLeaveRoomForOtherTokens(t *testing.T) {
+	s := pdptest.Start(t, func(config *server.Config) { config.MaxBodyBytes = 2 * api.MaxBody })
+	noisy := runtimeToken(s, "noisy")
+	for range 20 {
+		stall(t, s, head("POST /decide", noisy, api.MaxBody)+strings.Repeat(" ", 1<<20+64<<10))
+	}
+	awaitRefusal(t, s, "bodies")
+	s.Do("POST /decide", callDeploy+strings.Repeat(" ", 2<<20)).Want(200)
+}
+
+func TestWaitsLeaveRoomForAnAdmin(t *testing.T) {
+	s := pdptest.Start(t, func(config *server.Config) { config.MaxRequests = 8 })
+	noisy := runtimeToken(s, "noisy")
+	id := s.As(noisy).Do("POST /decide", `{"tool_name": "Deploy", "thread_id": "t", "request_approval": true}`).Field("approval_id")
+	for range 12 {
+		stall(t, s, head("GET /api/v1/approvals/t/"+id+"?wait=1m", noisy, 0))
+	}
+	awaitRefusal(t, s, "waits")
+	s.Do("GET /api/v1/approvals/t/"+id, "").Want(200, "pending")
+}
+
+func TestConnectionsAreCappedAndLockNobodyOut(t *testing.T) {
+	for name, start := range map[string]func(token string) string{
+		"silent":              func(string) string { return "" },
+		"stalled in the body": func(token string) string { return head("POST /decide", token, 100) },
+		"with no token":       func(string) string { return head("POST /console/signin", "none", 100) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := pdptest.Start(t, func(config *server.Config) { config.MaxConnections = 8 })
+			noisy := runtimeToken(s, "noisy")
+			for range 40 {
+				stall(t, s, start(noisy))
+			}
+			s.HTTP.CloseIdleConnections()
+			awaitRefusal(t, s, "connections")
+			s.Do("POST /decide", callDeploy).Want(200)
+		})
+	}
+}
+
+func TestSlowHooksLeaveWorkersForOtherTokens(t *testing.T) {
+	var held atomic.Int32
+	model := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if question, _ := io.ReadAll(r.Body); strings.Contains(string(question), "Noisy") {
+			held.Add(1)
+			<-r.Context().Done()
+			return
+		}
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = io.WriteString(w, `{"choices": [{"finish_reason": "stop", "message": {"role": "assistant", "content": "{\"ok\": false, \"reason\": \"The model was asked.\"}"}}]}`)
+	}))
+	t.Cleanup(model.Close)
+	s := pdptest.Start(t, func(config *server.Config) {
+		config.HookWorkers, config.HookQueue, config.Model.BaseURL, config.Model.Model = 4, 4, model.URL, "m"
+	})
+	s.Do("PUT /api/v2/extendedAgent/hooks/judge",
+		`{"properties": {"eventType": "PreToolUse", "hook": {"type": "prompt", "matcher": "*", "prompt": "Fine?"}}}`).Want(200)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	for range 12 {
+		go post(ctx, s, `{"tool_name": "Noisy"}`)
+	}
+	pdptest.Eventually(t, "the noisy caller has filled its share", func() bool {
+		return held.Load() >= 3 && strings.Contains(s.Do("GET /metrics", "").Body, `outcome="overloaded"`)
+	})
+	s.As(runtimeToken(s, "quiet")).Do("POST /decide", callDeploy).Want(200, "The model was asked.")
+}
