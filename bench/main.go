@@ -23,6 +23,7 @@ type run struct {
 	rounds   int
 	duration time.Duration
 	folder   string
+	filter   string
 
 	pdp, opa, empty string
 	policy          workload.Policy
@@ -42,7 +43,8 @@ func measure() (err error) {
 	flag.Uint64Var(&r.seed, "seed", 1, "picks the policy and the calls")
 	flag.IntVar(&r.rounds, "rounds", 9, "how often the rivals take turns; each figure is the median")
 	flag.DurationVar(&r.duration, "duration", 2*time.Second, "of one turn")
-	only := flag.String("only", "engine,http,threads", "the parts to run")
+	only := flag.String("only", "engine,http,threads,cost", "the parts to run")
+	flag.StringVar(&r.filter, "request", "", "of the costly requests, send only those with this `text` in their name")
 	from := flag.String("from", "", "a `folder` with policy.json and calls.jsonl, in place of the generated ones")
 	flag.Parse()
 
@@ -57,7 +59,7 @@ func measure() (err error) {
 	}
 	defer os.RemoveAll(r.folder)
 	for pkg, program := range map[string]*string{"pdp/cmd/pdp": &r.pdp, "github.com/open-policy-agent/opa": &r.opa, "./empty": &r.empty} {
-		if *only != "engine" {
+		if strings.Contains(*only, "http") || program == &r.pdp && *only != "engine" {
 			if *program, err = rig.Build(ctx, r.folder, pkg); err != nil {
 				return err
 			}
@@ -66,10 +68,10 @@ func measure() (err error) {
 	if err := rig.PinSelf(ctx); err != nil {
 		return fmt.Errorf("taskset: %w", err)
 	}
-	parts := map[string]func(context.Context) error{"engine": r.engine, "http": r.http, "threads": r.threads}
+	parts := map[string]func(context.Context) error{"engine": r.engine, "http": r.http, "threads": r.threads, "cost": r.cost}
 	for name := range strings.SplitSeq(*only, ",") {
 		if parts[name] == nil {
-			return fmt.Errorf("%q is not a part: use engine, http or threads", name)
+			return fmt.Errorf("%q is not a part: use engine, http, threads or cost", name)
 		}
 		if err := parts[name](ctx); err != nil {
 			return err

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/prometheus/procfs"
+	"golang.org/x/sys/unix"
 )
 
 const serverCore, loadCore = "0", "1"
@@ -77,9 +78,34 @@ func (p *Process) Do(ctx context.Context, line, token, body string) (string, err
 	}
 	reply, err := io.ReadAll(response.Body)
 	if response.StatusCode >= http.StatusMultipleChoices {
-		err = fmt.Errorf("%s: %s: %.300s", line, response.Status, reply)
+		err = Refusal{response.StatusCode, fmt.Sprintf("%s: %s: %.300s", line, response.Status, reply)}
 	}
 	return string(reply), errors.Join(err, response.Body.Close())
+}
+
+// A Refusal is a reply that is no success.
+type Refusal struct {
+	Status int
+	text   string
+}
+
+func (r Refusal) Error() string { return r.text }
+
+// CapMemory makes the kernel refuse the process more than so many further bytes, and starts its peak anew.
+func (p *Process) CapMemory(further uint64) error {
+	process, err := procfs.NewProc(p.command.Process.Pid)
+	if err != nil {
+		return err
+	}
+	status, err := process.NewStatus()
+	if err != nil {
+		return err
+	}
+	const resetPeak = "5"
+	limit := unix.Rlimit{Cur: status.VmData + further, Max: status.VmData + further}
+	return errors.Join(
+		unix.Prlimit(process.PID, unix.RLIMIT_DATA, &limit, nil),
+		os.WriteFile(fmt.Sprintf("/proc/%d/clear_refs", process.PID), []byte(resetPeak), 0))
 }
 
 // Usage returns the processor time that the process has taken so far, and the most memory that it has held.

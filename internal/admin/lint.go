@@ -57,7 +57,7 @@ func warn[T any](ctx context.Context, s *Service, key store.Key, result *Result[
 	if status.Err != nil || err != nil {
 		return
 	}
-	linter.View = view.View
+	linter.View, linter.MaxWork = view.View, policy.MaxWork/2
 	findings, _ := bundle.Lint(ctx, linter, store.Document{Key: key, Body: body}) // The write has checked the document.
 	for _, f := range findings {
 		result.Warnings = append(result.Warnings, f.String())

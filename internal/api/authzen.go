@@ -58,10 +58,38 @@ type evaluationContext struct {
 
 type evaluations struct {
 	evaluation  `json:",embed"`
-	Evaluations []evaluation `json:"evaluations"`
+	Evaluations evaluationList `json:"evaluations"`
 	Options     struct {
 		Semantic string `json:"evaluations_semantic"`
 	} `json:"options"`
+}
+
+// An evaluationList stops being read once it is too long.
+type evaluationList []evaluation
+
+var errTooManyEvaluations = fmt.Errorf("has too many items: the limit is %d", maxEvaluations)
+
+func (list *evaluationList) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	if decoder.PeekKind() != '[' {
+		return json.UnmarshalDecode(decoder, (*[]evaluation)(list))
+	}
+	_, err := decoder.ReadToken()
+	for err == nil && decoder.PeekKind() != ']' {
+		if len(*list) == maxEvaluations {
+			return errTooManyEvaluations
+		}
+		*list = append(*list, evaluation{})
+		err = json.UnmarshalDecode(decoder, &(*list)[len(*list)-1])
+	}
+	if err == nil {
+		_, err = decoder.ReadToken()
+	}
+	return err
+}
+
+// errBatchTooCostly answers the rest of a batch whose first evaluations were costly.
+var errBatchTooCostly = &statusError{
+	http.StatusRequestEntityTooLarge, "the earlier evaluations used up the work that one request may take: send this one again",
 }
 
 type evaluated struct {
@@ -101,12 +129,17 @@ func (a *api) evaluate(r *http.Request, caller auth.Caller, t *ticket) (reply, e
 	}
 	var batch evaluations
 	text, err := wire.UTF8(body.Bytes())
+	if err := checkKeys(text); err != nil {
+		return reply{}, err
+	}
 	if err == nil && r.URL.Path == evaluationPath {
 		err = json.Unmarshal(text, &batch.evaluation)
 	} else if err == nil {
 		err = json.Unmarshal(text, &batch)
 	}
-	if err != nil {
+	if errors.Is(err, errTooManyEvaluations) {
+		return reply{}, fault.List{{Place: "evaluations", Message: errTooManyEvaluations.Error()}}
+	} else if err != nil {
 		return reply{}, fault.List{decodingFault(err)}
 	}
 	if len(batch.Evaluations) == 0 {
@@ -119,12 +152,18 @@ func (a *api) evaluate(r *http.Request, caller auth.Caller, t *ticket) (reply, e
 	var results struct {
 		Evaluations []evaluated `json:"evaluations"`
 	}
+	work := 0
 	for _, item := range batch.Evaluations {
 		if r.Context().Err() != nil {
 			return reply{}, &statusError{http.StatusRequestTimeout, "the caller went away"}
 		}
-		result, err := a.evaluateOne(r, caller, item, t)
-		if err != nil {
+		result, err := evaluated{}, error(errBatchTooCostly)
+		if work < policy.MaxWork/2 {
+			result, err = a.evaluateOne(r, caller, item, t)
+		}
+		if err == nil {
+			work += result.Context.Work
+		} else {
 			p := a.problemFor(err, evaluationsPath, r)
 			result.Context.Error = &evaluationError{p.Status, p.Detail}
 		}
@@ -146,14 +185,14 @@ func (b *evaluations) inherit() error {
 	default:
 		faults.Add("options.evaluations_semantic", "must be execute_all, deny_on_first_deny or permit_on_first_permit")
 	}
-	if len(b.Evaluations) > maxEvaluations {
-		faults.Add("evaluations", "has %d items, and the limit is %d", len(b.Evaluations), maxEvaluations)
-	}
 	size := 0
 	for i, item := range b.Evaluations {
 		item = evaluation{cmp.Or(item.Subject, b.Subject), cmp.Or(item.Action, b.Action), cmp.Or(item.Resource, b.Resource), cmp.Or(item.Context, b.Context)}
 		if b.Evaluations[i] = item; item.Resource != nil {
 			size += len(item.Resource.Properties.Arguments)
+		}
+		if c := item.Context; c != nil {
+			size += len(c.Cwd) + len(c.Home) + len(c.ThreadID) + len(c.RunMode) + len(c.ToolUseID) + len(c.ApprovalID)
 		}
 	}
 	if size > MaxBody {

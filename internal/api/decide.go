@@ -41,11 +41,14 @@ func (a *api) decide(r *http.Request, caller auth.Caller, t *ticket) (reply, err
 	return reply{status: http.StatusOK, body: &response}, err
 }
 
-// DecodeRequest reads the body of /decide. Its error is a fault.List.
+// DecodeRequest reads the body of /decide.
 func DecodeRequest(body []byte) (*decide.Request, error) {
 	body, err := wire.UTF8(body)
 	var request decide.Request
 	if err == nil {
+		if err := checkKeys(body); err != nil {
+			return nil, err
+		}
 		// Unmarshal refuses duplicate keys at any depth, also in fields that it ignores.
 		err = json.Unmarshal(body, &request)
 	}

@@ -110,6 +110,20 @@ var fence = lazy.Regexp("(?m)^(?:```|~~~)|\\A[ \\t]+```")
 
 var errEmpty = errors.New("the document is empty: it must hold JSON or YAML")
 
+// maxMarks bounds the characters that can start a value, in a syntax whose library builds its whole tree first.
+const maxMarks = 100_000
+
+func checkMarks(source []byte, syntax string) error {
+	marks := 0
+	for _, mark := range [...]string{"\n", ",", "[", "{", "- ", "? ", ":", "/*"} {
+		marks += bytes.Count(source, []byte(mark))
+	}
+	if marks > maxMarks {
+		return fmt.Errorf("%s may have at most %d lines, items and keys together, and this has %d", syntax, maxMarks, marks)
+	}
+	return nil
+}
+
 // A budget stops a document that is too deep or grows too large.
 type budget struct{ size int }
 

@@ -103,7 +103,7 @@ func (r RuleReader) readLists(holder Value, fields Fields) Rules {
 			*target = append(*target, rule)
 		}
 	}
-	_, err := r.Engine.Compile(r.Scope, rules.Permissions)
+	err := r.Engine.Check(r.Scope, rules.Permissions)
 	holder.Adopt(err)
 	return rules
 }

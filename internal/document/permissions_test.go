@@ -170,7 +170,7 @@ func TestOversizedStructuresAreRefused(t *testing.T) {
 		"a: &a [*a]": "the body nests more than",
 		strings.Repeat("[", 100) + strings.Repeat("]", 100): "the body nests more than",
 		strings.Repeat("[", 8<<20):                          "a body with over 20000 brackets",
-		"a: " + strings.Repeat("[", 1<<20):                  "the body is not valid YAML",
+		"a: " + strings.Repeat("[", 1<<20):                  "YAML may have at most 100000",
 	} {
 		_, err := document.Parse([]byte(body))
 		wantFaults(t, body, err, want)

@@ -14,6 +14,9 @@ import (
 )
 
 func parseYAML(source []byte) (*node, error) {
+	if err := checkMarks(source, "YAML"); err != nil {
+		return nil, err
+	}
 	var root *yaml.Node
 	for decoder := yaml.NewDecoder(bytes.NewReader(source)); ; {
 		var next yaml.Node

@@ -38,6 +38,8 @@ type Linter struct {
 	View  policy.View
 	Now   time.Time
 	Usage Usage
+	// MaxWork, if set, bounds the trying of sample calls, in the units of policy.MaxWork.
+	MaxWork int
 }
 
 // A rule is one that is in force.
@@ -56,6 +58,7 @@ type pass struct {
 	scope    policy.Scope
 	rules    []*rule
 	findings []Finding
+	work     int
 }
 
 // Permissions checks a scope's rules, which must compile. If ctx ends first, the last finding says so.
@@ -74,7 +77,7 @@ func (l Linter) Permissions(ctx context.Context, scope policy.Scope, written pol
 	p := pass{Linter: l, scope: scope}
 	p.gather(written)
 	for _, r := range p.rules {
-		if ctx.Err() != nil {
+		if ctx.Err() != nil || p.MaxWork > 0 && p.work > p.MaxWork {
 			p.add(r, "unfinished", "there was no time to check from here on", "run pdp lint on the file")
 			return p.findings
 		}

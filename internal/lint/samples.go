@@ -72,7 +72,11 @@ func callOf(tool policy.Tool, text string) policy.Call {
 	return policy.Call{Tool: tool.Name, Input: input, Cwd: sampleCwd}
 }
 
-func (p *pass) judge(call policy.Call) policy.Verdict { return p.Engine.Evaluate(&p.View, call, p.Now) }
+func (p *pass) judge(call policy.Call) policy.Verdict {
+	verdict := p.Engine.Evaluate(&p.View, call, p.Now)
+	p.work += verdict.Work
+	return verdict
+}
 
 // matching returns a call's verdict, and the rules of this scope that match it or may.
 func (p *pass) matching(call policy.Call) (verdict policy.Verdict, rules []*rule) {

@@ -142,5 +142,17 @@ func (s *shape) key() Key {
 	return Key{s.program, [...]sketch{allKnown: needs, valuesOpen: s.operandText, allOpen: {}}}
 }
 
+// Readings counts the ways in which the pattern is read. A nil one stands for a strict pattern, which has one.
+func (g *Generous) Readings() int {
+	if g == nil {
+		return 1
+	}
+	count := len(g.shapes)
+	for _, l := range g.chain {
+		count += len(l.shapes)
+	}
+	return count
+}
+
 // HasOperators reports whether MatchChain can find anything.
 func (g *Generous) HasOperators() bool { return g.chain != nil }

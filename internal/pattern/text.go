@@ -1,6 +1,7 @@
 package pattern
 
 import (
+	"slices"
 	"strings"
 
 	"pdp/internal/lazy"
@@ -48,3 +49,40 @@ func (t *Text) MayHideIn(text Folded) bool {
 
 // Covers is the strict reading.
 func (t *Text) Covers(text string) bool { return t.exact.match(strings.TrimSpace(text)) }
+
+// Values are many folded texts in one buffer, each on a line of its own. A folded text has no line end in it.
+type Values struct {
+	lines strings.Builder
+	count int
+}
+
+// Add folds a text and keeps it.
+func (v *Values) Add(text string) {
+	v.lines.WriteString(fold(text))
+	v.lines.WriteByte('\n')
+	v.count++
+}
+
+// Count is the number of texts.
+func (v *Values) Count() int { return v.count }
+
+// Size is the length of all texts together.
+func (v *Values) Size() int { return v.lines.Len() }
+
+// MayMatchSome is a quick test. It is false if the pattern's longest piece of text is in none of the values.
+func (t *Text) MayMatchSome(values *Values) bool {
+	return slices.ContainsFunc(t.folded, func(g textGlob) bool {
+		longest := slices.MaxFunc(g, func(a, b string) int { return len(a) - len(b) })
+		return strings.Contains(values.lines.String(), longest)
+	})
+}
+
+// MatchesSome is the generous reading of each value.
+func (t *Text) MatchesSome(values *Values) bool {
+	for line := range strings.Lines(values.lines.String()) {
+		if t.folded.match(line[:len(line)-1]) {
+			return true
+		}
+	}
+	return false
+}

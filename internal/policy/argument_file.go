@@ -26,6 +26,10 @@ func (a fileArgument) String() string {
 	return strings.ReplaceAll(a.readings[0].String(), string(shell.Hole), "*")
 }
 
+func (a fileArgument) cost() int {
+	return len(a.readings) * (4*costOfMatch + 4*len(a.readings[0].String()))
+}
+
 func (a fileArgument) match(patterns otherKinds) pattern.Outcome {
 	outcome := pattern.No
 	if a.suffix != "" && patterns.path.EndsLike(strings.TrimLeft(a.suffix, `@/\`)) {
@@ -48,12 +52,15 @@ var (
 	direct = lazy.Regexp(`^(?:/|[A-Za-z]:[/\\]|\\\\|\.\.?[/\\]|~/)`)
 )
 
-func (j *judgement) fileArguments(names []string, input *node) (items []argument) {
+func (j *judgement) fileArguments(names []string, input *toolInput) (items []argument) {
 	if j.tool.dialect == patch {
 		names = patchedFiles(names)
 	}
 	at := pattern.NewFolders(j.call.Cwd, j.call.Home)
-	for _, name := range names {
+	for i, name := range names {
+		if !j.work.admit(i+1) || !j.work.spend(costOfPathByte*(min(len(name), pattern.MaxPath)+len(j.call.Cwd))) {
+			break
+		}
 		if len(name) > pattern.MaxPath {
 			items = append(items, fileArgument{readings: []pattern.File{at.File(pattern.Anywhere)}})
 			continue
@@ -74,7 +81,7 @@ func (j *judgement) fileArguments(names []string, input *node) (items []argument
 }
 
 // searchesFor reports whether the runtime may look for a file by this suffix. It does not when it creates one.
-func (j *judgement) searchesFor(name string, input *node) bool {
+func (j *judgement) searchesFor(name string, input *toolInput) bool {
 	if j.tool.dialect != suffix || direct().MatchString(name) {
 		return false
 	}
@@ -84,7 +91,7 @@ func (j *judgement) searchesFor(name string, input *node) bool {
 
 // pinPath puts "./" before a path for which the runtime would search, so that the file that was
 // judged is the one that is changed. It leaves the call alone if no rule is about the tool's paths.
-func (j *judgement) pinPath(input *node) error {
+func (j *judgement) pinPath(input *toolInput) error {
 	if j.tool.dialect != suffix {
 		return nil
 	}

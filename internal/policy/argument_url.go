@@ -22,13 +22,18 @@ func (a addressArgument) match(patterns otherKinds) pattern.Outcome {
 
 func (a addressArgument) covered(patterns otherKinds) bool { return patterns.url.Covers(a.Address) }
 
-func addressArguments(values []*node, d dialect) (items []argument) {
+func (a addressArgument) cost() int { return 4*costOfMatch + 4*len(a.String()) }
+
+func addressArguments(input *toolInput, values []node, d dialect) (items []argument) {
 	for _, value := range values {
-		urls, _ := value.strings(nil)
+		urls, _ := input.strings(nil, value)
 		if d == prose && strings.EqualFold(value.name, "prompt") {
 			urls = mentionedURLs(strings.Join(urls, " "))
 		}
 		for _, url := range urls {
+			if !input.work.admit(len(items)+1) || !input.work.spend(2*costOfPathByte*len(url)) {
+				return items
+			}
 			item := addressArgument{Address: pattern.NewAddress(url)}
 			if file, isPage := item.RawFile(); isPage && d == prose {
 				item.rawFile = &file
@@ -48,8 +53,11 @@ var (
 func mentionedURLs(prompt string) (urls []string) {
 	const nextLine = '\u0085'
 	for word := range strings.FieldsFuncSeq(prompt, func(r rune) bool { return isSpace(r) && r != nextLine }) {
+		if len(urls) > maxArguments || !strings.Contains(word, "://") {
+			continue
+		}
 		start := urlStart().FindStringIndex(word)
-		if start == nil || !strings.Contains(word, "://") {
+		if start == nil {
 			continue
 		}
 		url := strings.TrimRight(word[start[0]:], `.,;:!?)'"`)

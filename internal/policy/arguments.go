@@ -13,6 +13,7 @@ type missingArgument struct{ tool *Tool }
 
 func (missingArgument) String() string                   { return "" }
 func (missingArgument) match(otherKinds) pattern.Outcome { return pattern.Possible }
+func (missingArgument) cost() int                        { return 0 }
 func (missingArgument) covered(otherKinds) bool          { return false }
 
 // A textArgument is a program, or one SQL statement.
@@ -25,7 +26,10 @@ type textArgument struct {
 	unclear, mayWrite bool
 }
 
-func textArguments(text string, tool *Tool) []argument {
+// maxSQL is the size of the largest text that is split into statements. A larger one counts as unclear.
+const maxSQL = 512 << 10
+
+func textArguments(text string, tool *Tool, work *work) []argument {
 	if tool.Kind != KindSQL {
 		return []argument{&textArgument{text: text, forms: []string{text}}}
 	}
@@ -33,7 +37,14 @@ func textArguments(text string, tool *Tool) []argument {
 	if tool.dialect == postgres {
 		split = sqltext.SplitPostgres
 	}
-	statements, ok := split(text)
+	var statements []sqltext.Statement
+	ok := len(text) <= maxSQL && work.spend(costOfSQLByte*len(text))
+	if ok {
+		statements, ok = split(text)
+	}
+	if !work.admit(len(statements)) || !ok && !work.admit(strings.Count(text, ";")) {
+		return nil
+	}
 	whole := &textArgument{text: text, forms: []string{text}, unclear: !ok, mayWrite: !ok}
 	if !ok || len(statements) == 0 {
 		whole.forms = append(whole.forms, strings.Split(text, ";")...)
@@ -51,6 +62,13 @@ func textArguments(text string, tool *Tool) []argument {
 }
 
 func (a *textArgument) String() string { return a.text }
+
+func (a *textArgument) cost() (cost int) {
+	for _, form := range a.forms {
+		cost += costOfMatch + len(form)/2
+	}
+	return cost
+}
 
 func (a *textArgument) match(patterns otherKinds) pattern.Outcome {
 	for _, form := range a.forms[len(a.folded):] {
@@ -72,53 +90,4 @@ func matchAny(texts []pattern.Folded, p *pattern.Text) pattern.Outcome {
 		return pattern.Yes
 	}
 	return pattern.No
-}
-
-// A fieldsArgument is the whole input of a tool with no argument kind.
-type fieldsArgument struct {
-	input node
-	// folded caches the folded values of each field asked for; "" is the whole input.
-	folded map[string][]pattern.Folded
-}
-
-func (*fieldsArgument) String() string { return "" }
-
-func (a *fieldsArgument) match(patterns otherKinds) pattern.Outcome {
-	field := patterns.fields.Field
-	texts, cached := a.folded[field]
-	if !cached {
-		values := []*node{&a.input}
-		if field != "" {
-			values, _ = a.input.find(nil, field)
-		}
-		for _, value := range values {
-			for _, leaf := range value.leaves(nil) {
-				if field != "" || leaf.kind == '"' {
-					texts = append(texts, pattern.Fold(leaf.text))
-				}
-			}
-		}
-		if a.folded == nil {
-			a.folded = map[string][]pattern.Folded{}
-		}
-		a.folded[field] = texts
-	}
-	return matchAny(texts, patterns.fields)
-}
-
-func (a *fieldsArgument) covered(patterns otherKinds) bool {
-	if patterns.fields.Field == "" {
-		return false
-	}
-	values, complete := a.input.find(nil, patterns.fields.Field)
-	for _, value := range values {
-		elements := []node{*value}
-		if value.kind == '[' {
-			elements = value.children
-		}
-		complete = complete && len(elements) > 0 && !slices.ContainsFunc(elements, func(element node) bool {
-			return element.kind == '{' || element.kind == '[' || element.kind == 'n' || !patterns.fields.Covers(element.text)
-		})
-	}
-	return complete
 }

@@ -3,6 +3,8 @@ package policy
 import (
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"pdp/internal/pattern"
 	"pdp/internal/shell"
 )
@@ -11,53 +13,51 @@ import (
 // for guards and for deny and confirm rules. No allow ever sees that reading.
 
 // readAsShell returns nil unless the tool's input has a field that may hold a command.
-func (j *judgement) readAsShell(programs *shell.Table, input *node) *judgement {
+func (j *judgement) readAsShell(programs *shell.Table, input *toolInput) *judgement {
 	if j.Settings.Profile == ProfileAzure {
 		return nil
 	}
-	var args, scripts []string
-	if values, _ := input.find(nil, "args"); len(values) == 1 {
-		args = shellWords(values[0])
-	}
+	var scripts []string
 	for _, field := range j.tool.commandFields {
-		values, _ := input.find(nil, field)
-		for _, value := range values {
-			if len(value.children) == 1 && value.kind == '[' {
-				value = &value.children[0] // A list of one may hold a whole script.
+		for _, value := range input.find(nil, field) {
+			// A list of one may hold a whole script.
+			if words := shellWords(input, value, true); len(words) > 0 {
+				scripts = append(scripts, strings.Join(words, " "))
 			}
-			words := shellWords(value)
-			if len(words) == 0 {
-				continue
-			}
-			// The tool may run any of the fields.
-			script := strings.Join(words, " ")
-			if len(args) > 0 {
-				script = strings.TrimRight(script, "\n") + " " + strings.Join(args, " ")
-			}
-			scripts = append(scripts, script)
 		}
 	}
 	if len(scripts) == 0 {
 		return nil
 	}
+	if values := input.find(nil, "args"); len(values) == 1 {
+		args := shellWords(input, values[0], false)
+		for i := 0; i < len(scripts) && len(args) > 0 && j.work.spend(len(values[0].raw)); i++ {
+			scripts[i] = strings.TrimRight(scripts[i], "\n") + " " + strings.Join(args, " ")
+		}
+	}
 	tool := *j.tool
 	tool.Kind = KindShell
-	guess := &judgement{View: j.View, call: j.call, tool: &tool, now: j.now, room: j.room, programs: programs}
+	guess := &judgement{View: j.View, call: j.call, tool: &tool, now: j.now, room: j.room, work: j.work, programs: programs}
 	guess.subject = guess.scriptOf(programs, []string{strings.Join(scripts, "\n")}, input)
 	guess.parts = guess.subject.parts(guess.partRoom[:0])
 	return guess
 }
 
 // shellWords returns a text as it is, and each element of a list as one quoted word.
-func shellWords(value *node) (words []string) {
-	if value.kind == '"' {
-		return []string{value.text}
-	}
-	if value.kind != '[' {
+func shellWords(input *toolInput, value node, aloneIsScript bool) (words []string) {
+	if value.kind == '{' || value.isScalar() && value.kind != '"' {
 		return nil
 	}
-	for _, leaf := range value.leaves(nil) {
-		words = append(words, "'"+strings.ReplaceAll(leaf.text, "'", `'\''`)+"'")
+	input.eachScalar(value, func(_ jsontext.Kind, text string) {
+		if input.work.admit(len(words) + 1) {
+			words = append(words, text)
+		}
+	})
+	if value.kind == '"' || aloneIsScript && len(words) == 1 {
+		return words
+	}
+	for i, word := range words {
+		words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 	}
 	return words
 }

@@ -54,7 +54,7 @@ func (e *Engine) Inspect(view *View, call Call) (Inspection, error) {
 		return Inspection{}, err
 	}
 	defer e.release(j)
-	seen := Inspection{Input: j.input, Reads: !slices.ContainsFunc(j.parts, mayWrite)}
+	seen := Inspection{Input: j.input, Reads: !j.work.usedUp() && !slices.ContainsFunc(j.parts, mayWrite)}
 	if len(seen.Input) == 0 {
 		seen.Input = jsontext.Value("{}")
 	}

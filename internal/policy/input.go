@@ -3,6 +3,7 @@ package policy
 import (
 	"bytes"
 	"errors"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -11,129 +12,189 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// A node is a value in a tool's input, whose shape only the tool knows.
+// A node is a value in a tool's input, whose shape only the tool knows. Lists and objects stay as
+// JSON and are read when a rule looks inside, so megabytes of rows take no memory of their own.
 type node struct {
 	kind jsontext.Kind
 	// name is the node's key in its object, and text its value if it is a scalar.
 	name, text string
-	children   []node
+	// raw is the JSON of a list or an object.
+	raw jsontext.Value
+}
+
+// A toolInput is the members of a call's input, in order.
+type toolInput struct {
+	members []node
+	work    *work
 }
 
 var errNotAnObject = errors.New("it is not a JSON object")
 
-// An inputReader keeps its decoder's memory from one input to the next.
-type inputReader struct {
-	decoder jsontext.Decoder
-	text    bytes.Buffer
-	// members is room for the top level of an ordinary input.
-	members [4]node
-}
-
-func (r *inputReader) read(raw jsontext.Value) (node, error) {
-	input := node{kind: '{', children: r.members[:0]}
-	if len(raw) == 0 {
+func readInput(raw jsontext.Value, work *work) (input toolInput, err error) {
+	if input.work = work; len(raw) == 0 {
 		return input, nil
 	}
-	// The decoder reads a bytes.Buffer in place.
-	r.text = *bytes.NewBuffer(raw)
-	r.decoder.Reset(&r.text)
-	switch err := input.read(&r.decoder); {
-	case err != nil:
-		return input, err
-	case input.kind != '{' || len(bytes.TrimSpace(raw[r.decoder.InputOffset():])) > 0:
+	if raw.Kind() != '{' {
 		return input, errNotAnObject
 	}
-	return input, nil
+	// The decoder reads a bytes.Buffer in place.
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(raw))
+	err = eachChild(decoder, raw, func(member node) bool {
+		input.members = append(input.members, member)
+		return true
+	})
+	if err == nil && len(bytes.TrimSpace(raw[decoder.InputOffset():])) > 0 {
+		err = errNotAnObject
+	}
+	return input, err
 }
 
-// read takes any value, and keeps the order of its members. At the end of a list, the kind is ']'.
-func (n *node) read(dec *jsontext.Decoder) error {
-	token, err := dec.ReadToken()
-	if n.kind = token.Kind(); err != nil || n.kind == ']' {
-		return err
-	}
-	if n.kind != '{' && n.kind != '[' {
-		n.text = token.String()
-		return nil
-	}
-	for {
+// eachChild reads the list or the object in raw, until yield returns false.
+func eachChild(decoder *jsontext.Decoder, raw jsontext.Value, yield func(node) bool) error {
+	opening, err := decoder.ReadToken()
+	isObject := opening.Kind() == '{'
+	for err == nil && decoder.PeekKind() != '}' && decoder.PeekKind() != ']' {
 		var child node
-		if n.kind == '{' {
-			if token, err = dec.ReadToken(); err != nil || token.Kind() == '}' {
+		if isObject {
+			name, err := decoder.ReadToken()
+			if err != nil {
 				return err
 			}
-			child.name = token.String()
+			child.name = name.String()
 		}
-		// Read in place, a child stays off the heap.
-		last := len(n.children)
-		n.children = append(n.children, child)
-		if err := n.children[last].read(dec); err != nil || n.children[last].kind == ']' {
-			n.children = n.children[:last]
-			return err
+		if err = child.read(decoder, raw); err == nil && !yield(child) {
+			return nil
+		}
+	}
+	if err == nil {
+		_, err = decoder.ReadToken()
+	}
+	return err
+}
+
+// read takes the next value from a decoder of raw.
+func (n *node) read(decoder *jsontext.Decoder, raw jsontext.Value) error {
+	if n.kind = decoder.PeekKind(); n.isScalar() {
+		token, err := decoder.ReadToken()
+		n.text = token.String()
+		return err
+	}
+	value, err := decoder.ReadValue()
+	end := int(decoder.InputOffset())
+	n.raw = raw[end-len(value) : end]
+	return err
+}
+
+func (n node) isScalar() bool { return n.kind != '{' && n.kind != '[' }
+
+// decoder reads a list or an object, which was checked when the input was read.
+func (n node) decoder() *jsontext.Decoder {
+	return jsontext.NewDecoder(bytes.NewBuffer(n.raw), jsontext.AllowDuplicateNames(true))
+}
+
+// children yields the elements of a list or the members of an object, as long as there is work left.
+func (in *toolInput) children(n node) iter.Seq[node] {
+	return func(yield func(node) bool) {
+		if !n.isScalar() && in.work.spend(costOfDecoder+costOfJSONByte*len(n.raw)) {
+			_ = eachChild(n.decoder(), n.raw, yield) // It was checked when the input was read.
 		}
 	}
 }
 
-// find appends the values at a dotted path, looking into each element of a
-// list on the way. Keys match in any case, as they do for many tools. complete
-// is false if some object on the way lacks the key.
-func (n *node) find(found []*node, path string) (_ []*node, complete bool) {
-	complete = n.kind == '[' && len(n.children) > 0
+// visit calls found with each value at a dotted path, looking into each element of a list on the way.
+// Keys match in any case, as they do for many tools. complete is false if some object on the way lacks the key.
+func (in *toolInput) visit(path string, found func(node)) (complete bool) {
+	in.work.spend(costOfStep * len(in.members))
+	return in.visitMembers(slices.Values(in.members), path, found)
+}
+
+func (in *toolInput) visitMembers(members iter.Seq[node], path string, found func(node)) (complete bool) {
 	partial := false
-	for i := range n.children {
-		child, rest := &n.children[i], path
-		if n.kind == '{' {
-			if len(path) < len(child.name) || !strings.EqualFold(path[:len(child.name)], child.name) {
-				if !strings.EqualFold(path, child.name) {
-					continue
-				}
-				rest = ""
-			} else if rest = path[len(child.name):]; rest != "" && rest[0] != '.' {
-				continue
-			}
-			if complete = true; rest == "" {
-				found = append(found, child)
-				continue
-			}
-			rest = rest[1:]
+	for member := range members {
+		rest, leads := cutKey(path, member.name)
+		switch {
+		case !leads:
+			continue
+		case rest == "":
+			found(member)
+		case !in.visitBelow(member, rest[1:], found):
+			partial = true
 		}
-		below, whole := child.find(nil, rest)
-		found, partial = append(found, below...), partial || !whole
+		complete = true
 	}
-	return found, complete && !partial
+	return complete && !partial
 }
 
-// member returns the string under exactly this key of an object.
-func (n *node) member(key string) (text string, found bool) {
-	for _, child := range n.children {
-		if child.name == key && child.kind == '"' {
-			return child.text, true
+func (in *toolInput) visitBelow(n node, path string, found func(node)) (complete bool) {
+	if n.kind == '{' {
+		return in.visitMembers(in.children(n), path, found)
+	}
+	partial := false
+	for element := range in.children(n) {
+		complete, partial = true, !in.visitBelow(element, path, found) || partial
+	}
+	return complete && !partial
+}
+
+// cutKey returns what is left of a dotted path after a key, which may have dots of its own.
+func cutKey(path, key string) (rest string, leads bool) {
+	if strings.EqualFold(path, key) {
+		return "", true
+	}
+	if len(path) > len(key) && path[len(key)] == '.' && strings.EqualFold(path[:len(key)], key) {
+		return path[len(key):], true
+	}
+	return "", false
+}
+
+// find appends the values at a dotted path. Past the limit on arguments, it uses up the work.
+func (in *toolInput) find(found []node, path string) []node {
+	in.visit(path, func(value node) {
+		if in.work.admit(len(found) + 1) {
+			found = append(found, value)
+		}
+	})
+	return found
+}
+
+// member returns the string under exactly this key.
+func (in *toolInput) member(key string) (text string, found bool) {
+	for _, member := range in.members {
+		if member.name == key && member.kind == '"' {
+			return member.text, true
 		}
 	}
 	return "", false
 }
 
-// leaves appends the scalars in a value, at any depth.
-func (n *node) leaves(found []*node) []*node {
-	if n.kind != '{' && n.kind != '[' {
-		return append(found, n)
+// eachScalar calls found with the scalars in a value, at any depth.
+func (in *toolInput) eachScalar(n node, found func(kind jsontext.Kind, text string)) {
+	if n.isScalar() {
+		found(n.kind, n.text)
+		return
 	}
-	for i := range n.children {
-		found = n.children[i].leaves(found)
+	for decoder := n.decoder(); in.work.spend(costOfToken); {
+		token, err := decoder.ReadToken()
+		if err != nil {
+			return
+		}
+		container, length := decoder.StackIndex(decoder.StackDepth())
+		if kind := token.Kind(); !strings.ContainsRune("{}[]", rune(kind)) && (container == '[' || length%2 == 0) {
+			found(kind, token.String())
+		}
 	}
-	return found
 }
 
 // strings appends a string, or the elements of a list that holds only strings.
-func (n *node) strings(texts []string) ([]string, bool) {
+func (in *toolInput) strings(texts []string, n node) ([]string, bool) {
 	if n.kind == '"' {
 		return append(texts, n.text), true
 	}
-	for _, child := range n.children {
-		if child.kind != '"' {
+	for element := range in.children(n) {
+		if element.kind != '"' || !in.work.admit(len(texts)+1) {
 			return nil, false
 		}
-		texts = append(texts, child.text)
+		texts = append(texts, element.text)
 	}
 	return texts, n.kind == '['
 }

@@ -20,7 +20,8 @@ type judgement struct {
 	input   jsontext.Value
 	updated bool
 	subject subject
-	// fields is the whole input of a tool whose subject is only a part of it.
+	work    *work
+	// fields is the whole input, which is the subject too for a tool of no kind.
 	fields fieldsArgument
 	// parts describes each part of the subject; there is at least one.
 	parts []part
@@ -33,7 +34,6 @@ type judgement struct {
 
 	// The remaining fields are the memory that an ordinary call needs.
 	room      *shell.Room
-	reader    *inputReader
 	script    scriptSubject
 	partRoom  [4]part
 	probeRoom [4]pattern.Probe
@@ -72,7 +72,7 @@ type hit struct {
 func (e *Engine) prepare(view *View, call Call, now time.Time) (*judgement, error) {
 	j, _ := e.judgements.Get().(*judgement)
 	if j == nil {
-		j = &judgement{room: shell.NewRoom(), reader: new(inputReader)}
+		j = &judgement{room: shell.NewRoom()}
 	}
 	j.View, j.call, j.tool, j.now = view, call, view.Catalog.tool(call.Tool), now
 	if j.input = call.Input; call.Hooks.Input != nil {
@@ -85,13 +85,13 @@ func (e *Engine) prepare(view *View, call Call, now time.Time) (*judgement, erro
 		}
 		j.input, j.updated = locked, true
 	}
-	input, err := j.reader.read(j.input)
+	j.work = new(work)
+	input, err := readInput(j.input, j.work)
 	if err != nil {
 		return nil, err
 	}
-	if j.subject = j.subjectOf(e.programs, input); j.tool.Kind != KindNone {
-		j.fields.input = input
-	}
+	j.fields.input = &input
+	j.subject = j.subjectOf(e.programs, &input)
 	j.parts = j.subject.parts(j.partRoom[:0])
 	j.asShell = j.readAsShell(e.programs, &input)
 	return j, j.pinPath(&input)
@@ -100,8 +100,7 @@ func (e *Engine) prepare(view *View, call Call, now time.Time) (*judgement, erro
 // release offers a judgement for another call. Nothing but strings may have been kept of it.
 func (e *Engine) release(j *judgement) {
 	j.room.Clear()
-	clear(j.reader.members[:])
-	*j = judgement{room: j.room, reader: j.reader}
+	*j = judgement{room: j.room}
 	e.judgements.Put(j)
 }
 
@@ -125,6 +124,7 @@ func (j *judgement) hits(list *ruleList, wanted func(hit) bool, found func(hit))
 			if exceptions == nil {
 				exceptions = map[*rule][]*rule{}
 			}
+			j.work.spend(costOfMatch * len(j.parts))
 			exceptions[r] = j.coverage(nil, r.except)
 		}
 		return exceptions[r]
@@ -136,6 +136,9 @@ func (j *judgement) hits(list *ruleList, wanted func(hit) bool, found func(hit))
 	}
 	for _, r := range j.forTool(new(candidates), &list.bare) {
 		// "All but these" does not mean to catch the cd and the grep around them.
+		if !j.work.spend(costOfMatch * len(j.parts)) {
+			return
+		}
 		narrowed := r.except != nil && slices.ContainsFunc(excepted(r), isRule)
 		for i, p := range j.parts {
 			if !narrowed || !p.free && !p.incidental {
@@ -143,7 +146,7 @@ func (j *judgement) hits(list *ruleList, wanted func(hit) bool, found func(hit))
 			}
 		}
 	}
-	if j.fields.input.kind != 0 {
+	if j.fields.input != nil && j.tool.Kind != KindNone {
 		for _, r := range j.forTool(new(candidates), &list.onFields) {
 			if j.fields.match(r.others()) == pattern.Yes {
 				report(hit{r, 0, pattern.Yes})

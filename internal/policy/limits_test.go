@@ -81,10 +81,10 @@ func largeScripts() map[string]func(size int) string {
 	pad := strings.Repeat("c", 85)
 	return map[string]func(int) string{
 		"one word":       func(n int) string { return "tool " + strings.Repeat("a", 100*n) },
-		"many words":     func(n int) string { return "tool" + strings.Repeat(" a", 50*n) },
-		"many flags":     func(n int) string { return "kubectl get" + strings.Repeat(" -n a", 20*n) },
+		"many words":     func(n int) string { return "tool" + strings.Repeat(" aaaaaaaaa", 10*n) },
+		"many flags":     func(n int) string { return "kubectl get" + strings.Repeat(" -n aaaaaaaaaaaaaaaaaaaaa", 4*n) },
 		"one cluster":    func(n int) string { return "ls -" + strings.Repeat("la", 50*n) },
-		"unknown words":  func(n int) string { return "ls" + strings.Repeat(" $x c*", 16*n) },
+		"unknown words":  func(n int) string { return "ls" + strings.Repeat(" $xxxxxxxxxxxx cccccccccc*", 4*n) },
 		"globs":          func(n int) string { return "ls " + strings.Repeat("[c]?", 25*n) },
 		"quotes":         func(n int) string { return "ls " + strings.Repeat(`'c'"c"\c`, 12*n) },
 		"list":           func(n int) string { return strings.Repeat("ls "+pad+" && ls c || ", n/3) + "ls" },
@@ -97,7 +97,9 @@ func largeScripts() map[string]func(size int) string {
 		"here-document":  func(n int) string { return "cat <<E\n" + strings.Repeat("$c "+pad+"\n", n) + "E" },
 		"comments":       func(n int) string { return strings.Repeat("ls # "+pad+" \\\n", n-1) },
 		"sum":            func(n int) string { return "ls $((1" + strings.Repeat("+1", 50*n) + "))" },
-		"wrapped":        func(n int) string { return "sudo timeout 5 bash -c 'ls" + strings.Repeat(" cccc", 20*n) + "'" },
+		"wrapped": func(n int) string {
+			return "sudo timeout 5 bash -c 'ls" + strings.Repeat(" cccccccccccccccccccccccc", 4*n) + "'"
+		},
 	}
 }
 
@@ -108,14 +110,12 @@ func TestMemoryGrowsLinearly(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			allocated := func(size int) uint64 {
 				call := shellCall(t, write(size))
-				var before, after runtime.MemStats
-				runtime.ReadMemStats(&before)
-				v := testEngine(t).Evaluate(view, call, testTime)
-				runtime.ReadMemStats(&after)
+				var v Verdict
+				bytes := allocatedBy(func() { v = testEngine(t).Evaluate(view, call, testTime) })
 				if v.Decision != Allow {
 					t.Errorf("size %d got %s/%s: %.300s", size, v.Decision, v.Source, v.Reason)
 				}
-				return after.TotalAlloc - before.TotalAlloc
+				return bytes
 			}
 			if small, large := allocated(400), allocated(4000); large > 20*small {
 				t.Errorf("ten times the script allocates %d bytes, up from %d", large, small)
@@ -136,6 +136,56 @@ func BenchmarkLargeScripts(b *testing.B) {
 					}
 				}
 			})
+		}
+	}
+}
+
+func allocatedBy(work func()) uint64 {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	work()
+	runtime.ReadMemStats(&after)
+	return after.TotalAlloc - before.TotalAlloc
+}
+
+func TestLargeInputsAreJudgedInLittleMemory(t *testing.T) {
+	view := viewOf(t, Permissions{
+		Allow: rules("db/insert(table=orders)", "bash", "Read"),
+		Deny:  rules("db/insert(rows.email=*@rival.example)", "db/*(*secret*)", "bash(rm *)", "Read(.env)"),
+	})
+	const row = `{"id": 1, "name": "A customer", "email": "a@example.com"},`
+	rows := func(item, last string) Call {
+		return Call{Tool: "db/insert", Input: []byte(`{"table": "orders", "rows": [` + strings.Repeat(item, 4<<20/len(item)) + last + `]}`)}
+	}
+	for name, c := range map[string]struct {
+		call Call
+		want string
+	}{
+		"numbers":          {rows("0,", "0"), "allow"},
+		"rows":             {rows(row, "{}"), "allow"},
+		"a denied field":   {rows(row, `{"EMAIL": ["b@Rival.example"]}`), "deny/policy"},
+		"a denied string":  {rows(row, `[{"note": "A secret"}]`), "deny/policy"},
+		"a key is no text": {rows(row, `{"secret": 1}`), "allow"},
+		"a pipeline":       {shellCall(t, strings.Repeat("a|", 500_000)+"a"), "deny/unresolved"},
+		"paths":            {Call{Tool: "Read", Input: []byte(`{"paths": [` + strings.Repeat(`"a",`, 1<<20) + `".env"]}`)}, "deny/unresolved"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var v Verdict
+			allocated := allocatedBy(func() { v = testEngine(t).Evaluate(view, c.call, testTime) })
+			if got := v.Decision.String(); got != c.want && got+"/"+string(v.Source) != c.want || allocated > 64<<20 {
+				t.Errorf("got %s/%s after allocating %d MiB: %.200s", v.Decision, v.Source, allocated>>20, v.Reason)
+			}
+		})
+	}
+}
+
+func TestTooMuchWorkIsDenied(t *testing.T) {
+	view := viewOf(t, Permissions{Allow: rules("*"), Deny: rules(strings.Fields(numbered("ExecutePythonCode(*a%d*%d*) ", 900))...)})
+	view.Settings.Unresolved = UnresolvedAsk
+	for size, want := range map[int]Decision{100_000: Allow, 4_000_000: Deny} {
+		call := Call{Tool: "ExecutePythonCode", Input: InputWith("code", strings.Repeat("b", size))}
+		if v := testEngine(t).Evaluate(view, call, testTime); v.Decision != want {
+			t.Errorf("%d bytes: got %s: %.200s", size, v.Decision, v.Reason)
 		}
 	}
 }

@@ -7,8 +7,18 @@ import (
 	"pdp/internal/pattern"
 )
 
-// decide holds the order of controls. The first that gives a verdict decides.
+// decide denies a call that could not be judged whole within the limits.
 func (j *judgement) decide() Verdict {
+	verdict := j.applyControls()
+	if j.work.usedUp() && (verdict.Decision != Deny || verdict.Source == SourceUnresolved) {
+		verdict = j.pastLimit()
+	}
+	verdict.Work = j.work.spent
+	return verdict
+}
+
+// applyControls holds the order of controls. The first that gives a verdict decides.
+func (j *judgement) applyControls() Verdict {
 	if !j.tool.Enabled {
 		return j.switchedOff()
 	}

@@ -118,3 +118,11 @@ func nobodyToAsk(ask Verdict) Verdict {
 	ask.Decision, ask.Source, ask.Reason = Deny, SourceMode, "ReadOnly mode denies what needs approval. "+ask.Reason
 	return ask
 }
+
+func (j *judgement) pastLimit() Verdict {
+	why := "it is too large to check against so many rules"
+	if j.work.tooMany {
+		why = "it has more than 10,000 paths, URLs, statements or words"
+	}
+	return Verdict{Source: SourceUnresolved, Reason: "The call passes a limit: " + why + "; split it into smaller calls."}
+}

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"fmt"
+	"math"
 	"strings"
 	"sync"
 	"time"
@@ -55,13 +56,27 @@ const (
 // Compile checks and compiles the rules of a scope. Its error is a fault.List
 // with places such as "deny[3]".
 func (e *Engine) Compile(scope Scope, p Permissions) (*RuleSet, error) {
+	return e.compile(scope, p, math.MaxInt)
+}
+
+// maxCompiledSize bounds the memory, in about bytes, that the rules of one scope may take.
+const maxCompiledSize = 16 << 20
+
+// Check is Compile for rules that are about to be stored. It also bounds their size, which Compile
+// does not, so that whatever has been stored still loads.
+func (e *Engine) Check(scope Scope, p Permissions) error {
+	_, err := e.compile(scope, p, maxCompiledSize)
+	return err
+}
+
+func (e *Engine) compile(scope Scope, p Permissions, room int) (*RuleSet, error) {
 	count := 0
 	for _, list := range [][]Rule{p.Allow, p.Ask, p.Confirm, p.Deny} {
 		for _, r := range list {
 			count += 1 + len(r.Except)
 		}
 	}
-	c := compiler{programs: e.programs, scope: scope, expiresAt: p.ExpiresAt}
+	c := compiler{programs: e.programs, scope: scope, expiresAt: p.ExpiresAt, room: room}
 	if count > MaxPatterns {
 		c.faults.Add("", "there are %d patterns, exceptions included, and a scope holds at most %d", count, MaxPatterns)
 	}
@@ -101,6 +116,8 @@ type compiler struct {
 	scope     Scope
 	expiresAt time.Time
 	faults    fault.List
+	// room is the size that further rules may take.
+	room int
 }
 
 func (c *compiler) list(effect Effect, rules []Rule) *ruleList {
@@ -144,6 +161,9 @@ func (c *compiler) exceptions(place string, patterns []string) *ruleList {
 }
 
 func (c *compiler) rule(place string, effect Effect, written Rule) *rule {
+	if c.room < 0 {
+		return nil
+	}
 	if len(written.Pattern) > MaxPatternBytes {
 		c.faults.Add(place, "the pattern is longer than %d bytes", MaxPatternBytes)
 		return nil
@@ -166,6 +186,12 @@ func (c *compiler) rule(place string, effect Effect, written Rule) *rule {
 		if r.generous = pattern.NewGenerous(c.programs, p.Argument); effect != EffectDeny {
 			r.generous.OnlyAsks()
 		}
+	}
+	// A reading takes about this much, and so much more for each byte of the pattern.
+	const readingSize, byteSize = 1000, 32
+	if c.room -= r.generous.Readings() * (readingSize + byteSize*len(p.Argument)); c.room < 0 {
+		c.faults.Add(place, "the patterns up to here are too large together: shorten them, or write flags as --name=value, "+
+			"since one that pdp does not know is tried with and without a value")
 	}
 	r.others = sync.OnceValue(func() otherKinds {
 		return otherKinds{pattern.NewText(p.Argument), pattern.ForFields(p.Argument), pattern.NewPath(p.Argument), pattern.NewURL(p.Argument)}

@@ -10,41 +10,41 @@ import (
 )
 
 // subjectOf finds what a call acts on, by the kind of its tool.
-func (j *judgement) subjectOf(programs *shell.Table, input node) subject {
+func (j *judgement) subjectOf(programs *shell.Table, input *toolInput) subject {
 	tool, reads := j.tool, j.tool.Nature == Reads
 	if tool.Kind == KindNone {
-		return &argumentSubject{items: []argument{&fieldsArgument{input: input}}, reads: reads}
+		return &argumentSubject{items: []argument{&j.fields}, reads: reads}
 	}
-	values, _ := input.find(make([]*node, 0, 1), tool.Argument)
+	values := input.find(nil, tool.Argument)
 	for _, name := range tool.otherArguments {
-		values, _ = input.find(values, name)
+		values = input.find(values, name)
 	}
 	if len(values) == 0 && tool.socket != "" {
-		values, _ = input.find(nil, tool.socket)
-		if items := addressArguments(values, plain); len(items) > 0 {
+		values = input.find(nil, tool.socket)
+		if items := addressArguments(input, values, plain); len(items) > 0 {
 			return &argumentSubject{items: items}
 		}
 		values = nil
 	}
 	texts, wellTyped := make([]string, 0, 1), len(values) > 0
 	for i := 0; i < len(values) && wellTyped; i++ {
-		texts, wellTyped = values[i].strings(texts)
+		texts, wellTyped = input.strings(texts, values[i])
 	}
 	if tool.dialect == search && (wellTyped || len(values) == 0) {
-		texts, wellTyped = searched(texts, &input), true
+		texts, wellTyped = searched(texts, input), true
 	}
 	if wellTyped && len(texts) > 0 && tool.Kind == KindShell && len(values) == 1 {
-		return j.scriptOf(programs, texts, &input)
+		return j.scriptOf(programs, texts, input)
 	}
 	s := &argumentSubject{reads: reads}
 	switch {
 	case !wellTyped || len(texts) == 0:
 	case (tool.Kind == KindText || tool.Kind == KindSQL) && len(values) == 1 && values[0].kind == '"':
-		s.items = textArguments(texts[0], tool)
+		s.items = textArguments(texts[0], tool, j.work)
 	case tool.Kind == KindPath:
-		s.items = j.fileArguments(texts, &input)
+		s.items = j.fileArguments(texts, input)
 	case tool.Kind == KindURL:
-		s.items = addressArguments(values, tool.dialect)
+		s.items = addressArguments(input, values, tool.dialect)
 	}
 	if len(s.items) == 0 {
 		s.items = []argument{missingArgument{tool}}
@@ -54,7 +54,7 @@ func (j *judgement) subjectOf(programs *shell.Table, input node) subject {
 }
 
 // searched returns the folders of a search, and its filter of files as a name in the first.
-func searched(folders []string, input *node) []string {
+func searched(folders []string, input *toolInput) []string {
 	if len(folders) == 0 {
 		folders = []string{"."}
 	}
@@ -97,6 +97,8 @@ func namesIn(filter string) (names []string) {
 // An argument is one part of a call to a tool that is not a shell.
 type argument interface {
 	String() string
+	// cost is the work of trying one pattern.
+	cost() int
 	match(patterns otherKinds) pattern.Outcome
 	covered(patterns otherKinds) bool
 }
@@ -134,6 +136,9 @@ func (s *argumentSubject) doubt(part int) (reason, remedy string) {
 func (s *argumentSubject) match(j *judgement, list *ruleList, found func(hit)) {
 	for _, r := range j.forTool(new(candidates), &list.withArgument) {
 		for i, item := range s.items {
+			if !j.work.spend(item.cost()) {
+				return
+			}
 			if outcome := item.match(r.others()); outcome != pattern.No {
 				found(hit{r, i, outcome})
 			}
@@ -144,7 +149,7 @@ func (s *argumentSubject) match(j *judgement, list *ruleList, found func(hit)) {
 func (s *argumentSubject) cover(j *judgement, list *ruleList, mark func(*rule, int)) {
 	for _, r := range j.forTool(new(candidates), &list.withArgument) {
 		for i, item := range s.items {
-			if item.covered(r.others()) {
+			if j.work.spend(item.cost()) && item.covered(r.others()) {
 				mark(r, i)
 			}
 		}

@@ -18,7 +18,7 @@ type scriptSubject struct {
 	probes []pattern.Probe
 }
 
-func (j *judgement) scriptOf(programs *shell.Table, argv []string, input *node) *scriptSubject {
+func (j *judgement) scriptOf(programs *shell.Table, argv []string, input *toolInput) *scriptSubject {
 	s := &j.script
 	place := shell.Place{Cwd: j.call.Cwd, Home: j.call.Home}
 	// Several runtimes let a call name the folder that its command runs in.
@@ -32,6 +32,7 @@ func (j *judgement) scriptOf(programs *shell.Table, argv []string, input *node) 
 	} else {
 		s.Script = programs.AnalyzeArgv(j.room, argv, place)
 	}
+	j.work.spend(costOfScriptUnit * s.Work)
 	if len(argv) == 1 {
 		s.source = strings.Trim(argv[0], " \t\n")
 	}
@@ -92,6 +93,18 @@ func (s *scriptSubject) doubt(part int) (reason, remedy string) {
 	return "`" + shell.Shorten(unknown.Shown()) + "` in `" + c.Origin().String() + "` is not known", remedy
 }
 
+// costOf is the work of trying one pattern on a command.
+func costOf(c *shell.Command) int {
+	cost := 4 * costOfMatch
+	for i := range c.Args {
+		cost += costOfWord + 4*len(c.Args[i].Text)
+	}
+	for _, text := range c.Input {
+		cost += 4 * len(text.Text)
+	}
+	return cost
+}
+
 // hidesAnything reports whether any command at all could run here.
 func hidesAnything(c *shell.Command) bool {
 	return c.Certainty <= shell.Implied && (c.ProgramUnknown() || c.Gap != nil && !c.Gap.Remote)
@@ -100,13 +113,14 @@ func hidesAnything(c *shell.Command) bool {
 func (s *scriptSubject) match(j *judgement, list *ruleList, wanted func(hit) bool, found func(hit)) {
 	var room candidates
 	for i, c := range s.Commands {
-		if hidesAnything(c) {
+		if hidesAnything(c) && j.work.spend(2*costOfMatch*len(list.all)) {
 			for _, r := range j.forTool(&room, &list.withArgument) {
 				found(hit{r, i, pattern.Possible})
 			}
 		}
+		cost := costOf(c)
 		for _, r := range j.forCommand(&room, list, &s.probes[i]) {
-			if !wanted(hit{r, i, pattern.Yes}) {
+			if !wanted(hit{r, i, pattern.Yes}) || !j.work.spend(cost) {
 				continue
 			}
 			if outcome := r.generous.Match(c); outcome != pattern.No {
@@ -115,6 +129,9 @@ func (s *scriptSubject) match(j *judgement, list *ruleList, wanted func(hit) boo
 		}
 	}
 	for _, r := range j.among(&room, list.chains) {
+		if !j.work.spend(costOfScriptUnit * s.Work / 4) {
+			return
+		}
 		r.generous.MatchChain(s.Script, func(c *shell.Command, outcome pattern.Outcome) { found(hit{r, c.Index, outcome}) })
 	}
 }
@@ -134,9 +151,10 @@ func (s *scriptSubject) cover(j *judgement, list *ruleList, known coverage, mark
 		if alone && known != nil && known[i] != nil && known[i].scope != list.all[0].scope {
 			continue
 		}
+		cost := costOf(c) + costOfMatch*len(s.Within(c))
 		try := func(rules []*rule) {
 			for _, r := range rules {
-				if known == nil || known.wants(r, i) || !r.strict.CoversAlone(s.Script, c) {
+				if (known == nil || known.wants(r, i) || !r.strict.CoversAlone(s.Script, c)) && j.work.spend(cost) {
 					r.strict.Cover(s.Script, c, func(covered *shell.Command) { s.markWithOtherNames(r, covered, mark) })
 				}
 			}

@@ -78,6 +78,8 @@ type Verdict struct {
 	UpdatedInput jsontext.Value `json:"updated_input,omitzero"`
 	// Explanation is set only for a Call that asks for it.
 	Explanation *Explanation `json:"explain,omitzero"`
+	// Work is what judging the call cost, in the units of MaxWork.
+	Work int `json:"-"`
 }
 
 // A Match is a rule and what it matched.

@@ -108,3 +108,25 @@ func TestSlowHooksLeaveWorkersForOtherTokens(t *testing.T) {
 	})
 	s.As(runtimeToken(s, "quiet")).Do("POST /decide", callDeploy).Want(200, "The model was asked.")
 }
+
+func TestCostlyBodiesAreRefusedEarly(t *testing.T) {
+	s := pdptest.Start(t)
+	var keys strings.Builder
+	for i := range 60_000 {
+		fmt.Fprintf(&keys, `"k%d": 0,`, i)
+	}
+	s.Do("POST /decide", `{"tool_name": "a", "tool_input": {`+keys.String()+`"b": 0}}`).Want(413, denied, "more than 50000 keys")
+	s.Do("POST /decide", `{"tool_name": "a", "tool_input": {"rows": [`+strings.Repeat(`{"a": 0},`, 60_000)+`{}]}}`).Want(200)
+	s.Do("PUT /api/v2/agent/settings/global", "allow:\n"+strings.Repeat("- a\n", 60_000)).Want(400, "YAML may have at most")
+	s.Do("PUT /api/v2/agent/settings/global", `{"deny": [`+strings.Repeat(`"a(`+strings.Repeat("a", 1000)+`)",`, 900)+`"b"]}`).
+		Want(400, "too large together")
+
+	batch := func(command string, count int) string {
+		return `{"subject": {"type": "agent", "id": "a"}, "action": {"name": "call"}, "resource": {"type": "tool", "id": "Bash",
+			"properties": {"arguments": {"command": "` + command + `"}}}, "evaluations": [{}` + strings.Repeat(",{}", count-1) + `]}`
+	}
+	s.Do("POST /access/v1/evaluations", batch("cat f{1..9000}", 100)).Want(200, "used up the work")
+	if body := s.Do("POST /access/v1/evaluations", batch("cat a | grep b && ls", 1000)).Want(200).Body; strings.Contains(body, `"error"`) {
+		t.Errorf("an ordinary batch was cut short: %.300s", body)
+	}
+}

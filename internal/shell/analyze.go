@@ -65,7 +65,9 @@ type walker struct {
 	// stdinReplaced is set once exec has redirected the shell's own input.
 	stdinReplaced bool
 	pipelines     int
-	depth         int
+	// words counts those of the commands so far.
+	words int
+	depth int
 	// budget is the work left, in about bytes. It keeps the time spent linear
 	// in the script, however its expansions multiply.
 	budget int
@@ -109,13 +111,19 @@ func costOf(words []Word) (cost int) {
 func (t *Table) newWalker(room *Room, source string, place Place) *walker {
 	w := &room.walker
 	w.place = place
-	w.table, w.room, w.original, w.budget = t, room, source, 8<<20+32*len(source)
+	w.table, w.room, w.original, w.budget = t, room, source, budgetFor(source)
 	w.commands, w.vars.names, w.vars.budget = room.pointers.take(4), &t.variables, &w.budget
 	return w
 }
 
+func budgetFor(source string) int { return 4<<20 + 16*len(source) }
+
 // script parses a text and walks it in the current shell.
 func (w *walker) script(source string) {
+	if len(source) > maxOperators && countOperators(source) > maxOperators {
+		// The tree would take hundreds of bytes for each.
+		w.stop("it has more than 100,000 of the characters | & ; ( < > $ ` and line ends")
+	}
 	if !w.spend(len(source)) {
 		return
 	}
@@ -136,6 +144,13 @@ func (w *walker) script(source string) {
 		w.parseAndWalk(strings.ReplaceAll(source, "\r", carriageReturn))
 		w.strictLines = outer
 	}
+}
+
+func countOperators(source string) (count int) {
+	for _, operator := range "|&;(<>$`\n" {
+		count += strings.Count(source, string(operator))
+	}
+	return count
 }
 
 func (w *walker) walk(stmts []*syntax.Stmt, source string) {
@@ -209,6 +224,8 @@ func (w *walker) unreadable(source, why string) {
 	w.gap(source, Gap{Reason: "the script cannot be read: " + why, Remedy: "fix the script", Unread: source})
 }
 
+const tooManyWords = "it has more than 100,000 words after expansion"
+
 // stop ends the analysis at a limit.
 func (w *walker) stop(why string) {
 	if !w.stopped {
@@ -218,7 +235,7 @@ func (w *walker) stop(why string) {
 
 func (w *walker) result() *Script {
 	if !w.stopped {
-		w.room.script.Commands = w.commands
+		w.room.script = Script{Commands: w.commands, Work: budgetFor(w.original) - w.budget}
 		return &w.room.script
 	}
 	// The first commands are cheap to judge, and may be denied for certain.
@@ -236,7 +253,7 @@ func (w *walker) result() *Script {
 	}
 	gap := &Gap{Reason: "the script passes a limit: " + w.limit, Remedy: "split it into smaller, simpler calls", Unread: w.original}
 	w.add(&Command{Gap: gap, Spelling: w.original})
-	return &Script{Commands: w.commands}
+	return &Script{Commands: w.commands, Work: budgetFor(w.original) - w.budget}
 }
 
 // spend charges work, and reports whether the analysis may go on.

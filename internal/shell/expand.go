@@ -82,6 +82,10 @@ func (e *expander) variable(name string) value {
 
 // fields expands words into arguments.
 func (e *expander) fields(words []*syntax.Word) []Word {
+	if len(words) > MaxWords {
+		e.w.stop(tooManyWords)
+		return nil
+	}
 	e.out, e.whole = e.w.room.words.take(len(words)), false
 	for _, word := range words {
 		if e.w.stopped {

@@ -111,7 +111,9 @@ func (e *expander) endField() {
 	if _, last, isPath := cutLast(word.Text, '/'); word.Spread == Any && isPath && last != "" && !strings.Contains(last, hole) {
 		word.Spread, word.split = One, true
 	}
-	e.w.spend(wordCost)
+	if e.w.spend(wordCost); len(e.out) > MaxWords {
+		e.w.stop(tooManyWords)
+	}
 	e.out, e.open, e.bracket = append(e.out, word), false, 0
 }
 

@@ -12,12 +12,18 @@ const (
 	MaxScriptBytes = 1 << 20
 	MaxNesting     = 64
 	MaxCommands    = 10_000
+	// MaxWords counts the words of all commands, after expansion.
+	MaxWords = 100_000
+	// maxOperators counts the characters that can start a node of the syntax tree, also where they are only text.
+	maxOperators = 100_000
 )
 
 // A Script is every command that may run. A command comes after its
 // substitutions and, if it is a wrapper, before its inner commands.
 type Script struct {
 	Commands []*Command
+	// Work is what the analysis cost, in about bytes of text handled.
+	Work int
 }
 
 // Inner returns the commands that a wrapper runs, at any depth.

@@ -131,6 +131,9 @@ func (w *walker) run(words []Word) *Command {
 	if w.afterTime && len(words) > 0 && strings.HasPrefix(words[0].Text, "-") {
 		words = append([]Word{Literal("time")}, words...)
 	}
+	if w.words += len(words); w.words > MaxWords {
+		w.stop(tooManyWords)
+	}
 	if w.stopped || !w.spend(costOf(words)+costOf(w.stdin.texts)) {
 		return nil
 	}

@@ -55,6 +55,7 @@ func (d dialect) onlyReads(tokens sequence) bool {
 func (d dialect) isWritingWord(tokens sequence, i int) bool {
 	word, before := tokens[i], tokens[i-1]
 	switch {
+	case len(word) == 1 && word != "=":
 	case listed(writingWords, word):
 		return word != "create" || i > 1 || before != "show"
 	case d == mysql:

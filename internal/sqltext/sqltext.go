@@ -102,7 +102,7 @@ func startsStatement(tokens sequence, i int) bool {
 	switch {
 	case after == "trigger" && (verb == "enable" || verb == "disable"):
 		return tokens[0] != "alter"
-	case !listed(changingVerbs, verb) || listed(beforeClause, before) || listed(" show explain ", tokens[0]) && i <= 2:
+	case len(verb) == 1 || !listed(changingVerbs, verb) || listed(beforeClause, before) || listed(" show explain ", tokens[0]) && i <= 2:
 		return false
 	case before == "do":
 		return after != "set"

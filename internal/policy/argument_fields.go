@@ -1,0 +1,82 @@
+package policy
+
+import (
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"pdp/internal/pattern"
+)
+
+// A fieldsArgument is the whole input of a tool, for patterns such as to=*@example.com.
+type fieldsArgument struct {
+	input *toolInput
+	// values caches those of each field asked for; "" is every string in the input.
+	values map[string]*pattern.Values
+}
+
+func (*fieldsArgument) String() string { return "" }
+
+func (*fieldsArgument) cost() int { return 0 }
+
+func (a *fieldsArgument) match(patterns otherKinds) pattern.Outcome {
+	values := a.valuesOf(patterns.fields.Field)
+	if !a.input.work.spend(values.Size()/2) || !patterns.fields.MayMatchSome(values) {
+		return pattern.No
+	}
+	if a.input.work.spend(costOfMatch*values.Count()+values.Size()) && patterns.fields.MatchesSome(values) {
+		return pattern.Yes
+	}
+	return pattern.No
+}
+
+func (a *fieldsArgument) valuesOf(field string) *pattern.Values {
+	if values := a.values[field]; values != nil {
+		return values
+	}
+	values := new(pattern.Values)
+	add := func(value node) {
+		a.input.eachScalar(value, func(kind jsontext.Kind, text string) {
+			if (field != "" || kind == '"') && a.input.work.spend(costOfJSONByte*len(text)) {
+				values.Add(text)
+			}
+		})
+	}
+	if field != "" {
+		a.input.visit(field, add)
+	} else {
+		for _, member := range a.input.members {
+			add(member)
+		}
+	}
+	if a.values == nil {
+		a.values = map[string]*pattern.Values{}
+	}
+	a.values[field] = values
+	return values
+}
+
+// covered asks that the field is there, and that each of its values, or of the elements of a list, fits.
+func (a *fieldsArgument) covered(patterns otherKinds) bool {
+	if patterns.fields.Field == "" {
+		return false
+	}
+	fits := func(value node) bool {
+		return !strings.ContainsRune("{[n", rune(value.kind)) &&
+			a.input.work.spend(costOfMatch+len(value.text)) && patterns.fields.Covers(value.text)
+	}
+	all := true
+	complete := a.input.visit(patterns.fields.Field, func(value node) {
+		if value.kind != '[' || !all {
+			all = all && fits(value)
+			return
+		}
+		all = false
+		for element := range a.input.children(value) {
+			if all = fits(element); !all {
+				break
+			}
+		}
+	})
+	return complete && all
+}
