@@ -1509,6 +1509,9 @@ components:
             createdAt: {$ref: "#/components/schemas/Time"}
             expiresAt: {$ref: "#/components/schemas/Time"}
             rememberAs: {type: string, description: "The allow that rememberFor would grant to this call, if one would settle it."}
+            summary: {type: boolean, description: "In a list, marks a long call. It has no input or rememberAs, and its other texts may be cut: read the approval itself before deciding."}
+            inputPreview: {type: string, description: "In a summary, the start of the input's JSON."}
+            inputBytes: {type: integer, description: "In a summary, the size of the input."}
             decidedBy: {type: string}
             decidedAt: {$ref: "#/components/schemas/Time"}
             decisionReason: {type: string}

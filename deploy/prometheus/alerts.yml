@@ -74,6 +74,12 @@ groups:
         annotations:
           summary: Over 1% of requests get a 5xx reply.
 
+      - alert: PdpDecisionPanicked
+        expr: sum by (job) (increase(pdp_decision_panics_total{job="pdp"}[10m])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: A call was denied because of a bug in pdp. Report it with the stack from the log.
+
       - alert: PdpOverloaded
         expr: sum by (job, kind) (rate(pdp_overload_refusals_total{job="pdp"}[2m])) > 0
         for: 5m

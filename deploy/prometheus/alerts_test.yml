@@ -173,6 +173,19 @@ tests:
             exp_annotations: {summary: "A hook beat a deny or confirm rule. The audit log has the call."}
       - {eval_time: 15m, alertname: PdpHookOverrodePolicy}
 
+  - name: the engine panics once
+    interval: 1m
+    input_series:
+      - {series: 'pdp_decision_panics_total{job="pdp", instance="a"}', values: 0x2 1x20}
+    alert_rule_test:
+      - {eval_time: 2m, alertname: PdpDecisionPanicked}
+      - eval_time: 4m
+        alertname: PdpDecisionPanicked
+        exp_alerts:
+          - exp_labels: {job: pdp, severity: warning}
+            exp_annotations: {summary: "A call was denied because of a bug in pdp. Report it with the stack from the log."}
+      - {eval_time: 15m, alertname: PdpDecisionPanicked}
+
   - name: nobody answers an approval
     interval: 1m
     input_series:

@@ -82,7 +82,8 @@ type openLink struct {
 func announcementOf(a *Approval, publicURL string) ([]byte, error) {
 	s := summary{
 		ID: a.ID, URL: strings.TrimSuffix(publicURL, "/") + wire.ApprovalPage(a.ThreadID, a.ID), Requester: a.Requester, AgentName: a.AgentName,
-		ThreadID: a.ThreadID, ToolName: a.ToolName, Input: line(string(a.Input)), Reason: line(a.Reason), ExpiresAt: a.ExpiresAt,
+		ThreadID: a.ThreadID, ToolName: a.ToolName, Reason: line(a.Reason), ExpiresAt: a.ExpiresAt,
+		Input: line(cmp.Or(a.InputPreview, string(a.Input))),
 	}
 	title := "A tool call needs approval by " + a.ExpiresAt.Format("15:04 MST") + "."
 	body := announcement{Text: title, Type: "message", Event: "approval.requested", Approval: s}

@@ -25,9 +25,9 @@ type Status string
 const (
 	Pending  Status = store.StatusPending
 	Approved Status = store.StatusApproved
-	Rejected Status = "rejected"
+	Rejected Status = store.StatusRejected
 	Expired  Status = store.StatusExpired
-	Used     Status = "used"
+	Used     Status = store.StatusUsed
 )
 
 // An Approval is a request and what has become of it.
@@ -52,6 +52,11 @@ type Request struct {
 	Masked bool `json:"masked,omitzero"`
 	// RememberAs is the allow that a grant would give this call, if one would settle it.
 	RememberAs string `json:"rememberAs,omitzero"`
+
+	// Summary marks a long call in a list. It has the start and the size of its input in place of the input.
+	Summary      bool   `json:"summary,omitzero"`
+	InputPreview string `json:"inputPreview,omitzero"`
+	InputBytes   int    `json:"inputBytes,omitzero"`
 }
 
 // An Outcome is an approval's decision and use.

@@ -295,13 +295,13 @@ func TestTakingAGrantBackLeavesNoApproval(t *testing.T) {
 
 func TestAnOutageDeniesAndUsesNothingUp(t *testing.T) {
 	t.Parallel()
-	cluster := pgtest.Private(t)
-	s := start(t, pdptest.Database{URL: cluster.NewDatabase(t), Dir: t.TempDir()}.Use)
+	db := pdptest.Database{URL: pgtest.Any(t).NewDatabase(t), Dir: t.TempDir()}
+	s := start(t, db.Use)
 	id := s.approved()
-	cluster.Stop()
+	db.Exec(t, `ALTER TABLE approvals RENAME TO away`)
 	s.agent.Do("POST /decide", call(apply, with(id))).Want(200, denied, `"source":"unavailable"`)
 	s.agent.Do("POST /decide", call("make", `"request_approval": true`)).Want(200, denied, `"source":"unavailable"`).Without("approval_id")
-	cluster.Start()
+	db.Exec(t, `ALTER TABLE away RENAME TO approvals`)
 	pdptest.Eventually(t, "the approval can be read", func() bool { return s.Do("GET "+wire.ApprovalPath("t", id), "").Status == 200 })
 	pdptest.Eventually(t, "it is used", func() bool { return s.agent.Do("POST /decide", call(apply, with(id))).Field("decision") == "allow" })
 }

@@ -14,13 +14,12 @@ const (
 	pollSpacing = time.Millisecond
 )
 
-// Pending lists the pending approvals of a thread, or of all if it is empty, oldest first.
+// Pending lists the pending approvals of a thread, or of all if it is empty, oldest first. Long ones are summaries.
 func (s *Service) Pending(ctx context.Context, thread, afterID string, limit int) (_ []*Approval, more bool, _ error) {
-	now := s.Now()
-	rows, more, err := s.Store.PendingApprovals(ctx, now, thread, afterID, limit)
+	rows, more, err := s.Store.PendingApprovals(ctx, s.Now(), thread, afterID, limit)
 	approvals := make([]*Approval, len(rows))
 	for i := 0; i < len(rows) && err == nil; i++ {
-		approvals[i], err = fromRow(&rows[i], now)
+		approvals[i], err = s.fromListed(ctx, &rows[i])
 	}
 	return approvals, more, err
 }
@@ -44,9 +43,15 @@ func (s *Service) PendingCount() int64 { return s.pending.Load() }
 
 // Get returns an approval: to anyone but a reader, only their own. If it is pending, Get waits up to a time for that to change.
 func (s *Service) Get(ctx context.Context, caller auth.Caller, thread, id string, wait time.Duration) (*Approval, error) {
-	a, err := s.get(ctx, caller, thread, id)
-	if err != nil || a.Status != Pending || wait <= 0 {
-		return a, err
+	// A wait holds no long input in memory.
+	a, err := s.listed(ctx, id)
+	switch {
+	case err != nil:
+		return nil, err
+	case a.ThreadID != thread || !caller.Role.Includes(auth.Reader) && a.Requester != caller.String():
+		return nil, ErrNotFound
+	case a.Status != Pending || wait <= 0:
+		return s.whole(ctx, id)
 	}
 	limit, poll := time.After(wait), time.Tick(pollInterval)
 	s.makePolling.Do(func() { s.polling = make(chan struct{}, 1) })
@@ -57,9 +62,12 @@ func (s *Service) Get(ctx context.Context, caller auth.Caller, thread, id string
 		case <-ctx.Done():
 			return a, nil
 		case <-s.Closing:
+			if whole, err := s.whole(ctx, id); err == nil {
+				return whole, nil
+			}
 			return a, nil
 		case <-limit:
-			return s.get(ctx, caller, thread, id)
+			return s.whole(ctx, id)
 		case <-due:
 			due, turn = nil, s.polling
 			continue
@@ -70,18 +78,7 @@ func (s *Service) Get(ctx context.Context, caller auth.Caller, thread, id string
 		time.AfterFunc(pollSpacing, func() { <-s.polling })
 		// A short outage does not end the wait; the last read reports one that lasts.
 		if err == nil && (Status(status) != Pending || !s.Now().Before(a.ExpiresAt)) {
-			return s.get(ctx, caller, thread, id)
+			return s.whole(ctx, id)
 		}
 	}
-}
-
-func (s *Service) get(ctx context.Context, caller auth.Caller, thread, id string) (*Approval, error) {
-	row, err := s.Store.Approval(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	if row == nil || row.Thread != thread || !caller.Role.Includes(auth.Reader) && row.Requester != caller.String() {
-		return nil, ErrNotFound
-	}
-	return fromRow(row, s.Now())
 }

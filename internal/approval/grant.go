@@ -50,6 +50,22 @@ func (b Binding) grantHash() (string, error) {
 	return b.hash()
 }
 
+// gist is what a rejection covers: a command under any caption, or else the very call, which has a hash.
+func (b Binding) gist(hash string) string {
+	// Splitting a longer input into its fields could take many times its size.
+	const maxCaptioned = 64 << 10
+	var shell struct {
+		Command jsontext.Value `json:"command"`
+	}
+	if len(b.Input) > maxCaptioned || json.Unmarshal(b.Input, &shell) != nil || shell.Command == nil {
+		return hash
+	}
+	if gist, err := b.grantHash(); err == nil {
+		return gist
+	}
+	return hash
+}
+
 // Withdraw ends the approval behind a grant, so that it can be neither used nor repeated.
 func Withdraw(ctx context.Context, tx *store.Tx, grant policy.Grant) error {
 	return tx.ExpireApproval(ctx, grant.ApprovalID)

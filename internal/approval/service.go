@@ -28,8 +28,7 @@ var (
 	ErrTooMany = fmt.Errorf("the caller already has %d approvals pending", maxPending)
 )
 
-// A Service keeps approvals. Changes run under the store's write lock, which
-// is what makes a use happen once across all replicas.
+// A Service keeps approvals. Requests and uses take turns by caller, and stay off the policy's write lock.
 type Service struct {
 	Store *store.Store
 	Now   func() time.Time
@@ -45,27 +44,48 @@ type Service struct {
 }
 
 // Request returns the id of the open approval for a call, after creating it if there is none.
-func (s *Service) Request(ctx context.Context, binding Binding, request Request) (id string, _ error) {
+// If the call was rejected and that approval has not lapsed, it also returns what to tell the caller.
+func (s *Service) Request(ctx context.Context, binding Binding, request Request) (id, rejection string, _ error) {
+	var standing *store.Approval
+	err := s.Store.InTurn(ctx, binding.Caller, func(ctx context.Context) (err error) {
+		standing, err = s.findOrAdd(ctx, binding, request)
+		return err
+	})
+	if err != nil {
+		return "", "", err
+	}
+	if standing.Status == store.StatusRejected {
+		a, err := fromRow(standing, s.Now())
+		if err != nil {
+			return "", "", err
+		}
+		return a.ID, a.present("", s.Now()).Reason, nil
+	}
+	if s.Webhook != nil {
+		s.Webhook.wake()
+	}
+	return standing.ID, "", nil
+}
+
+func (s *Service) findOrAdd(ctx context.Context, binding Binding, request Request) (standing *store.Approval, err error) {
 	now := s.Now()
 	request.CreatedAt = now.UTC().Truncate(time.Millisecond)
 	row := store.Approval{
 		ID: uuid.Must(uuid.NewV7()).String(), Thread: binding.Thread, Requester: binding.Caller,
 		Status: string(Pending), ExpiresAt: now.Add(Lifetime), Outcome: []byte("{}"),
 	}
-	hash, err := binding.hash()
-	if err != nil {
-		return "", err
+	if row.Binding, err = s.bind(ctx, binding); err != nil {
+		return nil, err
 	}
-	if row.Request, err = json.Marshal(request); err != nil {
-		return "", err
+	row.Gist = binding.gist(row.Binding)
+	if row.Request, row.Summary, err = request.encode(); err != nil {
+		return nil, err
 	}
-	err = s.Store.Update(ctx, binding.Caller, now, func(ctx context.Context, tx *store.Tx) (err error) {
-		if row.Binding, err = s.bind(ctx, tx, hash); err != nil {
-			return err
-		}
-		open, err := tx.OpenApproval(ctx, row.Binding)
-		if err != nil || open != nil {
-			row.ID = cmp.Or(open, &row).ID
+	if err := s.Store.Recover(ctx, now); err != nil {
+		return nil, err
+	}
+	err = s.Store.AddApprovals(ctx, binding.Caller, now, func(ctx context.Context, tx *store.Tx) (err error) {
+		if standing, err = tx.StandingApproval(ctx, row.Binding, row.Gist); err != nil || standing != nil {
 			return err
 		}
 		pending, err := tx.CountPending(ctx, binding.Caller)
@@ -77,16 +97,17 @@ func (s *Service) Request(ctx context.Context, binding Binding, request Request)
 		}
 		return tx.AddApproval(ctx, &row, s.Webhook != nil)
 	})
-	if err == nil && s.Webhook != nil {
-		s.Webhook.wake()
-	}
-	return row.ID, err
+	return cmp.Or(standing, &row), err
 }
 
-// bind ties a call to this database, since an approval that a backup brings back may have been used since.
-func (s *Service) bind(ctx context.Context, tx *store.Tx, hash string) (string, error) {
-	incarnation, err := s.Store.Incarnation(ctx, tx)
-	return hash + incarnation, err
+// bind ties a call to this database, so that not even a pending approval comes back with a dump.
+func (s *Service) bind(ctx context.Context, binding Binding) (string, error) {
+	hash, err := binding.hash()
+	if err != nil {
+		return "", err
+	}
+	table, err := s.Store.TableID(ctx)
+	return hash + table, err
 }
 
 // A Use is the result of presenting an approval. The zero value denies.
@@ -97,36 +118,44 @@ type Use struct {
 }
 
 // Use spends an approval on the call that it was given for. After an error it is not spent.
-func (s *Service) Use(ctx context.Context, id string, binding Binding, toolUseID string) (Use, error) {
-	hash, err := binding.hash()
-	if err != nil {
-		return Use{}, err
-	}
-	use := Use{Reason: "No approval with this id was requested for this call by this caller; request a new one."}
-	err = s.Store.Update(ctx, binding.Caller, s.Now(), func(ctx context.Context, tx *store.Tx) error {
-		bound, err := s.bind(ctx, tx, hash)
-		if err != nil {
-			return err
+func (s *Service) Use(ctx context.Context, id string, binding Binding, toolUseID string) (use Use, _ error) {
+	err := s.Store.InTurn(ctx, binding.Caller, func(ctx context.Context) error {
+		bound, err := s.bind(ctx, binding)
+		// Whoever loses the race for an approval looks again, to learn what has become of it.
+		for settled := false; !settled && err == nil; {
+			use, settled, err = s.tryUse(ctx, id, bound, toolUseID)
 		}
-		row, err := tx.Approval(ctx, id)
-		if err != nil || row == nil || row.Binding != bound {
-			return err
-		}
-		now := s.Now()
-		a, err := fromRow(row, now)
-		if err != nil {
-			return err
-		}
-		if use = a.present(toolUseID, now); a.Status != Approved {
-			return nil
-		}
-		a.Status, a.UsedAt, a.UsedBy = Used, now.UTC().Truncate(time.Millisecond), toolUseID
-		return a.saveOutcome(ctx, tx)
+		return err
 	})
 	if err != nil {
 		return Use{}, err
 	}
 	return use, nil
+}
+
+func (s *Service) tryUse(ctx context.Context, id, bound, toolUseID string) (_ Use, settled bool, _ error) {
+	if err := s.Store.Recover(ctx, s.Now()); err != nil {
+		return Use{}, false, err
+	}
+	row, err := s.Store.ApprovalOutcome(ctx, id)
+	if err != nil || row == nil || row.Binding != bound {
+		return Use{Reason: "No approval with this id was requested for this call by this caller; request a new one."}, true, err
+	}
+	now := s.Now()
+	a, err := fromRow(row, now)
+	if err != nil {
+		return Use{}, false, err
+	}
+	if a.Status != Approved {
+		return a.present(toolUseID, now), true, nil
+	}
+	a.UsedAt, a.UsedBy = now.UTC().Truncate(time.Millisecond), toolUseID
+	outcome, err := json.Marshal(a.Outcome)
+	if err != nil {
+		return Use{}, false, err
+	}
+	spent, err := s.Store.Spend(ctx, id, outcome, now)
+	return a.present(toolUseID, now), spent, err
 }
 
 func (a *Approval) present(toolUseID string, now time.Time) Use {

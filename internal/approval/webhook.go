@@ -93,7 +93,7 @@ func (s *Service) Announce(ctx context.Context, tick <-chan time.Time, log *zap.
 		due, _ := s.Store.ClaimAnnouncements(ctx, now, now.Add(claimFor), atOnce)
 		var sending sync.WaitGroup
 		for i := range due {
-			sending.Go(func() { s.announce(ctx, &due[i], log) })
+			sending.Go(func() { s.announce(ctx, due[i], log) })
 		}
 		sending.Wait()
 		if len(due) == atOnce {
@@ -102,18 +102,18 @@ func (s *Service) Announce(ctx context.Context, tick <-chan time.Time, log *zap.
 	}
 }
 
-func (s *Service) announce(ctx context.Context, row *store.Approval, log *zap.Logger) {
+func (s *Service) announce(ctx context.Context, due store.Announcement, log *zap.Logger) {
 	var again time.Time
-	a, err := fromRow(row, s.Now())
+	a, err := s.listed(ctx, due.ApprovalID)
 	// A retry is of no use once nobody can decide.
-	if err == nil && (a.Status == Pending || row.Attempts == 1 && a.Status != Expired) {
+	if err == nil && (a.Status == Pending || due.Attempt == 1 && a.Status != Expired) {
 		var wait time.Duration
 		if wait, err = s.Webhook.send(ctx, a, s.Now()); err != nil {
-			again = s.Now().Add(min(max(wait, time.Second<<min(row.Attempts-1, 8)), maxBackoff))
+			again = s.Now().Add(min(max(wait, time.Second<<min(due.Attempt-1, 8)), maxBackoff))
 		}
 	}
-	if err = errors.Join(err, s.Store.AnnounceAgain(ctx, row.ID, again)); err != nil && ctx.Err() == nil {
-		log.Warn("cannot announce an approval", zap.String("approval", row.ID), zap.Int("attempt", row.Attempts), zap.Error(err))
+	if err = errors.Join(err, s.Store.AnnounceAgain(ctx, due.ApprovalID, again)); err != nil && ctx.Err() == nil {
+		log.Warn("cannot announce an approval", zap.String("approval", due.ApprovalID), zap.Int("attempt", due.Attempt), zap.Error(err))
 	}
 }
 

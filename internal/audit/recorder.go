@@ -91,7 +91,7 @@ func (r *Recorder) Run(ctx context.Context, ticks Ticks) {
 				return
 			case <-ticks.Sync:
 				if err := r.journal.Sync(); err != nil {
-					r.log.Error("cannot sync the audit journal", zap.Error(err))
+					r.log.Error("cannot sync the audit journal, so calls are denied until its records are in the store", zap.Error(err))
 				}
 				r.journal.Retry()
 			}

@@ -55,14 +55,58 @@ func approvalsCommand(process Process) *cobra.Command {
 			}
 			return out.show(pending, func(w io.Writer) {
 				for _, a := range pending {
-					fmt.Fprintf(w, "%s  %s left\n  %s, agent %s, thread %s\n  %s %s\n  %s\n\n", a.ID, time.Until(a.ExpiresAt).Round(time.Second),
-						plain(a.Requester), plain(cmp.Or(a.AgentName, "none")), plain(a.ThreadID), plain(a.ToolName), plain(string(a.Input)), out.paint(dim, plain(a.Reason)))
+					printApproval(w, &a, out.paint(dim, plain(a.Reason)))
 				}
 				fmt.Fprintln(w, "pending:", len(pending))
 			})
 		}
 		return command
-	}, decisionCommand(process, "approve", "Let a waiting call run once"), decisionCommand(process, "reject", "Refuse a waiting call"))
+	}, showApprovalCommand(process),
+		decisionCommand(process, "approve", "Let a waiting call run once"), decisionCommand(process, "reject", "Refuse a waiting call"))
+}
+
+func printApproval(w io.Writer, a *approval.Approval, reason string) {
+	input := plain(string(a.Input))
+	if a.Summary {
+		input = fmt.Sprintf("%s\n  This is a summary of %d bytes. Read it all before you approve: pdp approvals show %s",
+			plain(a.InputPreview), a.InputBytes, a.ID)
+	}
+	fmt.Fprintf(w, "%s  %s left\n  %s, agent %s, thread %s\n  %s %s\n  %s\n\n",
+		a.ID, time.Until(a.ExpiresAt).Round(time.Second), plain(a.Requester), plain(cmp.Or(a.AgentName, "none")),
+		plain(a.ThreadID), plain(a.ToolName), input, reason)
+}
+
+// pendingPath returns where a pending approval is in the API.
+func pendingPath(ctx context.Context, process Process, id string) (string, error) {
+	pending, err := listAll[approval.Approval](ctx, process, "/api/v1/approvals")
+	if err != nil {
+		return "", err
+	}
+	at := slices.IndexFunc(pending, func(a approval.Approval) bool { return a.ID == id })
+	if at < 0 {
+		return "", fmt.Errorf("no approval with the id %.80q is pending", id)
+	}
+	return wire.ApprovalPath(pending[at].ThreadID, id), nil
+}
+
+func showApprovalCommand(process Process) *cobra.Command {
+	command := &cobra.Command{
+		Use: "show ID", Short: "Print the whole of a waiting call", Args: cobra.ExactArgs(1),
+		Example: "  pdp approvals show 01a2cf53-771a-7698-bb1e-169bf6ac1f8d",
+	}
+	out := process.output(command)
+	command.RunE = func(command *cobra.Command, args []string) error {
+		path, err := pendingPath(command.Context(), process, args[0])
+		if err != nil {
+			return err
+		}
+		a, err := call[approval.Approval](command.Context(), process, client.Request{Path: path})
+		if err != nil {
+			return err
+		}
+		return out.show(a, func(w io.Writer) { printApproval(w, &a, out.paint(dim, plain(a.Reason))) })
+	}
+	return command
 }
 
 func decisionCommand(process Process, word, short string) *cobra.Command {
@@ -74,20 +118,16 @@ func decisionCommand(process Process, word, short string) *cobra.Command {
 	}
 	out := process.output(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
-		pending, err := listAll[approval.Approval](command.Context(), process, "/api/v1/approvals")
+		path, err := pendingPath(command.Context(), process, args[0])
 		if err != nil {
 			return err
-		}
-		at := slices.IndexFunc(pending, func(a approval.Approval) bool { return a.ID == args[0] })
-		if at < 0 {
-			return fmt.Errorf("no approval with the id %.80q is pending", args[0])
 		}
 		body, err := json.Marshal(decision)
 		if err != nil {
 			return err
 		}
 		result, err := call[admin.Result[approval.Approval]](command.Context(), process,
-			client.Request{Method: http.MethodPost, Path: wire.ApprovalPath(pending[at].ThreadID, args[0]) + "/decision", Body: body})
+			client.Request{Method: http.MethodPost, Path: path + "/decision", Body: body})
 		if err != nil {
 			return err
 		}

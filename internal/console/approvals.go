@@ -1,6 +1,7 @@
 package console
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -13,17 +14,15 @@ import (
 	"pdp/internal/replay"
 )
 
-const (
-	inboxSize = 50
-	// inboxInput is the longest input that the inbox shows. A longer one is decided on its own page.
-	inboxInput = 8 << 10
-)
+const inboxSize = 50
 
 // A card is an approval as it is shown.
 type card struct {
 	*approval.Approval
-	Commands           []command
-	TooLong, MayDecide bool
+	Commands []command
+	// Part is set in place of Commands if the input is long.
+	Part      *part
+	MayDecide bool
 }
 
 type inbox struct {
@@ -38,6 +37,12 @@ func (c *console) routeApprovals() {
 }
 
 func (c *console) card(v *visit, a *approval.Approval) card {
+	mayDecide := v.caller.Role.Includes(auth.Admin)
+	if len(a.Input) > maxLaidOut {
+		number, _ := strconv.Atoi(v.field("part")) // Anything else is the first.
+		shown := partOf(a.Input, number)
+		return card{Approval: a, Part: &shown, MayDecide: mayDecide}
+	}
 	commands := commandsOf(c.explain(v, a.Call).Verdict)
 	// The rule that asked may have gone since, or have matched a secret that is now masked.
 	unquoted := strings.NewReplacer("'", "", `"`, "").Replace
@@ -46,7 +51,7 @@ func (c *console) card(v *visit, a *approval.Approval) card {
 			commands[i].State = "ask"
 		}
 	}
-	return card{Approval: a, Commands: commands, MayDecide: v.caller.Role.Includes(auth.Admin)}
+	return card{Approval: a, Commands: commands, MayDecide: mayDecide}
 }
 
 func (c *console) inbox(v *visit) (page, error) {
@@ -56,8 +61,8 @@ func (c *console) inbox(v *visit) (page, error) {
 	}
 	shown := inbox{More: pending.NextCursor != ""}
 	for _, a := range pending.Value {
-		if len(a.Input) > inboxInput {
-			shown.Cards = append(shown.Cards, card{Approval: a, TooLong: true})
+		if a.Summary {
+			shown.Cards = append(shown.Cards, card{Approval: a})
 		} else {
 			shown.Cards = append(shown.Cards, c.card(v, a))
 		}

@@ -59,7 +59,11 @@ func (p *Pipeline) settle(ctx context.Context, q *question, view *policy.View, r
 	if presented {
 		err = p.use(ctx, q, binding, response)
 	} else {
-		response.ApprovalID, err = p.Approvals.Request(ctx, binding, p.approvalRequest(q, view, response))
+		var rejection string
+		response.ApprovalID, rejection, err = p.Approvals.Request(ctx, binding, p.approvalRequest(q, view, response))
+		if rejection != "" {
+			response.Verdict = policy.Verdict{Source: policy.SourceApproval, Reason: rejection}
+		}
 	}
 	switch {
 	case errors.Is(err, approval.ErrTooMany):

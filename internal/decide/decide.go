@@ -121,8 +121,7 @@ func authorize(caller auth.Caller, options Options) (dryRun bool, _ error) {
 func (p *Pipeline) judge(ctx context.Context, q *question, options Options, now time.Time) (response Response) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			// The value may quote the call, and so a secret.
-			p.Log.Error("panic while deciding", zap.String("type", fmt.Sprintf("%T", cause)), zap.Stack("stack"))
+			p.Panicked(cause)
 			response.Verdict = unavailable("the service failed while judging it")
 		}
 	}()
@@ -163,6 +162,13 @@ func (p *Pipeline) judge(ctx context.Context, q *question, options Options, now 
 		response.Verdict = byHooksAlone(q.event, &said)
 	}
 	return response
+}
+
+// Panicked logs and counts a panic. It must be called where that is recovered, for the stack.
+func (p *Pipeline) Panicked(cause any) {
+	// The value may quote the call, and so a secret.
+	p.Log.Error("panic while deciding", zap.String("type", fmt.Sprintf("%T", cause)), zap.Stack("stack"))
+	p.Metrics.Panicked()
 }
 
 func unavailable(cause string) policy.Verdict {

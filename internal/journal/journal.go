@@ -3,6 +3,7 @@
 package journal
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -45,9 +46,11 @@ type Journal struct {
 	active *segment
 	// backlog counts the bytes not yet consumed.
 	backlog int64
-	// failure is the error of the last append or sync, if that failed.
+	// failure is the error of the last append, if that failed.
 	failure error
-	closed  bool
+	// syncFailure refuses appends from a failed sync until Retry finds the entries safe.
+	syncFailure error
+	closed      bool
 	// waiting are the appends that the next write will take, and spare is memory for the ones after.
 	waiting *group
 	spare   []byte
@@ -61,6 +64,8 @@ type segment struct {
 	// seen is the size at the last Sync.
 	seen     int64
 	unsynced bool
+	// doubtful means that it was there when a sync failed.
+	doubtful bool
 }
 
 // Open takes over a folder below root that no live process holds, along with
@@ -96,6 +101,9 @@ func (j *Journal) Replica() string { return j.slot.replica }
 func (j *Journal) put(frames []byte) error {
 	if j.closed {
 		return errClosed
+	}
+	if j.syncFailure != nil {
+		return j.syncFailure
 	}
 	if j.active == nil || j.active.size >= segmentSize {
 		if err := j.startSegment(); err != nil {
@@ -156,15 +164,46 @@ func (j *Journal) Sync() (err error) {
 		syncFolder(j.slot.dir)
 	}
 	if err != nil {
-		// The kernel may have dropped the pages that failed, so the file is not trusted with more.
-		j.Seal()
+		j.distrust(err)
 	}
 	return err
 }
 
-// Retry finds out whether what made an append fail has passed. Without it, a
+// distrust follows a failed sync. The kernel may have dropped the pages that failed and
+// would let a second sync pass, so the entries are safe only once they are consumed.
+func (j *Journal) distrust(cause error) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.syncFailure, j.active = cause, nil
+	for _, s := range j.segments {
+		s.doubtful = true
+	}
+}
+
+// retrySync ends a sync's failure once no entry is in doubt and the disk syncs a new file.
+func (j *Journal) retrySync() {
+	j.mu.Lock()
+	due := j.syncFailure != nil &&
+		!slices.ContainsFunc(j.segments, func(s *segment) bool { return s.doubtful && s.consumed < s.size })
+	j.mu.Unlock()
+	if !due {
+		return
+	}
+	path := j.path("probe")
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_TRUNC|os.O_WRONLY, 0o600)
+	if err == nil {
+		_, err = file.WriteString("probe")
+		err = errors.Join(err, file.Sync(), file.Close(), os.Remove(path))
+	}
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.syncFailure = err
+}
+
+// Retry finds out whether what made an append or a sync fail has passed. Without it, a
 // replica that gets no calls because it is unready would stay so.
 func (j *Journal) Retry() {
+	j.retrySync()
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if j.failure == nil || errors.Is(j.failure, ErrFull) && j.backlog > j.limit/2 {
@@ -187,7 +226,7 @@ func (j *Journal) Seal() {
 func (j *Journal) Status() (backlog int64, failure error) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	return j.backlog, j.failure
+	return j.backlog, cmp.Or(j.syncFailure, j.failure)
 }
 
 // Stop refuses further appends. Reading goes on until Close.

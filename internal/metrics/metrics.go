@@ -28,6 +28,7 @@ type Metrics struct {
 	hookRuns         *prometheus.CounterVec
 	hookDuration     *prometheus.HistogramVec
 	overrides        prometheus.Counter
+	panics           prometheus.Counter
 	overloads        *prometheus.CounterVec
 }
 
@@ -71,6 +72,9 @@ func New(sources Sources) *Metrics {
 		overloads: factory.NewCounterVec(prometheus.CounterOpts{
 			Name: "pdp_overload_refusals_total", Help: "Requests refused because too much of one kind was in progress.",
 		}, []string{"kind"}),
+		panics: factory.NewCounter(prometheus.CounterOpts{
+			Name: "pdp_decision_panics_total", Help: "Panics while a call was judged. Each ended in a deny.",
+		}),
 		overrides: factory.NewCounter(prometheus.CounterOpts{
 			Name: "pdp_hook_overrides_total", Help: "Verdicts in which a hook beat a deny or confirm rule.",
 		}),
@@ -141,6 +145,9 @@ func (m *Metrics) Decided(verdict *policy.Verdict, took time.Duration) {
 	counter.Inc()
 	m.decisionDuration.Observe(took.Seconds())
 }
+
+// Panicked counts a panic while a call was judged.
+func (m *Metrics) Panicked() { m.panics.Inc() }
 
 // HookRan counts a run of a hook.
 func (m *Metrics) HookRan(event hooks.Event, t hooks.Type, ended hooks.Outcome, took time.Duration) {

@@ -34,3 +34,17 @@ func (c *Cluster) Restore(url string, dump []byte) {
 		c.t.Log("pg_restore lost a deadlock")
 	}
 }
+
+// Snapshot copies the cluster's files, and returns a function that puts them back. Both restart the cluster.
+func (c *Cluster) Snapshot() (putBack func()) {
+	c.t.Helper()
+	whileStopped := func(script string) {
+		c.Stop()
+		if output, err := c.command("/bin/sh", "-c", script).CombinedOutput(); err != nil {
+			c.t.Fatalf("%s: %v\n%s", script, err, output)
+		}
+		c.Start()
+	}
+	whileStopped("cp -Rp data snapshot")
+	return func() { whileStopped("rm -r data && mv snapshot data") }
+}

@@ -12,6 +12,9 @@ import (
 
 // An Engine compiles rules and evaluates calls. It is safe for concurrent use.
 type Engine struct {
+	// OnPanic, if set before the first call, is given what Evaluate recovers, while the stack is still there.
+	OnPanic func(cause any)
+
 	programs *shell.Table
 	// judgements are used again, for the memory that they hold.
 	judgements sync.Pool
@@ -39,6 +42,9 @@ type View struct {
 func (e *Engine) Evaluate(view *View, call Call, now time.Time) (verdict Verdict) {
 	defer func() {
 		if cause := recover(); cause != nil {
+			if e.OnPanic != nil {
+				e.OnPanic(cause)
+			}
 			verdict = Verdict{Source: SourceUnavailable, Reason: fmt.Sprintf("The call could not be judged because of an internal error (%T); tell an administrator.", cause)}
 		}
 	}()

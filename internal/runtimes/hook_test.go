@@ -99,12 +99,17 @@ func TestApprovals(t *testing.T) {
 	if second == "" || second == first {
 		t.Fatalf("the next call waits for %q", second)
 	}
-	s.Do("POST "+second+"/decision", `{"decision": "reject"}`).Want(200)
+	s.Do("POST "+second+"/decision", `{"decision": "reject", "reason": "Not today."}`).Want(200)
+	retry := strings.Replace(deploy, `"tool_name"`, `"tool_use_id": "new", "tool_name"`, 1)
+	if got := run(t, hasty, retry); !strings.Contains(got, `"deny"`) || !strings.Contains(got, "Not today.") {
+		t.Fatalf("the retry of a rejected call got %s", got)
+	}
 
 	t.Log("a hook that waits hears of the decision")
 	for decision, want := range map[string]string{"approve": `"allow"`, "reject": `"deny","permissionDecisionReason":"Rejected by`} {
 		answered := make(chan string)
-		go func() { answered <- run(t, hookFor(t, "claude", s.URL, token), deploy) }()
+		call := strings.Replace(deploy, `"tool_name"`, `"cwd": "/`+decision+`", "tool_name"`, 1)
+		go func() { answered <- run(t, hookFor(t, "claude", s.URL, token), call) }()
 		var id []string
 		pdptest.Eventually(t, "it is pending", func() bool {
 			id = regexp.MustCompile(`"id":"([^"]+)"`).FindStringSubmatch(s.Do("GET /api/v1/approvals", "").Body)

@@ -22,6 +22,7 @@ import (
 const (
 	DatabaseFile  = "pdp.db"
 	JournalFolder = "journal"
+	RevokedFolder = "revoked"
 )
 
 func (c Config) firstToken() (string, error) {
@@ -54,6 +55,10 @@ func (c Config) openStore() (*store.Store, error) {
 	}
 	c.Log.Info("using SQLite", zap.String("path", path))
 	return store.OpenSQLite(path)
+}
+
+func (c Config) witness(of *store.Store) *store.Witness {
+	return &store.Witness{Store: of, Folder: filepath.Join(c.DataDir, RevokedFolder), Now: c.Now, Log: c.Log}
 }
 
 func (c Config) openJournal() (*journal.Journal, error) {

@@ -47,6 +47,7 @@ var errShuttingDown = errors.New("the service is shutting down, so try again")
 type Server struct {
 	config    Config
 	store     *store.Store
+	engine    *policy.Engine
 	replica   *snapshot.Replica
 	sandbox   *sandbox.Sandbox
 	recorder  *audit.Recorder
@@ -119,7 +120,7 @@ func (s *Server) assemble(firstToken string) error {
 		return err
 	}
 	s.replica, err = snapshot.NewReplica(snapshot.Config{
-		Source: s.store, Engine: engine, MaxStaleness: s.config.MaxStaleness, Now: now, Log: log,
+		Source: s.config.witness(s.store), Engine: engine, MaxStaleness: s.config.MaxStaleness, Now: now, Log: log,
 	})
 	if err != nil {
 		return err
@@ -146,6 +147,7 @@ func (s *Server) assemble(firstToken string) error {
 		Engine: engine, Replica: s.replica, Hooks: runner, Approvals: s.approvals, Recorder: s.recorder,
 		Metrics: measures, Cohort: &s.cohort, Now: now, Log: log,
 	}
+	s.engine, engine.OnPanic = engine, pipeline.Panicked
 	operations := &admin.Service{
 		Store: s.store, Replica: s.replica, Engine: engine, Approvals: s.approvals, HooksUnavailable: runner.Unavailable,
 		Retention: s.config.Retention, Now: now, Log: log,

@@ -63,6 +63,7 @@ var (
 	errNotLoaded = &UnavailableError{"the policy has not been loaded from the store yet"}
 	// Another replica migrates a database that was dropped, which must not pass for an empty policy.
 	errOtherDatabase = errors.New("the database has been replaced by one that is no backup of it: restore it, or restart pdp to accept it")
+	errFileLost      = &UnavailableError{store.ErrFileLost.Error()}
 	errTooStale      = &UnavailableError{"the store has been out of reach for too long to trust the last known policy"}
 )
 
@@ -105,6 +106,11 @@ func (r *Replica) View(agent, thread string, now time.Time) (View, Status) {
 	status.Stale = current.failure != nil || status.Age > overdue
 	if status.Age > r.config.MaxStaleness {
 		status.Stale, status.Err = true, errTooStale
+		return View{}, status
+	}
+	// Unlike an outage, this does not pass, and no rule or revocation can reach the replica again.
+	if current.failure != nil && errors.Is(current.failure, store.ErrFileLost) {
+		status.Err = errFileLost
 		return View{}, status
 	}
 	var view View

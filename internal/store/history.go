@@ -52,6 +52,7 @@ func scanRevision(rows *sql.Rows) (r Revision, err error) {
 func (s *Store) Forget(ctx context.Context, before time.Time) error {
 	for _, statement := range []string{
 		`DELETE FROM approvals WHERE id IN (SELECT id FROM approvals WHERE expires_at < $1 LIMIT 1000)`,
+		`DELETE FROM approval_summaries WHERE id IN (SELECT id FROM approval_summaries WHERE expires_at < $1 LIMIT 1000)`,
 		// A deletion is the last revision of its document, or else the start of a new life that stands alone.
 		`DELETE FROM revisions WHERE revision IN (
 			SELECT r.revision FROM revisions ended JOIN revisions r ON r.kind = ended.kind AND r.name = ended.name AND r.revision <= ended.revision

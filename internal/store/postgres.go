@@ -81,15 +81,29 @@ func (postgres) limitIdling(ctx context.Context, tx *sql.Tx) error {
 }
 
 func (postgres) lockWrites(ctx context.Context, tx *sql.Tx) error {
-	_, err := tx.ExecContext(ctx, `SELECT 1 FROM head FOR UPDATE`)
+	_, err := tx.ExecContext(ctx, `SELECT 1 FROM head FOR NO KEY UPDATE`)
 	return err
 }
 
-// incarnation is the id of a table, which a restore makes anew and a failover keeps.
-func (postgres) incarnation(ctx context.Context, tx *sql.Tx) (id string, _ error) {
-	err := tx.QueryRowContext(ctx, `SELECT 'approvals'::regclass::oid::text`).Scan(&id)
-	return id, err
+// shareHead conflicts with FOR UPDATE, under which 0.1 spends approvals, and not with the lock of lockWrites.
+func (postgres) shareHead() string { return ` FOR KEY SHARE` }
+
+func (postgres) lockRequester(ctx context.Context, tx *sql.Tx, requester string) error {
+	_, err := tx.ExecContext(ctx, `SELECT pg_advisory_xact_lock($1, hashtext($2))`, schemaLockID, requester)
+	return err
 }
+
+// tableID is made anew by a restore, and kept by a failover.
+func (postgres) tableID() string { return `'approvals'::regclass::oid::text` }
+
+// incarnation has the server's start, since no files can be put back while it runs.
+func (p postgres) incarnation() string {
+	return p.tableID() + ` || ' ' || extract(epoch FROM pg_postmaster_start_time())::text`
+}
+
+func (postgres) checkFiles() error { return nil }
+
+func (postgres) close() error { return nil }
 
 func (postgres) notify(ctx context.Context, tx *sql.Tx) error {
 	_, err := tx.ExecContext(ctx, `NOTIFY pdp_changes`)

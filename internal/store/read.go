@@ -23,6 +23,8 @@ type Changes struct {
 	// reader has. Otherwise it lists the writes and deletions in commit order.
 	Whole     bool
 	Documents []Document
+	// interrupted means that the documents may hold grants of an earlier incarnation.
+	interrupted bool
 }
 
 // Get returns a document, which has no body if it is absent.
@@ -58,7 +60,7 @@ func (s *Store) Load(ctx context.Context) (Changes, error) {
 	}
 	defer func() { _ = tx.Rollback() }()
 
-	head, err := readHead(ctx, tx)
+	head, err := s.readHead(ctx, tx, "")
 	if err != nil {
 		return Changes{}, err
 	}
@@ -70,7 +72,7 @@ func (s *Store) Load(ctx context.Context) (Changes, error) {
 		return Changes{}, unavailable(fmt.Errorf(
 			"it holds %d documents where the head table counts %d: is a restore under way?", len(documents), head.documents))
 	}
-	return Changes{Head: head.Version, Origin: head.origin, Whole: true, Documents: documents}, nil
+	return head.changes(documents, true), nil
 }
 
 // ChangesSince returns what followed a version. Where the log does not lead
@@ -89,12 +91,12 @@ func (s *Store) replay(ctx context.Context, since Version) (_ Changes, connected
 	if err != nil {
 		return Changes{}, false, err
 	}
-	head, err := readHead(ctx, s.db)
+	head, err := s.readHead(ctx, s.db, "")
 	if err != nil {
 		return Changes{}, false, err
 	}
 	if head.Version == since {
-		return Changes{Head: since, Origin: head.origin}, true, nil
+		return head.changes(nil, false), true, nil
 	}
 	behind := head.Revision - since.Revision
 	if since.Revision == 0 || behind <= 0 || behind > maxReplay {
@@ -105,18 +107,29 @@ func (s *Store) replay(ctx context.Context, since Version) (_ Changes, connected
 	if err != nil || int64(len(log)) != behind+1 || log[0].Version != since || log[behind].Version != head.Version {
 		return Changes{}, false, err
 	}
-	return Changes{Head: head.Version, Origin: head.origin, Documents: log[1:]}, true, nil
+	return head.changes(log[1:], false), true, nil
 }
 
 type head struct {
 	Version
 	documents int
 	origin    string
+	// incarnation is the one that was last recovered.
+	incarnation        sql.NullString
+	runningIncarnation string
 }
 
-func readHead(ctx context.Context, q querier) (head, error) {
+func (h head) interrupted() bool { return h.incarnation.String != h.runningIncarnation }
+
+func (h head) changes(documents []Document, whole bool) Changes {
+	return Changes{Head: h.Version, Origin: h.origin, Whole: whole, Documents: documents, interrupted: h.interrupted()}
+}
+
+func (s *Store) readHead(ctx context.Context, q querier, lock string) (head, error) {
 	var h head
-	err := q.QueryRowContext(ctx, `SELECT revision, stamp, documents, origin FROM head`).Scan(&h.Revision, &h.Stamp, &h.documents, &h.origin)
+	err := q.QueryRowContext(ctx,
+		`SELECT revision, stamp, documents, origin, incarnation, `+s.dialect.incarnation()+` FROM head`+lock,
+	).Scan(&h.Revision, &h.Stamp, &h.documents, &h.origin, &h.incarnation, &h.runningIncarnation)
 	if errors.Is(err, sql.ErrNoRows) {
 		err = errors.New("the head table is empty: is a restore under way?")
 	}

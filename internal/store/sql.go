@@ -43,7 +43,10 @@ func (s *Store) transact(ctx context.Context, timeout time.Duration, work func(c
 		if err := work(ctx, &Tx{tx: tx}); err != nil {
 			return err
 		}
-		return unavailable(tx.Commit())
+		if err := tx.Commit(); err != nil {
+			return unavailable(err)
+		}
+		return unavailable(s.dialect.checkFiles())
 	})
 }
 

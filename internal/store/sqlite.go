@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 	"database/sql"
+	"errors"
+	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -42,29 +44,93 @@ func OpenSQLite(path string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newStore(sql.OpenDB(connector), sqlite{make(turnstile, 1)}), nil
+	db := sql.OpenDB(connector)
+	d := &sqlite{writers: make(turnstile, 1), files: map[string]os.FileInfo{}}
+	if err := d.hold(db, path); err != nil {
+		return nil, errors.Join(unavailable(err), d.close(), db.Close())
+	}
+	return newStore(db, d), nil
 }
+
+// embeddedIncarnation is the same in every run, so Witness.Load ends it.
+const embeddedIncarnation = `'embedded'`
 
 // sqlite serves one replica, so there is nobody to notify, and a write
 // transaction takes the file's lock as it begins.
-type sqlite struct{ writers turnstile }
+type sqlite struct {
+	writers turnstile
+	// keeper stays open, since SQLite deletes its log when the last connection closes.
+	keeper *sql.Conn
+	// files are the database and its log as they were opened, by path.
+	files map[string]os.FileInfo
+}
+
+func (s *sqlite) hold(db *sql.DB, path string) (err error) {
+	ctx := context.Background()
+	if s.keeper, err = db.Conn(ctx); err != nil {
+		return err
+	}
+	// The first read opens the log, which lies beside the file that a link leads to.
+	if _, err := s.keeper.ExecContext(ctx, `SELECT count(*) FROM sqlite_schema`); err != nil {
+		return err
+	}
+	target, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return err
+	}
+	for _, name := range []string{path, target + "-wal"} {
+		if s.files[name], err = os.Stat(name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *sqlite) checkFiles() error {
+	for path, opened := range s.files {
+		found, err := os.Stat(path)
+		if errors.Is(err, fs.ErrNotExist) || err == nil && !os.SameFile(opened, found) {
+			return ErrFileLost
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *sqlite) close() error {
+	if s.keeper == nil {
+		return nil
+	}
+	if err := s.keeper.Close(); !errors.Is(err, sql.ErrConnDone) {
+		return err
+	}
+	return nil
+}
 
 // admitWriter queues fairly, where SQLite's own retries could starve a writer.
-func (s sqlite) admitWriter(ctx context.Context) (func(), error) { return s.writers.enter(ctx) }
+func (s *sqlite) admitWriter(ctx context.Context) (func(), error) { return s.writers.enter(ctx) }
 
-func (sqlite) limitIdling(context.Context, *sql.Tx) error { return nil }
+func (*sqlite) limitIdling(context.Context, *sql.Tx) error { return nil }
 
-func (sqlite) gooseDialect() goose.Dialect { return goose.DialectSQLite3 }
+func (*sqlite) gooseDialect() goose.Dialect { return goose.DialectSQLite3 }
 
-func (sqlite) lockSchema(context.Context, *sql.DB) (func(), error) { return func() {}, nil }
+func (*sqlite) lockSchema(context.Context, *sql.DB) (func(), error) { return func() {}, nil }
 
-func (sqlite) lockWrites(context.Context, *sql.Tx) error { return nil }
+func (*sqlite) lockWrites(context.Context, *sql.Tx) error { return nil }
 
-func (sqlite) incarnation(context.Context, *sql.Tx) (string, error) { return "", nil }
+func (*sqlite) lockRequester(context.Context, *sql.Tx, string) error { return nil }
 
-func (sqlite) notify(context.Context, *sql.Tx) error { return nil }
+func (*sqlite) shareHead() string { return "" }
 
-func (sqlite) listen(ctx context.Context, _ func()) error {
+func (*sqlite) tableID() string { return `''` }
+
+func (*sqlite) incarnation() string { return embeddedIncarnation }
+
+func (*sqlite) notify(context.Context, *sql.Tx) error { return nil }
+
+func (*sqlite) listen(ctx context.Context, _ func()) error {
 	<-ctx.Done()
 	return ctx.Err()
 }

@@ -26,6 +26,9 @@ const maxConnections = 8
 // ErrUnavailable wraps every failure of the database.
 var ErrUnavailable = errors.New("the store is out of reach")
 
+// ErrFileLost is among the causes of ErrUnavailable.
+var ErrFileLost = errors.New("the SQLite database has been deleted or replaced under the server, which must be restarted")
+
 // A dialect is what differs between the databases.
 type dialect interface {
 	gooseDialect() goose.Dialect
@@ -38,8 +41,17 @@ type dialect interface {
 	limitIdling(ctx context.Context, tx *sql.Tx) error
 	// lockWrites makes tx the only Update until it ends.
 	lockWrites(ctx context.Context, tx *sql.Tx) error
-	// incarnation differs between a database and a restored dump of it, where that can be told.
-	incarnation(ctx context.Context, tx *sql.Tx) (string, error)
+	// lockRequester makes tx the only one that adds approvals for a requester.
+	lockRequester(ctx context.Context, tx *sql.Tx, requester string) error
+	// shareHead ends a query on the head, so that it waits for a replica of 0.1 but for no Update.
+	shareHead() string
+	// tableID is an expression that differs between a database and a restored dump of it, where that can be told.
+	tableID() string
+	// incarnation is an expression that differs whenever the database may have been restored.
+	incarnation() string
+	// checkFiles returns ErrFileLost if what is written would not be found at the next start.
+	checkFiles() error
+	close() error
 	// notify tells listeners of a change once tx commits.
 	notify(ctx context.Context, tx *sql.Tx) error
 	listen(ctx context.Context, changed func()) error
@@ -53,17 +65,23 @@ type Store struct {
 	// writer queues this process's writers, so that they do not fill the pool
 	// while they wait for the database's lock.
 	writer turnstile
+	// requesters and approvals queue the work of InTurn.
+	requesters lines
+	approvals  turnstile
 }
 
 func newStore(db *sql.DB, d dialect) *Store {
 	db.SetMaxOpenConns(maxConnections)
 	db.SetMaxIdleConns(maxConnections)
 	db.SetConnMaxLifetime(30 * time.Minute)
-	return &Store{db: db, dialect: d, writer: make(turnstile, 1)}
+	return &Store{
+		db: db, dialect: d, writer: make(turnstile, 1),
+		requesters: lines{byRequester: map[string]*line{}}, approvals: make(turnstile, approvalTurns),
+	}
 }
 
 // Close releases the connections.
-func (s *Store) Close() error { return s.db.Close() }
+func (s *Store) Close() error { return errors.Join(s.dialect.close(), s.db.Close()) }
 
 // Listen calls changed when another replica may have written, until ctx ends
 // or the connection fails. Notifications can be lost, so callers also poll.
@@ -73,7 +91,7 @@ func (s *Store) Listen(ctx context.Context, changed func()) error {
 
 // begin bounds a call in time. The caller owes cancel, also on error.
 func (s *Store) begin(ctx context.Context, timeout time.Duration) (_ context.Context, cancel func(), err error) {
-	if !s.migrated.Load() {
+	if err = unavailable(s.dialect.checkFiles()); !s.migrated.Load() {
 		err = unavailable(errors.New("its schema has not been checked yet"))
 	}
 	ctx, cancel = context.WithTimeout(ctx, timeout)

@@ -33,25 +33,38 @@ func (s *Store) Update(ctx context.Context, author string, now time.Time, change
 			return unavailable(err)
 		}
 		defer leave()
-		return s.transact(ctx, callTimeout, func(ctx context.Context, tx *Tx) error {
-			if err := s.dialect.lockWrites(ctx, tx.tx); err != nil {
-				return unavailable(err)
-			}
-			before, err := readHead(ctx, tx.tx)
-			if err != nil {
-				return err
-			}
-			tx.head, tx.author, tx.now = before, author, now
-			if err := change(ctx, tx); err != nil || tx.head == before {
-				return err
-			}
-			if _, err := tx.exec(ctx, `UPDATE head SET revision = $1, stamp = $2, documents = $3, origin = $4`,
-				tx.head.Revision, tx.head.Stamp, tx.head.documents, tx.head.origin); err != nil {
-				return err
-			}
-			return unavailable(s.dialect.notify(ctx, tx.tx))
-		})
+		for recovering := true; recovering && err == nil; {
+			err = s.transact(ctx, callTimeout, func(ctx context.Context, tx *Tx) (err error) {
+				if err := s.dialect.lockWrites(ctx, tx.tx); err != nil {
+					return unavailable(err)
+				}
+				if tx.head, err = s.readHead(ctx, tx.tx, ""); err != nil {
+					return err
+				}
+				tx.author, tx.now = author, now
+				// Recovery comes first, or it would also end what change gives.
+				if recovering = tx.head.interrupted(); recovering {
+					tx.author = recoveryAuthor
+					return s.publish(ctx, tx, func(ctx context.Context, tx *Tx) error { return tx.recoverSome(ctx) })
+				}
+				return s.publish(ctx, tx, change)
+			})
+		}
+		return err
 	})
+}
+
+// publish runs change, and moves the head to the revisions that it has made.
+func (s *Store) publish(ctx context.Context, tx *Tx, change func(context.Context, *Tx) error) error {
+	before := tx.head
+	if err := change(ctx, tx); err != nil || tx.head == before {
+		return err
+	}
+	if _, err := tx.exec(ctx, `UPDATE head SET revision = $1, stamp = $2, documents = $3, origin = $4`,
+		tx.head.Revision, tx.head.Stamp, tx.head.documents, tx.head.origin); err != nil {
+		return err
+	}
+	return unavailable(s.dialect.notify(ctx, tx.tx))
 }
 
 // Revision is the latest one, counting those that the transaction has made.
@@ -83,7 +96,8 @@ func (t *Tx) Put(ctx context.Context, d Document) (Version, error) {
 		append(row, t.author, t.now.UnixMilli())...); err != nil {
 		return Version{}, err
 	}
-	t.head = head{Version: version, documents: t.head.documents + added - removed, origin: cmp.Or(t.head.origin, version.Stamp)}
+	t.head.Version, t.head.origin = version, cmp.Or(t.head.origin, version.Stamp)
+	t.head.documents += added - removed
 	return version, nil
 }
 

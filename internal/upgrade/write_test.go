@@ -134,8 +134,8 @@ func (w *writer) approvals(restored bool) {
 		if state.name == "used" {
 			w.decide(present, `"decision":"allow"`)
 		}
-		// No approval outlives the restore of a dump.
-		if restored {
+		// No approval outlives the restore of a dump, and no approved one that of a file.
+		if restored || state.name == "approved" {
 			state.verdict = "deny"
 		}
 		w.paths, w.calls = append(w.paths, path), append(w.calls, call{w.runtime, present, 200, `"decision":"` + state.verdict + `"`})

@@ -1,0 +1,161 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/hex"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"go.uber.org/zap"
+)
+
+// A Witness reads the store for a replica, and first ends what a restore may have revived: approvals,
+// grants, and the tokens that it has seen revoked. Only one goroutine may read through it at a time.
+type Witness struct {
+	*Store
+	// Folder has an empty file for each revoked token, which needs neither a lock nor a format.
+	Folder string
+	Now    func() time.Time
+	Log    *zap.Logger
+
+	// revoked has the files' names. One is false until its file is written.
+	revoked map[string]bool
+	// saved is set while the folder has them all, and warned once a failure to write it is logged.
+	saved, warned bool
+}
+
+// Load is Store.Load for a replica that starts.
+func (w *Witness) Load(ctx context.Context) (Changes, error) {
+	files, err := os.ReadDir(w.Folder)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return Changes{}, err
+	}
+	if err := w.endIncarnation(ctx, err == nil); err != nil {
+		return Changes{}, err
+	}
+	w.revoked = map[string]bool{}
+	for _, file := range files {
+		w.revoked[file.Name()] = true
+	}
+	return w.read(ctx, 0, w.Store.Load)
+}
+
+// ChangesSince is Store.ChangesSince. Load must have been called.
+func (w *Witness) ChangesSince(ctx context.Context, since Version) (Changes, error) {
+	return w.read(ctx, since.Revision, func(ctx context.Context) (Changes, error) {
+		return w.Store.ChangesSince(ctx, since)
+	})
+}
+
+func (w *Witness) read(ctx context.Context, since int64, read func(context.Context) (Changes, error)) (Changes, error) {
+	for {
+		changes, err := read(ctx)
+		if err != nil {
+			return Changes{}, err
+		}
+		switch revived := w.revived(changes); {
+		case changes.interrupted:
+			w.Log.Info("the database has been started or restored: approvals and grants given before that end")
+			err = w.Recover(ctx, w.Now())
+		case len(revived) > 0:
+			w.Log.Warn("a restore has brought back revoked tokens: revoking them again", zap.Int("tokens", len(revived)))
+			err = w.revoke(ctx, revived[:min(len(revived), expiryBatch)])
+		default:
+			return changes, w.note(ctx, since, changes)
+		}
+		if err != nil {
+			return Changes{}, err
+		}
+	}
+}
+
+// revived returns the revoked tokens that changes leave in force.
+func (w *Witness) revived(changes Changes) (tokens []Key) {
+	live := map[Key]bool{}
+	for _, d := range changes.Documents {
+		if d.Kind != KindToken {
+			continue
+		}
+		if _, revoked := w.revoked[fileOf(d.Name)]; revoked {
+			live[d.Key] = d.Body != nil
+		}
+	}
+	for key, isLive := range live {
+		if isLive {
+			tokens = append(tokens, key)
+		}
+	}
+	return tokens
+}
+
+func (w *Witness) revoke(ctx context.Context, tokens []Key) error {
+	return w.Update(ctx, recoveryAuthor, w.Now(), func(ctx context.Context, tx *Tx) error {
+		for _, key := range tokens {
+			if _, err := tx.Put(ctx, Document{Key: key}); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// note keeps the revocations that have led to changes. A disk that fails does not hold the policy up.
+func (w *Witness) note(ctx context.Context, since int64, changes Changes) error {
+	deletes := changes.Whole
+	for _, d := range changes.Documents {
+		deletes = deletes || d.Kind == KindToken && d.Body == nil
+	}
+	if changes.Whole {
+		since = 0
+	}
+	if deletes {
+		names, err := collect(ctx, w.Store, func(rows *sql.Rows) (string, error) {
+			name, err := scanOne[string](rows)
+			return fileOf(name), err
+		}, `SELECT name FROM revisions WHERE kind = $1 AND body IS NULL AND author <> $2 AND revision > $3`,
+			string(KindToken), expiryAuthor, since)
+		if err != nil {
+			return err
+		}
+		for _, name := range names {
+			if !w.revoked[name] {
+				w.revoked[name], w.saved = false, false
+			}
+		}
+	}
+	if !w.saved {
+		err := w.save()
+		if err != nil && !w.warned {
+			w.Log.Error("cannot note revoked tokens in the data folder", zap.Error(err))
+		}
+		w.saved, w.warned = err == nil, err != nil
+	}
+	return nil
+}
+
+func (w *Witness) save() error {
+	if err := os.MkdirAll(w.Folder, 0o700); err != nil {
+		return err
+	}
+	for name, written := range w.revoked {
+		if written {
+			continue
+		}
+		if err := os.WriteFile(filepath.Join(w.Folder, name), nil, 0o600); err != nil {
+			return err
+		}
+		w.revoked[name] = true
+	}
+	folder, err := os.Open(w.Folder)
+	if err != nil {
+		return err
+	}
+	_ = folder.Sync() // Not every system can sync a folder.
+	return folder.Close()
+}
+
+func fileOf(tokenID string) string { return hex.EncodeToString([]byte(tokenID)) }
