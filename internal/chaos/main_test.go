@@ -53,6 +53,7 @@ func chosenFaults(t *testing.T) []fault {
 		{"slow-clients", (*run).sendSlowly},
 		{"hanging-hooks", (*run).floodHooks},
 		{"overload", (*run).overload},
+		{"noisy-caller", (*run).makeNoise},
 	}
 	if *only == "" {
 		return all

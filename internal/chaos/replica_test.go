@@ -20,6 +20,7 @@ const (
 	maxStaleness  = 4 * time.Second
 	shutdownDelay = 3 * time.Second
 	maxRequests   = 16
+	bodyMebibytes = 12
 	hookWorkers   = 4
 	hookQueue     = 20
 )
@@ -37,7 +38,8 @@ func (r *run) newReplica(folder string, through *proxy, database string) *replic
 	return &replica{run: r, proxy: through, env: []string{
 		"PDP_DATA_DIR=" + folder, "PDP_DATABASE_URL=" + through.url(database), "PDP_ADMIN_TOKEN=" + pdptest.AdminToken,
 		fmt.Sprint("PDP_MAX_STALENESS=", maxStaleness), fmt.Sprint("PDP_SHUTDOWN_DELAY=", shutdownDelay),
-		fmt.Sprint("PDP_MAX_REQUESTS=", maxRequests), "PDP_MAX_BODY_BYTES=8MiB", "PDP_READ_TIMEOUT=5m",
+		fmt.Sprint("PDP_MAX_REQUESTS=", maxRequests), fmt.Sprint("PDP_MAX_BODY_BYTES=", bodyMebibytes, "MiB"),
+		"PDP_READ_TIMEOUT=5m",
 		fmt.Sprint("PDP_HOOK_WORKERS=", hookWorkers), fmt.Sprint("PDP_HOOK_QUEUE=", hookQueue),
 	}}
 }

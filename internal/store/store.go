@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/pressly/goose/v3"
+
+	"pdp/internal/quota"
 )
 
 // Every call has a time-out, because a connection can hang without closing.
@@ -66,7 +68,7 @@ type Store struct {
 	// while they wait for the database's lock.
 	writer turnstile
 	// requesters and approvals queue the work of InTurn.
-	requesters lines
+	requesters quota.Lanes
 	approvals  turnstile
 }
 
@@ -76,7 +78,7 @@ func newStore(db *sql.DB, d dialect) *Store {
 	db.SetConnMaxLifetime(30 * time.Minute)
 	return &Store{
 		db: db, dialect: d, writer: make(turnstile, 1),
-		requesters: lines{byRequester: map[string]*line{}}, approvals: make(turnstile, approvalTurns),
+		requesters: quota.Lanes{Width: 1}, approvals: make(turnstile, approvalTurns),
 	}
 }
 
