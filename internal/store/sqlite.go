@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -45,8 +44,8 @@ func OpenSQLite(path string) (*Store, error) {
 		return nil, err
 	}
 	db := sql.OpenDB(connector)
-	d := &sqlite{writers: make(turnstile, 1), files: map[string]os.FileInfo{}}
-	if err := d.hold(db, path); err != nil {
+	d := &sqlite{writers: make(turnstile, 1), files: sqliteFiles{path: path}}
+	if err := d.files.hold(db); err != nil {
 		return nil, errors.Join(unavailable(err), d.close(), db.Close())
 	}
 	return newStore(db, d), nil
@@ -59,58 +58,37 @@ const embeddedIncarnation = `'embedded'`
 // transaction takes the file's lock as it begins.
 type sqlite struct {
 	writers turnstile
-	// keeper stays open, since SQLite deletes its log when the last connection closes.
-	keeper *sql.Conn
-	// files are the database and its log as they were opened, by path.
-	files map[string]os.FileInfo
-}
-
-func (s *sqlite) hold(db *sql.DB, path string) (err error) {
-	ctx := context.Background()
-	if s.keeper, err = db.Conn(ctx); err != nil {
-		return err
-	}
-	// The first read opens the log, which lies beside the file that a link leads to.
-	if _, err := s.keeper.ExecContext(ctx, `SELECT count(*) FROM sqlite_schema`); err != nil {
-		return err
-	}
-	target, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return err
-	}
-	for _, name := range []string{path, target + "-wal"} {
-		if s.files[name], err = os.Stat(name); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (s *sqlite) checkFiles() error {
-	for path, opened := range s.files {
-		found, err := os.Stat(path)
-		if errors.Is(err, fs.ErrNotExist) || err == nil && !os.SameFile(opened, found) {
-			return ErrFileLost
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (s *sqlite) close() error {
-	if s.keeper == nil {
-		return nil
-	}
-	if err := s.keeper.Close(); !errors.Is(err, sql.ErrConnDone) {
-		return err
-	}
-	return nil
+	files   sqliteFiles
 }
 
 // admitWriter queues fairly, where SQLite's own retries could starve a writer.
-func (s *sqlite) admitWriter(ctx context.Context) (func(), error) { return s.writers.enter(ctx) }
+func (s *sqlite) admitWriter(ctx context.Context) (func(), error) {
+	leave, err := s.writers.enter(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s.files.look()
+	if err := s.files.check(); err != nil {
+		leave()
+		return nil, err
+	}
+	return func() {
+		s.files.look()
+		leave()
+	}, nil
+}
+
+func (s *sqlite) checkFiles() error {
+	select {
+	case s.writers <- struct{}{}:
+		s.files.look()
+		<-s.writers
+	default: // The writer has just looked.
+	}
+	return s.files.check()
+}
+
+func (s *sqlite) close() error { return s.files.close() }
 
 func (*sqlite) limitIdling(context.Context, *sql.Tx) error { return nil }
 
