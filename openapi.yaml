@@ -1552,7 +1552,10 @@ components:
             hooks: {type: array, items: {$ref: "#/components/schemas/HookRun"}}
             updatedInput: {type: object}
             truncated: {type: boolean, description: "The input was over 64 KiB, and is kept as {sha256, bytes, start}."}
-            result: {description: The tool's result; a long one is kept as an input is., nullable: true}
+            result: {description: "The tool's masked result, with --keep-results and only for admins.", nullable: true}
+            resultBytes: {type: integer, description: The size of the result's JSON.}
+            resultDigest: {type: string, description: A keyed hash of the result's JSON.}
+            resultWithheld: {type: boolean, description: "The result and the hooks' reasons are left out, since only admins see them."}
             succeeded: {type: boolean}
             command: {type: string, description: The az command.}
             approvalId: {type: string}

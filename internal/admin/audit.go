@@ -12,6 +12,7 @@ import (
 )
 
 // Records yields the audit records that a query selects, newest first, from a page's cursor on.
+// Only an admin gets the text of tool results.
 func (s *Service) Records(ctx context.Context, caller auth.Caller, q audit.Query, cursor string) (_ iter.Seq2[audit.Found, error], err error) {
 	if err := s.admitReader(ctx, caller); err != nil {
 		return nil, err
@@ -21,7 +22,17 @@ func (s *Service) Records(ctx context.Context, caller auth.Caller, q audit.Query
 			return nil, errCursor
 		}
 	}
-	return audit.Find(ctx, s.Store, q), nil
+	isAdmin := caller.Require(auth.Admin) == nil
+	return func(yield func(audit.Found, error) bool) {
+		for found, err := range audit.Find(ctx, s.Store, q) {
+			if err == nil && !isAdmin {
+				found, err = found.WithoutResult()
+			}
+			if !yield(found, err) {
+				return
+			}
+		}
+	}, nil
 }
 
 // RecordPage returns a page of Records, which is shorter than asked for if they are large.

@@ -40,6 +40,10 @@ func (r *Record) AppendJSON(data []byte) ([]byte, error) {
 	jsonout.Rare(&o, "hooks", r.Hooks, len(r.Hooks) > 0)
 	o.Raw("updatedInput", r.UpdatedInput)
 	o.Raw("result", r.Result)
+	if r.ResultBytes != 0 {
+		o.AlwaysNumber("resultBytes", int64(r.ResultBytes))
+	}
+	o.Text("resultDigest", r.ResultDigest)
 	jsonout.Rare(&o, "succeeded", r.Succeeded, r.Succeeded != nil)
 	o.Text("command", r.Command)
 	o.Text("approvalId", r.ApprovalID)
@@ -49,5 +53,6 @@ func (r *Record) AppendJSON(data []byte) ([]byte, error) {
 	o.Flag("stale", r.Stale)
 	o.Flag("masked", r.Masked)
 	o.Flag("truncated", r.Truncated)
+	o.Flag("resultWithheld", r.ResultWithheld)
 	return o.End()
 }

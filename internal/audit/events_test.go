@@ -51,7 +51,7 @@ func TestEachEventIsRecorded(t *testing.T) {
 		s.Do("GET /api/v2/audit?id="+denied, "").Want(200, ids, `"caller":"first admin token"`, `"agentName":"a","threadId":"t","toolName":"Bash"`,
 			`"input":{"command":"cd /; rm -rf x"}`, `"decision":"deny"`, `"pattern":"bash(rm *)"`, `"revision":1`)
 		s.Do("GET /api/v2/audit?event=ConfigChange", "").Want(200, ids, `"document":{"kind":"global"}`, `"revision":1`)
-		s.Do("GET /api/v2/audit?decisionId="+ran, "").Want(200, `"result":{"out":1}`, `"command":"az vm list -g 'a b'"`, `"command":"az group list"`).Without(denied)
+		s.Do("GET /api/v2/audit?decisionId="+ran, "").Want(200, `"resultBytes":10`, `"command":"az vm list -g 'a b'"`, `"command":"az group list"`).Without(denied)
 	})
 }
 
@@ -117,7 +117,7 @@ func TestFiltersAndPaging(t *testing.T) {
 
 func TestALongValueIsKeptAsItsStartAndAHash(t *testing.T) {
 	t.Parallel()
-	s := pdptest.Start(t)
+	s := pdptest.Start(t, func(c *server.Config) { c.KeepResults = true })
 	long := strings.Repeat("é\\n", 1<<20)
 	s.Do("POST /decide", `{"hook_event_name": "PostToolUse", "tool_name": "Write", "tool_input": {"content": "`+long+`"}, "tool_result": "`+long[:1<<20]+`"}`).Want(200, `"allow"`)
 	r := s.Records("")[0]

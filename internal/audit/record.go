@@ -58,6 +58,8 @@ type Record struct {
 	Hooks        []hooks.Run      `json:"hooks,omitempty"`
 	UpdatedInput jsontext.Value   `json:"updatedInput,omitzero"`
 	Result       jsontext.Value   `json:"result,omitzero"`
+	ResultBytes  int              `json:"resultBytes,omitzero"`
+	ResultDigest string           `json:"resultDigest,omitzero"`
 	Succeeded    *bool            `json:"succeeded,omitzero"`
 	Command      string           `json:"command,omitzero"`
 	ApprovalID   string           `json:"approvalId,omitzero"`
@@ -69,6 +71,8 @@ type Record struct {
 	// Masked and Truncated say that the input is not quite what was judged.
 	Masked    bool `json:"masked,omitzero"`
 	Truncated bool `json:"truncated,omitzero"`
+	// ResultWithheld is never stored. It tells a reader that an admin would see more.
+	ResultWithheld bool `json:"resultWithheld,omitzero"`
 }
 
 // A Call is a tool call and who made it.

@@ -46,6 +46,7 @@ func TestSecretsReachNoFileLogOrWebhook(t *testing.T) {
 		defer receiver.Close()
 		core, logs := observer.New(zap.DebugLevel)
 		s := pdptest.Start(t, db.Use, func(c *server.Config) {
+			c.KeepResults = true
 			c.Log, c.Webhook = zap.New(core), approval.WebhookConfig{URL: receiver.URL, Secret: "a-key-that-signs-webhooks"}
 		})
 		s.Do("PUT "+global, `{"ask": ["Bash"]}`).Want(200)

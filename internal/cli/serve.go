@@ -52,6 +52,7 @@ func serveCommand(process Process) *cobra.Command {
 	flags.StringToStringVar(&config.Model.Tiers, "llm-tiers", nil, "`tier=model` pairs, such as Fast=small,Reasoning=large")
 	flags.Var((*size)(&config.JournalLimit), "journal-limit", "`size` of the audit records that may wait for the store before calls are denied")
 	flags.Var((*days)(&config.Retention), "retention", "how long audit records, old approvals and the history of ended threads are kept")
+	flags.BoolVar(&config.KeepResults, "keep-results", false, "record the masked text of tool results, for admins to read")
 	flags.StringVar(&config.Webhook.URL, "webhook-url", "", "`URL` that new approvals are announced to")
 	flags.StringVar(&config.Webhook.Secret, "webhook-secret", "", "`secret` that signs the announcements")
 	flags.StringVar(&config.PublicURL, "public-url", "", "`URL` of this service as people reach it, for links")

@@ -36,6 +36,7 @@ type Pipeline struct {
 	Hooks     *hooks.Runner
 	Approvals *approval.Service
 	Recorder  *audit.Recorder
+	Results   audit.Results
 	Metrics   *metrics.Metrics
 	Cohort    *cohort.Cohort
 	Now       func() time.Time

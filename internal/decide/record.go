@@ -29,7 +29,8 @@ func (p *Pipeline) record(q *question, response *Response, now time.Time) {
 		records = append(records, &override)
 	}
 	if q.event == hooks.PostToolUse {
-		main.Result, main.Succeeded = q.request.ToolResult, new(q.succeeded())
+		p.Results.Note(&main, q.request.ToolResult)
+		main.Succeeded = new(q.succeeded())
 		for _, command := range p.azCommands(q, now) {
 			az := audit.New(audit.AgentAzCliExecution, now, q.caller, q.trace)
 			az.DecisionID, az.Call, az.Command, az.Succeeded, az.Revision = main.ID, main.Call, command, main.Succeeded, main.Revision

@@ -50,6 +50,8 @@ type Config struct {
 	// JournalLimit is how many bytes of audit records may wait for the store.
 	JournalLimit int64
 	Retention    time.Duration
+	// KeepResults records the masked text of tool results, for admins to read.
+	KeepResults bool
 	// PublicURL is the service's address as people reach it, if that is known.
 	PublicURL string
 	Webhook   approval.WebhookConfig

@@ -144,7 +144,8 @@ func (s *Server) assemble(firstToken string) error {
 	})
 	authenticator := auth.NewAuthenticator(firstToken, s.replica, oidc, now)
 	pipeline := &decide.Pipeline{
-		Engine: engine, Replica: s.replica, Hooks: runner, Approvals: s.approvals, Recorder: s.recorder,
+		Results: audit.Results{Key: firstToken, KeepText: s.config.KeepResults},
+		Engine:  engine, Replica: s.replica, Hooks: runner, Approvals: s.approvals, Recorder: s.recorder,
 		Metrics: measures, Cohort: &s.cohort, Now: now, Log: log,
 	}
 	s.engine, engine.OnPanic = engine, pipeline.Panicked
