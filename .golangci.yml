@@ -85,19 +85,19 @@ linters:
           files: ["**/internal/policy/**", "!$test"]
           deny: *upwards
           allow: [pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/cohort, pdp/internal/jsonout, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy, pdp/internal/quota, pdp/internal/owner, pdp/internal/wire, pdp/internal/presets]
-        pattern:
+        pattern-mask:
           list-mode: lax
-          files: ["**/internal/pattern/**", "!$test"]
+          files: ["**/internal/pattern/**", "**/internal/mask/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/shell, pdp/internal/sqltext, pdp/internal/cohort, pdp/internal/jsonout, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy, pdp/internal/quota, pdp/internal/owner, pdp/internal/wire, pdp/internal/presets]
+          allow: [pdp/internal/shell, pdp/internal/sqltext, pdp/internal/cohort, pdp/internal/jsonout, pdp/internal/fault, pdp/internal/history, pdp/internal/visible, pdp/internal/lazy, pdp/internal/quota, pdp/internal/owner, pdp/internal/wire, pdp/internal/presets]
         shell-sqltext:
           list-mode: lax
           files: ["**/internal/shell/**", "**/internal/sqltext/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/cohort, pdp/internal/jsonout, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy, pdp/internal/quota, pdp/internal/owner, pdp/internal/wire, pdp/internal/presets]
-        cohort-jsonout-fault-history-mask-visible-lazy-owner-wire-presets:
+          allow: [pdp/internal/cohort, pdp/internal/jsonout, pdp/internal/fault, pdp/internal/history, pdp/internal/visible, pdp/internal/lazy, pdp/internal/quota, pdp/internal/owner, pdp/internal/wire, pdp/internal/presets]
+        cohort-jsonout-fault-history-visible-lazy-owner-wire-presets:
           list-mode: lax
-          files: ["**/internal/cohort/**", "**/internal/jsonout/**", "**/internal/fault/**", "**/internal/history/**", "**/internal/mask/**", "**/internal/visible/**", "**/internal/lazy/**", "**/internal/owner/**", "**/internal/wire/**", "**/internal/presets/**", "!$test"]
+          files: ["**/internal/cohort/**", "**/internal/jsonout/**", "**/internal/fault/**", "**/internal/history/**", "**/internal/visible/**", "**/internal/lazy/**", "**/internal/owner/**", "**/internal/wire/**", "**/internal/presets/**", "!$test"]
           deny: *upwards
   exclusions:
     presets: [std-error-handling, common-false-positives]

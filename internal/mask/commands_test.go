@@ -16,15 +16,15 @@ func TestMaskingKeepsEveryCommand(t *testing.T) {
 	before := rapid.SampledFrom([]string{
 		"", "x ", "x ", " ", "X=", "X=a", "X='a ", `X="a `, "X=1 ", "'", `"`, `\`, `\ `, "> ", "2>", ">& ", "<<< ", ";", "\n", "\\\n", "$(", ")", "{", ",",
 		"sudo ", "sudo -p ", "env -u ", "-p ", "sh -c '", `sh -c "`, "eval ", "mysql ", "sshpass ", "curl ", "az login ", "-H ",
-		"-- ", "-u ", "a ", "export ",
+		"-- ", "-u ", "a ", "export ", "echo ", "gh secret set ", "kubectl create secret ",
 	})
 	label := rapid.SampledFrom([]string{
-		"--password", "--token", "password:", "password", "PASSWORD", "TOKEN=", "-p", "-u a:", "Authorization: Bearer", "identified by",
+		"--body", "--from-literal=a=", "Cookie: a=", "--password", "--token", "password:", "password", "PASSWORD", "TOKEN=", "-p", "-u a:", "Authorization: Bearer", "identified by",
 		"name: token\nvalue:", `"password":`, `"password" :`, "a://b:", "Authorization:", "ConvertTo-SecureString", "'--token'", "-----BEGIN PRIVATE" + " KEY-----",
 	})
 	gap := rapid.SampledFrom([]string{" ", " ", " ", "", "'", `"`, `\`, "\n", "\\\n", "=", ":", ",", ";", "$(", "`", `'"'"'`})
 	value := rapid.SampledFrom([]string{"reboot", "reboot", "/sbin/reboot", "bin/reboot", "a;reboot", "a reboot", "a$(reboot)", "python3", "'reboot'", "'a;reboot'", "a&reboot&b@c", "Bearer reboot"})
-	after := rapid.SampledFrom([]string{"", " ", "'", `"`, ")", "`", " reboot", ";"})
+	after := rapid.SampledFrom([]string{"", " ", "'", `"`, ")", "`", " reboot", ";", " | docker login --password-stdin"})
 
 	rapid.Check(t, func(t *rapid.T) {
 		some := func(pieces *rapid.Generator[string], most int) string {

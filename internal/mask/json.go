@@ -2,11 +2,12 @@ package mask
 
 import (
 	"slices"
+	"strconv"
 	"strings"
-	"sync"
-	"unsafe"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"pdp/internal/shell"
 )
 
 // JSON masks every string in v as Text does, and hides the values of fields with
@@ -17,259 +18,234 @@ func JSON(v jsontext.Value) jsontext.Value { return new(Secrets).JSON(v) }
 
 // JSON masks as the function of that name does, and notes what it hides.
 func (s *Secrets) JSON(v jsontext.Value) jsontext.Value {
-	if len(v) == 0 {
-		return v
-	}
-	if !v.IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) {
+	if len(v) > 0 && !v.IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) {
 		return jsontext.Value(`"` + hidden + `"`)
 	}
-	space := scratchSpaces.Get().(*scratch)
-	defer space.release()
-	w := walker{source: view(v), scratch: space, variables: variables{text: view(v)}}
-	w.walk()
-	s.values = append(s.values, w.found.values...)
+	source := string(v)
+	if !mayHoldSecret(source) {
+		return v
+	}
+	w := walker{Secrets: s, source: source, budget: maxParsed}
+	w.value(skip(source, 0, blanks), "", never)
 	return w.result(v)
 }
 
-// scratch is the memory that a walk reuses.
-type scratch struct {
-	text      []byte
-	arguments []argument
-	outer     []container
-}
-
-// An argument is a string of a list: its place in the source and in the joined text.
-type argument struct{ source, text span }
-
-var scratchSpaces = sync.Pool{New: func() any { return new(scratch) }}
-
-func (s *scratch) release() {
-	const maxKept = 1 << 20
-	if cap(s.text) <= maxKept {
-		scratchSpaces.Put(s)
+// hintsInJSON knows the words that only a walk can judge: escaped letters, and plurals such as "passwords".
+func hintsInJSON(before byte, word string, after byte) bool {
+	if before == '\\' && strings.HasPrefix(word, "u00") {
+		return word != "u0026" && word != "u003c" && word != "u003e"
 	}
+	return (after == '"' || after == '/') && word[len(word)-1] == 's' && secrecy(word[:len(word)-1]) != never
 }
 
-// view saves a copy on every decision. The string must not outlive a change to them.
-func view(b []byte) string {
-	return unsafe.String(unsafe.SliceData(b), len(b))
-}
+const blanks = " \t\r\n"
 
 // A walker notes the changes to make to valid JSON.
 type walker struct {
-	source    string
-	scratch   *scratch
-	variables variables
-	edits     []edit
-	found     Secrets
-
-	// in is the innermost open container; the others are in scratch.outer.
-	in container
-	// field is how secret the value about to be read is.
-	field     certainty
-	fieldName span
+	*Secrets
+	source string
+	budget int
+	edits  []edit
+	// run holds the variables that any of the strings would run, once a field has needed them.
+	run map[string]bool
 }
 
+// An edit replaces the value that starts at an offset with a string.
 type edit struct {
-	source span
-	text   string
+	start int
+	text  string
 }
 
-// A container is an object or a list.
-type container struct {
-	isList bool
-	// sure is how secret a list's items are, or the "value" of {"name": "DB_PASSWORD", "value": "x"}.
-	sure certainty
-	// name is what makes them so.
-	name span
-	// value is a "value" that came before its name.
-	value span
+// end returns where the string, number or literal at start ends.
+func (w *walker) end(start int) int {
+	i := start + 1
+	if w.source[start] != '"' {
+		for i < len(w.source) && !oneOf(w.source[i], ",]}"+blanks) {
+			i++
+		}
+		return i
+	}
+	for ; w.source[i] != '"'; i++ {
+		if w.source[i] == '\\' {
+			i++
+		}
+	}
+	return i + 1
 }
 
-func (w *walker) walk() {
-	w.scratch.outer = w.scratch.outer[:0]
-	for i := 0; i < len(w.source); {
-		switch c := w.source[i]; {
-		case c == '"':
-			i = w.stringAt(i)
-		case digit.has(c) || c == '-':
-			end := (wordPart | dot | base64Sign).skip(w.source, i)
-			if w.field == always {
-				w.put(span{i, end}, w.found.replace(w.source[i:end], []span{{0, end - i}}))
+// read returns the text of a string and its end.
+func (w *walker) read(start int) (text string, end int) {
+	end = w.end(start)
+	if text = w.source[start+1 : end-1]; strings.Contains(text, `\`) {
+		unquoted, _ := jsontext.AppendUnquote(make([]byte, 0, len(text)), w.source[start:end]) // It replaces invalid UTF-8.
+		text = string(unquoted)
+	}
+	return text, end
+}
+
+func (w *walker) next(i int) int { return skip(w.source, i, ",:"+blanks) }
+
+// value walks the value of a field, and returns its end.
+func (w *walker) value(start int, name string, sure certainty) int {
+	switch c := w.source[start]; {
+	case c == '{':
+		return w.object(start, name, sure)
+	case c == '[':
+		return w.list(start, name, sure)
+	case c == '"':
+		text, end := w.read(start)
+		if masked := w.field(name, text, sure); masked != text {
+			w.edits = append(w.edits, edit{start, masked})
+		}
+		return end
+	case sure == always && !isLetter(c):
+		number := w.source[start:w.end(start)]
+		w.edits = append(w.edits, edit{start, w.field(name, number, sure)})
+	}
+	return w.end(start)
+}
+
+// object takes how secret its "value" is, as in {"password": {"value": "x"}}.
+func (w *walker) object(start int, pairName string, pair certainty) int {
+	i, valueAt := w.next(start+1), 0
+	for w.source[i] != '}' {
+		name, end := w.read(i)
+		if masked := w.field("", name, never); masked != name {
+			w.edits = append(w.edits, edit{i, distinctName(masked, i)})
+		}
+		i = w.next(end)
+		sure := secrecy(name)
+		switch isText := w.source[i] == '"'; {
+		case isAny(name, "credential", "credentials"):
+			sure = always
+		case isPairValue(name) && isText && valueAt == 0:
+			valueAt, i = i, w.next(w.end(i)) // Its name may come later.
+			continue
+		case isPairValue(name):
+			sure = pair
+		case isText && (isPairName(name) || name == "id"):
+			if text, _ := w.read(i); strings.Contains(text, ".vault.azure.net/secrets/") {
+				pair = always
+			} else if name != "id" && secrecy(text) > pair {
+				pairName, pair = text, secrecy(text)
 			}
-			i = end
-		case c == '{' || c == '[':
-			w.open(c == '[')
-			i++
-		case c == '}' || c == ']':
-			last := len(w.scratch.outer) - 1
-			w.in, w.scratch.outer = w.scratch.outer[last], w.scratch.outer[:last]
-			i++
-		case c == ',':
-			w.field, w.fieldName = never, span{}
-			i++
-		default:
-			i++
+		}
+		i = w.next(w.value(i, name, sure))
+	}
+	if valueAt > 0 {
+		w.value(valueAt, pairName, pair)
+	}
+	return i + 1
+}
+
+func (w *walker) list(start int, name string, sure certainty) int {
+	sure = max(sure, secrecy(strings.TrimSuffix(name, "s")))
+	i := w.next(start + 1)
+	for w.source[i] != ']' {
+		// A list of "secrets" names them, as a rule.
+		if w.source[i] == '"' && (sure != always || endsIn(name, "secrets")) {
+			i = w.arguments(i)
+		} else {
+			i = w.next(w.value(i, strings.TrimSuffix(name, "s"), sure))
+		}
+	}
+	return i + 1
+}
+
+// arguments reads the strings from i on as one command, to find a value after its flag.
+func (w *walker) arguments(i int) int {
+	const maxArguments, quotedQuote = 1024, `'\''`
+	var script strings.Builder
+	first := i
+	for n := 0; w.source[i] == '"' && n < maxArguments; n++ {
+		text, end := w.read(i)
+		script.WriteByte('\'')
+		script.WriteString(strings.ReplaceAll(text, "'", quotedQuote))
+		script.WriteString("' ")
+		i = w.next(end)
+	}
+	if !mayHoldSecret(script.String()) {
+		return i
+	}
+	hide := find(script.String(), &w.budget)
+	for first < i {
+		text, end := w.read(first)
+		own, from := hide[:0], 1
+		for at := range len(text) {
+			if own, from = append(own, hide[from]), from+1; text[at] == '\'' {
+				own[at], from = hide[from+1], from+len(quotedQuote)-1
+			}
+		}
+		if masked := w.replace(text, own); masked != text {
+			w.edits = append(w.edits, edit{first, masked})
+		}
+		first, hide = w.next(end), hide[from+len("' "):]
+	}
+	return i
+}
+
+// field masks a string. No shell splits a field at its blanks, but a tool may paste it into a command.
+func (w *walker) field(name, text string, sure certainty) string {
+	var hide []bool
+	// A name that stands alone, as that of a field does, has no value to hide.
+	start, end := nextWord(text, 0)
+	if start < end && (end < len(text) || formAt(text, start, end) != nil) && mayHoldSecret(text) {
+		hide = find(text, &w.budget)
+	}
+	if sure != never {
+		start := schemeLength(text)
+		end := start + harmlessLength(text[start:], operators)
+		if sure.accepts(name, text[start:end]) && !w.mayRun(name, text) {
+			if end-start == len(text) {
+				w.note(text)
+				return hidden
+			}
+			hide = append(hide, make([]bool, len(text)-len(hide))...)
+			(&finder{hide: hide}).cover(start, end, shell.Text)
+		}
+	}
+	return w.replace(text, hide)
+}
+
+// mayRun knows {"env": {"TOKEN": "reboot"}, "command": "$TOKEN"}.
+func (w *walker) mayRun(name, value string) bool {
+	if w.run == nil {
+		w.run = map[string]bool{}
+		budget := maxParsed
+		w.eachString(func(text string, _, _ int) {
+			if strings.Contains(text, "$") && !w.run["*"] {
+				for name, run := range outline(text, &budget).Run {
+					w.run[name] = w.run[name] || run
+				}
+			}
+		})
+	}
+	return w.run[name] || (w.run["*"] && name == strings.ToUpper(name) || w.run["$"+name]) && readsAsCommand(value)
+}
+
+func (w *walker) eachString(visit func(text string, start, end int)) {
+	for i := 0; i < len(w.source); i++ {
+		if w.source[i] == '"' {
+			text, end := w.read(i)
+			visit(text, i, end)
+			i = end - 1
 		}
 	}
 }
 
-func (w *walker) open(isList bool) {
-	inner := container{isList: isList, sure: w.field, name: w.fieldName}
-	switch {
-	case isList:
-		inner.sure = max(w.field, listSecrecy(w.text(w.fieldName)))
-	case w.in.isList && w.in.sure >= unlessName:
-		inner.sure, inner.name = always, w.in.name
-	}
-	w.scratch.outer = append(w.scratch.outer, w.in)
-	w.in, w.field, w.fieldName = inner, never, span{}
-}
+// distinctName keeps two masked names of one object apart, as strict readers demand.
+func distinctName(masked string, offset int) string { return masked + "#" + strconv.Itoa(offset) }
 
-func (w *walker) text(source span) string { return w.source[source.start:source.end] }
-
-// stringAt handles a name, a field's value or a run of strings in a list, and returns its end.
-func (w *walker) stringAt(start int) int {
-	if w.in.isList && w.in.sure != always {
-		return w.arguments(start)
-	}
-	source := span{start, stringEnd(w.source, start)}
-	content := span{source.start + 1, source.end - 1}
-	switch field := w.text(w.fieldName); {
-	case at(w.source, (blank|newline).skip(w.source, source.end)) == ':':
-		w.name(source)
-		w.fieldName = content
-	case w.in.isList:
-		w.value(source, w.in.name, always)
-	case isPairValue(field):
-		w.in.value = source
-		w.value(source, w.in.name, w.field)
-	case isPairName(field):
-		w.namePair(content, secrecy(w.value(source, w.fieldName, w.field)))
-	case field == "id" && strings.Contains(w.text(source), ".vault.azure.net/secrets/"):
-		w.value(source, w.fieldName, never)
-		w.namePair(content, always)
-	default:
-		w.value(source, w.fieldName, w.field)
-	}
-	return source.end
-}
-
-func (w *walker) name(source span) {
-	text := w.unquoted(source)
-	if secrets := find(text); len(secrets) > 0 {
-		w.put(source, distinctName(w.found.replace(text, secrets), source.start))
-	}
-	if w.field = fieldSecrecy(text); isPairValue(text) {
-		w.field = w.in.sure
-	}
-}
-
-// namePair makes the object's "value" a secret, even if it has been read.
-func (w *walker) namePair(name span, sure certainty) {
-	if sure <= w.in.sure {
-		return
-	}
-	w.in.sure, w.in.name = sure, name
-	if w.in.value != (span{}) {
-		w.value(w.in.value, name, sure)
-	}
-}
-
-// value masks a string, and returns it as it was.
-func (w *walker) value(source, name span, sure certainty) string {
-	text := w.unquoted(source)
-	secrets := find(text)
-	if secret := fieldSecret(w.text(name), text, sure); secret.start < secret.end && !w.variables.mayRun(w.text(name)) {
-		for len(secrets) > 0 && secrets[0].start < secret.end {
-			secret = span{min(secret.start, secrets[0].start), max(secret.end, secrets[0].end)}
-			secrets = secrets[1:]
-		}
-		secrets = append([]span{secret}, secrets...)
-	}
-	if len(secrets) > 0 {
-		w.put(source, w.found.replace(text, secrets))
-	}
-	return text
-}
-
-// unquoted returns a string that holds until the next is read.
-func (w *walker) unquoted(source span) string {
-	w.scratch.text = w.appendUnquoted(w.scratch.text[:0], source)
-	return view(w.scratch.text)
-}
-
-// arguments joins the strings from start on into a command, to find a value after its option.
-func (w *walker) arguments(start int) (end int) {
-	joined, arguments := w.scratch.text[:0], w.scratch.arguments[:0]
-	for {
-		end = stringEnd(w.source, start)
-		joined = append(joined, '\'')
-		from := len(joined)
-		joined = w.appendUnquoted(joined, span{start, end})
-		arguments = append(arguments, argument{source: span{start, end}, text: span{from, len(joined)}})
-		// The list may be one of commands, and then the next string is no option's value.
-		if strings.ContainsAny(view(joined[from:]), " \t\n") {
-			joined = append(joined, "' '"...)
-		}
-		joined = append(joined, "' "...)
-		comma := (blank | newline).skip(w.source, end)
-		start = (blank | newline).skip(w.source, comma+1)
-		if at(w.source, comma) != ',' || at(w.source, start) != '"' {
-			break
-		}
-	}
-	w.scratch.text, w.scratch.arguments = joined, arguments
-
-	text := view(joined)
-	secrets := findInArguments(text)
-	for _, argument := range arguments {
-		n := 0
-		for ; n < len(secrets) && secrets[n].start < argument.text.end; n++ {
-			secrets[n].start -= argument.text.start
-			secrets[n].end -= argument.text.start
-		}
-		if n > 0 {
-			w.put(argument.source, w.found.replace(text[argument.text.start:argument.text.end], secrets[:n]))
-			secrets = secrets[n:]
-		}
-	}
-	return end
-}
-
-// appendUnquoted and result can fail only on invalid UTF-8, which they replace.
-func (w *walker) appendUnquoted(dst []byte, source span) []byte {
-	quoted := w.source[source.start:source.end]
-	if strings.IndexByte(quoted, '\\') < 0 {
-		return append(dst, quoted[1:len(quoted)-1]...)
-	}
-	dst, _ = jsontext.AppendUnquote(dst, quoted)
-	return dst
-}
-
-func (w *walker) put(source span, text string) { w.edits = append(w.edits, edit{source, text}) }
-
-// result returns v with the edits made. Of two edits to one string, the later counts.
+// result returns v with the edits made.
 func (w *walker) result(v jsontext.Value) jsontext.Value {
 	if len(w.edits) == 0 {
 		return v
 	}
-	slices.SortStableFunc(w.edits, func(a, b edit) int { return a.source.start - b.source.start })
+	slices.SortFunc(w.edits, func(a, b edit) int { return a.start - b.start })
 	masked, copied := make([]byte, 0, len(v)), 0
-	for i, edit := range w.edits {
-		if i+1 == len(w.edits) || w.edits[i+1].source != edit.source {
-			masked, _ = jsontext.AppendQuote(append(masked, v[copied:edit.source.start]...), edit.text)
-			copied = edit.source.end
-		}
+	for _, edit := range w.edits {
+		masked, _ = jsontext.AppendQuote(append(masked, v[copied:edit.start]...), edit.text) // It replaces invalid UTF-8.
+		copied = w.end(edit.start)
 	}
 	return append(masked, v[copied:]...)
-}
-
-func stringEnd(source string, start int) int {
-	for i := start + 1; ; {
-		i += strings.IndexByte(source[i:], '"') + 1
-		if escapes := i - 1 - backslash.skipBack(source, i-1); escapes%2 == 0 {
-			return i
-		}
-	}
 }

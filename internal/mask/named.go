@@ -1,217 +1,189 @@
 package mask
 
-import "strings"
+import (
+	"slices"
+	"strings"
 
-// namedSecret hides the value that follows a name such as DB_PASSWORD or --token.
-func (s *scanner) namedSecret(start, end int, sure certainty) {
-	text := s.text
-	name := text[start:end]
-	afterName := skipQuotes(text, end)
-	if afterName > end && at(text, afterName) == ']' { // environ['TOKEN']
-		afterName++
-	}
-	sign := blank.skip(text, afterName)
-	if sure == unlessName && strings.IndexByte("?&;", at(text, start-1)) >= 0 { // The sig of a URL.
-		sure = always
-	}
-	switch {
-	case at(text, sign) == '=':
-		s.assignedSecret(start, end, sign, sure)
-	case at(text, sign) == ':' && (sign == afterName || afterName > end):
-		s.labelledSecret(start, end, sign, sure)
-	case at(text, start-1) == '<' && at(text, end) == '>':
-		s.elementSecret(start, end, sure)
-	case name[0] == '-':
-		if value := s.nextArgument(end); sure != always || !s.literalSecret(value) {
-			s.secretAfter(start, end, value, sure)
-		}
-	case strings.EqualFold(name, "password") && (s.sql || name == "PASSWORD") && sign > afterName:
-		s.sqlSecret(start, end, sure)
-	default:
-		s.pairName(start, sure)
-		s.secretAt(s.nextArgument(end), ifRandom)
-	}
-}
+	"pdp/internal/shell"
+)
 
-func (s *scanner) assignedSecret(start, end, sign int, sure certainty) {
-	text := s.text
-	value := sign + 1
-	if at(text, value) == '>' { // PHP and Ruby, or else a redirection.
-		if value = blank.skip(text, value+1); sign == end || !s.opensEntry(start) || skipQuotes(text, value) == value {
-			return
-		}
-		s.targetEnd = 0
+const (
+	operators = ";&|<>"
+	quotes    = `"'`
+	// valueEnds end a value that has no quotes of its own.
+	valueEnds = " \t\r\n,(){}[]`\\" + quotes + operators
+)
+
+// hideNamed hides the value after a word, if that names a secret. It takes and returns how secret the next "value" is.
+func (f *finder) hideNamed(start, end int, pair certainty) certainty {
+	name := f.text[start:end]
+	sure := max(secrecy(name), leadsToSecret(name))
+	if isPairValue(name) {
+		sure, pair = pair, never
 	}
-	if sign > end && blank.has(text[sign-1]) {
-		// Only now may a blank follow: in "PASSWORD= reboot" it leads to the command.
-		value = blank.skip(text, value)
+	if sure == never || endsIn(strings.TrimRight(f.text[max(0, start-6):start], ". "), "alias") {
+		return pair
 	}
-	if at(text, value) == '=' {
-		return
+	before := strings.TrimRight(f.text[max(0, start-32):start], " \t\\"+quotes)
+	if field, ok := strings.CutSuffix(before, ":"); ok && endsIn(strings.TrimRight(field, ` \`+quotes), ".name") {
+		return sure
 	}
-	// PowerShell runs the bare word in "$token = Stop-Computer".
-	if s.aliasing || at(text, start-1) == '$' && !quote.has(at(text, value)) {
+	value, sure := f.valueAfter(start, end, sure)
+	if at(f.text, value) == '{' && oneOf(at(f.text, skip(f.text, value+1, " \n\\")), quotes) {
+		return sure
+	}
+	if value < len(f.Uses) && slices.Contains(f.Uses[end:value], shell.BeforeOperand) {
 		sure = min(sure, ifRandom)
 	}
-	name := text[start:end]
-	if sure == always && quote.has(at(text, value)) && !s.variables.isUsed(name) && s.literalSecret(value) {
-		return
-	}
-	if at(text, value) == '{' && isOneOf(name, "pwd", "password") { // ODBC
-		value++
-	}
-	if secret := s.valueAt(value, sure); secret.start < secret.end && !s.variables.mayRun(name) {
-		s.hide(secret.start, secret.end)
-	}
-}
-
-// labelledSecret reads "name: value".
-func (s *scanner) labelledSecret(start, end, colon int, sure certainty) {
-	text := s.text
-	value := blank.skip(text, colon+1)
-	switch token := s.skipScheme(text[start:end], value); {
-	case at(text, value) == '{':
-		s.pair = pair{sure: sure, depth: s.depth + 1, end: value}
-	case value == colon+1 && colon == end && !quote.has(at(text, start-1)): // An image tag or an ARN, as a rule.
-		s.secretAt(value, ifRandom)
-	case token > value && s.followsScheme(start, colon, value, token):
-		s.secretAt(token, sure)
-	case s.opensEntry(start) || opensQuote(text, start, colon+1):
-		if at(text, value) == '[' && quote.has(at(text, value+1)) {
-			value++
-			token = s.skipScheme(text[start:end], value)
-		}
-		s.secretAfter(start, colon+1, token, sure)
-	default:
-		s.secretAt(token, min(sure, unlessName))
-	}
-}
-
-// followsScheme reports whether the scheme, and so not the token, would be the command if any were.
-func (s *scanner) followsScheme(start, colon, scheme, token int) bool {
-	if word := skipQuotes(s.text, scheme); word > scheme {
-		return s.quotedTogether(word, token)
-	}
-	return scheme > colon+1 && (!s.launching || opensQuote(s.text, start, colon+1))
-}
-
-// elementSecret reads <password>x</password>. To a shell x would be a file to write,
-// so it must stand in quotes, or before what makes the line invalid.
-func (s *scanner) elementSecret(start, end int, sure certainty) {
-	text := s.text
-	value := span{end + 1, s.inertEnd(end+1, "")}
-	rest, closed := strings.CutPrefix(text[value.end:], "</"+text[start:end]+">")
-	if !closed || !sure.accepts(text[value.start:value.end]) {
-		return
-	}
-	rest = rest[blank.skip(rest, 0):]
-	if rest == "" || newline.has(rest[0]) || rest[0] == '<' && wordPart.has(at(rest, 1)) || strings.HasPrefix(rest, "</") ||
-		s.unpairedQuotes != 0 && !strings.Contains(text[value.start:value.end], "/") {
-		s.hide(value.start, value.end)
-	}
-}
-
-// skipScheme passes over the Bearer of an Authorization header.
-func (s *scanner) skipScheme(name string, value int) int {
-	if !hasSuffixFold(name, "authorization") {
-		return value
-	}
-	start := skipQuotes(s.text, value)
-	end := wordPart.skip(s.text, start)
-	if isScheme(s.text[start:end]) && blank.has(at(s.text, end)) {
-		return blank.skip(s.text, end)
-	}
-	return value
-}
-
-func isScheme(word string) bool {
-	for _, scheme := range [...]string{"Bearer", "Basic", "Token", "ApiKey", "Negotiate", "NTLM", "Digest", "Bot", "Splunk", "SSWS", "GenieKey", "SharedKey", "SharedAccessSignature", "AWS4-HMAC-SHA256"} {
-		if strings.EqualFold(word, scheme) {
-			return true
-		}
-	}
-	return false
-}
-
-// optionSecret hides the value of an option such as mysql's -p.
-func (s *scanner) optionSecret(start, end int) {
-	text, option := s.text, s.option
-	if !startsArgument(text, start) {
-		return
-	}
-	word := text[start:end]
-	sure := always
-	if s.launching && (s.programDoubtful || s.unpairedQuotes != 0 && at(text, start-1) != at(text, end)) {
-		sure = unlessName
-	}
-	short := option.shortLength(word)
-	var value int
 	switch {
-	case word == option.long && at(text, end) == '=':
-		value = end + 1
-	case word == option.long, short == len(word) && !option.attached && s.nextArgument(end) < len(text):
-		value = s.nextArgument(end)
-		// Unlike a launcher's options, these belong to a known program.
-		if !s.standsAlone(start, end, value) {
-			sure = unlessName
-		}
-	case short > 0:
-		value = start + short
+	case sure == never:
+	case endsIn(name, "cookie"):
+		f.hideCookies(value)
 	default:
-		return
+		f.hideValue(start, end, value, sure)
 	}
-	if option.withUser {
-		colon := (wordPart | dot | base64Sign).skip(text, variableEnd(text, skipQuotes(text, value)))
-		if at(text, colon) == '@' {
-			colon = (wordPart | dot).skip(text, colon+1)
+	return pair
+}
+
+// valueAfter finds where the value of the name from start to end begins, in the ways that languages join the two.
+func (f *finder) valueAfter(start, end int, sure certainty) (int, certainty) {
+	text, name, opener := f.text, f.text[start:end], at(f.text, start-1)
+	closed := end
+	if oneOf(opener, quotes) {
+		closed = skip(text, end, `\]`+quotes)
+	}
+	sign := skip(text, closed, " \t")
+	next := skip(text, sign+1, " \t>")
+	isQuoted := func(i int) bool { return oneOf(at(text, skip(text, i, `\`)), quotes) }
+	switch c := at(text, sign); {
+	case c == '=' && at(text, sign+1) == '=', c == ':' && at(text, sign+1) == ':':
+	case c == '=' && sign == end && at(text, end+1) != '>':
+		return end + 1, sure
+	case (c == '=' || c == ':') && (isQuoted(next) || schemeLength(text[next:]) > 0), c == ':' && closed > end:
+		return next, sure
+	case c == ':' && next > sign+1 && startsEntry(text, start), c == '=' && startsEntry(text, start):
+		return next, sure
+	case c == ':' && next == sign+1 && oneOf(opener, quotes), c == '>' && opener == '<' && sign == end:
+		return sign + 1, sure
+	case name[0] == '-' && c == ',' && closed > end:
+		return next, sure
+	case sign == closed, c == '-' && leadsToSecret(name) == never:
+	case name[0] == '-':
+		return sign, sure
+	case isAny(name, "identified", "ConvertTo-SecureString"):
+		if _, by := nextWord(text, sign); !isQuoted(sign) {
+			sign = skip(text, by, " ")
 		}
-		if at(text, colon) != ':' {
+		fallthrough
+	case name == "PASSWORD" || name == "password" && !strings.Contains(text[max(0, start-12):start], "grep"):
+		if isQuoted(sign) {
+			return sign, sure
+		}
+	default:
+		return sign, ifRandom
+	}
+	return end, never
+}
+
+// startsEntry reports whether a name opens a line, a string or an entry of a map. In mid-line, "token: a" may be two operands.
+func startsEntry(text string, start int) bool {
+	before := text[max(0, start-128):start]
+	before = strings.TrimRightFunc(before, func(r rune) bool { return r == '.' || r < 128 && inWord(byte(r)) && r != '-' })
+	if strings.HasSuffix(text[:start], `\n`) || before != "" && oneOf(before[len(before)-1], quotes) {
+		return true
+	}
+	before = strings.TrimRight(before, " \t-<>#+")
+	return before == "" || oneOf(before[len(before)-1], "\n{,") && !strings.HasSuffix(before, "\\\n")
+}
+
+func (f *finder) hideValue(nameStart, nameEnd, from int, sure certainty) {
+	text, name := f.text, f.text[nameStart:nameEnd]
+	if strings.HasPrefix(text[from:], `'"'"'`) {
+		from += len(`'"'"`)
+	}
+	start, ends := from, valueEnds
+	if quote := skip(text, from, `\`); oneOf(at(text, quote), quotes) {
+		start, ends = quote+1, text[from:quote+1]+"\r\n"
+	} else if at(text, from) == '{' && at(text, from+1) != '{' {
+		start, ends = from+1, "}\r\n"
+	}
+	start += schemeLength(text[start:])
+	end := start
+	for end < len(text) && !oneOf(text[end], ends) {
+		end++
+	}
+	value := text[start:end]
+	if ends != valueEnds {
+		value = value[:harmlessLength(value, " \t"+operators)]
+	} else if at(text, end) == '(' && !strings.HasSuffix(value, "$") {
+		value = "" // A function is called.
+	} else if slash := strings.IndexByte(value, '/'); slash > 0 && !looksRandom(value) {
+		value = value[:slash]
+	}
+	if at(text, start+len(value)) == '(' {
+		value = strings.TrimSuffix(value, "$")
+	}
+	// Without a parse, a plain word after a blank may be the program, as in "X=--token reboot".
+	mayBeProgram := f.Partial && from > nameEnd && text[from-1] == ' ' && readsAsCommand(value) &&
+		(name[0] == '-' || !startsEntry(text, nameStart))
+	if sure.accepts(name, value) && !f.mayRun(name, value) && !mayBeProgram && f.use(nameStart) <= shell.Target {
+		f.cover(start, start+len(value), shell.Quoting)
+		f.read = start + len(value)
+	}
+	if end-start > 64 {
+		f.read = end
+	}
+}
+
+// hideCookies hides the values in "a=1; b=2".
+func (f *finder) hideCookies(i int) {
+	for i = skip(f.text, i, `\`+quotes); ; i = skip(f.text, i+1, " ") {
+		name := i
+		for i < len(f.text) && (inWord(f.text[i]) || f.text[i] == '.') {
+			i++
+		}
+		if at(f.text, i) != '=' {
 			return
 		}
-		value = colon + 1
-	}
-	if sure != always || !s.literalSecret(value) {
-		s.secretAt(value, sure)
-	}
-	if !option.withUser && !option.attached {
-		s.option = passwordOption{} // A second -p is that of the command that sshpass runs.
-	}
-}
-
-// bearerSecret leaves prose that speaks of a "bearer token".
-func (s *scanner) bearerSecret(start, end int) {
-	value := blank.skip(s.text, end)
-	if value == end {
-		return
-	}
-	if token := s.text[value:(wordPart|dot).skip(s.text, value)]; digit.count(token) > 0 || looksRandom(token) {
-		s.secretAfter(start, end, value, always)
-	}
-}
-
-// sqlSecret hides the string after PASSWORD or IDENTIFIED BY.
-func (s *scanner) sqlSecret(start, end int, sure certainty) {
-	if value := blank.skip(s.text, end); value > end && skipQuotes(s.text, value) > value {
-		s.secretAfter(start, end, value, sure)
-	}
-}
-
-// secureStringSecret hides the text that PowerShell's ConvertTo-SecureString is given.
-func (s *scanner) secureStringSecret(start, end int) {
-	text := s.text
-	value := blank.skip(text, end)
-	for at(text, value) == '-' {
-		option := text[value:wordPart.skip(text, value)]
-		if !isOneOf(option, "-String", "-AsPlainText", "-Force") {
+		f.hideValue(name, i, i+1, always)
+		if i = max(i, f.read); at(f.text, i) != ';' {
 			return
 		}
-		value = blank.skip(text, value+len(option))
 	}
-	switch {
-	case value == end:
-	case at(text, start-1) == '(', at(text, start-1) == '=' && at(text, wordPart.skipBack(text, start-1)-1) == '$':
-		s.secretAt(value, always)
-	default:
-		s.secretAfter(start, end, value, always)
+}
+
+// schemeLength measures the "Bearer " before a credential.
+func schemeLength(value string) int {
+	if scheme, _, ok := strings.Cut(value[:min(len(value), 12)], " "); ok &&
+		isAny(scheme, "bearer", "basic", "token", "digest", "negotiate", "apikey", "bot", "ssws") {
+		return len(scheme) + 1
 	}
+	return 0
+}
+
+// harmlessLength says how much of a value can be hidden although a shell might get it:
+// up to a substitution, a new line, or one of the separators with what reads as a command after it.
+func harmlessLength(value, separators string) int {
+	end := len(value)
+	for _, mark := range [...]string{"`", "$(", "\n", "\r"} {
+		if i := strings.Index(value[:end], mark); i >= 0 {
+			end = i
+		}
+	}
+	first := strings.IndexAny(value[:end], separators)
+	if first < 0 {
+		return end
+	}
+	for word := range strings.FieldsFuncSeq(value[first:], func(r rune) bool { return strings.ContainsRune(operators+" \t", r) }) {
+		if end < len(value) || strings.ContainsAny(word, `/.$({\`+quotes) || readsAsCommand(word) {
+			return first
+		}
+	}
+	return end
+}
+
+// readsAsCommand tells "reboot" and "python3" from the "w0rd" of a password.
+func readsAsCommand(word string) bool {
+	word = strings.TrimRight(word, "0123456789")
+	return len(word) > 1 && !strings.ContainsFunc(word, func(r rune) bool { return (r < 'a' || r > 'z') && !strings.ContainsRune("-_./ ", r) })
 }

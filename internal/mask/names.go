@@ -1,6 +1,9 @@
 package mask
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A certainty says how surely a place holds a secret, and so how much its value must look like one.
 type certainty int
@@ -9,168 +12,133 @@ const (
 	never certainty = iota
 	// ifRandom suits places that mostly hold something else, such as --key.
 	ifRandom
-	// unlessName suits places that may hold the name of a secret or of a program.
-	unlessName
 	always
 )
 
-// secrecy judges the name of a variable, option or field.
-func secrecy(name string) certainty {
-	if sure := secrecyByEnding(name); sure != never {
-		return sure
+// accepts reports whether a value is a secret, and not a path, a switch or a reference to one.
+func (c certainty) accepts(name, value string) bool {
+	switch {
+	case c == never || value == "" || strings.HasPrefix(value, "{{") || strings.HasPrefix(value, "-----"):
+		return false
+	case value[0] == '$' && len(value) > 1 && !strings.ContainsFunc(value[1:], notInVariable):
+		return false
+	case looksRandom(value):
+		return true
+	case value[0] == '/' || strings.HasPrefix(value, "./") || strings.HasPrefix(value, "~/"):
+		return c == always && endsIn(name, "password")
 	}
-	return secrecyOfStem(name)
+	return c == always && !slices.Contains([]string{"true", "false", "null", "None", "-"}, value)
 }
 
-// secrecyOfStem passes over endings that only tell secrets apart, as in DB_PASSWORD_PROD and PASSWORD1.
-func secrecyOfStem(name string) certainty {
-	for range 3 {
-		stem := withoutQualifier(name)
-		if len(stem) == len(name) {
+func notInVariable(r rune) bool {
+	return (r < 'A' || r > 'Z') && (r < '0' || r > '9') && !strings.ContainsRune("_{}", r)
+}
+
+// looksRandom tells a generated key from a name or a path.
+func looksRandom(value string) bool {
+	changes, kind := 0, func(c byte) byte { return c >> 5 } // Digits, capitals and small letters differ in these bits.
+	for i := 1; i < len(value); i++ {
+		if a, b := value[i-1], value[i]; kind(a) != kind(b) && a >= '0' && b >= '0' && a != '_' && b != '_' {
+			changes++
+		}
+	}
+	return len(value) >= 16 && changes*4 >= len(value)
+}
+
+// endings go by how a name ends, so that secretName, --password-file and max_tokens do not count. The first that fits decides.
+var endings = byLastLetter([]ending{
+	{never, "-no-password -with-password -ask-password -prompt-password -reset-password -generate-password -show-password " +
+		"-ask-pass -ask-become-pass -ask-vault-pass proxy-pass -no-token -with-token -show-token -expose-token -use-token " +
+		"next-token page-token starting-token continuation-token idempotency-token cancellation-token " +
+		"public-key partition-key row-key idempotency-key"},
+	{ifRandom, "existing-secret pull-secret tls-secret from-secret"},
+	{always, "password passwd pwd passphrase passcode token authorization secret amz-signature goog-signature " +
+		"access-signature sshpass storepass keypass .pass .pw .sig api-key access-key account-key secret-key master-key " +
+		"subscription-key encryption-key storage-key functions-key cookie"},
+	{ifRandom, "key credential .auth .pat"},
+})
+
+type ending struct {
+	sure certainty
+	text string
+}
+
+func byLastLetter(groups []ending) (index [32][]ending) {
+	for _, group := range groups {
+		for text := range strings.FieldsSeq(group.text) {
+			last := text[len(text)-1] % 32
+			index[last] = append(index[last], ending{group.sure, text})
+		}
+	}
+	return index
+}
+
+// qualifiers only tell secrets apart, as in DB_PASSWORD_PROD.
+var qualifiers = byLastLetter([]ending{{text: ".prod .production .prd .live .staging .stage .stg .dev .test .qa .uat " +
+	".local .old .new .current .primary .secondary .replica .admin .root .ro .rw .eu .us .base .b .value .string .text " +
+	".plain .raw .confirm .confirmation"}})
+
+// secrecy judges the name of a variable, flag or field.
+func secrecy(name string) certainty {
+	if name == "--secret" {
+		return ifRandom
+	}
+	for tries := 0; tries < 3; tries++ {
+		for c := at(name, len(name)-1); inWord(c) && !isLetter(c); c = at(name, len(name)-1) {
+			name = name[:len(name)-1]
+		}
+		if len(name) < len("pw") || name == "-pw" {
 			break
 		}
-		if sure := secrecyByEnding(stem); sure != never {
-			return sure
+		last := name[len(name)-1] % 32
+		if i := slices.IndexFunc(endings[last], func(e ending) bool { return endsIn(name, e.text) }); i >= 0 {
+			return endings[last][i].sure
 		}
-		name = stem
+		i := slices.IndexFunc(qualifiers[last], func(e ending) bool { return endsIn(name, e.text) })
+		if i < 0 {
+			break
+		}
+		name = name[:len(name)-len(qualifiers[last][i].text)+1]
 	}
 	return never
 }
 
-func withoutQualifier(name string) string {
-	start := digit.skipBack(name, len(name))
-	if start == len(name) {
-		if start = lower.skipBack(name, start); start == len(name) {
-			start = upper.skipBack(name, start)
-		} else if upper.has(at(name, start-1)) {
-			start--
-		}
-		if start < len("pw") || !isQualifier(name[start:]) {
-			return name
+// endsIn ignores case. In the ending, an inner dash is any joiner or none, a leading dash starts
+// a long flag, and a leading dot starts a part of the name, as in DB_PASS and dbPass but not bypass.
+func endsIn(name, ending string) bool {
+	i := len(name) - 1
+	for e := len(ending) - 1; e >= 0; e-- {
+		switch c := at(name, i); {
+		case ending[e] == '.':
+			return !isLetter(c) || c >= 'a' && name[i+1] < 'a'
+		case ending[e] == '-' && e == 0:
+			return name[:i+1] == "--"
+		case ending[e] == '-' && c != '-' && c != '_':
+		case ending[e] == '-' || c|' ' == ending[e]:
+			i--
+		default:
+			return false
 		}
 	}
-	return name[:(underscore|dash).skipBack(name, start)]
+	return true
 }
 
-func isQualifier(letters string) bool {
-	var small [len("confirmation")]byte
-	if len(letters) > len(small) {
-		return false
-	}
-	for i := range len(letters) {
-		small[i] = letters[i] | lowerCaseBit
-	}
-	switch string(small[:len(letters)]) {
-	case "prod", "production", "prd", "live", "staging", "stage", "stg", "dev", "test", "qa", "uat", "local",
-		"old", "new", "current", "primary", "secondary", "replica", "admin", "root", "ro", "rw", "eu", "us",
-		"base", "b", "value", "string", "text", "plain", "raw", "confirm", "confirmation":
-		return true
-	}
-	return false
+func isAny(word string, names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return len(name) == len(word) && strings.EqualFold(name, word) })
 }
 
-// secrecyByEnding goes by how a name ends, so that secretName, --password-file and max_tokens do not count.
-func secrecyByEnding(name string) certainty {
-	if len(name) < len("pw") {
-		return never
-	}
-	switch last := [2]byte{name[len(name)-2] | lowerCaseBit, name[len(name)-1] | lowerCaseBit}; string(last[:]) {
-	case "rd", "wd":
-		if stem, ok := cutEnding(name, "password", "passwd", "pwd"); ok && !isSwitch(stem) {
-			return always
-		}
-	case "se", "de", "re":
-		if stem, ok := cutEnding(name, "passphrase", "passcode", "amz-signature", "goog-signature", "accesssignature"); ok && !isSwitch(stem) {
-			return always
-		}
-	case "ig":
-		if strings.EqualFold(name, "sig") {
-			return unlessName
-		}
-	case "th":
-		if endsWithPart(name, "auth") {
-			return ifRandom
-		}
-	case "al":
-		if hasSuffixFold(name, "credential") {
-			return ifRandom
-		}
-	case "en", "on":
-		if stem, ok := cutEnding(name, "token", "authorization"); ok && !isSwitch(stem) && !isCursor(stem) {
-			return always
-		}
-	case "ss":
-		stem, _ := cutEnding(name, "pass")
-		if endsWithPart(name, "pass") && !isSwitch(stem) && !hasSuffixFold(stem, "proxy") ||
-			name == "SSHPASS" || name == "-storepass" || name == "-keypass" {
-			return always
-		}
-	case "et", "at":
-		if stem, ok := cutEnding(name, "secret"); ok {
-			if _, names := cutEnding(stem, "existing", "pull", "tls", "from"); names || stem == "" && name[0] == '-' {
-				return ifRandom
-			}
-			return always
-		}
-		if endsWithPart(name, "pat") {
-			return ifRandom
-		}
-	case "pw":
-		if endsWithPart(name, "pw") && (name[0] != '-' || len(name) > len("-pw")) {
-			return always
-		}
-	case "ey":
-		if stem, ok := cutEnding(name, "key"); ok {
-			if _, ok := cutEnding(stem, "api", "access", "account", "secret", "master", "subscription", "encryption", "storage", "functions"); ok {
-				return always
-			}
-			if _, ok := cutEnding(stem, "public", "partition", "row", "idempotency"); !ok {
-				return ifRandom
-			}
-		}
+// leadsToSecret judges words that a secret follows after a blank.
+func leadsToSecret(word string) certainty {
+	switch {
+	case isAny(word, "identified", "ConvertTo-SecureString"):
+		return always
+	case isAny(word, "bearer"):
+		return ifRandom
 	}
 	return never
 }
 
-// isSwitch knows options such as --no-password, which take no value.
-func isSwitch(stem string) bool {
-	switch strings.TrimLeft(stem, "-") {
-	case "no", "with", "without", "ask", "ask-become", "ask-vault", "show", "use", "prompt", "reset", "generate", "expose":
-		return strings.HasPrefix(stem, "-")
-	}
-	return false
-}
+// isPairName and isPairValue know the fields of {name: DB_PASSWORD, value: x}.
+func isPairName(field string) bool { return isAny(field, "name", "key", "ParameterKey") }
 
-func isCursor(stem string) bool {
-	_, ok := cutEnding(stem, "next", "page", "starting", "continuation", "idempotency", "cancellation")
-	return ok
-}
-
-// cutEnding removes the first ending that fits, in any case, and the joiner before it.
-func cutEnding(name string, endings ...string) (stem string, found bool) {
-	for _, ending := range endings {
-		if hasSuffixFold(name, ending) {
-			return name[:(underscore|dash).skipBack(name, len(name)-len(ending))], true
-		}
-	}
-	return name, false
-}
-
-// endsWithPart tells DB_PASS and dbPass from bypass and GIT_ASKPASS.
-func endsWithPart(name, part string) bool {
-	if !hasSuffixFold(name, part) {
-		return false
-	}
-	start := len(name) - len(part)
-	before := at(name, start-1)
-	return !alphanumeric.has(before) || lower.has(before) && upper.has(name[start])
-}
-
-// mayBeQualified reports whether a word is an option of several parts, or is given a value.
-func mayBeQualified(text string, start, end int) bool {
-	if text[start] == '-' {
-		return lower.skipBack(text, end) > start+len("--")
-	}
-	next := at(text, end)
-	return next == '=' || next == ':' || next == '>' || (quote | backslash).has(next) || at(text, end+1) == '='
-}
+func isPairValue(field string) bool { return isAny(field, "value", "defaultValue", "ParameterValue") }

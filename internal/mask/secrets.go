@@ -1,7 +1,6 @@
 package mask
 
 import (
-	"bytes"
 	"slices"
 	"sort"
 	"strings"
@@ -28,21 +27,36 @@ const (
 // Any reports whether anything has been hidden.
 func (s *Secrets) Any() bool { return len(s.values) > 0 }
 
-func (s *Secrets) replace(text string, secrets []span) string {
-	for _, secret := range secrets {
-		value := strings.Clone(text[secret.start:secret.end])
+func (s *Secrets) note(value string) {
+	if !s.Any() || s.values[len(s.values)-1] != value {
 		s.values = append(s.values, value)
-		// In another place, Text may already have hidden the value's start.
-		if tail := value[inert.skip(value, 0):]; tail != "" && tail != value {
-			s.values = append(s.values, hidden+tail)
-		}
 	}
-	return replace(text, secrets)
+}
+
+// replace puts "***" for each run of bytes to hide, and notes what they were.
+func (s *Secrets) replace(text string, hide []bool) string {
+	if !slices.Contains(hide, true) {
+		return text
+	}
+	var masked strings.Builder
+	masked.Grow(len(text))
+	for start, end := 0, 0; start < len(text); start = end {
+		for end < len(text) && hide[end] == hide[start] {
+			end++
+		}
+		part := text[start:end]
+		if hide[start] {
+			s.note(part)
+			part = hidden
+		}
+		masked.WriteString(part)
+	}
+	return masked.String()
 }
 
 // Echoes masks a text, and also hides the known values wherever they stand. That can
 // hide a command's words, so it is only for what stands beside the masked call.
-func (s *Secrets) Echoes(text string) string { return s.hideKnown(Text(text)) }
+func (s *Secrets) Echoes(text string) string { return Text(s.hideKnown(text)) }
 
 func (s *Secrets) hideKnown(text string) string {
 	if !s.Any() {
@@ -53,17 +67,18 @@ func (s *Secrets) hideKnown(text string) string {
 		s.values = slices.Compact(s.values)
 		s.sorted = len(s.values)
 	}
-	var echoes []span
+	var masked strings.Builder
+	copied := 0
 	for i := 0; i < len(text); i++ {
 		if n := echoLength(s.values, text[i:]); n >= minEcho {
-			echoes = append(echoes, span{i, i + n})
-			i += n - 1
+			masked.WriteString(text[copied:i] + hidden)
+			copied, i = i+n, i+n-1
 		}
 	}
-	if len(echoes) == 0 {
+	if copied == 0 {
 		return text
 	}
-	return replace(text, echoes)
+	return masked.String() + text[copied:]
 }
 
 // echoLength returns the length of the longest of the sorted values that starts the text.
@@ -87,23 +102,17 @@ func echoLength(values []string, text string) (length int) {
 
 // EchoesInJSON is Echoes for each string in a value.
 func (s *Secrets) EchoesInJSON(v jsontext.Value) jsontext.Value {
-	if v = JSON(v); !s.Any() {
-		return v
+	if !s.Any() || !v.IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) {
+		return JSON(v)
 	}
-	w := walker{source: view(v)}
-	for i := 0; ; {
-		next := bytes.IndexByte(v[i:], '"')
-		if next < 0 {
-			return w.result(v)
-		}
-		quoted := span{i + next, stringEnd(w.source, i+next)}
-		text := string(w.appendUnquoted(nil, quoted))
+	w := walker{source: string(v)}
+	w.eachString(func(text string, start, end int) {
 		if masked := s.hideKnown(text); masked != text {
-			if at(w.source, (blank|newline).skip(w.source, quoted.end)) == ':' {
-				masked = distinctName(masked, quoted.start)
+			if at(w.source, skip(w.source, end, blanks)) == ':' {
+				masked = distinctName(masked, start)
 			}
-			w.put(quoted, masked)
+			w.edits = append(w.edits, edit{start, masked})
 		}
-		i = quoted.end
-	}
+	})
+	return JSON(w.result(v))
 }

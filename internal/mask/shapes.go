@@ -1,120 +1,150 @@
 package mask
 
-import "strings"
+import (
+	"regexp"
+	"strings"
 
-// shapedSecret hides a key that its own form gives away.
-func (s *scanner) shapedSecret(start, end int) {
-	text := s.text
-	word := text[start:end]
+	"pdp/internal/lazy"
+	"pdp/internal/shell"
+)
+
+// A form is a secret that its own shape gives away. The expression's groups are hidden.
+type form struct {
+	expression func() *regexp.Regexp
+	// back is how far before the telling word the expression starts.
+	back int
+	// generated marks text that is hidden only if it looks random, and then also where it could name a program or a file.
+	generated bool
+}
+
+func newForm(expression string, back int, generated bool) *form {
+	return &form{lazy.Regexp("^(?:" + expression + ")"), back, generated}
+}
+
+// vendors are prefixes of keys. They stay visible, to tell which key needs replacing.
+const vendors = "pdp_ AKIA ASIA AIza GOCSPX- ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- glrt- gldt- xoxb- xoxp- xoxa- " +
+	"xoxr- xoxs- xoxe- xapp- sk- sk_live_ sk_test_ rk_live_ whsec_ npm_ pypi- hf_ glsa_ dckr_pat_ dop_v1_ shpat_ " +
+	"lin_api_ AGE-SECRET-KEY-"
+
+const (
+	notInURL = `\s"'<>` + "`"
+	// password is not all digits before a slash, as a port would be.
+	password = `(\d+|\d*[^\d/?#` + notInURL + `][^` + notInURL + `]*?)`
+)
+
+var (
+	vendorKey        = newForm(`(?:`+strings.ReplaceAll(vendors, " ", "|")+`)([\w-]{16,})|(eyJ[\w-]+\.[\w-]+\.[\w-]+)|(\w{52}JQQJ\w{28})`, 0, true)
+	dottedKey        = newForm(`(?:ya29|hvs|SG)\.([\w.-]{16,})|([\w.~-]{3}\dQ~[\w.~-]{30,})`, 0, true)
+	storageKey       = newForm(`([\w+/]{76}\+ASt[\w+/]{6}==)`, 77, true)
+	keyLine          = newForm(`(?:\s|\\+[nr]|(?:Proc-Type|DEK-Info): [\w,-]+)*([A-Za-z0-9+/]{16,}=*)`, 0, true)
+	privateKey       = newForm(`(?:KEY|BLOCK)-----`, 0, true)
+	urlLogin         = newForm(`[\w-]+://(?:[^:/@`+notInURL+`]*:(\d+|\d*[^\d/?#`+notInURL+`][^@`+notInURL+`]*(?:@[^/?#@;&|`+notInURL+`]*)*)|(\w{20,}))@`, 0, false)
+	databaseLogin    = newForm(`(?:thin:|sqlplus +(?:-\w+ +)*)\w+/`+password+`@|[\w-]+:`+password+`@(?:tcp|unix)\(`, 0, false)
+	encodedSignature = newForm(`26sig%3D((?:[\w-]|%[013-9A-F]\w|%2[^6])+)`, 0, false)
+	webhook          = newForm(`(?:slack\.com/(?:services|workflows|triggers)|discord(?:app)?\.com/api/(?:v\d+/)?webhooks/\d+|`+
+		`office(?:365)?\.com/webhook(?:b2)?|zapier\.com/hooks/catch|pagerduty\.com/integration)/([\w@/-]+)|`+
+		`telegram\.org/bot\d+:([\w-]+)`, 0, false)
+)
+
+// formAt returns the form that a word may belong to. It is far quicker than the expressions.
+func formAt(text string, start, end int) *form {
+	word, next := text[start:end], at(text, end)
 	switch {
-	case word == "KEY-----" && s.previous == "PRIVATE", word == "BLOCK-----" && strings.HasSuffix(text[:start], "PRIVATE KEY "):
-		s.privateKey(end)
-	case word == "ya29" && at(text, end) == '.', word == "hvs" && at(text, end) == '.':
-		if tokenEnd := (wordPart | dot).skip(text, end+1); hasLongRun(text[end+1 : wordPart.skip(text, end+1)]) {
-			s.hide(end+1, tokenEnd)
-		} else {
-			s.settled = max(s.settled, tokenEnd)
+	case next == '.' && isAny(word, "slack", "discord", "discordapp", "office", "office365", "zapier", "pagerduty", "telegram"):
+		return webhook
+	case next == '.' && (word == "ya29" || word == "hvs" || word == "SG"), next == '~' && strings.HasSuffix(word, "Q"):
+		return dottedKey
+	case next == ':' && strings.HasPrefix(text[end:], "://") && strings.Contains(field(text, end), "@"):
+		return urlLogin
+	case word == "thin", word == "sqlplus", next == ':' && strings.Contains(field(text, end), "@"):
+		return databaseLogin
+	case word == "26sig":
+		return encodedSignature
+	case word == "KEY-----" || word == "BLOCK-----":
+		if strings.Contains(text[max(0, start-12):start], "PRIVATE ") {
+			return privateKey
 		}
-	case at(text, end) == '~' && len(word) == 5 && digit.has(word[3]) && word[4] == 'Q':
-		s.secretAt(start, ifRandom) // An Entra client secret.
-	case len(word) >= 3 && word[:3] == "ASt" && at(text, start-1) == '+':
-		s.storageKey(start - 1)
-	case len(word) < minRandom:
-	case strings.HasPrefix(word, "eyJ"):
-		s.webToken(start, end)
-	case len(word) == 84 && word[52:56] == "JQQJ": // An Azure service key.
-		s.hide(start, end)
-	default:
-		if prefix := vendorPrefix(word); prefix != "" && hasLongRun(word[len(prefix):]) {
-			s.hide(start+len(prefix), end)
-		}
+	case at(text, start-1) == '+' && strings.HasPrefix(word, "ASt") && start >= storageKey.back:
+		return storageKey
+	case len(word) >= 16 && (strings.HasPrefix(word, "eyJ") && next == '.' || len(word) == 84 || hasVendorPrefix(word)):
+		return vendorKey
 	}
+	return nil
 }
 
-// vendorPrefix stays visible, to tell which key needs replacing.
-func vendorPrefix(word string) string {
-	for _, prefix := range [...]string{
-		"pdp_", "AKIA", "ASIA", "AIza", "GOCSPX-", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-",
-		"xoxb-", "xoxp-", "xoxa-", "xoxr-", "xoxs-", "xoxe-", "xapp-", "sk-", "sk_live_", "sk_test_", "rk_live_",
-		"npm_", "pypi-", "hf_", "glsa_", "dckr_pat_",
-	} {
-		if word[0] == prefix[0] && strings.HasPrefix(word, prefix) {
-			return prefix
+// field returns the text from i to the next blank or double quote, as far as a login can reach.
+func field(text string, i int) string {
+	text = text[i:min(len(text), i+512)]
+	for _, end := range [...]byte{'"', ' ', '\n'} {
+		if i := strings.IndexByte(text, end); i >= 0 {
+			text = text[:i]
 		}
 	}
-	return ""
+	return text
 }
 
-// hasLongRun tells a key from a name such as sk-prod-cluster-east.
-func hasLongRun(s string) bool {
-	for i := 0; i < len(s); i++ {
-		end := alphanumeric.skip(s, i)
-		if end-i >= minRandom {
+var vendorPrefixes = strings.Fields(vendors)
+
+func hasVendorPrefix(word string) bool {
+	for _, prefix := range vendorPrefixes {
+		if prefix[0] == word[0] && strings.HasPrefix(word, prefix) {
 			return true
 		}
-		i = end
 	}
-	return looksRandom(s)
+	return false
 }
 
-// webToken needs three parts: one alone is encoded JSON, which a reader should see.
-func (s *scanner) webToken(start, end int) {
-	for range 2 {
-		if at(s.text, end) != '.' || !wordPart.has(at(s.text, end+1)) {
-			return
+func (f *finder) hideForm(shape *form, start int) {
+	end := f.hideMatch(shape, start-shape.back)
+	for shape == privateKey && end > 0 {
+		end = f.hideMatch(keyLine, end)
+	}
+}
+
+// hideMatch returns where the match ends, or zero if there is none.
+func (f *finder) hideMatch(shape *form, from int) int {
+	const maxLength = 8 << 10
+	text := f.text[from:min(len(f.text), from+maxLength)]
+	if !shape.generated {
+		text = text[:min(len(text), len("sqlplus -s -l ")+len(field(text, min(len(text), len("sqlplus -s -l ")))))]
+	}
+	match := shape.expression().FindStringSubmatchIndex(text)
+	if match == nil {
+		if shape == databaseLogin || shape == urlLogin {
+			f.read = max(f.read, from+len(field(text, 0))-128)
 		}
-		end = wordPart.skip(s.text, end+1)
+		return 0
 	}
-	s.hide(start, end)
-}
-
-// storageKey hides the Azure storage key whose "+ASt" mark is at mark.
-func (s *scanner) storageKey(mark int) {
-	const beforeMark = 76
-	if start := mark - beforeMark; start >= 0 && (alphanumeric|base64Sign).count(s.text[start:mark]) == beforeMark {
-		s.secretAt(start, ifRandom)
-	}
-}
-
-// privateKey hides the lines of a PEM block one by one, and stops at the first
-// that is not key material. A short last line stays, since "halt" is base64 too.
-func (s *scanner) privateKey(i int) {
-	const minLine = 16
-	text := s.text
-	for {
-		i = skipLineBreaks(text, i)
-		if strings.HasPrefix(text[i:], "Proc-Type: ") || strings.HasPrefix(text[i:], "DEK-Info: ") {
-			i = inert.skip(text, blank.skip(text, inert.skip(text, i)))
-			if at(text, i) == ',' {
-				i = alphanumeric.skip(text, i+1)
+	for i := 2; i < len(match); i += 2 {
+		start, end := from+match[i], from+match[i+1]
+		switch {
+		case match[i] < 0:
+		case !shape.generated:
+			f.hideAroundCommands(start, end)
+		case !looksRandom(f.text[start:end]) && strings.ContainsAny(f.text[start:end], "-_/"):
+			f.read = end - 1
+			return 0
+		default:
+			// A line of a private key can also be the path of a program.
+			if slash := strings.LastIndexByte(f.text[start:end], '/'); slash > 0 && readsAsCommand(f.text[start+slash+1:end]) {
+				end = start + slash
 			}
-			continue
+			f.cover(start, end, shell.Syntax)
 		}
-		end := (alphanumeric | base64Sign).skip(text, i)
-		line := text[i:end]
-		if len(line) < minLine || upper.count(line)*8 < len(line) {
-			return
-		}
-		for at(text, end) == '=' {
-			end++
-		}
-		if name := line[strings.LastIndexByte(line, '/')+1:]; len(name) > 1 && upper.count(name) == 0 {
-			s.hide(i, i+len(line)-len(name)-1)
-		} else {
-			s.hide(i, end)
-		}
-		i = end
+		f.read = max(f.read, end)
 	}
+	return from + match[1]
 }
 
-// skipLineBreaks passes over white space, also where it is written as \n.
-func skipLineBreaks(text string, i int) int {
-	for {
-		i = (blank | newline).skip(text, i)
-		escaped := backslash.skip(text, i)
-		if escaped == i || at(text, escaped) != 'n' && at(text, escaped) != 'r' {
-			return i
-		}
-		i = escaped + 1
+// hideAroundCommands hides a password that a shell would take apart, as in x://a:b&c@d.
+func (f *finder) hideAroundCommands(start, end int) {
+	if !always.accepts("password", f.text[start:end]) {
+		return
+	}
+	if f.Uses == nil {
+		end = start + harmlessLength(f.text[start:end], operators)
+	}
+	for i := start; i < end; i++ {
+		f.cover(i, i+1, shell.Quoting)
 	}
 }

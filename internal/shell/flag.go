@@ -39,13 +39,14 @@ const (
 	direct
 	inert
 	asOperand
+	secret
 
 	takesWords = takesValue | takesValues | takesPair
 )
 
 // traitNames spells the traits, in the order of their bits.
 const traitNames = "value optional values pair risky writes reads file content code counts assigns " +
-	"script split exec placeholder command stdin direct inert operand"
+	"script split exec placeholder command stdin direct inert operand secret"
 
 func parseFlag(line string) (*flag, error) {
 	f, known := &flag{}, strings.Fields(traitNames)

@@ -23,6 +23,7 @@ type Table struct {
 	systemFolders []string
 	names         otherNames
 	powerShell    powerShellNames
+	secrets       map[string][]secretRule
 }
 
 type variableNames struct {
@@ -41,7 +42,7 @@ func loadTable(files fs.FS) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	table := &Table{programs: map[string]*program{}}
+	table := &Table{programs: map[string]*program{}, secrets: map[string][]secretRule{}}
 	for _, path := range paths {
 		if err := table.addFile(files, path); err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
@@ -62,6 +63,7 @@ func (t *Table) addFile(files fs.FS, path string) error {
 		SystemFolders []string            `yaml:"systemFolders"`
 		OtherNames    *otherNames         `yaml:"otherNames"`
 		PowerShell    *powerShellNames    `yaml:"powerShell"`
+		Secrets       []secretRule        `yaml:"secrets"`
 	}
 	file.OtherNames, file.PowerShell = &t.names, &t.powerShell
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
@@ -73,7 +75,7 @@ func (t *Table) addFile(files fs.FS, path string) error {
 		t.variables = *file.Variables
 	}
 	t.systemFolders = append(t.systemFolders, file.SystemFolders...)
-	var faults []error
+	faults := []error{t.addSecrets(file.Secrets)}
 	for _, name := range slices.Sorted(maps.Keys(file.Programs)) {
 		if err := t.addProgram(name, file.Programs[name]); err != nil {
 			faults = append(faults, fmt.Errorf("%s: %w", name, err))
