@@ -88,7 +88,9 @@ func (f *finder) valueAfter(start, end int, sure certainty) (int, certainty) {
 // startsEntry reports whether a name opens a line, a string or an entry of a map. In mid-line, "token: a" may be two operands.
 func startsEntry(text string, start int) bool {
 	before := text[max(0, start-128):start]
-	before = strings.TrimRightFunc(before, func(r rune) bool { return r == '.' || r < 128 && inWord(byte(r)) && r != '-' })
+	for c := at(before, len(before)-1); c == '.' || inWord(c) && c != '-'; c = at(before, len(before)-1) {
+		before = before[:len(before)-1]
+	}
 	if strings.HasSuffix(text[:start], `\n`) || before != "" && oneOf(before[len(before)-1], quotes) {
 		return true
 	}

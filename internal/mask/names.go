@@ -83,7 +83,7 @@ func secrecy(name string) certainty {
 	if name == "--secret" {
 		return ifRandom
 	}
-	for tries := 0; tries < 3; tries++ {
+	for range 3 {
 		for c := at(name, len(name)-1); inWord(c) && !isLetter(c); c = at(name, len(name)-1) {
 			name = name[:len(name)-1]
 		}

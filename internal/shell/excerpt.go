@@ -23,8 +23,8 @@ func (e Excerpt) slice(from, to int) Excerpt { return Excerpt{e.Text[from:to], e
 
 // bounds returns where a node of the excerpt's parse stands in it.
 func (e Excerpt) bounds(node syntax.Node) (from, to int) {
-	to = min(int(node.End().Offset()), len(e.Text)) //nolint:gosec // Scripts are far shorter than an int.
-	return min(int(node.Pos().Offset()), to), to    //nolint:gosec // As above.
+	to = min(int(node.End().Offset()), len(e.Text))
+	return min(int(node.Pos().Offset()), to), to
 }
 
 // word gives the text with a Hole for each byte of an expansion.
