@@ -3,6 +3,7 @@ package approval_test
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 
 	"pdp/internal/pdptest"
@@ -114,7 +115,7 @@ func TestARestoreUnderARunningReplicaRevivesNothing(t *testing.T) {
 	leaked.Do("POST /decide", call("ls")).Want(401)
 }
 
-func TestARestartKeepsPendingApprovals(t *testing.T) {
+func TestACleanRestartKeepsApprovals(t *testing.T) {
 	t.Parallel()
 	pdptest.OnBothStores(t, func(t *testing.T, db pdptest.Database) {
 		s := start(t, db.Use)
@@ -123,7 +124,7 @@ func TestARestartKeepsPendingApprovals(t *testing.T) {
 		s.restart(t, &db, func() {})
 		s.decide(pending, approve).Want(200)
 		s.agent.Do("POST /decide", call("make test", with(pending))).Want(200, allowed)
-		if db.URL != "" {
+		if db.URL != "" || runtime.GOOS == "linux" {
 			s.agent.Do("POST /decide", call(apply, with(approved))).Want(200, allowed)
 			s.agent.Do("POST /decide", call("make")).Want(200, allowed)
 		}

@@ -68,10 +68,13 @@ func (t *Tx) dropGrants(ctx context.Context) (done bool, _ error) {
 	return true, nil
 }
 
-// endIncarnation is for a replica that starts. A SQLite database runs only while pdp does.
+// endIncarnation is for a replica that starts. A SQLite database runs only while pdp does, unless its seal holds.
 // servedBefore says that a database with no incarnation on record can only be a backup.
 func (s *Store) endIncarnation(ctx context.Context, servedBefore bool) error {
 	return s.transact(ctx, callTimeout, func(ctx context.Context, tx *Tx) error {
+		if s.dialect.resume() {
+			return nil
+		}
 		_, err := tx.exec(ctx, `UPDATE head SET incarnation = 'ended'
 			WHERE incarnation = `+embeddedIncarnation+` OR incarnation IS NULL AND $1`, servedBefore)
 		return err

@@ -103,7 +103,9 @@ func (p postgres) incarnation() string {
 
 func (postgres) checkFiles() error { return nil }
 
-func (postgres) close() error { return nil }
+func (postgres) close(db *sql.DB) error { return db.Close() }
+
+func (postgres) resume() bool { return false }
 
 func (postgres) notify(ctx context.Context, tx *sql.Tx) error {
 	_, err := tx.ExecContext(ctx, `NOTIFY pdp_changes`)

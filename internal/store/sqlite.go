@@ -30,6 +30,8 @@ func OpenSQLite(path string) (*Store, error) {
 			return nil, err
 		}
 	}
+	seal := seal{database: path}
+	seal.check()
 	source := url.URL{
 		Scheme: "file",
 		Path:   "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
@@ -44,9 +46,9 @@ func OpenSQLite(path string) (*Store, error) {
 		return nil, err
 	}
 	db := sql.OpenDB(connector)
-	d := &sqlite{writers: make(turnstile, 1), files: sqliteFiles{path: path}}
+	d := &sqlite{writers: make(turnstile, 1), files: sqliteFiles{path: path}, seal: seal}
 	if err := d.files.hold(db); err != nil {
-		return nil, errors.Join(unavailable(err), d.close(), db.Close())
+		return nil, errors.Join(unavailable(err), d.close(db))
 	}
 	return newStore(db, d), nil
 }
@@ -59,6 +61,7 @@ const embeddedIncarnation = `'embedded'`
 type sqlite struct {
 	writers turnstile
 	files   sqliteFiles
+	seal    seal
 }
 
 // admitWriter queues fairly, where SQLite's own retries could starve a writer.
@@ -88,7 +91,19 @@ func (s *sqlite) checkFiles() error {
 	return s.files.check()
 }
 
-func (s *sqlite) close() error { return s.files.close() }
+func (s *sqlite) close(db *sql.DB) error {
+	lost := s.files.check()
+	err := errors.Join(s.files.close(), db.Close())
+	if lost == nil && err == nil {
+		s.seal.renew()
+	}
+	return err
+}
+
+func (s *sqlite) resume() (untouched bool) {
+	untouched, s.seal.intact, s.seal.vouched = s.seal.intact, false, true
+	return untouched
+}
 
 func (*sqlite) limitIdling(context.Context, *sql.Tx) error { return nil }
 

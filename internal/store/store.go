@@ -53,7 +53,9 @@ type dialect interface {
 	incarnation() string
 	// checkFiles returns ErrFileLost if what is written would not be found at the next start.
 	checkFiles() error
-	close() error
+	// resume is for a replica that starts. It reports whether an embedded database is just as the last one left it.
+	resume() (untouched bool)
+	close(db *sql.DB) error
 	// notify tells listeners of a change once tx commits.
 	notify(ctx context.Context, tx *sql.Tx) error
 	listen(ctx context.Context, changed func()) error
@@ -83,7 +85,7 @@ func newStore(db *sql.DB, d dialect) *Store {
 }
 
 // Close releases the connections.
-func (s *Store) Close() error { return errors.Join(s.dialect.close(), s.db.Close()) }
+func (s *Store) Close() error { return s.dialect.close(s.db) }
 
 // Listen calls changed when another replica may have written, until ctx ends
 // or the connection fails. Notifications can be lost, so callers also poll.
