@@ -4,7 +4,6 @@ package server
 
 import (
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"net"
@@ -76,12 +75,8 @@ func New(ctx context.Context, config Config) (_ *Server, err error) {
 		MaxHeaderBytes:    maxHeader,
 		ErrorLog:          zap.NewStdLog(config.Log),
 	}}
-	if config.TLSCert != "" {
-		certificate, err := tls.LoadX509KeyPair(config.TLSCert, config.TLSKey)
-		if err != nil {
-			return nil, fmt.Errorf("load the TLS certificate and key: %w", err)
-		}
-		s.http.TLSConfig = &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12}
+	if s.http.TLSConfig, err = config.openTLS(); err != nil {
+		return nil, err
 	}
 	firstToken, err := config.firstToken()
 	if err != nil {
