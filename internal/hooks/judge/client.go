@@ -16,6 +16,7 @@ import (
 
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/option"
+	"github.com/openai/openai-go/v3/responses"
 )
 
 const (
@@ -30,14 +31,38 @@ var (
 	errNotCompletion = errors.New("the endpoint's reply is not a chat completion")
 	errOverLimit     = errors.New("the endpoint turned the event away")
 	errUnreachable   = errors.New("the connection to the model endpoint failed")
+	errNotForChat    = errors.New("the model takes this request only through the Responses API")
+	errNoResponses   = errors.New("the endpoint has no Responses API")
 )
+
+// azureDeployments is in the path of Azure's dated API.
+const azureDeployments = "/openai/deployments/"
 
 // newChat avoids openai.NewClient, which reads OPENAI_* variables and links in every other API.
 func newChat(endpoint *url.URL, key string) *openai.ChatCompletionService {
-	base := *endpoint
-	base.RawQuery, base.Fragment = "", ""
+	return new(openai.NewChatCompletionService(clientOptions(endpoint, key)...))
+}
+
+func newResponses(endpoint *url.URL, key string) *responses.ResponseService {
+	resource, deployment, dated := strings.Cut(endpoint.Path, azureDeployments)
+	if !dated {
+		return new(responses.NewResponseService(clientOptions(endpoint, key)...))
+	}
+	// Azure has no Responses API below a deployment: there, the deployment is named as the model.
+	current := *endpoint
+	current.Path = resource + "/openai/v1"
+	return new(responses.NewResponseService(append(clientOptions(endpoint, key), option.WithBaseURL(withoutQuery(current)),
+		option.WithQueryDel("api-version"), option.WithJSONSet("model", strings.Trim(deployment, "/")))...))
+}
+
+func withoutQuery(address url.URL) string {
+	address.RawQuery, address.Fragment = "", ""
+	return address.String()
+}
+
+func clientOptions(endpoint *url.URL, key string) []option.RequestOption {
 	options := []option.RequestOption{
-		option.WithBaseURL(base.String()),
+		option.WithBaseURL(withoutQuery(*endpoint)),
 		option.WithMaxRetries(maxRetries),
 		option.WithHTTPClient(&http.Client{
 			Transport: &http.Transport{
@@ -53,14 +78,13 @@ func newChat(endpoint *url.URL, key string) *openai.ChatCompletionService {
 	}
 	switch {
 	case key == "":
-	case strings.Contains(endpoint.Path, "/openai/deployments/"):
+	case strings.Contains(endpoint.Path, azureDeployments):
 		// Azure's dated API keeps the bearer header for Entra tokens. Its /openai/v1 takes a key there.
 		options = append(options, option.WithHeader("Api-Key", key))
 	default:
 		options = append(options, option.WithAPIKey(key))
 	}
-	chat := openai.NewChatCompletionService(options...)
-	return &chat
+	return options
 }
 
 // An exchange is what the latest attempt of a request came to. Errors are worded
@@ -69,6 +93,8 @@ type exchange struct {
 	status   int
 	code     string
 	tooLarge bool
+	// notForChat is set by a refusal that points to the Responses API. It has no code to go by.
+	notForChat bool
 }
 
 func (e *exchange) option() option.RequestOption {
@@ -88,7 +114,7 @@ func (e *exchange) option() option.RequestOption {
 			body = nil
 		}
 		if e.status >= http.StatusBadRequest {
-			e.code = knownCode(body)
+			e.code, e.notForChat = knownCode(body), bytes.Contains(body, []byte("v1/responses"))
 		}
 		if e.tooLarge || e.code == "insufficient_quota" || outlasts(request.Context(), response.Header) {
 			response.Header.Set("X-Should-Retry", "false")
@@ -138,9 +164,14 @@ func (e *exchange) overLimit() bool {
 		e.status == http.StatusTooManyRequests && e.code != "insufficient_quota"
 }
 
-func (e *exchange) failure(err error) error {
-	if e.overLimit() {
+func (e *exchange) failure(ctx context.Context, err error) error {
+	switch {
+	case ctx.Err() != nil:
+		return fmt.Errorf("the model did not answer in time: %w", ctx.Err())
+	case e.overLimit():
 		return fmt.Errorf("%w: %w", errOverLimit, e.cause(err))
+	case e.status == http.StatusBadRequest && e.notForChat:
+		return errNotForChat
 	}
 	return e.cause(err)
 }

@@ -40,6 +40,29 @@ type request struct {
 			Name string `json:"name"`
 		} `json:"function"`
 	} `json:"tools"`
+	Effort string `json:"reasoning_effort"`
+
+	// These are the Responses API's.
+	Input   []object `json:"input"`
+	Store   *bool    `json:"store"`
+	Include []string `json:"include"`
+}
+
+// Both models reason by default, and the second cannot be told not to.
+const reasoningModel, alwaysReasoningModel = "gpt-6-luna", "gpt-6-astra"
+
+func reasons(model string) bool { return model == reasoningModel || model == alwaysReasoningModel }
+
+// refusalOf says what OpenAI's chat completions have against a request.
+func refusalOf(path string, r request) string {
+	switch {
+	case !strings.HasSuffix(path, "/chat/completions"):
+	case r.Effort == "none" && r.Model == alwaysReasoningModel:
+		return "reasoning_effort cannot be 'none' with this model"
+	case len(r.Tools) > 0 && r.Effort != "none" && reasons(r.Model):
+		return "function tools need /v1/responses, or reasoning_effort 'none'"
+	}
+	return ""
 }
 
 func (r request) lastMessage() string { return r.Messages[len(r.Messages)-1].Content }
@@ -62,9 +85,13 @@ func serve(t *testing.T, replies ...http.HandlerFunc) *endpoint {
 			t.Errorf("the request is not JSON: %s", body)
 		}
 		for name := range parameters {
-			if name != "model" && name != "messages" && name != "tools" {
+			if name != "model" && name != "messages" && name != "tools" && !reasons(got.Model) {
 				t.Errorf("the request has %q, which not every model takes", name)
 			}
+		}
+		if refusal := refusalOf(r.URL.Path, got); refusal != "" {
+			responds(http.StatusBadRequest, `{"error": {"message": "`+refusal+`", "param": "reasoning_effort", "code": null}}`)(w, r)
+			return
 		}
 		e.mu.Lock()
 		e.received = append(e.received, got)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/openai/openai-go/v3"
+	"github.com/openai/openai-go/v3/responses"
 )
 
 // maxToolRounds is how many replies may call tools before a verdict is due.
@@ -37,9 +38,12 @@ func CausedByEvent(err error) bool {
 // A Judge is safe for concurrent use.
 type Judge struct {
 	// chat is nil when there is no endpoint.
-	chat   *openai.ChatCompletionService
-	models models
+	chat      *openai.ChatCompletionService
+	responses *responses.ResponseService
+	models    models
 }
+
+type chatRequest = openai.ChatCompletionNewParams
 
 // New checks the configuration, but does not contact the endpoint.
 func New(config Config) (*Judge, error) {
@@ -54,7 +58,7 @@ func New(config Config) (*Judge, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Judge{chat: newChat(endpoint, config.APIKey), models: models}, nil
+	return &Judge{chat: newChat(endpoint, config.APIKey), responses: newResponses(endpoint, config.APIKey), models: models}, nil
 }
 
 // Unavailable says why Ask cannot work, or returns nil.
@@ -87,13 +91,33 @@ func (j *Judge) Ask(ctx context.Context, q Question) (jsontext.Value, error) {
 		return nil, err
 	}
 	// Sampling, length and format parameters are left out: some model rejects each of them.
-	request := openai.ChatCompletionNewParams{Model: j.models.resolve(q.Model), Messages: messages}
+	request := chatRequest{Model: j.models.resolve(q.Model), Messages: messages}
 	if q.Transcript != "" {
 		request.Tools = transcriptTools()
 	}
+	// Only the endpoint knows what a model takes: a deployment's name says nothing of it.
+	verdict, err := q.converse(ctx, request, j.complete)
+	if errors.Is(err, errNotForChat) {
+		verdict, err = q.converse(ctx, request, (&responder{service: j.responses}).complete)
+	}
+	if errors.Is(err, errNoResponses) {
+		// Through a gateway that passes on only chat completions, tools cost the model its reasoning.
+		request.ReasoningEffort = openai.ReasoningEffortNone
+		if verdict, err = q.converse(ctx, request, j.complete); err != nil {
+			return nil, fmt.Errorf("%w, and with reasoning switched off: %w", errNoResponses, err)
+		}
+	}
+	return verdict, err
+}
+
+// A completer gets the model's next reply.
+type completer func(context.Context, chatRequest) (*openai.ChatCompletionMessage, error)
+
+// converse answers the model's tool calls until it gives a verdict.
+func (q Question) converse(ctx context.Context, request chatRequest, complete completer) (jsontext.Value, error) {
 	transcript := newTranscript(q.Transcript)
 	for round := 1; ; round++ {
-		reply, err := j.complete(ctx, request)
+		reply, err := complete(ctx, request)
 		switch {
 		case err != nil:
 			return nil, err
@@ -114,14 +138,12 @@ func (j *Judge) Ask(ctx context.Context, q Question) (jsontext.Value, error) {
 }
 
 // complete returns only a reply that the model finished.
-func (j *Judge) complete(ctx context.Context, request openai.ChatCompletionNewParams) (*openai.ChatCompletionMessage, error) {
+func (j *Judge) complete(ctx context.Context, request chatRequest) (*openai.ChatCompletionMessage, error) {
 	var last exchange
 	completion, err := j.chat.New(ctx, request, last.option())
 	switch {
-	case err != nil && ctx.Err() != nil:
-		return nil, fmt.Errorf("the model did not answer in time: %w", ctx.Err())
 	case err != nil:
-		return nil, last.failure(err)
+		return nil, last.failure(ctx, err)
 	case completion == nil || len(completion.Choices) == 0:
 		return nil, errNoChoices
 	}
