@@ -32,6 +32,8 @@ type OIDCConfig struct {
 	Issuer, Audience string
 	// ClientID and ClientSecret sign people in to the console. The id is the audience unless it is set.
 	ClientID, ClientSecret string
+	// Scopes are what a sign-in asks for beside openid, in place of the usual ones.
+	Scopes []string
 	// RoleClaim names the claim that holds roles or groups; "a.b" if it is nested.
 	RoleClaim string
 	// Roles maps the claim's values to roles. If it is empty, a value is a
@@ -88,7 +90,7 @@ func (o *OIDC) authenticate(ctx context.Context, token string, hash [sha256.Size
 	if err != nil {
 		return Caller{}, err
 	}
-	caller, err := o.callerOf(parsed)
+	caller, err := o.callerOf(parsed, parsed)
 	if err != nil {
 		return Caller{}, err
 	}
@@ -100,14 +102,27 @@ func (o *OIDC) authenticate(ctx context.Context, token string, hash [sha256.Size
 	return caller, nil
 }
 
-func (o *OIDC) callerOf(token *oidc.IDToken) (Caller, error) {
+// claimsOf returns none if they cannot be read.
+func claimsOf(token *oidc.IDToken) (claims map[string]jsontext.Value) {
 	var raw jsontext.Value
-	var claims map[string]jsontext.Value
-	if token.Claims(&raw) != nil || json.Unmarshal(raw, &claims) != nil || token.Subject == "" {
+	if token.Claims(&raw) != nil || json.Unmarshal(raw, &claims) != nil {
+		return nil
+	}
+	return claims
+}
+
+func (o *OIDC) roleClaim(token *oidc.IDToken) jsontext.Value {
+	return claim(claimsOf(token), o.config.RoleClaim)
+}
+
+// callerOf takes who it is from one verified token, and their role from the same or another.
+func (o *OIDC) callerOf(token, withRoles *oidc.IDToken) (Caller, error) {
+	claims := claimsOf(token)
+	if claims == nil || token.Subject == "" {
 		return Caller{}, fmt.Errorf("%w: this one has no subject, or its claims cannot be read", ErrUnauthenticated)
 	}
 	// A user can often choose their own name, so the subject always goes with it.
-	caller := Caller{Subject: printable(token.Subject), Name: "oidc", Role: o.roleOf(texts(claim(claims, o.config.RoleClaim)))}
+	caller := Caller{Subject: printable(token.Subject), Name: "oidc", Role: o.roleOf(texts(o.roleClaim(withRoles)))}
 	for _, name := range []string{"preferred_username", "upn", "email", "name", "azp", "appid"} {
 		if found := texts(claims[name]); len(found) == 1 && found[0] != "" {
 			caller.Name = printable(found[0])

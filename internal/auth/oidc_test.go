@@ -32,12 +32,16 @@ type issuer struct {
 	keysDown  atomic.Bool
 	key       *rsa.PrivateKey
 	keyID     string
+	// grant answers at the token endpoint.
+	grant atomic.Pointer[http.HandlerFunc]
 }
 
 func newIssuer(t *testing.T) *issuer {
 	i := new(issuer)
 	i.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if published := i.published.Load(); published != nil && (r.URL.Path != "/keys" || !i.keysDown.Load()) {
+		if r.URL.Path == "/token" {
+			i.grant.Load().ServeHTTP(w, r)
+		} else if published := i.published.Load(); published != nil && (r.URL.Path != "/keys" || !i.keysDown.Load()) {
 			published.ServeHTTP(w, r)
 		} else {
 			w.WriteHeader(http.StatusBadGateway)

@@ -6,6 +6,8 @@ import (
 	"crypto/rand"
 	"fmt"
 	"net/http"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/coreos/go-oidc/v3/oidc"
@@ -17,6 +19,8 @@ type SignIn struct {
 	State, Nonce, Verifier string
 	// Redirect is where the provider sends them back to.
 	Redirect string
+	// GuessedGroups says that it asks for the groups scope only because the provider lists it.
+	GuessedGroups bool
 }
 
 func (o *OIDC) client(ctx context.Context, s SignIn) (*oauth2.Config, *discovery, error) {
@@ -26,16 +30,39 @@ func (o *OIDC) client(ctx context.Context, s SignIn) (*oauth2.Config, *discovery
 	}
 	return &oauth2.Config{
 		ClientID: cmp.Or(o.config.ClientID, o.config.Audience), ClientSecret: o.config.ClientSecret, RedirectURL: s.Redirect,
-		Endpoint: found.provider.Endpoint(), Scopes: []string{oidc.ScopeOpenID, "profile", "email"},
+		Endpoint: found.provider.Endpoint(),
 	}, found, nil
 }
 
 // Begin returns the provider's address for a new sign-in.
 func (o *OIDC) Begin(ctx context.Context, redirect string) (_ SignIn, address string, _ error) {
+	return o.begin(ctx, redirect, true)
+}
+
+// BeginWithoutGroups is for a provider that lists the groups scope, but has refused it to this client.
+func (o *OIDC) BeginWithoutGroups(ctx context.Context, redirect string) (_ SignIn, address string, _ error) {
+	return o.begin(ctx, redirect, false)
+}
+
+func (o *OIDC) begin(ctx context.Context, redirect string, guessGroups bool) (_ SignIn, address string, _ error) {
 	s := SignIn{State: rand.Text(), Nonce: rand.Text(), Verifier: oauth2.GenerateVerifier(), Redirect: redirect}
-	client, _, err := o.client(ctx, s)
+	client, found, err := o.client(ctx, s)
 	if err != nil {
 		return s, "", err
+	}
+	scopes := strings.Fields(strings.Join(o.config.Scopes, " "))
+	if len(scopes) == 0 {
+		// Okta and Dex send groups only when asked, and others refuse a scope that they do not know.
+		var listed struct {
+			Scopes []string `json:"scopes_supported"`
+		}
+		s.GuessedGroups = guessGroups && found.provider.Claims(&listed) == nil && slices.Contains(listed.Scopes, "groups")
+		if scopes = []string{"profile", "email"}; s.GuessedGroups {
+			scopes = append(scopes, "groups")
+		}
+	}
+	if client.Scopes = scopes; !slices.Contains(scopes, oidc.ScopeOpenID) {
+		client.Scopes = slices.Insert(scopes, 0, oidc.ScopeOpenID)
 	}
 	return s, client.AuthCodeURL(s.State, oidc.Nonce(s.Nonce), oauth2.S256ChallengeOption(s.Verifier)), nil
 }
@@ -60,6 +87,26 @@ func (o *OIDC) Finish(ctx context.Context, s SignIn, state, code string) (_ Call
 	if err != nil || token.Nonce != s.Nonce {
 		return Caller{}, until, refused
 	}
-	caller, err := o.callerOf(token)
+	withRoles := token
+	if o.roleClaim(token) == nil {
+		// Keycloak puts roles only in the access token.
+		withRoles = cmp.Or(o.accessToken(ctx, found, client.ClientID, token, granted.AccessToken), token)
+	}
+	caller, err := o.callerOf(token, withRoles)
 	return caller, token.Expiry, err
+}
+
+// accessToken returns nil unless the issuer has signed it, for the same person, and for this client or this service.
+func (o *OIDC) accessToken(ctx context.Context, found *discovery, client string, id *oidc.IDToken, raw string) *oidc.IDToken {
+	// Its audience is whatever it gives access to, such as Keycloak's "account", so the client is checked below.
+	token, err := found.provider.Verifier(&oidc.Config{SkipClientIDCheck: true, Now: o.now}).Verify(ctx, raw)
+	if err != nil || token.Subject != id.Subject || id.AccessTokenHash != "" && id.VerifyAccessToken(raw) != nil {
+		return nil
+	}
+	claims := claimsOf(token)
+	parties := slices.Concat(token.Audience, texts(claims["azp"]), texts(claims["client_id"]))
+	if !slices.Contains(parties, client) && !slices.Contains(token.Audience, o.config.Audience) {
+		return nil
+	}
+	return token
 }

@@ -60,6 +60,8 @@ func serveCommand(process Process) *cobra.Command {
 	flags.StringVar(&config.OIDC.Audience, "oidc-audience", "", "`audience` that those tokens must name")
 	flags.StringVar(&config.OIDC.ClientID, "oidc-client-id", "", "client `id` for signing in to the console; the audience by default")
 	flags.StringVar(&config.OIDC.ClientSecret, "oidc-client-secret", "", "that client's `secret`, if it has one")
+	flags.StringSliceVar(&config.OIDC.Scopes, "oidc-scopes", nil,
+		"`scopes` that the console asks for; by default profile, email and, where the provider has it, groups")
 	flags.StringVar(&config.OIDC.RoleClaim, "oidc-role-claim", config.OIDC.RoleClaim, "`claim` that holds their roles or groups")
 	flags.StringToStringVar(&config.OIDC.Roles, "oidc-roles", nil, "`value=role` pairs, such as sre-leads=admin,sre=user")
 	flags.StringVar(&logLevel, "log-level", "info", "`level`: debug, info, warn or error")
