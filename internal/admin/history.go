@@ -28,6 +28,8 @@ type Revision struct {
 	Changes  []history.Change `json:"changes"`
 	// Document is as the change left it. Lists leave it out.
 	Document jsontext.Value `json:"document,omitzero"`
+	// Version is the one that the change gave the document.
+	Version string `json:"-"`
 }
 
 func revisionOf(r store.Revision) Revision {
@@ -35,7 +37,10 @@ func revisionOf(r store.Revision) Revision {
 	if r.Kind == store.KindToken {
 		changes = slices.DeleteFunc(changes, func(c history.Change) bool { return c.Path == "hash" })
 	}
-	return Revision{Revision: r.Version.Revision, Time: r.Time, Author: r.Author, Kind: r.Kind, Name: r.Name, Deleted: r.Body == nil, Changes: changes}
+	return Revision{
+		Revision: r.Version.Revision, Time: r.Time, Author: r.Author, Kind: r.Kind, Name: r.Name,
+		Deleted: r.Body == nil, Changes: changes, Version: r.Version.String(),
+	}
 }
 
 // Revisions lists changes, newest first. Empty parts of the key select all.
@@ -65,7 +70,28 @@ func (s *Service) revisions(ctx context.Context, caller auth.Caller, filter stor
 		return nil, false, err
 	}
 	filter.WithoutTokens = !caller.Role.Includes(auth.Admin)
-	return s.Store.Revisions(ctx, filter)
+	return s.withoutSignOuts(ctx, filter)
+}
+
+// withoutSignOuts reads on past them until the page is full.
+func (s *Service) withoutSignOuts(ctx context.Context, filter store.RevisionFilter) (found []store.Revision, _ bool, _ error) {
+	const furtherBatch = 200
+	wanted := filter.Limit
+	for filter.Limit++; ; filter.Limit = furtherBatch {
+		batch, more, err := s.Store.Revisions(ctx, filter)
+		if err != nil || len(batch) == 0 {
+			return found, false, err
+		}
+		filter.Below = batch[len(batch)-1].Version.Revision
+		// The store cuts a batch short when its documents are large, and that ends the page too.
+		short := len(batch) < filter.Limit
+		switch found = append(found, slices.DeleteFunc(batch, isSignOut)...); {
+		case len(found) > wanted:
+			return found[:wanted], true, nil
+		case !more || short && len(found) > 0:
+			return found, more, nil
+		}
+	}
 }
 
 func (s *Service) revision(ctx context.Context, caller auth.Caller, number string) (store.Revision, error) {

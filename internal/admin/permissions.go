@@ -73,7 +73,20 @@ func (s *Service) Permissions(ctx context.Context, caller auth.Caller, target Ta
 
 // PutPermissions replaces the rules of a scope. A global document that leaves
 // out the confirm list keeps the stored one. A thread keeps only the grants that the body names.
-func (s *Service) PutPermissions(ctx context.Context, caller auth.Caller, target Target, body []byte, options Options) (result Result[policy.Permissions], _ error) {
+func (s *Service) PutPermissions(ctx context.Context, caller auth.Caller, target Target, body []byte, options Options) (Result[policy.Permissions], error) {
+	return s.putRules(ctx, caller, target, body, options, true)
+}
+
+// SavePermissions is PutPermissions for an editor's text, which keeps no list that it leaves out.
+func (s *Service) SavePermissions(
+	ctx context.Context, caller auth.Caller, target Target, text []byte, options Options,
+) (Result[policy.Permissions], error) {
+	return s.putRules(ctx, caller, target, wholeRules(text), options, false)
+}
+
+func (s *Service) putRules(
+	ctx context.Context, caller auth.Caller, target Target, body []byte, options Options, keepConfirm bool,
+) (result Result[policy.Permissions], _ error) {
 	key, err := target.key(caller, true)
 	if err != nil {
 		return result, err
@@ -92,7 +105,7 @@ func (s *Service) PutPermissions(ctx context.Context, caller auth.Caller, target
 		result.Warnings = append(result.Warnings, capExpiry(&result.Document.ExpiresAt, reader.Now)...)
 	}
 	result.Version, err = s.update(ctx, caller, key, options, func(d *store.Document) error {
-		if target.Scope == policy.ScopeGlobal && !rules.HasConfirm {
+		if keepConfirm && target.Scope == policy.ScopeGlobal && !rules.HasConfirm {
 			if err := s.keepConfirm(d, &result.Document); err != nil {
 				return err
 			}

@@ -9,6 +9,7 @@ import (
 	"pdp/internal/auth"
 	"pdp/internal/bundle"
 	"pdp/internal/document"
+	"pdp/internal/fault"
 	"pdp/internal/history"
 	"pdp/internal/lint"
 	"pdp/internal/replay"
@@ -37,15 +38,20 @@ type Draft struct {
 	Document bundle.Document
 	Changes  []history.Change
 	Findings []lint.Finding
+	// Lost is what the text holds that saving would drop, or store to no effect.
+	Lost fault.List
 
 	compiled *snapshot.Static
 }
 
-// Draft reads and checks a body. Any reader may.
+// Draft reads and checks a body as the whole document. Any reader may.
 func (s *Service) Draft(ctx context.Context, caller auth.Caller, key store.Key, body []byte) (*Draft, error) {
 	stored, err := s.Stored(ctx, caller, key)
 	if err != nil {
 		return nil, err
+	}
+	if holdsRules(key.Kind) {
+		body = wholeRules(body)
 	}
 	next, err := s.readDraft(stored, body)
 	if err != nil {
@@ -55,11 +61,12 @@ func (s *Service) Draft(ctx context.Context, caller auth.Caller, key store.Key, 
 	if err != nil {
 		return nil, err
 	}
-	all, err := bundle.Bundle{next}.Over(append(others.Value, stored))
+	// The body alone is laid over them: as it was read, it would keep a confirm list that it leaves out.
+	all, err := bundle.Bundle{{Kind: next.Kind, Name: next.Name, Body: next.Body}}.Over(append(others.Value, stored))
 	if err != nil {
 		return nil, err
 	}
-	draft := &Draft{Document: all.Get(key)}
+	draft := &Draft{Document: all.Get(key), Lost: lostParts(body, stored, next, s.Now())}
 	if draft.compiled, err = all.Compile(s.Engine); err != nil {
 		return nil, err
 	}

@@ -172,6 +172,10 @@ func TestSingleSignOn(t *testing.T) {
 	}
 	v.want(200, "POST /console/tools", "one=off+Bash")
 	s.Do("GET /api/v2/revisions", "").Want(200, "lead@example.com (oidc:s-1)")
+	copied := v.session()
+	v.want(200, "POST /console/sign-out", "")
+	newVisitor(t, s).want(401, "GET /console/tools", "", "Cookie", copied)
+	v.want(200, "GET /console/oidc", "")
 	s.Clock.Advance(time.Hour)
 	v.want(401, "GET /console/tools", "")
 }

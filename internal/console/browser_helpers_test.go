@@ -36,6 +36,8 @@ func openBrowser(t *testing.T, s *pdptest.Server) *browser {
 	}
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.WSURLReadTimeout(time.Minute),
 		chromedp.DisableGPU, chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
+	// Back then fetches the page anew, as it does whenever the browser has not kept it.
+	options = append(options, chromedp.Flag("disable-back-forward-cache", true))
 	allocator, release := chromedp.NewExecAllocator(context.Background(), options...)
 	ctx, closeTab := chromedp.NewContext(allocator)
 	t.Cleanup(func() {

@@ -127,7 +127,7 @@ type page struct {
 	template, redirect string
 	// Title names the page, and Section its entry in the menu.
 	Title, Section string
-	// Done says what has just succeeded, and Warnings what to know about it.
+	// Done says what has just succeeded, and Warnings what to know about it. They are shown after a redirect.
 	Done     string
 	Warnings []string
 	Data     any
@@ -148,6 +148,8 @@ func (c *console) signedIn(h handler) http.HandlerFunc {
 	return c.open(func(v *visit) (_ page, err error) {
 		if v.caller, err = c.callerOf(v.Request); errors.Is(err, auth.ErrUnauthenticated) {
 			return c.signedOutPage(v), errSignIn
+		} else if err != nil && v.PostForm.Has("text") {
+			return keptText(v), err
 		} else if err != nil {
 			return page{}, err
 		}
@@ -169,6 +171,9 @@ func (c *console) open(h handler) http.HandlerFunc {
 		} else {
 			p, err = h(v)
 		}
+		if err == nil && p.Done != "" {
+			p.redirect, err = c.leaveNotice(v, p)
+		}
 		if err == nil && p.redirect != "" {
 			http.Redirect(w, r, p.redirect, http.StatusSeeOther)
 			return
@@ -185,7 +190,9 @@ func (c *console) open(h handler) http.HandlerFunc {
 				p.Problem = ""
 			}
 		}
-		p.Caller = v.caller
+		if p.Caller = v.caller; r.Method == http.MethodGet {
+			c.takeNotice(v, &p)
+		}
 		c.render(w, status, p)
 	}
 }

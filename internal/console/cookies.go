@@ -6,6 +6,7 @@ import (
 	"crypto/pbkdf2"
 	"crypto/sha256"
 	"encoding/base64"
+	"encoding/hex"
 	"net/http"
 	"strings"
 	"sync"
@@ -14,7 +15,7 @@ import (
 	"github.com/go-json-experiment/json"
 )
 
-// cookies are sealed, so that a session needs no store, works on every replica,
+// cookies are sealed, so that a session works on every replica,
 // and does not hand a token to other programs on the same host.
 type cookies struct {
 	cipher func() (cipher.AEAD, error)
@@ -41,6 +42,8 @@ func newCookies(config Config) *cookies {
 type sealed[T any] struct {
 	Value T
 	Until time.Time
+	// id is the same for every copy of a cookie, however it is spelt, and tells nothing of what it holds.
+	id string
 }
 
 func (c *cookies) cookie(v *visit, name, value string, maxAge int) {
@@ -58,7 +61,7 @@ func setCookie[T any](c *cookies, v *visit, name string, value T, until time.Tim
 	if err != nil {
 		return err
 	}
-	text, err := json.Marshal(sealed[T]{value, until})
+	text, err := json.Marshal(sealed[T]{Value: value, Until: until})
 	if err == nil {
 		c.cookie(v, name, base64.RawURLEncoding.EncodeToString(aead.Seal(nil, nil, text, []byte(name))), int(until.Sub(c.now()).Seconds())) //nolint:gosec // This cipher draws its own nonce.
 	}
@@ -66,7 +69,7 @@ func setCookie[T any](c *cookies, v *visit, name string, value T, until time.Tim
 }
 
 // readCookie returns the zero value for one that is missing, forged or out of date.
-func readCookie[T any](c *cookies, r *http.Request, name string) (none T) {
+func readCookie[T any](c *cookies, r *http.Request, name string) (none sealed[T]) {
 	cookie, err := r.Cookie(name)
 	if err != nil {
 		return none
@@ -76,9 +79,11 @@ func readCookie[T any](c *cookies, r *http.Request, name string) (none T) {
 		return none
 	}
 	text, _ := base64.RawURLEncoding.DecodeString(cookie.Value) // What is not base64 does not open either.
+	id := sha256.Sum256(text)
 	var opened sealed[T]
 	if text, err = aead.Open(nil, nil, text, []byte(name)); err != nil || json.Unmarshal(text, &opened) != nil || !c.now().Before(opened.Until) {
 		return none
 	}
-	return opened.Value
+	opened.id = hex.EncodeToString(id[:])
+	return opened
 }

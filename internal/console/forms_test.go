@@ -95,4 +95,8 @@ func TestAThreadWithAGrantOpensInTheEditor(t *testing.T) {
 	id := s.Do("POST /decide", call("make", requests)).Field("approval_id")
 	v.want(200, "POST /console/approval", "decision=remember&thread=inc%2F42&id="+id)
 	v.shows(200, "GET /console/policy?scope=thread&name=inc%2F42", "", id, "Bash(make)")
+	b := openBrowser(t, s)
+	b.signIn("/console/policy?scope=thread&name=inc%2F42", pdptest.AdminToken)
+	b.save(b.text("#text"))
+	b.want("[role=status], #text", "Saved.", id)
 }

@@ -103,11 +103,11 @@ func (c *console) hook(v *visit) (page, error) {
 		return page{redirect: link("/hooks")}, nil
 	}
 	p, action := page{template: "hook", Title: "Hook", Section: "hooks", Data: d}, v.PostFormValue("action")
-	err := c.load(v, &d.editor, newHook)
+	err := c.load(v, &d.editor, &p, newHook)
 	switch {
-	case action == "delete":
+	case action == "delete" && !d.Overtaken:
 		if err = c.Admin.DeleteHook(v.Context(), v.caller, d.Key.Name, v.options()); err == nil {
-			p, err = c.hooks(v)
+			p.redirect = link("/hooks")
 			p.Done = "Deleted " + d.Key.Name + ". History can restore it."
 		}
 	case err != nil:

@@ -2,9 +2,12 @@ package console
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"time"
 
 	"pdp/internal/admin"
+	"pdp/internal/auth"
 	"pdp/internal/document"
 	"pdp/internal/fault"
 	"pdp/internal/policy"
@@ -57,13 +60,13 @@ func (c *console) policy(v *visit) (_ page, err error) {
 	if d.Example.Mode, err = policy.ParseMode(cmp.Or(v.field("mode"), "Review")); err != nil {
 		return page{}, fault.List{{Place: "mode", Message: err.Error()}}
 	}
-	if err := c.load(v, &d.editor, blank); err != nil {
+	if err := c.load(v, &d.editor, &p, blank); err != nil || p.redirect != "" {
 		return p, err
 	}
 	action := v.PostFormValue("action")
 	// Only the text whose effect has been shown is saved.
 	if action == "save" && (v.field("checked") == d.Digest() || !d.MayWrite) {
-		result, err := c.Admin.PutPermissions(v.Context(), v.caller, target, []byte(d.Text), v.options())
+		result, err := c.Admin.SavePermissions(v.Context(), v.caller, target, []byte(d.Text), v.options())
 		err = c.saved(v, &d.editor, &p, result.Warnings, err)
 		return p, err
 	}
@@ -111,19 +114,43 @@ func (c *console) namesOf(v *visit, kind store.Kind) (names []string, _ error) {
 type historyPage struct {
 	admin.Page[admin.Revision]
 	Kind, Name string
+	// versions are those of the listed documents as the page was made, which a restore must still find.
+	versions map[store.Key]string
+}
+
+// VersionOf returns the latest version of the document that a revision changed.
+func (h historyPage) VersionOf(r admin.Revision) string {
+	return h.versions[store.Key{Kind: r.Kind, Name: r.Name}]
 }
 
 func (c *console) history(v *visit) (_ page, err error) {
-	d := historyPage{Kind: v.field("kind"), Name: v.name("name")}
+	d := historyPage{Kind: v.field("kind"), Name: v.name("name"), versions: map[store.Key]string{}}
 	d.Page, err = c.Admin.Revisions(v.Context(), v.caller, store.Key{Kind: store.Kind(d.Kind), Name: d.Name}, admin.Paging{Cursor: v.field("cursor"), Limit: 20})
+	for _, r := range d.Value {
+		key := store.Key{Kind: r.Kind, Name: r.Name}
+		if d.versions[key] != "" || r.Kind == store.KindToken || !v.caller.Role.Includes(auth.Admin) {
+			continue
+		}
+		// The first page starts with each document's latest change. Later pages do not.
+		if d.versions[key] = r.Version; v.field("cursor") != "" {
+			stored, failure := c.Admin.Stored(v.Context(), v.caller, key)
+			d.versions[key], err = stored.Version, cmp.Or(err, failure)
+		}
+	}
 	return page{template: "history", Title: "History", Section: "policy", Data: d}, err
 }
 
 func (c *console) restore(v *visit) (page, error) {
-	_, failure := c.Admin.Restore(v.Context(), v.caller, v.field("revision"), v.options())
-	p, err := c.history(v)
+	options := v.options()
+	options.IfMatch = []string{v.field("version")}
+	_, failure := c.Admin.Restore(v.Context(), v.caller, v.field("revision"), options)
 	if failure == nil {
-		p.Done = "Revision " + v.field("revision") + " is restored."
+		next := link("/history", "kind", v.field("kind"), "name", v.name("name"))
+		return page{redirect: next, Done: "Revision " + v.field("revision") + " is restored."}, nil
 	}
-	return p, cmp.Or(failure, err)
+	if errors.Is(failure, admin.ErrChanged) {
+		failure = fmt.Errorf("%w. Nothing was restored, and the latest changes are below", failure)
+	}
+	p, _ := c.history(v) // The first error is the one to show.
+	return p, failure
 }

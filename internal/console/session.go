@@ -2,6 +2,8 @@ package console
 
 import (
 	"cmp"
+	"context"
+	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
@@ -43,20 +45,40 @@ func (c *console) routeSession() {
 		}))
 	}
 	c.router.Post(root+"/sign-in", c.open(c.signIn))
-	c.router.Post(root+"/sign-out", c.open(func(v *visit) (page, error) {
-		c.cookies.clear(v, sessionCookie)
-		return page{redirect: "/"}, nil
-	}))
+	c.router.Post(root+"/sign-out", c.open(c.signOut))
 	c.router.Get(root+"/oidc", c.open(c.beginTrip))
 	c.router.Get(callbackPath, c.open(c.finishTrip))
 }
 
 func (c *console) callerOf(r *http.Request) (auth.Caller, error) {
-	s := readCookie[session](c.cookies, r, sessionCookie)
+	cookie := readCookie[session](c.cookies, r, sessionCookie)
+	if cookie.id == "" {
+		return auth.Caller{}, errSignIn
+	}
+	if out, err := c.Admin.SignedOut(r.Context(), cookie.id); err != nil || out {
+		return auth.Caller{}, cmp.Or(err, errSignIn)
+	}
+	s := cookie.Value
 	if s.Subject != "" && c.OIDC != nil {
 		return auth.Caller{Name: s.Name, Subject: s.Subject, Role: s.Role}, nil
 	}
 	return c.Authenticator.Authenticate(r.Context(), s.Token)
+}
+
+// signOut keeps the cookie if it could not be voided, so that its holder can try again.
+func (c *console) signOut(v *visit) (page, error) {
+	if err := c.voidSession(v); err != nil {
+		return page{template: "still-signed-in", Title: "Still signed in"}, err
+	}
+	c.cookies.clear(v, sessionCookie)
+	return page{redirect: "/"}, nil
+}
+
+func (c *console) voidSession(v *visit) error {
+	if cookie := readCookie[session](c.cookies, v.Request, sessionCookie); cookie.id != "" {
+		return c.Admin.SignOut(v.Context(), cookie.id, cookie.Until)
+	}
+	return nil
 }
 
 // signedOutPage answers a request that has no session. It keeps an editor's text.
@@ -66,12 +88,17 @@ func (c *console) signedOutPage(v *visit) page {
 	}
 	p := c.signInPage(home)
 	if v.PostForm.Has("text") {
-		p = page{template: "signed-out", Title: "Signed out", Data: struct{ Editor, Version, Text, Sample string }{
-			local(v.URL.RequestURI()), v.field("version"), v.text("text"), v.text("sample"),
-		}}
+		p = keptText(v)
 	}
 	p.Warnings = []string{"You are signed out, so nothing was changed."}
 	return p
+}
+
+// keptText gives an editor's text back to someone whose session has ended, or cannot be checked.
+func keptText(v *visit) page {
+	return page{template: "signed-out", Title: "Not saved", Data: struct{ Editor, Version, Text, Sample string }{
+		local(v.URL.RequestURI()), v.field("version"), v.text("text"), v.text("sample"),
+	}}
 }
 
 // local keeps a link from sending someone elsewhere once they have signed in.
@@ -112,6 +139,10 @@ func (c *console) admit(v *visit, caller auth.Caller, err error, s session, unti
 		err = caller.Require(auth.Reader)
 	}
 	if err == nil {
+		// Nobody could sign out of a session whose cookie has been replaced.
+		err = c.voidSession(v)
+	}
+	if err == nil {
 		err = setCookie(c.cookies, v, sessionCookie, s, until)
 	}
 	if err != nil {
@@ -124,12 +155,19 @@ func (c *console) beginTrip(v *visit) (page, error) {
 	if c.OIDC == nil {
 		return page{}, admin.ErrNotFound
 	}
-	signIn, address, err := c.OIDC.Begin(v.Context(), api.BaseURL(c.PublicURL, v.Request)+callbackPath)
+	return c.leave(v, c.OIDC.Begin, v.field("next"))
+}
+
+type beginning func(ctx context.Context, redirect string) (auth.SignIn, string, error)
+
+// leave sends the browser to the identity provider.
+func (c *console) leave(v *visit, begin beginning, next string) (page, error) {
+	signIn, address, err := begin(v.Context(), api.BaseURL(c.PublicURL, v.Request)+callbackPath)
 	if err == nil {
-		err = setCookie(c.cookies, v, tripCookie, trip{signIn, local(v.field("next"))}, c.Now().Add(tripLength))
+		err = setCookie(c.cookies, v, tripCookie, trip{signIn, local(next)}, c.Now().Add(tripLength))
 	}
 	if err != nil {
-		return c.signInPage(v.field("next")), err
+		return c.signInPage(next), err
 	}
 	return page{redirect: address}, nil
 }
@@ -138,8 +176,14 @@ func (c *console) finishTrip(v *visit) (page, error) {
 	if c.OIDC == nil {
 		return page{}, admin.ErrNotFound
 	}
-	t := readCookie[trip](c.cookies, v.Request, tripCookie)
-	c.cookies.clear(v, tripCookie)
+	t := readCookie[trip](c.cookies, v.Request, tripCookie).Value
+	scopeRefused := v.field("error") == "invalid_scope" && v.field("state") == t.SignIn.State
+	if scopeRefused && t.SignIn.GuessedGroups {
+		return c.leave(v, c.OIDC.BeginWithoutGroups, t.Next)
+	}
+	if c.cookies.clear(v, tripCookie); scopeRefused {
+		return c.signInPage(t.Next), fmt.Errorf("%w: the identity provider refuses a scope: check --oidc-scopes", auth.ErrUnauthenticated)
+	}
 	caller, until, err := c.OIDC.Finish(v.Context(), t.SignIn, v.field("state"), v.field("code"))
 	if latest := c.Now().Add(sessionLength); until.After(latest) {
 		until = latest

@@ -1,7 +1,6 @@
 package console
 
 import (
-	"cmp"
 	"strings"
 	"time"
 
@@ -88,11 +87,12 @@ func (c *console) changeTools(v *visit) (page, error) {
 	default:
 		failure = fault.List{{Place: "set", Message: "must be on, off, allow, ask or default"}}
 	}
-	p, err := c.tools(v)
-	if p.Warnings = warnings; failure == nil {
-		p.Done = "Set to " + value + ": " + strings.Join(tools, ", ")
+	if failure != nil {
+		p, _ := c.tools(v) // The first error is the one to show.
+		return p, failure
 	}
-	return p, cmp.Or(failure, err)
+	done := "Set to " + value + ": " + strings.Join(tools, ", ")
+	return page{redirect: link("/tools", "search", v.field("search")), Done: done, Warnings: warnings}, nil
 }
 
 func (c *console) setOwnRules(v *visit, tools []string, value string) (warnings []string, _ error) {

@@ -73,6 +73,18 @@ function searchTools(form) {
   filter();
 }
 
+// Typing that begins on the text as it was served, not on one that the browser put back, begins at the latest version.
+function followLatest(notice) {
+  const text = document.getElementById("text");
+  text.addEventListener("beforeinput", () => {
+    if (text.value !== text.defaultValue) return;
+    const address = new URL(location);
+    address.searchParams.set("version", (text.form.elements.version.value = notice.dataset.version));
+    history.replaceState(null, "", address);
+    notice.remove();
+  }, { once: true });
+}
+
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
@@ -81,10 +93,9 @@ document.addEventListener("submit", (event) => {
 localize(document);
 countDown();
 setInterval(countDown, 1000);
+for (const notice of all("#newer")) followLatest(notice);
 for (const form of all("#tools")) searchTools(form);
 for (const inbox of all("#inbox")) {
-  // After a decision, reloading should show the inbox and not send the form again.
-  history.replaceState(null, "", "/console/approvals");
   // The next card now stands where the decided one was, and must not get the second half of a double tap.
   inbox.inert = document.querySelector(".notice") !== null;
   setTimeout(() => (inbox.inert = false), 700);
