@@ -171,7 +171,7 @@ func (o *outliner) command(words, input []Excerpt) (inert bool) {
 
 func (o *outliner) ownArguments(inv *Invocation, args []Excerpt) {
 	for i, word := range args {
-		if o.argument(word); inv.ActsOnEachOperand() {
+		if o.argument(word); inv.ActsOnEachOperand() && !inv.isRead() {
 			o.pending = append(o.pending, variablesIn(word)...)
 		}
 		switch part := inv.Args[i].Part; {
