@@ -30,10 +30,13 @@ func (s *Secrets) JSON(v jsontext.Value) jsontext.Value {
 	return w.result(v)
 }
 
-// hintsInJSON knows the words that only a walk can judge: escaped letters, and plurals such as "passwords".
+// hintsInJSON knows the words that only a walk can judge: escaped letters, "args", and plurals such as "passwords".
 func hintsInJSON(before byte, word string, after byte) bool {
 	if before == '\\' && strings.HasPrefix(word, "u00") {
 		return word != "u0026" && word != "u003c" && word != "u003e"
+	}
+	if word == "stringData" || word == "args" && after == '"' {
+		return true
 	}
 	return (after == '"' || after == '/') && word[len(word)-1] == 's' && secrecy(word[:len(word)-1]) != never
 }
@@ -46,6 +49,8 @@ type walker struct {
 	source string
 	budget int
 	edits  []edit
+	// words holds the arguments being read.
+	words []string
 	// run holds the variables that any of the strings would run, once a field has needed them.
 	run map[string]bool
 }
@@ -107,7 +112,8 @@ func (w *walker) value(start int, name string, sure certainty) int {
 
 // object takes how secret its "value" is, as in {"password": {"value": "x"}}.
 func (w *walker) object(start int, pairName string, pair certainty) int {
-	i, valueAt := w.next(start+1), 0
+	i, valueAt, argsAt, program := w.next(start+1), 0, 0, ""
+	allSecret, isManifest := pair == always && isAny(pairName, "cookies", "stringData", "data"), false
 	for w.source[i] != '}' {
 		name, end := w.read(i)
 		if masked := w.field("", name, never); masked != name {
@@ -116,8 +122,17 @@ func (w *walker) object(start int, pairName string, pair certainty) int {
 		i = w.next(end)
 		sure := secrecy(name)
 		switch isText := w.source[i] == '"'; {
-		case isAny(name, "credential", "credentials"):
+		case allSecret, isAny(name, "credential", "credentials", "cookies", "stringData"), isManifest && name == "data":
 			sure = always
+		case isText && name == "kind":
+			isManifest = strings.HasPrefix(w.source[i:], `"Secret"`)
+		case isText && isAny(name, "command", "cmd", "program"):
+			program, _ = w.read(i)
+		case name == "args" && argsAt == 0 && w.source[i] == '[':
+			if end := w.afterStrings(w.next(i + 1)); w.source[end] == ']' {
+				argsAt, i = w.next(i+1), w.next(end+1) // Its program may come later.
+				continue
+			}
 		case isPairValue(name) && isText && valueAt == 0:
 			valueAt, i = i, w.next(w.end(i)) // Its name may come later.
 			continue
@@ -132,6 +147,9 @@ func (w *walker) object(start int, pairName string, pair certainty) int {
 		}
 		i = w.next(w.value(i, name, sure))
 	}
+	if argsAt > 0 {
+		w.arguments(program, argsAt)
+	}
 	if valueAt > 0 {
 		w.value(valueAt, pairName, pair)
 	}
@@ -144,7 +162,7 @@ func (w *walker) list(start int, name string, sure certainty) int {
 	for w.source[i] != ']' {
 		// A list of "secrets" names them, as a rule.
 		if w.source[i] == '"' && (sure != always || endsIn(name, "secrets")) {
-			i = w.arguments(i)
+			i = w.arguments("", i)
 		} else {
 			i = w.next(w.value(i, strings.TrimSuffix(name, "s"), sure))
 		}
@@ -152,13 +170,30 @@ func (w *walker) list(start int, name string, sure certainty) int {
 	return i + 1
 }
 
-// arguments reads the strings from i on as one command, to find a value after its flag.
-func (w *walker) arguments(i int) int {
-	const maxArguments, quotedQuote = 1024, `'\''`
-	var script strings.Builder
-	first := i
+// maxArguments is how many strings of a list are read as one command.
+const maxArguments = 1024
+
+func (w *walker) afterStrings(i int) int {
 	for n := 0; w.source[i] == '"' && n < maxArguments; n++ {
+		i = w.next(w.end(i))
+	}
+	return i
+}
+
+// arguments reads the strings from i on as one command, to find a value after its flag.
+func (w *walker) arguments(program string, i int) int {
+	const quotedQuote = `'\''`
+	var script strings.Builder
+	first, last := i, w.afterStrings(i)
+	script.Grow(last - first + 1)
+	if program != "" && keyEnd(shell.BaseName(program), 0) == len(shell.BaseName(program)) {
+		script.WriteString(shell.BaseName(program) + " ")
+	}
+	lead := script.Len()
+	w.words = w.words[:0]
+	for i < last {
 		text, end := w.read(i)
+		w.words = append(w.words, text)
 		script.WriteByte('\'')
 		script.WriteString(strings.ReplaceAll(text, "'", quotedQuote))
 		script.WriteString("' ")
@@ -167,9 +202,8 @@ func (w *walker) arguments(i int) int {
 	if !mayHoldSecret(script.String()) {
 		return i
 	}
-	hide := find(script.String(), &w.budget)
-	for first < i {
-		text, end := w.read(first)
+	hide := find(script.String(), &w.budget)[lead:]
+	for _, text := range w.words {
 		own, from := hide[:0], 1
 		for at := range len(text) {
 			if own, from = append(own, hide[from]), from+1; text[at] == '\'' {
@@ -179,7 +213,7 @@ func (w *walker) arguments(i int) int {
 		if masked := w.replace(text, own); masked != text {
 			w.edits = append(w.edits, edit{first, masked})
 		}
-		first, hide = w.next(end), hide[from+len("' "):]
+		first, hide = w.next(w.end(first)), hide[from+len("' "):]
 	}
 	return i
 }

@@ -122,7 +122,7 @@ func find(text string, budget *int) []bool {
 			}
 		}
 	}
-	pair, mentionEnd := never, 0
+	pair, mentionEnd, inSecret := never, 0, false
 	for start, end := nextWord(text, 0); start < end; start, end = nextWord(text, end) {
 		if form := formAt(text, start, end); form != nil && start >= f.read {
 			f.hideForm(form, start)
@@ -130,11 +130,30 @@ func find(text string, budget *int) []bool {
 		if start >= mentionEnd && *budget > 0 && f.use(start) == shell.Text && programs().TakesSecrets(text[start:end]) {
 			mentionEnd = f.hideInMention(start, budget)
 		}
+		if strings.HasSuffix(text[:start], "kind: ") {
+			inSecret = text[start:end] == "Secret"
+		}
+		if word := text[start:end]; start >= f.read && (word == "stringData" || word == "data" && inSecret) {
+			f.hideEntries(start, end)
+		}
+		if at(text, start-1) == '$' && start > 1 && f.hide[start-2] && f.isPasswordRest(text[start:end]) {
+			for i := start - 1; i < end; i++ {
+				f.hide[i] = true
+			}
+		}
 		if end >= f.read {
 			pair = f.hideNamed(start, end, pair)
 		}
 	}
 	return f.hide
+}
+
+// isPasswordRest tells the end of "pa$sw0rd" from a variable that the script or its environment may set.
+func (f *finder) isPasswordRest(name string) bool {
+	const maxText = 8 << 10
+	return len(f.text) <= maxText && !f.Partial && !f.Run[name] && isLetter(name[0]) &&
+		name != strings.ToUpper(name) && !strings.Contains(name, "_") &&
+		secrecy(name) == never && strings.Count(f.text, name) == 1
 }
 
 // placesOf returns the part of an argument that is to be hidden.

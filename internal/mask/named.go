@@ -32,7 +32,7 @@ func (f *finder) hideNamed(start, end int, pair certainty) certainty {
 	if at(f.text, value) == '{' && oneOf(at(f.text, skip(f.text, value+1, " \n\\")), quotes) {
 		return sure
 	}
-	if value < len(f.Uses) && slices.Contains(f.Uses[end:value], shell.BeforeOperand) {
+	if value < len(f.Uses) && !isSetting(f.text, start) && slices.Contains(f.Uses[end:value], shell.BeforeOperand) {
 		sure = min(sure, ifRandom)
 	}
 	switch {
@@ -53,7 +53,7 @@ func (f *finder) valueAfter(start, end int, sure certainty) (int, certainty) {
 		closed = skip(text, end, `\]`+quotes)
 	}
 	sign := skip(text, closed, " \t")
-	next := skip(text, sign+1, " \t>")
+	next := skip(text, sign+1, " \t>=")
 	isQuoted := func(i int) bool { return oneOf(at(text, skip(text, i, `\`)), quotes) }
 	switch c := at(text, sign); {
 	case c == '=' && at(text, sign+1) == '=', c == ':' && at(text, sign+1) == ':':
@@ -65,10 +65,12 @@ func (f *finder) valueAfter(start, end int, sure certainty) (int, certainty) {
 		return next, sure
 	case c == ':' && next == sign+1 && oneOf(opener, quotes), c == '>' && opener == '<' && sign == end:
 		return sign + 1, sure
+	case c == ':' && endsIn(name, "cookie"):
+		return next, sure
 	case name[0] == '-' && c == ',' && closed > end:
 		return next, sure
 	case sign == closed, c == '-' && leadsToSecret(name) == never:
-	case name[0] == '-':
+	case name[0] == '-', isSetting(text, start):
 		return sign, sure
 	case isAny(name, "identified", "ConvertTo-SecureString"):
 		if _, by := nextWord(text, sign); !isQuoted(sign) {
@@ -128,7 +130,8 @@ func (f *finder) hideValue(nameStart, nameEnd, from int, sure certainty) {
 	// Without a parse, a plain word after a blank may be the program, as in "X=--token reboot".
 	mayBeProgram := f.Partial && from > nameEnd && text[from-1] == ' ' && readsAsCommand(value) &&
 		(name[0] == '-' || !startsEntry(text, nameStart))
-	if sure.accepts(name, value) && !f.mayRun(name, value) && !mayBeProgram && f.use(nameStart) <= shell.Target {
+	mayBeRun := at(text, nameStart-1) != '$' && f.mayRun(name, value) // No shell assigns with $name = "x".
+	if sure.accepts(name, value) && !mayBeRun && !mayBeProgram && f.use(nameStart) <= shell.Target {
 		f.cover(start, start+len(value), shell.Quoting)
 		f.read = start + len(value)
 	}
@@ -141,17 +144,47 @@ func (f *finder) hideValue(nameStart, nameEnd, from int, sure certainty) {
 func (f *finder) hideCookies(i int) {
 	for i = skip(f.text, i, `\`+quotes); ; i = skip(f.text, i+1, " ") {
 		name := i
-		for i < len(f.text) && (inWord(f.text[i]) || f.text[i] == '.') {
-			i++
+		if i = keyEnd(f.text, i); at(f.text, i) == '=' {
+			f.hideValue(name, i, i+1, always)
+		} else {
+			f.read = max(f.read, i-1)
 		}
-		if at(f.text, i) != '=' {
-			return
-		}
-		f.hideValue(name, i, i+1, always)
-		if i = max(i, f.read); at(f.text, i) != ';' {
+		if i = max(i, f.read); at(f.text, i) != ';' || at(f.text, i+1) == ';' {
 			return
 		}
 	}
+}
+
+// hideEntries hides the values of the YAML or JSON map that the word from start to end names.
+func (f *finder) hideEntries(start, end int) {
+	const quoting = `\"'`
+	text, before := f.text, f.text[max(0, start-64):start]
+	indent := len(before) - strings.LastIndexByte(before, '\n')
+	for i := skip(text, end, quoting) + 1; ; i = f.read {
+		gap := skip(text, i, " "+quoting)
+		name := skip(text, gap+1, " "+quoting)
+		end := keyEnd(text, name)
+		colon := skip(text, end, quoting)
+		if c := at(text, gap); at(text, colon) != ':' || !oneOf(c, "{,") && (c != '\n' || name-gap <= indent) {
+			return
+		}
+		f.read = skip(text, colon+1, " ")
+		f.hideValue(name, end, f.read, always)
+	}
+}
+
+func keyEnd(text string, i int) int {
+	for inWord(at(text, i)) || at(text, i) == '.' {
+		i++
+	}
+	return i
+}
+
+// isSetting reports whether a name is the key in "npm config set key value".
+func isSetting(text string, start int) bool {
+	before := text[max(0, start-96):start]
+	before = before[:max(0, strings.LastIndexByte(before, ' '))]
+	return strings.HasSuffix(before, " config set") || strings.HasSuffix(before, " configure set")
 }
 
 // schemeLength measures the "Bearer " before a credential.

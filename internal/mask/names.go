@@ -54,7 +54,7 @@ var endings = byLastLetter([]ending{
 	{ifRandom, "existing-secret pull-secret tls-secret from-secret"},
 	{always, "password passwd pwd passphrase passcode token authorization secret amz-signature goog-signature " +
 		"access-signature sshpass storepass keypass .pass .pw .sig api-key access-key account-key secret-key master-key " +
-		"subscription-key encryption-key storage-key functions-key cookie"},
+		"subscription-key encryption-key storage-key functions-key cookie requirepass masterauth client-key-data"},
 	{ifRandom, "key credential .auth .pat"},
 })
 

@@ -3,6 +3,10 @@ package mask_test
 import (
 	"strings"
 	"testing"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"pdp/internal/mask"
 )
 
 func TestSecretsThatOnlyTheirPlaceGivesAway(t *testing.T) {
@@ -14,6 +18,9 @@ func TestSecretsThatOnlyTheirPlaceGivesAway(t *testing.T) {
 		"echo § | gh auth login --with-token", "echo § | sudo -S reboot", "echo app:§ | chpasswd", "echo § | app --token-stdin",
 		"echo § | ssh host docker login --password-stdin", "vault kv put secret/db a=§ b=§", "vault login §",
 		"aws ssm put-parameter --name db --value §", "openssl rsa -passin pass:§", "ssh-keygen -N § -f a",
+		"htpasswd -b f a §", "htpasswd -nbB a §", "redis-cli AUTH §", "npm config set //r/:_authToken §",
+		"aws configure set aws_secret_access_key §", "openssl enc -k §", "pulumi config set --secret db §",
+		`curl -H "Cookie: a=§; flag; b=§" host`,
 		"curl -b sid=§ host", "curl --cookie sid=§ host", `curl -H "Cookie: sid=§; theme=§" host`,
 		"curl https://hooks.slack.com/services/§", "curl https://discord.com/api/webhooks/12/§",
 		"curl https://a.webhook.office.com/webhookb2/§", "curl https://api.telegram.org/bot12:§/sendMessage",
@@ -41,6 +48,7 @@ func TestQuotedValuesAreHiddenPastADollarSign(t *testing.T) {
 
 func TestWhatFeedsACommandStaysUnlessItIsASecret(t *testing.T) {
 	for _, text := range []string{
+		"htpasswd -c f ann", "echo 'token' => 'notes'", "kind: ConfigMap\ndata:\n  token-file: a",
 		"cat key.txt | docker login --password-stdin", "echo $A | docker login --password-stdin", "echo reboot | sudo -S sh",
 		"echo reboot | tee a.sh | docker login --password-stdin", "echo reboot | sh | docker login --password-stdin",
 		"kubectl create configmap a --from-literal=mode=fast", "gh pr create --body text", "curl -b jar.txt host",
@@ -48,5 +56,24 @@ func TestWhatFeedsACommandStaysUnlessItIsASecret(t *testing.T) {
 		strings.Repeat("ls\n", 1<<18) + "X=--password reboot; TOKEN=halt; $TOKEN",
 	} {
 		expectText(t, text, text)
+	}
+}
+
+func TestSecretsInDocumentsAndFields(t *testing.T) {
+	for _, place := range []string{
+		"['password' => '§']", `$password = "§"`, `password := "§"`, `{"stringData":{"a":"§","b":"§"}}`,
+		"kind: Secret\ndata:\n  a: §\n  b.c: §\ntype: Opaque",
+	} {
+		expectText(t, strings.ReplaceAll(place, "§", "swordfish"), strings.ReplaceAll(place, "§", "***"))
+	}
+	expectText(t, `mysql --password="pa$sw0rd"`, `mysql --password="***"`)
+	for _, place := range []string{
+		`{"url":"https://hooks.slack.com/services/§"}`, `{"args":["-p§"],"command":"mysql"}`, `{"cookies":{"sid":"§"}}`,
+		`{"kind":"Secret","data":{"db":"§"}}`, `{"command":"gh","args":["secret","set","A","--body","§"]}`,
+	} {
+		got := mask.JSON(jsontext.Value(strings.ReplaceAll(place, "§", "T0/B0/swordfish")))
+		if want := strings.ReplaceAll(place, "§", "***"); string(got) != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
 	}
 }

@@ -24,7 +24,7 @@ func newForm(expression string, back int, generated bool) *form {
 // vendors are prefixes of keys. They stay visible, to tell which key needs replacing.
 const vendors = "pdp_ AKIA ASIA AIza GOCSPX- ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- glrt- gldt- xoxb- xoxp- xoxa- " +
 	"xoxr- xoxs- xoxe- xapp- sk- sk_live_ sk_test_ rk_live_ whsec_ npm_ pypi- hf_ glsa_ dckr_pat_ dop_v1_ shpat_ " +
-	"lin_api_ AGE-SECRET-KEY-"
+	"lin_api_ AGE-SECRET-KEY- glptt- ops_ ATATT3 PMAK- sntrys_ sntryu_ shpss_ dapi LTAI"
 
 const (
 	notInURL = `\s"'<>` + "`"
@@ -34,7 +34,7 @@ const (
 
 var (
 	vendorKey        = newForm(`(?:`+strings.ReplaceAll(vendors, " ", "|")+`)([\w-]{16,})|(eyJ[\w-]+\.[\w-]+\.[\w-]+)|(\w{52}JQQJ\w{28})`, 0, true)
-	dottedKey        = newForm(`(?:ya29|hvs|SG)\.([\w.-]{16,})|([\w.~-]{3}\dQ~[\w.~-]{30,})`, 0, true)
+	dottedKey        = newForm(`(?:ya29|hvs|hvb|SG)\.([\w.-]{16,})|([\w.~-]{3}\dQ~[\w.~-]{30,})`, 0, true)
 	storageKey       = newForm(`([\w+/]{76}\+ASt[\w+/]{6}==)`, 77, true)
 	keyLine          = newForm(`(?:\s|\\+[nr]|(?:Proc-Type|DEK-Info): [\w,-]+)*([A-Za-z0-9+/]{16,}=*)`, 0, true)
 	privateKey       = newForm(`(?:KEY|BLOCK)-----`, 0, true)
@@ -52,7 +52,7 @@ func formAt(text string, start, end int) *form {
 	switch {
 	case next == '.' && isAny(word, "slack", "discord", "discordapp", "office", "office365", "zapier", "pagerduty", "telegram"):
 		return webhook
-	case next == '.' && (word == "ya29" || word == "hvs" || word == "SG"), next == '~' && strings.HasSuffix(word, "Q"):
+	case next == '.' && (word == "ya29" || word == "hvs" || word == "hvb" || word == "SG"), next == '~' && strings.HasSuffix(word, "Q"):
 		return dottedKey
 	case next == ':' && strings.HasPrefix(text[end:], "://") && strings.Contains(field(text, end), "@"):
 		return urlLogin
@@ -64,7 +64,7 @@ func formAt(text string, start, end int) *form {
 		if strings.Contains(text[max(0, start-12):start], "PRIVATE ") {
 			return privateKey
 		}
-	case at(text, start-1) == '+' && strings.HasPrefix(word, "ASt") && start >= storageKey.back:
+	case at(text, start-1) == '+' && strings.HasPrefix(word, "ASt") && at(text, start+9) == '=' && start >= storageKey.back:
 		return storageKey
 	case len(word) >= 16 && (strings.HasPrefix(word, "eyJ") && next == '.' || len(word) == 84 || hasVendorPrefix(word)):
 		return vendorKey

@@ -40,7 +40,12 @@ func (l *layer) redirections(stmt *syntax.Stmt) []Excerpt {
 			input = []Excerpt{word}
 			l.argument(word)
 		default:
-			l.mark(word, Target)
+			from, _ := l.source.bounds(r)
+			// In ['password' => 'x'], the arrow only parses as a redirection.
+			isEntry := strings.HasSuffix(l.source.Text[:from], " =") && strings.TrimRight(word.Text, ",]}") != word.Text
+			if !isEntry {
+				l.mark(word, Target)
+			}
 			l.pending = append(l.pending, variablesIn(word)...)
 		}
 	}
@@ -123,7 +128,7 @@ func (o *outliner) argument(word Excerpt) {
 func (o *outliner) program(word Excerpt) {
 	o.pending = append(o.pending, variablesIn(word)...)
 	for _, name := range [...]Excerpt{word, word.From(max(0, strings.LastIndexByte(word.Text, '/')))} {
-		if !strings.ContainsAny(name.Text, "=:@,") {
+		if !strings.ContainsAny(name.Text, "=:@,") && !strings.HasPrefix(word.Text, "https://") {
 			o.mark(name, Target)
 		}
 	}
@@ -253,7 +258,11 @@ func (o *outliner) secretsByRule(rule *secretRule, inv *Invocation, args, input 
 	if onInput {
 		o.add(input, rule.After, inv.runs() == nil)
 	}
-	for i := operandsAt; rule.Operands && i < len(args); i++ {
+	last := rule.Last && (onInput || rule.flags == nil)
+	if last {
+		operandsAt = max(operandsAt, len(args)-1)
+	}
+	for i := operandsAt; (rule.Operands || last) && i < len(args); i++ {
 		if inv.Args[i].MayBeOperand() {
 			o.add(args[i:i+1], rule.After, true)
 		}

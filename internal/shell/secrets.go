@@ -12,6 +12,7 @@ type secretRule struct {
 	Flags    []string `yaml:"flags"`
 	Input    bool     `yaml:"input"`
 	Operands bool     `yaml:"operands"`
+	Last     bool     `yaml:"last"`
 	After    string   `yaml:"after"`
 
 	// path is the subcommands of one of the Commands.
@@ -93,7 +94,7 @@ func (w *SecretWatch) Sees(word string) bool {
 			if len(rule.path) == 0 || rule.path[len(rule.path)-1] == word {
 				p.reached |= 1 << i
 			}
-			if p.reached&(1<<i) != 0 && (rule.Input || rule.Operands || word[0] == '-' && rule.maySpell(word)) {
+			if p.reached&(1<<i) != 0 && (rule.Input || rule.Operands || rule.Last || word[0] == '-' && rule.maySpell(word)) {
 				return true
 			}
 		}
