@@ -19,6 +19,7 @@ import (
 	"pdp/internal/document"
 	"pdp/internal/fault"
 	"pdp/internal/hooks"
+	"pdp/internal/mask"
 	"pdp/internal/policy"
 	"pdp/internal/snapshot"
 	"pdp/internal/store"
@@ -35,6 +36,7 @@ var (
 
 // A Service carries out the operations. Every field is required.
 type Service struct {
+	Masker    mask.Masker
 	Store     *store.Store
 	Replica   *snapshot.Replica
 	Engine    *policy.Engine

@@ -64,6 +64,7 @@ func (s *Service) DecideApproval(ctx context.Context, caller auth.Caller, thread
 	// Preconditions are about documents.
 	options.IfMatch, options.IfAbsent = nil, false
 	err = s.write(ctx, caller, options, func(ctx context.Context, w *writer) (err error) {
+		decision.Reason = w.Masker.Text(decision.Reason)
 		record := w.record(audit.ApprovalDecision)
 		if result.Document, err = approval.Decide(ctx, w.tx, thread, id, decision, &record); err != nil {
 			return err

@@ -101,5 +101,5 @@ func (w *writer) change(ctx context.Context, key store.Key, change edit) (versio
 }
 
 func (w *writer) record(event audit.Event) audit.Record {
-	return audit.New(event, w.Now(), w.caller.String(), w.options.Trace)
+	return audit.New(event, w.Now(), w.caller.String(), w.options.Trace.Masked(w.Masker))
 }

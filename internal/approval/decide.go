@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"pdp/internal/audit"
-	"pdp/internal/mask"
 	"pdp/internal/store"
 )
 
@@ -19,7 +18,7 @@ type Decision struct {
 }
 
 // Decide returns a pending approval as a decision leaves it, and fills in the
-// record of that. Save stores both. The caller must have checked the admin's rights.
+// record of that. Save stores both. The caller must have checked the admin's rights and masked the reason.
 func Decide(ctx context.Context, tx *store.Tx, thread, id string, d Decision, record *audit.Record) (*Approval, error) {
 	row, err := tx.Approval(ctx, id)
 	if err != nil {
@@ -39,7 +38,7 @@ func Decide(ctx context.Context, tx *store.Tx, thread, id string, d Decision, re
 	if d.Approve {
 		a.Status, record.Decision, record.ApprovedBy = Approved, "approve", record.Caller
 	}
-	a.Outcome = Outcome{DecidedBy: record.Caller, DecidedAt: record.Time.Truncate(time.Millisecond), DecisionReason: mask.Text(d.Reason)}
+	a.Outcome = Outcome{DecidedBy: record.Caller, DecidedAt: record.Time.Truncate(time.Millisecond), DecisionReason: d.Reason}
 	record.Call, record.Rule, record.Reason, record.ApprovalID, record.Masked = a.Call, a.Rule, a.DecisionReason, a.ID, a.Masked
 	if record.Trace == (audit.Trace{}) {
 		record.Trace = a.Trace

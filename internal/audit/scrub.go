@@ -20,8 +20,8 @@ const (
 )
 
 // Mask hides the secrets in the records of one request. It changes nothing that they share with the reply.
-func Mask(records ...*Record) {
-	var secrets mask.Secrets
+func Mask(masker mask.Masker, records ...*Record) {
+	secrets := mask.Secrets{Masker: masker}
 	for _, r := range records {
 		r.Input, r.UpdatedInput = secrets.JSON(r.Input), secrets.JSON(r.UpdatedInput)
 		r.Masked = secrets.Any()

@@ -15,10 +15,7 @@ type Trace struct {
 
 // ParseTrace reads a W3C traceparent, which it ignores if it is malformed, and a correlation id.
 func ParseTrace(traceparent, correlationID string) (t Trace) {
-	const maxCorrelationID = 512
-	if correlationID != "" {
-		t.CorrelationID = clip(mask.Text(strings.ToValidUTF8(correlationID, "\uFFFD")), maxCorrelationID)
-	}
+	t.CorrelationID = strings.ToValidUTF8(correlationID, "\uFFFD")
 	version, rest, _ := strings.Cut(strings.ToLower(traceparent), "-")
 	trace, rest, _ := strings.Cut(rest, "-")
 	span, _, hasFlags := strings.Cut(rest, "-")
@@ -28,5 +25,12 @@ func ParseTrace(traceparent, correlationID string) (t Trace) {
 	if hasFlags && len(version) == 2 && version != "ff" && isID(trace, 32) && isID(span, 16) {
 		t.TraceID, t.SpanID = trace, span
 	}
+	return t
+}
+
+// Masked returns the trace as a record keeps it.
+func (t Trace) Masked(masker mask.Masker) Trace {
+	const maxCorrelationID = 512
+	t.CorrelationID = clip(masker.Text(t.CorrelationID), maxCorrelationID)
 	return t
 }

@@ -90,7 +90,7 @@ func (p *Pipeline) use(ctx context.Context, q *question, binding approval.Bindin
 
 func (p *Pipeline) approvalRequest(q *question, view *policy.View, response *Response) approval.Request {
 	shown := q.record(audit.ToolDecision, p.Now(), response)
-	audit.Mask(&shown)
+	audit.Mask(p.Masker, &shown)
 	if shown.UpdatedInput != nil {
 		shown.Input = shown.UpdatedInput
 	}

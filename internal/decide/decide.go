@@ -15,6 +15,7 @@ import (
 	"pdp/internal/auth"
 	"pdp/internal/cohort"
 	"pdp/internal/hooks"
+	"pdp/internal/mask"
 	"pdp/internal/metrics"
 	"pdp/internal/policy"
 	"pdp/internal/snapshot"
@@ -32,6 +33,7 @@ type Evaluator interface {
 // A Pipeline decides calls, and waits on the store only for approvals. Every field is required.
 type Pipeline struct {
 	Engine    Evaluator
+	Masker    mask.Masker
 	Replica   *snapshot.Replica
 	Hooks     *hooks.Runner
 	Approvals *approval.Service
@@ -89,7 +91,7 @@ func (p *Pipeline) Decide(ctx context.Context, caller auth.Caller, request *Requ
 	if err != nil {
 		return Response{}, err
 	}
-	q.call.Explain, q.trace, options.DryRun = options.Explain, options.Trace, dryRun
+	q.call.Explain, q.trace, options.DryRun = options.Explain, options.Trace.Masked(p.Masker), dryRun
 
 	p.Cohort.Yield()
 	began := p.Now()

@@ -16,8 +16,10 @@ import (
 	"pdp/internal/decide"
 	"pdp/internal/hooks"
 	"pdp/internal/journal"
+	"pdp/internal/mask"
 	"pdp/internal/metrics"
 	"pdp/internal/policy"
+	"pdp/internal/shell"
 	"pdp/internal/snapshot"
 	"pdp/internal/store"
 )
@@ -44,7 +46,12 @@ func TestFailuresDeny(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer records.Close()
-	pipeline := decide.Pipeline{Engine: panickingEngine{}, Replica: replica, Recorder: audit.NewRecorder(records, source, zap.NewNop()),
+	programs, err := shell.LoadTable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	pipeline := decide.Pipeline{Masker: mask.Masker{Programs: programs},
+		Engine: panickingEngine{}, Replica: replica, Recorder: audit.NewRecorder(records, source, zap.NewNop()),
 		Metrics: metrics.New(metrics.Sources{}), Now: time.Now, Log: zap.New(core)}
 	wantUnavailable := func(request *decide.Request) {
 		t.Helper()

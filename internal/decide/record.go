@@ -39,7 +39,7 @@ func (p *Pipeline) record(q *question, response *Response, now time.Time) {
 			records = append(records, &az)
 		}
 	}
-	audit.Mask(records...)
+	audit.Mask(p.Masker, records...)
 	for _, r := range records {
 		r.Shorten()
 	}

@@ -80,8 +80,8 @@ func (o *Occasion) show(c *hookContext, input jsontext.Value) error {
 }
 
 // withoutEchoes hides the input's secrets where they come back with no name beside them.
-func (c hookContext) withoutEchoes() hookContext {
-	var secrets mask.Secrets
+func (c hookContext) withoutEchoes(masker mask.Masker) hookContext {
+	secrets := mask.Secrets{Masker: masker}
 	if secrets.JSON(c.Input); !secrets.Any() {
 		return c
 	}

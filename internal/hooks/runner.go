@@ -12,6 +12,7 @@ import (
 
 	"pdp/internal/hooks/judge"
 	"pdp/internal/hooks/sandbox"
+	"pdp/internal/mask"
 	"pdp/internal/policy"
 )
 
@@ -31,6 +32,7 @@ type Models interface {
 type Config struct {
 	Scripts Scripts
 	Models  Models
+	Masker  mask.Masker
 	// Workers and Queue bound the hooks that run and wait, for each type apart.
 	Workers, Queue int
 	// Network names the agent-level hooks that may open connections.
@@ -144,11 +146,14 @@ func (r *Runner) execute(ctx context.Context, h *Hook, o *Occasion, c *hookConte
 			Network: h.agentLevel && slices.Contains(r.config.Network, h.Name),
 		})
 	}
-	arguments, err := c.withoutEchoes().encode("")
+	arguments, err := c.withoutEchoes(r.config.Masker).encode("")
 	if err != nil {
 		return sandbox.Result{}, err
 	}
-	verdict, err := r.config.Models.Ask(ctx, judge.Question{Prompt: h.Prompt, Model: h.Model, Context: arguments, Transcript: o.Transcript})
+	verdict, err := r.config.Models.Ask(ctx, judge.Question{
+		Prompt: h.Prompt, Model: h.Model, Context: arguments, Transcript: o.Transcript,
+		Masker: r.config.Masker,
+	})
 	return sandbox.Result{Stdout: verdict}, err
 }
 

@@ -7,8 +7,6 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 	"pgregory.net/rapid"
-
-	"pdp/internal/mask"
 )
 
 // A shell parser must find the same commands before and after masking.
@@ -32,7 +30,7 @@ func TestMaskingKeepsEveryCommand(t *testing.T) {
 		}
 		for range 20 {
 			script := some(before, 4) + label.Draw(t, "label") + some(gap, 3) + value.Draw(t, "value") + some(after, 3)
-			masked := mask.Text(script)
+			masked := masker.Text(script)
 			if want, ok := commands(script); ok {
 				if got, _ := commands(masked); !slices.Equal(got, want) {
 					t.Fatalf("%q runs %q,\nbut %q runs %q", script, want, masked, got)

@@ -14,15 +14,15 @@ import (
 // names such as "password". A list of strings is read as a command's arguments.
 // All else stays byte for byte. With nothing to hide, the result is v itself.
 // Invalid JSON becomes the string "***"; an empty value stays empty.
-func JSON(v jsontext.Value) jsontext.Value { return new(Secrets).JSON(v) }
+func (m Masker) JSON(v jsontext.Value) jsontext.Value { return (&Secrets{Masker: m}).JSON(v) }
 
-// JSON masks as the function of that name does, and notes what it hides.
+// JSON masks as its Masker does, and notes what it hides.
 func (s *Secrets) JSON(v jsontext.Value) jsontext.Value {
 	if len(v) > 0 && !v.IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) {
 		return jsontext.Value(`"` + hidden + `"`)
 	}
 	source := string(v)
-	if !mayHoldSecret(source) {
+	if !s.Masker.mayHoldSecret(source) {
 		return v
 	}
 	w := walker{Secrets: s, source: source, budget: maxParsed}
@@ -199,10 +199,10 @@ func (w *walker) arguments(program string, i int) int {
 		script.WriteString("' ")
 		i = w.next(end)
 	}
-	if !mayHoldSecret(script.String()) {
+	if !w.Masker.mayHoldSecret(script.String()) {
 		return i
 	}
-	hide := find(script.String(), &w.budget)[lead:]
+	hide := w.Masker.find(script.String(), &w.budget)[lead:]
 	for _, text := range w.words {
 		own, from := hide[:0], 1
 		for at := range len(text) {
@@ -223,8 +223,8 @@ func (w *walker) field(name, text string, sure certainty) string {
 	var hide []bool
 	// A name that stands alone, as that of a field does, has no value to hide.
 	start, end := nextWord(text, 0)
-	if start < end && (end < len(text) || formAt(text, start, end) != nil) && mayHoldSecret(text) {
-		hide = find(text, &w.budget)
+	if start < end && (end < len(text) || formAt(text, start, end) != nil) && w.Masker.mayHoldSecret(text) {
+		hide = w.Masker.find(text, &w.budget)
 	}
 	if sure != never {
 		start := schemeLength(text)
@@ -248,7 +248,7 @@ func (w *walker) mayRun(name, value string) bool {
 		budget := maxParsed
 		w.eachString(func(text string, _, _ int) {
 			if strings.Contains(text, "$") && !w.run["*"] {
-				for name, run := range outline(text, &budget).Run {
+				for name, run := range w.Masker.outline(text, &budget).Run {
 					w.run[name] = w.run[name] || run
 				}
 			}

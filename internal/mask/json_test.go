@@ -6,8 +6,6 @@ import (
 	"testing"
 
 	"github.com/go-json-experiment/json/jsontext"
-
-	"pdp/internal/mask"
 )
 
 var jsonCases = map[string]string{
@@ -43,7 +41,7 @@ var jsonCases = map[string]string{
 
 func TestJSON(t *testing.T) {
 	for value, want := range jsonCases {
-		if got := mask.JSON(jsontext.Value(value)); string(got) != want {
+		if got := masker.JSON(jsontext.Value(value)); string(got) != want {
 			t.Errorf("JSON(%s)\n got %s\nwant %s", value, got, want)
 		}
 	}
@@ -57,7 +55,7 @@ func TestJSONWithoutSecretsIsReturnedAsItIs(t *testing.T) {
 		`["echo --password","reboot"]`, `["env","PASSWORD=","reboot"]`, `["sudo","-p","--password","reboot"]`, `[["x","--token"],["reboot"]]`,
 	} {
 		value := jsontext.Value(text)
-		if got := mask.JSON(value); &got[0] != &value[0] || string(got) != text {
+		if got := masker.JSON(value); &got[0] != &value[0] || string(got) != text {
 			t.Errorf("JSON(%s) = %s", text, got)
 		}
 	}
@@ -70,7 +68,7 @@ func TestOrdinaryJSONIsNotParsedAsShell(t *testing.T) {
 	// The race detector empties pools at random, so the best run counts.
 	runs := make([]float64, 50)
 	for i := range runs {
-		runs[i] = testing.AllocsPerRun(1, func() { mask.JSON(ordinaryJSON) })
+		runs[i] = testing.AllocsPerRun(1, func() { masker.JSON(ordinaryJSON) })
 	}
 	if n := slices.Min(runs); n > 3 {
 		t.Errorf("%v allocations", n)
@@ -87,7 +85,7 @@ func FuzzJSONKeepsItsStructure(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		value := jsontext.Value(text)
-		masked := mask.JSON(value)
+		masked := masker.JSON(value)
 		if string(value) != text {
 			t.Fatalf("the input became %s", value)
 		}
@@ -117,7 +115,7 @@ func BenchmarkLargeJSON(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				mask.JSON(value)
+				masker.JSON(value)
 			}
 		})
 	}
@@ -127,6 +125,6 @@ func BenchmarkJSON(b *testing.B) {
 	b.SetBytes(int64(len(ordinaryJSON)))
 	b.ReportAllocs()
 	for b.Loop() {
-		mask.JSON(ordinaryJSON)
+		masker.JSON(ordinaryJSON)
 	}
 }

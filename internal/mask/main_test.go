@@ -5,7 +5,12 @@ import (
 	"log"
 	"os"
 	"testing"
+
+	"pdp/internal/mask"
+	"pdp/internal/shell"
 )
+
+var masker mask.Masker
 
 // TestMain seeds the property tests, unless the command line gives a seed.
 func TestMain(m *testing.M) {
@@ -13,6 +18,10 @@ func TestMain(m *testing.M) {
 		if err := flags.Set(name, value); err != nil {
 			log.Fatal(err)
 		}
+	}
+	var err error
+	if masker.Programs, err = shell.LoadTable(); err != nil {
+		log.Fatal(err)
 	}
 	os.Exit(m.Run())
 }

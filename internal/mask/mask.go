@@ -7,7 +7,6 @@ package mask
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"pdp/internal/shell"
 )
@@ -18,25 +17,20 @@ const (
 	maxParsed = 256 << 10
 )
 
-var programs = sync.OnceValue(func() *shell.Table {
-	table, err := shell.LoadTable()
-	if err != nil {
-		panic(err) // The table is embedded, and no server starts with a faulty one.
-	}
-	return table
-})
+// A Masker hides secrets by their names, their forms and the table of programs.
+type Masker struct{ Programs *shell.Table }
 
 // Text returns s with each secret value replaced by "***". It takes linear
 // time, and neither parses nor allocates when nothing hints at a secret.
-func Text(s string) string {
-	if !mayHoldSecret(s) {
+func (m Masker) Text(s string) string {
+	if !m.mayHoldSecret(s) {
 		return s
 	}
-	return new(Secrets).replace(s, find(s, new(maxParsed)))
+	return new(Secrets).replace(s, m.find(s, new(maxParsed)))
 }
 
-func mayHoldSecret(text string) bool {
-	watch := shell.SecretWatch{Table: programs()}
+func (m Masker) mayHoldSecret(text string) bool {
+	watch := shell.SecretWatch{Table: m.Programs}
 	for start, end := nextWord(text, 0); start < end; start, end = nextWord(text, end) {
 		word := text[start:end]
 		if at(text, end) == '@' || formAt(text, start, end) != nil || watch.Sees(word) ||
@@ -85,6 +79,7 @@ func skip(text string, i int, set string) int {
 
 // A finder marks the bytes of one text that are to be hidden.
 type finder struct {
+	Masker
 	shell.Outline
 	text string
 	hide []bool
@@ -92,9 +87,9 @@ type finder struct {
 	read int
 }
 
-func outline(text string, budget *int) shell.Outline {
+func (m Masker) outline(text string, budget *int) shell.Outline {
 	named := func(name string) bool { return secrecy(name) != never }
-	found := programs().Outline(text, shell.Clues{Names: named, Within: mayHoldSecret}, budget)
+	found := m.Programs.Outline(text, shell.Clues{Names: named, Within: m.mayHoldSecret}, budget)
 	// Without a parse, any variable that is used may be run.
 	const maxVariables = 1024
 	for rest := text; found.Partial && strings.Contains(rest, "$") && !found.Run["*"]; {
@@ -113,8 +108,8 @@ func outline(text string, budget *int) shell.Outline {
 }
 
 // find says for each byte whether it is part of a secret.
-func find(text string, budget *int) []bool {
-	f := finder{Outline: outline(text, budget), text: text, hide: make([]bool, len(text))}
+func (m Masker) find(text string, budget *int) []bool {
+	f := finder{Masker: m, Outline: m.outline(text, budget), text: text, hide: make([]bool, len(text))}
 	for _, secret := range f.Secrets {
 		for _, place := range f.placesOf(secret) {
 			for i := place.Start; i < place.End; i++ {
@@ -127,7 +122,7 @@ func find(text string, budget *int) []bool {
 		if form := formAt(text, start, end); form != nil && start >= f.read {
 			f.hideForm(form, start)
 		}
-		if start >= mentionEnd && *budget > 0 && f.use(start) == shell.Text && programs().TakesSecrets(text[start:end]) {
+		if start >= mentionEnd && *budget > 0 && f.use(start) == shell.Text && m.Programs.TakesSecrets(text[start:end]) {
 			mentionEnd = f.hideInMention(start, budget)
 		}
 		if strings.HasSuffix(text[:start], "kind: ") {
@@ -187,10 +182,10 @@ func (f *finder) hideInMention(start int, budget *int) int {
 	if end := strings.IndexAny(line, ends); end >= 0 {
 		line = line[:end]
 	}
-	if !mayHoldSecret(line) {
+	if !f.mayHoldSecret(line) {
 		return start + len(line)
 	}
-	for _, secret := range outline(line, budget).Secrets {
+	for _, secret := range f.outline(line, budget).Secrets {
 		secret.Inert = false
 		if places := f.placesOf(secret); len(places) > 0 && secret.Name == "" {
 			from, to := start+int(places[0].Start), start+int(places[len(places)-1].End)

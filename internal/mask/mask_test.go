@@ -3,8 +3,6 @@ package mask_test
 import (
 	"strings"
 	"testing"
-
-	"pdp/internal/mask"
 )
 
 // random builds what looks like a generated key, so that none stands in the source.
@@ -166,7 +164,7 @@ func TestNamesOfSecretsStay(t *testing.T) {
 
 func expectText(t *testing.T, text, want string) {
 	t.Helper()
-	if got := mask.Text(text); got != want {
+	if got := masker.Text(text); got != want {
 		t.Errorf("Text(%q)\n got %q\nwant %q", text, got, want)
 	}
 }
@@ -174,7 +172,7 @@ func expectText(t *testing.T, text, want string) {
 const ordinary = "kubectl get pods --namespace payments -l app=checkout -o wide --sort-by=.status.startTime | head -20"
 
 func TestOrdinaryTextCostsNoAllocation(t *testing.T) {
-	if n := testing.AllocsPerRun(100, func() { mask.Text(ordinary) }); n != 0 {
+	if n := testing.AllocsPerRun(100, func() { masker.Text(ordinary) }); n != 0 {
 		t.Errorf("%v allocations", n)
 	}
 }
@@ -191,7 +189,7 @@ var repetitive = []string{
 func TestLongTextIsMaskedToItsEnd(t *testing.T) {
 	for _, piece := range repetitive {
 		text := "sudo -n curl " + strings.Repeat(piece, (1<<20)/len(piece)) + "\nPASSWORD=swordfish"
-		if got := mask.Text(text); !strings.HasSuffix(got, "\nPASSWORD=***") {
+		if got := masker.Text(text); !strings.HasSuffix(got, "\nPASSWORD=***") {
 			t.Errorf("after many %q the text ends in %q", piece, got[len(got)-20:])
 		}
 	}
@@ -203,7 +201,7 @@ func BenchmarkText(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			b.ReportAllocs()
 			for b.Loop() {
-				mask.Text(text)
+				masker.Text(text)
 			}
 		})
 	}

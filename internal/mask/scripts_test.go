@@ -5,8 +5,6 @@ import (
 	"testing"
 
 	"github.com/go-json-experiment/json/jsontext"
-
-	"pdp/internal/mask"
 )
 
 func TestSecretsThatOnlyTheirPlaceGivesAway(t *testing.T) {
@@ -71,7 +69,7 @@ func TestSecretsInDocumentsAndFields(t *testing.T) {
 		`{"url":"https://hooks.slack.com/services/§"}`, `{"args":["-p§"],"command":"mysql"}`, `{"cookies":{"sid":"§"}}`,
 		`{"kind":"Secret","data":{"db":"§"}}`, `{"command":"gh","args":["secret","set","A","--body","§"]}`,
 	} {
-		got := mask.JSON(jsontext.Value(strings.ReplaceAll(place, "§", "T0/B0/swordfish")))
+		got := masker.JSON(jsontext.Value(strings.ReplaceAll(place, "§", "T0/B0/swordfish")))
 		if want := strings.ReplaceAll(place, "§", "***"); string(got) != want {
 			t.Errorf("got %s, want %s", got, want)
 		}

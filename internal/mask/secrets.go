@@ -12,6 +12,7 @@ import (
 // Secrets are the values that masking has hidden. They can come back where no
 // name gives them away: in a command whose variables are filled in, or in its output.
 type Secrets struct {
+	Masker Masker
 	values []string
 	// sorted is how many values there were when they were last put in order.
 	sorted int
@@ -56,7 +57,7 @@ func (s *Secrets) replace(text string, hide []bool) string {
 
 // Echoes masks a text, and also hides the known values wherever they stand. That can
 // hide a command's words, so it is only for what stands beside the masked call.
-func (s *Secrets) Echoes(text string) string { return Text(s.hideKnown(text)) }
+func (s *Secrets) Echoes(text string) string { return s.Masker.Text(s.hideKnown(text)) }
 
 func (s *Secrets) hideKnown(text string) string {
 	if !s.Any() {
@@ -103,7 +104,7 @@ func echoLength(values []string, text string) (length int) {
 // EchoesInJSON is Echoes for each string in a value.
 func (s *Secrets) EchoesInJSON(v jsontext.Value) jsontext.Value {
 	if !s.Any() || !v.IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) {
-		return JSON(v)
+		return s.Masker.JSON(v)
 	}
 	w := walker{source: string(v)}
 	w.eachString(func(text string, start, end int) {
@@ -114,5 +115,5 @@ func (s *Secrets) EchoesInJSON(v jsontext.Value) jsontext.Value {
 			w.edits = append(w.edits, edit{start, masked})
 		}
 	})
-	return JSON(w.result(v))
+	return s.Masker.JSON(w.result(v))
 }

@@ -18,7 +18,7 @@ func TestEchoes(t *testing.T) {
 		{`{"password":"` + long + `"}`, "got " + long + ".", "got ***."},
 		{`{"password":"` + long + `b","token":"abcd"}`, long + long + " abcd", "****** ***"},
 	} {
-		var secrets mask.Secrets
+		secrets := mask.Secrets{Masker: masker}
 		secrets.JSON(jsontext.Value(c.input))
 		if got := secrets.Echoes(c.text); got != c.want {
 			t.Errorf("after %.50s, Echoes(%.50q) = %.50q, want %q", c.input, c.text, got, c.want)

@@ -29,6 +29,9 @@ func NewEngine() (*Engine, error) {
 	return &Engine{programs: programs}, nil
 }
 
+// Programs returns the table of programs, which masking reads too.
+func (e *Engine) Programs() *shell.Table { return e.programs }
+
 // A View is everything that governs one call. Nil rule sets and locks are empty.
 type View struct {
 	Global, Agent, Thread *RuleSet

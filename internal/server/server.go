@@ -28,6 +28,7 @@ import (
 	"pdp/internal/hooks"
 	"pdp/internal/hooks/judge"
 	"pdp/internal/hooks/sandbox"
+	"pdp/internal/mask"
 	"pdp/internal/metrics"
 	"pdp/internal/policy"
 	"pdp/internal/snapshot"
@@ -133,20 +134,21 @@ func (s *Server) assemble(firstToken string) error {
 	if err != nil {
 		return err
 	}
+	masker := mask.Masker{Programs: engine.Programs()}
 	runner := hooks.NewRunner(hooks.Config{
 		Scripts: s.sandbox, Models: models, Workers: s.config.HookWorkers, Queue: s.config.HookQueue,
-		Network: s.config.HookNetwork, Observe: measures.HookRan, Log: log,
+		Masker: masker, Network: s.config.HookNetwork, Observe: measures.HookRan, Log: log,
 	})
 	authenticator := auth.NewAuthenticator(firstToken, s.replica, oidc, now)
 	pipeline := &decide.Pipeline{
 		Results: audit.Results{Key: firstToken, KeepText: s.config.KeepResults},
 		Engine:  engine, Replica: s.replica, Hooks: runner, Approvals: s.approvals, Recorder: s.recorder,
-		Metrics: measures, Cohort: &s.cohort, Now: now, Log: log,
+		Masker: masker, Metrics: measures, Cohort: &s.cohort, Now: now, Log: log,
 	}
 	s.engine, engine.OnPanic = engine, pipeline.Panicked
 	operations := &admin.Service{
 		Store: s.store, Replica: s.replica, Engine: engine, Approvals: s.approvals, HooksUnavailable: runner.Unavailable,
-		Retention: s.config.Retention, Now: now, Log: log,
+		Masker: masker, Retention: s.config.Retention, Now: now, Log: log,
 	}
 	pages, err := console.New(console.Config{
 		Authenticator: authenticator, OIDC: oidc, Admin: operations, Pipeline: pipeline, Secret: firstToken,

@@ -15,6 +15,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"pdp/internal/hooks/judge"
+	"pdp/internal/shell"
 )
 
 const apiKey = "key-of-the-test"
@@ -115,6 +116,11 @@ func (e *endpoint) config() judge.Config {
 
 func ask(t *testing.T, config judge.Config, q judge.Question) (jsontext.Value, error) {
 	t.Helper()
+	programs, err := shell.LoadTable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	q.Masker.Programs = programs
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	return newJudge(t, config).Ask(ctx, q)

@@ -13,6 +13,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/responses"
+
+	"pdp/internal/mask"
 )
 
 // maxToolRounds is how many replies may call tools before a verdict is due.
@@ -78,6 +80,8 @@ type Question struct {
 	Context jsontext.Value
 	// Transcript, if there is one, is what the model's tools read.
 	Transcript string
+	// Masker hides the secrets in both from the model.
+	Masker mask.Masker
 }
 
 // Ask returns the model's verdict: one JSON object that has "ok", "decision" or
@@ -115,7 +119,7 @@ type completer func(context.Context, chatRequest) (*openai.ChatCompletionMessage
 
 // converse answers the model's tool calls until it gives a verdict.
 func (q Question) converse(ctx context.Context, request chatRequest, complete completer) (jsontext.Value, error) {
-	transcript := newTranscript(q.Transcript)
+	transcript := newTranscript(q.Masker, q.Transcript)
 	for round := 1; ; round++ {
 		reply, err := complete(ctx, request)
 		switch {

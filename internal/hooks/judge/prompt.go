@@ -9,8 +9,6 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/openai/openai-go/v3"
-
-	"pdp/internal/mask"
 )
 
 const (
@@ -46,7 +44,7 @@ func (q Question) messages() ([]openai.ChatCompletionMessageParamUnion, error) {
 	if context.Format(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) != nil {
 		return nil, errContextNotJSON
 	}
-	if context = mask.JSON(context); len(context) > maxContext {
+	if context = q.Masker.JSON(context); len(context) > maxContext {
 		return nil, errContextTooLarge
 	}
 

@@ -26,9 +26,9 @@ type transcript struct {
 	sent  int
 }
 
-func newTranscript(text string) *transcript {
+func newTranscript(masker mask.Masker, text string) *transcript {
 	return &transcript{lines: sync.OnceValue(func() []string {
-		return splitLines(strings.ToValidUTF8(mask.Text(text), "\uFFFD"))
+		return splitLines(strings.ToValidUTF8(masker.Text(text), "\uFFFD"))
 	})}
 }
 
