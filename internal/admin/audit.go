@@ -37,7 +37,7 @@ func (s *Service) Records(ctx context.Context, caller auth.Caller, q audit.Query
 
 // RecordPage returns a page of Records, which is shorter than asked for if they are large.
 func (s *Service) RecordPage(ctx context.Context, caller auth.Caller, q audit.Query, paging Paging) (page Page[jsontext.Value], _ error) {
-	const maxBytes = 16 << 20
+	const maxBytes = 8 << 20
 	records, err := s.Records(ctx, caller, q, paging.Cursor)
 	if err != nil {
 		return page, err

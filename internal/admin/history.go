@@ -52,8 +52,15 @@ func (s *Service) Revisions(ctx context.Context, caller auth.Caller, key store.K
 		}
 	}
 	found, more, err := s.revisions(ctx, caller, filter)
-	for _, r := range found {
+	const maxChanges = 20_000
+	changes := 0
+	for i, r := range found {
+		if changes > maxChanges {
+			found, more = found[:i], true
+			break
+		}
 		page.Value = append(page.Value, revisionOf(r))
+		changes += len(page.Value[i].Changes)
 	}
 	if more && err == nil {
 		page.NextCursor = strconv.FormatInt(found[len(found)-1].Version.Revision, 10)

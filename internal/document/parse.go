@@ -18,7 +18,7 @@ const (
 	// maxSize bounds a document once YAML aliases are expanded. Each value
 	// counts as its text and valueOverhead more.
 	maxSize       = 16 << 20
-	valueOverhead = 32
+	valueOverhead = 128
 )
 
 type kind uint8

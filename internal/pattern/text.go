@@ -63,6 +63,12 @@ func (v *Values) Add(text string) {
 	v.count++
 }
 
+// AddAll keeps the texts of other too.
+func (v *Values) AddAll(other *Values) {
+	v.lines.WriteString(other.lines.String())
+	v.count += other.count
+}
+
 // Count is the number of texts.
 func (v *Values) Count() int { return v.count }
 

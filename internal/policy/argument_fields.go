@@ -13,6 +13,8 @@ type fieldsArgument struct {
 	input *toolInput
 	// values caches those of each field asked for; "" is every string in the input.
 	values map[string]*pattern.Values
+	// columns is read once rules have asked for a few fields.
+	columns *column
 }
 
 func (*fieldsArgument) String() string { return "" }
@@ -42,9 +44,16 @@ func (a *fieldsArgument) valuesOf(field string) *pattern.Values {
 			}
 		})
 	}
-	if field != "" {
+	const fewFields = 2
+	if len(a.values) == fewFields {
+		a.columns = a.input.columns()
+	}
+	switch {
+	case field != "" && a.columns != nil:
+		a.columns.collect(field, values, a.input.work)
+	case field != "":
 		a.input.visit(field, add)
-	} else {
+	default:
 		for _, member := range a.input.members {
 			add(member)
 		}

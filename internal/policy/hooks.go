@@ -55,12 +55,13 @@ func (e *Engine) Inspect(view *View, call Call) (Inspection, error) {
 	}
 	defer e.release(j)
 	seen := Inspection{Input: j.input, Reads: !j.work.usedUp() && !slices.ContainsFunc(j.parts, mayWrite)}
+	seen.Unresolved = j.work.usedUp()
 	if len(seen.Input) == 0 {
 		seen.Input = jsontext.Value("{}")
 	}
 	script, ok := j.subject.(*scriptSubject)
 	if !ok {
-		seen.Unresolved = j.tool.Kind == KindShell
+		seen.Unresolved = seen.Unresolved || j.tool.Kind == KindShell
 		return seen, nil
 	}
 	for _, c := range script.Commands {

@@ -215,5 +215,6 @@ func lockParameters(raw jsontext.Value, locked map[string]jsontext.Value) (jsont
 			updated[key] = value
 		}
 	}
-	return json.Marshal(updated, json.Deterministic(true))
+	// Duplicates were refused above, and a second search would copy every key again.
+	return json.Marshal(updated, json.Deterministic(true), jsontext.AllowDuplicateNames(true))
 }

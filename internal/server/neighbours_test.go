@@ -130,3 +130,40 @@ func TestCostlyBodiesAreRefusedEarly(t *testing.T) {
 		t.Errorf("an ordinary batch was cut short: %.300s", body)
 	}
 }
+
+func TestRowsAreJudgedUnderRulesOnManyFields(t *testing.T) {
+	s := pdptest.Start(t)
+	var rules strings.Builder
+	for i := range 990 {
+		fmt.Fprintf(&rules, `"db/insert(rows.f%d=*x*)",`, i)
+	}
+	s.Do("PUT "+global, `{"allow": ["db/insert"], "deny": [`+rules.String()+
+		`"db/insert(rows.owner.email=*@rival.example)", "db/insert(rows.tags=secret)", "db/insert(table=keys)"]}`).Want(200)
+	rows := strings.Repeat(`{"id": 1, "f7": "Customer", "owner": {"email": "c@example.com"}, "tags": ["a", "b"]},`, 60_000)
+	for end, want := range map[string]string{
+		`{"owner": "a@rival.example"}]`:              `"decision":"allow"`,
+		`{"OWNER": [{"Email": "a@rival.example"}]}]`: "rival.example",
+		`{"owner.email": "a@rival.example"}]`:        "rival.example",
+		`{"tags": {"a": ["secret"]}}]`:               "tags=secret",
+		`{}], "table": "keys"`:                       "table=keys",
+	} {
+		s.Do("POST /decide", `{"tool_name": "db/insert", "tool_input": {"rows": [`+rows+end+`}}`).Want(200, want)
+	}
+}
+
+func TestDocumentsWithTooManyValuesAreRefusedEarly(t *testing.T) {
+	pdptest.Start(t).Do("PUT "+global, `{"deny": [`+strings.Repeat("0,", 200_000)+`0]}`).Want(400, "too many values")
+}
+
+func TestCodeInAQuotedHereDocumentIsOnlyText(t *testing.T) {
+	s := pdptest.Start(t)
+	s.Do("PUT "+global, `{"allow": ["Bash"], "deny": ["bash(rm *)"]}`).Want(200)
+	code := strings.Repeat(`if x := f(a, b); x > 1 { y = $z }\n`, 26_000)
+	for script, want := range map[string]string{
+		`cat > a.go <<'E'\n` + code + `E`:       `"decision":"allow"`,
+		`cat <<'E' > a.go\n` + code + `E\nrm a`: `"source":"policy"`,
+		`ls # <<'E'\n` + code + `E`:             "passes a limit",
+	} {
+		s.Do("POST /decide", `{"tool_name": "Bash", "tool_input": {"command": "`+script+`"}}`).Want(200, want)
+	}
+}

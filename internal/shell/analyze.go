@@ -120,7 +120,7 @@ func budgetFor(source string) int { return 4<<20 + 16*len(source) }
 
 // script parses a text and walks it in the current shell.
 func (w *walker) script(source string) {
-	if len(source) > maxOperators && countOperators(source) > maxOperators {
+	if hasTooManyOperators(source) {
 		// The tree would take hundreds of bytes for each.
 		w.stop("it has more than 100,000 of the characters | & ; ( < > $ ` and line ends")
 	}
@@ -144,13 +144,6 @@ func (w *walker) script(source string) {
 		w.parseAndWalk(strings.ReplaceAll(source, "\r", carriageReturn))
 		w.strictLines = outer
 	}
-}
-
-func countOperators(source string) (count int) {
-	for _, operator := range "|&;(<>$`\n" {
-		count += strings.Count(source, string(operator))
-	}
-	return count
 }
 
 func (w *walker) walk(stmts []*syntax.Stmt, source string) {

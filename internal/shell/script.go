@@ -14,7 +14,7 @@ const (
 	MaxCommands    = 10_000
 	// MaxWords counts the words of all commands, after expansion.
 	MaxWords = 100_000
-	// maxOperators counts the characters that can start a node of the syntax tree, also where they are only text.
+	// maxOperators counts the characters that can start a node of the syntax tree, outside quoted here-documents.
 	maxOperators = 100_000
 )
 

@@ -64,7 +64,7 @@ var errPageFull = errors.New("the page is full")
 // page is collect for at most limit rows, and fewer if they are large. The
 // statement's last parameter is its LIMIT, which args leave out.
 func page[T interface{ size() int }](ctx context.Context, s *Store, limit int, scan func(*sql.Rows) (T, error), statement string, args ...any) (_ []T, more bool, _ error) {
-	const maxBytes = 16 << 20
+	const maxBytes = 4 << 20
 	count, bytes := 0, 0
 	found, err := collect(ctx, s, func(rows *sql.Rows) (item T, err error) {
 		if more = count == limit || bytes > maxBytes; more {
