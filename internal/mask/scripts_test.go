@@ -1,6 +1,7 @@
 package mask_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -72,6 +73,25 @@ func TestSecretsInDocumentsAndFields(t *testing.T) {
 		got := masker.JSON(jsontext.Value(strings.ReplaceAll(place, "§", "T0/B0/swordfish")))
 		if want := strings.ReplaceAll(place, "§", "***"); string(got) != want {
 			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestSecretsAreFoundByTheirUse(t *testing.T) {
+	const secret = "k3jd8Fh2lq0Zx7Vb5Nm1Pw9T"
+	for script, hidden := range map[string]bool{
+		"P=%s; echo $P | docker login -u a --password-stdin": true,
+		"(echo %s) | docker login -u a --password-stdin":     true,
+		`B=%s; gh secret set A --body "$B"`:                  true,
+		"vault write secret/db value=%s":                     true,
+		"curl https://chat.example/hooks/%s":                 true,
+		"curl https://a.example/api/run?code=%[1]s%[1]s":     true,
+		"P=%s; echo $P | docker login --password-stdin; $P":  false,
+		"P=%s; echo $P": false,
+	} {
+		masked := masker.Text(fmt.Sprintf(script, secret))
+		if strings.Contains(masked, secret) == hidden {
+			t.Errorf("%s became %s", script, masked)
 		}
 	}
 }

@@ -40,6 +40,7 @@ var (
 	privateKey       = newForm(`(?:KEY|BLOCK)-----`, 0, true)
 	urlLogin         = newForm(`[\w-]+://(?:[^:/@`+notInURL+`]*:(\d+|\d*[^\d/?#`+notInURL+`][^@`+notInURL+`]*(?:@[^/?#@;&|`+notInURL+`]*)*)|(\w{20,}))@`, 0, false)
 	databaseLogin    = newForm(`(?:thin:|sqlplus +(?:-\w+ +)*)\w+/`+password+`@|[\w-]+:`+password+`@(?:tcp|unix)\(`, 0, false)
+	anyWebhook       = newForm(`(?:web)?hooks?/(?:[\w-]{1,19}/)*([\w-]{20,})|code=([\w%/+-]{40,}=*)`, 0, true)
 	encodedSignature = newForm(`26sig%3D((?:[\w-]|%[013-9A-F]\w|%2[^6])+)`, 0, false)
 	webhook          = newForm(`(?:slack\.com/(?:services|workflows|triggers)|discord(?:app)?\.com/api/(?:v\d+/)?webhooks/\d+|`+
 		`office(?:365)?\.com/webhook(?:b2)?|zapier\.com/hooks/catch|pagerduty\.com/integration)/([\w@/-]+)|`+
@@ -58,6 +59,8 @@ func formAt(text string, start, end int) *form {
 		return urlLogin
 	case word == "thin", word == "sqlplus", next == ':' && strings.Contains(field(text, end), "@"):
 		return databaseLogin
+	case at(text, start-1) == '/' && next == '/' && isAny(word, "hook", "hooks", "webhook", "webhooks"), word == "code" && next == '=':
+		return anyWebhook
 	case word == "26sig":
 		return encodedSignature
 	case word == "KEY-----" || word == "BLOCK-----":

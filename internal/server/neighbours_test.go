@@ -117,6 +117,7 @@ func TestCostlyBodiesAreRefusedEarly(t *testing.T) {
 	}
 	s.Do("POST /decide", `{"tool_name": "a", "tool_input": {`+keys.String()+`"b": 0}}`).Want(413, denied, "more than 50000 keys")
 	s.Do("POST /decide", `{"tool_name": "a", "tool_input": {"rows": [`+strings.Repeat(`{"a": 0},`, 60_000)+`{}]}}`).Want(200)
+	s.Do("POST /decide", `{"tool_name": "a", "tool_input": {"`+strings.Repeat("k", 4<<20)+`": 0}}`).Want(413, "very long")
 	s.Do("PUT /api/v2/agent/settings/global", "allow:\n"+strings.Repeat("- a\n", 60_000)).Want(400, "YAML may have at most")
 	s.Do("PUT /api/v2/agent/settings/global", `{"deny": [`+strings.Repeat(`"a(`+strings.Repeat("a", 1000)+`)",`, 900)+`"b"]}`).
 		Want(400, "too large together")

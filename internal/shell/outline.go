@@ -55,6 +55,7 @@ func (t *Table) Outline(source string, clues Clues, budget *int) Outline {
 		return Outline{Partial: true}
 	}
 	o := outliner{table: t, clues: clues, budget: budget, copies: map[string][]string{}}
+	o.values = map[string][]Excerpt{}
 	o.Uses, o.Run = make([]Use, len(source)), map[string]bool{}
 	whole := Excerpt{source, make([]Range, len(source))}
 	for i := range int32(len(source)) { //nolint:gosec // The budget is small.
@@ -65,6 +66,13 @@ func (t *Table) Outline(source string, clues Clues, budget *int) Outline {
 		name := o.pending[0]
 		if o.pending = o.pending[1:]; !o.Run[name] {
 			o.Run[name], o.pending = true, append(o.pending, o.copies[name]...)
+		}
+	}
+	// In P=x; echo $P | docker login --password-stdin, only its use shows that P holds a secret.
+	for _, name := range o.secretVariables {
+		if !o.Run[name] && !o.Run["*"] {
+			o.add(o.values[name], "", false)
+			delete(o.values, name)
 		}
 	}
 	return o.Outline
@@ -79,6 +87,9 @@ type outliner struct {
 	// pending are variables that are run, and copies gives those that each variable is set from.
 	pending []string
 	copies  map[string][]string
+	// values are those of the variables with no telling name, and secretVariables stand where a secret does.
+	values          map[string][]Excerpt
+	secretVariables []string
 }
 
 // spend charges work, and reports whether it may be done.

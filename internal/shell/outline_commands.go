@@ -81,6 +81,9 @@ func (l *layer) printed(stmt *syntax.Stmt) []Excerpt {
 		if pipe, ok := stmt.Cmd.(*syntax.BinaryCmd); ok {
 			last, before = pipe.Y, pipe.X
 		}
+		if group, ok := last.Cmd.(*syntax.Subshell); ok && len(group.Stmts) == 1 {
+			last = group.Stmts[0]
+		}
 		call, ok := last.Cmd.(*syntax.CallExpr)
 		if !ok || len(call.Args) == 0 {
 			break
@@ -114,6 +117,8 @@ func (o *outliner) assignment(name string, value Excerpt, inert bool) {
 	o.copies[name] = append(o.copies[name], variablesIn(value)...)
 	if o.clues.Names(name) {
 		o.Secrets = append(o.Secrets, Secret{value, name, inert})
+	} else {
+		o.values[name] = append(o.values[name], value)
 	}
 }
 
@@ -228,6 +233,9 @@ func (o *outliner) secrets(inv *Invocation, args, input []Excerpt) (listed bool)
 			o.add(input, "", listed)
 		case len(use.Values) > 0 && (use.Listed() || inv.runs() == nil || inv.IsCLI()):
 			o.Secrets = append(o.Secrets, Secret{valueOf(use, args), use.Name, listed})
+			if listed {
+				o.secretVariables = append(o.secretVariables, variablesIn(valueOf(use, args))...)
+			}
 		}
 	}
 	return listed
@@ -285,6 +293,7 @@ func (o *outliner) add(words []Excerpt, after string, inert bool) {
 	for _, word := range words {
 		if at := strings.Index(word.Text, after); at >= 0 && o.spend(1+len(word.Text)/wordCost) {
 			o.Secrets = append(o.Secrets, Secret{Excerpt: word.From(at + len(after)), Inert: inert})
+			o.secretVariables = append(o.secretVariables, variablesIn(word.From(at+len(after)))...)
 		}
 	}
 }

@@ -22,6 +22,7 @@ secrets:
   - {commands: [docker secret create, podman secret create, gcloud secrets, wrangler secret put], input: true}
   - {commands: [chpasswd], input: true, after: ":"}
   - {commands: [vault login, vault operator unseal, redis-cli AUTH, redis-cli auth], operands: true}
+  - {commands: [vault write], operands: true, after: "value="}
   - {commands: [vault kv put, vault kv patch, fly secrets set, flyctl secrets set], operands: true, after: "="}
   - {commands: [az containerapp], flags: [--secrets value secret], after: "="}
   - {commands: [http, https, xh], flags: [-a --auth value secret], after: ":"}
