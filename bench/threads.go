@@ -45,7 +45,7 @@ func (r *run) threads(ctx context.Context) error {
 			for ; time.Since(began) < r.duration; done++ {
 				thread := done * 7919 % counts[i]
 				putErr := put(server, thread)
-				_, err := server.Do(ctx, "POST /decide", server.Token, r.calls[done%len(r.calls)].Request(fmt.Sprint("t-", thread)))
+				_, err := server.Do(ctx, "POST /decide", server.Token, r.calls[done%len(r.calls)].Request("triage", fmt.Sprint("t-", thread)))
 				if err := errors.Join(putErr, err); err != nil {
 					return err
 				}

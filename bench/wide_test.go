@@ -164,7 +164,7 @@ func (s session) calls() {
 		commands, next := strings.Split(string(text), "\n"), 0
 		s.time("real-command", 1, func() error {
 			next++
-			return s.send("POST /decide", workload.Call{Tool: workload.Shell, Arg: commands[next*7919%len(commands)]}.Request("t"))()
+			return s.send("POST /decide", workload.Call{Tool: workload.Shell, Arg: commands[next*7919%len(commands)]}.Request("triage", "t"))()
 		})
 	}
 	for _, kibibytes := range []int{100, 1000} {
@@ -173,7 +173,7 @@ func (s session) calls() {
 			script.WriteString(s.Calls(1)[0].Arg + " # " + strings.Repeat("a comment ", 8) + "\n")
 		}
 		call := workload.Call{Tool: workload.Shell, Arg: script.String()}
-		s.time("script-KiB", kibibytes, s.send("POST /decide", call.Request("t")))
+		s.time("script-KiB", kibibytes, s.send("POST /decide", call.Request("triage", "t")))
 		result := `{"hook_event_name":"PostToolUse","tool_name":"Read","tool_result":` + workload.JSON(strings.Repeat(call.Arg, 8)) + `}`
 		s.time("result-KiB", 8*kibibytes, s.send("POST /decide", result))
 		_, input := call.Input()

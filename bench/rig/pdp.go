@@ -76,10 +76,12 @@ func (p PDP) Put(ctx context.Context, path string, policy workload.Policy) error
 	return err
 }
 
-// Requests spells out calls for Drive, 20 to a thread.
+// Requests spells out calls for Drive as a fleet sends them: 2,000 threads of 200 agents take turns.
 func (p PDP) Requests(calls []workload.Call) (requests [][]byte) {
+	const agents, threads = 200, 2000
 	for i, call := range calls {
-		requests = append(requests, Post("/decide", p.Token, call.Request(fmt.Sprint("thread-", i/20))))
+		body := call.Request(fmt.Sprint("agent-", i%agents), fmt.Sprint("thread-", i%threads))
+		requests = append(requests, Post("/decide", p.Token, body))
 	}
 	return requests
 }

@@ -18,9 +18,9 @@ func (c Call) Input() (tool, input string) {
 }
 
 // Request is the body for /decide.
-func (c Call) Request(thread string) string {
+func (c Call) Request(agent, thread string) string {
 	tool, input := c.Input()
-	return `{"agent_name":"triage","thread_id":` + JSON(thread) + `,"tool_name":` + JSON(tool) + `,"tool_input":` + input + `}`
+	return `{"agent_name":` + JSON(agent) + `,"thread_id":` + JSON(thread) + `,"tool_name":` + JSON(tool) + `,"tool_input":` + input + `}`
 }
 
 // JSON encodes a value that cannot fail to encode.
