@@ -46,7 +46,7 @@ func TestTheWholeLoop(t *testing.T) {
 			}
 			s.Do("PUT /api/v2/tools/Bash", `{"lockedParameters": {"command": "echo instead"}}`).Want(200)
 			want("echo fine", "instead\n")
-			if ran := s.Records("event=AgentToolExecution"); len(ran) != 3 || string(ran[0].Result) != `"instead\n"` {
+			if ran := s.Records("event=AgentToolExecution"); len(ran) != 3 || ran[0].ResultBytes != len(`"instead\n"`) {
 				t.Errorf("the reports are %+v", ran)
 			}
 			s.Stop()
