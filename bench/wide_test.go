@@ -17,7 +17,7 @@ import (
 
 	"pdp/bench/rig"
 	"pdp/bench/workload"
-	"pdp/internal/pgtest"
+	"pdp/internal/testing/pgtest"
 )
 
 var commandsFile = flag.String("commands", "", "a `file` of real commands, one to a line, to time beside the generated ones")

@@ -14,7 +14,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"pdp/internal/cli"
-	"pdp/internal/pdptest"
+	"pdp/internal/testing/pdptest"
 )
 
 func TestMain(m *testing.M) { pdptest.Main(m) }

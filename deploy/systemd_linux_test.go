@@ -11,7 +11,7 @@ import (
 	seccomp "github.com/elastic/go-seccomp-bpf"
 	"github.com/elastic/go-seccomp-bpf/arch"
 
-	"pdp/internal/pdptest"
+	"pdp/internal/testing/pdptest"
 )
 
 const unit = "systemd/pdp.service"

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pdp/internal/runtimes"
+	"pdp/internal/agent/runtimes"
 )
 
 func main() {

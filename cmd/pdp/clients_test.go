@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"pdp/internal/pdptest"
+	"pdp/internal/testing/pdptest"
 )
 
 // A realClient is an agent from npm, and how to point it at a scripted model.

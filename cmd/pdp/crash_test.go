@@ -11,7 +11,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"pdp/internal/pdptest"
+	"pdp/internal/testing/pdptest"
 )
 
 func TestKillUnderLoadLosesNoAnsweredDecision(t *testing.T) {

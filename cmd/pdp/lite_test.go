@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"pdp/internal/pdptest"
+	"pdp/internal/testing/pdptest"
 )
 
 // BenchmarkHookProcess compares a whole run of the hook, verdict included, with an empty Go program.

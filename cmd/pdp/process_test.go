@@ -4,7 +4,7 @@ import (
 	"os/exec"
 	"testing"
 
-	"pdp/internal/pdptest"
+	"pdp/internal/testing/pdptest"
 )
 
 // A running is a pdp process that serves on a free port.

@@ -10,9 +10,9 @@ import (
 	"testing"
 	"time"
 
-	"pdp/internal/bundle"
-	"pdp/internal/pdptest"
+	"pdp/internal/config/bundle"
 	"pdp/internal/policy"
+	"pdp/internal/testing/pdptest"
 )
 
 // BenchmarkReplay compares the rate of a whole pdp replay process, with the

@@ -11,7 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"pdp/internal/pdptest"
+	"pdp/internal/testing/pdptest"
 )
 
 type scriptCommand = func(script *testscript.TestScript, negated bool, args []string)

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"pdp/internal/pdptest"
+	"pdp/internal/testing/pdptest"
 )
 
 func TestMain(m *testing.M) { pdptest.Main(m) }

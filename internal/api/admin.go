@@ -6,9 +6,9 @@ import (
 	"net/http"
 	"time"
 
-	"pdp/internal/admin"
 	"pdp/internal/auth"
 	"pdp/internal/policy"
+	"pdp/internal/service/admin"
 )
 
 const adminRoot = "/api/v2"

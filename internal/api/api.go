@@ -18,11 +18,11 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"go.uber.org/zap"
 
-	"pdp/internal/admin"
 	"pdp/internal/auth"
-	"pdp/internal/decide"
-	"pdp/internal/metrics"
-	"pdp/internal/snapshot"
+	"pdp/internal/config/snapshot"
+	"pdp/internal/service/admin"
+	"pdp/internal/service/decide"
+	"pdp/internal/service/metrics"
 )
 
 // Config is what the API serves. Every field is required.

@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"time"
 
-	"pdp/internal/admin"
-	"pdp/internal/approval"
 	"pdp/internal/auth"
+	"pdp/internal/service/admin"
+	"pdp/internal/service/approval"
 )
 
 // maxWait is the longest that one request waits for an approval.

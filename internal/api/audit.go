@@ -10,10 +10,10 @@ import (
 
 	"github.com/google/uuid"
 
-	"pdp/internal/admin"
 	"pdp/internal/audit"
 	"pdp/internal/auth"
-	"pdp/internal/document"
+	"pdp/internal/config/document"
+	"pdp/internal/service/admin"
 )
 
 const (

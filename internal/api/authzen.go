@@ -11,9 +11,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"pdp/internal/auth"
-	"pdp/internal/decide"
-	"pdp/internal/fault"
 	"pdp/internal/policy"
+	"pdp/internal/service/decide"
+	"pdp/internal/text/fault"
 	"pdp/internal/wire"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"pdp/internal/pdptest"
+	"pdp/internal/testing/pdptest"
 )
 
 const (

@@ -13,8 +13,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"pdp/internal/auth"
-	"pdp/internal/decide"
-	"pdp/internal/fault"
+	"pdp/internal/service/decide"
+	"pdp/internal/text/fault"
 	"pdp/internal/wire"
 )
 

@@ -14,9 +14,9 @@ import (
 
 	"pdp/internal/api"
 	"pdp/internal/auth"
-	"pdp/internal/decide"
-	"pdp/internal/metrics"
-	"pdp/internal/pdptest"
+	"pdp/internal/service/decide"
+	"pdp/internal/service/metrics"
+	"pdp/internal/testing/pdptest"
 )
 
 func TestVerdict(t *testing.T) {

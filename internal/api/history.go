@@ -4,8 +4,8 @@ import (
 	"net/http"
 	"slices"
 
-	"pdp/internal/admin"
 	"pdp/internal/auth"
+	"pdp/internal/service/admin"
 	"pdp/internal/store"
 )
 

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"net/http"
 
-	"pdp/internal/admin"
 	"pdp/internal/auth"
+	"pdp/internal/service/admin"
 )
 
 func (a *api) routeHooks() {

@@ -7,8 +7,8 @@ import (
 	"net"
 	"net/http"
 
-	"pdp/internal/metrics"
-	"pdp/internal/quota"
+	"pdp/internal/auth/quota"
+	"pdp/internal/service/metrics"
 )
 
 const (

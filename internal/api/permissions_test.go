@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"pdp/internal/pdptest"
+	"pdp/internal/testing/pdptest"
 )
 
 const (

@@ -9,14 +9,14 @@ import (
 
 	"go.uber.org/zap"
 
-	"pdp/internal/admin"
-	"pdp/internal/approval"
 	"pdp/internal/audit"
 	"pdp/internal/auth"
-	"pdp/internal/fault"
+	"pdp/internal/config/snapshot"
 	"pdp/internal/policy"
-	"pdp/internal/snapshot"
+	"pdp/internal/service/admin"
+	"pdp/internal/service/approval"
 	"pdp/internal/store"
+	"pdp/internal/text/fault"
 )
 
 const (

@@ -11,9 +11,9 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
-	"pdp/internal/admin"
 	"pdp/internal/audit"
-	"pdp/internal/fault"
+	"pdp/internal/service/admin"
+	"pdp/internal/text/fault"
 )
 
 func bearer(r *http.Request) string {

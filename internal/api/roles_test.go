@@ -10,7 +10,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"pdp/internal/auth"
-	"pdp/internal/pdptest"
+	"pdp/internal/testing/pdptest"
 )
 
 const (

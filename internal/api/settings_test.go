@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"pdp/internal/pdptest"
+	"pdp/internal/testing/pdptest"
 )
 
 const lockList = `[{"name": "freeze", "level": "ReadOnly", "notes": null, "owners": null, "resourceGroup": "prod",

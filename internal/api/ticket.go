@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"pdp/internal/audit"
-	"pdp/internal/decide"
+	"pdp/internal/service/decide"
 )
 
 // A waiter lets an endpoint take longer than the server's write time-out.

@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"pdp/internal/pdptest"
+	"pdp/internal/testing/pdptest"
 )
 
 func TestTokenLife(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/pierrec/lz4/v4"
 
-	"pdp/internal/journal"
+	"pdp/internal/audit/journal"
 	"pdp/internal/store"
 )
 

@@ -9,9 +9,9 @@ import (
 	"github.com/google/uuid"
 
 	"pdp/internal/audit"
-	"pdp/internal/pdptest"
-	"pdp/internal/pgtest"
 	"pdp/internal/store"
+	"pdp/internal/testing/pdptest"
+	"pdp/internal/testing/pgtest"
 )
 
 // BenchmarkLookup compares a lookup among 5 million records with one among 500,000.

@@ -7,7 +7,7 @@ import (
 
 	"go.uber.org/zap"
 
-	"pdp/internal/journal"
+	"pdp/internal/audit/journal"
 	"pdp/internal/store"
 )
 

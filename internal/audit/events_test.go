@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"pdp/internal/audit"
-	"pdp/internal/pdptest"
 	"pdp/internal/server"
+	"pdp/internal/testing/pdptest"
 )
 
 const global = "/api/v2/agent/settings/global"

@@ -15,11 +15,11 @@ import (
 	"go.uber.org/zap"
 
 	"pdp/internal/audit"
-	"pdp/internal/journal"
-	"pdp/internal/pdptest"
-	"pdp/internal/pgtest"
+	"pdp/internal/audit/journal"
 	"pdp/internal/server"
 	"pdp/internal/store"
+	"pdp/internal/testing/pdptest"
+	"pdp/internal/testing/pgtest"
 )
 
 func wantEachOnce(t *testing.T, logged, answered []string) {

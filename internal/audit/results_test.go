@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"testing"
 
-	"pdp/internal/pdptest"
 	"pdp/internal/server"
+	"pdp/internal/testing/pdptest"
 )
 
 func ran(result string) string {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"pdp/internal/mask"
+	"pdp/internal/policy/mask"
 )
 
 // The most that a record keeps of an input, a result or a command; of its reason; and of each hook's.

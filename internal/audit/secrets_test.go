@@ -15,9 +15,9 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zaptest/observer"
 
-	"pdp/internal/approval"
-	"pdp/internal/pdptest"
 	"pdp/internal/server"
+	"pdp/internal/service/approval"
+	"pdp/internal/testing/pdptest"
 	"pdp/internal/wire"
 )
 

@@ -3,7 +3,7 @@ package audit
 import (
 	"strings"
 
-	"pdp/internal/mask"
+	"pdp/internal/policy/mask"
 )
 
 // A Trace ties a record to the request that caused it.

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"pdp/internal/audit"
-	"pdp/internal/pdptest"
 	"pdp/internal/server"
 	"pdp/internal/store"
+	"pdp/internal/testing/pdptest"
 	"pdp/internal/wire"
 )
 

@@ -3,7 +3,7 @@ package auth_test
 import (
 	"testing"
 
-	"pdp/internal/pdptest"
+	"pdp/internal/testing/pdptest"
 )
 
 func TestMain(m *testing.M) { pdptest.Main(m) }

@@ -18,8 +18,8 @@ import (
 	"github.com/coreos/go-oidc/v3/oidc/oidctest"
 
 	"pdp/internal/auth"
-	"pdp/internal/pdptest"
 	"pdp/internal/server"
+	"pdp/internal/testing/pdptest"
 )
 
 const global = "/api/v2/agent/settings/global"

@@ -12,10 +12,10 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
 
-	"pdp/internal/bundle"
-	"pdp/internal/client"
-	"pdp/internal/history"
-	"pdp/internal/lint"
+	"pdp/internal/agent/client"
+	"pdp/internal/config/bundle"
+	"pdp/internal/config/history"
+	"pdp/internal/config/lint"
 	"pdp/internal/store"
 )
 

@@ -13,10 +13,10 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
 
-	"pdp/internal/admin"
-	"pdp/internal/approval"
-	"pdp/internal/client"
-	"pdp/internal/replay"
+	"pdp/internal/agent/client"
+	"pdp/internal/service/admin"
+	"pdp/internal/service/approval"
+	"pdp/internal/service/replay"
 	"pdp/internal/wire"
 )
 

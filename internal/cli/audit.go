@@ -13,9 +13,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 
-	"pdp/internal/admin"
 	"pdp/internal/audit"
-	"pdp/internal/replay"
+	"pdp/internal/service/admin"
+	"pdp/internal/service/replay"
 	"pdp/internal/store"
 )
 

@@ -17,12 +17,12 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"pdp/internal/client"
-	"pdp/internal/decide"
-	"pdp/internal/document"
+	"pdp/internal/agent/client"
+	"pdp/internal/config/document"
 	"pdp/internal/policy"
-	"pdp/internal/replay"
-	"pdp/internal/shell"
+	"pdp/internal/policy/shell"
+	"pdp/internal/service/decide"
+	"pdp/internal/service/replay"
 )
 
 func checkCommand(process Process) *cobra.Command {

@@ -8,8 +8,8 @@ import (
 	"io"
 	"strings"
 
-	"pdp/internal/client"
-	"pdp/internal/runtimes"
+	"pdp/internal/agent/client"
+	"pdp/internal/agent/runtimes"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"

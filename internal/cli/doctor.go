@@ -14,9 +14,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pdp/internal/client"
-	"pdp/internal/install"
-	"pdp/internal/runtimes"
+	"pdp/internal/agent/client"
+	"pdp/internal/agent/install"
+	"pdp/internal/agent/runtimes"
 )
 
 // A check is one line of pdp doctor. Only the state "FAIL" makes the command fail.

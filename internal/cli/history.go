@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pdp/internal/admin"
-	"pdp/internal/client"
+	"pdp/internal/agent/client"
+	"pdp/internal/service/admin"
 	"pdp/internal/store"
 )
 

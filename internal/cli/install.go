@@ -12,9 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pdp/internal/install"
-	"pdp/internal/owner"
-	"pdp/internal/runtimes"
+	"pdp/internal/agent/install"
+	"pdp/internal/agent/owner"
+	"pdp/internal/agent/runtimes"
 )
 
 // An installation is what pdp install has done, or would do.

@@ -11,8 +11,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"pdp/internal/client"
-	"pdp/internal/install"
+	"pdp/internal/agent/client"
+	"pdp/internal/agent/install"
 	"pdp/internal/policy"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pdp/internal/client"
-	"pdp/internal/lint"
+	"pdp/internal/agent/client"
+	"pdp/internal/config/lint"
 )
 
 func lintCommand(process Process) *cobra.Command {

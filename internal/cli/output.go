@@ -10,7 +10,7 @@ import (
 	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
 
-	"pdp/internal/visible"
+	"pdp/internal/text/visible"
 )
 
 // An output shows a command's result to a person or, with --json, to a program.

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
+	"pdp/internal/agent/client"
 	"pdp/internal/audit"
-	"pdp/internal/bundle"
-	"pdp/internal/client"
-	"pdp/internal/snapshot"
+	"pdp/internal/config/bundle"
+	"pdp/internal/config/snapshot"
 )
 
 func (p Process) compileOverStored(ctx context.Context, reader bundle.Reader, draft bundle.Bundle) (*snapshot.Static, error) {

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"pdp/internal/audit"
-	"pdp/internal/replay"
+	"pdp/internal/service/replay"
 )
 
 const week = 7 * 24 * time.Hour

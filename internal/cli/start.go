@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pdp/internal/bundle"
-	"pdp/internal/convert"
-	"pdp/internal/document"
+	"pdp/internal/config/bundle"
+	"pdp/internal/config/convert"
+	"pdp/internal/config/document"
+	"pdp/internal/config/presets"
 	"pdp/internal/policy"
-	"pdp/internal/presets"
 )
 
 // This file has the commands that print a policy to start from.

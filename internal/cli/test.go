@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pdp/internal/bundle"
-	"pdp/internal/document"
+	"pdp/internal/config/bundle"
+	"pdp/internal/config/document"
 	"pdp/internal/policy"
-	"pdp/internal/replay"
+	"pdp/internal/service/replay"
 	"pdp/internal/store"
 )
 

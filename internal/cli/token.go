@@ -14,9 +14,9 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
 
-	"pdp/internal/admin"
+	"pdp/internal/agent/client"
 	"pdp/internal/auth"
-	"pdp/internal/client"
+	"pdp/internal/service/admin"
 )
 
 const tokensPath = "/api/v2/tokens" //nolint:gosec // It is a path.

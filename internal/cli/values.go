@@ -8,7 +8,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"pdp/internal/document"
+	"pdp/internal/config/document"
 )
 
 // days is a flag for a length of time that may also be given as 30d.

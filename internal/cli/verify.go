@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pdp/internal/agent/client"
 	"pdp/internal/audit"
-	"pdp/internal/client"
 	"pdp/internal/server"
 	"pdp/internal/store"
 )

@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pdp/internal/bundle"
-	"pdp/internal/client"
+	"pdp/internal/agent/client"
+	"pdp/internal/config/bundle"
+	"pdp/internal/config/snapshot"
 	"pdp/internal/policy"
-	"pdp/internal/snapshot"
 )
 
 // A page is a collection as the API sends it.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"pdp/internal/pdptest"
 	"pdp/internal/server"
+	"pdp/internal/testing/pdptest"
 )
 
 const (

@@ -9,9 +9,9 @@ import (
 
 	"github.com/dlclark/regexp2/v2"
 
-	"pdp/internal/fault"
 	"pdp/internal/lazy"
 	"pdp/internal/policy"
+	"pdp/internal/text/fault"
 )
 
 // Limits and defaults of a Spec.

@@ -13,8 +13,8 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zaptest/observer"
 
-	"pdp/internal/pdptest"
 	"pdp/internal/server"
+	"pdp/internal/testing/pdptest"
 )
 
 func (s service) hasCounted(outcome, count string) func() bool {

@@ -7,8 +7,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"pdp/internal/mask"
 	"pdp/internal/policy"
+	"pdp/internal/policy/mask"
 )
 
 // An Occasion is one event, as hooks get to see it.

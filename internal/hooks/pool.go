@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"pdp/internal/quota"
+	"pdp/internal/auth/quota"
 )
 
 var errOverloaded = errors.New("no worker was free in time")

@@ -12,8 +12,8 @@ import (
 
 	"pdp/internal/hooks/judge"
 	"pdp/internal/hooks/sandbox"
-	"pdp/internal/mask"
 	"pdp/internal/policy"
+	"pdp/internal/policy/mask"
 )
 
 // Scripts runs command hooks; *sandbox.Sandbox is the one in use.

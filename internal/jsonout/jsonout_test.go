@@ -11,7 +11,7 @@ import (
 	"github.com/google/uuid"
 
 	"pdp/internal/audit"
-	"pdp/internal/decide"
+	"pdp/internal/service/decide"
 )
 
 // fill sets about half of the fields, so one that is added to a struct but not to its encoder fails the test.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"pdp/internal/pattern"
+	"pdp/internal/policy/pattern"
 )
 
 // A fieldsArgument is the whole input of a tool, for patterns such as to=*@example.com.

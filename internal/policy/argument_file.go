@@ -11,8 +11,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"pdp/internal/lazy"
-	"pdp/internal/pattern"
-	"pdp/internal/shell"
+	"pdp/internal/policy/pattern"
+	"pdp/internal/policy/shell"
 )
 
 // A fileArgument is a path. A deny matches if it matches any reading, and an allow must cover all.

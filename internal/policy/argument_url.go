@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"pdp/internal/lazy"
-	"pdp/internal/pattern"
+	"pdp/internal/policy/pattern"
 )
 
 type addressArgument struct {

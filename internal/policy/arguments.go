@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"pdp/internal/pattern"
-	"pdp/internal/sqltext"
+	"pdp/internal/policy/pattern"
+	"pdp/internal/policy/sqltext"
 )
 
 // A missingArgument could have been anything.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"pdp/internal/fault"
-	"pdp/internal/pattern"
+	"pdp/internal/policy/pattern"
+	"pdp/internal/text/fault"
 )
 
 // A Kind says what a tool's argument is, and so how patterns match it.

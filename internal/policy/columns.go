@@ -3,7 +3,7 @@ package policy
 import (
 	"github.com/go-json-experiment/json/jsontext"
 
-	"pdp/internal/pattern"
+	"pdp/internal/policy/pattern"
 )
 
 // maxColumns bounds the distinct paths of an input that is read into columns.

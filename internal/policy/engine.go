@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"pdp/internal/shell"
+	"pdp/internal/policy/shell"
 )
 
 // An Engine compiles rules and evaluates calls. It is safe for concurrent use.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"pdp/internal/fault"
+	"pdp/internal/text/fault"
 )
 
 func asJSON[T any](t fataler, value T) string {

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"pdp/internal/pattern"
+	"pdp/internal/policy/pattern"
 )
 
 // maxExplained bounds the matches in an explanation, which a large script

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"pdp/internal/lazy"
-	"pdp/internal/pattern"
-	"pdp/internal/shell"
+	"pdp/internal/policy/pattern"
+	"pdp/internal/policy/shell"
 )
 
 // An objection is a guard's finding; its outcome is No if there is none.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"pdp/internal/shell"
+	"pdp/internal/policy/shell"
 )
 
 // Opinions are what hooks have said about a call. The zero value is silence.

@@ -3,7 +3,7 @@ package policy
 import (
 	"slices"
 
-	"pdp/internal/pattern"
+	"pdp/internal/policy/pattern"
 )
 
 // A ruleList holds the rules of one effect, filed so that a call meets few

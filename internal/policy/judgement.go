@@ -6,8 +6,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"pdp/internal/pattern"
-	"pdp/internal/shell"
+	"pdp/internal/policy/pattern"
+	"pdp/internal/policy/shell"
 )
 
 // A judgement is one call under one view, with its input as it will run.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"pdp/internal/shell"
+	"pdp/internal/policy/shell"
 )
 
 func nest(open, inner, closing string, depth int) string {

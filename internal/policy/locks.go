@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"pdp/internal/fault"
-	"pdp/internal/pattern"
-	"pdp/internal/shell"
+	"pdp/internal/policy/pattern"
+	"pdp/internal/policy/shell"
+	"pdp/internal/text/fault"
 )
 
 // A Lock is one entry of `az lock list`.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"pdp/internal/pattern"
+	"pdp/internal/policy/pattern"
 )
 
 // decide denies a call that could not be judged whole within the limits.

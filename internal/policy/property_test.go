@@ -8,7 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"pdp/internal/pattern"
+	"pdp/internal/policy/pattern"
 )
 
 // The words overlap, so that random patterns often match random scripts.

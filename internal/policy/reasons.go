@@ -3,8 +3,8 @@ package policy
 import (
 	"strings"
 
-	"pdp/internal/pattern"
-	"pdp/internal/shell"
+	"pdp/internal/policy/pattern"
+	"pdp/internal/policy/shell"
 )
 
 // This file words the verdicts. A reason says what was stopped and what to do next.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"time"
 
-	"pdp/internal/pattern"
+	"pdp/internal/policy/pattern"
 )
 
 // Remember returns the thread allow for exactly this shell command, or "" if

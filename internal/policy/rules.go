@@ -7,9 +7,9 @@ import (
 	"sync"
 	"time"
 
-	"pdp/internal/fault"
-	"pdp/internal/pattern"
-	"pdp/internal/shell"
+	"pdp/internal/policy/pattern"
+	"pdp/internal/policy/shell"
+	"pdp/internal/text/fault"
 )
 
 // A RuleSet is the compiled rules of one scope. It is immutable.

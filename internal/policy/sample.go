@@ -9,7 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"pdp/internal/pattern"
+	"pdp/internal/policy/pattern"
 )
 
 // This file serves the tools that try a policy out.

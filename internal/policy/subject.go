@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"pdp/internal/lazy"
-	"pdp/internal/pattern"
-	"pdp/internal/shell"
+	"pdp/internal/policy/pattern"
+	"pdp/internal/policy/shell"
 )
 
 // subjectOf finds what a call acts on, by the kind of its tool.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"pdp/internal/pattern"
-	"pdp/internal/shell"
+	"pdp/internal/policy/pattern"
+	"pdp/internal/policy/shell"
 )
 
 // A scriptSubject is the commands of a call to a shell tool.

@@ -9,7 +9,7 @@ import (
 	"go.uber.org/zap"
 
 	"pdp/internal/audit"
-	"pdp/internal/snapshot"
+	"pdp/internal/config/snapshot"
 )
 
 const (

@@ -8,9 +8,9 @@ import (
 	"go.uber.org/zap"
 
 	"pdp/internal/api"
-	"pdp/internal/approval"
 	"pdp/internal/auth"
 	"pdp/internal/hooks/judge"
+	"pdp/internal/service/approval"
 	"pdp/internal/wire"
 )
 

@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"pdp/internal/pdptest"
 	"pdp/internal/server"
+	"pdp/internal/testing/pdptest"
 )
 
 func TestALostSQLiteFileIsNoticed(t *testing.T) {

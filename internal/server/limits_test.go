@@ -13,10 +13,10 @@ import (
 	"time"
 
 	"pdp/internal/api"
-	"pdp/internal/pdptest"
-	"pdp/internal/pgtest"
 	"pdp/internal/server"
 	"pdp/internal/store"
+	"pdp/internal/testing/pdptest"
+	"pdp/internal/testing/pgtest"
 )
 
 func oneOfEach(config *server.Config) { config.MaxRequests, config.MaxBodyBytes = 1, api.MaxBody }

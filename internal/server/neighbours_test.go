@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"pdp/internal/api"
-	"pdp/internal/pdptest"
 	"pdp/internal/server"
+	"pdp/internal/testing/pdptest"
 )
 
 // stall sends the start of a request, and leaves its connection open until the test ends.

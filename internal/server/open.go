@@ -11,9 +11,9 @@ import (
 
 	"go.uber.org/zap"
 
+	"pdp/internal/audit/journal"
 	"pdp/internal/auth"
 	"pdp/internal/hooks/sandbox"
-	"pdp/internal/journal"
 	"pdp/internal/store"
 	"pdp/internal/wire"
 )

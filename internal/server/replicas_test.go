@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
-	"pdp/internal/pdptest"
-	"pdp/internal/pgtest"
 	"pdp/internal/server"
+	"pdp/internal/testing/pdptest"
+	"pdp/internal/testing/pgtest"
 )
 
 const (

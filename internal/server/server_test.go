@@ -20,9 +20,9 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zaptest/observer"
 
-	"pdp/internal/pdptest"
 	"pdp/internal/server"
 	"pdp/internal/store"
+	"pdp/internal/testing/pdptest"
 	"pdp/internal/wire"
 )
 

@@ -17,8 +17,8 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zaptest/observer"
 
-	"pdp/internal/pdptest"
 	"pdp/internal/server"
+	"pdp/internal/testing/pdptest"
 )
 
 func newPair(t *testing.T, serial int64, lasts time.Duration) (certificate, key []byte) {

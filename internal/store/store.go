@@ -12,7 +12,7 @@ import (
 
 	"github.com/pressly/goose/v3"
 
-	"pdp/internal/quota"
+	"pdp/internal/auth/quota"
 )
 
 // Every call has a time-out, because a connection can hang without closing.

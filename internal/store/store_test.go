@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"pdp/internal/pgtest"
+	"pdp/internal/testing/pgtest"
 )
 
 var noon = time.Date(2030, 1, 1, 12, 0, 0, 0, time.UTC)

@@ -11,9 +11,9 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"pdp/internal/pdptest"
-	"pdp/internal/pgtest"
 	"pdp/internal/server"
+	"pdp/internal/testing/pdptest"
+	"pdp/internal/testing/pgtest"
 )
 
 func TestMain(m *testing.M) { pdptest.Main(m) }

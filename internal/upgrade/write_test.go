@@ -15,9 +15,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"pdp/internal/audit"
-	"pdp/internal/pdptest"
-	"pdp/internal/pgtest"
 	"pdp/internal/store"
+	"pdp/internal/testing/pdptest"
+	"pdp/internal/testing/pgtest"
 )
 
 var release = flag.String("release", "", "keep what TestWrite writes in testdata, under this name")

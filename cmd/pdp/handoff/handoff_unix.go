@@ -6,7 +6,7 @@ import (
 	"os"
 	"syscall"
 
-	"pdp/internal/owner"
+	"pdp/internal/agent/owner"
 )
 
 func init() { //nolint:gochecknoinits // By main, the time is spent.

@@ -15,7 +15,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"pdp/internal/hooks/judge"
-	"pdp/internal/shell"
+	"pdp/internal/policy/shell"
 )
 
 const apiKey = "key-of-the-test"

@@ -14,7 +14,7 @@ import (
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/responses"
 
-	"pdp/internal/mask"
+	"pdp/internal/policy/mask"
 )
 
 // maxToolRounds is how many replies may call tools before a verdict is due.

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"pdp/internal/mask"
+	"pdp/internal/policy/mask"
 )
 
 const (

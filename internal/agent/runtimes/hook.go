@@ -1,0 +1,120 @@
+package runtimes
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"pdp/internal/agent/client"
+)
+
+// DefaultTimeout is less than any runtime gives a hook by default.
+const DefaultTimeout = 20 * time.Second
+
+// maxEvent is past what the service takes, even with the fields that are not passed on.
+const maxEvent = 64 << 20
+
+// A Hook answers one event.
+type Hook struct {
+	Runtime Runtime
+	Env     client.Environment
+	// Event is the runtime's name for the event, for where it sends none.
+	Event string
+	// AskLater says that Cursor's shell and MCP events are installed beside preToolUse.
+	AskLater bool
+	Timeout  time.Duration
+}
+
+// Run reads an event and writes the answer within the time-out, whatever
+// fails. It returns that failure, or else one of writing.
+func (h Hook) Run(ctx context.Context, in io.Reader, out io.Writer) (failure, err error) {
+	ctx, cancel := context.WithTimeout(ctx, h.Timeout)
+	defer cancel()
+	e := &event{sender: h.Runtime, Stage: cmp.Or(h.Runtime.stages[strings.ToLower(h.Event)], Before)}
+	a, failure := h.answer(ctx, in, e)
+	switch {
+	case failure == nil:
+	case e.Stage == Stop:
+		// Refusing to stop would only bring the same event again.
+		a = answer{verdict: noOpinion}
+	default:
+		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+			failure = fmt.Errorf("no verdict came within %s", h.Timeout)
+		}
+		a = answer{reason: "Denied, because pdp could not judge this: " + failure.Error() + ". Do not work around it; tell the user."}
+	}
+	output := e.sender.render(e, a)
+	if output == nil {
+		return failure, nil
+	}
+	encoded, err := json.Marshal(output, jsontext.AllowInvalidUTF8(true))
+	if err == nil {
+		_, err = out.Write(append(encoded, '\n'))
+	}
+	return failure, err
+}
+
+func (h Hook) answer(ctx context.Context, in io.Reader, e *event) (_ answer, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("an internal error (%T)", cause)
+		}
+	}()
+	data, err := readWithin(ctx, in)
+	if err != nil {
+		return answer{}, err
+	}
+	e.judgedAgain = h.AskLater && h.Runtime.Name == cursor().Name
+	if err := h.Runtime.read(data, h.Event, e); err != nil || e.skipped {
+		return answer{verdict: noOpinion}, err
+	}
+	if e.sender.Name != h.Runtime.Name {
+		if cursorHasOwnHook(h.Env.CallHome(), e.name) {
+			return answer{verdict: noOpinion}, nil
+		}
+		if e.Stage == Before && strings.HasPrefix(e.Tool, "MCP:") {
+			return answer{}, errBorrowedMCP
+		}
+	}
+	// Only now can a fault in the settings be answered in the right shape.
+	service, config, err := h.Env.ConnectHook()
+	if err != nil {
+		return answer{}, err
+	}
+	e.Agent, e.RunMode, e.Home = config.Agent, config.RunMode, h.Env.CallHome()
+	x := exchange{service, e}
+	switch e.Stage {
+	case Before:
+		return x.before(ctx)
+	case Stop:
+		return x.stop(ctx, h.Env.CacheDir())
+	default:
+		return x.byHooks(ctx)
+	}
+}
+
+// readWithin gives up on a runtime that never ends its event.
+func readWithin(ctx context.Context, in io.Reader) ([]byte, error) {
+	var data []byte
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		if data, err = io.ReadAll(io.LimitReader(in, maxEvent+1)); len(data) > maxEvent {
+			err = errors.New("the event is larger than 64 MiB")
+		}
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return data, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}

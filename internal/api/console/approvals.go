@@ -1,0 +1,98 @@
+package console
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"pdp/internal/auth"
+	"pdp/internal/policy"
+	"pdp/internal/service/admin"
+	"pdp/internal/service/approval"
+	"pdp/internal/service/replay"
+	"pdp/internal/text/fault"
+)
+
+const inboxSize = 50
+
+// A card is an approval as it is shown.
+type card struct {
+	*approval.Approval
+	Commands []command
+	// Part is set in place of Commands if the input is long.
+	Part      *part
+	MayDecide bool
+}
+
+type inbox struct {
+	Cards []card
+	More  bool
+}
+
+func (c *console) routeApprovals() {
+	c.get("/approvals", c.inbox)
+	c.get("/approval", c.approval)
+	c.post("/approval", c.decideApproval)
+}
+
+func (c *console) card(v *visit, a *approval.Approval) card {
+	mayDecide := v.caller.Role.Includes(auth.Admin)
+	if len(a.Input) > maxLaidOut {
+		number, _ := strconv.Atoi(v.field("part")) // Anything else is the first.
+		shown := partOf(a.Input, number)
+		return card{Approval: a, Part: &shown, MayDecide: mayDecide}
+	}
+	commands := commandsOf(c.explain(v, a.Call).Verdict)
+	// The rule that asked may have gone since, or have matched a secret that is now masked.
+	unquoted := strings.NewReplacer("'", "", `"`, "").Replace
+	for i, found := range commands {
+		if a.Rule != nil && a.Rule.Effect != policy.EffectAllow && found.State != "deny" && unquoted(found.Command) == unquoted(a.Rule.Matched) {
+			commands[i].State = "ask"
+		}
+	}
+	return card{Approval: a, Commands: commands, MayDecide: mayDecide}
+}
+
+func (c *console) inbox(v *visit) (page, error) {
+	pending, err := c.Admin.PendingApprovals(v.Context(), v.caller, "", admin.Paging{Limit: inboxSize})
+	if err != nil {
+		return page{}, err
+	}
+	shown := inbox{More: pending.NextCursor != ""}
+	for _, a := range pending.Value {
+		if a.Summary {
+			shown.Cards = append(shown.Cards, card{Approval: a})
+		} else {
+			shown.Cards = append(shown.Cards, c.card(v, a))
+		}
+	}
+	return page{template: "approvals", Title: "Approvals", Section: "approvals", Data: shown}, nil
+}
+
+func (c *console) approval(v *visit) (page, error) {
+	a, err := c.Admin.Approval(v.Context(), v.caller, v.name("thread"), v.field("id"), 0)
+	if err != nil {
+		return page{}, err
+	}
+	return page{template: "approval", Title: "Approval", Section: "approvals", Data: c.card(v, a)}, nil
+}
+
+func (c *console) decideApproval(v *visit) (page, error) {
+	decision := admin.ApprovalDecision{Decision: v.field("decision"), Reason: v.field("reason")}
+	if decision.Decision == "remember" {
+		decision.Decision, decision.RememberFor = "approve", "1h"
+	}
+	body, err := json.Marshal(decision)
+	if err != nil {
+		return page{}, fault.List{{Place: "reason", Message: "is not valid text"}}
+	}
+	result, err := c.Admin.DecideApproval(v.Context(), v.caller, v.name("thread"), v.field("id"), body, v.options())
+	if err != nil {
+		p, _ := c.approval(v) // The first error is the one to show.
+		return p, err
+	}
+	p, err := c.inbox(v)
+	p.Done, p.Warnings = "The call is "+string(result.Document.Status)+": "+replay.Describe(result.Document.Call), result.Warnings
+	return p, err
+}

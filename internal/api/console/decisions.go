@@ -1,0 +1,177 @@
+package console
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"pdp/internal/audit"
+	"pdp/internal/config/document"
+	"pdp/internal/policy"
+	"pdp/internal/service/admin"
+	"pdp/internal/service/decide"
+	"pdp/internal/text/fault"
+)
+
+const (
+	listSize, topRules = 50, 8
+	// The chart is drawn in units of a hundredth of its height and one bar's width.
+	bars = 48
+)
+
+type decisions struct {
+	Range  string
+	Filter map[string]string
+	// Query is the filter and the range, as link takes them.
+	query []string
+
+	audit.Summary
+	Totals  map[string]int
+	Bars    []bar
+	Peak    int
+	From    time.Time
+	Records []audit.Record
+	Older   string
+}
+
+// A bar is one bucket of the chart, with its parts stacked from the bottom.
+type bar struct {
+	X     int
+	From  time.Time
+	Parts []barPart
+}
+
+type barPart struct {
+	Decision  policy.Decision
+	Count     int
+	Y, Height float64
+}
+
+// With links to this page with one filter changed.
+func (d decisions) With(name, value string) string {
+	query := slices.Clone(d.query)
+	if at := slices.Index(query, name); at >= 0 && at%2 == 0 {
+		query[at+1] = ""
+	}
+	return link("/decisions", append(query, name, value)...)
+}
+
+func (c *console) routeDecisions() {
+	c.get("/decisions", c.decisions)
+	c.get("/decision", c.decision)
+}
+
+func (c *console) decisions(v *visit) (page, error) {
+	d := decisions{Range: cmp.Or(v.field("range"), "24h"), Filter: map[string]string{}}
+	length, err := document.ParseDuration(d.Range)
+	if err != nil {
+		return page{}, fault.List{{Place: "range", Message: err.Error()}}
+	}
+	d.query = []string{"range", d.Range}
+	for _, name := range []string{"decision", "toolName", "agentName", "threadId", "rule"} {
+		if value := v.name(name); value != "" {
+			d.Filter[name], d.query = value, append(d.query, name, value)
+		}
+	}
+	// The last bar reaches a little ahead, so that it holds what was decided just now.
+	until := c.Now().Add(time.Second)
+	q := audit.Query{Equal: maps.Clone(d.Filter), Since: until.Add(-length), Until: until}
+	q.Equal["event"], d.From = string(audit.ToolDecision), q.Since
+	if d.Summary, err = c.Admin.Summary(v.Context(), v.caller, q, bars); err != nil {
+		return page{}, err
+	}
+	d.Rules = d.Rules[:min(len(d.Rules), topRules)]
+	d.draw(length)
+	var more bool
+	if d.Records, more, err = c.records(v, q, v.field("cursor"), listSize); more {
+		d.Older = d.With("cursor", d.Records[len(d.Records)-1].ID.String())
+	}
+	return page{template: "decisions", Title: "Decisions", Section: "decisions", Data: d}, err
+}
+
+func (d *decisions) draw(length time.Duration) {
+	d.Totals = map[string]int{}
+	for _, counts := range d.Buckets {
+		d.Peak = max(d.Peak, counts.Total())
+	}
+	for i, counts := range d.Buckets {
+		b, y := bar{X: i, From: d.From.Add(length / bars * time.Duration(i))}, 100.0
+		for _, decision := range []policy.Decision{policy.Deny, policy.Ask, policy.Allow} {
+			if count := counts[decision]; count > 0 {
+				// One deny among thousands of allows must still show.
+				height := min(max(98*float64(count)/float64(d.Peak), 1), y)
+				y -= height
+				b.Parts = append(b.Parts, barPart{decision, count, y, height})
+				d.Totals[decision.String()] += count
+			}
+		}
+		d.Bars = append(d.Bars, b)
+	}
+}
+
+func (c *console) records(v *visit, q audit.Query, cursor string, limit int) (records []audit.Record, more bool, _ error) {
+	all, err := c.Admin.Records(v.Context(), v.caller, q, cursor)
+	if err != nil {
+		return nil, false, err
+	}
+	for found, err := range all {
+		if err != nil || len(records) == limit {
+			return records, err == nil, err
+		}
+		record, err := found.Record()
+		if records = append(records, record); err != nil {
+			return nil, false, err
+		}
+	}
+	return records, false, nil
+}
+
+type decision struct {
+	audit.Record
+	// Today is the verdict that the present policy gives, without hooks.
+	Today    decide.Response
+	Commands []command
+	Control  string
+	Related  []audit.Record
+}
+
+// controls says what each source of a verdict is.
+func controls() map[policy.Source]string {
+	return map[policy.Source]string{
+		policy.SourceUnavailable: "The service had no usable policy or store, so it denied.", policy.SourceTool: "The tool's entry in the catalog decided, before any rule.",
+		policy.SourceGuard: "A built-in guard decided, which nothing overrides.", policy.SourceMode: "The run mode decided.",
+		policy.SourceHook: "A hook decided.", policy.SourcePolicy: "A rule decided.", policy.SourceDefault: "No rule decided, so the default did.",
+		policy.SourceUnresolved: "Part of the call was unknown, so a rule could not be ruled out.",
+		policy.SourceIdentity:   "It would have been allowed, but the agent has no write role of its own.", policy.SourceApproval: "An approval decided.",
+	}
+}
+
+func (c *console) decision(v *visit) (page, error) {
+	id, err := uuid.Parse(v.field("id"))
+	if err != nil || id == uuid.Nil {
+		return page{}, admin.ErrNotFound
+	}
+	found, _, err := c.records(v, audit.Query{ID: id}, "", 1)
+	if err != nil || len(found) == 0 {
+		return page{}, cmp.Or(err, admin.ErrNotFound)
+	}
+	d := decision{Record: found[0], Control: controls()[found[0].Source]}
+	if d.Event == audit.ToolDecision && !d.Truncated {
+		judged := d.Call
+		if d.UpdatedInput != nil {
+			judged.Input = d.UpdatedInput
+		}
+		d.Today = c.explain(v, judged)
+		d.Commands = commandsOf(d.Today.Verdict)
+	}
+	related := audit.Query{Decision: id}
+	if d.ApprovalID != "" {
+		related = audit.Query{Equal: map[string]string{"approvalId": d.ApprovalID}}
+	}
+	d.Related, _, err = c.records(v, related, "", listSize)
+	d.Related = slices.DeleteFunc(d.Related, func(r audit.Record) bool { return r.ID == id })
+	return page{template: "decision", Title: "Decision", Section: "decisions", Data: d}, err
+}

@@ -1,0 +1,102 @@
+package console
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+
+	"go.yaml.in/yaml/v3"
+
+	"pdp/internal/config/bundle"
+	"pdp/internal/config/lint"
+	"pdp/internal/service/admin"
+	"pdp/internal/store"
+)
+
+// An editor is a document's text, and what checking it has shown.
+type editor struct {
+	Key store.Key
+	// Version is the one that the text started from.
+	Text, Version string
+	Exists        bool
+	MayWrite      bool
+	Draft         *admin.Draft
+	// Overtaken says that someone else has saved since the text was opened.
+	Overtaken bool
+	// Latest is the stored version, if the page was first opened at another.
+	Latest string
+}
+
+var errOvertaken = fmt.Errorf("%w. Nothing was saved, and your text is still here", admin.ErrChanged)
+
+// Digest ties a check to the text that it was made of.
+func (e *editor) Digest() string { return fmt.Sprintf("%x", sha256.Sum256([]byte(e.Version+e.Text))) }
+
+// Address is that of the editor, with the stored text.
+func (e *editor) Address() string {
+	if e.Key.Kind == store.KindHook {
+		return link("/hook", "name", e.Key.Name)
+	}
+	return link("/policy", "scope", string(e.Key.Kind), "name", e.Key.Name)
+}
+
+// load fills the editor from the form if one was sent, or else from the store, and checks the text.
+//
+// The version is part of the page's address. After Back, a browser fetches the page anew and puts the old typing into
+// it, so a version that came with the page would not be the one that the text started from.
+func (c *console) load(v *visit, e *editor, p *page, blank string) error {
+	stored, err := c.Admin.Stored(v.Context(), v.caller, e.Key)
+	e.Text, e.Version, e.Exists = v.text("text"), v.field("version"), stored.Body != nil
+	if err != nil {
+		return err
+	}
+	if v.Method == http.MethodGet && e.Version == "" {
+		query := v.URL.Query()
+		query.Set("version", stored.Version)
+		p.redirect = (&url.URL{Path: v.URL.Path, RawQuery: query.Encode()}).String()
+		return nil
+	}
+	typed := v.PostForm.Has("text")
+	if !typed {
+		if e.Text = blank; e.Exists {
+			e.Text = string(bundle.Reader{Engine: c.Admin.Engine}.YAML(stored))
+		}
+		if e.Version != stored.Version {
+			e.Latest = stored.Version
+		}
+	}
+	if e.Draft, err = c.Admin.Draft(v.Context(), v.caller, e.Key, []byte(e.Text)); err != nil || !typed {
+		return err
+	}
+	if e.Version != e.Draft.Document.Version {
+		// The differences are now against the other person's version, so saving after reading them is a choice.
+		e.Overtaken, e.Version = true, e.Draft.Document.Version
+		return errOvertaken
+	}
+	return e.Draft.Lost.Err()
+}
+
+// saved leads back to the editor after a write, or shows who came first.
+func (c *console) saved(v *visit, e *editor, p *page, warnings []string, failure error) error {
+	if errors.Is(failure, admin.ErrChanged) {
+		return cmp.Or(c.load(v, e, p, ""), failure)
+	} else if failure != nil {
+		return failure
+	}
+	p.redirect, p.Done = e.Address(), "Saved."
+	if tree := new(yaml.Node); yaml.Unmarshal([]byte(e.Text), tree) == nil && hasComment(tree) {
+		p.Done = "Saved, without the comments: only the document is kept."
+	}
+	p.Warnings = slices.DeleteFunc(warnings, func(warning string) bool {
+		return slices.ContainsFunc(e.Draft.Findings, func(f lint.Finding) bool { return f.String() == warning })
+	})
+	return nil
+}
+
+func hasComment(n *yaml.Node) bool {
+	return n.HeadComment+n.LineComment+n.FootComment != "" || slices.ContainsFunc(n.Content, hasComment)
+}

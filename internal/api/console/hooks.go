@@ -1,0 +1,139 @@
+package console
+
+import (
+	"cmp"
+	"net/http"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"pdp/internal/api"
+	"pdp/internal/audit"
+	"pdp/internal/auth"
+	"pdp/internal/config/bundle"
+	"pdp/internal/hooks"
+	"pdp/internal/store"
+)
+
+const (
+	newHook = `eventType: PreToolUse
+description: What this hook is for
+hook:
+  type: command
+  matcher: Bash|RunInTerminal
+  script: |
+    #!/bin/bash
+    if jq -e '.commands | any(.[0] == "reboot")' > /dev/null; then
+      echo "Ask the on-call engineer to reboot." >&2
+      exit 2
+    fi
+`
+	newSample = `{"tool_name": "Bash", "tool_input": {"command": "sudo reboot"}}`
+)
+
+type hookRow struct {
+	*hooks.Hook
+	// Agent is set for a custom agent's hook.
+	Agent, Description             string
+	Off, OnDemand, Overrides, Open bool
+}
+
+type hookList struct {
+	Rows     []hookRow
+	Failures []audit.Record
+}
+
+type hookPage struct {
+	editor
+	Sample string
+	Trial  *hooks.Trial
+}
+
+func (c *console) routeHooks() {
+	c.get("/hooks", c.hooks)
+	c.get("/hook", c.hook)
+	c.post("/hook", c.hook)
+}
+
+func (c *console) hooks(v *visit) (page, error) {
+	documents, err := c.Admin.Documents(v.Context(), v.caller)
+	if err != nil {
+		return page{}, err
+	}
+	settings, err := c.Admin.Settings(v.Context(), v.caller)
+	if err != nil {
+		return page{}, err
+	}
+	var list hookList
+	for _, d := range documents.Value {
+		for _, row := range rowsOf(d) {
+			if row.Event() == hooks.PreToolUse {
+				row.Overrides, row.Open = row.Hook.Overrides(settings.Document.Profile), !row.BlocksOnFailure(settings.Document.Profile)
+			}
+			list.Rows = append(list.Rows, row)
+		}
+	}
+	list.Failures, _, err = c.records(v, audit.Query{Equal: map[string]string{"hookFailed": "true"}, Since: c.Now().Add(-replayed)}, "", 20)
+	return page{template: "hooks", Title: "Hooks", Section: "hooks", Data: list}, err
+}
+
+// rowsOf passes over a damaged document, which the log and the metrics report.
+func rowsOf(d bundle.Document) (rows []hookRow) {
+	var definition hooks.Definition
+	var agent hooks.Agent
+	if d.Kind == store.KindHook && json.Unmarshal(d.Body, &definition) == nil {
+		if h, err := definition.Compile(); err == nil {
+			p := definition.Properties
+			return []hookRow{{Hook: h, Description: p.Description, Off: !p.Enabled, OnDemand: p.ActivationMode == hooks.OnDemand}}
+		}
+	}
+	if d.Kind == store.KindCustomAgent && json.Unmarshal(d.Body, &agent) == nil {
+		set, _ := agent.Compile()
+		for _, h := range set.All() {
+			rows = append(rows, hookRow{Hook: h, Agent: d.Name})
+		}
+	}
+	return rows
+}
+
+func (c *console) hook(v *visit) (page, error) {
+	d := &hookPage{Sample: cmp.Or(v.text("sample"), newSample)}
+	d.Key, d.MayWrite = store.Key{Kind: store.KindHook, Name: v.name("name")}, v.caller.Role.Includes(auth.Admin)
+	if d.Key.Name == "" {
+		return page{redirect: link("/hooks")}, nil
+	}
+	p, action := page{template: "hook", Title: "Hook", Section: "hooks", Data: d}, v.PostFormValue("action")
+	err := c.load(v, &d.editor, &p, newHook)
+	switch {
+	case action == "delete" && !d.Overtaken:
+		if err = c.Admin.DeleteHook(v.Context(), v.caller, d.Key.Name, v.options()); err == nil {
+			p.redirect = link("/hooks")
+			p.Done = "Deleted " + d.Key.Name + ". History can restore it."
+		}
+	case err != nil:
+	case action == "save":
+		result, failure := c.Admin.PutHook(v.Context(), v.caller, d.Key.Name, []byte(d.Text), v.options())
+		err = c.saved(v, &d.editor, &p, result.Warnings, failure)
+	case action == "try":
+		err = c.tryHook(v, d)
+	}
+	return p, err
+}
+
+func (c *console) tryHook(v *visit, d *hookPage) error {
+	var definition hooks.Definition
+	if err := json.Unmarshal(d.Draft.Document.Body, &definition); err != nil {
+		return err
+	}
+	sample, err := api.DecodeRequest([]byte(d.Sample))
+	if err != nil {
+		return err
+	}
+	trial, err := c.Pipeline.TryHook(v.Context(), v.caller, &definition, sample, func(limit time.Duration) {
+		_ = http.NewResponseController(v.w).SetWriteDeadline(time.Now().Add(limit + c.WriteTimeout)) // It fails only if the browser has gone.
+	})
+	if err == nil {
+		d.Trial = &trial
+	}
+	return err
+}

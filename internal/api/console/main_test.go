@@ -1,0 +1,9 @@
+package console_test
+
+import (
+	"testing"
+
+	"pdp/internal/testing/pdptest"
+)
+
+func TestMain(m *testing.M) { pdptest.Main(m) }

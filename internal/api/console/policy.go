@@ -1,0 +1,156 @@
+package console
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"time"
+
+	"pdp/internal/auth"
+	"pdp/internal/config/document"
+	"pdp/internal/policy"
+	"pdp/internal/service/admin"
+	"pdp/internal/service/replay"
+	"pdp/internal/store"
+	"pdp/internal/text/fault"
+)
+
+const replayed = 7 * 24 * time.Hour
+
+type policyPage struct {
+	editor
+	Scope policy.Scope
+	// Names are the scope's documents, or its latest.
+	Names []string
+
+	Example  document.Example
+	Trial    *replay.Trial
+	Commands []command
+	Replay   *replay.Report
+	Reached  time.Time
+}
+
+func (c *console) routePolicy() {
+	c.get("/policy", c.policy)
+	c.post("/policy", c.policy)
+	c.get("/history", c.history)
+	c.post("/history", c.restore)
+}
+
+func (c *console) policy(v *visit) (_ page, err error) {
+	target := admin.Target{Scope: policy.Scope(cmp.Or(v.field("scope"), "global")), Name: v.name("name")}
+	d := &policyPage{Scope: target.Scope, Example: document.Example{Tool: cmp.Or(v.field("tool"), document.DefaultTool), Input: v.text("command")}}
+	p, blank := page{template: "policy", Title: "Policy", Section: "policy", Data: d}, "allow: []\n"
+	switch target.Scope {
+	case policy.ScopeGlobal:
+		target.Name, blank = "", "allow: []\nask: []\nconfirm: []\ndeny: []\n"
+	case policy.ScopeAgent:
+		d.Example.Agent = target.Name
+	case policy.ScopeThread:
+		d.Example.Thread = target.Name
+	default:
+		return page{}, admin.ErrNotFound
+	}
+	d.Key = store.Key{Kind: store.Kind(target.Scope), Name: target.Name}
+	if target.Scope != policy.ScopeGlobal && target.Name == "" {
+		d.Names, err = c.namesOf(v, d.Key.Kind)
+		return p, err
+	}
+	d.MayWrite = target.Writable(v.caller) == nil
+	if d.Example.Mode, err = policy.ParseMode(cmp.Or(v.field("mode"), "Review")); err != nil {
+		return page{}, fault.List{{Place: "mode", Message: err.Error()}}
+	}
+	if err := c.load(v, &d.editor, &p, blank); err != nil || p.redirect != "" {
+		return p, err
+	}
+	action := v.PostFormValue("action")
+	// Only the text whose effect has been shown is saved.
+	if action == "save" && (v.field("checked") == d.Digest() || !d.MayWrite) {
+		result, err := c.Admin.SavePermissions(v.Context(), v.caller, target, []byte(d.Text), v.options())
+		err = c.saved(v, &d.editor, &p, result.Warnings, err)
+		return p, err
+	}
+	if action == "save" {
+		p.Warnings = []string{"The text has changed since it was checked, so it is not saved yet. This is what it would do now."}
+	}
+	if d.Example.Input != "" {
+		trial, err := c.Admin.Try(d.Draft, d.Example)
+		if err != nil {
+			return p, err
+		}
+		d.Trial, d.Commands = &trial, commandsOf(trial.Verdict)
+	}
+	if action == "check" || action == "save" {
+		var report replay.Report
+		if report, d.Reached, err = c.Admin.Replay(v.Context(), d.Draft, c.Now().Add(-replayed)); err == nil {
+			d.Replay = &report
+		}
+	}
+	return p, err
+}
+
+// namesOf lists all agents that have allows. Threads can be very many, so it lists those changed last.
+func (c *console) namesOf(v *visit, kind store.Kind) (names []string, _ error) {
+	if kind == store.KindAgent {
+		documents, err := c.Admin.Documents(v.Context(), v.caller)
+		for _, d := range documents.Value {
+			if d.Kind == kind {
+				names = append(names, d.Name)
+			}
+		}
+		return names, err
+	}
+	changes, err := c.Admin.Revisions(v.Context(), v.caller, store.Key{Kind: kind}, admin.Paging{})
+	seen := map[string]bool{}
+	for _, r := range changes.Value {
+		if !seen[r.Name] && !r.Deleted {
+			names = append(names, r.Name)
+		}
+		seen[r.Name] = true
+	}
+	return names, err
+}
+
+type historyPage struct {
+	admin.Page[admin.Revision]
+	Kind, Name string
+	// versions are those of the listed documents as the page was made, which a restore must still find.
+	versions map[store.Key]string
+}
+
+// VersionOf returns the latest version of the document that a revision changed.
+func (h historyPage) VersionOf(r admin.Revision) string {
+	return h.versions[store.Key{Kind: r.Kind, Name: r.Name}]
+}
+
+func (c *console) history(v *visit) (_ page, err error) {
+	d := historyPage{Kind: v.field("kind"), Name: v.name("name"), versions: map[store.Key]string{}}
+	d.Page, err = c.Admin.Revisions(v.Context(), v.caller, store.Key{Kind: store.Kind(d.Kind), Name: d.Name}, admin.Paging{Cursor: v.field("cursor"), Limit: 20})
+	for _, r := range d.Value {
+		key := store.Key{Kind: r.Kind, Name: r.Name}
+		if d.versions[key] != "" || r.Kind == store.KindToken || !v.caller.Role.Includes(auth.Admin) {
+			continue
+		}
+		// The first page starts with each document's latest change. Later pages do not.
+		if d.versions[key] = r.Version; v.field("cursor") != "" {
+			stored, failure := c.Admin.Stored(v.Context(), v.caller, key)
+			d.versions[key], err = stored.Version, cmp.Or(err, failure)
+		}
+	}
+	return page{template: "history", Title: "History", Section: "policy", Data: d}, err
+}
+
+func (c *console) restore(v *visit) (page, error) {
+	options := v.options()
+	options.IfMatch = []string{v.field("version")}
+	_, failure := c.Admin.Restore(v.Context(), v.caller, v.field("revision"), options)
+	if failure == nil {
+		next := link("/history", "kind", v.field("kind"), "name", v.name("name"))
+		return page{redirect: next, Done: "Revision " + v.field("revision") + " is restored."}, nil
+	}
+	if errors.Is(failure, admin.ErrChanged) {
+		failure = fmt.Errorf("%w. Nothing was restored, and the latest changes are below", failure)
+	}
+	p, _ := c.history(v) // The first error is the one to show.
+	return p, failure
+}

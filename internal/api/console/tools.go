@@ -1,0 +1,158 @@
+package console
+
+import (
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"pdp/internal/policy"
+	"pdp/internal/policy/pattern"
+	"pdp/internal/service/admin"
+	"pdp/internal/text/fault"
+)
+
+// A toolRow is a tool, and the global rules for all its calls.
+type toolRow struct {
+	policy.Tool
+	// Own is allow, ask or default, by the rule that is just the tool's name.
+	Own string
+	// Until is when that rule ends, if it does.
+	Until time.Time
+	// Others are the further rules, which the grid does not change.
+	Others []policy.Match
+}
+
+type toolGrid struct {
+	Rows            []toolRow
+	Search, Version string
+}
+
+func (c *console) routeTools() {
+	c.get("/tools", c.tools)
+	c.post("/tools", c.changeTools)
+}
+
+func (c *console) tools(v *visit) (page, error) {
+	rules, err := c.Admin.Permissions(v.Context(), v.caller, admin.Target{Scope: policy.ScopeGlobal})
+	if err != nil {
+		return page{}, err
+	}
+	catalog, err := c.Admin.Catalog(v.Context(), v.caller)
+	if err != nil {
+		return page{}, err
+	}
+	grid, at := toolGrid{Search: v.field("search"), Version: rules.Version}, map[string]int{}
+	for i, tool := range catalog.Tools() {
+		grid.Rows, at[tool.Name] = append(grid.Rows, toolRow{Tool: tool, Own: "default"}), i
+	}
+	for _, list := range rules.Document.Lists() {
+		for _, rule := range list.Rules {
+			p, err := pattern.Parse(rule.Pattern)
+			if err != nil || p.Argument != "" || rule.Expired(c.Now()) {
+				continue
+			}
+			for _, tool := range catalog.Named(p, list.Effect) {
+				row := &grid.Rows[at[tool.Name]]
+				if isOwn(rule, tool.Name) && row.Own == "default" && (list.Effect == policy.EffectAllow || list.Effect == policy.EffectAsk) {
+					row.Own, row.Until = string(list.Effect), rule.ExpiresAt
+				} else {
+					row.Others = append(row.Others, policy.Match{Effect: list.Effect, Pattern: rule.Pattern})
+				}
+			}
+		}
+	}
+	return page{template: "tools", Title: "Tools", Section: "tools", Data: grid}, nil
+}
+
+func isOwn(rule policy.Rule, tool string) bool {
+	return strings.EqualFold(rule.Pattern, tool) && len(rule.Except) == 0
+}
+
+// changeTools takes "set=VALUE" for the ticked tools, or "one=VALUE TOOL".
+func (c *console) changeTools(v *visit) (page, error) {
+	value, tools := v.field("set"), v.PostForm["tool"]
+	if one, name, single := strings.Cut(v.field("one"), " "); single {
+		value, tools = one, []string{name}
+	}
+	var warnings []string
+	var failure error
+	switch {
+	case len(tools) == 0:
+		failure = fault.List{{Message: "tick the tools to change"}}
+	case value == "on" || value == "off":
+		failure = c.Admin.SwitchTools(v.Context(), v.caller, tools, value == "on", admin.Options{Trace: v.options().Trace})
+	case value == "allow" || value == "ask" || value == "default":
+		warnings, failure = c.setOwnRules(v, tools, value)
+	default:
+		failure = fault.List{{Place: "set", Message: "must be on, off, allow, ask or default"}}
+	}
+	if failure != nil {
+		p, _ := c.tools(v) // The first error is the one to show.
+		return p, failure
+	}
+	done := "Set to " + value + ": " + strings.Join(tools, ", ")
+	return page{redirect: link("/tools", "search", v.field("search")), Done: done, Warnings: warnings}, nil
+}
+
+func (c *console) setOwnRules(v *visit, tools []string, value string) (warnings []string, _ error) {
+	global := admin.Target{Scope: policy.ScopeGlobal}
+	stored, err := c.Admin.Permissions(v.Context(), v.caller, global)
+	if err != nil {
+		return nil, err
+	}
+	for _, tool := range tools {
+		if strings.ContainsAny(tool, "(*") {
+			return nil, fault.List{{Place: tool, Message: "as a rule, this name would stand for other calls, so nothing was changed"}}
+		}
+	}
+	add, remove := map[string][]policy.Rule{}, map[string][]policy.Rule{}
+	for list, rules := range map[string][]policy.Rule{"allow": stored.Document.Allow, "ask": stored.Document.Ask} {
+		add[list] = nil
+		for _, tool := range tools {
+			if list == value {
+				add[list] = append(add[list], lasting(rules, tool)...)
+			} else {
+				gone, kept := c.withoutOwn(rules, tool)
+				remove[list], add[list] = append(remove[list], gone...), append(add[list], kept...)
+			}
+		}
+	}
+	body, err := json.Marshal(map[string]any{"add": add, "remove": remove})
+	if err != nil {
+		return nil, err
+	}
+	result, err := c.Admin.PatchPermissions(v.Context(), v.caller, global, body, v.options())
+	return result.Warnings, err
+}
+
+// lasting returns what to add so that a tool has a rule of its own with no end.
+func lasting(rules []policy.Rule, tool string) []policy.Rule {
+	own := policy.Rule{Pattern: tool}
+	for _, rule := range rules {
+		if !isOwn(rule, tool) {
+			continue
+		}
+		if rule.ExpiresAt.IsZero() {
+			return nil
+		}
+		own.Pattern, own.Reason = rule.Pattern, rule.Reason
+	}
+	return []policy.Rule{own}
+}
+
+// withoutOwn returns a tool's own rules, and those to add again because a patch removes all that share a pattern.
+func (c *console) withoutOwn(rules []policy.Rule, tool string) (gone, kept []policy.Rule) {
+	patterns := map[string]bool{}
+	for _, rule := range rules {
+		if isOwn(rule, tool) && !patterns[rule.Pattern] {
+			gone, patterns[rule.Pattern] = append(gone, rule), true
+		}
+	}
+	for _, rule := range rules {
+		if patterns[rule.Pattern] && !isOwn(rule, tool) && !rule.Expired(c.Now()) {
+			kept = append(kept, rule)
+		}
+	}
+	return gone, kept
+}

@@ -1,9 +1,0 @@
-package approval_test
-
-import (
-	"testing"
-
-	"pdp/internal/pdptest"
-)
-
-func TestMain(m *testing.M) { pdptest.Main(m) }

@@ -1,0 +1,134 @@
+package bundle
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pdp/internal/config/document"
+	"pdp/internal/store"
+	"pdp/internal/text/fault"
+)
+
+// places lists where each kind stands in a folder: a file with no ending, or a
+// folder of files. Export uses the first; the others are those of Azure's recipes.
+func places(kind store.Kind) (paths []string, named bool) {
+	switch kind {
+	case store.KindGlobal:
+		return []string{"policy", "tool-permissions", "config/tool-permissions"}, false
+	case store.KindEnforcement:
+		return []string{"settings"}, false
+	case store.KindLocks:
+		return []string{"locks"}, false
+	case store.KindHook:
+		return []string{"hooks", "config/hooks"}, true
+	case store.KindTool:
+		return []string{"tools"}, true
+	case store.KindCustomAgent:
+		return []string{"agents"}, true
+	default:
+		return []string{"allows"}, true
+	}
+}
+
+func isDocument(name string) bool {
+	return !strings.HasPrefix(name, ".") && slices.Contains([]string{".json", ".jsonc", ".yaml", ".yml"}, strings.ToLower(filepath.Ext(name)))
+}
+
+func stem(path string) string {
+	name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	if unescaped, err := url.PathUnescape(name); err == nil {
+		return unescaped
+	}
+	return name
+}
+
+// Load reads a folder, or one file of global rules or of a hook. Its error names every fault.
+func (r Reader) Load(path string) (Bundle, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if !info.IsDir() {
+		d, err := r.readFile("", path)
+		return Bundle{d}, err
+	}
+	b, err := r.loadFolder(path)
+	if err == nil && len(b) == 0 {
+		err = fmt.Errorf("%s has no policy.yaml, tool-permissions.json, hooks/ or other document", path)
+	}
+	return b, err
+}
+
+func (r Reader) loadFolder(folder string) (b Bundle, faults error) {
+	files := map[store.Key]string{}
+	for _, kind := range Kinds() {
+		paths, err := filesOf(folder, kind)
+		faults = errors.Join(faults, err)
+		for _, path := range paths {
+			d, err := r.readFile(kind, path)
+			if other, twice := files[d.Key()]; twice && err == nil {
+				err = fmt.Errorf("%s and %s both hold the %s document", other, path, d.Key())
+			}
+			b, files[d.Key()], faults = append(b, d), path, errors.Join(faults, err)
+		}
+	}
+	b.Sort()
+	return b, faults
+}
+
+func filesOf(folder string, kind store.Kind) (files []string, _ error) {
+	paths, named := places(kind)
+	for _, place := range paths {
+		dir := filepath.Join(folder, place)
+		if !named {
+			dir = filepath.Dir(dir)
+		}
+		entries, err := os.ReadDir(dir)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+		for _, entry := range entries {
+			if isDocument(entry.Name()) && (named || strings.EqualFold(stem(entry.Name()), filepath.Base(place))) {
+				files = append(files, filepath.Join(dir, entry.Name()))
+			}
+		}
+	}
+	return files, nil
+}
+
+// readFile works out the kind if it is empty.
+func (r Reader) readFile(kind store.Kind, path string) (Document, error) {
+	body, err := os.ReadFile(path)
+	if err != nil {
+		return Document{}, err
+	}
+	if kind == "" {
+		kind = map[bool]store.Kind{true: store.KindHook, false: store.KindGlobal}[document.IsHook(body)]
+	}
+	key := store.Key{Kind: kind}
+	if _, named := places(kind); named {
+		key.Name = cmp.Or(document.NameIn(body), stem(path))
+	}
+	d, _, err := r.Read(key, body)
+	d.File = path
+	return d, InFile(path, err)
+}
+
+// InFile puts a file's name in front of each of its faults, one to a line.
+func InFile(path string, err error) (lines error) {
+	faults, isList := errors.AsType[fault.List](err)
+	if err != nil && !isList {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	for _, f := range faults {
+		lines = errors.Join(lines, fmt.Errorf("%s: %s", path, f))
+	}
+	return lines
+}

@@ -1,0 +1,169 @@
+package document
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"pdp/internal/policy"
+	"pdp/internal/text/fault"
+)
+
+// MaxName is the longest name, in bytes, of a tool, an agent, a thread or a token.
+const MaxName = policy.MaxToolName
+
+// CheckName records a fault if a name cannot identify anything. It passes the empty name.
+func CheckName(faults *fault.List, place, name string) {
+	switch {
+	case len(name) > MaxName:
+		faults.Add(place, "is %d bytes long, and the limit is %d", len(name), MaxName)
+	case !utf8.ValidString(name):
+		faults.Add(place, "is not valid UTF-8")
+	case strings.ContainsFunc(name, unicode.IsControl):
+		faults.Add(place, "holds a control character")
+	}
+}
+
+// Text reads text, without the space around it.
+func (v Value) Text() string { return strings.TrimSpace(v.verbatim()) }
+
+func (v Value) verbatim() string {
+	if !v.expect(text) {
+		return ""
+	}
+	if v.node.slip != "" {
+		v.Fault("%s", v.node.slip)
+	}
+	return v.node.text
+}
+
+// Name reads text that passes CheckName and is not blank.
+func (v Value) Name() string {
+	name := v.Text()
+	if name == "" && v.is(text) {
+		v.Fault("must not be blank")
+	}
+	CheckName(v.faults, v.place, name)
+	return name
+}
+
+// Bool reads true or false.
+func (v Value) Bool() bool { return v.expect(boolean) && v.node.text == "true" }
+
+// Count reads a whole number from 1 to limit, also if it is in quotes.
+func (v Value) Count(limit int, unit string) int {
+	if !v.is(number) && !v.expect(text) {
+		return 0
+	}
+	count, err := strconv.ParseFloat(strings.TrimSpace(v.node.text), 64)
+	if err != nil || count < 1 || count > float64(limit) || count != math.Trunc(count) {
+		v.Fault("%.40s is not a whole number of %s from 1 to %d", v.node.text, unit, limit)
+		return 0
+	}
+	return int(count)
+}
+
+// OneOf reads one of the options, in any letter case.
+func OneOf[T ~string](v Value, options ...T) T {
+	if !v.expect(text) {
+		return ""
+	}
+	i := indexFold(options, v.node.text)
+	if i < 0 {
+		v.Fault("%.40q is not known: use %s", v.node.text, alternatives(options))
+		return ""
+	}
+	return options[i]
+}
+
+// Time reads an RFC 3339 time. One without a zone is refused, not guessed at.
+func (v Value) Time() time.Time {
+	if v.refuseBlank(); !v.expect(text) {
+		return time.Time{}
+	}
+	spelled := strings.Replace(strings.ToUpper(v.Text()), " ", "T", 1)
+	t, err := time.Parse(time.RFC3339, spelled)
+	if err != nil {
+		t, err = time.Parse("2006-01-02T15:04:05Z0700", spelled) // As `date +%FT%T%z` prints it.
+	}
+	if err == nil {
+		_, err = t.MarshalText() // Parse accepts some zones that cannot be written back.
+	}
+	// The zero time, which some serialisers write for "unset", would mean "never".
+	if err != nil || t.Unix() < 0 {
+		v.Fault("%.40q is not a time after 1970 with its zone, such as 2030-01-31T18:00:00Z", v.node.text)
+		return time.Time{}
+	}
+	return t
+}
+
+// refuseBlank catches a YAML key with nothing after it. For an expiry, that is
+// more likely a template's missing value than a wish for "never".
+func (v Value) refuseBlank() {
+	if v.IsNull() && v.node.text == "" {
+		v.Fault("is blank: give a value or remove the key")
+	}
+}
+
+// Duration reads a positive length of time such as "90m", "2h" or "30d".
+func (v Value) Duration() time.Duration {
+	if !v.is(number) && !v.expect(text) {
+		return 0
+	}
+	duration, err := ParseDuration(v.node.text)
+	v.Adopt(err)
+	return duration
+}
+
+// ParseDuration reads what Value.Duration does.
+func ParseDuration(text string) (time.Duration, error) {
+	spelled := strings.ToLower(strings.TrimSpace(text))
+	duration, err := time.ParseDuration(spelled)
+	if count, ok := strings.CutSuffix(spelled, "d"); ok {
+		var days int64
+		days, err = strconv.ParseInt(count, 10, 16)
+		duration = time.Duration(days) * 24 * time.Hour
+	}
+	if err != nil || duration <= 0 {
+		return 0, fmt.Errorf("%.40q is not a positive length of time with its unit, such as 90m, 2h or 30d", text)
+	}
+	return duration, nil
+}
+
+// Expiry reads a pair of ttl and expiresAt fields. It is zero if neither is given.
+func Expiry(ttl, expiresAt Value, now time.Time) time.Time {
+	if ttl.refuseBlank(); !ttl.Given() {
+		return expiresAt.Time()
+	}
+	if expiresAt.Given() {
+		ttl.Fault("give ttl or expiresAt, not both")
+	}
+	return now.Add(ttl.Duration()).UTC().Truncate(time.Millisecond)
+}
+
+// Adopt records the faults that a check found in what was read from v. It
+// skips places that have a fault already, where the check saw only a stand-in.
+func (v Value) Adopt(err error) {
+	if err == nil {
+		return
+	}
+	found, ok := errors.AsType[fault.List](err)
+	if !ok {
+		v.Fault("%v", err)
+		return
+	}
+	known := map[string]bool{}
+	for _, f := range *v.faults {
+		known[strings.TrimSuffix(f.Place, ".pattern")] = true
+	}
+	for _, f := range found {
+		if place := join(v.place, f.Place); place == v.place || !known[strings.TrimSuffix(place, ".pattern")] {
+			v.faults.Add(place, "%s", f.Message)
+		}
+	}
+}

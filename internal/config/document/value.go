@@ -1,0 +1,219 @@
+package document
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"pdp/internal/text/fault"
+)
+
+// A Value is one place in a parsed body, where there may be nothing. Reading it
+// as what it is not records a fault and gives the zero value, so a reader can
+// go on to the end and then call Err. An absent or null value reads as the zero
+// value with no fault.
+type Value struct {
+	node   *node
+	place  string
+	faults *fault.List
+}
+
+// Fields are the members of an object, under the keys that its reader knows.
+type Fields map[string]Value
+
+// Err returns the faults found so far in the whole body, or nil.
+func (v Value) Err() error { return v.faults.Err() }
+
+// Fault records a fault at this place.
+func (v Value) Fault(format string, args ...any) { v.faults.Add(v.place, format, args...) }
+
+// Given reports whether there is a value other than null.
+func (v Value) Given() bool { return v.node != nil && v.node.kind != null }
+
+// IsNull reports whether the value is written as null.
+func (v Value) IsNull() bool { return v.node != nil && v.node.kind == null }
+
+// Required returns v, recording a fault if it is not given.
+func (v Value) Required() Value {
+	if !v.Given() {
+		v.Fault("is required")
+	}
+	return v
+}
+
+func (v Value) is(k kind) bool { return v.node != nil && v.node.kind == k }
+
+// expect reports whether the value is given and of the wanted kind.
+func (v Value) expect(want kind) bool {
+	switch {
+	case !v.Given():
+		return false
+	case v.is(want):
+		return true
+	case v.node.slip != "":
+		v.Fault("%s", v.node.slip)
+	case v.place == "" && v.is(text) && !strings.ContainsAny(v.node.text, " \n"):
+		v.Fault("the body must be %s, not the text %.40q (with curl, a file is sent as --data-binary @file)", want, v.node.text)
+	case v.place == "":
+		v.Fault("the body must be %s, not %s", want, v.node.kind)
+	default:
+		v.Fault("must be %s, not %s", want, v.node.kind)
+	}
+	return false
+}
+
+// List reads a list.
+func (v Value) List() []Value {
+	if !v.expect(list) {
+		return nil
+	}
+	items := make([]Value, len(v.node.children))
+	for i, child := range v.node.children {
+		items[i] = Value{node: child, place: v.place + "[" + strconv.Itoa(i) + "]", faults: v.faults}
+	}
+	return items
+}
+
+// Object reads an object that may have these keys, in any letter case, and no others.
+func (v Value) Object(keys ...string) Fields {
+	fields, unknown := v.fields(keys)
+	for _, member := range unknown {
+		member.Fault("is not a known key: use %s", alternatives(keys))
+	}
+	return fields
+}
+
+// OpenObject is Object for another program's output: it ignores other keys.
+func (v Value) OpenObject(keys ...string) Fields {
+	fields, _ := v.fields(keys)
+	return fields
+}
+
+const duplicateKey = "is a duplicate key: merge the two"
+
+func (v Value) fields(keys []string) (_ Fields, unknown []Value) {
+	fields := make(Fields, len(keys))
+	for _, key := range keys {
+		fields[key] = v.member(key, nil)
+	}
+	for _, member := range v.members() {
+		switch i := indexFold(keys, member.node.key); {
+		case i < 0:
+			unknown = append(unknown, member)
+		case fields[keys[i]].node != nil:
+			member.Fault(duplicateKey)
+		default:
+			fields[keys[i]] = v.member(keys[i], member.node)
+		}
+	}
+	return fields, unknown
+}
+
+// members lists an object's members, refusing keys that differ only in case.
+func (v Value) members() []Value {
+	return v.distinctMembers(func(key string) string { return strings.ToLower(strings.ToUpper(strings.TrimSpace(key))) })
+}
+
+func (v Value) distinctMembers(fold func(key string) string) []Value {
+	if !v.expect(object) {
+		return nil
+	}
+	var members []Value
+	seen := map[string]bool{}
+	for _, child := range v.node.children {
+		member, folded := v.member(child.key, child), fold(child.key)
+		if seen[folded] {
+			member.Fault(duplicateKey)
+			continue
+		}
+		seen[folded] = true
+		members = append(members, member)
+	}
+	return members
+}
+
+func (v Value) member(key string, n *node) Value {
+	const longestKey = 80
+	if len(key) > longestKey {
+		key = strings.ToValidUTF8(key[:longestKey], "") + "…"
+	}
+	return Value{node: n, place: join(v.place, key), faults: v.faults}
+}
+
+// RawObject reads an object whose members are free-form, as JSON.
+func (v Value) RawObject() map[string]jsontext.Value { return rawMembers(v.members()) }
+
+func rawMembers(members []Value) map[string]jsontext.Value {
+	raw := map[string]jsontext.Value{}
+	for _, member := range members {
+		raw[member.node.key] = member.raw()
+	}
+	return raw
+}
+
+func (v Value) raw() jsontext.Value {
+	switch v.node.kind {
+	case boolean, number:
+		return jsontext.Value(v.node.text)
+	case text:
+		return v.marshal(v.verbatim())
+	case list:
+		var items []jsontext.Value
+		for _, item := range v.List() {
+			items = append(items, item.raw())
+		}
+		return v.marshal(items)
+	case object:
+		return v.marshal(rawMembers(v.distinctMembers(func(key string) string { return key })))
+	default:
+		return jsontext.Value("null")
+	}
+}
+
+func (v Value) marshal(value any) jsontext.Value {
+	encoded, err := json.Marshal(value, json.Deterministic(true))
+	if err != nil {
+		v.Fault("cannot be written as JSON")
+		return jsontext.Value("null")
+	}
+	return encoded
+}
+
+// join extends a place by one that is relative to it.
+func join(place, inner string) string {
+	if place == "" || inner == "" || inner[0] == '[' {
+		return place + inner
+	}
+	return place + "." + inner
+}
+
+// indexFold finds a camelCase option in any letter case, also as snake_case or kebab-case.
+func indexFold[T ~string](options []T, word string) int {
+	word = strings.ReplaceAll(strings.ReplaceAll(strings.TrimSpace(word), "_", ""), "-", "")
+	return slices.IndexFunc(options, func(option T) bool { return strings.EqualFold(string(option), word) })
+}
+
+// alternatives spells options as "a, b or c".
+func alternatives[T ~string](options []T) string {
+	var spelled strings.Builder
+	for i, option := range options {
+		if i > 0 && i == len(options)-1 {
+			spelled.WriteString(" or ")
+		} else if i > 0 {
+			spelled.WriteString(", ")
+		}
+		spelled.WriteString(string(option))
+	}
+	return spelled.String()
+}
+
+// Keys lists an object's keys as they are written.
+func (v Value) Keys() (keys []string) {
+	for _, member := range v.members() {
+		keys = append(keys, member.node.key)
+	}
+	return keys
+}

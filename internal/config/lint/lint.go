@@ -1,0 +1,150 @@
+// Package lint finds rules and hooks that do not do what their author is likely
+// to think. It tries sample calls on the real engine, and so has no matching of its own.
+package lint
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"pdp/internal/policy"
+	"pdp/internal/policy/pattern"
+)
+
+// A Finding says what is wrong, and how to put it right.
+type Finding struct {
+	// Document is set where several are checked together.
+	Document string `json:"document,omitzero"`
+	Place    string `json:"place"`
+	Check    string `json:"check"`
+	Message  string `json:"message"`
+	Fix      string `json:"fix"`
+}
+
+func (f Finding) String() string { return f.Place + ": " + f.Message + "; " + f.Fix }
+
+// Usage is what the audit log has seen. A nil function means that there is no log.
+type Usage struct {
+	Tool       func(name string) bool
+	Autonomous func() bool
+}
+
+// A Linter checks documents against the rest of a policy.
+type Linter struct {
+	Engine *policy.Engine
+	// View has the catalog, the settings and the global rules.
+	View  policy.View
+	Now   time.Time
+	Usage Usage
+	// MaxWork, if set, bounds the trying of sample calls, in the units of policy.MaxWork.
+	MaxWork int
+}
+
+// A rule is one that is in force.
+type rule struct {
+	policy.Rule
+	effect  policy.Effect
+	place   string
+	pattern *pattern.Pattern
+	// tools are the catalog's that it is about.
+	tools []policy.Tool
+}
+
+// A pass is one check of one scope's rules.
+type pass struct {
+	Linter
+	scope    policy.Scope
+	rules    []*rule
+	findings []Finding
+	work     int
+}
+
+// Permissions checks a scope's rules, which must compile. If ctx ends first, the last finding says so.
+func (l Linter) Permissions(ctx context.Context, scope policy.Scope, written policy.Permissions) []Finding {
+	set, err := l.Engine.Compile(scope, written)
+	if err != nil {
+		return []Finding{{Place: "rules", Check: "invalid", Message: err.Error(), Fix: "correct them"}}
+	}
+	// Samples are made up, so guards and the access level would only muddle their verdicts.
+	l.View.Settings.Guards, l.View.Settings.AccessLevel, l.View.Agent, l.View.Thread = policy.Guards{}, nil, nil, nil
+	if scope == policy.ScopeGlobal {
+		l.View.Global = set
+	} else {
+		l.View.Agent = set
+	}
+	p := pass{Linter: l, scope: scope}
+	p.gather(written)
+	for _, r := range p.rules {
+		if ctx.Err() != nil || p.MaxWork > 0 && p.work > p.MaxWork {
+			p.add(r, "unfinished", "there was no time to check from here on", "run pdp lint on the file")
+			return p.findings
+		}
+		if p.checkName(r) && p.checkCanMatch(r) && p.checkAlive(r) && r.effect == policy.EffectAllow {
+			p.checkBreadth(r)
+		}
+	}
+	p.checkWaysAround()
+	p.checkDangers()
+	p.checkUnattended()
+	return p.findings
+}
+
+func (p *pass) add(r *rule, check, message, fix string) {
+	if !slices.ContainsFunc(p.findings, func(f Finding) bool { return f.Place == r.place }) {
+		p.findings = append(p.findings, Finding{Place: r.place, Check: check, Message: fmt.Sprintf("%.200s %s", r.Pattern, message), Fix: fix})
+	}
+}
+
+// gather keeps the rules that are worth a closer look: those that have not expired and are not repeats.
+func (p *pass) gather(written policy.Permissions) {
+	for _, list := range written.Lists() {
+		first := map[string]*rule{}
+		for i, w := range list.Rules {
+			parsed, _ := pattern.Parse(w.Pattern) // It has compiled.
+			r := &rule{Rule: w, effect: list.Effect, place: fmt.Sprintf("%s[%d]", list.Effect, i), pattern: parsed}
+			if w.Expired(p.Now) {
+				p.add(r, "expired", "expired at "+w.ExpiresAt.Format(time.RFC3339)+", so it has no effect", "remove it, or give it a later expiresAt")
+				continue
+			}
+			r.tools = p.View.Catalog.Named(parsed, list.Effect)
+			name, _ := parsed.ToolName()
+			key := fmt.Sprint(name, len(r.tools), strings.Fields(argumentOf(parsed)), w.Except)
+			if earlier := first[key]; earlier != nil {
+				p.add(r, "duplicate", "is a duplicate of "+earlier.place, "remove one of them")
+				continue
+			}
+			first[key], p.rules = r, append(p.rules, r)
+		}
+	}
+}
+
+func argumentOf(p *pattern.Pattern) string {
+	if prefix, ok := strings.CutSuffix(p.Argument, ":*"); ok && !strings.EqualFold(prefix, "domain") {
+		return prefix + " *"
+	}
+	return p.Argument
+}
+
+// find returns the rule of this scope that a verdict names, if it is one.
+func (p *pass) find(match *policy.Match) *rule {
+	if match == nil || (match.Scope == policy.ScopeGlobal) != (p.scope == policy.ScopeGlobal) {
+		return nil
+	}
+	at := slices.IndexFunc(p.rules, func(r *rule) bool { return r.effect == match.Effect && r.Pattern == match.Pattern })
+	if at < 0 {
+		return nil
+	}
+	return p.rules[at]
+}
+
+func (p *pass) checkUnattended() {
+	asks := slices.DeleteFunc(slices.Clone(p.rules), func(r *rule) bool { return r.effect != policy.EffectAsk })
+	if len(asks) == 0 || p.Usage.Autonomous == nil || !p.Usage.Autonomous() {
+		return
+	}
+	for _, r := range asks {
+		p.add(r, "unattended-ask", "is approved unattended in Autonomous mode, which the audit log shows in use", "move it to confirm if a person must always look")
+	}
+}

@@ -1,0 +1,95 @@
+package lint
+
+import (
+	"strings"
+
+	"pdp/internal/policy"
+	"pdp/internal/policy/pattern"
+)
+
+// A sample is a call that a rule should match, with a made-up word for each
+// wildcard. Since no rule spells that word out, another rule that matches the
+// sample matches whatever the wildcard could stand for.
+const (
+	madeUp    = "zqj"
+	sampleCwd = "/zqk"
+)
+
+func fill(glob, word string) string {
+	pieces := strings.Split(glob, `\*`)
+	for i, piece := range pieces {
+		pieces[i] = strings.ReplaceAll(piece, "*", word)
+	}
+	return strings.Join(pieces, "*")
+}
+
+// allTools adds a stand-in for the tools that the catalog does not list.
+func (r *rule) allTools() []policy.Tool {
+	if _, literal := r.pattern.ToolName(); literal && len(r.tools) > 0 {
+		return r.tools
+	}
+	return append(r.tools[:len(r.tools):len(r.tools)], policy.Tool{Name: fill(r.pattern.Tool, madeUp), Kind: policy.KindNone})
+}
+
+func (r *rule) samples(tool policy.Tool) (calls []policy.Call) {
+	glob := argumentOf(r.pattern)
+	if glob == "" {
+		glob = "*"
+	}
+	texts := []string{fill(glob, madeUp)}
+	switch tool.Kind {
+	case policy.KindNone:
+		field := pattern.ForFields(glob).Field
+		if _, value, _ := strings.Cut(texts[0], "="); field != "" {
+			return []policy.Call{{Tool: tool.Name, Input: policy.InputWith(field, strings.TrimSpace(value))}}
+		}
+		return []policy.Call{{Tool: tool.Name, Input: policy.InputWith(madeUp, texts[0])}}
+	case policy.KindShell:
+		if bare, open := strings.CutSuffix(glob, " *"); open {
+			texts = append(texts, fill(bare, madeUp))
+		}
+	case policy.KindPath:
+		if strings.HasSuffix(glob, "/") {
+			texts[0] += madeUp
+		}
+	case policy.KindURL:
+		if host, isDomain := strings.CutPrefix(texts[0], "domain:"); isDomain {
+			texts[0] = "https://" + strings.TrimSpace(host) + "/" + madeUp
+		} else if strings.HasPrefix(glob, "*") || !strings.Contains(glob, "://") {
+			parts := strings.SplitN(texts[0], "://", 2)
+			texts[0] = "https://" + parts[len(parts)-1]
+		}
+	default:
+	}
+	for _, text := range texts {
+		calls = append(calls, callOf(tool, text))
+	}
+	return calls
+}
+
+func callOf(tool policy.Tool, text string) policy.Call {
+	input, _ := tool.InputFor(text) // It fails only for a tool with no argument.
+	return policy.Call{Tool: tool.Name, Input: input, Cwd: sampleCwd}
+}
+
+func (p *pass) judge(call policy.Call) policy.Verdict {
+	verdict := p.Engine.Evaluate(&p.View, call, p.Now)
+	p.work += verdict.Work
+	return verdict
+}
+
+// matching returns a call's verdict, and the rules of this scope that match it or may.
+func (p *pass) matching(call policy.Call) (verdict policy.Verdict, rules []*rule) {
+	call.Explain = true
+	if verdict = p.judge(call); verdict.Explanation == nil {
+		return verdict, nil
+	}
+	for _, command := range verdict.Explanation.Commands {
+		for i := range command.Rules {
+			if r := p.find(&command.Rules[i]); r != nil {
+				rules = append(rules, r)
+			}
+		}
+	}
+	return verdict, rules
+}

@@ -1,0 +1,158 @@
+package pattern
+
+import (
+	"slices"
+	"strings"
+
+	"pdp/internal/lazy"
+	"pdp/internal/policy/shell"
+)
+
+// A Generous pattern is the shell reading of a deny, confirm or ask rule.
+type Generous struct {
+	// shapes are the readings that match a single command.
+	shapes []*shape
+	// chain is set for a pattern with operators.
+	chain []link
+}
+
+// A link is one command of a pattern with operators.
+type link struct {
+	piped  bool
+	shapes []*shape
+}
+
+// A shape is one reading of a clause: conditions that hold in any order, and
+// an automaton for the program and the operands.
+type shape struct {
+	// program is empty unless the clause names one without a wildcard.
+	program string
+	// wordText is the literal text of the words, and operandText that which only an operand can supply.
+	wordText, operandText sketch
+	// words is nil for a clause of only assignments and redirections.
+	words        *automaton
+	flags        []flagCondition
+	assignments  []assignmentGlob
+	redirections []redirectionGlob
+	// under holds the readings of each wrapper that must run the command.
+	under [][]*shape
+	paths rootedPaths
+	// needsPath is set by a program such as ./deploy, which a bare name is not.
+	needsPath bool
+	// namesOperand is set if an operand is more than a wildcard.
+	namesOperand bool
+	// action is the verb or subcommand that the pattern asks for after a wildcard, if any.
+	action string
+	// cmdlet is set where a command may cut the names of the flags short.
+	cmdlet bool
+}
+
+type flagCondition struct {
+	name, spelled string
+	// synonyms serve where a command's subcommand is unknown, and so its flags are not listed.
+	synonyms []string
+	// nameGlob is set if the name has a wildcard.
+	nameGlob             textGlob
+	values               []textGlob
+	takesValue, onlyAsks bool
+}
+
+type assignmentGlob struct{ name, value textGlob }
+
+type redirectionGlob struct {
+	direction shell.Direction
+	target    textGlob
+}
+
+// NewGenerous compiles an argument glob.
+func NewGenerous(table *shell.Table, argument string) *Generous {
+	g := &Generous{}
+	for _, text := range slices.Compact([]string{withSlashes(prefixForm(argument)), prefixForm(argument), argument}) {
+		text = readStars(text)
+		clauses, _ := tokenize(text)
+		if len(clauses) == 1 {
+			g.shapes = append(g.shapes, shapesOf(table, clauses[0], 0)...)
+		} else {
+			g.addLinks(table, clauses)
+		}
+		// Inside *text*, quotes and operators may be the very text to look for.
+		words := strings.Fields(text)
+		loose, _ := looseWords(words)
+		for i, word := range words {
+			if loose[i] && strings.ContainsAny(word, `'"\&|;<>`) {
+				g.shapes = append(g.shapes, shapesOf(table, clause{words: words}, 0)...)
+				break
+			}
+		}
+	}
+	return g
+}
+
+// addLinks adds one reading of a pattern with operators.
+func (g *Generous) addLinks(table *shell.Table, clauses []clause) {
+	for i, c := range clauses {
+		if i == len(g.chain) {
+			g.chain = append(g.chain, link{piped: c.operator == shell.Pipe})
+		}
+		g.chain[i].shapes = append(g.chain[i].shapes, shapesOf(table, c, 0)...)
+	}
+}
+
+// windowsPath finds a word such as C:\*, .\out or src\*.cs, in which a backslash escapes nothing.
+var windowsPath = lazy.Regexp(`[^\s\\|;&<>]*(?:[\w:.~*]\\+[\w.*$]|:\\|\\\\\w)[^\s|;&<>]*`)
+
+// withSlashes gives a pattern's Windows paths the slashes with which PowerShell's and cmd's commands are also read.
+func withSlashes(argument string) string {
+	if !strings.Contains(argument, `\`) {
+		return argument
+	}
+	return windowsPath().ReplaceAllStringFunc(argument, func(path string) string {
+		// A doubled backslash is one, except where it starts a server's name.
+		return strings.ReplaceAll(path[:1]+strings.ReplaceAll(path[1:], `\\`, `\`), `\`, "/")
+	})
+}
+
+// Keys returns the keys under which the pattern can match a single command.
+func (g *Generous) Keys() []Key {
+	var keys []Key
+	for _, s := range g.shapes {
+		if key := s.key(); !slices.Contains(keys, key) {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+func (s *shape) key() Key {
+	needs := s.wordText
+	for _, f := range s.flags {
+		if !s.cmdlet {
+			needs.require(f.name)
+		}
+		needs.require(slices.Concat(f.values...)...)
+	}
+	for _, r := range s.redirections {
+		if !s.paths.any {
+			needs.require(r.target...)
+		}
+	}
+	if s.program == "" {
+		return always("", needs)
+	}
+	return Key{s.program, [...]sketch{allKnown: needs, valuesOpen: s.operandText, allOpen: {}}}
+}
+
+// Readings counts the ways in which the pattern is read. A nil one stands for a strict pattern, which has one.
+func (g *Generous) Readings() int {
+	if g == nil {
+		return 1
+	}
+	count := len(g.shapes)
+	for _, l := range g.chain {
+		count += len(l.shapes)
+	}
+	return count
+}
+
+// HasOperators reports whether MatchChain can find anything.
+func (g *Generous) HasOperators() bool { return g.chain != nil }

@@ -1,0 +1,156 @@
+package pattern
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"pdp/internal/policy/shell"
+)
+
+// Match tries the pattern on one command.
+func (g *Generous) Match(c *shell.Command) Outcome { return bestOf(g.shapes, c) }
+
+func bestOf(shapes []*shape, c *shell.Command) Outcome {
+	best := No
+	for _, s := range shapes {
+		if best = max(best, s.match(c)); best == Yes {
+			break
+		}
+	}
+	return best
+}
+
+// MatchChain finds the commands that end a match of a pattern with operators.
+// Other commands may stand between those that it names, and any operator but
+// a pipe asks only that they come in order.
+func (g *Generous) MatchChain(script *shell.Script, found func(*shell.Command, Outcome)) {
+	reached := make([]Outcome, len(script.Commands))
+	for n, l := range g.chain {
+		earlier, upstream := No, upstreams{}
+		for i, c := range script.Commands {
+			previous, before := reached[i], earlier
+			if n == 0 {
+				before = Yes
+			} else if l.piped {
+				before = upstream.best(c.Stage)
+			}
+			if reached[i] = No; before != No {
+				reached[i] = min(before, bestOf(l.shapes, c))
+			}
+			earlier = max(earlier, previous)
+			upstream.add(c.Stage, previous)
+		}
+	}
+	for i, outcome := range reached {
+		if outcome != No {
+			found(script.Commands[i], outcome)
+		}
+	}
+}
+
+// upstreams holds the first position in each pipeline at which an outcome was reached.
+type upstreams map[upstream]int
+
+type upstream struct {
+	pipeline int
+	outcome  Outcome
+}
+
+func (u upstreams) add(stage *shell.Stage, outcome Outcome) {
+	for ; stage != nil && outcome != No; stage = stage.Outer {
+		if _, seen := u[upstream{stage.Pipeline, outcome}]; !seen {
+			u[upstream{stage.Pipeline, outcome}] = stage.Position
+		}
+	}
+}
+
+func (u upstreams) best(stage *shell.Stage) Outcome {
+	best := No
+	for ; stage != nil; stage = stage.Outer {
+		for _, outcome := range [...]Outcome{Possible, Yes} {
+			if position, seen := u[upstream{stage.Pipeline, outcome}]; seen && position < stage.Position {
+				best = max(best, outcome)
+			}
+		}
+	}
+	return best
+}
+
+func (s *shape) match(c *shell.Command) Outcome {
+	named := s.program != ""
+	switch {
+	case c.Gap != nil, named && s.program != c.Name, s.needsPath && c.Bare != "" && !strings.Contains(c.Program.Text, "/"):
+		return No
+	case !named && s.flags != nil && c.IsBuiltin() && c.TakesData():
+		return No
+	case c.Certainty == shell.Suspected && (!named || !s.namesOperand):
+		return No
+	}
+	outcome, spent := s.matchFlags(c)
+	if outcome != No && s.words != nil {
+		outcome = min(outcome, s.matchWords(c, spent))
+	}
+	if outcome != No {
+		outcome = min(outcome, s.matchSurroundings(c))
+	}
+	// An unknown word leaves a pattern open only if that names the program.
+	if outcome == Possible && !named {
+		return No
+	}
+	return outcome
+}
+
+func (s *shape) matchSurroundings(c *shell.Command) Outcome {
+	outcome := Yes
+	for _, want := range s.assignments {
+		best := No
+		for _, a := range assignmentsOf(c) {
+			if want.name.match(strings.ToLower(a.Name)) {
+				best = max(best, matchWord(want.value, a.Value))
+			}
+		}
+		outcome = min(outcome, best)
+	}
+	for _, want := range s.redirections {
+		best := No
+		for _, r := range c.Redirections {
+			if (r.Direction == shell.Read) == (want.direction == shell.Read) && (r.Writes() || r.Direction == shell.Read || len(want.target) == 1) {
+				best = max(best, matchWord(want.target, r.Target), yesIf(want.target.match(fold(path.Clean(r.Target.Shown())))))
+				for _, name := range s.paths.spellings(c, r.Target) {
+					best = max(best, yesIf(want.target.match(fold(name))))
+				}
+			}
+		}
+		outcome = min(outcome, best)
+	}
+	for _, wrapper := range s.under {
+		best := No
+		for outer := c.Wrapper; outer != nil && best != Yes; outer = outer.Wrapper {
+			best = max(best, bestOf(wrapper, outer))
+		}
+		outcome = min(outcome, best)
+	}
+	return outcome
+}
+
+// assignmentsOf counts those that export makes too.
+func assignmentsOf(c *shell.Command) []shell.Assignment {
+	all := slices.Clip(c.Assignments)
+	for i := 0; c.Name == "export" && i < len(c.Args); i++ {
+		if name, value, found := strings.Cut(c.Args[i].Shown(), "="); found {
+			all = append(all, shell.Assignment{Name: name, Value: shell.Literal(value)})
+		}
+	}
+	return all
+}
+
+func matchWord(g textGlob, word shell.Word) Outcome {
+	if g.match(fold(word.Shown())) {
+		return Yes
+	}
+	if !word.Known() && g.mayMatch(fold(word.Text)) {
+		return Possible
+	}
+	return No
+}

@@ -1,0 +1,189 @@
+package pattern
+
+import (
+	"slices"
+	"strings"
+
+	"pdp/internal/policy/shell"
+)
+
+// A Strict pattern is the shell reading of an allow rule or an exception.
+type Strict struct {
+	// exact is the pattern's text if it has no wildcard.
+	exact string
+	// forms has one entry for each command of the pattern. It is empty if only
+	// the exact text can match.
+	forms []*form
+}
+
+// A form is one clause of a strict pattern.
+type form struct {
+	key      Key
+	operator shell.Operator
+	// words are the orders in which the clause may be read.
+	words        []*automaton
+	pattern      shell.Invocation
+	assignments  []assignmentGlob
+	redirections []redirectionGlob
+	// outer and inner are set where the clause names a wrapper's inner command.
+	outer    *form
+	inner    *Strict
+	wildcard bool
+	// action is a verb after a wildcard, which a resource of that name must not pass for.
+	action string
+	// programBound is set by a program such as ./scripts/*, and mentionsPath by one such as *scripts/*,
+	// which may also stand for another program with such a path among its arguments.
+	programBound bound
+	mentionsPath bool
+}
+
+// NewStrict compiles an argument glob.
+func NewStrict(table *shell.Table, argument string) *Strict {
+	text := readStars(prefixForm(argument))
+	clauses, opaque := tokenize(text)
+	if strings.Contains(text, star) {
+		return newStrict(table, clauses, 0)
+	}
+	if opaque {
+		return &Strict{exact: text}
+	}
+	s := newStrict(table, clauses, 0)
+	s.exact = text
+	return s
+}
+
+func newStrict(table *shell.Table, clauses []clause, depth int) *Strict {
+	s := &Strict{}
+	for _, c := range clauses {
+		s.forms = append(s.forms, newForm(table, c, depth))
+	}
+	return s
+}
+
+// Exact returns the text that the pattern spells out, if it has no wildcard.
+func (s *Strict) Exact() (string, bool) { return s.exact, s.exact != "" }
+
+// Keys returns the keys of the commands for which Cover can succeed, other
+// than by the exact text.
+func (s *Strict) Keys() []Key {
+	if len(s.forms) == 0 {
+		return nil
+	}
+	return []Key{s.forms[len(s.forms)-1].key}
+}
+
+func newForm(table *shell.Table, c clause, depth int) *form {
+	f := &form{operator: c.operator}
+	for _, a := range c.assignments {
+		f.assignments = append(f.assignments, assignmentGlob{newGlob(a.name), newGlob(a.value)})
+	}
+	for _, r := range c.redirections {
+		if r.target != "/dev/null" {
+			f.redirections = append(f.redirections, redirectionGlob{r.direction, newGlob(cleanTarget(r.target))})
+		}
+	}
+	if len(c.words) == 0 {
+		return f
+	}
+	inv := c.describe(table)
+	if words := separateValues(c.words, &inv); len(words) > len(c.words) {
+		c.words = words
+		inv = c.describe(table)
+	}
+	pieces := strictPieces(c.words, &inv)
+	f.pattern, f.programBound = inv, pieces[0].bound
+	f.mentionsPath = strings.HasPrefix(c.words[0], star) && strings.HasSuffix(c.words[0], star)
+	f.words = []*automaton{newAutomaton(pieces, false)}
+	if order := flagsLast(&inv, nil); order != nil {
+		moved := []piece{pieces[0]}
+		for _, i := range order {
+			moved = append(moved, pieces[i+1])
+		}
+		f.words = append(f.words, newAutomaton(moved, false))
+	}
+	var needs sketch
+	needs.require(c.words[:inv.InnerAt+1]...)
+	named := !strings.Contains(c.words[0], star)
+	if named && inv.IsCLI() {
+		needs.requireOperands(pieces[1 : inv.InnerAt+1])
+	}
+	if f.key = always("", needs); named {
+		f.key.program, f.action = inv.Name, actionOf(&inv)
+	}
+	f.wildcard = slices.ContainsFunc(c.words, func(word string) bool { return strings.Contains(word, star) })
+	if outer, inner, ok := c.split(&inv); ok && depth < maxWrappers {
+		f.outer, f.inner = newForm(table, outer, maxWrappers), newStrict(table, inner, depth+1)
+	}
+	return f
+}
+
+func strictPieces(words []string, inv *shell.Invocation) []piece {
+	loose, spanning := looseWords(words)
+	pieces := make([]piece, len(words))
+	for i, word := range words {
+		// What follows a flag in the pattern may be that flag's value in the command.
+		spelledAsValue := i > 0 && (inv.Args[i-1].Part == shell.Value || inv.Args[i-1].Part == shell.ValueOrOperand)
+		pieces[i] = piece{text: word, loose: loose[i] || word == star || spelledAsValue}
+		if !spanning[i] {
+			pieces[i].bound = boundOf(inv, i, word)
+		}
+	}
+	for _, use := range inv.Flags {
+		for i := use.At + 1; i <= use.End && use.Values != nil && !use.Unsure && !use.TakesList(); i++ {
+			pieces[i].oneWord = true
+		}
+	}
+	for _, use := range inv.Flags {
+		// An unlisted flag in front of further words is taken the strict way too.
+		if use.Unsure && use.End > use.At+1 && use.End < len(words)-1 {
+			pieces[use.End].oneWord = true
+		}
+	}
+	if last := &pieces[len(pieces)-1]; last.text == star && !last.oneWord {
+		last.anyWords = true
+	}
+	return pieces
+}
+
+// flagsLast appends the indexes of a CLI's arguments with its global flags
+// moved behind the rest, but before any "--". It returns nil if none moves.
+func flagsLast(inv *shell.Invocation, order []int) []int {
+	end := inv.InnerAt
+	for _, use := range inv.Flags {
+		if use.Name == "--" {
+			end = min(end, use.At)
+		}
+	}
+	return moveFlags(inv, end, order)
+}
+
+// moveFlags appends the indexes of the arguments with the global flags before end moved there.
+func moveFlags(inv *shell.Invocation, end int, order []int) []int {
+	if !inv.IsCLI() || !slices.ContainsFunc(inv.Flags, func(use shell.FlagUse) bool { return movable(inv, &use) && use.End < end }) {
+		return nil
+	}
+	moves := append(make([]bool, 0, 32), make([]bool, len(inv.Args))...)
+	for _, use := range inv.Flags {
+		for i := use.At; i < use.End && use.End <= end && movable(inv, &use); i++ {
+			moves[i] = true
+		}
+	}
+	for _, moved := range [...]bool{false, true} {
+		for i := range end {
+			if moves[i] == moved {
+				order = append(order, i)
+			}
+		}
+	}
+	for i := end; i < len(inv.Args); i++ {
+		order = append(order, i)
+	}
+	return order
+}
+
+// movable reports whether a flag means the same wherever it stands.
+func movable(inv *shell.Invocation, use *shell.FlagUse) bool {
+	// In a cluster, the letter that takes the next word answers for it.
+	ownsItsWords := use.End == use.At+1 || use.Values != nil
+	return !use.Unsure && ownsItsWords && (use.Global() || use.End <= inv.SubcommandEnd())
+}

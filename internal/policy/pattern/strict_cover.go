@@ -1,0 +1,166 @@
+package pattern
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"pdp/internal/policy/shell"
+)
+
+// Cover calls mark for each command that the pattern covers from c: itself,
+// its inner commands where the pattern answers for them, and for a pattern
+// with operators the commands that lead up to it.
+func (s *Strict) Cover(script *shell.Script, c *shell.Command, mark func(*shell.Command)) {
+	var marked []*shell.Command
+	switch {
+	case s.exact != "" && s.exact == c.Spelling && c.Gap == nil:
+		marked = script.Within(c)
+	case len(s.forms) == 1:
+		marked = s.forms[0].cover(script, c)
+	case len(s.forms) > 1:
+		marked = s.coverChain(script, c)
+	}
+	for _, covered := range marked {
+		mark(covered)
+	}
+}
+
+// CoversAlone reports whether Cover can mark no command but c.
+func (s *Strict) CoversAlone(script *shell.Script, c *shell.Command) bool {
+	return len(s.forms) <= 1 && len(script.Within(c)) == 1
+}
+
+func (s *Strict) coverChain(script *shell.Script, c *shell.Command) (marked []*shell.Command) {
+	for i, f := range slices.Backward(s.forms) {
+		if c == nil || i > 0 && c.Operator != f.operator || i == 0 && (c.Operator == shell.Or || c.Operator == shell.Pipe) {
+			return nil
+		}
+		covered := f.cover(script, c)
+		if covered == nil {
+			return nil
+		}
+		marked = append(marked, covered...)
+		// A pattern that spells out "... | sh" means the script that sh gets.
+		if inner := script.Inner(c); f.operator == shell.Pipe && !f.wildcard && len(inner) == 1 && inner[0].Gap != nil {
+			marked = append(marked, inner[0])
+		}
+		c = c.Previous
+	}
+	return marked
+}
+
+// cover returns the commands that a clause covers from c, which then come first.
+func (f *form) cover(script *shell.Script, c *shell.Command) []*shell.Command {
+	self := script.Commands[c.Index : c.Index+1]
+	if f.matches(c, len(c.Args)) {
+		if c.Role() == shell.Elsewhere {
+			return slices.Concat(self, script.Inner(c))
+		}
+		if f.inner == nil {
+			return self
+		}
+	}
+	if f.inner == nil || !c.InnerIsCommand() || !f.outer.matches(c, c.InnerAt) {
+		return nil
+	}
+	covered := map[*shell.Command]bool{}
+	for _, inner := range script.Inner(c) {
+		f.inner.Cover(script, inner, func(marked *shell.Command) { covered[marked] = true })
+	}
+	marked := slices.Clone(self)
+	for _, inner := range script.Inner(c) {
+		switch {
+		case covered[inner]:
+			marked = append(marked, inner)
+		case c.Role() == shell.Elsewhere && inner.Certainty == shell.Certain && !inner.NeedsNoRule():
+			// A rule for the bare command says nothing about running it as someone else.
+			return nil
+		}
+	}
+	if len(marked) == 1 {
+		return nil
+	}
+	return marked
+}
+
+// matches reports whether the clause covers a command up to an argument.
+func (f *form) matches(c *shell.Command, end int) bool {
+	if c.Gap != nil || c.ProgramUnknown() || c.HasProgram() != (f.words != nil) || c.MayHideRiskyFlag() && f.wildcard {
+		return false
+	}
+	if f.words != nil && !f.matchesWords(c, end) || f.action != "" && c.ActsOtherwise(f.action) {
+		return false
+	}
+	return f.namesFlags(c) && f.coversAssignments(c) && f.coversRedirections(c)
+}
+
+// namesFlags checks the flags that a wildcard does not cover: a risky one, and
+// one that would cancel a flag of the pattern or override its value.
+func (f *form) namesFlags(c *shell.Command) bool {
+	for _, want := range f.pattern.Flags {
+		at := slices.IndexFunc(c.Flags, func(use shell.FlagUse) bool { return use.Is(want.Name) })
+		if at >= 0 && !f.pattern.Cancels(&want) && c.Cancels(&c.Flags[at]) {
+			return false
+		}
+	}
+	for i := range c.Flags {
+		use := &c.Flags[i]
+		named, fixed, agrees := false, false, false
+		for _, want := range f.pattern.Flags {
+			if !use.Is(strings.TrimSuffix(want.Name, star)) {
+				continue
+			}
+			named = true
+			if len(want.Values) == 1 && len(use.Values) == 1 && (use.Listed() || f.fixes(use)) {
+				fixed, agrees = true, agrees || newGlob(want.Values[0].Text).match(use.Values[0].Text) || want.Values[0].Text == use.Values[0].Shown()
+			}
+		}
+		if use.Risky() && !named || fixed && !agrees {
+			return false
+		}
+	}
+	return true
+}
+
+func (f *form) coversAssignments(c *shell.Command) bool {
+	return pairUp(f.assignments, c.Assignments,
+		func(want assignmentGlob, a shell.Assignment) bool {
+			return want.name.match(a.Name) && want.value.match(a.Value.Text) && staysInside(want.value, a.Value)
+		},
+		func(a shell.Assignment) bool { return a.Free })
+}
+
+func (f *form) coversRedirections(c *shell.Command) bool {
+	return pairUp(f.redirections, c.Redirections,
+		func(want redirectionGlob, r shell.Redirection) bool {
+			sameWay := want.direction == r.Direction || want.direction == shell.Write && r.Direction == shell.Append && len(want.target) > 1
+			cleaned := r.Target
+			cleaned.Text = path.Clean(cleaned.Text)
+			return sameWay && slices.ContainsFunc([]shell.Word{cleaned, r.Target}, func(target shell.Word) bool {
+				return want.target.match(target.Text) && staysInside(want.target, target)
+			})
+		},
+		func(r shell.Redirection) bool { return !r.Writes() })
+}
+
+// staysInside reports whether a word that matches a glob such as /tmp/* cannot leave its folder or its host.
+func staysInside(glob textGlob, word shell.Word) bool {
+	b := boundOf(&shell.Invocation{}, 0, strings.Join(glob, star))
+	return b == nil || b.fits(word)
+}
+
+// pairUp reports whether all that is wanted is there, and all that is there is wanted or free.
+func pairUp[W, T any](wanted []W, present []T, matches func(W, T) bool, free func(T) bool) bool {
+	for _, want := range wanted {
+		if !slices.ContainsFunc(present, func(item T) bool { return matches(want, item) }) {
+			return false
+		}
+	}
+	for _, item := range present {
+		if !free(item) && !slices.ContainsFunc(wanted, func(want W) bool { return matches(want, item) }) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,179 @@
+// Package admin holds the operations that read and change what governs agents.
+// Each takes its caller and authorises it, so every front end has the same rules.
+package admin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"go.uber.org/zap"
+
+	"pdp/internal/audit"
+	"pdp/internal/auth"
+	"pdp/internal/config/document"
+	"pdp/internal/config/snapshot"
+	"pdp/internal/hooks"
+	"pdp/internal/policy"
+	"pdp/internal/policy/mask"
+	"pdp/internal/service/approval"
+	"pdp/internal/store"
+	"pdp/internal/text/fault"
+)
+
+var (
+	// ErrNotFound means that the thing named does not exist.
+	ErrNotFound = errors.New("not found")
+	// ErrChanged means that the document is not at a version that the write expects.
+	ErrChanged = errors.New("the document has changed since it was read: read it again and repeat the change")
+	// ErrNotInForce means that a write was committed, but this replica could not read it back.
+	ErrNotInForce = errors.New("the change is stored, but this replica has lost the store and will use it only once that is back")
+)
+
+// A Service carries out the operations. Every field is required.
+type Service struct {
+	Masker    mask.Masker
+	Store     *store.Store
+	Replica   *snapshot.Replica
+	Engine    *policy.Engine
+	Approvals *approval.Service
+	// HooksUnavailable says why hooks of a type cannot run here, or returns nil.
+	HooksUnavailable func(hooks.Type) error
+	Retention        time.Duration
+	Now              func() time.Time
+	Log              *zap.Logger
+}
+
+// Options qualify a write.
+type Options struct {
+	// IfMatch lists the versions that the document may be at; nil means any.
+	IfMatch []string
+	// IfAbsent refuses to replace a document.
+	IfAbsent bool
+	// DryRun checks the write and stores nothing.
+	DryRun bool
+	Trace  audit.Trace
+
+	restoredFrom int64
+}
+
+// A Result is a document as it stands after an operation.
+type Result[T any] struct {
+	Document T `json:",embed"`
+	// Warnings tell of parts of a write that will not act as written.
+	Warnings []string `json:"warnings,omitempty"`
+	// Version is what Options.IfMatch compares with. A dry run gives the stored one.
+	Version string `json:"-"`
+}
+
+// A getter is the store or its write transaction.
+type getter interface {
+	Get(ctx context.Context, key store.Key) (store.Document, error)
+}
+
+func (s *Service) read(ctx context.Context, caller auth.Caller, key store.Key) (store.Document, error) {
+	if err := s.checkNotRevoked(ctx, s.Store, caller); err != nil {
+		return store.Document{}, err
+	}
+	return s.live(ctx, s.Store, key)
+}
+
+// live returns a document, as absent if it has expired.
+func (s *Service) live(ctx context.Context, from getter, key store.Key) (store.Document, error) {
+	d, err := from.Get(ctx, key)
+	if !d.Live(s.Now()) {
+		d.Body, d.ExpiresAt = nil, time.Time{}
+	}
+	return d, err
+}
+
+// load decodes a document into target, which an absent one leaves as it is.
+func (s *Service) load(ctx context.Context, caller auth.Caller, key store.Key, target any) (version string, _ error) {
+	d, err := s.read(ctx, caller, key)
+	if err != nil {
+		return "", err
+	}
+	return d.Version.String(), d.Decode(target)
+}
+
+func (s *Service) list(ctx context.Context, caller auth.Caller, kind store.Kind) ([]store.Document, error) {
+	if err := s.checkNotRevoked(ctx, s.Store, caller); err != nil {
+		return nil, err
+	}
+	documents, err := s.Store.List(ctx, kind)
+	now := s.Now()
+	return slices.DeleteFunc(documents, func(d store.Document) bool { return !d.Live(now) }), err
+}
+
+// admitReader guards what is read from the store but is no document.
+func (s *Service) admitReader(ctx context.Context, caller auth.Caller) error {
+	if err := caller.Require(auth.Reader); err != nil {
+		return err
+	}
+	return s.checkNotRevoked(ctx, s.Store, caller)
+}
+
+// checkNotRevoked asks the store itself, because the snapshot that accepted the
+// caller's token may lag behind a revocation on another replica.
+func (s *Service) checkNotRevoked(ctx context.Context, from getter, caller auth.Caller) error {
+	if caller.TokenID == "" {
+		return nil
+	}
+	token, err := from.Get(ctx, store.Key{Kind: store.KindToken, Name: caller.TokenID})
+	if err == nil && !token.Live(s.Now()) {
+		return fmt.Errorf("%w: this one has been revoked", auth.ErrUnauthenticated)
+	}
+	return err
+}
+
+// reset deletes a document that only an admin may write, which brings back its defaults.
+func (s *Service) reset(ctx context.Context, caller auth.Caller, key store.Key, options Options) error {
+	if err := caller.Require(auth.Admin); err != nil {
+		return err
+	}
+	_, err := s.update(ctx, caller, key, options, remove)
+	return err
+}
+
+func remove(d *store.Document) error {
+	*d = store.Document{Key: d.Key}
+	return nil
+}
+
+func encode(d *store.Document, body any, expiresAt time.Time) (err error) {
+	d.ExpiresAt = expiresAt
+	d.Body, err = json.Marshal(body, json.Deterministic(true))
+	return err
+}
+
+// decodeOr returns the stored document laid over defaults, for a partial write.
+// It falls back on the defaults, so that a write can repair a damaged document.
+func decodeOr[T any](d *store.Document, defaults T) (_ T, warnings []string) {
+	stored := defaults
+	if err := d.Decode(&stored); err != nil {
+		return defaults, []string{"the stored document was damaged, so fields that the body leaves out have their defaults"}
+	}
+	return stored, nil
+}
+
+func checkName(name string) error {
+	var faults fault.List
+	if strings.TrimSpace(name) == "" {
+		faults.Add("name", "must not be blank")
+	}
+	document.CheckName(&faults, "name", name)
+	return faults.Err()
+}
+
+// checkNames is for names that are only looked up, and may be empty.
+func checkNames(names ...string) error {
+	var faults fault.List
+	for _, name := range names {
+		document.CheckName(&faults, "name", name)
+	}
+	return faults.Err()
+}

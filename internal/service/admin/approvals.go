@@ -1,0 +1,116 @@
+package admin
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"pdp/internal/audit"
+	"pdp/internal/auth"
+	"pdp/internal/config/document"
+	"pdp/internal/policy"
+	"pdp/internal/service/approval"
+	"pdp/internal/store"
+)
+
+// PendingApprovals lists those of a thread, or of all threads if it is empty, oldest first.
+func (s *Service) PendingApprovals(ctx context.Context, caller auth.Caller, thread string, paging Paging) (page Page[*approval.Approval], _ error) {
+	if err := s.admitReader(ctx, caller); err != nil {
+		return page, err
+	}
+	if err := checkNames(thread, paging.Cursor); err != nil {
+		return page, err
+	}
+	found, more, err := s.Approvals.Pending(ctx, thread, paging.Cursor, paging.limit(MaxPage))
+	if page.Value = found; more && err == nil {
+		page.NextCursor = found[len(found)-1].ID
+	}
+	return page, err
+}
+
+// Approval returns one to a reader or to the runtime that asked for it. If it
+// is pending, Approval waits up to a time for that to change.
+func (s *Service) Approval(ctx context.Context, caller auth.Caller, thread, id string, wait time.Duration) (*approval.Approval, error) {
+	if caller.Role != auth.Runtime {
+		if err := s.admitReader(ctx, caller); err != nil {
+			return nil, err
+		}
+	}
+	if err := checkNames(thread, id); err != nil {
+		return nil, err
+	}
+	return s.Approvals.Get(ctx, caller, thread, id, wait)
+}
+
+// An ApprovalDecision is the body that DecideApproval takes.
+type ApprovalDecision struct {
+	Decision    string `json:"decision"`
+	Reason      string `json:"reason,omitzero"`
+	RememberFor string `json:"rememberFor,omitzero"`
+}
+
+// DecideApproval approves or rejects, and in the same transaction remembers the call if asked to.
+func (s *Service) DecideApproval(ctx context.Context, caller auth.Caller, thread, id string, body []byte, options Options) (result Result[*approval.Approval], _ error) {
+	if err := caller.Require(auth.Admin); err != nil {
+		return result, err
+	}
+	if err := checkNames(thread, id); err != nil {
+		return result, err
+	}
+	decision, err := readDecision(body)
+	if err != nil {
+		return result, err
+	}
+	// Preconditions are about documents.
+	options.IfMatch, options.IfAbsent = nil, false
+	err = s.write(ctx, caller, options, func(ctx context.Context, w *writer) (err error) {
+		decision.Reason = w.Masker.Text(decision.Reason)
+		record := w.record(audit.ApprovalDecision)
+		if result.Document, err = approval.Decide(ctx, w.tx, thread, id, decision, &record); err != nil {
+			return err
+		}
+		if decision.RememberFor > 0 && result.Document.RememberAs == "" {
+			result.Warnings = []string{"approved once, but not remembered: no allow would settle this call, " +
+				"it holds a secret, or it has no session"}
+		} else if decision.RememberFor > 0 {
+			if err := w.grant(ctx, result.Document, record.Time.Add(decision.RememberFor)); err != nil {
+				return err
+			}
+		}
+		if options.DryRun {
+			return nil
+		}
+		return result.Document.Save(ctx, w.tx, &record)
+	})
+	return result, err
+}
+
+func (w *writer) grant(ctx context.Context, a *approval.Approval, until time.Time) error {
+	grant, err := a.Grant(until.Truncate(time.Millisecond))
+	if err != nil {
+		return err
+	}
+	// The approval itself must not outlast a short grant.
+	if grant.ExpiresAt.Before(a.ExpiresAt) {
+		a.ExpiresAt = grant.ExpiresAt
+	}
+	_, err = w.change(ctx, store.Key{Kind: store.KindThread, Name: a.ThreadID}, w.remember(grant))
+	return err
+}
+
+func readDecision(body []byte) (approval.Decision, error) {
+	root, err := document.Parse(body)
+	if err != nil {
+		return approval.Decision{}, err
+	}
+	fields := root.Object("decision", "reason", "rememberFor")
+	word := document.OneOf(fields["decision"].Required(), "approve", "reject", "approved", "rejected")
+	decision := approval.Decision{Approve: strings.HasPrefix(word, "approve"), Reason: fields["reason"].Text(), RememberFor: fields["rememberFor"].Duration()}
+	if len(decision.Reason) > policy.MaxPatternBytes {
+		fields["reason"].Fault("is longer than %d bytes", policy.MaxPatternBytes)
+	}
+	if decision.RememberFor > 0 && strings.HasPrefix(word, "reject") {
+		fields["rememberFor"].Fault("goes only with approve: to keep rejecting a command, add a deny rule")
+	}
+	return decision, root.Err()
+}

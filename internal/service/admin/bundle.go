@@ -1,0 +1,108 @@
+package admin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"pdp/internal/auth"
+	"pdp/internal/config/bundle"
+	"pdp/internal/store"
+	"pdp/internal/text/fault"
+)
+
+// Documents returns everything but tokens and threads, as stored.
+func (s *Service) Documents(ctx context.Context, caller auth.Caller) (page Page[bundle.Document], _ error) {
+	if err := caller.Require(auth.Reader); err != nil {
+		return page, err
+	}
+	for _, kind := range bundle.Kinds() {
+		documents, err := s.list(ctx, caller, kind)
+		if err != nil {
+			return page, err
+		}
+		for _, d := range documents {
+			page.Value = append(page.Value, bundle.Document{Kind: d.Kind, Name: d.Name, Body: d.Body, Version: d.Version.String()})
+		}
+	}
+	bundle.Bundle(page.Value).Sort()
+	return page, nil
+}
+
+// Applied is the result of Apply.
+type Applied struct {
+	Revision int64 `json:"revision"`
+}
+
+// Apply writes and deletes documents, all or none. Each must be at the version that it names.
+func (s *Service) Apply(ctx context.Context, caller auth.Caller, body []byte, options Options) (result Result[Applied], _ error) {
+	if err := caller.Require(auth.Admin); err != nil {
+		return result, err
+	}
+	var request Page[bundle.Document]
+	if json.Unmarshal(body, &request, json.RejectUnknownMembers(true)) != nil {
+		return result, fault.List{{Message: `the body must be JSON of the form {"value": [{"kind", "name", "version", "document"}]}`}}
+	}
+	next, err := s.readAll(request.Value)
+	if err != nil {
+		return result, err
+	}
+	err = s.write(ctx, caller, options, func(ctx context.Context, w *writer) error {
+		for i, d := range next {
+			w.options.IfMatch, w.options.IfAbsent = nil, true
+			if version := request.Value[i].Version; version != "" {
+				w.options.IfMatch, w.options.IfAbsent = []string{version}, false
+			}
+			if _, err := w.change(ctx, d.Key, func(stored *store.Document) error {
+				*stored = d
+				return nil
+			}); err != nil {
+				return err
+			}
+		}
+		result.Document.Revision = w.tx.Revision()
+		return nil
+	})
+	return result, err
+}
+
+func (s *Service) readAll(sent []bundle.Document) (documents []store.Document, _ error) {
+	var faults fault.List
+	reader := bundle.Reader{Engine: s.Engine, Now: s.Now(), Unavailable: s.HooksUnavailable}
+	for i, d := range sent {
+		var expiresAt time.Time
+		err := checkKey(d.Key())
+		if err == nil && len(d.Body) > 0 {
+			d, expiresAt, err = reader.Read(d.Key(), d.Body)
+		}
+		if found, isList := errors.AsType[fault.List](err); isList {
+			for _, f := range found {
+				faults.Add(strings.TrimSuffix(fmt.Sprintf("value[%d].document.%s", i, f.Place), "."), "in %.80s: %s", d.Key(), f.Message)
+			}
+		} else if err != nil {
+			return nil, err
+		}
+		documents = append(documents, store.Document{Key: d.Key(), Body: d.Body, ExpiresAt: expiresAt})
+	}
+	return documents, faults.Err()
+}
+
+func checkKey(key store.Key) error {
+	single := slices.Contains([]store.Kind{store.KindGlobal, store.KindEnforcement, store.KindLocks}, key.Kind)
+	switch {
+	case !slices.Contains(bundle.Kinds(), key.Kind):
+		return fault.List{{Message: fmt.Sprintf("the kind must be one of %v", bundle.Kinds())}}
+	case single && key.Name != "":
+		return fault.List{{Message: "this kind has no name"}}
+	case key.Kind == store.KindTool && (strings.Contains(key.Name, "*") || key.Name != strings.TrimSpace(key.Name)):
+		return fault.List{{Message: "a tool's name has no wildcard, and no blanks around it"}}
+	case single:
+		return nil
+	}
+	return checkName(key.Name)
+}

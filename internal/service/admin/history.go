@@ -1,0 +1,162 @@
+package admin
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"pdp/internal/auth"
+	"pdp/internal/config/history"
+	"pdp/internal/config/snapshot"
+	"pdp/internal/store"
+	"pdp/internal/text/fault"
+)
+
+// A Revision is one change of a document: who made it, and the difference.
+type Revision struct {
+	Revision int64            `json:"revision"`
+	Time     time.Time        `json:"time"`
+	Author   string           `json:"author"`
+	Kind     store.Kind       `json:"kind"`
+	Name     string           `json:"name,omitzero"`
+	Deleted  bool             `json:"deleted,omitzero"`
+	Changes  []history.Change `json:"changes"`
+	// Document is as the change left it. Lists leave it out.
+	Document jsontext.Value `json:"document,omitzero"`
+	// Version is the one that the change gave the document.
+	Version string `json:"-"`
+}
+
+func revisionOf(r store.Revision) Revision {
+	changes := history.Diff(r.Before, r.Body)
+	if r.Kind == store.KindToken {
+		changes = slices.DeleteFunc(changes, func(c history.Change) bool { return c.Path == "hash" })
+	}
+	return Revision{
+		Revision: r.Version.Revision, Time: r.Time, Author: r.Author, Kind: r.Kind, Name: r.Name,
+		Deleted: r.Body == nil, Changes: changes, Version: r.Version.String(),
+	}
+}
+
+// Revisions lists changes, newest first. Empty parts of the key select all.
+func (s *Service) Revisions(ctx context.Context, caller auth.Caller, key store.Key, paging Paging) (page Page[Revision], err error) {
+	filter := store.RevisionFilter{Key: key, Below: math.MaxInt64, Limit: paging.limit(logPage)}
+	if paging.Cursor != "" {
+		if filter.Below, err = strconv.ParseInt(paging.Cursor, 10, 64); err != nil {
+			return page, errCursor
+		}
+	}
+	found, more, err := s.revisions(ctx, caller, filter)
+	const maxChanges = 20_000
+	changes := 0
+	for i, r := range found {
+		if changes > maxChanges {
+			found, more = found[:i], true
+			break
+		}
+		page.Value = append(page.Value, revisionOf(r))
+		changes += len(page.Value[i].Changes)
+	}
+	if more && err == nil {
+		page.NextCursor = strconv.FormatInt(found[len(found)-1].Version.Revision, 10)
+	}
+	return page, err
+}
+
+// revisions shows those of tokens only to an admin, as the tokens themselves are.
+func (s *Service) revisions(ctx context.Context, caller auth.Caller, filter store.RevisionFilter) (_ []store.Revision, more bool, _ error) {
+	if err := s.admitReader(ctx, caller); err != nil {
+		return nil, false, err
+	}
+	if err := checkNames(filter.Name); err != nil {
+		return nil, false, err
+	}
+	filter.WithoutTokens = !caller.Role.Includes(auth.Admin)
+	return s.withoutSignOuts(ctx, filter)
+}
+
+// withoutSignOuts reads on past them until the page is full.
+func (s *Service) withoutSignOuts(ctx context.Context, filter store.RevisionFilter) (found []store.Revision, _ bool, _ error) {
+	const furtherBatch = 200
+	wanted := filter.Limit
+	for filter.Limit++; ; filter.Limit = furtherBatch {
+		batch, more, err := s.Store.Revisions(ctx, filter)
+		if err != nil || len(batch) == 0 {
+			return found, false, err
+		}
+		filter.Below = batch[len(batch)-1].Version.Revision
+		// The store cuts a batch short when its documents are large, and that ends the page too.
+		short := len(batch) < filter.Limit
+		switch found = append(found, slices.DeleteFunc(batch, isSignOut)...); {
+		case len(found) > wanted:
+			return found[:wanted], true, nil
+		case !more || short && len(found) > 0:
+			return found, more, nil
+		}
+	}
+}
+
+func (s *Service) revision(ctx context.Context, caller auth.Caller, number string) (store.Revision, error) {
+	n, _ := strconv.ParseInt(number, 10, 63) // What is no number names no revision.
+	found, _, err := s.revisions(ctx, caller, store.RevisionFilter{AtLeast: n, Below: n + 1, Limit: 1})
+	if err != nil {
+		return store.Revision{}, err
+	}
+	if len(found) == 0 {
+		return store.Revision{}, fmt.Errorf("%w: there is no revision %.40q", ErrNotFound, number)
+	}
+	return found[0], nil
+}
+
+// Revision returns one change, with the whole document.
+func (s *Service) Revision(ctx context.Context, caller auth.Caller, number string) (result Result[Revision], _ error) {
+	r, err := s.revision(ctx, caller, number)
+	if result.Document = revisionOf(r); r.Kind != store.KindToken {
+		result.Document.Document = r.Body
+	}
+	return result, err
+}
+
+// Restore puts a revision's document back, or repeats its deletion, as a new revision.
+func (s *Service) Restore(ctx context.Context, caller auth.Caller, number string, options Options) (result Result[Revision], _ error) {
+	if err := caller.Require(auth.Admin); err != nil {
+		return result, err
+	}
+	old, err := s.revision(ctx, caller, number)
+	if err != nil {
+		return result, err
+	}
+	if err := s.checkRestorable(old.Document); err != nil {
+		return result, err
+	}
+	options.restoredFrom = old.Version.Revision
+	err = s.write(ctx, caller, options, func(ctx context.Context, w *writer) (err error) {
+		next := store.Revision{Document: old.Document, Author: caller.String(), Time: s.Now().UTC().Truncate(time.Millisecond)}
+		result.Version, err = w.change(ctx, old.Key, func(d *store.Document) error {
+			next.Before, *d = d.Body, old.Document
+			return nil
+		})
+		next.Version.Revision = w.tx.Revision()
+		result.Document = revisionOf(next)
+		return err
+	})
+	return result, err
+}
+
+func (s *Service) checkRestorable(d store.Document) error {
+	var faults fault.List
+	switch _, err := snapshot.Compile(s.Engine, d); {
+	case d.Kind == store.KindToken:
+		faults.Add("", "a token is not restored, since whoever it was revoked from may still hold it: issue a new one")
+	case d.Body != nil && !d.Live(s.Now()):
+		faults.Add("", "that document expired at %s: PUT it with a new expiry", d.ExpiresAt.Format(time.RFC3339))
+	case err != nil:
+		faults.Add("", "that document is not valid in this release: %v", err)
+	}
+	return faults.Err()
+}

@@ -1,0 +1,65 @@
+package admin
+
+import (
+	"context"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"pdp/internal/audit"
+	"pdp/internal/auth"
+	"pdp/internal/config/bundle"
+	"pdp/internal/config/lint"
+	"pdp/internal/policy"
+	"pdp/internal/store"
+)
+
+const (
+	// recentUse is how far back the audit log says what is in use.
+	recentUse = 30 * 24 * time.Hour
+	// warnTimeout bounds the linting of one write, and lintTimeout that of everything.
+	warnTimeout, lintTimeout = 3 * time.Second, 30 * time.Second
+)
+
+// Lint checks all that Documents returns.
+func (s *Service) Lint(ctx context.Context, caller auth.Caller) (page Page[lint.Finding], _ error) {
+	documents, err := s.Documents(ctx, caller)
+	if err != nil {
+		return page, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, lintTimeout)
+	defer cancel()
+	page.Value, err = bundle.Bundle(documents.Value).Lint(ctx, s.linter(ctx))
+	return page, err
+}
+
+func (s *Service) linter(ctx context.Context) lint.Linter {
+	now := s.Now()
+	used := func(field, value string) bool {
+		for _, err := range audit.Find(ctx, s.Store, audit.Query{Equal: map[string]string{field: value}, Since: now.Add(-recentUse)}) {
+			return err == nil
+		}
+		return false
+	}
+	return lint.Linter{Engine: s.Engine, Now: now, Usage: lint.Usage{
+		Tool:       func(name string) bool { return used("toolName", name) },
+		Autonomous: func() bool { return used("runMode", policy.Autonomous.String()) },
+	}}
+}
+
+// warn adds lint's findings to the result of a write that has succeeded.
+func warn[T any](ctx context.Context, s *Service, key store.Key, result *Result[T]) {
+	ctx, cancel := context.WithTimeout(ctx, warnTimeout)
+	defer cancel()
+	linter := s.linter(ctx)
+	view, status := s.Replica.View("", "", linter.Now)
+	body, err := json.Marshal(result.Document)
+	if status.Err != nil || err != nil {
+		return
+	}
+	linter.View, linter.MaxWork = view.View, policy.MaxWork/2
+	findings, _ := bundle.Lint(ctx, linter, store.Document{Key: key, Body: body}) // The write has checked the document.
+	for _, f := range findings {
+		result.Warnings = append(result.Warnings, f.String())
+	}
+}

@@ -1,0 +1,100 @@
+package admin
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"pdp/internal/config/bundle"
+	"pdp/internal/config/document"
+	"pdp/internal/policy"
+	"pdp/internal/store"
+	"pdp/internal/text/fault"
+	"pdp/internal/wire"
+)
+
+// An editor's text is the whole document: what it leaves out goes, and what it holds is stored or refused.
+
+func holdsRules(kind store.Kind) bool {
+	return kind == store.KindGlobal || kind == store.KindAgent || kind == store.KindThread
+}
+
+// topFields returns nothing for a text that is no object, of which its reader will complain.
+func topFields(text []byte) map[string]jsontext.Value {
+	root, err := document.Parse(text)
+	if err != nil {
+		return nil
+	}
+	if fields := root.RawObject(); root.Err() == nil {
+		return fields
+	}
+	return nil
+}
+
+// wholeRules spells out a text whose lists have all been emptied, which the API would take for a slip.
+func wholeRules(text []byte) []byte {
+	fields := topFields(text)
+	for name, value := range fields {
+		if value.Kind() != 'n' || !slices.Contains([]string{"allow", "ask", "confirm", "deny"}, name) {
+			return text
+		}
+	}
+	if len(fields) == 0 {
+		return text
+	}
+	return []byte(`{"allow": []}`)
+}
+
+// lostParts lists what a text holds that saving it as next would drop, or store to no effect.
+func lostParts(text []byte, stored, next bundle.Document, now time.Time) (faults fault.List) {
+	fields := topFields(text)
+	if fields["tests"] != nil {
+		faults.Add("tests", "is not stored: keep tests in a file, for pdp test")
+	}
+	var before, after policy.Permissions
+	if !holdsRules(next.Kind) || json.Unmarshal(next.Body, &after) != nil {
+		return faults
+	}
+	_ = json.Unmarshal(stored.Body, &before) // An absent or damaged document has no rules.
+
+	const past = "is in the past: give a later time, or remove it"
+	if !after.ExpiresAt.IsZero() && !after.ExpiresAt.After(now) {
+		faults.Add("expiresAt", past)
+	}
+	// A rule that has run out since it was stored must not stand in the way of other changes.
+	lapsed := map[string]bool{}
+	identity := func(r policy.Rule) string { return fmt.Sprint(r.ExpiresAt.UnixMilli(), " ", r.Pattern) }
+	for _, rule := range slices.Concat(before.Allow, before.Ask, before.Confirm, before.Deny) {
+		if rule.Expired(now) {
+			lapsed[identity(rule)] = true
+		}
+	}
+	for _, list := range after.Lists() {
+		for i, rule := range list.Rules {
+			if rule.Expired(now) && !lapsed[identity(rule)] {
+				faults.Add(fmt.Sprintf("%s[%d].expiresAt", list.Effect, i), past)
+			}
+		}
+	}
+	return append(faults, changedGrants(fields["grants"], after.Grants)...)
+}
+
+// changedGrants lists the grants of a text that are not as they are stored, since only their ids are read.
+func changedGrants(list jsontext.Value, kept []policy.Grant) (faults fault.List) {
+	stored := map[string]jsontext.Value{}
+	for _, grant := range kept {
+		stored[grant.ApprovalID], _ = json.Marshal(grant) // It was read from JSON.
+	}
+	var written []jsontext.Value
+	_ = json.Unmarshal(list, &written) // The text may have no grants.
+	for i, text := range written {
+		var grant policy.Grant
+		if json.Unmarshal(text, &grant) != nil || !wire.SameJSON(text, stored[grant.ApprovalID]) {
+			faults.Add(fmt.Sprintf("grants[%d]", i), "can be kept or removed, but only an approval makes or changes one")
+		}
+	}
+	return faults
+}

@@ -1,0 +1,78 @@
+package decide_test
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"go.uber.org/zap"
+	"go.uber.org/zap/zaptest/observer"
+
+	"pdp/internal/audit"
+	"pdp/internal/audit/journal"
+	"pdp/internal/auth"
+	"pdp/internal/config/snapshot"
+	"pdp/internal/hooks"
+	"pdp/internal/policy"
+	"pdp/internal/policy/mask"
+	"pdp/internal/policy/shell"
+	"pdp/internal/service/decide"
+	"pdp/internal/service/metrics"
+	"pdp/internal/store"
+)
+
+type panickingEngine struct{ decide.Evaluator }
+
+func (panickingEngine) Evaluate(_ *policy.View, call policy.Call, _ time.Time) policy.Verdict {
+	panic(string(call.Input))
+}
+
+func TestFailuresDeny(t *testing.T) {
+	source, err := store.OpenSQLite(filepath.Join(t.TempDir(), "pdp.db"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer source.Close()
+	replica, err := snapshot.NewReplica(snapshot.Config{Source: source, MaxStaleness: time.Hour, Now: time.Now, Log: zap.NewNop()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	core, logs := observer.New(zap.DebugLevel)
+	records, err := journal.Open(t.TempDir(), 1<<20)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer records.Close()
+	programs, err := shell.LoadTable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	pipeline := decide.Pipeline{Masker: mask.Masker{Programs: programs},
+		Engine: panickingEngine{}, Replica: replica, Recorder: audit.NewRecorder(records, source, zap.NewNop()),
+		Metrics: metrics.New(metrics.Sources{}), Now: time.Now, Log: zap.New(core)}
+	wantUnavailable := func(request *decide.Request) {
+		t.Helper()
+		response, err := pipeline.Decide(t.Context(), auth.Caller{Role: auth.Runtime}, request, decide.Options{})
+		if err != nil || response.Decision != policy.Deny || response.Source != policy.SourceUnavailable {
+			t.Errorf("%+v, %v", response, err)
+		}
+	}
+
+	wantUnavailable(&decide.Request{Event: hooks.Stop})
+	if err := replica.Sync(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	wantUnavailable(&decide.Request{ToolName: "Bash", ToolInput: []byte(`{"password": "hunter2"}`)})
+	if entries := logs.All(); len(entries) != 1 || strings.Contains(fmt.Sprint(entries[0].ContextMap()), "hunter2") {
+		t.Errorf("the panic was logged as %v", entries)
+	}
+
+	for _, options := range []decide.Options{{}, {Explain: true}, {DryRun: true}} {
+		if _, err := pipeline.Decide(t.Context(), auth.Caller{}, &decide.Request{Event: hooks.Stop}, options); !errors.Is(err, auth.ErrForbidden) {
+			t.Errorf("a caller with no role got %v with %+v", err, options)
+		}
+	}
+}

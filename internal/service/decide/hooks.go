@@ -1,0 +1,74 @@
+package decide
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"pdp/internal/auth"
+	"pdp/internal/config/snapshot"
+	"pdp/internal/hooks"
+	"pdp/internal/policy"
+)
+
+// plan selects the hooks for a question. A tool that has failed has no result for them to see.
+func (q *question) plan(view *snapshot.View) hooks.Plan {
+	if q.event == hooks.PostToolUse && !q.succeeded() {
+		return nil
+	}
+	return view.Hooks.Plan(q.event, q.call.Tool)
+}
+
+func (q *question) succeeded() bool {
+	return q.request.ToolSucceeded == nil || *q.request.ToolSucceeded
+}
+
+func (p *Pipeline) occasion(view policy.View, q *question) *hooks.Occasion {
+	call := q.call
+	return &hooks.Occasion{
+		Event: q.event, Caller: q.caller, Agent: q.agent, Thread: q.thread, Call: call, Request: q.request.Raw, Profile: view.Settings.Profile,
+		Transcript: q.request.Transcript, RejectionCount: q.request.StopRejectionCount, StopHookActive: q.request.StopHookActive,
+		Inspect: func(input jsontext.Value) (policy.Inspection, error) {
+			call.Input = input
+			return p.Engine.Inspect(&view, call)
+		},
+	}
+}
+
+// byHooksAlone gives the verdict on an event that policy does not govern.
+func byHooksAlone(event hooks.Event, said *hooks.Result) policy.Verdict {
+	switch {
+	case said.Block != nil:
+		return said.Block.Verdict(policy.Deny)
+	case said.Capped:
+		return policy.Verdict{Decision: policy.Allow, Source: policy.SourceMaxRejections, Reason: "The response has been rejected as often as the hooks may."}
+	}
+	return policy.Verdict{Decision: policy.Allow, Source: policy.SourceDefault, Reason: "No hook objects to this " + string(event) + " event."}
+}
+
+// TryHook runs a hook on a sample event for an admin, and decides nothing.
+// mayTake is told beforehand how long that may take.
+func (p *Pipeline) TryHook(ctx context.Context, caller auth.Caller, definition *hooks.Definition, sample *Request, mayTake func(time.Duration)) (hooks.Trial, error) {
+	if err := caller.Require(auth.Admin); err != nil {
+		return hooks.Trial{}, err
+	}
+	hook, err := definition.Compile()
+	if err != nil {
+		return hooks.Trial{}, err
+	}
+	if sample.Event = hook.Event(); sample.Event.HasTool() {
+		sample.ToolName = cmp.Or(sample.ToolName, "SampleTool")
+	}
+	q, err := sample.question(caller)
+	if err != nil {
+		return hooks.Trial{}, err
+	}
+	view, status := p.Replica.View(q.agent, q.thread, p.Now())
+	if status.Err != nil {
+		return hooks.Trial{}, status.Err
+	}
+	mayTake(hook.Limit())
+	return p.Hooks.Try(ctx, hook, p.occasion(view.View, &q))
+}

@@ -1,0 +1,93 @@
+package decide
+
+import (
+	"strings"
+	"time"
+
+	"pdp/internal/audit"
+	"pdp/internal/hooks"
+	"pdp/internal/policy"
+	"pdp/internal/policy/shell"
+)
+
+// record writes a verdict to the audit journal and gives it its id. One that
+// cannot be recorded becomes a deny that has none.
+func (p *Pipeline) record(q *question, response *Response, now time.Time) {
+	event := audit.HookDecision
+	switch q.event {
+	case hooks.PreToolUse:
+		event = audit.ToolDecision
+	case hooks.PostToolUse:
+		event = audit.AgentToolExecution
+	default:
+	}
+	main := q.record(event, now, response)
+	records := []*audit.Record{&main}
+	if o := response.Override; o != nil {
+		override := q.record(audit.HookOverride, now, response)
+		override.DecisionID, override.Hook, override.Rule = main.ID, o.Hook, &o.Rule
+		records = append(records, &override)
+	}
+	if q.event == hooks.PostToolUse {
+		p.Results.Note(&main, q.request.ToolResult)
+		main.Succeeded = new(q.succeeded())
+		for _, command := range p.azCommands(q, now) {
+			az := audit.New(audit.AgentAzCliExecution, now, q.caller, q.trace)
+			az.DecisionID, az.Call, az.Command, az.Succeeded, az.Revision = main.ID, main.Call, command, main.Succeeded, main.Revision
+			// Only the script's own record has the input.
+			az.Input, az.Cwd, az.Home = nil, "", ""
+			records = append(records, &az)
+		}
+	}
+	audit.Mask(p.Masker, records...)
+	for _, r := range records {
+		r.Shorten()
+	}
+	if p.Recorder.Record(records...) != nil {
+		*response = Response{Verdict: unavailable("it cannot be recorded in the audit journal"), Revision: response.Revision, Stale: response.Stale}
+		return
+	}
+	response.DecisionID = main.ID
+}
+
+func (q *question) record(event audit.Event, now time.Time, response *Response) audit.Record {
+	r := audit.New(event, now, q.caller, q.trace)
+	r.Call = audit.Call{
+		AgentName: q.agent, ThreadID: q.thread, ToolName: q.call.Tool, ToolUseID: q.request.ToolUseID, Input: q.call.Input,
+		Cwd: q.call.Cwd, Home: q.call.Home, RunMode: q.call.Mode.String(), RequiresApproval: q.call.RequiresApproval,
+	}
+	if event == audit.HookDecision {
+		r.HookEvent = q.event
+	}
+	r.Decision, r.Source, r.Reason, r.Rule = response.Decision.String(), response.Source, response.Reason, response.Rule
+	r.AutoApproved, r.Hook, r.Hooks, r.UpdatedInput = response.AutoApproved, response.Hook, response.HookRuns, response.UpdatedInput
+	if r.UpdatedInput == nil {
+		r.UpdatedInput = q.call.Hooks.Input // A deny does not hand the rewrite on, but it is what was judged.
+	}
+	r.ApprovalID, r.ApprovedBy, r.Revision, r.Stale = response.ApprovalID, response.approvedBy, response.Revision, response.Stale
+	if response.grantID != "" && response.Source == policy.SourcePolicy {
+		r.ApprovalID = response.grantID
+	}
+	return r
+}
+
+// maxAzRecords keeps one short script from filling the journal.
+const maxAzRecords = 200
+
+func (p *Pipeline) azCommands(q *question, now time.Time) (commands []string) {
+	view, status := p.Replica.View(q.agent, q.thread, now)
+	if status.Err != nil {
+		// The built-in catalog, which is always valid, still knows the shell tools.
+		view.Catalog, _ = policy.NewCatalog(nil)
+	}
+	seen, _ := p.Engine.Inspect(&view.View, q.call) // An input that cannot be read has no commands.
+	for _, argv := range seen.Commands {
+		if argv[0] == "az" && len(commands) < maxAzRecords {
+			for i, word := range argv {
+				argv[i] = shell.Quote(word)
+			}
+			commands = append(commands, strings.Join(argv, " "))
+		}
+	}
+	return commands
+}

@@ -1,0 +1,122 @@
+package decide
+
+import (
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"pdp/internal/audit"
+	"pdp/internal/auth"
+	"pdp/internal/config/document"
+	"pdp/internal/hooks"
+	"pdp/internal/policy"
+	"pdp/internal/text/fault"
+	"pdp/internal/wire"
+)
+
+// A Request is what a runtime sends. Empty fields take their defaults.
+type Request struct {
+	Event            hooks.Event    `json:"hook_event_name"`
+	ToolName         string         `json:"tool_name"`
+	ToolInput        jsontext.Value `json:"tool_input"`
+	AgentName        string         `json:"agent_name"`
+	ThreadID         string         `json:"thread_id"`
+	RunMode          string         `json:"run_mode"`
+	RequiresApproval *bool          `json:"requires_approval"`
+	Cwd              string         `json:"cwd"`
+	Home             string         `json:"home"`
+	ToolUseID        string         `json:"tool_use_id"`
+	RequestApproval  bool           `json:"request_approval"`
+	ApprovalID       string         `json:"approval_id"`
+
+	ToolResult         jsontext.Value `json:"tool_result"`
+	ToolSucceeded      *bool          `json:"tool_succeeded"`
+	StopRejectionCount int            `json:"stop_rejection_count"`
+	StopHookActive     bool           `json:"stop_hook_active"`
+	Transcript         string         `json:"transcript"`
+	// Raw is the request as sent. Hooks see its further fields, such as final_output.
+	Raw jsontext.Value `json:"-"`
+}
+
+// A question is a request that is valid and within the caller's bindings.
+type question struct {
+	request       *Request
+	caller        string
+	trace         audit.Trace
+	event         hooks.Event
+	agent, thread string
+	call          policy.Call
+}
+
+// event returns the event in any letter case, or "" if it is none.
+func (r *Request) event() hooks.Event {
+	if r.Event == "" {
+		return hooks.PreToolUse
+	}
+	for _, event := range hooks.Events() {
+		if strings.EqualFold(string(event), string(r.Event)) {
+			return event
+		}
+	}
+	return ""
+}
+
+func (r *Request) mode() (policy.Mode, error) {
+	if r.RunMode == "" {
+		return policy.Review, nil
+	}
+	return policy.ParseMode(r.RunMode)
+}
+
+// Faults lists what is wrong with the request.
+func (r *Request) Faults() (faults fault.List) {
+	if event := r.event(); event == "" {
+		faults.Add("hook_event_name", "%.40q is not an event: use Start, PreToolUse, PostToolUse or Stop", r.Event)
+	} else if event.HasTool() && strings.TrimSpace(r.ToolName) == "" {
+		faults.Add("tool_name", "is required")
+	}
+	document.CheckName(&faults, "tool_name", r.ToolName)
+	document.CheckName(&faults, "agent_name", r.AgentName)
+	document.CheckName(&faults, "thread_id", r.ThreadID)
+	document.CheckName(&faults, "tool_use_id", r.ToolUseID)
+	document.CheckName(&faults, "approval_id", r.ApprovalID)
+	if r.RequestApproval && strings.TrimSpace(r.ThreadID) == "" {
+		faults.Add("thread_id", "is required with request_approval")
+	}
+	if len(r.Cwd) > policy.MaxCwd {
+		faults.Add("cwd", "is %d bytes long, and the limit is %d", len(r.Cwd), policy.MaxCwd)
+	}
+	if len(r.Home) > policy.MaxCwd {
+		faults.Add("home", "is %d bytes long, and the limit is %d", len(r.Home), policy.MaxCwd)
+	} else if r.Home != "" && !wire.IsAbsolute(r.Home) {
+		faults.Add("home", "must be an absolute path, such as /home/dev")
+	}
+	if kind := r.ToolInput.Kind(); len(r.ToolInput) > 0 && kind != '{' && kind != 'n' {
+		faults.Add("tool_input", `must be an object, such as {"command": "ls"}`)
+	}
+	if _, err := r.mode(); err != nil {
+		faults.Add("run_mode", "%v", err)
+	}
+	return faults
+}
+
+func (r *Request) question(caller auth.Caller) (q question, err error) {
+	if faults := r.Faults(); len(faults) > 0 {
+		return q, faults
+	}
+	q = question{
+		request: r, caller: caller.String(), event: r.event(), thread: r.ThreadID,
+		call: policy.Call{Tool: r.ToolName, RequiresApproval: r.RequiresApproval, Cwd: r.Cwd, Home: r.Home},
+	}
+	if r.ToolInput.Kind() == '{' {
+		q.call.Input = r.ToolInput
+	}
+	claimed, err := r.mode()
+	if err == nil {
+		q.agent, err = caller.Agent(r.AgentName)
+	}
+	if err == nil {
+		q.call.Mode, err = caller.Mode(claimed, r.RunMode != "")
+	}
+	return q, err
+}

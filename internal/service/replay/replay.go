@@ -1,0 +1,151 @@
+// Package replay runs recorded calls against a policy again: to see what a
+// draft would change, and which rules would have spared people a question.
+package replay
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"pdp/internal/audit"
+	"pdp/internal/config/snapshot"
+	"pdp/internal/hooks"
+	"pdp/internal/policy"
+	"pdp/internal/policy/shell"
+)
+
+const maxExamples = 3
+
+// A Report is what a draft would have changed.
+type Report struct {
+	// Replayed counts the calls that were judged again, and Changed those that got another verdict.
+	Replayed int `json:"replayed"`
+	Changed  int `json:"changed"`
+	// Unreliable counts the others, by why they were left out.
+	Unreliable map[string]int `json:"unreliable"`
+	Groups     []*Group       `json:"groups"`
+}
+
+// A Group is the calls that change in the same way for the same reason.
+type Group struct {
+	Change   `json:",embed"`
+	Count    int      `json:"count"`
+	Examples []string `json:"examples"`
+}
+
+// A Change is two verdicts, and the rule or control behind each.
+type Change struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+	// By decides now. Was is the rule that decided before, where no rule does now.
+	By  string `json:"by"`
+	Was string `json:"was,omitzero"`
+}
+
+// A Replay takes records one by one. Its memory grows with the rules, not with the records.
+type Replay struct {
+	engine *policy.Engine
+	draft  *snapshot.Static
+	now    time.Time
+	report Report
+	groups map[Change]*Group
+}
+
+// New starts a replay, in which rules expire as of now.
+func New(engine *policy.Engine, draft *snapshot.Static, now time.Time) *Replay {
+	return &Replay{engine: engine, draft: draft, now: now, report: Report{Unreliable: map[string]int{}}, groups: map[Change]*Group{}}
+}
+
+// Add judges a ToolDecision again.
+func (r *Replay) Add(record *audit.Record) {
+	call, view, why := recorded(r.engine, r.draft, record)
+	if why != "" {
+		r.report.Unreliable[why]++
+		return
+	}
+	r.report.Replayed++
+	verdict := r.engine.Evaluate(&view, call, r.now)
+	if verdict.Decision.String() == record.Decision {
+		return
+	}
+	change := Change{From: record.Decision, To: verdict.Decision.String(), By: grounds(verdict.Source, verdict.Rule)}
+	if verdict.Rule == nil {
+		change.Was = grounds(record.Source, record.Rule)
+	}
+	// Rules that are long gone can be many.
+	if len(r.groups) > 4*policy.MaxPatterns && r.groups[change] == nil {
+		change.Was = ""
+	}
+	group := r.groups[change]
+	if group == nil {
+		group = &Group{Change: change}
+		r.groups[change] = group
+	}
+	r.report.Changed++
+	if group.Count++; len(group.Examples) < maxExamples {
+		if example := Describe(record.Call); !slices.Contains(group.Examples, example) {
+			group.Examples = append(group.Examples, example)
+		}
+	}
+}
+
+// Report returns the largest groups first.
+func (r *Replay) Report() Report {
+	r.report.Groups = slices.SortedFunc(maps.Values(r.groups), func(a, b *Group) int {
+		return cmp.Or(b.Count-a.Count, cmp.Compare(a.By+a.Was+a.From, b.By+b.Was+b.From))
+	})
+	return r.report
+}
+
+// recorded rebuilds a call and what governed it, or says why that cannot be done.
+func recorded(engine *policy.Engine, documents *snapshot.Static, record *audit.Record) (call policy.Call, view policy.View, why string) {
+	mode, err := policy.ParseMode(record.RunMode)
+	switch {
+	case record.Masked:
+		why = "secrets were masked"
+	case record.Truncated || err != nil:
+		why = "the input was cut short"
+	case slices.ContainsFunc(record.Hooks, func(run hooks.Run) bool { return run.Outcome != hooks.NoOpinion || run.Rewrote }):
+		why = "a hook had a say"
+	case record.Source == policy.SourceApproval, record.ApprovedBy != "" && record.Event == audit.ToolDecision:
+		why = "an approval decided"
+	case record.Source == policy.SourceUnavailable:
+		why = "the service was unavailable"
+	}
+	view = documents.View(record.AgentName, record.ThreadID).View
+	if rule := record.Rule; why == "" && view.Thread == nil && rule != nil && rule.Scope == policy.ScopeThread {
+		// The thread's allows are gone, but the one that decided is on record.
+		view.Thread, _ = engine.Compile(policy.ScopeThread, policy.Permissions{Allow: []policy.Rule{{Pattern: rule.Pattern}}})
+	}
+	return policy.Call{
+		Tool: record.ToolName, Input: record.Input, Mode: mode, RequiresApproval: record.RequiresApproval,
+		Cwd: record.Cwd, Home: record.Home,
+	}, view, why
+}
+
+func grounds(source policy.Source, rule *policy.Match) string {
+	switch {
+	case rule == nil:
+		return string(source)
+	case rule.Possible:
+		return "doubt about " + string(rule.Effect) + " " + rule.Pattern
+	}
+	return string(rule.Effect) + " " + rule.Pattern
+}
+
+// Describe spells a call for a list.
+func Describe(call audit.Call) string { return shell.Shorten(call.ToolName) + ": " + Argument(call) }
+
+// Argument is what a call is about, in short.
+func Argument(call audit.Call) string {
+	var input struct {
+		Command string `json:"command"`
+		Path    string `json:"file_path"`
+		URL     string `json:"url"`
+	}
+	_ = json.Unmarshal(call.Input, &input) // Any other input is shown whole.
+	return shell.Shorten(cmp.Or(input.Command, input.Path, input.URL, string(call.Input), "{}"))
+}
