@@ -10,6 +10,7 @@ import (
 
 	"pdp/bench/rig"
 	"pdp/bench/workload"
+	"pdp/internal/config"
 	"pdp/internal/store"
 )
 
@@ -71,8 +72,8 @@ func fill(ctx context.Context, folder string, threads int, generator workload.Ge
 	for next := 0; next < threads && err == nil; {
 		err = database.Update(ctx, "bench", time.Now(), func(ctx context.Context, tx *store.Tx) (err error) {
 			for end := min(next+1000, threads); next < end && err == nil; next++ {
-				key := store.Key{Kind: store.KindThread, Name: fmt.Sprint("t-", next)}
-				_, err = tx.Put(ctx, store.Document{Key: key, Body: []byte(workload.JSON(generator.Allows(3)))})
+				key := config.Key{Kind: config.KindThread, Name: fmt.Sprint("t-", next)}
+				_, err = tx.Put(ctx, config.Document{Key: key, Body: []byte(workload.JSON(generator.Allows(3)))})
 			}
 			return err
 		})

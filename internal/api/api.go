@@ -19,10 +19,10 @@ import (
 	"go.uber.org/zap"
 
 	"pdp/internal/auth"
-	"pdp/internal/config/snapshot"
 	"pdp/internal/service/admin"
 	"pdp/internal/service/decide"
 	"pdp/internal/service/metrics"
+	"pdp/internal/service/replica"
 )
 
 // Config is what the API serves. Every field is required.
@@ -30,7 +30,7 @@ type Config struct {
 	Authenticator *auth.Authenticator
 	Pipeline      *decide.Pipeline
 	Admin         *admin.Service
-	Status        func() snapshot.Status
+	Status        func() replica.Status
 	// Recording says why calls cannot be recorded, or returns nil.
 	Recording func() error
 	// Closing is set once shutdown has begun.

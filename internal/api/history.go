@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"pdp/internal/auth"
+	"pdp/internal/config"
 	"pdp/internal/service/admin"
-	"pdp/internal/store"
 )
 
 func (a *api) routeHistory() {
@@ -23,13 +23,13 @@ func (a *api) listRevisions(r *http.Request, caller auth.Caller) (reply, error) 
 	q.only("history", "kind", "name", "cursor", "limit")
 	kind, _ := q.get("kind")
 	name, _ := q.get("name")
-	if kind != "" && !slices.Contains(store.Kinds(), store.Kind(kind)) {
-		q.faults.Add("kind", "%.40q is not one of %v", kind, store.Kinds())
+	if kind != "" && !slices.Contains(config.Kinds(), config.Kind(kind)) {
+		q.faults.Add("kind", "%.40q is not one of %v", kind, config.Kinds())
 	}
 	paging := q.paging()
 	if len(q.faults) > 0 {
 		return reply{}, q.faults
 	}
-	page, err := a.Admin.Revisions(r.Context(), caller, store.Key{Kind: store.Kind(kind), Name: name}, paging)
+	page, err := a.Admin.Revisions(r.Context(), caller, config.Key{Kind: config.Kind(kind), Name: name}, paging)
 	return reply{status: http.StatusOK, body: page}, err
 }

@@ -11,6 +11,8 @@ import (
 
 	"pdp/internal/audit"
 	"pdp/internal/auth"
+	"pdp/internal/auth/sso"
+	"pdp/internal/config"
 	"pdp/internal/config/snapshot"
 	"pdp/internal/policy"
 	"pdp/internal/service/admin"
@@ -54,7 +56,7 @@ func Describe(err error, log *zap.Logger) (status int, detail string, faults fau
 	p := problem{Detail: err.Error()}
 	var (
 		direct      *statusError
-		damaged     *store.DamagedError
+		damaged     *config.DamagedError
 		unavailable *snapshot.UnavailableError
 	)
 	switch {
@@ -77,9 +79,9 @@ func Describe(err error, log *zap.Logger) (status int, detail string, faults fau
 		p.Status = http.StatusPreconditionFailed
 	case errors.As(err, &unavailable), errors.Is(err, admin.ErrNotInForce):
 		p.Status = http.StatusServiceUnavailable
-	case errors.Is(err, auth.ErrProviderDown):
+	case errors.Is(err, sso.ErrProviderDown):
 		log.Warn("a request could not reach the identity provider", zap.Error(err))
-		p.Status, p.Detail = http.StatusServiceUnavailable, auth.ErrProviderDown.Error()
+		p.Status, p.Detail = http.StatusServiceUnavailable, sso.ErrProviderDown.Error()
 	case errors.Is(err, store.ErrUnavailable):
 		log.Warn("a request could not reach the store", zap.Error(err))
 		p.Status, p.Detail = http.StatusServiceUnavailable, store.ErrUnavailable.Error()+": try again later"

@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/uuid"
 
+	"pdp/internal/config/hookdef"
 	"pdp/internal/hooks"
 	"pdp/internal/policy"
 )
@@ -48,7 +49,7 @@ type Record struct {
 	DecisionID uuid.UUID `json:"decisionId,omitzero"`
 	Call       `json:",embed"`
 
-	HookEvent    hooks.Event      `json:"hookEvent,omitzero"`
+	HookEvent    hookdef.Event    `json:"hookEvent,omitzero"`
 	Decision     string           `json:"decision,omitzero"`
 	Source       policy.Source    `json:"source,omitzero"`
 	Reason       string           `json:"reason,omitzero"`

@@ -45,16 +45,19 @@ type Credentials interface {
 	Credential(id string) (*Credential, error)
 }
 
+// A Provider returns the holder of an identity provider's token.
+type Provider func(ctx context.Context, token string, hash [sha256.Size]byte) (Caller, error)
+
 // An Authenticator turns secrets into callers.
 type Authenticator struct {
 	firstHash [sha256.Size]byte
 	stored    Credentials
-	oidc      *OIDC
+	oidc      Provider
 	now       func() time.Time
 }
 
 // NewAuthenticator accepts the first admin token, the stored ones and, unless oidc is nil, an identity provider's.
-func NewAuthenticator(firstToken string, stored Credentials, oidc *OIDC, now func() time.Time) *Authenticator {
+func NewAuthenticator(firstToken string, stored Credentials, oidc Provider, now func() time.Time) *Authenticator {
 	return &Authenticator{firstHash: sha256.Sum256([]byte(firstToken)), stored: stored, oidc: oidc, now: now}
 }
 
@@ -76,7 +79,7 @@ func (a *Authenticator) Authenticate(ctx context.Context, secret string) (Caller
 			return Caller{}, err
 		}
 	} else if a.oidc != nil && strings.Count(secret, ".") == 2 {
-		return a.oidc.authenticate(ctx, secret, hash)
+		return a.oidc(ctx, secret, hash)
 	}
 	if credential == nil || subtle.ConstantTimeCompare(hash[:], credential.Hash) != 1 {
 		return Caller{}, fmt.Errorf("%w: this one is unknown, revoked or expired", ErrUnauthenticated)

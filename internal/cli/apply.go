@@ -13,10 +13,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"pdp/internal/agent/client"
+	"pdp/internal/config"
 	"pdp/internal/config/bundle"
 	"pdp/internal/config/history"
 	"pdp/internal/config/lint"
-	"pdp/internal/store"
 )
 
 const folderHelp = `
@@ -124,7 +124,7 @@ func diffCommand(process Process) *cobra.Command {
 
 func (o *output) printPlan(w io.Writer, result plan) {
 	for _, d := range result.Differences {
-		fmt.Fprintln(w, d.Action, plain(store.Key{Kind: d.Kind, Name: d.Name}.String()))
+		fmt.Fprintln(w, d.Action, plain(config.Key{Kind: d.Kind, Name: d.Name}.String()))
 		o.printChanges(w, d.Changes)
 	}
 	for _, name := range result.Unlisted {

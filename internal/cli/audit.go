@@ -14,9 +14,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"pdp/internal/audit"
+	"pdp/internal/config"
 	"pdp/internal/service/admin"
 	"pdp/internal/service/replay"
-	"pdp/internal/store"
 )
 
 var errEnough = errors.New("enough records")
@@ -79,7 +79,7 @@ func recordsCommand(process Process) *cobra.Command {
 func summary(r *audit.Record) string {
 	switch {
 	case r.Document != nil:
-		return fmt.Sprintf("%s of %s by %s", r.Event, store.Key{Kind: store.Kind(r.Document.Kind), Name: r.Document.Name}, r.Caller)
+		return fmt.Sprintf("%s of %s by %s", r.Event, config.Key{Kind: config.Kind(r.Document.Kind), Name: r.Document.Name}, r.Caller)
 	case r.Event == audit.ToolDecision:
 		return replay.Describe(r.Call)
 	case r.Command != "" || r.HookEvent != "":

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"pdp/internal/agent/client"
+	"pdp/internal/config"
 	"pdp/internal/service/admin"
-	"pdp/internal/store"
 )
 
 const revisionsPath = "/api/v2/revisions"
@@ -23,7 +23,7 @@ func historyCommand(process Process) *cobra.Command {
 			Use: "history", Short: "Show who changed what, and put a revision back", Args: cobra.NoArgs,
 			Example: "  pdp history --kind global\n  pdp history show 41\n  pdp history restore 41",
 		}
-		kind := command.Flags().String("kind", "", fmt.Sprintf("only documents of this `kind`: %v", store.Kinds()))
+		kind := command.Flags().String("kind", "", fmt.Sprintf("only documents of this `kind`: %v", config.Kinds()))
 		name := command.Flags().String("name", "", "only documents of this `name`")
 		limit := command.Flags().Int("limit", 20, "the most revisions to list, up to 1000")
 		out := process.output(command)
@@ -64,6 +64,6 @@ func revisionCommand(process Process, word, short, method, suffix string) *cobra
 
 func (o *output) printRevision(w io.Writer, r admin.Revision) {
 	fmt.Fprintf(w, "%s  %s  %s %s %s\n", o.paint(yellow, strconv.FormatInt(r.Revision, 10)), r.Time.Local().Format(time.DateTime),
-		plain(r.Author), map[bool]string{true: "deleted", false: "wrote"}[r.Deleted], plain(store.Key{Kind: r.Kind, Name: r.Name}.String()))
+		plain(r.Author), map[bool]string{true: "deleted", false: "wrote"}[r.Deleted], plain(config.Key{Kind: r.Kind, Name: r.Name}.String()))
 	o.printChanges(w, r.Changes)
 }

@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pdp/internal/config"
 	"pdp/internal/config/bundle"
 	"pdp/internal/config/document"
 	"pdp/internal/policy"
 	"pdp/internal/service/replay"
-	"pdp/internal/store"
 )
 
 type testResults struct {
@@ -57,7 +57,7 @@ An example is a shell command, or has input and any of tool, mode, agent and cwd
 		}
 		file := args[0]
 		for _, d := range o.documents {
-			if d.Kind == store.KindGlobal && policyPath == "" {
+			if d.Kind == config.KindGlobal && policyPath == "" {
 				file = d.File
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"strings"
 
+	"pdp/internal/config/hookdef"
 	"pdp/internal/policy"
 )
 
@@ -19,16 +20,16 @@ type Result struct {
 }
 
 // Run runs every hook of a plan in turn, each on the input as rewritten so far.
-func (r *Runner) Run(ctx context.Context, plan Plan, o *Occasion) (Result, error) {
+func (r *Runner) Run(ctx context.Context, plan hookdef.Plan, o *Occasion) (Result, error) {
 	var result Result
 	c, err := o.context()
 	if err != nil {
 		return result, err
 	}
 	var added []string
-	capped := o.Event == Stop && o.RejectionCount >= plan.maxRejections()
+	capped := o.Event == hookdef.Stop && o.RejectionCount >= plan.MaxRejections()
 	for _, s := range plan {
-		if capped && s.Type == Prompt {
+		if capped && s.Type == hookdef.Prompt {
 			result.Capped = true
 			continue
 		}

@@ -7,13 +7,14 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"pdp/internal/config/hookdef"
 	"pdp/internal/policy"
 	"pdp/internal/policy/mask"
 )
 
 // An Occasion is one event, as hooks get to see it.
 type Occasion struct {
-	Event Event
+	Event hookdef.Event
 	// Caller is whose share of the workers the hooks take.
 	Caller        string
 	Agent, Thread string
@@ -30,7 +31,7 @@ type Occasion struct {
 
 // hookContext is a script's standard input and a prompt's arguments.
 type hookContext struct {
-	Event            Event                     `json:"hook_event_name"`
+	Event            hookdef.Event             `json:"hook_event_name"`
 	Agent            string                    `json:"agent_name,omitzero"`
 	Thread           string                    `json:"thread_id,omitzero"`
 	Mode             policy.Mode               `json:"run_mode"`
@@ -61,7 +62,7 @@ func (o *Occasion) context() (*hookContext, error) {
 		delete(others, name)
 	}
 	c := &hookContext{
-		Event: o.Event, Agent: o.Agent, Thread: o.Thread, Mode: o.Call.Mode, Tool: o.Call.Tool, Succeeded: o.Event == PostToolUse,
+		Event: o.Event, Agent: o.Agent, Thread: o.Thread, Mode: o.Call.Mode, Tool: o.Call.Tool, Succeeded: o.Event == hookdef.PostToolUse,
 		RejectionCount: o.RejectionCount, StopHookActive: o.StopHookActive || o.RejectionCount > 0, Others: others,
 	}
 	if !o.Event.HasTool() {

@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"pdp/internal/config/hookdef"
 	"pdp/internal/policy"
 )
 
@@ -105,11 +106,11 @@ var (
 )
 
 // interpret reads the end of a run.
-func (h *Hook) interpret(exitCode int, stdout, stderr []byte, profile policy.Profile) (reply, error) {
+func interpret(h *hookdef.Hook, exitCode int, stdout, stderr []byte, profile policy.Profile) (reply, error) {
 	stdout = bytes.TrimSpace(stdout)
 	switch {
 	case exitCode == exitBlock:
-		return h.limit(reply{outcome: Blocked, reason: string(stderr)}, profile), nil
+		return limit(h, reply{outcome: Blocked, reason: string(stderr)}, profile), nil
 	case exitCode != 0:
 		return reply{}, fmt.Errorf("it exited with status %d", exitCode)
 	case len(stdout) == 0:
@@ -123,10 +124,10 @@ func (h *Hook) interpret(exitCode int, stdout, stderr []byte, profile policy.Pro
 		return reply{}, errNoVerdict
 	}
 	r, err := out.reply(h.Overrides(profile))
-	if err == nil && r.outcome == Asked && (h.event == PostToolUse || h.event == Stop) {
+	if err == nil && r.outcome == Asked && (h.Event() == hookdef.PostToolUse || h.Event() == hookdef.Stop) {
 		return reply{}, errLateAsk
 	}
-	return h.limit(r, profile), err
+	return limit(h, r, profile), err
 }
 
 // reply takes the strictest of what the output's fields say.
@@ -175,22 +176,22 @@ func (out *output) reply(overrides bool) (reply, error) {
 }
 
 // limit drops what this hook may not say about its event.
-func (h *Hook) limit(r reply, profile policy.Profile) reply {
+func limit(h *hookdef.Hook, r reply, profile policy.Profile) reply {
 	r.reason = strings.ToValidUTF8(strings.TrimSpace(r.reason[:min(len(r.reason), maxReason)]), "")
 	// A model reads text that the agent controls, so by default it can only tighten.
-	if h.event != PreToolUse || h.Type == Prompt && !h.Overrides(profile) {
+	if h.Event() != hookdef.PreToolUse || h.Type == hookdef.Prompt && !h.Overrides(profile) {
 		r.input, r.substituteResult = nil, nil
 		if r.outcome == Allowed {
 			r.outcome = NoOpinion
 		}
 	}
-	softened := h.Type == Prompt && (h.PermissionDecision == ObjectionAsk || h.PermissionDecision == ObjectionAllow)
+	softened := h.Type == hookdef.Prompt && (h.PermissionDecision == hookdef.ObjectionAsk || h.PermissionDecision == hookdef.ObjectionAllow)
 	switch {
-	case h.event == Start:
+	case h.Event() == hookdef.Start:
 		r.outcome = NoOpinion
-	case h.event == Stop && r.reason == "" && profile == policy.ProfileAzure:
+	case h.Event() == hookdef.Stop && r.reason == "" && profile == policy.ProfileAzure:
 		r.outcome = NoOpinion
-	case h.event == PreToolUse && r.outcome == Blocked && softened:
+	case h.Event() == hookdef.PreToolUse && r.outcome == Blocked && softened:
 		r.outcome, r.substituteResult = Asked, nil
 	}
 	return r

@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"go.uber.org/zap"
 
+	"pdp/internal/config/hookdef"
 	"pdp/internal/hooks/judge"
 	"pdp/internal/hooks/sandbox"
 	"pdp/internal/policy"
@@ -38,7 +39,7 @@ type Config struct {
 	// Network names the agent-level hooks that may open connections.
 	Network []string
 	// Observe is told of every run.
-	Observe func(Event, Type, Outcome, time.Duration)
+	Observe func(hookdef.Event, hookdef.Type, Outcome, time.Duration)
 	Log     *zap.Logger
 }
 
@@ -46,19 +47,19 @@ type Config struct {
 type Runner struct {
 	config Config
 	// Each type has a pool of its own, so that a slow model holds up no script.
-	pools map[Type]*pool
+	pools map[hookdef.Type]*pool
 }
 
 // NewRunner returns a runner.
 func NewRunner(config Config) *Runner {
-	return &Runner{config: config, pools: map[Type]*pool{
-		Command: newPool(config.Workers, config.Queue), Prompt: newPool(config.Workers, config.Queue),
+	return &Runner{config: config, pools: map[hookdef.Type]*pool{
+		hookdef.Command: newPool(config.Workers, config.Queue), hookdef.Prompt: newPool(config.Workers, config.Queue),
 	}}
 }
 
 // Unavailable says why hooks of a type cannot run here, or returns nil.
-func (r *Runner) Unavailable(t Type) error {
-	if t == Command {
+func (r *Runner) Unavailable(t hookdef.Type) error {
+	if t == hookdef.Command {
 		return r.config.Scripts.Unavailable()
 	}
 	return r.config.Models.Unavailable()
@@ -85,8 +86,8 @@ type attempt struct {
 }
 
 // run runs one hook, and logs and counts the result.
-func (r *Runner) run(ctx context.Context, s step, o *Occasion, c *hookContext) attempt {
-	run, began, err := attempt{Run: Run{Hook: s.Name}}, time.Now(), s.err
+func (r *Runner) run(ctx context.Context, s hookdef.Step, o *Occasion, c *hookContext) attempt {
+	run, began, err := attempt{Run: Run{Hook: s.Name}}, time.Now(), s.Err
 	limited, cancel := context.WithTimeout(ctx, s.Limit())
 	defer cancel()
 	if err == nil {
@@ -96,7 +97,7 @@ func (r *Runner) run(ctx context.Context, s step, o *Occasion, c *hookContext) a
 		})
 	}
 	if err == nil {
-		run.reply, err = s.interpret(run.result.ExitCode, run.result.Stdout, run.result.Stderr, o.Profile)
+		run.reply, err = interpret(s.Hook, run.result.ExitCode, run.result.Stdout, run.result.Stderr, o.Profile)
 	}
 	switch {
 	case err == nil:
@@ -127,7 +128,7 @@ const largeEvent = 128 << 10
 
 // provoked reports whether a failure may be the caller's doing. On a large event, any may be.
 func provoked(err error, c *hookContext) bool {
-	if errors.Is(err, errOverloaded) || errors.Is(err, errSlowMatcher) || judge.CausedByEvent(err) {
+	if errors.Is(err, errOverloaded) || errors.Is(err, hookdef.ErrSlowMatcher) || judge.CausedByEvent(err) {
 		return true
 	}
 	event, err := c.encode("")
@@ -135,15 +136,15 @@ func provoked(err error, c *hookContext) bool {
 }
 
 // blocks reports whether a run's failure stops the event. A Start hook guards nothing, so there failMode alone decides.
-func (a attempt) blocks(h *Hook, o *Occasion) bool {
-	return a.provoked && o.Event != Start || a.failed && h.BlocksOnFailure(o.Profile)
+func (a attempt) blocks(h *hookdef.Hook, o *Occasion) bool {
+	return a.provoked && o.Event != hookdef.Start || a.failed && h.BlocksOnFailure(o.Profile)
 }
 
-func (r *Runner) execute(ctx context.Context, h *Hook, o *Occasion, c *hookContext) (sandbox.Result, error) {
-	if h.Type == Command {
+func (r *Runner) execute(ctx context.Context, h *hookdef.Hook, o *Occasion, c *hookContext) (sandbox.Result, error) {
+	if h.Type == hookdef.Command {
 		return r.config.Scripts.Run(ctx, sandbox.Job{
-			Script: h.program, Transcript: o.Transcript, Input: c.encode,
-			Network: h.agentLevel && slices.Contains(r.config.Network, h.Name),
+			Script: h.Program, Transcript: o.Transcript, Input: c.encode,
+			Network: h.AgentLevel && slices.Contains(r.config.Network, h.Name),
 		})
 	}
 	arguments, err := c.withoutEchoes(r.config.Masker).encode("")
@@ -168,24 +169,24 @@ type Trial struct {
 }
 
 // Try runs one hook on a sample, whether or not it is switched on and matches.
-func (r *Runner) Try(ctx context.Context, h *Hook, o *Occasion) (Trial, error) {
+func (r *Runner) Try(ctx context.Context, h *hookdef.Hook, o *Occasion) (Trial, error) {
 	c, err := o.context()
 	if err != nil {
 		return Trial{}, err
 	}
 	matched, err := h.Matches(o.Call.Tool)
-	run := r.run(ctx, step{h, err}, o, c)
+	run := r.run(ctx, hookdef.Step{Hook: h, Err: err}, o, c)
 	return Trial{Run: run.Run, Matched: matched, ExitCode: run.result.ExitCode, Output: string(run.result.Stdout), Stderr: string(run.result.Stderr)}, nil
 }
 
 // blockedBy words the block of a hook that objected or failed.
-func blockedBy(run attempt, event Event) *policy.Opinion {
+func blockedBy(run attempt, event hookdef.Event) *policy.Opinion {
 	opinion := &policy.Opinion{Hook: run.Hook, Reason: run.Reason, SubstituteResult: run.substituteResult}
 	switch {
 	case run.failed:
 		opinion.Reason = "The hook " + run.Hook + " failed, which blocks: " + run.Reason + "; try again later or tell an administrator."
 	case run.Reason != "":
-	case event == Stop:
+	case event == hookdef.Stop:
 		opinion.Reason = "The hook " + run.Hook + " rejected the response without saying why; check that the task is complete, and answer again."
 	default:
 		opinion.Reason = "The hook " + run.Hook + " blocked this without saying why; find another way or ask an administrator."

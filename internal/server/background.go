@@ -9,7 +9,7 @@ import (
 	"go.uber.org/zap"
 
 	"pdp/internal/audit"
-	"pdp/internal/config/snapshot"
+	"pdp/internal/service/replica"
 )
 
 const (
@@ -26,7 +26,7 @@ const (
 // startBackground starts the work that no request waits for. It ends with ctx.
 func (s *Server) startBackground(ctx context.Context, group *sync.WaitGroup) {
 	group.Go(func() {
-		s.replica.Follow(ctx, snapshot.Ticks{
+		s.replica.Follow(ctx, replica.Ticks{
 			// A short staleness limit must not be reached between two polls.
 			Poll:     time.Tick(min(pollInterval, s.config.MaxStaleness/4)),
 			Relisten: time.Tick(relistenInterval),

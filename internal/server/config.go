@@ -8,7 +8,7 @@ import (
 	"go.uber.org/zap"
 
 	"pdp/internal/api"
-	"pdp/internal/auth"
+	"pdp/internal/auth/sso"
 	"pdp/internal/hooks/judge"
 	"pdp/internal/service/approval"
 	"pdp/internal/wire"
@@ -55,7 +55,7 @@ type Config struct {
 	// PublicURL is the service's address as people reach it, if that is known.
 	PublicURL string
 	Webhook   approval.WebhookConfig
-	OIDC      auth.OIDCConfig
+	OIDC      sso.OIDCConfig
 
 	Now func() time.Time
 	Log *zap.Logger
@@ -76,7 +76,7 @@ func DefaultConfig() Config {
 		HookQueue:       256,
 		JournalLimit:    1 << 30,
 		Retention:       90 * 24 * time.Hour,
-		OIDC:            auth.OIDCConfig{RoleClaim: "roles"},
+		OIDC:            sso.OIDCConfig{RoleClaim: "roles"},
 		Now:             time.Now,
 		Log:             zap.NewNop(),
 	}

@@ -21,8 +21,8 @@ import (
 	"pdp/internal/api/console"
 	"pdp/internal/audit"
 	"pdp/internal/auth"
+	"pdp/internal/auth/sso"
 	"pdp/internal/cohort"
-	"pdp/internal/config/snapshot"
 	"pdp/internal/hooks"
 	"pdp/internal/hooks/judge"
 	"pdp/internal/hooks/sandbox"
@@ -32,6 +32,7 @@ import (
 	"pdp/internal/service/approval"
 	"pdp/internal/service/decide"
 	"pdp/internal/service/metrics"
+	"pdp/internal/service/replica"
 	"pdp/internal/store"
 )
 
@@ -48,7 +49,7 @@ type Server struct {
 	config    Config
 	store     *store.Store
 	engine    *policy.Engine
-	replica   *snapshot.Replica
+	replica   *replica.Replica
 	sandbox   *sandbox.Sandbox
 	recorder  *audit.Recorder
 	approvals *approval.Service
@@ -115,13 +116,13 @@ func (s *Server) assemble(firstToken string) error {
 	if err != nil {
 		return err
 	}
-	s.replica, err = snapshot.NewReplica(snapshot.Config{
+	s.replica, err = replica.New(replica.Config{
 		Source: s.config.witness(s.store), Engine: engine, MaxStaleness: s.config.MaxStaleness, Now: now, Log: log,
 	})
 	if err != nil {
 		return err
 	}
-	oidc, err := auth.NewOIDC(s.config.OIDC, now)
+	oidc, err := sso.NewOIDC(s.config.OIDC, now)
 	if err != nil {
 		return err
 	}
@@ -139,7 +140,11 @@ func (s *Server) assemble(firstToken string) error {
 		Scripts: s.sandbox, Models: models, Workers: s.config.HookWorkers, Queue: s.config.HookQueue,
 		Masker: masker, Network: s.config.HookNetwork, Observe: measures.HookRan, Log: log,
 	})
-	authenticator := auth.NewAuthenticator(firstToken, s.replica, oidc, now)
+	var provider auth.Provider
+	if oidc != nil {
+		provider = oidc.Authenticate
+	}
+	authenticator := auth.NewAuthenticator(firstToken, s.replica, provider, now)
 	pipeline := &decide.Pipeline{
 		Results: audit.Results{Key: firstToken, KeepText: s.config.KeepResults},
 		Engine:  engine, Replica: s.replica, Hooks: runner, Approvals: s.approvals, Recorder: s.recorder,

@@ -20,6 +20,7 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zaptest/observer"
 
+	"pdp/internal/config"
 	"pdp/internal/server"
 	"pdp/internal/store"
 	"pdp/internal/testing/pdptest"
@@ -70,7 +71,7 @@ func TestFirstStartAndRestart(t *testing.T) {
 }
 
 // tamper writes to a server's database behind its back.
-func tamper(t *testing.T, folder string, d store.Document) {
+func tamper(t *testing.T, folder string, d config.Document) {
 	t.Helper()
 	s, err := store.OpenSQLite(filepath.Join(folder, server.DatabaseFile))
 	must(t, err)
@@ -84,18 +85,18 @@ func tamper(t *testing.T, folder string, d store.Document) {
 
 func TestDamagedDocumentsDenyUntilRepaired(t *testing.T) {
 	for name, test := range map[string]struct {
-		key                  store.Key
+		key                  config.Key
 		stored, path, repair string
 		readable             int
 	}{
-		"bad pattern": {store.Key{Kind: store.KindGlobal}, `{"deny": ["bash(rm *"]}`, global, allowDeploy, 200},
-		"broken JSON": {store.Key{Kind: store.KindGlobal}, `{`, global, `{"confirm": []}`, 409},
-		"settings":    {store.Key{Kind: store.KindEnforcement}, `[]`, "/api/v2/agent/settings/enforcement", `{"profile": "safe"}`, 409},
-		"tool":        {store.Key{Kind: store.KindTool, Name: "x"}, `[]`, "/api/v2/tools/x", `{"enabled": false}`, 409},
+		"bad pattern": {config.Key{Kind: config.KindGlobal}, `{"deny": ["bash(rm *"]}`, global, allowDeploy, 200},
+		"broken JSON": {config.Key{Kind: config.KindGlobal}, `{`, global, `{"confirm": []}`, 409},
+		"settings":    {config.Key{Kind: config.KindEnforcement}, `[]`, "/api/v2/agent/settings/enforcement", `{"profile": "safe"}`, 409},
+		"tool":        {config.Key{Kind: config.KindTool, Name: "x"}, `[]`, "/api/v2/tools/x", `{"enabled": false}`, 409},
 	} {
 		t.Run(name, func(t *testing.T) {
 			folder := t.TempDir()
-			tamper(t, folder, store.Document{Key: test.key, Body: []byte(test.stored)})
+			tamper(t, folder, config.Document{Key: test.key, Body: []byte(test.stored)})
 			s := pdptest.Start(t, inFolder(folder))
 			s.Do("POST /decide", callDeploy).Want(200, denied, unavailable).Without("rm *")
 			s.Do("GET /readyz", "").Want(503).Without("rm *")
@@ -110,7 +111,7 @@ func TestTokenRevokedElsewhereCannotAdminister(t *testing.T) {
 	folder := t.TempDir()
 	s := pdptest.Start(t, inFolder(folder))
 	admin, id := s.Issue(`{"name": "leaver", "role": "admin"}`)
-	tamper(t, folder, store.Document{Key: store.Key{Kind: store.KindToken, Name: id}})
+	tamper(t, folder, config.Document{Key: config.Key{Kind: config.KindToken, Name: id}})
 	admin.Do("PUT "+global, allowDeploy).Want(401, "revoked")
 	admin.Do("GET "+global, "").Want(401, "revoked")
 	admin.Do("GET /api/v2/tokens", "").Want(401, "revoked")

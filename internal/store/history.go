@@ -4,12 +4,14 @@ import (
 	"context"
 	"database/sql"
 	"time"
+
+	"pdp/internal/config"
 )
 
 // A Revision is one change of a document.
 type Revision struct {
 	// Document is as the change left it; it has no body after a deletion.
-	Document
+	config.Document
 	Author string
 	Time   time.Time
 	// Before is the body that the change replaced, if any.
@@ -20,7 +22,7 @@ func (r Revision) size() int { return len(r.Body) + len(r.Before) }
 
 // A RevisionFilter selects revisions, newest first. Empty fields select all.
 type RevisionFilter struct {
-	Key
+	config.Key
 	// Below and AtLeast bound the revision's number.
 	Below, AtLeast int64
 	// WithoutTokens leaves out the tokens' revisions.
@@ -32,7 +34,7 @@ type RevisionFilter struct {
 func (s *Store) Revisions(ctx context.Context, f RevisionFilter) (_ []Revision, more bool, _ error) {
 	hidden := ""
 	if f.WithoutTokens {
-		hidden = string(KindToken)
+		hidden = string(config.KindToken)
 	}
 	return page(ctx, s, f.Limit, scanRevision, `SELECT `+columns+`, author, created_at,
 			(SELECT body FROM revisions p WHERE p.kind = r.kind AND p.name = r.name AND p.revision < r.revision ORDER BY p.revision DESC LIMIT 1)
@@ -56,7 +58,7 @@ func (s *Store) Forget(ctx context.Context, before time.Time) error {
 		// A deletion is the last revision of its document, or else the start of a new life that stands alone.
 		`DELETE FROM revisions WHERE revision IN (
 			SELECT r.revision FROM revisions ended JOIN revisions r ON r.kind = ended.kind AND r.name = ended.name AND r.revision <= ended.revision
-			WHERE ended.kind IN ('` + string(KindThread) + `', '` + string(KindThreadHooks) + `') AND ended.body IS NULL AND ended.created_at < $1
+			WHERE ended.kind IN ('` + string(config.KindThread) + `', '` + string(config.KindThreadHooks) + `') AND ended.body IS NULL AND ended.created_at < $1
 			ORDER BY r.revision LIMIT 1000)`,
 	} {
 		for removed := 1; removed > 0; {

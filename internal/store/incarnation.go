@@ -6,6 +6,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"pdp/internal/config"
 )
 
 // An incarnation is an unbroken run of the database. Files that were put back look just like files that
@@ -43,7 +45,7 @@ func (t *Tx) recoverSome(ctx context.Context) error {
 // dropGrants takes the grants out of a batch of threads.
 func (t *Tx) dropGrants(ctx context.Context) (done bool, _ error) {
 	threads, err := query(ctx, t.tx, `SELECT `+columns+` FROM documents WHERE kind = $1 AND body LIKE '%"grants":%'`,
-		string(KindThread))
+		string(config.KindThread))
 	if err != nil {
 		return false, err
 	}

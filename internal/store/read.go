@@ -5,6 +5,8 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+
+	"pdp/internal/config"
 )
 
 // columns are those that the documents and revisions tables share.
@@ -13,32 +15,25 @@ const columns = `kind, name, body, revision, stamp, expires_at`
 // maxReplay is the longest stretch of the log that is worth replaying.
 const maxReplay = 10_000
 
-// Changes bring a reader up to date.
+// Changes are what a read of the store gives.
 type Changes struct {
-	// Head is the version that they lead to.
-	Head Version
-	// Origin is the same for a database and its backups. It is empty until the first write.
-	Origin string
-	// Whole means that Documents is everything there is, and replaces what the
-	// reader has. Otherwise it lists the writes and deletions in commit order.
-	Whole     bool
-	Documents []Document
+	config.Changes
 	// interrupted means that the documents may hold grants of an earlier incarnation.
 	interrupted bool
 }
 
 // Get returns a document, which has no body if it is absent.
-func (s *Store) Get(ctx context.Context, key Key) (Document, error) {
+func (s *Store) Get(ctx context.Context, key config.Key) (config.Document, error) {
 	ctx, cancel, err := s.begin(ctx, callTimeout)
 	defer cancel()
 	if err != nil {
-		return Document{}, err
+		return config.Document{}, err
 	}
 	return get(ctx, s.db, key)
 }
 
 // List returns the documents of a kind, in no order.
-func (s *Store) List(ctx context.Context, kind Kind) ([]Document, error) {
+func (s *Store) List(ctx context.Context, kind config.Kind) ([]config.Document, error) {
 	ctx, cancel, err := s.begin(ctx, callTimeout)
 	defer cancel()
 	if err != nil {
@@ -77,7 +72,7 @@ func (s *Store) Load(ctx context.Context) (Changes, error) {
 
 // ChangesSince returns what followed a version. Where the log does not lead
 // from that version to the head, as after a restore, it returns what Load does.
-func (s *Store) ChangesSince(ctx context.Context, since Version) (Changes, error) {
+func (s *Store) ChangesSince(ctx context.Context, since config.Version) (Changes, error) {
 	changes, connected, err := s.replay(ctx, since)
 	if err != nil || connected {
 		return changes, err
@@ -85,7 +80,7 @@ func (s *Store) ChangesSince(ctx context.Context, since Version) (Changes, error
 	return s.Load(ctx)
 }
 
-func (s *Store) replay(ctx context.Context, since Version) (_ Changes, connected bool, _ error) {
+func (s *Store) replay(ctx context.Context, since config.Version) (_ Changes, connected bool, _ error) {
 	ctx, cancel, err := s.begin(ctx, callTimeout)
 	defer cancel()
 	if err != nil {
@@ -111,7 +106,7 @@ func (s *Store) replay(ctx context.Context, since Version) (_ Changes, connected
 }
 
 type head struct {
-	Version
+	config.Version
 	documents int
 	origin    string
 	// incarnation is the one that was last recovered.
@@ -121,8 +116,8 @@ type head struct {
 
 func (h head) interrupted() bool { return h.incarnation.String != h.runningIncarnation }
 
-func (h head) changes(documents []Document, whole bool) Changes {
-	return Changes{Head: h.Version, Origin: h.origin, Whole: whole, Documents: documents, interrupted: h.interrupted()}
+func (h head) changes(documents []config.Document, whole bool) Changes {
+	return Changes{Changes: config.Changes{Head: h.Version, Origin: h.origin, Whole: whole, Documents: documents}, interrupted: h.interrupted()}
 }
 
 func (s *Store) readHead(ctx context.Context, q querier, lock string) (head, error) {
@@ -136,7 +131,7 @@ func (s *Store) readHead(ctx context.Context, q querier, lock string) (head, err
 	return h, unavailable(err)
 }
 
-func get(ctx context.Context, q querier, key Key) (Document, error) {
+func get(ctx context.Context, q querier, key config.Key) (config.Document, error) {
 	// The second part finds the last deletion, so that a document that is absent
 	// again does not have the version that it had before it was written.
 	found, err := query(ctx, q, `
@@ -146,17 +141,17 @@ func get(ctx context.Context, q querier, key Key) (Document, error) {
 			AND revision = (SELECT max(revision) FROM revisions WHERE kind = $1 AND name = $2)`,
 		string(key.Kind), key.Name)
 	if err != nil || len(found) == 0 {
-		return Document{Key: key}, err
+		return config.Document{Key: key}, err
 	}
 	return found[0], nil
 }
 
-func query(ctx context.Context, q querier, statement string, args ...any) ([]Document, error) {
-	return scanAll(ctx, q, func(rows *sql.Rows) (Document, error) { return scanDocument(rows) }, statement, args...)
+func query(ctx context.Context, q querier, statement string, args ...any) ([]config.Document, error) {
+	return scanAll(ctx, q, func(rows *sql.Rows) (config.Document, error) { return scanDocument(rows) }, statement, args...)
 }
 
 // scanDocument reads the shared columns, and any that follow them into further.
-func scanDocument(rows *sql.Rows, further ...any) (d Document, _ error) {
+func scanDocument(rows *sql.Rows, further ...any) (d config.Document, _ error) {
 	var (
 		body      sql.NullString
 		expiresAt sql.NullInt64

@@ -115,3 +115,14 @@ func (t turnstile) enter(ctx context.Context) (leave func(), _ error) {
 		return nil, ctx.Err()
 	}
 }
+
+func toMillis(t time.Time) sql.NullInt64 {
+	return sql.NullInt64{Int64: t.UnixMilli(), Valid: !t.IsZero()}
+}
+
+func fromMillis(millis sql.NullInt64) time.Time {
+	if !millis.Valid {
+		return time.Time{}
+	}
+	return time.UnixMilli(millis.Int64).UTC()
+}

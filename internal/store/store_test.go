@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"pdp/internal/config"
 	"pdp/internal/testing/pgtest"
 )
 
@@ -80,15 +81,15 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func thread(name, body string) Document {
-	d := Document{Key: Key{KindThread, name}}
+func thread(name, body string) config.Document {
+	d := config.Document{Key: config.Key{Kind: config.KindThread, Name: name}}
 	if body != "" {
 		d.Body = []byte(body)
 	}
 	return d
 }
 
-func put(t *testing.T, s *Store, documents ...Document) (last Version) {
+func put(t *testing.T, s *Store, documents ...config.Document) (last config.Version) {
 	t.Helper()
 	must(t, s.Update(t.Context(), "ada", noon, func(ctx context.Context, tx *Tx) (err error) {
 		for _, d := range documents {
@@ -107,7 +108,7 @@ func execute(t *testing.T, s *Store, statement string, args ...any) {
 	must(t, err)
 }
 
-func wantChanges(t *testing.T, s *Store, since Version, whole bool, want ...string) {
+func wantChanges(t *testing.T, s *Store, since config.Version, whole bool, want ...string) {
 	t.Helper()
 	changes, err := s.ChangesSince(t.Context(), since)
 	must(t, err)
@@ -136,7 +137,7 @@ func testRoundTrip(t *testing.T, o opener) {
 	if !reflect.DeepEqual(got, written) {
 		t.Errorf("read %+v, wrote %+v", got, written)
 	}
-	if others, err := s.List(t.Context(), KindAgent); err != nil || len(others) != 0 {
+	if others, err := s.List(t.Context(), config.KindAgent); err != nil || len(others) != 0 {
 		t.Errorf("another kind lists %v, %v", others, err)
 	}
 
@@ -159,7 +160,7 @@ func testRollback(t *testing.T, o opener) {
 		t.Errorf("Update returned %v", err)
 	}
 	wantChanges(t, s, version, false)
-	wantChanges(t, s, Version{}, true, "a=1")
+	wantChanges(t, s, config.Version{}, true, "a=1")
 }
 
 func testConcurrentWriters(t *testing.T, o opener) {
@@ -172,7 +173,7 @@ func testConcurrentWriters(t *testing.T, o opener) {
 		want = append(want, "counter="+strconv.Itoa(i+1))
 		group.Go(func() {
 			err := replicas[i%2].Update(t.Context(), "ada", noon, func(ctx context.Context, tx *Tx) error {
-				d, err := tx.Get(ctx, Key{KindThread, "counter"})
+				d, err := tx.Get(ctx, config.Key{Kind: config.KindThread, Name: "counter"})
 				var count int
 				if err := errors.Join(err, d.Decode(&count)); err != nil {
 					return err
@@ -242,7 +243,7 @@ func testPartial(t *testing.T, o opener) {
 
 func testExpiry(t *testing.T, o opener) {
 	s := o.migrated(t)
-	documents := []Document{thread("lasting", "1"), thread("later", "2")}
+	documents := []config.Document{thread("lasting", "1"), thread("later", "2")}
 	documents[1].ExpiresAt = noon.Add(time.Millisecond)
 	for i := range expiryBatch + 1 {
 		d := thread(strconv.Itoa(i), "0")
@@ -251,7 +252,7 @@ func testExpiry(t *testing.T, o opener) {
 	}
 	before := put(t, s, documents...)
 	must(t, s.DeleteExpired(t.Context(), noon))
-	wantChanges(t, s, Version{}, true, "lasting=1", "later=2")
+	wantChanges(t, s, config.Version{}, true, "lasting=1", "later=2")
 	if changes, err := s.ChangesSince(t.Context(), before); err != nil || len(changes.Documents) != expiryBatch+1 {
 		t.Errorf("replicas learn of %d deletions, %v", len(changes.Documents), err)
 	}
@@ -279,7 +280,7 @@ func testMigrateTogether(t *testing.T, o opener) {
 		})
 	}
 	group.Wait()
-	wantChanges(t, o.migrated(t), Version{}, false)
+	wantChanges(t, o.migrated(t), config.Version{}, false)
 }
 
 func testNotify(t *testing.T, o opener) {

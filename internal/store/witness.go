@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"go.uber.org/zap"
+
+	"pdp/internal/config"
 )
 
 // A Witness reads the store for a replica, and first ends what a restore may have revived: approvals,
@@ -45,7 +47,7 @@ func (w *Witness) Load(ctx context.Context) (Changes, error) {
 }
 
 // ChangesSince is Store.ChangesSince. Load must have been called.
-func (w *Witness) ChangesSince(ctx context.Context, since Version) (Changes, error) {
+func (w *Witness) ChangesSince(ctx context.Context, since config.Version) (Changes, error) {
 	return w.read(ctx, since.Revision, func(ctx context.Context) (Changes, error) {
 		return w.Store.ChangesSince(ctx, since)
 	})
@@ -74,10 +76,10 @@ func (w *Witness) read(ctx context.Context, since int64, read func(context.Conte
 }
 
 // revived returns the revoked tokens that changes leave in force.
-func (w *Witness) revived(changes Changes) (tokens []Key) {
-	live := map[Key]bool{}
+func (w *Witness) revived(changes Changes) (tokens []config.Key) {
+	live := map[config.Key]bool{}
 	for _, d := range changes.Documents {
-		if d.Kind != KindToken {
+		if d.Kind != config.KindToken {
 			continue
 		}
 		if _, revoked := w.revoked[fileOf(d.Name)]; revoked {
@@ -92,10 +94,10 @@ func (w *Witness) revived(changes Changes) (tokens []Key) {
 	return tokens
 }
 
-func (w *Witness) revoke(ctx context.Context, tokens []Key) error {
+func (w *Witness) revoke(ctx context.Context, tokens []config.Key) error {
 	return w.Update(ctx, recoveryAuthor, w.Now(), func(ctx context.Context, tx *Tx) error {
 		for _, key := range tokens {
-			if _, err := tx.Put(ctx, Document{Key: key}); err != nil {
+			if _, err := tx.Put(ctx, config.Document{Key: key}); err != nil {
 				return err
 			}
 		}
@@ -107,7 +109,7 @@ func (w *Witness) revoke(ctx context.Context, tokens []Key) error {
 func (w *Witness) note(ctx context.Context, since int64, changes Changes) error {
 	deletes := changes.Whole
 	for _, d := range changes.Documents {
-		deletes = deletes || d.Kind == KindToken && d.Body == nil
+		deletes = deletes || d.Kind == config.KindToken && d.Body == nil
 	}
 	if changes.Whole {
 		since = 0
@@ -117,7 +119,7 @@ func (w *Witness) note(ctx context.Context, since int64, changes Changes) error 
 			name, err := scanOne[string](rows)
 			return fileOf(name), err
 		}, `SELECT name FROM revisions WHERE kind = $1 AND body IS NULL AND author <> $2 AND revision > $3`,
-			string(KindToken), expiryAuthor, since)
+			string(config.KindToken), expiryAuthor, since)
 		if err != nil {
 			return err
 		}

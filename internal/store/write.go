@@ -6,6 +6,8 @@ import (
 	"crypto/rand"
 	"database/sql"
 	"time"
+
+	"pdp/internal/config"
 )
 
 const (
@@ -71,30 +73,30 @@ func (s *Store) publish(ctx context.Context, tx *Tx, change func(context.Context
 func (t *Tx) Revision() int64 { return t.head.Revision }
 
 // Get is Store.Get inside the transaction.
-func (t *Tx) Get(ctx context.Context, key Key) (Document, error) {
+func (t *Tx) Get(ctx context.Context, key config.Key) (config.Document, error) {
 	return get(ctx, t.tx, key)
 }
 
 // Put writes a document, or deletes it if it has no body, as the next revision.
-func (t *Tx) Put(ctx context.Context, d Document) (Version, error) {
-	version := Version{Revision: t.head.Revision + 1, Stamp: rand.Text()[:stampLength]}
+func (t *Tx) Put(ctx context.Context, d config.Document) (config.Version, error) {
+	version := config.Version{Revision: t.head.Revision + 1, Stamp: rand.Text()[:stampLength]}
 	body := sql.NullString{String: string(d.Body), Valid: d.Body != nil}
 	row := []any{string(d.Kind), d.Name, body, version.Revision, version.Stamp, toMillis(d.ExpiresAt)}
 
 	removed, err := t.exec(ctx, `DELETE FROM documents WHERE kind = $1 AND name = $2`, string(d.Kind), d.Name)
 	if err != nil {
-		return Version{}, err
+		return config.Version{}, err
 	}
 	added := 0
 	if body.Valid {
 		added, err = t.exec(ctx, `INSERT INTO documents (`+columns+`) VALUES ($1, $2, $3, $4, $5, $6)`, row...)
 		if err != nil {
-			return Version{}, err
+			return config.Version{}, err
 		}
 	}
 	if _, err := t.exec(ctx, `INSERT INTO revisions (`+columns+`, author, created_at) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`,
 		append(row, t.author, t.now.UnixMilli())...); err != nil {
-		return Version{}, err
+		return config.Version{}, err
 	}
 	t.head.Version, t.head.origin = version, cmp.Or(t.head.origin, version.Stamp)
 	t.head.documents += added - removed
@@ -122,7 +124,7 @@ func (s *Store) DeleteExpired(ctx context.Context, now time.Time) error {
 			}
 			more = len(expired) == expiryBatch
 			for _, d := range expired {
-				if _, err := tx.Put(ctx, Document{Key: d.Key}); err != nil {
+				if _, err := tx.Put(ctx, config.Document{Key: d.Key}); err != nil {
 					return err
 				}
 			}

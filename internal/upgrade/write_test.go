@@ -15,7 +15,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"pdp/internal/audit"
-	"pdp/internal/store"
+	"pdp/internal/config"
 	"pdp/internal/testing/pdptest"
 	"pdp/internal/testing/pgtest"
 )
@@ -166,7 +166,7 @@ func (w *writer) describe(t *testing.T, fixture string, at time.Time) {
 	must(t, os.WriteFile(filepath.Join(fixture, manifestFile), append(data, '\n'), 0o644))
 
 	wanted := w.decisions
-	for _, kind := range store.Kinds() {
+	for _, kind := range config.Kinds() {
 		wanted = append(wanted, fmt.Sprintf(`"kind": %q`, kind))
 	}
 	for _, event := range audit.Events() {

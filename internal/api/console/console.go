@@ -18,6 +18,7 @@ import (
 
 	"pdp/internal/api"
 	"pdp/internal/auth"
+	"pdp/internal/auth/sso"
 	"pdp/internal/service/admin"
 	"pdp/internal/service/decide"
 	"pdp/internal/text/fault"
@@ -36,7 +37,7 @@ const (
 // Config is what the console serves. Only OIDC and PublicURL may be empty.
 type Config struct {
 	Authenticator *auth.Authenticator
-	OIDC          *auth.OIDC
+	OIDC          *sso.OIDC
 	Admin         *admin.Service
 	Pipeline      *decide.Pipeline
 	// Secret seals the cookies. Replicas must share it.

@@ -11,15 +11,15 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"pdp/internal/config"
 	"pdp/internal/config/bundle"
 	"pdp/internal/config/lint"
 	"pdp/internal/service/admin"
-	"pdp/internal/store"
 )
 
 // An editor is a document's text, and what checking it has shown.
 type editor struct {
-	Key store.Key
+	Key config.Key
 	// Version is the one that the text started from.
 	Text, Version string
 	Exists        bool
@@ -38,7 +38,7 @@ func (e *editor) Digest() string { return fmt.Sprintf("%x", sha256.Sum256([]byte
 
 // Address is that of the editor, with the stored text.
 func (e *editor) Address() string {
-	if e.Key.Kind == store.KindHook {
+	if e.Key.Kind == config.KindHook {
 		return link("/hook", "name", e.Key.Name)
 	}
 	return link("/policy", "scope", string(e.Key.Kind), "name", e.Key.Name)

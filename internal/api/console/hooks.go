@@ -10,9 +10,10 @@ import (
 	"pdp/internal/api"
 	"pdp/internal/audit"
 	"pdp/internal/auth"
+	"pdp/internal/config"
 	"pdp/internal/config/bundle"
+	"pdp/internal/config/hookdef"
 	"pdp/internal/hooks"
-	"pdp/internal/store"
 )
 
 const (
@@ -32,7 +33,7 @@ hook:
 )
 
 type hookRow struct {
-	*hooks.Hook
+	*hookdef.Hook
 	// Agent is set for a custom agent's hook.
 	Agent, Description             string
 	Off, OnDemand, Overrides, Open bool
@@ -67,7 +68,7 @@ func (c *console) hooks(v *visit) (page, error) {
 	var list hookList
 	for _, d := range documents.Value {
 		for _, row := range rowsOf(d) {
-			if row.Event() == hooks.PreToolUse {
+			if row.Event() == hookdef.PreToolUse {
 				row.Overrides, row.Open = row.Hook.Overrides(settings.Document.Profile), !row.BlocksOnFailure(settings.Document.Profile)
 			}
 			list.Rows = append(list.Rows, row)
@@ -79,15 +80,15 @@ func (c *console) hooks(v *visit) (page, error) {
 
 // rowsOf passes over a damaged document, which the log and the metrics report.
 func rowsOf(d bundle.Document) (rows []hookRow) {
-	var definition hooks.Definition
-	var agent hooks.Agent
-	if d.Kind == store.KindHook && json.Unmarshal(d.Body, &definition) == nil {
+	var definition hookdef.Definition
+	var agent hookdef.Agent
+	if d.Kind == config.KindHook && json.Unmarshal(d.Body, &definition) == nil {
 		if h, err := definition.Compile(); err == nil {
 			p := definition.Properties
-			return []hookRow{{Hook: h, Description: p.Description, Off: !p.Enabled, OnDemand: p.ActivationMode == hooks.OnDemand}}
+			return []hookRow{{Hook: h, Description: p.Description, Off: !p.Enabled, OnDemand: p.ActivationMode == hookdef.OnDemand}}
 		}
 	}
-	if d.Kind == store.KindCustomAgent && json.Unmarshal(d.Body, &agent) == nil {
+	if d.Kind == config.KindCustomAgent && json.Unmarshal(d.Body, &agent) == nil {
 		set, _ := agent.Compile()
 		for _, h := range set.All() {
 			rows = append(rows, hookRow{Hook: h, Agent: d.Name})
@@ -98,7 +99,7 @@ func rowsOf(d bundle.Document) (rows []hookRow) {
 
 func (c *console) hook(v *visit) (page, error) {
 	d := &hookPage{Sample: cmp.Or(v.text("sample"), newSample)}
-	d.Key, d.MayWrite = store.Key{Kind: store.KindHook, Name: v.name("name")}, v.caller.Role.Includes(auth.Admin)
+	d.Key, d.MayWrite = config.Key{Kind: config.KindHook, Name: v.name("name")}, v.caller.Role.Includes(auth.Admin)
 	if d.Key.Name == "" {
 		return page{redirect: link("/hooks")}, nil
 	}
@@ -121,7 +122,7 @@ func (c *console) hook(v *visit) (page, error) {
 }
 
 func (c *console) tryHook(v *visit, d *hookPage) error {
-	var definition hooks.Definition
+	var definition hookdef.Definition
 	if err := json.Unmarshal(d.Draft.Document.Body, &definition); err != nil {
 		return err
 	}

@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"pdp/internal/auth"
+	"pdp/internal/config"
 	"pdp/internal/config/document"
 	"pdp/internal/policy"
 	"pdp/internal/service/admin"
 	"pdp/internal/service/replay"
-	"pdp/internal/store"
 	"pdp/internal/text/fault"
 )
 
@@ -51,7 +51,7 @@ func (c *console) policy(v *visit) (_ page, err error) {
 	default:
 		return page{}, admin.ErrNotFound
 	}
-	d.Key = store.Key{Kind: store.Kind(target.Scope), Name: target.Name}
+	d.Key = config.Key{Kind: config.Kind(target.Scope), Name: target.Name}
 	if target.Scope != policy.ScopeGlobal && target.Name == "" {
 		d.Names, err = c.namesOf(v, d.Key.Kind)
 		return p, err
@@ -90,8 +90,8 @@ func (c *console) policy(v *visit) (_ page, err error) {
 }
 
 // namesOf lists all agents that have allows. Threads can be very many, so it lists those changed last.
-func (c *console) namesOf(v *visit, kind store.Kind) (names []string, _ error) {
-	if kind == store.KindAgent {
+func (c *console) namesOf(v *visit, kind config.Kind) (names []string, _ error) {
+	if kind == config.KindAgent {
 		documents, err := c.Admin.Documents(v.Context(), v.caller)
 		for _, d := range documents.Value {
 			if d.Kind == kind {
@@ -100,7 +100,7 @@ func (c *console) namesOf(v *visit, kind store.Kind) (names []string, _ error) {
 		}
 		return names, err
 	}
-	changes, err := c.Admin.Revisions(v.Context(), v.caller, store.Key{Kind: kind}, admin.Paging{})
+	changes, err := c.Admin.Revisions(v.Context(), v.caller, config.Key{Kind: kind}, admin.Paging{})
 	seen := map[string]bool{}
 	for _, r := range changes.Value {
 		if !seen[r.Name] && !r.Deleted {
@@ -115,20 +115,20 @@ type historyPage struct {
 	admin.Page[admin.Revision]
 	Kind, Name string
 	// versions are those of the listed documents as the page was made, which a restore must still find.
-	versions map[store.Key]string
+	versions map[config.Key]string
 }
 
 // VersionOf returns the latest version of the document that a revision changed.
 func (h historyPage) VersionOf(r admin.Revision) string {
-	return h.versions[store.Key{Kind: r.Kind, Name: r.Name}]
+	return h.versions[config.Key{Kind: r.Kind, Name: r.Name}]
 }
 
 func (c *console) history(v *visit) (_ page, err error) {
-	d := historyPage{Kind: v.field("kind"), Name: v.name("name"), versions: map[store.Key]string{}}
-	d.Page, err = c.Admin.Revisions(v.Context(), v.caller, store.Key{Kind: store.Kind(d.Kind), Name: d.Name}, admin.Paging{Cursor: v.field("cursor"), Limit: 20})
+	d := historyPage{Kind: v.field("kind"), Name: v.name("name"), versions: map[config.Key]string{}}
+	d.Page, err = c.Admin.Revisions(v.Context(), v.caller, config.Key{Kind: config.Kind(d.Kind), Name: d.Name}, admin.Paging{Cursor: v.field("cursor"), Limit: 20})
 	for _, r := range d.Value {
-		key := store.Key{Kind: r.Kind, Name: r.Name}
-		if d.versions[key] != "" || r.Kind == store.KindToken || !v.caller.Role.Includes(auth.Admin) {
+		key := config.Key{Kind: r.Kind, Name: r.Name}
+		if d.versions[key] != "" || r.Kind == config.KindToken || !v.caller.Role.Includes(auth.Admin) {
 			continue
 		}
 		// The first page starts with each document's latest change. Later pages do not.

@@ -11,6 +11,7 @@ import (
 
 	"pdp/internal/api"
 	"pdp/internal/auth"
+	"pdp/internal/auth/sso"
 	"pdp/internal/service/admin"
 )
 
@@ -31,7 +32,7 @@ type session struct {
 
 // A trip is a sign-in at the identity provider, and the page to come back to.
 type trip struct {
-	SignIn auth.SignIn
+	SignIn sso.SignIn
 	Next   string
 }
 
@@ -158,7 +159,7 @@ func (c *console) beginTrip(v *visit) (page, error) {
 	return c.leave(v, c.OIDC.Begin, v.field("next"))
 }
 
-type beginning func(ctx context.Context, redirect string) (auth.SignIn, string, error)
+type beginning func(ctx context.Context, redirect string) (sso.SignIn, string, error)
 
 // leave sends the browser to the identity provider.
 func (c *console) leave(v *visit, begin beginning, next string) (page, error) {

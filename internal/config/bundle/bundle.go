@@ -13,24 +13,24 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"pdp/internal/config"
 	"pdp/internal/config/document"
 	"pdp/internal/config/history"
+	"pdp/internal/config/hookdef"
 	"pdp/internal/config/lint"
 	"pdp/internal/config/snapshot"
-	"pdp/internal/hooks"
 	"pdp/internal/policy"
-	"pdp/internal/store"
 )
 
 // Kinds lists the kinds of document in a bundle. Tokens and threads are not configuration.
-func Kinds() []store.Kind {
-	return []store.Kind{store.KindEnforcement, store.KindLocks, store.KindTool, store.KindHook, store.KindCustomAgent, store.KindGlobal, store.KindAgent}
+func Kinds() []config.Kind {
+	return []config.Kind{config.KindEnforcement, config.KindLocks, config.KindTool, config.KindHook, config.KindCustomAgent, config.KindGlobal, config.KindAgent}
 }
 
 // A Document is one as it is stored.
 type Document struct {
-	Kind store.Kind `json:"kind"`
-	Name string     `json:"name,omitzero"`
+	Kind config.Kind `json:"kind"`
+	Name string      `json:"name,omitzero"`
 	// Body is empty for a deletion.
 	Body jsontext.Value `json:"document,omitzero"`
 	// Version is the service's, or that which a write expects there; empty means that there is no such document.
@@ -43,7 +43,7 @@ type Document struct {
 }
 
 // Key identifies the document.
-func (d Document) Key() store.Key { return store.Key{Kind: d.Kind, Name: d.Name} }
+func (d Document) Key() config.Key { return config.Key{Kind: d.Kind, Name: d.Name} }
 
 // A Bundle has at most one document under a key.
 type Bundle []Document
@@ -56,10 +56,10 @@ func (b Bundle) Sort() {
 }
 
 // Get returns the document under a key, which has no body if there is none.
-func (b Bundle) Get(key store.Key) Document { return b.byKey()[key] }
+func (b Bundle) Get(key config.Key) Document { return b.byKey()[key] }
 
-func (b Bundle) byKey() map[store.Key]Document {
-	index := make(map[store.Key]Document, len(b))
+func (b Bundle) byKey() map[config.Key]Document {
+	index := make(map[config.Key]Document, len(b))
 	for _, d := range b {
 		index[d.Key()] = d
 	}
@@ -71,31 +71,31 @@ type Reader struct {
 	Engine *policy.Engine
 	Now    time.Time
 	// Unavailable is that of a document.HookReader; nil means that every hook can run.
-	Unavailable func(hooks.Type) error
+	Unavailable func(hookdef.Type) error
 }
 
 // Read returns a body in its stored form, and when it expires. A fault.List says what is wrong with it.
-func (r Reader) Read(key store.Key, body []byte) (d Document, expiresAt time.Time, err error) {
+func (r Reader) Read(key config.Key, body []byte) (d Document, expiresAt time.Time, err error) {
 	d = Document{Kind: key.Kind, Name: key.Name}
 	hookReader := document.HookReader{Name: key.Name, Unavailable: r.Unavailable}
 	if r.Unavailable == nil {
-		hookReader.Unavailable = func(hooks.Type) error { return nil }
+		hookReader.Unavailable = func(hookdef.Type) error { return nil }
 	}
 	var stored any
 	switch key.Kind {
-	case store.KindGlobal, store.KindAgent, store.KindThread:
+	case config.KindGlobal, config.KindAgent, config.KindThread:
 		var rules document.Rules
 		rules, err = document.RuleReader{Engine: r.Engine, Scope: policy.Scope(key.Kind), Now: r.Now}.Read(body)
-		stored, expiresAt, d.keepsConfirm = rules.Permissions, rules.ExpiresAt, key.Kind == store.KindGlobal && !rules.HasConfirm
-	case store.KindHook:
+		stored, expiresAt, d.keepsConfirm = rules.Permissions, rules.ExpiresAt, key.Kind == config.KindGlobal && !rules.HasConfirm
+	case config.KindHook:
 		stored, err = hookReader.ReadHook(body)
-	case store.KindCustomAgent:
+	case config.KindCustomAgent:
 		stored, err = hookReader.ReadAgent(body)
-	case store.KindLocks:
+	case config.KindLocks:
 		stored, err = document.ReadLocks(body)
-	case store.KindEnforcement:
+	case config.KindEnforcement:
 		stored, err = readSettings(body)
-	case store.KindTool:
+	case config.KindTool:
 		d.Name = strings.ToLower(key.Name)
 		stored, err = readTool(key.Name, body)
 	default:
@@ -155,8 +155,8 @@ func (b Bundle) Over(stored Bundle) (Bundle, error) {
 
 // A Difference is how one document would change.
 type Difference struct {
-	Kind store.Kind `json:"kind"`
-	Name string     `json:"name,omitzero"`
+	Kind config.Kind `json:"kind"`
+	Name string      `json:"name,omitzero"`
 	// Action is create, update or delete.
 	Action  string           `json:"action"`
 	Changes []history.Change `json:"changes"`
@@ -182,9 +182,9 @@ func (b Bundle) Plan(stored Bundle, prune bool) (writes Bundle, differences []Di
 
 // Compile makes the bundle ready to judge calls.
 func (b Bundle) Compile(engine *policy.Engine) (*snapshot.Static, error) {
-	documents := make([]store.Document, len(b))
+	documents := make([]config.Document, len(b))
 	for i, d := range b {
-		documents[i] = store.Document{Key: d.Key(), Body: d.Body}
+		documents[i] = config.Document{Key: d.Key(), Body: d.Body}
 	}
 	return snapshot.Compile(engine, documents...)
 }
@@ -198,7 +198,7 @@ func (b Bundle) Lint(ctx context.Context, linter lint.Linter) ([]lint.Finding, e
 	linter.View = compiled.View("", "").View
 	findings := []lint.Finding{}
 	for _, d := range b {
-		found, err := Lint(ctx, linter, store.Document{Key: d.Key(), Body: d.Body})
+		found, err := Lint(ctx, linter, config.Document{Key: d.Key(), Body: d.Body})
 		if err != nil {
 			return nil, err
 		}
@@ -211,25 +211,25 @@ func (b Bundle) Lint(ctx context.Context, linter lint.Linter) ([]lint.Finding, e
 }
 
 // Lint checks one stored document of any kind.
-func Lint(ctx context.Context, linter lint.Linter, d store.Document) (_ []lint.Finding, err error) {
-	var set *hooks.Set
+func Lint(ctx context.Context, linter lint.Linter, d config.Document) (_ []lint.Finding, err error) {
+	var set *hookdef.Set
 	switch d.Kind {
-	case store.KindGlobal, store.KindAgent, store.KindThread:
+	case config.KindGlobal, config.KindAgent, config.KindThread:
 		var rules policy.Permissions
 		if err := d.Decode(&rules); err != nil {
 			return nil, err
 		}
 		return linter.Permissions(ctx, policy.Scope(d.Kind), rules), nil
-	case store.KindHook:
-		var definition hooks.Definition
-		var hook *hooks.Hook
+	case config.KindHook:
+		var definition hookdef.Definition
+		var hook *hookdef.Hook
 		if err = d.Decode(&definition); err == nil {
 			if hook, err = definition.Compile(); err == nil {
-				set = hooks.NewSet(map[string]*hooks.Hook{d.Name: hook})
+				set = hookdef.NewSet(map[string]*hookdef.Hook{d.Name: hook})
 			}
 		}
-	case store.KindCustomAgent:
-		var agent hooks.Agent
+	case config.KindCustomAgent:
+		var agent hookdef.Agent
 		if err = d.Decode(&agent); err == nil {
 			set, err = agent.Compile()
 		}

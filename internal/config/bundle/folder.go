@@ -11,26 +11,26 @@ import (
 	"slices"
 	"strings"
 
+	"pdp/internal/config"
 	"pdp/internal/config/document"
-	"pdp/internal/store"
 	"pdp/internal/text/fault"
 )
 
 // places lists where each kind stands in a folder: a file with no ending, or a
 // folder of files. Export uses the first; the others are those of Azure's recipes.
-func places(kind store.Kind) (paths []string, named bool) {
+func places(kind config.Kind) (paths []string, named bool) {
 	switch kind {
-	case store.KindGlobal:
+	case config.KindGlobal:
 		return []string{"policy", "tool-permissions", "config/tool-permissions"}, false
-	case store.KindEnforcement:
+	case config.KindEnforcement:
 		return []string{"settings"}, false
-	case store.KindLocks:
+	case config.KindLocks:
 		return []string{"locks"}, false
-	case store.KindHook:
+	case config.KindHook:
 		return []string{"hooks", "config/hooks"}, true
-	case store.KindTool:
+	case config.KindTool:
 		return []string{"tools"}, true
-	case store.KindCustomAgent:
+	case config.KindCustomAgent:
 		return []string{"agents"}, true
 	default:
 		return []string{"allows"}, true
@@ -67,7 +67,7 @@ func (r Reader) Load(path string) (Bundle, error) {
 }
 
 func (r Reader) loadFolder(folder string) (b Bundle, faults error) {
-	files := map[store.Key]string{}
+	files := map[config.Key]string{}
 	for _, kind := range Kinds() {
 		paths, err := filesOf(folder, kind)
 		faults = errors.Join(faults, err)
@@ -83,7 +83,7 @@ func (r Reader) loadFolder(folder string) (b Bundle, faults error) {
 	return b, faults
 }
 
-func filesOf(folder string, kind store.Kind) (files []string, _ error) {
+func filesOf(folder string, kind config.Kind) (files []string, _ error) {
 	paths, named := places(kind)
 	for _, place := range paths {
 		dir := filepath.Join(folder, place)
@@ -104,15 +104,15 @@ func filesOf(folder string, kind store.Kind) (files []string, _ error) {
 }
 
 // readFile works out the kind if it is empty.
-func (r Reader) readFile(kind store.Kind, path string) (Document, error) {
+func (r Reader) readFile(kind config.Kind, path string) (Document, error) {
 	body, err := os.ReadFile(path)
 	if err != nil {
 		return Document{}, err
 	}
 	if kind == "" {
-		kind = map[bool]store.Kind{true: store.KindHook, false: store.KindGlobal}[document.IsHook(body)]
+		kind = map[bool]config.Kind{true: config.KindHook, false: config.KindGlobal}[document.IsHook(body)]
 	}
-	key := store.Key{Kind: kind}
+	key := config.Key{Kind: kind}
 	if _, named := places(kind); named {
 		key.Name = cmp.Or(document.NameIn(body), stem(path))
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"pdp/internal/hooks"
+	"pdp/internal/config/hookdef"
 	"pdp/internal/lazy"
 )
 
@@ -18,7 +18,7 @@ type HookReader struct {
 	// Name is the one that the document is stored under.
 	Name string
 	// Unavailable says why hooks of a type cannot run here, or returns nil.
-	Unavailable func(hooks.Type) error
+	Unavailable func(hookdef.Type) error
 	// Warnings are filled in by reading.
 	Warnings []string
 }
@@ -29,10 +29,10 @@ func (r *HookReader) warn(v Value, format string, args ...any) {
 
 // ReadHook reads an agent-level hook, with its fields under "properties", under
 // "spec", or at the top.
-func (r *HookReader) ReadHook(body []byte) (hooks.Definition, error) {
+func (r *HookReader) ReadHook(body []byte) (hookdef.Definition, error) {
 	root, err := Parse(body)
 	if err != nil {
-		return hooks.Definition{}, err
+		return hookdef.Definition{}, err
 	}
 	keys := []string{"eventType", "activationMode", "enabled", "description", "permissionDecision", "hook"}
 	top := root.Object(slices.Concat(keys, []string{"name", "type", "tags", "properties", "metadata", "spec", "kind", "apiVersion", "owner", "warnings"})...)
@@ -47,9 +47,9 @@ func (r *HookReader) ReadHook(body []byte) (hooks.Definition, error) {
 	}
 	r.checkName(top["name"], metadata["name"])
 
-	definition := hooks.Definition{Name: r.Name, Type: "GlobalHook", Properties: hooks.Properties{
-		EventType:          OneOf(fields["eventType"].Required(), hooks.Events()...),
-		ActivationMode:     cmp.Or(OneOf(fields["activationMode"], hooks.Always, hooks.OnDemand), hooks.Always),
+	definition := hookdef.Definition{Name: r.Name, Type: "GlobalHook", Properties: hookdef.Properties{
+		EventType:          OneOf(fields["eventType"].Required(), hookdef.Events()...),
+		ActivationMode:     cmp.Or(OneOf(fields["activationMode"], hookdef.Always, hookdef.OnDemand), hookdef.Always),
 		Enabled:            !fields["enabled"].Given() || fields["enabled"].Bool(),
 		Description:        fields["description"].Text(),
 		PermissionDecision: readObjection(fields["permissionDecision"]),
@@ -82,20 +82,20 @@ func (r *HookReader) checkName(names ...Value) {
 	}
 }
 
-func readObjection(v Value) hooks.Objection {
-	return OneOf(v, hooks.ObjectionDeny, hooks.ObjectionAsk, hooks.ObjectionAllow)
+func readObjection(v Value) hookdef.Objection {
+	return OneOf(v, hookdef.ObjectionDeny, hookdef.ObjectionAsk, hookdef.ObjectionAllow)
 }
 
-func (r *HookReader) readSpec(v Value, event hooks.Event) hooks.Spec {
+func (r *HookReader) readSpec(v Value, event hookdef.Event) hookdef.Spec {
 	fields := v.Object("type", "prompt", "script", "command", "matcher", "timeout", "failMode", "maxRejections", "model",
 		"overridePolicy", "permissionDecision", "name")
-	spec := hooks.Spec{
-		Name: fields["name"].Name(), Type: OneOf(fields["type"], hooks.Prompt, hooks.Command),
+	spec := hookdef.Spec{
+		Name: fields["name"].Name(), Type: OneOf(fields["type"], hookdef.Prompt, hookdef.Command),
 		Prompt: fields["prompt"].verbatim(), Script: fields["script"].verbatim(), Command: fields["command"].verbatim(),
 		Matcher: fields["matcher"].Text(), Model: fields["model"].Text(),
-		Timeout:            fields["timeout"].Count(hooks.MaxTimeout, "seconds"),
-		MaxRejections:      fields["maxRejections"].Count(hooks.MaxRejections, "rejections"),
-		FailMode:           OneOf(fields["failMode"], hooks.FailAllow, hooks.FailBlock),
+		Timeout:            fields["timeout"].Count(hookdef.MaxTimeout, "seconds"),
+		MaxRejections:      fields["maxRejections"].Count(hookdef.MaxRejections, "rejections"),
+		FailMode:           OneOf(fields["failMode"], hookdef.FailAllow, hookdef.FailBlock),
 		PermissionDecision: readObjection(fields["permissionDecision"]),
 	}
 	for _, name := range []string{"prompt", "script", "command"} {
@@ -107,7 +107,7 @@ func (r *HookReader) readSpec(v Value, event hooks.Event) hooks.Spec {
 	}
 	refuseInvisibles(fields["matcher"], spec.Matcher)
 	if !fields["type"].Given() {
-		spec.Type = hooks.Prompt
+		spec.Type = hookdef.Prompt
 	}
 	if override := fields["overridePolicy"]; override.Given() {
 		spec.OverridePolicy = new(override.Bool())
@@ -116,7 +116,7 @@ func (r *HookReader) readSpec(v Value, event hooks.Event) hooks.Spec {
 		return spec
 	}
 	// A bad event has its fault already.
-	_, err := hooks.Compile(r.Name, cmp.Or(event, hooks.Start), spec)
+	_, err := hookdef.Compile(r.Name, cmp.Or(event, hookdef.Start), spec)
 	v.Adopt(err)
 	r.checkFit(fields, spec, event)
 	return spec
@@ -126,11 +126,11 @@ func (r *HookReader) readSpec(v Value, event hooks.Event) hooks.Spec {
 var notARegexp = lazy.Regexp(`\s|[A-Za-z_],|(^|[^\\])[\w/-]\*|\[\[:`)
 
 // checkFit finds what is valid but will not act as written.
-func (r *HookReader) checkFit(fields Fields, spec hooks.Spec, event hooks.Event) {
+func (r *HookReader) checkFit(fields Fields, spec hookdef.Spec, event hookdef.Event) {
 	switch err := r.Unavailable(spec.Type); {
-	case err != nil && spec.Type == hooks.Command:
+	case err != nil && spec.Type == hookdef.Command:
 		fields["type"].Fault("command hooks are refused here, unless the server is started with --hook-sandbox off: %v", err)
-	case err != nil && spec.Type == hooks.Prompt:
+	case err != nil && spec.Type == hookdef.Prompt:
 		r.warn(fields["prompt"], "every run will fail: %v", err)
 	}
 	switch {
@@ -141,16 +141,16 @@ func (r *HookReader) checkFit(fields Fields, spec hooks.Spec, event hooks.Event)
 	case !event.HasTool() && spec.Matcher != "" && spec.Matcher != "*":
 		r.warn(fields["matcher"], "has no effect: the hook runs on every %s event", event)
 	}
-	if spec.MaxRejections != 0 && (event != hooks.Stop || spec.Type != hooks.Prompt) {
+	if spec.MaxRejections != 0 && (event != hookdef.Stop || spec.Type != hookdef.Prompt) {
 		r.warn(fields["maxRejections"], "has no effect: it limits only prompt hooks on Stop")
 	}
 }
 
 // ReadAgent reads a custom agent, with its fields under "properties" or "spec".
-func (r *HookReader) ReadAgent(body []byte) (hooks.Agent, error) {
+func (r *HookReader) ReadAgent(body []byte) (hookdef.Agent, error) {
 	root, err := Parse(body)
 	if err != nil {
-		return hooks.Agent{}, err
+		return hookdef.Agent{}, err
 	}
 	top, others := root.fields([]string{"name", "properties", "spec", "hooks", "warnings"})
 	r.checkName(top["name"])
@@ -161,15 +161,15 @@ func (r *HookReader) ReadAgent(body []byte) (hooks.Agent, error) {
 	if fields["hook"].Given() {
 		fields["hook"].Fault(`is not a known key: a custom agent has "hooks", a list for each event`)
 	}
-	agent := hooks.Agent{Name: r.Name, Others: rawMembers(others), Properties: hooks.AgentProperties{
-		Hooks: map[hooks.Event][]hooks.Spec{}, Others: rawMembers(otherProperties),
+	agent := hookdef.Agent{Name: r.Name, Others: rawMembers(others), Properties: hookdef.AgentProperties{
+		Hooks: map[hookdef.Event][]hookdef.Spec{}, Others: rawMembers(otherProperties),
 	}}
 	var names []string
-	for _, event := range hooks.Events() {
+	for _, event := range hookdef.Events() {
 		names = append(names, string(event))
 	}
 	lists := fields["hooks"].Object(names...)
-	for _, event := range hooks.Events() {
+	for _, event := range hookdef.Events() {
 		items := lists[string(event)].List()
 		if len(items) > maxAgentHooks {
 			lists[string(event)].Fault("has %d hooks, and the limit is %d", len(items), maxAgentHooks)
@@ -183,12 +183,12 @@ func (r *HookReader) ReadAgent(body []byte) (hooks.Agent, error) {
 }
 
 // ReadActiveHooks reads the on-demand hooks of a thread, each of which must exist.
-func ReadActiveHooks(body []byte, exists func(name string) bool) (hooks.Active, error) {
+func ReadActiveHooks(body []byte, exists func(name string) bool) (hookdef.Active, error) {
 	root, err := Parse(body)
 	if err != nil {
-		return hooks.Active{}, err
+		return hookdef.Active{}, err
 	}
-	var active hooks.Active
+	var active hookdef.Active
 	for _, item := range root.Object("active")["active"].Required().List() {
 		switch name := item.Required().Name(); {
 		case name != "" && !exists(name):

@@ -5,19 +5,19 @@ import (
 	"strings"
 	"time"
 
-	"pdp/internal/hooks"
+	"pdp/internal/config/hookdef"
 	"pdp/internal/lazy"
 )
 
 var notName = lazy.Regexp(`\(\?\w*[:)]|\\.|[^\w*-]`)
 
 // Hooks checks the hooks that are switched on.
-func (l Linter) Hooks(set *hooks.Set) (findings []Finding) {
+func (l Linter) Hooks(set *hookdef.Set) (findings []Finding) {
 	for _, h := range set.All() {
 		add := func(check, message, fix string) {
 			findings = append(findings, Finding{Place: "hook " + h.Name, Check: check, Message: message, Fix: fix})
 		}
-		profile, guards := l.View.Settings.Profile, h.Event() == hooks.PreToolUse
+		profile, guards := l.View.Settings.Profile, h.Event() == hookdef.PreToolUse
 		if guards && h.Overrides(profile) {
 			add("hook-overrides", "may override a deny or confirm rule", "set overridePolicy to false unless that is its job")
 		}
@@ -37,7 +37,7 @@ func (l Linter) Hooks(set *hooks.Set) (findings []Finding) {
 }
 
 // deadAlternatives returns the matcher with each choice that no tool meets.
-func (l Linter) deadAlternatives(h *hooks.Hook) (dead []string) {
+func (l Linter) deadAlternatives(h *hookdef.Hook) (dead []string) {
 	if !h.Event().HasTool() || h.Matcher == "" || h.Matcher == "*" {
 		return nil
 	}
@@ -74,7 +74,7 @@ func (l Linter) deadAlternatives(h *hooks.Hook) (dead []string) {
 
 // matchesAny gives a matcher that fails the benefit of the doubt.
 func matchesAny(matcher string, tools []string) bool {
-	compiled, err := hooks.CompileMatcher(matcher, 10*time.Millisecond)
+	compiled, err := hookdef.CompileMatcher(matcher, 10*time.Millisecond)
 	if err != nil {
 		return true
 	}

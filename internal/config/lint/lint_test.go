@@ -7,13 +7,13 @@ import (
 	"testing"
 	"time"
 
+	"pdp/internal/config"
 	"pdp/internal/config/bundle"
 	"pdp/internal/config/lint"
 	"pdp/internal/policy"
-	"pdp/internal/store"
 )
 
-func check(ctx context.Context, t *testing.T, usage lint.Usage, documents map[store.Kind]string) string {
+func check(ctx context.Context, t *testing.T, usage lint.Usage, documents map[config.Kind]string) string {
 	t.Helper()
 	engine, err := policy.NewEngine()
 	if err != nil {
@@ -21,7 +21,7 @@ func check(ctx context.Context, t *testing.T, usage lint.Usage, documents map[st
 	}
 	var all bundle.Bundle
 	for kind, body := range documents {
-		d, _, err := bundle.Reader{Engine: engine, Now: time.Now()}.Read(store.Key{Kind: kind, Name: "a"}, []byte(body))
+		d, _, err := bundle.Reader{Engine: engine, Now: time.Now()}.Read(config.Key{Kind: kind, Name: "a"}, []byte(body))
 		if all = append(all, d); err != nil {
 			t.Fatalf("%s: %v", body, err)
 		}
@@ -95,7 +95,7 @@ func TestRules(t *testing.T) {
 		`allow: ["mail/send(to=*@example.com)", "Read(src/)", "WebFetch(https://*.example.com/*)", "bash(a && b)", "bash(kubectl delete *)"],
 			deny: ["bash(curl * | sh)", "bash(* > /etc/*)", "bash(*DROP TABLE*)", "Read(~/.ssh/*)", "ExecutePythonCode(*rmtree*)", "bash(eval *)"]`: "",
 	} {
-		want(t, rules, check(t.Context(), t, lint.Usage{}, map[store.Kind]string{store.KindGlobal: "{" + rules + "}"}), wanted)
+		want(t, rules, check(t.Context(), t, lint.Usage{}, map[config.Kind]string{config.KindGlobal: "{" + rules + "}"}), wanted)
 	}
 }
 
@@ -130,7 +130,7 @@ func TestKindsOfPattern(t *testing.T) {
 		{allow, "", []string{"bash(rm /tmp/*)", "Write(/tmp/*)", "Write(/tmp/build-*)", "Read(README*)", "Edit(*.md)", "bash(kubectl get *pod*)", "bash(az * show *)", "bash(aws ec2 describe-*)"}},
 	} {
 		for _, pattern := range c.patterns {
-			want(t, pattern, check(t.Context(), t, lint.Usage{}, map[store.Kind]string{store.KindGlobal: fmt.Sprintf(c.policy, pattern)}), c.wanted)
+			want(t, pattern, check(t.Context(), t, lint.Usage{}, map[config.Kind]string{config.KindGlobal: fmt.Sprintf(c.policy, pattern)}), c.wanted)
 		}
 	}
 }
@@ -138,7 +138,7 @@ func TestKindsOfPattern(t *testing.T) {
 func TestAnAgentsAllowsAreCheckedAgainstTheGlobalRules(t *testing.T) {
 	const global = `deny: ["bash(rm *)"]`
 	for allow, wanted := range map[string]string{"bash(rm a)": "dead-allow allow[0]", "ExecutePythonCode": "way-around allow[0]", "bash(make)": ""} {
-		want(t, allow, check(t.Context(), t, lint.Usage{}, map[store.Kind]string{store.KindGlobal: global, store.KindAgent: `allow: ["` + allow + `"]`}), wanted)
+		want(t, allow, check(t.Context(), t, lint.Usage{}, map[config.Kind]string{config.KindGlobal: global, config.KindAgent: `allow: ["` + allow + `"]`}), wanted)
 	}
 }
 
@@ -159,14 +159,14 @@ func TestHooks(t *testing.T) {
 		`matcher: "*", failMode: allow`:      "hook-fails-open hook a",
 	} {
 		body := `{eventType: PreToolUse, hook: {type: command, command: "true", ` + fields + `}}`
-		want(t, fields, check(t.Context(), t, lint.Usage{}, map[store.Kind]string{store.KindHook: body}), wanted)
+		want(t, fields, check(t.Context(), t, lint.Usage{}, map[config.Kind]string{config.KindHook: body}), wanted)
 	}
 	const agent = `{properties: {hooks: {PreToolUse: [{type: command, command: "true", matcher: "*", failMode: block}]}}}`
-	want(t, "the azure profile", check(t.Context(), t, lint.Usage{}, map[store.Kind]string{store.KindCustomAgent: agent, store.KindEnforcement: "profile: azure"}), "hook-overrides")
+	want(t, "the azure profile", check(t.Context(), t, lint.Usage{}, map[config.Kind]string{config.KindCustomAgent: agent, config.KindEnforcement: "profile: azure"}), "hook-overrides")
 }
 
 func TestWhatTheLogShows(t *testing.T) {
-	documents := map[store.Kind]string{store.KindGlobal: `ask: [Deploy]`}
+	documents := map[config.Kind]string{config.KindGlobal: `ask: [Deploy]`}
 	usage := lint.Usage{Tool: func(name string) bool { return name == "Deploy" }}
 	want(t, "a tool in use", check(t.Context(), t, usage, documents), "")
 	usage.Autonomous = func() bool { return true }

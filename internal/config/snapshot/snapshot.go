@@ -1,5 +1,4 @@
-// Package snapshot keeps the last known good policy in memory, compiled, and
-// follows the store as it changes.
+// Package snapshot compiles documents into what governs calls.
 package snapshot
 
 import (
@@ -11,16 +10,16 @@ import (
 	"github.com/benbjohnson/immutable"
 
 	"pdp/internal/auth"
-	"pdp/internal/hooks"
+	"pdp/internal/config"
+	"pdp/internal/config/hookdef"
 	"pdp/internal/policy"
-	"pdp/internal/store"
 )
 
-// A snapshot is the store's content at one version. It never changes once
+// A Snapshot is the store's content at one version. It never changes once
 // published; its successor shares all that did not change.
-type snapshot struct {
-	version store.Version
-	origin  string
+type Snapshot struct {
+	Version config.Version
+	Origin  string
 	// shared is the part of a view that is the same for every call.
 	shared policy.View
 	tools  map[string]policy.ToolChange
@@ -28,12 +27,12 @@ type snapshot struct {
 	agents      *immutable.Map[string, *policy.RuleSet]
 	threads     *immutable.Map[string, *threadRules]
 	credentials *immutable.Map[string, *auth.Credential]
-	hooks       map[string]*hooks.Hook
-	hookSet     *hooks.Set
-	agentHooks  *immutable.Map[string, *hooks.Set]
-	threadHooks *immutable.Map[string, *hooks.Active]
+	hooks       map[string]*hookdef.Hook
+	hookSet     *hookdef.Set
+	agentHooks  *immutable.Map[string, *hookdef.Set]
+	threadHooks *immutable.Map[string, *hookdef.Active]
 	// damaged holds the documents that did not compile.
-	damaged map[store.Key]error
+	damaged map[config.Key]error
 	// unusable is set while a document that governs every call is damaged.
 	unusable error
 }
@@ -43,44 +42,45 @@ type threadRules struct {
 	grants []policy.Grant
 }
 
-func emptySnapshot() (*snapshot, error) {
+// Empty returns the snapshot of a store with no documents.
+func Empty() (*Snapshot, error) {
 	catalog, err := policy.NewCatalog(nil)
 	hasher := nameHasher{maphash.MakeSeed()}
-	return &snapshot{
+	return &Snapshot{
 		shared:      policy.View{Catalog: catalog, Settings: policy.DefaultSettings()},
 		tools:       map[string]policy.ToolChange{},
 		agents:      immutable.NewMap[string, *policy.RuleSet](hasher),
 		threads:     immutable.NewMap[string, *threadRules](hasher),
 		credentials: immutable.NewMap[string, *auth.Credential](hasher),
-		hooks:       map[string]*hooks.Hook{},
-		agentHooks:  immutable.NewMap[string, *hooks.Set](hasher),
-		threadHooks: immutable.NewMap[string, *hooks.Active](hasher),
-		damaged:     map[store.Key]error{},
+		hooks:       map[string]*hookdef.Hook{},
+		agentHooks:  immutable.NewMap[string, *hookdef.Set](hasher),
+		threadHooks: immutable.NewMap[string, *hookdef.Active](hasher),
+		damaged:     map[config.Key]error{},
 	}, err
 }
 
 // A View is what governs one call.
 type View struct {
 	policy.View
-	Hooks hooks.Scope
+	Hooks hookdef.Scope
 	// Grants are those of the thread, whoever they are for. They must not be changed.
 	Grants []policy.Grant
 }
 
-// view gathers what governs one call. Damage is an error, never an empty scope.
-func (s *snapshot) view(agent, thread string) (View, error) {
+// View gathers what governs one call. Damage is an error, never an empty scope.
+func (s *Snapshot) View(agent, thread string) (View, error) {
 	if s.unusable != nil {
 		return View{}, s.unusable
 	}
-	for _, key := range [...]store.Key{
-		{Kind: store.KindAgent, Name: agent}, {Kind: store.KindCustomAgent, Name: agent},
-		{Kind: store.KindThread, Name: thread}, {Kind: store.KindThreadHooks, Name: thread},
+	for _, key := range [...]config.Key{
+		{Kind: config.KindAgent, Name: agent}, {Kind: config.KindCustomAgent, Name: agent},
+		{Kind: config.KindThread, Name: thread}, {Kind: config.KindThreadHooks, Name: thread},
 	} {
 		if s.damaged[key] != nil {
 			return View{}, damageNotice(key)
 		}
 	}
-	view := View{View: s.shared, Hooks: hooks.Scope{Global: s.hookSet}}
+	view := View{View: s.shared, Hooks: hookdef.Scope{Global: s.hookSet}}
 	if agent != "" {
 		view.Agent, _ = s.agents.Get(agent)
 		view.Hooks.Agent, _ = s.agentHooks.Get(agent)
@@ -95,19 +95,19 @@ func (s *snapshot) view(agent, thread string) (View, error) {
 }
 
 // governsAll reports whether documents of a kind bear on every call, as an unknown kind may.
-func governsAll(kind store.Kind) bool {
-	return !slices.Contains([]store.Kind{store.KindAgent, store.KindCustomAgent, store.KindThread, store.KindThreadHooks, store.KindToken}, kind)
+func governsAll(kind config.Kind) bool {
+	return !slices.Contains([]config.Kind{config.KindAgent, config.KindCustomAgent, config.KindThread, config.KindThreadHooks, config.KindToken}, kind)
 }
 
-// with returns the snapshot that follows from changes, compiling only the
+// With returns the snapshot that follows from changes, compiling only the
 // documents in them. It reports each damaged one.
-func (s *snapshot) with(engine *policy.Engine, changes store.Changes, report func(store.Key, error)) (*snapshot, error) {
+func (s *Snapshot) With(engine *policy.Engine, changes config.Changes, report func(config.Key, error)) (*Snapshot, error) {
 	next := *s
-	next.version, next.origin, next.damaged, next.unusable = changes.Head, changes.Origin, maps.Clone(s.damaged), nil
-	changed := func(kind store.Kind) bool {
-		return slices.ContainsFunc(changes.Documents, func(d store.Document) bool { return d.Kind == kind })
+	next.Version, next.Origin, next.damaged, next.unusable = changes.Head, changes.Origin, maps.Clone(s.damaged), nil
+	changed := func(kind config.Kind) bool {
+		return slices.ContainsFunc(changes.Documents, func(d config.Document) bool { return d.Kind == kind })
 	}
-	toolsChanged, hooksChanged := changed(store.KindTool), changed(store.KindHook)
+	toolsChanged, hooksChanged := changed(config.KindTool), changed(config.KindHook)
 	if hooksChanged {
 		next.hooks = maps.Clone(s.hooks)
 	}
@@ -127,7 +127,7 @@ func (s *snapshot) with(engine *policy.Engine, changes store.Changes, report fun
 		}
 	}
 	if hooksChanged {
-		next.hookSet = hooks.NewSet(next.hooks)
+		next.hookSet = hookdef.NewSet(next.hooks)
 	}
 	var err error
 	if toolsChanged {
@@ -137,45 +137,45 @@ func (s *snapshot) with(engine *policy.Engine, changes store.Changes, report fun
 }
 
 // set compiles one document, or its deletion, into a snapshot not yet published.
-func (s *snapshot) set(engine *policy.Engine, d store.Document) (err error) {
+func (s *Snapshot) set(engine *policy.Engine, d config.Document) (err error) {
 	switch d.Kind {
-	case store.KindGlobal:
+	case config.KindGlobal:
 		s.shared.Global, err = compileRules(engine, policy.ScopeGlobal, d)
-	case store.KindAgent:
+	case config.KindAgent:
 		var rules *policy.RuleSet
 		rules, err = compileRules(engine, policy.ScopeAgent, d)
 		s.agents = setOrDelete(s.agents, d.Name, rules)
-	case store.KindThread:
+	case config.KindThread:
 		var rules *threadRules
 		rules, err = compileThread(engine, d)
 		s.threads = setOrDelete(s.threads, d.Name, rules)
-	case store.KindToken:
+	case config.KindToken:
 		var credential *auth.Credential
 		if err = d.Decode(&credential); err != nil {
 			credential = nil
 		}
 		s.credentials = setOrDelete(s.credentials, d.Name, credential)
-	case store.KindEnforcement:
+	case config.KindEnforcement:
 		s.shared.Settings = policy.DefaultSettings()
 		err = d.Decode(&s.shared.Settings)
-	case store.KindLocks:
+	case config.KindLocks:
 		var locks []policy.Lock
 		if err = d.Decode(&locks); err == nil {
 			s.shared.Locks, err = policy.CompileLocks(locks)
 		}
-	case store.KindTool:
+	case config.KindTool:
 		err = s.setTool(d)
-	case store.KindHook:
+	case config.KindHook:
 		err = s.setHook(d)
-	case store.KindCustomAgent:
-		var agent *hooks.Agent
-		var set *hooks.Set
+	case config.KindCustomAgent:
+		var agent *hookdef.Agent
+		var set *hookdef.Set
 		if err = d.Decode(&agent); err == nil && agent != nil {
 			set, err = agent.Compile()
 		}
 		s.agentHooks = setOrDelete(s.agentHooks, d.Name, set)
-	case store.KindThreadHooks:
-		var active *hooks.Active
+	case config.KindThreadHooks:
+		var active *hookdef.Active
 		err = d.Decode(&active)
 		s.threadHooks = setOrDelete(s.threadHooks, d.Name, active)
 	default:
@@ -186,7 +186,7 @@ func (s *snapshot) set(engine *policy.Engine, d store.Document) (err error) {
 	return err
 }
 
-func (s *snapshot) setTool(d store.Document) error {
+func (s *Snapshot) setTool(d config.Document) error {
 	delete(s.tools, d.Name)
 	var change policy.ToolChange
 	if err := d.Decode(&change); err != nil || d.Body == nil {
@@ -199,9 +199,9 @@ func (s *snapshot) setTool(d store.Document) error {
 	return nil
 }
 
-func (s *snapshot) setHook(d store.Document) error {
+func (s *Snapshot) setHook(d config.Document) error {
 	delete(s.hooks, d.Name)
-	var definition hooks.Definition
+	var definition hookdef.Definition
 	if err := d.Decode(&definition); err != nil || d.Body == nil {
 		return err
 	}
@@ -213,7 +213,7 @@ func (s *snapshot) setHook(d store.Document) error {
 }
 
 // compileRules returns nil for a deletion.
-func compileRules(engine *policy.Engine, scope policy.Scope, d store.Document) (*policy.RuleSet, error) {
+func compileRules(engine *policy.Engine, scope policy.Scope, d config.Document) (*policy.RuleSet, error) {
 	var permissions policy.Permissions
 	if err := d.Decode(&permissions); err != nil || d.Body == nil {
 		return nil, err
@@ -222,7 +222,7 @@ func compileRules(engine *policy.Engine, scope policy.Scope, d store.Document) (
 }
 
 // compileThread returns nil for a deletion.
-func compileThread(engine *policy.Engine, d store.Document) (*threadRules, error) {
+func compileThread(engine *policy.Engine, d config.Document) (*threadRules, error) {
 	var permissions *policy.Permissions
 	if err := d.Decode(&permissions); err != nil || permissions == nil {
 		return nil, err
@@ -232,7 +232,7 @@ func compileThread(engine *policy.Engine, d store.Document) (*threadRules, error
 }
 
 // damageNotice leaves out the cause, which quotes rules that an agent may not read.
-func damageNotice(key store.Key) error {
+func damageNotice(key config.Key) error {
 	return &UnavailableError{"the stored " + string(key.Kind) + " document is damaged, and an administrator must replace it"}
 }
 
@@ -249,3 +249,17 @@ type nameHasher struct{ seed maphash.Seed }
 func (h nameHasher) Hash(name string) uint32 { return uint32(maphash.String(h.seed, name) >> 32) }
 
 func (nameHasher) Equal(a, b string) bool { return a == b }
+
+// An UnavailableError says why there is no usable policy, in words fit for any caller.
+type UnavailableError struct{ Cause string }
+
+func (e *UnavailableError) Error() string { return e.Cause }
+
+// Damaged counts the documents that did not compile.
+func (s *Snapshot) Damaged() int { return len(s.damaged) }
+
+// Credential returns a stored token, or nil.
+func (s *Snapshot) Credential(id string) *auth.Credential {
+	credential, _ := s.credentials.Get(id)
+	return credential
+}

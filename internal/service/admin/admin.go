@@ -15,12 +15,13 @@ import (
 
 	"pdp/internal/audit"
 	"pdp/internal/auth"
+	"pdp/internal/config"
 	"pdp/internal/config/document"
-	"pdp/internal/config/snapshot"
-	"pdp/internal/hooks"
+	"pdp/internal/config/hookdef"
 	"pdp/internal/policy"
 	"pdp/internal/policy/mask"
 	"pdp/internal/service/approval"
+	"pdp/internal/service/replica"
 	"pdp/internal/store"
 	"pdp/internal/text/fault"
 )
@@ -38,11 +39,11 @@ var (
 type Service struct {
 	Masker    mask.Masker
 	Store     *store.Store
-	Replica   *snapshot.Replica
+	Replica   *replica.Replica
 	Engine    *policy.Engine
 	Approvals *approval.Service
 	// HooksUnavailable says why hooks of a type cannot run here, or returns nil.
-	HooksUnavailable func(hooks.Type) error
+	HooksUnavailable func(hookdef.Type) error
 	Retention        time.Duration
 	Now              func() time.Time
 	Log              *zap.Logger
@@ -72,18 +73,18 @@ type Result[T any] struct {
 
 // A getter is the store or its write transaction.
 type getter interface {
-	Get(ctx context.Context, key store.Key) (store.Document, error)
+	Get(ctx context.Context, key config.Key) (config.Document, error)
 }
 
-func (s *Service) read(ctx context.Context, caller auth.Caller, key store.Key) (store.Document, error) {
+func (s *Service) read(ctx context.Context, caller auth.Caller, key config.Key) (config.Document, error) {
 	if err := s.checkNotRevoked(ctx, s.Store, caller); err != nil {
-		return store.Document{}, err
+		return config.Document{}, err
 	}
 	return s.live(ctx, s.Store, key)
 }
 
 // live returns a document, as absent if it has expired.
-func (s *Service) live(ctx context.Context, from getter, key store.Key) (store.Document, error) {
+func (s *Service) live(ctx context.Context, from getter, key config.Key) (config.Document, error) {
 	d, err := from.Get(ctx, key)
 	if !d.Live(s.Now()) {
 		d.Body, d.ExpiresAt = nil, time.Time{}
@@ -92,7 +93,7 @@ func (s *Service) live(ctx context.Context, from getter, key store.Key) (store.D
 }
 
 // load decodes a document into target, which an absent one leaves as it is.
-func (s *Service) load(ctx context.Context, caller auth.Caller, key store.Key, target any) (version string, _ error) {
+func (s *Service) load(ctx context.Context, caller auth.Caller, key config.Key, target any) (version string, _ error) {
 	d, err := s.read(ctx, caller, key)
 	if err != nil {
 		return "", err
@@ -100,13 +101,13 @@ func (s *Service) load(ctx context.Context, caller auth.Caller, key store.Key, t
 	return d.Version.String(), d.Decode(target)
 }
 
-func (s *Service) list(ctx context.Context, caller auth.Caller, kind store.Kind) ([]store.Document, error) {
+func (s *Service) list(ctx context.Context, caller auth.Caller, kind config.Kind) ([]config.Document, error) {
 	if err := s.checkNotRevoked(ctx, s.Store, caller); err != nil {
 		return nil, err
 	}
 	documents, err := s.Store.List(ctx, kind)
 	now := s.Now()
-	return slices.DeleteFunc(documents, func(d store.Document) bool { return !d.Live(now) }), err
+	return slices.DeleteFunc(documents, func(d config.Document) bool { return !d.Live(now) }), err
 }
 
 // admitReader guards what is read from the store but is no document.
@@ -123,7 +124,7 @@ func (s *Service) checkNotRevoked(ctx context.Context, from getter, caller auth.
 	if caller.TokenID == "" {
 		return nil
 	}
-	token, err := from.Get(ctx, store.Key{Kind: store.KindToken, Name: caller.TokenID})
+	token, err := from.Get(ctx, config.Key{Kind: config.KindToken, Name: caller.TokenID})
 	if err == nil && !token.Live(s.Now()) {
 		return fmt.Errorf("%w: this one has been revoked", auth.ErrUnauthenticated)
 	}
@@ -131,7 +132,7 @@ func (s *Service) checkNotRevoked(ctx context.Context, from getter, caller auth.
 }
 
 // reset deletes a document that only an admin may write, which brings back its defaults.
-func (s *Service) reset(ctx context.Context, caller auth.Caller, key store.Key, options Options) error {
+func (s *Service) reset(ctx context.Context, caller auth.Caller, key config.Key, options Options) error {
 	if err := caller.Require(auth.Admin); err != nil {
 		return err
 	}
@@ -139,12 +140,12 @@ func (s *Service) reset(ctx context.Context, caller auth.Caller, key store.Key, 
 	return err
 }
 
-func remove(d *store.Document) error {
-	*d = store.Document{Key: d.Key}
+func remove(d *config.Document) error {
+	*d = config.Document{Key: d.Key}
 	return nil
 }
 
-func encode(d *store.Document, body any, expiresAt time.Time) (err error) {
+func encode(d *config.Document, body any, expiresAt time.Time) (err error) {
 	d.ExpiresAt = expiresAt
 	d.Body, err = json.Marshal(body, json.Deterministic(true))
 	return err
@@ -152,7 +153,7 @@ func encode(d *store.Document, body any, expiresAt time.Time) (err error) {
 
 // decodeOr returns the stored document laid over defaults, for a partial write.
 // It falls back on the defaults, so that a write can repair a damaged document.
-func decodeOr[T any](d *store.Document, defaults T) (_ T, warnings []string) {
+func decodeOr[T any](d *config.Document, defaults T) (_ T, warnings []string) {
 	stored := defaults
 	if err := d.Decode(&stored); err != nil {
 		return defaults, []string{"the stored document was damaged, so fields that the body leaves out have their defaults"}

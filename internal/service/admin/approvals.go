@@ -7,10 +7,10 @@ import (
 
 	"pdp/internal/audit"
 	"pdp/internal/auth"
+	"pdp/internal/config"
 	"pdp/internal/config/document"
 	"pdp/internal/policy"
 	"pdp/internal/service/approval"
-	"pdp/internal/store"
 )
 
 // PendingApprovals lists those of a thread, or of all threads if it is empty, oldest first.
@@ -94,7 +94,7 @@ func (w *writer) grant(ctx context.Context, a *approval.Approval, until time.Tim
 	if grant.ExpiresAt.Before(a.ExpiresAt) {
 		a.ExpiresAt = grant.ExpiresAt
 	}
-	_, err = w.change(ctx, store.Key{Kind: store.KindThread, Name: a.ThreadID}, w.remember(grant))
+	_, err = w.change(ctx, config.Key{Kind: config.KindThread, Name: a.ThreadID}, w.remember(grant))
 	return err
 }
 

@@ -11,8 +11,8 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"pdp/internal/auth"
+	"pdp/internal/config"
 	"pdp/internal/config/bundle"
-	"pdp/internal/store"
 	"pdp/internal/text/fault"
 )
 
@@ -58,7 +58,7 @@ func (s *Service) Apply(ctx context.Context, caller auth.Caller, body []byte, op
 			if version := request.Value[i].Version; version != "" {
 				w.options.IfMatch, w.options.IfAbsent = []string{version}, false
 			}
-			if _, err := w.change(ctx, d.Key, func(stored *store.Document) error {
+			if _, err := w.change(ctx, d.Key, func(stored *config.Document) error {
 				*stored = d
 				return nil
 			}); err != nil {
@@ -71,7 +71,7 @@ func (s *Service) Apply(ctx context.Context, caller auth.Caller, body []byte, op
 	return result, err
 }
 
-func (s *Service) readAll(sent []bundle.Document) (documents []store.Document, _ error) {
+func (s *Service) readAll(sent []bundle.Document) (documents []config.Document, _ error) {
 	var faults fault.List
 	reader := bundle.Reader{Engine: s.Engine, Now: s.Now(), Unavailable: s.HooksUnavailable}
 	for i, d := range sent {
@@ -87,19 +87,19 @@ func (s *Service) readAll(sent []bundle.Document) (documents []store.Document, _
 		} else if err != nil {
 			return nil, err
 		}
-		documents = append(documents, store.Document{Key: d.Key(), Body: d.Body, ExpiresAt: expiresAt})
+		documents = append(documents, config.Document{Key: d.Key(), Body: d.Body, ExpiresAt: expiresAt})
 	}
 	return documents, faults.Err()
 }
 
-func checkKey(key store.Key) error {
-	single := slices.Contains([]store.Kind{store.KindGlobal, store.KindEnforcement, store.KindLocks}, key.Kind)
+func checkKey(key config.Key) error {
+	single := slices.Contains([]config.Kind{config.KindGlobal, config.KindEnforcement, config.KindLocks}, key.Kind)
 	switch {
 	case !slices.Contains(bundle.Kinds(), key.Kind):
 		return fault.List{{Message: fmt.Sprintf("the kind must be one of %v", bundle.Kinds())}}
 	case single && key.Name != "":
 		return fault.List{{Message: "this kind has no name"}}
-	case key.Kind == store.KindTool && (strings.Contains(key.Name, "*") || key.Name != strings.TrimSpace(key.Name)):
+	case key.Kind == config.KindTool && (strings.Contains(key.Name, "*") || key.Name != strings.TrimSpace(key.Name)):
 		return fault.List{{Message: "a tool's name has no wildcard, and no blanks around it"}}
 	case single:
 		return nil

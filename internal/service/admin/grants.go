@@ -7,11 +7,11 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"pdp/internal/config"
 	"pdp/internal/config/bundle"
 	"pdp/internal/config/document"
 	"pdp/internal/policy"
 	"pdp/internal/service/approval"
-	"pdp/internal/store"
 	"pdp/internal/text/fault"
 )
 
@@ -20,7 +20,7 @@ import (
 
 // remember adds a grant to its thread.
 func (s *Service) remember(grant policy.Grant) edit {
-	return func(d *store.Document) error {
+	return func(d *config.Document) error {
 		var next policy.Permissions
 		if err := d.Decode(&next); err != nil {
 			return err
@@ -42,7 +42,7 @@ func dropLapsed(p *policy.Permissions, now time.Time) {
 }
 
 // encodeRules stores a scope until the last of its allows and grants ends.
-func encodeRules(d *store.Document, p *policy.Permissions) error {
+func encodeRules(d *config.Document, p *policy.Permissions) error {
 	forever := func(r policy.Rule) bool { return r.ExpiresAt.IsZero() }
 	if len(p.Grants) == 0 || p.ExpiresAt.IsZero() && slices.ContainsFunc(p.Allow, forever) {
 		return encode(d, p, p.ExpiresAt)
@@ -83,14 +83,14 @@ func splitGrants(body []byte) (rest []byte, ids []string) {
 }
 
 // keptGrants returns the stored grants that a body has named.
-func keptGrants(stored store.Document, ids []string) []policy.Grant {
+func keptGrants(stored config.Document, ids []string) []policy.Grant {
 	return slices.DeleteFunc(grantsIn(stored), func(g policy.Grant) bool { return !slices.Contains(ids, g.ApprovalID) })
 }
 
 // readDraft returns a body as a PUT would store it.
 func (s *Service) readDraft(stored bundle.Document, body []byte) (bundle.Document, error) {
 	var named []string
-	if stored.Kind == store.KindThread {
+	if stored.Kind == config.KindThread {
 		body, named = splitGrants(body)
 	}
 	reader := bundle.Reader{Engine: s.Engine, Now: s.Now(), Unavailable: s.HooksUnavailable}
@@ -102,15 +102,15 @@ func (s *Service) readDraft(stored bundle.Document, body []byte) (bundle.Documen
 	if err := json.Unmarshal(next.Body, &rules); err != nil {
 		return next, err
 	}
-	rules.Grants = keptGrants(store.Document{Key: stored.Key(), Body: stored.Body}, named)
+	rules.Grants = keptGrants(config.Document{Key: stored.Key(), Body: stored.Body}, named)
 	next.Body, err = json.Marshal(rules)
 	return next, err
 }
 
 // grantsIn returns a thread's grants. A damaged document has none, since it denies every call.
-func grantsIn(d store.Document) []policy.Grant {
+func grantsIn(d config.Document) []policy.Grant {
 	var stored policy.Permissions
-	if d.Kind != store.KindThread || d.Decode(&stored) != nil {
+	if d.Kind != config.KindThread || d.Decode(&stored) != nil {
 		return nil
 	}
 	return stored.Grants
@@ -132,7 +132,7 @@ func removeGrants(p *policy.Permissions, patch *document.Patch) {
 }
 
 // withdrawApprovals ends the approval of each grant that a change has taken back.
-func (w *writer) withdrawApprovals(ctx context.Context, before, after store.Document) error {
+func (w *writer) withdrawApprovals(ctx context.Context, before, after config.Document) error {
 	kept := map[string]bool{}
 	for _, grant := range grantsIn(after) {
 		kept[grant.ApprovalID] = true

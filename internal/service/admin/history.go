@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"pdp/internal/auth"
+	"pdp/internal/config"
 	"pdp/internal/config/history"
 	"pdp/internal/config/snapshot"
 	"pdp/internal/store"
@@ -22,7 +23,7 @@ type Revision struct {
 	Revision int64            `json:"revision"`
 	Time     time.Time        `json:"time"`
 	Author   string           `json:"author"`
-	Kind     store.Kind       `json:"kind"`
+	Kind     config.Kind      `json:"kind"`
 	Name     string           `json:"name,omitzero"`
 	Deleted  bool             `json:"deleted,omitzero"`
 	Changes  []history.Change `json:"changes"`
@@ -34,7 +35,7 @@ type Revision struct {
 
 func revisionOf(r store.Revision) Revision {
 	changes := history.Diff(r.Before, r.Body)
-	if r.Kind == store.KindToken {
+	if r.Kind == config.KindToken {
 		changes = slices.DeleteFunc(changes, func(c history.Change) bool { return c.Path == "hash" })
 	}
 	return Revision{
@@ -44,7 +45,7 @@ func revisionOf(r store.Revision) Revision {
 }
 
 // Revisions lists changes, newest first. Empty parts of the key select all.
-func (s *Service) Revisions(ctx context.Context, caller auth.Caller, key store.Key, paging Paging) (page Page[Revision], err error) {
+func (s *Service) Revisions(ctx context.Context, caller auth.Caller, key config.Key, paging Paging) (page Page[Revision], err error) {
 	filter := store.RevisionFilter{Key: key, Below: math.MaxInt64, Limit: paging.limit(logPage)}
 	if paging.Cursor != "" {
 		if filter.Below, err = strconv.ParseInt(paging.Cursor, 10, 64); err != nil {
@@ -116,7 +117,7 @@ func (s *Service) revision(ctx context.Context, caller auth.Caller, number strin
 // Revision returns one change, with the whole document.
 func (s *Service) Revision(ctx context.Context, caller auth.Caller, number string) (result Result[Revision], _ error) {
 	r, err := s.revision(ctx, caller, number)
-	if result.Document = revisionOf(r); r.Kind != store.KindToken {
+	if result.Document = revisionOf(r); r.Kind != config.KindToken {
 		result.Document.Document = r.Body
 	}
 	return result, err
@@ -137,7 +138,7 @@ func (s *Service) Restore(ctx context.Context, caller auth.Caller, number string
 	options.restoredFrom = old.Version.Revision
 	err = s.write(ctx, caller, options, func(ctx context.Context, w *writer) (err error) {
 		next := store.Revision{Document: old.Document, Author: caller.String(), Time: s.Now().UTC().Truncate(time.Millisecond)}
-		result.Version, err = w.change(ctx, old.Key, func(d *store.Document) error {
+		result.Version, err = w.change(ctx, old.Key, func(d *config.Document) error {
 			next.Before, *d = d.Body, old.Document
 			return nil
 		})
@@ -148,10 +149,10 @@ func (s *Service) Restore(ctx context.Context, caller auth.Caller, number string
 	return result, err
 }
 
-func (s *Service) checkRestorable(d store.Document) error {
+func (s *Service) checkRestorable(d config.Document) error {
 	var faults fault.List
 	switch _, err := snapshot.Compile(s.Engine, d); {
-	case d.Kind == store.KindToken:
+	case d.Kind == config.KindToken:
 		faults.Add("", "a token is not restored, since whoever it was revoked from may still hold it: issue a new one")
 	case d.Body != nil && !d.Live(s.Now()):
 		faults.Add("", "that document expired at %s: PUT it with a new expiry", d.ExpiresAt.Format(time.RFC3339))

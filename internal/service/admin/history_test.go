@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
+	"pdp/internal/config"
 	"pdp/internal/server"
-	"pdp/internal/store"
 	"pdp/internal/testing/pdptest"
 )
 
@@ -24,16 +24,16 @@ func hook(prompt string) string {
 }
 
 // versions are two bodies for each kind of document, and a part of the difference between them.
-var versions = map[store.Kind]struct{ path, first, second, change string }{
-	store.KindGlobal:      {global, `{"deny": ["A", "B"]}`, `{"deny": ["B", "C"]}`, `[{"path":"deny","removed":"A"},{"path":"deny","added":"C"}]`},
-	store.KindAgent:       {"/api/v2/extendedAgent/a/permissions", `{"allow": ["A"]}`, `{"allow": ["A", "B"]}`, `[{"path":"allow","added":"B"}]`},
-	store.KindThread:      {"/api/v2/threads/t/permissions", `{"allow": ["A"]}`, `{"allow": []}`, `[{"path":"allow","removed":"A"}]`},
-	store.KindTool:        {"/api/v2/tools/Bash", `{"enabled": true}`, `{"enabled": false}`, `{"path":"enabled","removed":true,"added":false}`},
-	store.KindEnforcement: {"/api/v2/agent/settings/enforcement", `{"profile": "safe"}`, `{"guards": {"locks": false}}`, `"path":"guards.locks"`},
-	store.KindLocks:       {"/api/v2/agent/settings/locks", lock("one"), lock("two"), "resourceGroups/one"},
-	store.KindHook:        {"/api/v2/extendedAgent/hooks/h", hook("One?"), hook("Two?"), `{"path":"properties.hook.prompt","removed":"One?","added":"Two?"}`},
-	store.KindCustomAgent: {"/api/v2/extendedAgent/agents/a", `{"properties": {"x": 1}}`, `{"properties": {"x": 2}}`, `"path":"properties.x"`},
-	store.KindThreadHooks: {"/api/v2/threads/t/hooks", `{"active": ["spare"]}`, `{"active": []}`, `{"path":"active","removed":"spare"}`},
+var versions = map[config.Kind]struct{ path, first, second, change string }{
+	config.KindGlobal:      {global, `{"deny": ["A", "B"]}`, `{"deny": ["B", "C"]}`, `[{"path":"deny","removed":"A"},{"path":"deny","added":"C"}]`},
+	config.KindAgent:       {"/api/v2/extendedAgent/a/permissions", `{"allow": ["A"]}`, `{"allow": ["A", "B"]}`, `[{"path":"allow","added":"B"}]`},
+	config.KindThread:      {"/api/v2/threads/t/permissions", `{"allow": ["A"]}`, `{"allow": []}`, `[{"path":"allow","removed":"A"}]`},
+	config.KindTool:        {"/api/v2/tools/Bash", `{"enabled": true}`, `{"enabled": false}`, `{"path":"enabled","removed":true,"added":false}`},
+	config.KindEnforcement: {"/api/v2/agent/settings/enforcement", `{"profile": "safe"}`, `{"guards": {"locks": false}}`, `"path":"guards.locks"`},
+	config.KindLocks:       {"/api/v2/agent/settings/locks", lock("one"), lock("two"), "resourceGroups/one"},
+	config.KindHook:        {"/api/v2/extendedAgent/hooks/h", hook("One?"), hook("Two?"), `{"path":"properties.hook.prompt","removed":"One?","added":"Two?"}`},
+	config.KindCustomAgent: {"/api/v2/extendedAgent/agents/a", `{"properties": {"x": 1}}`, `{"properties": {"x": 2}}`, `"path":"properties.x"`},
+	config.KindThreadHooks: {"/api/v2/threads/t/hooks", `{"active": ["spare"]}`, `{"active": []}`, `{"path":"active","removed":"spare"}`},
 }
 
 func TestEveryKindHasDifferencesAndCanBeRestored(t *testing.T) {
@@ -42,9 +42,9 @@ func TestEveryKindHasDifferencesAndCanBeRestored(t *testing.T) {
 		s.Do("PUT /api/v2/extendedAgent/hooks/spare", hook("Spare?")).Want(200)
 		author, id := s.Issue(`{"name": "lead", "role": "admin"}`)
 		head := func() string { return s.Do("GET /readyz", "").Field("revision") }
-		for _, kind := range store.Kinds() {
+		for _, kind := range config.Kinds() {
 			v := versions[kind]
-			if kind == store.KindToken {
+			if kind == config.KindToken {
 				continue
 			}
 			s.Do("PUT "+v.path, v.first)

@@ -7,73 +7,73 @@ import (
 	"time"
 
 	"pdp/internal/auth"
+	"pdp/internal/config"
 	"pdp/internal/config/document"
-	"pdp/internal/hooks"
-	"pdp/internal/store"
+	"pdp/internal/config/hookdef"
 )
 
 // Hooks lists the agent-level hooks by name.
-func (s *Service) Hooks(ctx context.Context, caller auth.Caller, paging Paging) (Page[hooks.Definition], error) {
-	return listNamed(ctx, s, caller, store.KindHook, paging, func(d hooks.Definition) string { return d.Name })
+func (s *Service) Hooks(ctx context.Context, caller auth.Caller, paging Paging) (Page[hookdef.Definition], error) {
+	return listNamed(ctx, s, caller, config.KindHook, paging, func(d hookdef.Definition) string { return d.Name })
 }
 
 // Hook returns an agent-level hook.
-func (s *Service) Hook(ctx context.Context, caller auth.Caller, name string) (Result[hooks.Definition], error) {
-	return getNamed[hooks.Definition](ctx, s, caller, store.Key{Kind: store.KindHook, Name: name})
+func (s *Service) Hook(ctx context.Context, caller auth.Caller, name string) (Result[hookdef.Definition], error) {
+	return getNamed[hookdef.Definition](ctx, s, caller, config.Key{Kind: config.KindHook, Name: name})
 }
 
 // PutHook creates or replaces an agent-level hook.
-func (s *Service) PutHook(ctx context.Context, caller auth.Caller, name string, body []byte, options Options) (Result[hooks.Definition], error) {
+func (s *Service) PutHook(ctx context.Context, caller auth.Caller, name string, body []byte, options Options) (Result[hookdef.Definition], error) {
 	reader := document.HookReader{Name: name, Unavailable: s.HooksUnavailable}
-	result, err := putNamed(ctx, s, caller, store.Key{Kind: store.KindHook, Name: name}, options,
-		func() (hooks.Definition, error) { return reader.ReadHook(body) })
+	result, err := putNamed(ctx, s, caller, config.Key{Kind: config.KindHook, Name: name}, options,
+		func() (hookdef.Definition, error) { return reader.ReadHook(body) })
 	result.Warnings = slices.Concat(reader.Warnings, result.Warnings)
 	return result, err
 }
 
 // DeleteHook removes an agent-level hook.
 func (s *Service) DeleteHook(ctx context.Context, caller auth.Caller, name string, options Options) error {
-	return s.deleteNamed(ctx, caller, store.Key{Kind: store.KindHook, Name: name}, options)
+	return s.deleteNamed(ctx, caller, config.Key{Kind: config.KindHook, Name: name}, options)
 }
 
 // Agents lists the custom agents by name.
-func (s *Service) Agents(ctx context.Context, caller auth.Caller, paging Paging) (Page[hooks.Agent], error) {
-	return listNamed(ctx, s, caller, store.KindCustomAgent, paging, func(a hooks.Agent) string { return a.Name })
+func (s *Service) Agents(ctx context.Context, caller auth.Caller, paging Paging) (Page[hookdef.Agent], error) {
+	return listNamed(ctx, s, caller, config.KindCustomAgent, paging, func(a hookdef.Agent) string { return a.Name })
 }
 
 // Agent returns a custom agent.
-func (s *Service) Agent(ctx context.Context, caller auth.Caller, name string) (Result[hooks.Agent], error) {
-	return getNamed[hooks.Agent](ctx, s, caller, store.Key{Kind: store.KindCustomAgent, Name: name})
+func (s *Service) Agent(ctx context.Context, caller auth.Caller, name string) (Result[hookdef.Agent], error) {
+	return getNamed[hookdef.Agent](ctx, s, caller, config.Key{Kind: config.KindCustomAgent, Name: name})
 }
 
 // PutAgent creates or replaces a custom agent with its hooks.
-func (s *Service) PutAgent(ctx context.Context, caller auth.Caller, name string, body []byte, options Options) (Result[hooks.Agent], error) {
+func (s *Service) PutAgent(ctx context.Context, caller auth.Caller, name string, body []byte, options Options) (Result[hookdef.Agent], error) {
 	reader := document.HookReader{Name: name, Unavailable: s.HooksUnavailable}
-	result, err := putNamed(ctx, s, caller, store.Key{Kind: store.KindCustomAgent, Name: name}, options,
-		func() (hooks.Agent, error) { return reader.ReadAgent(body) })
+	result, err := putNamed(ctx, s, caller, config.Key{Kind: config.KindCustomAgent, Name: name}, options,
+		func() (hookdef.Agent, error) { return reader.ReadAgent(body) })
 	result.Warnings = slices.Concat(reader.Warnings, result.Warnings)
 	return result, err
 }
 
 // DeleteAgent removes a custom agent and its hooks, but not its allows.
 func (s *Service) DeleteAgent(ctx context.Context, caller auth.Caller, name string, options Options) error {
-	return s.deleteNamed(ctx, caller, store.Key{Kind: store.KindCustomAgent, Name: name}, options)
+	return s.deleteNamed(ctx, caller, config.Key{Kind: config.KindCustomAgent, Name: name}, options)
 }
 
 // ActiveHooks returns the on-demand hooks that are switched on in a thread.
-func (s *Service) ActiveHooks(ctx context.Context, caller auth.Caller, thread string) (result Result[hooks.Active], err error) {
+func (s *Service) ActiveHooks(ctx context.Context, caller auth.Caller, thread string) (result Result[hookdef.Active], err error) {
 	if err = admit(caller, auth.Reader, thread); err == nil {
-		result.Version, err = s.load(ctx, caller, store.Key{Kind: store.KindThreadHooks, Name: thread}, &result.Document)
+		result.Version, err = s.load(ctx, caller, config.Key{Kind: config.KindThreadHooks, Name: thread}, &result.Document)
 	}
 	return result, err
 }
 
 // PutActiveHooks replaces the on-demand hooks that are switched on in a thread.
-func (s *Service) PutActiveHooks(ctx context.Context, caller auth.Caller, thread string, body []byte, options Options) (Result[hooks.Active], error) {
-	return putNamed(ctx, s, caller, store.Key{Kind: store.KindThreadHooks, Name: thread}, options, func() (hooks.Active, error) {
-		documents, err := s.list(ctx, caller, store.KindHook)
+func (s *Service) PutActiveHooks(ctx context.Context, caller auth.Caller, thread string, body []byte, options Options) (Result[hookdef.Active], error) {
+	return putNamed(ctx, s, caller, config.Key{Kind: config.KindThreadHooks, Name: thread}, options, func() (hookdef.Active, error) {
+		documents, err := s.list(ctx, caller, config.KindHook)
 		if err != nil {
-			return hooks.Active{}, err
+			return hookdef.Active{}, err
 		}
 		exists := map[string]bool{}
 		for _, d := range documents {
@@ -88,7 +88,7 @@ func (s *Service) DeleteActiveHooks(ctx context.Context, caller auth.Caller, thr
 	if err := admit(caller, auth.Admin, thread); err != nil {
 		return err
 	}
-	return s.reset(ctx, caller, store.Key{Kind: store.KindThreadHooks, Name: thread}, options)
+	return s.reset(ctx, caller, config.Key{Kind: config.KindThreadHooks, Name: thread}, options)
 }
 
 func admit(caller auth.Caller, role auth.Role, name string) error {
@@ -100,7 +100,7 @@ func admit(caller auth.Caller, role auth.Role, name string) error {
 
 // The functions below serve documents that readers may see and only admins change.
 
-func listNamed[T any](ctx context.Context, s *Service, caller auth.Caller, kind store.Kind, paging Paging, name func(T) string) (Page[T], error) {
+func listNamed[T any](ctx context.Context, s *Service, caller auth.Caller, kind config.Kind, paging Paging, name func(T) string) (Page[T], error) {
 	if err := caller.Require(auth.Reader); err != nil {
 		return Page[T]{}, err
 	}
@@ -115,7 +115,7 @@ func listNamed[T any](ctx context.Context, s *Service, caller auth.Caller, kind 
 	return paginate(items, paging, name)
 }
 
-func getNamed[T any](ctx context.Context, s *Service, caller auth.Caller, key store.Key) (result Result[T], _ error) {
+func getNamed[T any](ctx context.Context, s *Service, caller auth.Caller, key config.Key) (result Result[T], _ error) {
 	if err := admit(caller, auth.Reader, key.Name); err != nil {
 		return result, err
 	}
@@ -130,25 +130,25 @@ func getNamed[T any](ctx context.Context, s *Service, caller auth.Caller, key st
 	return result, d.Decode(&result.Document)
 }
 
-func putNamed[T any](ctx context.Context, s *Service, caller auth.Caller, key store.Key, options Options, read func() (T, error)) (result Result[T], err error) {
+func putNamed[T any](ctx context.Context, s *Service, caller auth.Caller, key config.Key, options Options, read func() (T, error)) (result Result[T], err error) {
 	if err = admit(caller, auth.Admin, key.Name); err != nil {
 		return result, err
 	}
 	if result.Document, err = read(); err != nil {
 		return result, err
 	}
-	result.Version, err = s.update(ctx, caller, key, options, func(d *store.Document) error { return encode(d, result.Document, time.Time{}) })
+	result.Version, err = s.update(ctx, caller, key, options, func(d *config.Document) error { return encode(d, result.Document, time.Time{}) })
 	if err == nil {
 		warn(ctx, s, key, &result)
 	}
 	return result, err
 }
 
-func (s *Service) deleteNamed(ctx context.Context, caller auth.Caller, key store.Key, options Options) error {
+func (s *Service) deleteNamed(ctx context.Context, caller auth.Caller, key config.Key, options Options) error {
 	if err := admit(caller, auth.Admin, key.Name); err != nil {
 		return err
 	}
-	_, err := s.update(ctx, caller, key, options, func(d *store.Document) error {
+	_, err := s.update(ctx, caller, key, options, func(d *config.Document) error {
 		if d.Body == nil {
 			return notFound(key)
 		}
@@ -157,4 +157,4 @@ func (s *Service) deleteNamed(ctx context.Context, caller auth.Caller, key store
 	return err
 }
 
-func notFound(key store.Key) error { return fmt.Errorf("%w: there is no %s", ErrNotFound, key) }
+func notFound(key config.Key) error { return fmt.Errorf("%w: there is no %s", ErrNotFound, key) }

@@ -8,10 +8,10 @@ import (
 
 	"pdp/internal/audit"
 	"pdp/internal/auth"
+	"pdp/internal/config"
 	"pdp/internal/config/bundle"
 	"pdp/internal/config/lint"
 	"pdp/internal/policy"
-	"pdp/internal/store"
 )
 
 const (
@@ -48,7 +48,7 @@ func (s *Service) linter(ctx context.Context) lint.Linter {
 }
 
 // warn adds lint's findings to the result of a write that has succeeded.
-func warn[T any](ctx context.Context, s *Service, key store.Key, result *Result[T]) {
+func warn[T any](ctx context.Context, s *Service, key config.Key, result *Result[T]) {
 	ctx, cancel := context.WithTimeout(ctx, warnTimeout)
 	defer cancel()
 	linter := s.linter(ctx)
@@ -58,7 +58,7 @@ func warn[T any](ctx context.Context, s *Service, key store.Key, result *Result[
 		return
 	}
 	linter.View, linter.MaxWork = view.View, policy.MaxWork/2
-	findings, _ := bundle.Lint(ctx, linter, store.Document{Key: key, Body: body}) // The write has checked the document.
+	findings, _ := bundle.Lint(ctx, linter, config.Document{Key: key, Body: body}) // The write has checked the document.
 	for _, f := range findings {
 		result.Warnings = append(result.Warnings, f.String())
 	}

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"pdp/internal/auth"
+	"pdp/internal/config"
 	"pdp/internal/config/document"
 	"pdp/internal/policy"
-	"pdp/internal/store"
 	"pdp/internal/text/fault"
 )
 
@@ -23,22 +23,22 @@ type Target struct {
 }
 
 // key finds the target's document, if the caller may read it or, with write set, change it.
-func (t Target) key(caller auth.Caller, write bool) (store.Key, error) {
-	key, role := store.Key{Kind: store.KindGlobal}, auth.Admin
+func (t Target) key(caller auth.Caller, write bool) (config.Key, error) {
+	key, role := config.Key{Kind: config.KindGlobal}, auth.Admin
 	switch t.Scope {
 	case policy.ScopeAgent:
-		key, role = store.Key{Kind: store.KindAgent, Name: t.Name}, auth.Author
+		key, role = config.Key{Kind: config.KindAgent, Name: t.Name}, auth.Author
 	case policy.ScopeThread:
-		key, role = store.Key{Kind: store.KindThread, Name: t.Name}, auth.User
+		key, role = config.Key{Kind: config.KindThread, Name: t.Name}, auth.User
 	case policy.ScopeGlobal:
 	}
 	if !write {
 		role = auth.Reader
 	}
-	if err := caller.Require(role); err != nil || key.Kind == store.KindGlobal {
+	if err := caller.Require(role); err != nil || key.Kind == config.KindGlobal {
 		return key, err
 	}
-	if write && key.Kind == store.KindAgent {
+	if write && key.Kind == config.KindAgent {
 		if _, err := caller.Agent(t.Name); err != nil {
 			return key, err
 		}
@@ -104,7 +104,7 @@ func (s *Service) putRules(
 	if target.capped(caller) {
 		result.Warnings = append(result.Warnings, capExpiry(&result.Document.ExpiresAt, reader.Now)...)
 	}
-	result.Version, err = s.update(ctx, caller, key, options, func(d *store.Document) error {
+	result.Version, err = s.update(ctx, caller, key, options, func(d *config.Document) error {
 		if keepConfirm && target.Scope == policy.ScopeGlobal && !rules.HasConfirm {
 			if err := s.keepConfirm(d, &result.Document); err != nil {
 				return err
@@ -119,7 +119,7 @@ func (s *Service) putRules(
 	return result, err
 }
 
-func (s *Service) keepConfirm(d *store.Document, next *policy.Permissions) error {
+func (s *Service) keepConfirm(d *config.Document, next *policy.Permissions) error {
 	const advice = `the body leaves out "confirm", and the stored list cannot be kept: send it too, even if empty`
 	var stored policy.Permissions
 	if err := d.Decode(&stored); err != nil {
@@ -145,7 +145,7 @@ func (s *Service) PatchPermissions(ctx context.Context, caller auth.Caller, targ
 	if err != nil {
 		return result, err
 	}
-	result.Version, err = s.update(ctx, caller, key, options, func(d *store.Document) error {
+	result.Version, err = s.update(ctx, caller, key, options, func(d *config.Document) error {
 		next := &result.Document
 		if err := d.Decode(next); err != nil {
 			return err

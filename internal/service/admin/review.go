@@ -7,13 +7,13 @@ import (
 
 	"pdp/internal/audit"
 	"pdp/internal/auth"
+	"pdp/internal/config"
 	"pdp/internal/config/bundle"
 	"pdp/internal/config/document"
 	"pdp/internal/config/history"
 	"pdp/internal/config/lint"
 	"pdp/internal/config/snapshot"
 	"pdp/internal/service/replay"
-	"pdp/internal/store"
 	"pdp/internal/text/fault"
 )
 
@@ -21,11 +21,11 @@ import (
 const patience = 3 * time.Second
 
 // Stored returns a document as it is stored, with no body if there is none.
-func (s *Service) Stored(ctx context.Context, caller auth.Caller, key store.Key) (bundle.Document, error) {
+func (s *Service) Stored(ctx context.Context, caller auth.Caller, key config.Key) (bundle.Document, error) {
 	if err := errors.Join(caller.Require(auth.Reader), checkNames(key.Name)); err != nil {
 		return bundle.Document{}, err
 	}
-	if key.Kind == store.KindToken {
+	if key.Kind == config.KindToken {
 		return bundle.Document{}, errNoToken
 	}
 	d, err := s.read(ctx, caller, key)
@@ -45,7 +45,7 @@ type Draft struct {
 }
 
 // Draft reads and checks a body as the whole document. Any reader may.
-func (s *Service) Draft(ctx context.Context, caller auth.Caller, key store.Key, body []byte) (*Draft, error) {
+func (s *Service) Draft(ctx context.Context, caller auth.Caller, key config.Key, body []byte) (*Draft, error) {
 	stored, err := s.Stored(ctx, caller, key)
 	if err != nil {
 		return nil, err
@@ -74,7 +74,7 @@ func (s *Service) Draft(ctx context.Context, caller auth.Caller, key store.Key, 
 	defer cancel()
 	linter := s.linter(ctx)
 	linter.View, draft.Changes = draft.compiled.View("", "").View, history.Diff(stored.Body, draft.Document.Body)
-	draft.Findings, err = bundle.Lint(ctx, linter, store.Document{Key: key, Body: draft.Document.Body})
+	draft.Findings, err = bundle.Lint(ctx, linter, config.Document{Key: key, Body: draft.Document.Body})
 	return draft, err
 }
 
@@ -87,7 +87,7 @@ func (s *Service) Try(d *Draft, example document.Example) (replay.Trial, error) 
 // patience, it also returns the time that it got back to.
 func (s *Service) Replay(ctx context.Context, d *Draft, since time.Time) (_ replay.Report, reached time.Time, _ error) {
 	q := audit.Query{Since: since, Equal: map[string]string{"event": string(audit.ToolDecision)}}
-	if field, narrow := map[store.Kind]string{store.KindAgent: "agentName", store.KindThread: "threadId"}[d.Document.Kind]; narrow {
+	if field, narrow := map[config.Kind]string{config.KindAgent: "agentName", config.KindThread: "threadId"}[d.Document.Kind]; narrow {
 		q.Equal[field] = d.Document.Name
 	}
 	run, began := replay.New(s.Engine, d.compiled, s.Now()), time.Now()

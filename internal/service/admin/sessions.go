@@ -5,7 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"pdp/internal/hooks"
+	"pdp/internal/config"
+	"pdp/internal/config/hookdef"
 	"pdp/internal/store"
 )
 
@@ -17,12 +18,12 @@ const signOutPrefix = "\tsigned out "
 // clockAllowance keeps a sign-out for replicas whose clocks are behind.
 const clockAllowance = time.Hour
 
-func signOutKey(session string) store.Key {
-	return store.Key{Kind: store.KindThreadHooks, Name: signOutPrefix + session}
+func signOutKey(session string) config.Key {
+	return config.Key{Kind: config.KindThreadHooks, Name: signOutPrefix + session}
 }
 
 func isSignOut(r store.Revision) bool {
-	return r.Kind == store.KindThreadHooks && strings.HasPrefix(r.Name, signOutPrefix)
+	return r.Kind == config.KindThreadHooks && strings.HasPrefix(r.Name, signOutPrefix)
 }
 
 // SignOut voids a session that would last until a time. Holding the session is all the right that it takes.
@@ -33,7 +34,7 @@ func (s *Service) SignOut(ctx context.Context, session string, until time.Time) 
 		if err != nil || d.Body != nil {
 			return err
 		}
-		if err = encode(&d, hooks.Active{}, until.Add(clockAllowance)); err == nil {
+		if err = encode(&d, hookdef.Active{}, until.Add(clockAllowance)); err == nil {
 			_, err = tx.Put(ctx, d)
 		}
 		return err

@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"pdp/internal/auth"
+	"pdp/internal/config"
 	"pdp/internal/config/document"
 	"pdp/internal/policy"
-	"pdp/internal/store"
 )
 
 // Locks are the stored Azure resource locks.
@@ -19,7 +19,7 @@ type Locks struct {
 func (s *Service) Settings(ctx context.Context, caller auth.Caller) (result Result[policy.Settings], err error) {
 	if err = caller.Require(auth.Reader); err == nil {
 		result.Document = policy.DefaultSettings()
-		result.Version, err = s.load(ctx, caller, store.Key{Kind: store.KindEnforcement}, &result.Document)
+		result.Version, err = s.load(ctx, caller, config.Key{Kind: config.KindEnforcement}, &result.Document)
 	}
 	return result, err
 }
@@ -33,7 +33,7 @@ func (s *Service) PutSettings(ctx context.Context, caller auth.Caller, body []by
 	if err != nil {
 		return result, err
 	}
-	result.Version, err = s.update(ctx, caller, store.Key{Kind: store.KindEnforcement}, options, func(d *store.Document) error {
+	result.Version, err = s.update(ctx, caller, config.Key{Kind: config.KindEnforcement}, options, func(d *config.Document) error {
 		result.Document, result.Warnings = decodeOr(d, policy.DefaultSettings())
 		if err := document.ApplySettings(parsed, &result.Document); err != nil {
 			return err
@@ -45,13 +45,13 @@ func (s *Service) PutSettings(ctx context.Context, caller auth.Caller, body []by
 
 // DeleteSettings brings back the default settings.
 func (s *Service) DeleteSettings(ctx context.Context, caller auth.Caller, options Options) error {
-	return s.reset(ctx, caller, store.Key{Kind: store.KindEnforcement}, options)
+	return s.reset(ctx, caller, config.Key{Kind: config.KindEnforcement}, options)
 }
 
 // Locks returns the resource locks.
 func (s *Service) Locks(ctx context.Context, caller auth.Caller) (result Result[Locks], err error) {
 	if err = caller.Require(auth.Reader); err == nil {
-		result.Version, err = s.load(ctx, caller, store.Key{Kind: store.KindLocks}, &result.Document.Value)
+		result.Version, err = s.load(ctx, caller, config.Key{Kind: config.KindLocks}, &result.Document.Value)
 	}
 	return result, err
 }
@@ -64,7 +64,7 @@ func (s *Service) PutLocks(ctx context.Context, caller auth.Caller, body []byte,
 	if result.Document.Value, err = document.ReadLocks(body); err != nil {
 		return result, err
 	}
-	result.Version, err = s.update(ctx, caller, store.Key{Kind: store.KindLocks}, options, func(d *store.Document) error {
+	result.Version, err = s.update(ctx, caller, config.Key{Kind: config.KindLocks}, options, func(d *config.Document) error {
 		return encode(d, result.Document.Value, time.Time{})
 	})
 	return result, err
@@ -72,5 +72,5 @@ func (s *Service) PutLocks(ctx context.Context, caller auth.Caller, body []byte,
 
 // DeleteLocks forgets all resource locks.
 func (s *Service) DeleteLocks(ctx context.Context, caller auth.Caller, options Options) error {
-	return s.reset(ctx, caller, store.Key{Kind: store.KindLocks}, options)
+	return s.reset(ctx, caller, config.Key{Kind: config.KindLocks}, options)
 }

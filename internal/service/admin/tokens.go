@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"pdp/internal/auth"
+	"pdp/internal/config"
 	"pdp/internal/config/document"
 	"pdp/internal/policy"
-	"pdp/internal/store"
 )
 
 // An IssuedToken is a new token with its secret, which is never shown again.
@@ -32,8 +32,8 @@ func (s *Service) CreateToken(ctx context.Context, caller auth.Caller, body []by
 	if !options.DryRun {
 		result.Document.Secret = secret
 	}
-	result.Version, err = s.update(ctx, caller, store.Key{Kind: store.KindToken, Name: credential.TokenID}, options,
-		func(d *store.Document) error { return encode(d, credential, credential.ExpiresAt) })
+	result.Version, err = s.update(ctx, caller, config.Key{Kind: config.KindToken, Name: credential.TokenID}, options,
+		func(d *config.Document) error { return encode(d, credential, credential.ExpiresAt) })
 	return result, err
 }
 
@@ -71,7 +71,7 @@ func (s *Service) Tokens(ctx context.Context, caller auth.Caller, paging Paging)
 	if err := caller.Require(auth.Admin); err != nil {
 		return Page[auth.Token]{}, err
 	}
-	documents, err := s.list(ctx, caller, store.KindToken)
+	documents, err := s.list(ctx, caller, config.KindToken)
 	if err != nil {
 		return Page[auth.Token]{}, err
 	}
@@ -109,7 +109,7 @@ func (s *Service) RevokeToken(ctx context.Context, caller auth.Caller, id string
 	if err != nil {
 		return err
 	}
-	_, err = s.update(ctx, caller, key, options, func(d *store.Document) error {
+	_, err = s.update(ctx, caller, key, options, func(d *config.Document) error {
 		if d.Body == nil {
 			return errNoToken
 		}
@@ -121,9 +121,9 @@ func (s *Service) RevokeToken(ctx context.Context, caller auth.Caller, id string
 // errNoToken does not quote the id, which may be a secret pasted by mistake.
 var errNoToken = fmt.Errorf("%w: no token in force has this id", ErrNotFound)
 
-func tokenKey(caller auth.Caller, id string) (store.Key, error) {
+func tokenKey(caller auth.Caller, id string) (config.Key, error) {
 	if err := caller.Require(auth.Admin); err != nil {
-		return store.Key{}, err
+		return config.Key{}, err
 	}
-	return store.Key{Kind: store.KindToken, Name: id}, checkName(id)
+	return config.Key{Kind: config.KindToken, Name: id}, checkName(id)
 }

@@ -8,15 +8,15 @@ import (
 	"time"
 
 	"pdp/internal/auth"
+	"pdp/internal/config"
 	"pdp/internal/config/document"
 	"pdp/internal/policy"
-	"pdp/internal/store"
 	"pdp/internal/text/fault"
 )
 
 // toolKey folds a name as the catalog does, so that any spelling is one document.
-func toolKey(caller auth.Caller, role auth.Role, name string) (store.Key, error) {
-	return store.Key{Kind: store.KindTool, Name: strings.ToLower(strings.TrimSpace(name))}, admit(caller, role, name)
+func toolKey(caller auth.Caller, role auth.Role, name string) (config.Key, error) {
+	return config.Key{Kind: config.KindTool, Name: strings.ToLower(strings.TrimSpace(name))}, admit(caller, role, name)
 }
 
 // Catalog returns the built-in tools with the stored changes.
@@ -24,7 +24,7 @@ func (s *Service) Catalog(ctx context.Context, caller auth.Caller) (*policy.Cata
 	if err := caller.Require(auth.Reader); err != nil {
 		return nil, err
 	}
-	documents, err := s.list(ctx, caller, store.KindTool)
+	documents, err := s.list(ctx, caller, config.KindTool)
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +49,7 @@ func (s *Service) SwitchTools(ctx context.Context, caller auth.Caller, names []s
 		for _, name := range names {
 			key, err := toolKey(caller, auth.Admin, name)
 			if err == nil {
-				_, err = w.change(ctx, key, func(d *store.Document) error {
+				_, err = w.change(ctx, key, func(d *config.Document) error {
 					tool, err := toolOf(*d)
 					change := policy.ToolChange{Name: tool.Name}
 					if err := cmp.Or(err, d.Decode(&change)); err != nil {
@@ -95,7 +95,7 @@ func (s *Service) PutTool(ctx context.Context, caller auth.Caller, name string, 
 	if err != nil {
 		return result, err
 	}
-	result.Version, err = s.update(ctx, caller, key, options, func(d *store.Document) (err error) {
+	result.Version, err = s.update(ctx, caller, key, options, func(d *config.Document) (err error) {
 		var change policy.ToolChange
 		change, result.Warnings = decodeOr(d, policy.ToolChange{Name: strings.TrimSpace(name)})
 		if result.Document, err = document.ApplyTool(parsed, &change); err != nil {
@@ -112,7 +112,7 @@ func (s *Service) DeleteTool(ctx context.Context, caller auth.Caller, name strin
 	if err != nil {
 		return err
 	}
-	_, err = s.update(ctx, caller, key, options, func(d *store.Document) error {
+	_, err = s.update(ctx, caller, key, options, func(d *config.Document) error {
 		if d.Body != nil {
 			return remove(d)
 		}
@@ -122,7 +122,7 @@ func (s *Service) DeleteTool(ctx context.Context, caller auth.Caller, name strin
 	return err
 }
 
-func toolOf(d store.Document) (policy.Tool, error) {
+func toolOf(d config.Document) (policy.Tool, error) {
 	catalog, err := catalogOf(d)
 	if err != nil {
 		return policy.Tool{}, err
@@ -134,7 +134,7 @@ func toolOf(d store.Document) (policy.Tool, error) {
 	return tool, nil
 }
 
-func catalogOf(documents ...store.Document) (*policy.Catalog, error) {
+func catalogOf(documents ...config.Document) (*policy.Catalog, error) {
 	var changes []policy.ToolChange
 	for _, d := range documents {
 		if d.Body == nil {
@@ -148,7 +148,7 @@ func catalogOf(documents ...store.Document) (*policy.Catalog, error) {
 	}
 	catalog, err := policy.NewCatalog(changes)
 	if err != nil {
-		return nil, &store.DamagedError{Key: store.Key{Kind: store.KindTool}, Cause: err}
+		return nil, &config.DamagedError{Key: config.Key{Kind: config.KindTool}, Cause: err}
 	}
 	return catalog, nil
 }

@@ -8,18 +8,18 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"pdp/internal/config"
 	"pdp/internal/config/bundle"
 	"pdp/internal/config/document"
 	"pdp/internal/policy"
-	"pdp/internal/store"
 	"pdp/internal/text/fault"
 	"pdp/internal/wire"
 )
 
 // An editor's text is the whole document: what it leaves out goes, and what it holds is stored or refused.
 
-func holdsRules(kind store.Kind) bool {
-	return kind == store.KindGlobal || kind == store.KindAgent || kind == store.KindThread
+func holdsRules(kind config.Kind) bool {
+	return kind == config.KindGlobal || kind == config.KindAgent || kind == config.KindThread
 }
 
 // topFields returns nothing for a text that is no object, of which its reader will complain.

@@ -9,6 +9,7 @@ import (
 
 	"pdp/internal/audit"
 	"pdp/internal/auth"
+	"pdp/internal/config"
 	"pdp/internal/store"
 )
 
@@ -17,10 +18,10 @@ const syncTimeout = 10 * time.Second
 
 // An edit turns the stored document into the next one. It runs inside the write
 // transaction. An expired document comes to it as an absent one.
-type edit func(d *store.Document) error
+type edit func(d *config.Document) error
 
 // update changes one document, and returns its version.
-func (s *Service) update(ctx context.Context, caller auth.Caller, key store.Key, options Options, change edit) (version string, _ error) {
+func (s *Service) update(ctx context.Context, caller auth.Caller, key config.Key, options Options, change edit) (version string, _ error) {
 	err := s.write(ctx, caller, options, func(ctx context.Context, w *writer) (err error) {
 		version, err = w.change(ctx, key, change)
 		return err
@@ -66,7 +67,7 @@ func (s *Service) write(ctx context.Context, caller auth.Caller, options Options
 }
 
 // change is the one way in which documents change.
-func (w *writer) change(ctx context.Context, key store.Key, change edit) (version string, _ error) {
+func (w *writer) change(ctx context.Context, key config.Key, change edit) (version string, _ error) {
 	d, err := w.live(ctx, w.tx, key)
 	if err != nil {
 		return "", err
@@ -89,9 +90,9 @@ func (w *writer) change(ctx context.Context, key store.Key, change edit) (versio
 	record := w.record(audit.ConfigChange)
 	record.Document = &audit.ChangedDocument{Kind: string(key.Kind), Name: key.Name, Deleted: d.Body == nil, RestoredFrom: w.options.restoredFrom}
 	switch key.Kind {
-	case store.KindThread, store.KindThreadHooks:
+	case config.KindThread, config.KindThreadHooks:
 		record.ThreadID = key.Name
-	case store.KindAgent, store.KindCustomAgent:
+	case config.KindAgent, config.KindCustomAgent:
 		record.AgentName = key.Name
 	default:
 	}

@@ -13,12 +13,13 @@ import (
 	"pdp/internal/audit"
 	"pdp/internal/auth"
 	"pdp/internal/cohort"
-	"pdp/internal/config/snapshot"
+	"pdp/internal/config/hookdef"
 	"pdp/internal/hooks"
 	"pdp/internal/policy"
 	"pdp/internal/policy/mask"
 	"pdp/internal/service/approval"
 	"pdp/internal/service/metrics"
+	"pdp/internal/service/replica"
 	"pdp/internal/wire"
 )
 
@@ -34,7 +35,7 @@ type Evaluator interface {
 type Pipeline struct {
 	Engine    Evaluator
 	Masker    mask.Masker
-	Replica   *snapshot.Replica
+	Replica   *replica.Replica
 	Hooks     *hooks.Runner
 	Approvals *approval.Service
 	Recorder  *audit.Recorder
@@ -150,7 +151,7 @@ func (p *Pipeline) judge(ctx context.Context, q *question, options Options, now 
 	switch {
 	case status.Err != nil:
 		response.Verdict = unavailable(status.Err.Error())
-	case q.event == hooks.PreToolUse:
+	case q.event == hookdef.PreToolUse:
 		q.call.Hooks = said.Opinions
 		response.Verdict = p.Engine.Evaluate(&view.View, q.call, now)
 		p.applyGrant(q, &view, &response, now)

@@ -14,13 +14,13 @@ import (
 	"pdp/internal/audit"
 	"pdp/internal/audit/journal"
 	"pdp/internal/auth"
-	"pdp/internal/config/snapshot"
-	"pdp/internal/hooks"
+	"pdp/internal/config/hookdef"
 	"pdp/internal/policy"
 	"pdp/internal/policy/mask"
 	"pdp/internal/policy/shell"
 	"pdp/internal/service/decide"
 	"pdp/internal/service/metrics"
+	"pdp/internal/service/replica"
 	"pdp/internal/store"
 )
 
@@ -36,7 +36,7 @@ func TestFailuresDeny(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer source.Close()
-	replica, err := snapshot.NewReplica(snapshot.Config{Source: source, MaxStaleness: time.Hour, Now: time.Now, Log: zap.NewNop()})
+	replica, err := replica.New(replica.Config{Source: source, MaxStaleness: time.Hour, Now: time.Now, Log: zap.NewNop()})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -61,7 +61,7 @@ func TestFailuresDeny(t *testing.T) {
 		}
 	}
 
-	wantUnavailable(&decide.Request{Event: hooks.Stop})
+	wantUnavailable(&decide.Request{Event: hookdef.Stop})
 	if err := replica.Sync(t.Context()); err != nil {
 		t.Fatal(err)
 	}
@@ -71,7 +71,7 @@ func TestFailuresDeny(t *testing.T) {
 	}
 
 	for _, options := range []decide.Options{{}, {Explain: true}, {DryRun: true}} {
-		if _, err := pipeline.Decide(t.Context(), auth.Caller{}, &decide.Request{Event: hooks.Stop}, options); !errors.Is(err, auth.ErrForbidden) {
+		if _, err := pipeline.Decide(t.Context(), auth.Caller{}, &decide.Request{Event: hookdef.Stop}, options); !errors.Is(err, auth.ErrForbidden) {
 			t.Errorf("a caller with no role got %v with %+v", err, options)
 		}
 	}

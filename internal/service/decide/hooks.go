@@ -8,14 +8,15 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"pdp/internal/auth"
+	"pdp/internal/config/hookdef"
 	"pdp/internal/config/snapshot"
 	"pdp/internal/hooks"
 	"pdp/internal/policy"
 )
 
 // plan selects the hooks for a question. A tool that has failed has no result for them to see.
-func (q *question) plan(view *snapshot.View) hooks.Plan {
-	if q.event == hooks.PostToolUse && !q.succeeded() {
+func (q *question) plan(view *snapshot.View) hookdef.Plan {
+	if q.event == hookdef.PostToolUse && !q.succeeded() {
 		return nil
 	}
 	return view.Hooks.Plan(q.event, q.call.Tool)
@@ -38,7 +39,7 @@ func (p *Pipeline) occasion(view policy.View, q *question) *hooks.Occasion {
 }
 
 // byHooksAlone gives the verdict on an event that policy does not govern.
-func byHooksAlone(event hooks.Event, said *hooks.Result) policy.Verdict {
+func byHooksAlone(event hookdef.Event, said *hooks.Result) policy.Verdict {
 	switch {
 	case said.Block != nil:
 		return said.Block.Verdict(policy.Deny)
@@ -50,7 +51,7 @@ func byHooksAlone(event hooks.Event, said *hooks.Result) policy.Verdict {
 
 // TryHook runs a hook on a sample event for an admin, and decides nothing.
 // mayTake is told beforehand how long that may take.
-func (p *Pipeline) TryHook(ctx context.Context, caller auth.Caller, definition *hooks.Definition, sample *Request, mayTake func(time.Duration)) (hooks.Trial, error) {
+func (p *Pipeline) TryHook(ctx context.Context, caller auth.Caller, definition *hookdef.Definition, sample *Request, mayTake func(time.Duration)) (hooks.Trial, error) {
 	if err := caller.Require(auth.Admin); err != nil {
 		return hooks.Trial{}, err
 	}

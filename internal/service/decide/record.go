@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"pdp/internal/audit"
-	"pdp/internal/hooks"
+	"pdp/internal/config/hookdef"
 	"pdp/internal/policy"
 	"pdp/internal/policy/shell"
 )
@@ -15,9 +15,9 @@ import (
 func (p *Pipeline) record(q *question, response *Response, now time.Time) {
 	event := audit.HookDecision
 	switch q.event {
-	case hooks.PreToolUse:
+	case hookdef.PreToolUse:
 		event = audit.ToolDecision
-	case hooks.PostToolUse:
+	case hookdef.PostToolUse:
 		event = audit.AgentToolExecution
 	default:
 	}
@@ -28,7 +28,7 @@ func (p *Pipeline) record(q *question, response *Response, now time.Time) {
 		override.DecisionID, override.Hook, override.Rule = main.ID, o.Hook, &o.Rule
 		records = append(records, &override)
 	}
-	if q.event == hooks.PostToolUse {
+	if q.event == hookdef.PostToolUse {
 		p.Results.Note(&main, q.request.ToolResult)
 		main.Succeeded = new(q.succeeded())
 		for _, command := range p.azCommands(q, now) {

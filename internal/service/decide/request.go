@@ -8,7 +8,7 @@ import (
 	"pdp/internal/audit"
 	"pdp/internal/auth"
 	"pdp/internal/config/document"
-	"pdp/internal/hooks"
+	"pdp/internal/config/hookdef"
 	"pdp/internal/policy"
 	"pdp/internal/text/fault"
 	"pdp/internal/wire"
@@ -16,7 +16,7 @@ import (
 
 // A Request is what a runtime sends. Empty fields take their defaults.
 type Request struct {
-	Event            hooks.Event    `json:"hook_event_name"`
+	Event            hookdef.Event  `json:"hook_event_name"`
 	ToolName         string         `json:"tool_name"`
 	ToolInput        jsontext.Value `json:"tool_input"`
 	AgentName        string         `json:"agent_name"`
@@ -43,17 +43,17 @@ type question struct {
 	request       *Request
 	caller        string
 	trace         audit.Trace
-	event         hooks.Event
+	event         hookdef.Event
 	agent, thread string
 	call          policy.Call
 }
 
 // event returns the event in any letter case, or "" if it is none.
-func (r *Request) event() hooks.Event {
+func (r *Request) event() hookdef.Event {
 	if r.Event == "" {
-		return hooks.PreToolUse
+		return hookdef.PreToolUse
 	}
-	for _, event := range hooks.Events() {
+	for _, event := range hookdef.Events() {
 		if strings.EqualFold(string(event), string(r.Event)) {
 			return event
 		}

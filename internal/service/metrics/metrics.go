@@ -12,9 +12,10 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"pdp/internal/config/snapshot"
+	"pdp/internal/config/hookdef"
 	"pdp/internal/hooks"
 	"pdp/internal/policy"
+	"pdp/internal/service/replica"
 )
 
 // Metrics are those of one server.
@@ -39,7 +40,7 @@ type outcome struct {
 
 // Sources are read at each scrape, and must not wait on the store.
 type Sources struct {
-	Policy           func() snapshot.Status
+	Policy           func() replica.Status
 	Journal          func() (backlog int64, failure error)
 	PendingApprovals func() int64
 }
@@ -89,9 +90,9 @@ func New(sources Sources) *Metrics {
 		}
 	}
 	// A series that starts at zero lets an alert see the first failure.
-	for _, t := range []hooks.Type{hooks.Command, hooks.Prompt} {
+	for _, t := range []hookdef.Type{hookdef.Command, hookdef.Prompt} {
 		m.hookDuration.WithLabelValues(string(t))
-		for _, event := range hooks.Events() {
+		for _, event := range hookdef.Events() {
 			for _, ended := range hooks.Outcomes() {
 				m.hookRuns.WithLabelValues(string(event), string(t), string(ended))
 			}
@@ -150,7 +151,7 @@ func (m *Metrics) Decided(verdict *policy.Verdict, took time.Duration) {
 func (m *Metrics) Panicked() { m.panics.Inc() }
 
 // HookRan counts a run of a hook.
-func (m *Metrics) HookRan(event hooks.Event, t hooks.Type, ended hooks.Outcome, took time.Duration) {
+func (m *Metrics) HookRan(event hookdef.Event, t hookdef.Type, ended hooks.Outcome, took time.Duration) {
 	m.hookRuns.WithLabelValues(string(event), string(t), string(ended)).Inc()
 	m.hookDuration.WithLabelValues(string(t)).Observe(took.Seconds())
 }

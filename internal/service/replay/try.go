@@ -4,8 +4,8 @@ import (
 	"time"
 
 	"pdp/internal/config/document"
+	"pdp/internal/config/hookdef"
 	"pdp/internal/config/snapshot"
-	"pdp/internal/hooks"
 	"pdp/internal/policy"
 	"pdp/internal/text/fault"
 	"pdp/internal/wire"
@@ -30,5 +30,5 @@ func Try(engine *policy.Engine, documents *snapshot.Static, e document.Example, 
 		return Trial{}, fault.List{{Message: err.Error()}}
 	}
 	call := policy.Call{Tool: e.Tool, Input: input, Mode: e.Mode, Cwd: e.Cwd, Home: e.Home, Explain: true}
-	return Trial{engine.Evaluate(&view.View, call, now), view.Hooks.Plan(hooks.PreToolUse, e.Tool).Names()}, nil
+	return Trial{engine.Evaluate(&view.View, call, now), view.Hooks.Plan(hookdef.PreToolUse, e.Tool).Names()}, nil
 }

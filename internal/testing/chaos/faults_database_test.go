@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"time"
 
+	"pdp/internal/config"
 	"pdp/internal/store"
 )
 
@@ -96,7 +97,7 @@ func (r *run) damageRule() {
 		r.must(s.UseAsIs(r.t.Context()))
 		written := reply{span: span{from: time.Now()}}
 		r.must(s.Update(r.t.Context(), "a later release", written.from, func(ctx context.Context, tx *store.Tx) error {
-			version, err := tx.Put(ctx, store.Document{Key: store.Key{Kind: store.KindGlobal}, Body: []byte(`{"allow": ["bash(job0 *)"], "deny": ["bash(job2 *"]}`)})
+			version, err := tx.Put(ctx, config.Document{Key: config.Key{Kind: config.KindGlobal}, Body: []byte(`{"allow": ["bash(job0 *)"], "deny": ["bash(job2 *"]}`)})
 			written.etag = version.String()
 			return err
 		}))

@@ -1,6 +1,5 @@
-// Package hooks runs an administrator's scripts and model prompts on an
-// agent's events, and gathers their opinions for the order of controls.
-package hooks
+// Package hookdef describes hooks, compiles them, and selects those that an event runs. Package hooks runs them.
+package hookdef
 
 import "github.com/go-json-experiment/json/jsontext"
 

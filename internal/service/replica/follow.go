@@ -1,4 +1,4 @@
-package snapshot
+package replica
 
 import (
 	"context"

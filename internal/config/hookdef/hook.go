@@ -1,4 +1,4 @@
-package hooks
+package hookdef
 
 import (
 	"cmp"
@@ -34,14 +34,14 @@ const (
 type Hook struct {
 	Spec
 	event Event
-	// agentLevel is false for a custom agent's hook.
-	agentLevel bool
+	// AgentLevel is false for a custom agent's hook.
+	AgentLevel bool
 	onDemand   bool
 	disabled   bool
 	// matcher is nil if the Spec's is empty or "*".
 	matcher *regexp2.Regexp
-	// program is the script to run, with a plain first line.
-	program string
+	// Program is the script to run, with a plain first line.
+	Program string
 }
 
 // Compile checks a Spec. Its error is a fault.List with the Spec's fields as places.
@@ -100,14 +100,14 @@ func (h *Hook) compileProgram(faults *fault.List) {
 	case len(h.Command) > MaxScriptBytes || strings.ContainsAny(command, "\r\n"):
 		faults.Add("command", "must be one line of at most 64 KB: use script for more")
 	case command != "":
-		h.program = bashLine + "\n" + command + "\n"
+		h.Program = bashLine + "\n" + command + "\n"
 	case strings.TrimSpace(rest) == "" && (isBash || strings.HasPrefix(first, pythonLine)):
 		faults.Add("script", `has nothing after its first line (in YAML, write "script: |", since ">" joins the lines)`)
 	case first == bashLine || first == pythonLine:
-		h.program = first + "\n" + rest
+		h.Program = first + "\n" + rest
 	case isBash && shellOptions().MatchString(options):
 		// The script is not started through its first line, so that line's options need another home.
-		h.program = bashLine + "\nset" + options + " || exit 1; " + rest
+		h.Program = bashLine + "\nset" + options + " || exit 1; " + rest
 	default:
 		faults.Add("script", "must start with the line %s or %s", bashLine, pythonLine)
 	}
@@ -140,7 +140,8 @@ func CompileMatcher(matcher string, timeout time.Duration) (*regexp2.Regexp, err
 	return whole, err
 }
 
-var errSlowMatcher = errors.New("its matcher took too long")
+// ErrSlowMatcher means that it is not known whether a hook is meant for a tool.
+var ErrSlowMatcher = errors.New("its matcher took too long")
 
 // Matches reports whether the hook is meant for a tool.
 func (h *Hook) Matches(tool string) (bool, error) {
@@ -149,7 +150,7 @@ func (h *Hook) Matches(tool string) (bool, error) {
 	}
 	matched, err := h.matcher.MatchString(strings.TrimSpace(tool))
 	if err != nil {
-		return false, errSlowMatcher
+		return false, ErrSlowMatcher
 	}
 	return matched, nil
 }

@@ -1,4 +1,4 @@
-package auth_test
+package sso_test
 
 import (
 	"fmt"
@@ -8,13 +8,14 @@ import (
 	"time"
 
 	"pdp/internal/auth"
+	"pdp/internal/auth/sso"
 )
 
 // signIn makes a trip on which the issuer grants an ID token with these claims, and the access token.
-func (i *issuer) signIn(t *testing.T, config auth.OIDCConfig, claims, accessToken string) (_ auth.Caller, scope string, _ error) {
+func (i *issuer) signIn(t *testing.T, config sso.OIDCConfig, claims, accessToken string) (_ auth.Caller, scope string, _ error) {
 	t.Helper()
 	config.Issuer, config.Audience, config.ClientID, config.RoleClaim = i.URL, "api://pdp", "console", "realm_access.roles"
-	o, err := auth.NewOIDC(config, time.Now)
+	o, err := sso.NewOIDC(config, time.Now)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -52,7 +53,7 @@ func TestRolesFromTheAccessToken(t *testing.T) {
 		"not the one that is named": {`"at_hash": "AAAAAAAAAAAAAAAAAAAAAA",`, i.sign(ours), ""},
 		"opaque":                    {"", "opaque", ""},
 	} {
-		caller, _, err := i.signIn(t, auth.OIDCConfig{}, c.idClaims, c.accessToken)
+		caller, _, err := i.signIn(t, sso.OIDCConfig{}, c.idClaims, c.accessToken)
 		if caller.Role != c.want || (err == nil) != (c.want != "") {
 			t.Errorf("%s: the role is %q, want %q: %v", name, caller.Role, c.want, err)
 		}
@@ -66,7 +67,7 @@ func TestScopes(t *testing.T) {
 		"openid email roles":   {"email", "roles"},
 		"groups openid":        {"groups openid"},
 	} {
-		if _, got, _ := i.signIn(t, auth.OIDCConfig{Scopes: scopes}, "", "opaque"); got != want {
+		if _, got, _ := i.signIn(t, sso.OIDCConfig{Scopes: scopes}, "", "opaque"); got != want {
 			t.Errorf("%q asks for %q, want %q", scopes, got, want)
 		}
 	}

@@ -1,4 +1,5 @@
-package snapshot
+// Package replica keeps the last known good policy in memory, and follows the store as it changes.
+package replica
 
 import (
 	"context"
@@ -9,6 +10,8 @@ import (
 	"go.uber.org/zap"
 
 	"pdp/internal/auth"
+	"pdp/internal/config"
+	"pdp/internal/config/snapshot"
 	"pdp/internal/policy"
 	"pdp/internal/store"
 )
@@ -21,7 +24,7 @@ const overdue = 3 * time.Second
 type Source interface {
 	Migrate(ctx context.Context) error
 	Load(ctx context.Context) (store.Changes, error)
-	ChangesSince(ctx context.Context, since store.Version) (store.Changes, error)
+	ChangesSince(ctx context.Context, since config.Version) (store.Changes, error)
 	Listen(ctx context.Context, changed func()) error
 	DeleteExpired(ctx context.Context, now time.Time) error
 }
@@ -39,7 +42,7 @@ type Config struct {
 // A Replica is this process's copy of the store. Reads take no lock.
 type Replica struct {
 	config Config
-	empty  *snapshot
+	empty  *snapshot.Snapshot
 	state  atomic.Pointer[state]
 	// syncing admits one Sync at a time, so that snapshots only move forward.
 	syncing chan struct{}
@@ -47,24 +50,19 @@ type Replica struct {
 
 type state struct {
 	// snapshot is nil until the first load.
-	snapshot *snapshot
+	snapshot *snapshot.Snapshot
 	// readAt is when the last successful read began: no change before it is missing.
 	readAt time.Time
 	// failure is the error of the last read, if it failed.
 	failure error
 }
 
-// An UnavailableError says why there is no usable policy, in words fit for any caller.
-type UnavailableError struct{ Cause string }
-
-func (e *UnavailableError) Error() string { return e.Cause }
-
 var (
-	errNotLoaded = &UnavailableError{"the policy has not been loaded from the store yet"}
+	errNotLoaded = &snapshot.UnavailableError{Cause: "the policy has not been loaded from the store yet"}
 	// Another replica migrates a database that was dropped, which must not pass for an empty policy.
 	errOtherDatabase = errors.New("the database has been replaced by one that is no backup of it: restore it, or restart pdp to accept it")
-	errFileLost      = &UnavailableError{store.ErrFileLost.Error()}
-	errTooStale      = &UnavailableError{"the store has been out of reach for too long to trust the last known policy"}
+	errFileLost      = &snapshot.UnavailableError{Cause: store.ErrFileLost.Error()}
+	errTooStale      = &snapshot.UnavailableError{Cause: "the store has been out of reach for too long to trust the last known policy"}
 )
 
 // Status describes a replica's copy.
@@ -76,13 +74,13 @@ type Status struct {
 	Stale bool
 	// Damaged counts the stored documents that do not compile.
 	Damaged int
-	// Err is an *UnavailableError while calls must be denied.
+	// Err is an *snapshot.UnavailableError while calls must be denied.
 	Err error
 }
 
-// NewReplica returns a replica that has no policy until Sync succeeds.
-func NewReplica(config Config) (*Replica, error) {
-	empty, err := emptySnapshot()
+// New returns a replica that has no policy until Sync succeeds.
+func New(config Config) (*Replica, error) {
+	empty, err := snapshot.Empty()
 	if err != nil {
 		return nil, err
 	}
@@ -93,28 +91,28 @@ func NewReplica(config Config) (*Replica, error) {
 
 // View returns what governs a call by an agent in a thread; either may be
 // empty. The view means nothing if the status has an error.
-func (r *Replica) View(agent, thread string, now time.Time) (View, Status) {
+func (r *Replica) View(agent, thread string, now time.Time) (snapshot.View, Status) {
 	current := r.state.Load()
 	if current.snapshot == nil {
-		return View{}, Status{Stale: true, Err: errNotLoaded}
+		return snapshot.View{}, Status{Stale: true, Err: errNotLoaded}
 	}
 	status := Status{
-		Revision: current.snapshot.version.Revision,
+		Revision: current.snapshot.Version.Revision,
 		Age:      max(now.Sub(current.readAt), 0),
-		Damaged:  len(current.snapshot.damaged),
+		Damaged:  current.snapshot.Damaged(),
 	}
 	status.Stale = current.failure != nil || status.Age > overdue
 	if status.Age > r.config.MaxStaleness {
 		status.Stale, status.Err = true, errTooStale
-		return View{}, status
+		return snapshot.View{}, status
 	}
 	// Unlike an outage, this does not pass, and no rule or revocation can reach the replica again.
 	if current.failure != nil && errors.Is(current.failure, store.ErrFileLost) {
 		status.Err = errFileLost
-		return View{}, status
+		return snapshot.View{}, status
 	}
-	var view View
-	view, status.Err = current.snapshot.view(agent, thread)
+	var view snapshot.View
+	view, status.Err = current.snapshot.View(agent, thread)
 	return view, status
 }
 
@@ -130,8 +128,7 @@ func (r *Replica) Credential(id string) (*auth.Credential, error) {
 	if current == nil {
 		return nil, errNotLoaded
 	}
-	credential, _ := current.credentials.Get(id)
-	return credential, nil
+	return current.Credential(id), nil
 }
 
 // Sync takes in every change committed before the call. If it fails, the last
@@ -156,22 +153,22 @@ func (r *Replica) Sync(ctx context.Context) error {
 		return err
 	}
 	if last.failure != nil {
-		r.config.Log.Info("the store is in reach again", zap.Int64("revision", next.version.Revision))
+		r.config.Log.Info("the store is in reach again", zap.Int64("revision", next.Version.Revision))
 	}
 	r.state.Store(&state{snapshot: next, readAt: began})
 	return nil
 }
 
-func (r *Replica) advance(ctx context.Context, from *snapshot) (*snapshot, error) {
+func (r *Replica) advance(ctx context.Context, from *snapshot.Snapshot) (*snapshot.Snapshot, error) {
 	changes, err := r.read(ctx, from)
 	switch {
 	case err != nil:
 		return nil, err
-	case from != nil && from.origin != "" && changes.Origin != from.origin:
+	case from != nil && from.Origin != "" && changes.Origin != from.Origin:
 		return nil, errOtherDatabase
 	case changes.Whole:
-		if from != nil && changes.Head.Revision < from.version.Revision {
-			r.config.Log.Warn("the store has gone back, as after a restore", zap.Int64("from", from.version.Revision))
+		if from != nil && changes.Head.Revision < from.Version.Revision {
+			r.config.Log.Warn("the store has gone back, as after a restore", zap.Int64("from", from.Version.Revision))
 		}
 		r.config.Log.Info("loading the whole policy",
 			zap.Int64("revision", changes.Head.Revision), zap.Int("documents", len(changes.Documents)))
@@ -179,15 +176,15 @@ func (r *Replica) advance(ctx context.Context, from *snapshot) (*snapshot, error
 	case len(changes.Documents) == 0:
 		return from, nil
 	}
-	return from.with(r.config.Engine, changes, func(key store.Key, err error) {
+	return from.With(r.config.Engine, changes.Changes, func(key config.Key, err error) {
 		r.config.Log.Error("a stored document is damaged: the calls that it governs are denied until it is replaced",
 			zap.String("kind", string(key.Kind)), zap.String("name", key.Name), zap.Error(err))
 	})
 }
 
-func (r *Replica) read(ctx context.Context, from *snapshot) (store.Changes, error) {
+func (r *Replica) read(ctx context.Context, from *snapshot.Snapshot) (store.Changes, error) {
 	if from != nil {
-		return r.config.Source.ChangesSince(ctx, from.version)
+		return r.config.Source.ChangesSince(ctx, from.Version)
 	}
 	if err := r.config.Source.Migrate(ctx); err != nil {
 		return store.Changes{}, err

@@ -1,4 +1,4 @@
-package auth
+package sso
 
 import (
 	"bytes"
@@ -15,6 +15,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/sync/singleflight"
 	"golang.org/x/time/rate"
+
+	"pdp/internal/auth"
 )
 
 const (
@@ -61,11 +63,11 @@ func (p *provider) verify(ctx context.Context, token string) (*oidc.IDToken, err
 	}
 	parsed, err := found.verifier.Verify(ctx, token)
 	if _, expired := errors.AsType[*oidc.TokenExpiredError](err); expired {
-		return nil, fmt.Errorf("%w: this one has expired", ErrUnauthenticated)
+		return nil, fmt.Errorf("%w: this one has expired", auth.ErrUnauthenticated)
 	}
 	if err != nil {
 		// The cause can quote the token.
-		return nil, fmt.Errorf("%w: this one is not signed by the configured issuer for this audience", ErrUnauthenticated)
+		return nil, fmt.Errorf("%w: this one is not signed by the configured issuer for this audience", auth.ErrUnauthenticated)
 	}
 	return parsed, nil
 }

@@ -1,4 +1,4 @@
-package auth
+package sso
 
 import (
 	"cmp"
@@ -12,6 +12,8 @@ import (
 
 	"github.com/coreos/go-oidc/v3/oidc"
 	"golang.org/x/oauth2"
+
+	"pdp/internal/auth"
 )
 
 // A SignIn is a person's trip to the identity provider and back. Its secrets must stay in their browser.
@@ -68,24 +70,24 @@ func (o *OIDC) begin(ctx context.Context, redirect string, guessGroups bool) (_ 
 }
 
 // Finish returns who has signed in, and until when the provider vouches for them.
-func (o *OIDC) Finish(ctx context.Context, s SignIn, state, code string) (_ Caller, until time.Time, _ error) {
-	refused := fmt.Errorf("%w: the identity provider has not confirmed this sign-in", ErrUnauthenticated)
+func (o *OIDC) Finish(ctx context.Context, s SignIn, state, code string) (_ auth.Caller, until time.Time, _ error) {
+	refused := fmt.Errorf("%w: the identity provider has not confirmed this sign-in", auth.ErrUnauthenticated)
 	if s.State == "" || state != s.State || code == "" {
-		return Caller{}, until, refused
+		return auth.Caller{}, until, refused
 	}
 	client, found, err := o.client(ctx, s)
 	if err != nil {
-		return Caller{}, until, err
+		return auth.Caller{}, until, err
 	}
 	// The causes are left out, since they can quote a code or a token.
 	granted, err := client.Exchange(oidc.ClientContext(ctx, &http.Client{Timeout: fetchTimeout}), code, oauth2.VerifierOption(s.Verifier))
 	if err != nil {
-		return Caller{}, until, fmt.Errorf("%w; check the client's id, secret and redirect address", refused)
+		return auth.Caller{}, until, fmt.Errorf("%w; check the client's id, secret and redirect address", refused)
 	}
 	raw, _ := granted.Extra("id_token").(string)
 	token, err := found.provider.Verifier(&oidc.Config{ClientID: client.ClientID, Now: o.now}).Verify(ctx, raw)
 	if err != nil || token.Nonce != s.Nonce {
-		return Caller{}, until, refused
+		return auth.Caller{}, until, refused
 	}
 	withRoles := token
 	if o.roleClaim(token) == nil {

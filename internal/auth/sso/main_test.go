@@ -1,4 +1,4 @@
-package auth_test
+package sso_test
 
 import (
 	"testing"

@@ -1,4 +1,4 @@
-package snapshot
+package replica
 
 import (
 	"context"
@@ -10,6 +10,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"pdp/internal/config"
 	"pdp/internal/policy"
 	"pdp/internal/store"
 )
@@ -19,7 +20,7 @@ const (
 	allowRead = `{"allow": ["Read"]}`
 )
 
-var global = store.Key{Kind: store.KindGlobal}
+var global = config.Key{Kind: config.KindGlobal}
 
 // A fixture is a replica of a real store, with a clock and an outage under the test's control.
 type fixture struct {
@@ -41,12 +42,12 @@ func newFixture(t *testing.T) *fixture {
 	f.must(err)
 	t.Cleanup(func() { f.must(f.Close()) })
 	f.must(f.Migrate(t.Context()))
-	f.replica, err = NewReplica(Config{Source: f, Engine: engine, MaxStaleness: limit, Now: func() time.Time { return f.now }, Log: zap.NewNop()})
+	f.replica, err = New(Config{Source: f, Engine: engine, MaxStaleness: limit, Now: func() time.Time { return f.now }, Log: zap.NewNop()})
 	f.must(err)
 	return f
 }
 
-func (f *fixture) ChangesSince(ctx context.Context, since store.Version) (store.Changes, error) {
+func (f *fixture) ChangesSince(ctx context.Context, since config.Version) (store.Changes, error) {
 	if f.down {
 		return store.Changes{}, store.ErrUnavailable
 	}
@@ -63,7 +64,7 @@ func (f *fixture) must(err error) {
 	}
 }
 
-func (f *fixture) put(d store.Document) {
+func (f *fixture) put(d config.Document) {
 	f.t.Helper()
 	f.must(f.Update(f.t.Context(), "test", f.now, func(ctx context.Context, tx *store.Tx) error {
 		_, err := tx.Put(ctx, d)
@@ -72,9 +73,9 @@ func (f *fixture) put(d store.Document) {
 }
 
 // write stores a body, or deletes for an empty one, and has the replica take it in.
-func (f *fixture) write(key store.Key, body string) {
+func (f *fixture) write(key config.Key, body string) {
 	f.t.Helper()
-	d := store.Document{Key: key}
+	d := config.Document{Key: key}
 	if body != "" {
 		d.Body = []byte(body)
 	}
@@ -121,9 +122,9 @@ func TestLastKnownGood(t *testing.T) {
 
 func TestChangeRecompilesOnlyItsScope(t *testing.T) {
 	f := newFixture(t)
-	thread := store.Key{Kind: store.KindThread, Name: "t"}
+	thread := config.Key{Kind: config.KindThread, Name: "t"}
 	f.write(global, allowRead)
-	f.write(store.Key{Kind: store.KindAgent, Name: "a"}, allowRead)
+	f.write(config.Key{Kind: config.KindAgent, Name: "a"}, allowRead)
 	before, _ := f.replica.View("a", "t", f.now)
 	published := f.replica.state.Load().snapshot
 
@@ -132,7 +133,7 @@ func TestChangeRecompilesOnlyItsScope(t *testing.T) {
 	if after.Global != before.Global || after.Agent != before.Agent || after.Catalog != before.Catalog || after.Thread == nil {
 		t.Errorf("before %+v, after %+v", before, after)
 	}
-	if old, _ := published.view("a", "t"); old.Thread != nil {
+	if old, _ := published.View("a", "t"); old.Thread != nil {
 		t.Error("a published snapshot changed")
 	}
 }
@@ -140,13 +141,18 @@ func TestChangeRecompilesOnlyItsScope(t *testing.T) {
 func TestThreadChangeDoesNotCopyOtherThreads(t *testing.T) {
 	f := newFixture(t)
 	allocations := func(threads int) float64 {
-		base := *f.replica.empty
-		for i := range threads {
-			base.threads = base.threads.Set(strconv.Itoa(i), new(threadRules))
+		write := func(name string) config.Document {
+			return config.Document{Key: config.Key{Kind: config.KindThread, Name: name}, Body: []byte(`{}`)}
 		}
-		change := store.Changes{Documents: []store.Document{{Key: store.Key{Kind: store.KindThread, Name: "t"}, Body: []byte(allowRead)}}}
+		var many config.Changes
+		for i := range threads {
+			many.Documents = append(many.Documents, write(strconv.Itoa(i)))
+		}
+		base, err := f.replica.empty.With(f.replica.config.Engine, many, nil)
+		f.must(err)
+		change := config.Changes{Documents: []config.Document{write("t")}}
 		return testing.AllocsPerRun(20, func() {
-			_, err := base.with(f.replica.config.Engine, change, nil)
+			_, err := base.With(f.replica.config.Engine, change, nil)
 			f.must(err)
 		})
 	}
@@ -157,24 +163,24 @@ func TestThreadChangeDoesNotCopyOtherThreads(t *testing.T) {
 
 func TestDamageDeniesWhatItGoverns(t *testing.T) {
 	for name, test := range map[string]struct {
-		key        store.Key
+		key        config.Key
 		body       string
 		everywhere bool
 	}{
 		"bad pattern":   {global, `{"deny": ["bash(rm *"]}`, true},
 		"broken JSON":   {global, `{"deny": [`, true},
 		"unknown field": {global, `{"forbid": ["Bash"]}`, true},
-		"unknown kind":  {store.Key{Kind: "novelty", Name: "x"}, `{}`, true},
-		"settings":      {store.Key{Kind: store.KindEnforcement}, `{"guards": 1}`, true},
-		"locks":         {store.Key{Kind: store.KindLocks}, `{}`, true},
-		"tool":          {store.Key{Kind: store.KindTool, Name: "x"}, `{"name": "x", "kind": "odd"}`, true},
-		"agent":         {store.Key{Kind: store.KindAgent, Name: "a"}, `{"allow": 1}`, false},
-		"thread":        {store.Key{Kind: store.KindThread, Name: "t"}, `{"allow": [""]}`, false},
+		"unknown kind":  {config.Key{Kind: "novelty", Name: "x"}, `{}`, true},
+		"settings":      {config.Key{Kind: config.KindEnforcement}, `{"guards": 1}`, true},
+		"locks":         {config.Key{Kind: config.KindLocks}, `{}`, true},
+		"tool":          {config.Key{Kind: config.KindTool, Name: "x"}, `{"name": "x", "kind": "odd"}`, true},
+		"agent":         {config.Key{Kind: config.KindAgent, Name: "a"}, `{"allow": 1}`, false},
+		"thread":        {config.Key{Kind: config.KindThread, Name: "t"}, `{"allow": [""]}`, false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t)
 			f.write(test.key, test.body)
-			f.write(store.Key{Kind: store.KindThread, Name: "other"}, allowRead)
+			f.write(config.Key{Kind: config.KindThread, Name: "other"}, allowRead)
 			if _, status := f.replica.View("a", "t", f.now); status.Err == nil || status.Damaged != 1 {
 				t.Errorf("a call that it governs has %+v", status)
 			}
@@ -200,9 +206,14 @@ func TestFollowPollsAndSweeps(t *testing.T) {
 	defer func() { cancel(); <-ended }()
 	// The second tick is taken only once the work of the first is done.
 	tick := func(c chan time.Time) { c <- f.now; c <- f.now }
-	threads := func() int { return f.replica.state.Load().snapshot.threads.Len() }
+	threads := func() int {
+		if view, _ := f.replica.View("", "t", f.now); view.Thread != nil {
+			return 1
+		}
+		return 0
+	}
 
-	f.put(store.Document{Key: store.Key{Kind: store.KindThread, Name: "t"}, Body: []byte(allowRead), ExpiresAt: f.now})
+	f.put(config.Document{Key: config.Key{Kind: config.KindThread, Name: "t"}, Body: []byte(allowRead), ExpiresAt: f.now})
 	if tick(poll); threads() != 1 {
 		t.Errorf("%d threads in memory after a poll", threads())
 	}
@@ -222,7 +233,7 @@ func TestAnotherDatabaseIsNoEmptyPolicy(t *testing.T) {
 		if view, status := f.replica.View("", "", f.now); err == nil || !status.Stale || view.Global == nil {
 			t.Errorf("a new database that is %s was taken in: %v, %+v", state, err, status)
 		}
-		fresh.write(store.Key{Kind: store.KindThread, Name: "t"}, `{"allow": ["Deploy"]}`)
+		fresh.write(config.Key{Kind: config.KindThread, Name: "t"}, `{"allow": ["Deploy"]}`)
 	}
 	f.Store = original
 	f.must(f.replica.Sync(t.Context()))

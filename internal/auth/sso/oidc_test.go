@@ -1,4 +1,4 @@
-package auth_test
+package sso_test
 
 import (
 	"crypto"
@@ -17,7 +17,7 @@ import (
 	"github.com/coreos/go-oidc/v3/oidc"
 	"github.com/coreos/go-oidc/v3/oidc/oidctest"
 
-	"pdp/internal/auth"
+	"pdp/internal/auth/sso"
 	"pdp/internal/server"
 	"pdp/internal/testing/pdptest"
 )
@@ -153,13 +153,13 @@ func TestRotationAndOutage(t *testing.T) {
 }
 
 func TestOIDCSettingsAreChecked(t *testing.T) {
-	for want, config := range map[string]auth.OIDCConfig{
+	for want, config := range map[string]sso.OIDCConfig{
 		"--oidc-audience": {Issuer: "https://login.example"},
 		"https":           {Issuer: "http://login.example", Audience: "a"},
 		"--oidc-issuer":   {Audience: "a"},
 		"owner":           {Issuer: "https://login.example", Audience: "a", Roles: map[string]string{"g": "owner"}},
 	} {
-		if _, err := auth.NewOIDC(config, time.Now); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := sso.NewOIDC(config, time.Now); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v gives %v", config, err)
 		}
 	}

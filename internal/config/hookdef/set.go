@@ -1,4 +1,4 @@
-package hooks
+package hookdef
 
 import (
 	"cmp"
@@ -14,7 +14,7 @@ func (d *Definition) Compile() (*Hook, error) {
 	spec.PermissionDecision = cmp.Or(d.Properties.PermissionDecision, spec.PermissionDecision)
 	h, err := Compile(d.Name, d.Properties.EventType, spec)
 	if err == nil {
-		h.agentLevel, h.onDemand, h.disabled = true, d.Properties.ActivationMode == OnDemand, !d.Properties.Enabled
+		h.AgentLevel, h.onDemand, h.disabled = true, d.Properties.ActivationMode == OnDemand, !d.Properties.Enabled
 	}
 	return h, err
 }
@@ -63,12 +63,13 @@ type Scope struct {
 }
 
 // A Plan is the hooks to run for one event, in order.
-type Plan []step
+type Plan []Step
 
-type step struct {
+// A Step is one hook of a plan.
+type Step struct {
 	*Hook
-	// err is set if it is not known whether the hook matches, which counts as its failure.
-	err error
+	// Err is set if it is not known whether the hook matches, which counts as its failure.
+	Err error
 }
 
 // Plan selects the hooks for an event. It runs none.
@@ -82,7 +83,7 @@ func (s Scope) Plan(event Event, tool string) (plan Plan) {
 				continue
 			}
 			if matched, err := h.Matches(tool); matched || err != nil {
-				plan = append(plan, step{h, err})
+				plan = append(plan, Step{Hook: h, Err: err})
 			}
 		}
 	}
@@ -105,8 +106,8 @@ func (p Plan) Limit() (total time.Duration) {
 	return total
 }
 
-// maxRejections is the largest limit among the plan's prompt hooks.
-func (p Plan) maxRejections() (limit int) {
+// MaxRejections is the largest limit among the plan's prompt hooks.
+func (p Plan) MaxRejections() (limit int) {
 	for _, s := range p {
 		if s.Type == Prompt {
 			limit = max(limit, cmp.Or(s.MaxRejections, defaultRejections))

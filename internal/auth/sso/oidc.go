@@ -1,4 +1,5 @@
-package auth
+// Package sso identifies callers through an OpenID Connect provider.
+package sso
 
 import (
 	"context"
@@ -16,6 +17,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	lru "github.com/hashicorp/golang-lru/v2"
+
+	"pdp/internal/auth"
 )
 
 const (
@@ -50,7 +53,7 @@ type OIDC struct {
 }
 
 type verified struct {
-	caller Caller
+	caller auth.Caller
 	until  time.Time
 }
 
@@ -71,8 +74,8 @@ func NewOIDC(config OIDCConfig, now func() time.Time) (*OIDC, error) {
 		return nil, errors.New("--oidc-audience is required: without it, a token for any other application would do")
 	}
 	for value, role := range config.Roles {
-		if !slices.Contains(Roles(), Role(strings.ToLower(role))) {
-			return nil, fmt.Errorf("--oidc-roles maps %q to %q, which is not one of %v", value, role, Roles())
+		if !slices.Contains(auth.Roles(), auth.Role(strings.ToLower(role))) {
+			return nil, fmt.Errorf("--oidc-roles maps %q to %q, which is not one of %v", value, role, auth.Roles())
 		}
 	}
 	known, err := lru.New[[sha256.Size]byte, verified](remembered)
@@ -81,18 +84,19 @@ func NewOIDC(config OIDCConfig, now func() time.Time) (*OIDC, error) {
 
 func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
 
-func (o *OIDC) authenticate(ctx context.Context, token string, hash [sha256.Size]byte) (Caller, error) {
+// Authenticate returns the holder of a bearer token, whose hash is given too.
+func (o *OIDC) Authenticate(ctx context.Context, token string, hash [sha256.Size]byte) (auth.Caller, error) {
 	now := o.now()
 	if known, ok := o.known.Get(hash); ok && now.Before(known.until) {
 		return known.caller, nil
 	}
 	parsed, err := o.provider.verify(ctx, token)
 	if err != nil {
-		return Caller{}, err
+		return auth.Caller{}, err
 	}
 	caller, err := o.callerOf(parsed, parsed)
 	if err != nil {
-		return Caller{}, err
+		return auth.Caller{}, err
 	}
 	until := now.Add(rememberFor)
 	if parsed.Expiry.Before(until) {
@@ -116,13 +120,13 @@ func (o *OIDC) roleClaim(token *oidc.IDToken) jsontext.Value {
 }
 
 // callerOf takes who it is from one verified token, and their role from the same or another.
-func (o *OIDC) callerOf(token, withRoles *oidc.IDToken) (Caller, error) {
+func (o *OIDC) callerOf(token, withRoles *oidc.IDToken) (auth.Caller, error) {
 	claims := claimsOf(token)
 	if claims == nil || token.Subject == "" {
-		return Caller{}, fmt.Errorf("%w: this one has no subject, or its claims cannot be read", ErrUnauthenticated)
+		return auth.Caller{}, fmt.Errorf("%w: this one has no subject, or its claims cannot be read", auth.ErrUnauthenticated)
 	}
 	// A user can often choose their own name, so the subject always goes with it.
-	caller := Caller{Subject: printable(token.Subject), Name: "oidc", Role: o.roleOf(texts(o.roleClaim(withRoles)))}
+	caller := auth.Caller{Subject: printable(token.Subject), Name: "oidc", Role: o.roleOf(texts(o.roleClaim(withRoles)))}
 	for _, name := range []string{"preferred_username", "upn", "email", "name", "azp", "appid"} {
 		if found := texts(claims[name]); len(found) == 1 && found[0] != "" {
 			caller.Name = printable(found[0])
@@ -130,22 +134,22 @@ func (o *OIDC) callerOf(token, withRoles *oidc.IDToken) (Caller, error) {
 		}
 	}
 	if caller.Role == "" {
-		return Caller{}, fmt.Errorf("%w: the token's %q claim gives no role in pdp", ErrForbidden, o.config.RoleClaim)
+		return auth.Caller{}, fmt.Errorf("%w: the token's %q claim gives no role in pdp", auth.ErrForbidden, o.config.RoleClaim)
 	}
 	return caller, nil
 }
 
 // roleOf takes the strongest role. Short of admin, runtime wins: an agent must not be able to write its own allows.
-func (o *OIDC) roleOf(values []string) Role {
-	var held []Role
+func (o *OIDC) roleOf(values []string) auth.Role {
+	var held []auth.Role
 	for _, value := range values {
 		if len(o.config.Roles) > 0 {
-			held = append(held, Role(strings.ToLower(o.config.Roles[value])))
+			held = append(held, auth.Role(strings.ToLower(o.config.Roles[value])))
 		} else {
-			held = append(held, Role(strings.TrimPrefix(strings.ToLower(value), "pdp.")))
+			held = append(held, auth.Role(strings.TrimPrefix(strings.ToLower(value), "pdp.")))
 		}
 	}
-	for _, role := range []Role{Admin, Runtime, Author, User, Reader} {
+	for _, role := range []auth.Role{auth.Admin, auth.Runtime, auth.Author, auth.User, auth.Reader} {
 		if slices.Contains(held, role) {
 			return role
 		}

@@ -1,7 +1,8 @@
-package store
+// Package config declares the documents that govern calls. The packages below it read, compile, compare and check them.
+// None of them touches a database or the network.
+package config
 
 import (
-	"database/sql"
 	"fmt"
 	"strconv"
 	"strings"
@@ -96,13 +97,14 @@ func (e *DamagedError) Error() string {
 	return fmt.Sprintf("the stored %s document is damaged: %v", e.Key, e.Cause)
 }
 
-func toMillis(t time.Time) sql.NullInt64 {
-	return sql.NullInt64{Int64: t.UnixMilli(), Valid: !t.IsZero()}
-}
-
-func fromMillis(millis sql.NullInt64) time.Time {
-	if !millis.Valid {
-		return time.Time{}
-	}
-	return time.UnixMilli(millis.Int64).UTC()
+// Changes bring a reader up to date.
+type Changes struct {
+	// Head is the version that they lead to.
+	Head Version
+	// Origin is the same for a database and its backups. It is empty until the first write.
+	Origin string
+	// Whole means that Documents is everything there is, and replaces what the
+	// reader has. Otherwise it lists the writes and deletions in commit order.
+	Whole     bool
+	Documents []Document
 }
