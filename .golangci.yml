@@ -15,6 +15,7 @@ linters:
     - gocritic
     - gosec
     - intrange
+    - lll
     - makezero
     - nilerr
     - nolintlint
@@ -28,83 +29,96 @@ linters:
   settings:
     exhaustive:
       default-signifies-exhaustive: true
+    lll:
+      line-length: 120
+      tab-width: 4
     nolintlint:
       require-explanation: true
       require-specific: true
-    # The import order of docs/architecture.md. Each rule bars the project's
-    # packages, then lets through those below.
+    # The layers of docs/architecture.md. Each rule bars the project's packages, then lets through those below.
     depguard:
       rules:
         cli:
           list-mode: lax
           files: ["**/internal/cli/**", "!$test"]
-          deny: &upwards [{pkg: pdp/internal, desc: imports point down the table in docs/architecture.md}]
-          allow: [pdp/internal/server, pdp/internal/install, pdp/internal/console, pdp/internal/runtimes, pdp/internal/api, pdp/internal/decide, pdp/internal/admin, pdp/internal/approval, pdp/internal/metrics, pdp/internal/bundle, pdp/internal/replay, pdp/internal/audit, pdp/internal/snapshot, pdp/internal/convert, pdp/internal/lint, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/journal, pdp/internal/hooks, pdp/internal/client, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/cohort, pdp/internal/jsonout, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy, pdp/internal/quota, pdp/internal/owner, pdp/internal/wire, pdp/internal/presets]
-        server-install:
+          deny: &upwards [{pkg: pdp/internal, desc: imports point down the layers in docs/architecture.md}]
+          allow: [pdp/internal/cli, pdp/internal/server, pdp/internal/agent, pdp/internal/api, pdp/internal/service,
+            pdp/internal/audit, pdp/internal/hooks, pdp/internal/store, pdp/internal/config, pdp/internal/auth,
+            pdp/internal/policy, pdp/internal/wire, pdp/internal/text]
+        server:
           list-mode: lax
-          files: ["**/internal/server/**", "**/internal/install/**", "!$test"]
+          files: ["**/internal/server/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/console, pdp/internal/runtimes, pdp/internal/api, pdp/internal/decide, pdp/internal/admin, pdp/internal/approval, pdp/internal/metrics, pdp/internal/bundle, pdp/internal/replay, pdp/internal/audit, pdp/internal/snapshot, pdp/internal/convert, pdp/internal/lint, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/journal, pdp/internal/hooks, pdp/internal/client, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/cohort, pdp/internal/jsonout, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy, pdp/internal/quota, pdp/internal/owner, pdp/internal/wire, pdp/internal/presets]
-        console-runtimes:
-          list-mode: lax
-          files: ["**/internal/console/**", "**/internal/runtimes/**", "!$test"]
-          deny: *upwards
-          allow: [pdp/internal/api, pdp/internal/decide, pdp/internal/admin, pdp/internal/approval, pdp/internal/metrics, pdp/internal/bundle, pdp/internal/replay, pdp/internal/audit, pdp/internal/snapshot, pdp/internal/convert, pdp/internal/lint, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/journal, pdp/internal/hooks, pdp/internal/client, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/cohort, pdp/internal/jsonout, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy, pdp/internal/quota, pdp/internal/owner, pdp/internal/wire, pdp/internal/presets]
+          allow: [pdp/internal/server, pdp/internal/api, pdp/internal/service, pdp/internal/audit, pdp/internal/hooks,
+            pdp/internal/store, pdp/internal/config, pdp/internal/auth, pdp/internal/policy, pdp/internal/wire,
+            pdp/internal/text]
         api:
           list-mode: lax
           files: ["**/internal/api/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/decide, pdp/internal/admin, pdp/internal/approval, pdp/internal/metrics, pdp/internal/bundle, pdp/internal/replay, pdp/internal/audit, pdp/internal/snapshot, pdp/internal/convert, pdp/internal/lint, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/journal, pdp/internal/hooks, pdp/internal/client, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/cohort, pdp/internal/jsonout, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy, pdp/internal/quota, pdp/internal/owner, pdp/internal/wire, pdp/internal/presets]
-        decide-admin:
+          allow: [pdp/internal/api, pdp/internal/service, pdp/internal/audit, pdp/internal/hooks, pdp/internal/store,
+            pdp/internal/config, pdp/internal/auth, pdp/internal/policy, pdp/internal/wire, pdp/internal/text]
+        agent:
           list-mode: lax
-          files: ["**/internal/decide/**", "**/internal/admin/**", "!$test"]
+          files: ["**/internal/agent/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/approval, pdp/internal/metrics, pdp/internal/bundle, pdp/internal/replay, pdp/internal/audit, pdp/internal/snapshot, pdp/internal/convert, pdp/internal/lint, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/journal, pdp/internal/hooks, pdp/internal/client, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/cohort, pdp/internal/jsonout, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy, pdp/internal/quota, pdp/internal/owner, pdp/internal/wire, pdp/internal/presets]
-        approval-metrics-bundle-replay:
+          allow: [pdp/internal/agent, pdp/internal/policy/shell, pdp/internal/wire, pdp/internal/text]
+        service:
           list-mode: lax
-          files: ["**/internal/approval/**", "**/internal/metrics/**", "**/internal/bundle/**", "**/internal/replay/**", "!$test"]
+          files: ["**/internal/service/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/audit, pdp/internal/snapshot, pdp/internal/convert, pdp/internal/lint, pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/journal, pdp/internal/hooks, pdp/internal/client, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/cohort, pdp/internal/jsonout, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy, pdp/internal/quota, pdp/internal/owner, pdp/internal/wire, pdp/internal/presets]
-        audit-snapshot-convert-lint:
+          allow: [pdp/internal/service, pdp/internal/audit, pdp/internal/hooks, pdp/internal/store, pdp/internal/config,
+            pdp/internal/auth, pdp/internal/policy, pdp/internal/wire, pdp/internal/text, pdp/internal/jsonout]
+        audit:
           list-mode: lax
-          files: ["**/internal/audit/**", "**/internal/snapshot/**", "**/internal/convert/**", "**/internal/lint/**", "!$test"]
+          files: ["**/internal/audit/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/auth, pdp/internal/document, pdp/internal/store, pdp/internal/journal, pdp/internal/hooks, pdp/internal/client, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/cohort, pdp/internal/jsonout, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy, pdp/internal/quota, pdp/internal/owner, pdp/internal/wire, pdp/internal/presets]
-        auth-document-store-journal:
+          allow: [pdp/internal/audit, pdp/internal/hooks, pdp/internal/store, pdp/internal/config, pdp/internal/policy,
+            pdp/internal/text, pdp/internal/jsonout]
+        hooks:
           list-mode: lax
-          files: ["**/internal/auth/**", "**/internal/document/**", "**/internal/store/**", "**/internal/journal/**", "!$test"]
+          files: ["**/internal/hooks/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/hooks, pdp/internal/client, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/cohort, pdp/internal/jsonout, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy, pdp/internal/quota, pdp/internal/owner, pdp/internal/wire, pdp/internal/presets]
-        hooks-client:
+          allow: [pdp/internal/hooks, pdp/internal/config, pdp/internal/auth, pdp/internal/policy, pdp/internal/text]
+        store:
           list-mode: lax
-          files: ["**/internal/hooks/**", "**/internal/client/**", "!$test"]
+          files: ["**/internal/store/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/hooks/, pdp/internal/policy, pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/cohort, pdp/internal/jsonout, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy, pdp/internal/quota, pdp/internal/owner, pdp/internal/wire, pdp/internal/presets]
+          allow: [pdp/internal/store, pdp/internal/config]
+        config:
+          list-mode: lax
+          files: ["**/internal/config/**", "!$test"]
+          deny: *upwards
+          allow: [pdp/internal/config, pdp/internal/auth$, pdp/internal/policy, pdp/internal/wire, pdp/internal/text]
+        auth:
+          list-mode: lax
+          files: ["**/internal/auth/**", "!$test"]
+          deny: *upwards
+          allow: [pdp/internal/auth, pdp/internal/policy, pdp/internal/text]
         policy:
           list-mode: lax
           files: ["**/internal/policy/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/pattern, pdp/internal/shell, pdp/internal/sqltext, pdp/internal/cohort, pdp/internal/jsonout, pdp/internal/fault, pdp/internal/history, pdp/internal/mask, pdp/internal/visible, pdp/internal/lazy, pdp/internal/quota, pdp/internal/owner, pdp/internal/wire, pdp/internal/presets]
-        pattern-mask:
+          allow: [pdp/internal/policy, pdp/internal/text, pdp/internal/jsonout]
+        wire:
           list-mode: lax
-          files: ["**/internal/pattern/**", "**/internal/mask/**", "!$test"]
+          files: ["**/internal/wire/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/shell, pdp/internal/sqltext, pdp/internal/cohort, pdp/internal/jsonout, pdp/internal/fault, pdp/internal/history, pdp/internal/visible, pdp/internal/lazy, pdp/internal/quota, pdp/internal/owner, pdp/internal/wire, pdp/internal/presets]
-        shell-sqltext:
+          allow: [pdp/internal/wire, pdp/internal/text]
+        text:
           list-mode: lax
-          files: ["**/internal/shell/**", "**/internal/sqltext/**", "!$test"]
+          files: ["**/internal/text/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/cohort, pdp/internal/jsonout, pdp/internal/fault, pdp/internal/history, pdp/internal/visible, pdp/internal/lazy, pdp/internal/quota, pdp/internal/owner, pdp/internal/wire, pdp/internal/presets]
-        cohort-jsonout-fault-history-visible-lazy-owner-wire-presets:
-          list-mode: lax
-          files: ["**/internal/cohort/**", "**/internal/jsonout/**", "**/internal/fault/**", "**/internal/history/**", "**/internal/visible/**", "**/internal/lazy/**", "**/internal/owner/**", "**/internal/wire/**", "**/internal/presets/**", "!$test"]
-          deny: *upwards
+          allow: [pdp/internal/text]
   exclusions:
     presets: [std-error-handling, common-false-positives]
     rules:
       # Tests and their helpers start programs and make files on purpose.
-      - path: _test\.go|internal/pgtest/|internal/pdptest/
+      - path: _test\.go|internal/testing/
         linters: [gosec]
+      # A case in a test's table reads best on one line.
+      - path: _test\.go
+        linters: [lll]
 
 formatters:
   enable: [gofmt, goimports]

@@ -125,8 +125,8 @@ func listing[T any](list func(context.Context, auth.Caller, admin.Paging) (admin
 	return func(r *http.Request, caller auth.Caller) (reply, error) {
 		q := parseQuery(r)
 		selected := q.paging()
-		if len(q.faults) > 0 {
-			return reply{}, q.faults
+		if len(q.mistakes) > 0 {
+			return reply{}, q.mistakes
 		}
 		page, err := list(r.Context(), caller, selected)
 		return reply{status: http.StatusOK, body: page}, err

@@ -180,7 +180,6 @@ func (a *api) respond(w http.ResponseWriter, r *http.Request, route string, coun
 	}
 	w.WriteHeader(answer.status)
 	_, _ = w.Write(buffer.Bytes()) // It fails only if the client has gone.
-	a.Pipeline.Cohort.Yield()
 }
 
 // stream breaks the connection if it fails, so that a part cannot pass for the whole.

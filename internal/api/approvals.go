@@ -38,11 +38,11 @@ func (a *api) followApproval(r *http.Request, caller auth.Caller, t *ticket) (re
 		}
 		var err error
 		if wait, err = time.ParseDuration(text); err != nil || wait < 0 {
-			q.faults.Add("wait", "must be a length of time, such as 30s")
+			q.mistakes.Add("wait", "must be a length of time, such as 30s")
 		}
 	}
-	if len(q.faults) > 0 {
-		return reply{}, q.faults
+	if len(q.mistakes) > 0 {
+		return reply{}, q.mistakes
 	}
 	if err := t.enter(a.Limits.waits); err != nil {
 		return reply{}, err

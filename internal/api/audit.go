@@ -37,10 +37,10 @@ func (a *api) findRecords(r *http.Request, caller auth.Caller, t *ticket) (reply
 	selection, paging := q.auditQuery(a.Admin.Now()), q.paging()
 	format, _ := q.get("format")
 	if !slices.Contains([]string{"", "json", "jsonl"}, format) {
-		q.faults.Add("format", "must be json or jsonl")
+		q.mistakes.Add("format", "must be json or jsonl")
 	}
-	if len(q.faults) > 0 {
-		return reply{}, q.faults
+	if len(q.mistakes) > 0 {
+		return reply{}, q.mistakes
 	}
 	t.extend(maxScan)
 	defer t.extend(0)
@@ -104,7 +104,7 @@ func (q *query) auditQuery(now time.Time) audit.Query {
 	}
 	event, given := selection.Equal["event"]
 	if given && !slices.ContainsFunc(audit.Events(), func(e audit.Event) bool { return strings.EqualFold(string(e), event) }) {
-		q.faults.Add("event", "%.40q is not one of %v", event, audit.Events())
+		q.mistakes.Add("event", "%.40q is not one of %v", event, audit.Events())
 	}
 	return selection
 }
@@ -116,7 +116,7 @@ func (q *query) id(name string) uuid.UUID {
 	}
 	id, err := uuid.Parse(text)
 	if err != nil || id == uuid.Nil {
-		q.faults.Add(name, "is not the id of a record")
+		q.mistakes.Add(name, "is not the id of a record")
 	}
 	return id
 }
@@ -136,7 +136,7 @@ func (q *query) moment(name string, now time.Time) time.Time {
 			return t
 		}
 	}
-	q.faults.Add(name, "%.40q is not a time such as 2030-01-31T18:00:00Z, a date, or a length of time such as 7d", text)
+	q.mistakes.Add(name, "%.40q is not a time such as 2030-01-31T18:00:00Z, a date, or a length of time such as 7d", text)
 	return time.Time{}
 }
 
@@ -151,12 +151,12 @@ func (a *api) verifyAudit(r *http.Request, caller auth.Caller, t *ticket) (reply
 		for i := 0; i < len(texts) && spells(key, "head"); i++ {
 			head, err := audit.ParseHead(texts[i])
 			if known = append(known, head); err != nil {
-				q.faults.Add("head", "%v", err)
+				q.mistakes.Add("head", "%v", err)
 			}
 		}
 	}
-	if len(q.faults) > 0 {
-		return reply{}, q.faults
+	if len(q.mistakes) > 0 {
+		return reply{}, q.mistakes
 	}
 	t.extend(maxScan)
 	defer t.extend(0)

@@ -13,7 +13,7 @@ import (
 	"pdp/internal/auth"
 	"pdp/internal/policy"
 	"pdp/internal/service/decide"
-	"pdp/internal/text/fault"
+	"pdp/internal/text/mistake"
 	"pdp/internal/wire"
 )
 
@@ -138,9 +138,9 @@ func (a *api) evaluate(r *http.Request, caller auth.Caller, t *ticket) (reply, e
 		err = json.Unmarshal(text, &batch)
 	}
 	if errors.Is(err, errTooManyEvaluations) {
-		return reply{}, fault.List{{Place: "evaluations", Message: errTooManyEvaluations.Error()}}
+		return reply{}, mistake.List{{Place: "evaluations", Message: errTooManyEvaluations.Error()}}
 	} else if err != nil {
-		return reply{}, fault.List{decodingFault(err)}
+		return reply{}, mistake.List{decodingMistake(err)}
 	}
 	if len(batch.Evaluations) == 0 {
 		result, err := a.evaluateOne(r, caller, batch.evaluation, t)
@@ -179,11 +179,11 @@ func (a *api) evaluate(r *http.Request, caller auth.Caller, t *ticket) (reply, e
 
 // inherit fills each evaluation in from the batch's defaults, and checks the batch's limits.
 func (b *evaluations) inherit() error {
-	var faults fault.List
+	var mistakes mistake.List
 	switch b.Options.Semantic {
 	case "", "execute_all", "deny_on_first_deny", "permit_on_first_permit":
 	default:
-		faults.Add("options.evaluations_semantic", "must be execute_all, deny_on_first_deny or permit_on_first_permit")
+		mistakes.Add("options.evaluations_semantic", "must be execute_all, deny_on_first_deny or permit_on_first_permit")
 	}
 	size := 0
 	for i, item := range b.Evaluations {
@@ -198,7 +198,7 @@ func (b *evaluations) inherit() error {
 	if size > MaxBody {
 		return &statusError{http.StatusRequestEntityTooLarge, "with the defaults filled in, the arguments are larger than 8 MiB"}
 	}
-	return faults.Err()
+	return mistakes.Err()
 }
 
 func (a *api) evaluateOne(r *http.Request, caller auth.Caller, e evaluation, t *ticket) (result evaluated, _ error) {
@@ -213,10 +213,10 @@ func (a *api) evaluateOne(r *http.Request, caller auth.Caller, e evaluation, t *
 	options := t.deciding(TraceOf(r))
 	options.NoRewrite = e.Context == nil || !e.Context.AcceptsUpdatedInput
 	response, err := a.Pipeline.Decide(r.Context(), caller, request, options)
-	if faults, ok := errors.AsType[fault.List](err); ok {
+	if mistakes, ok := errors.AsType[mistake.List](err); ok {
 		places := map[string]string{"tool_name": "resource.id", "tool_input": "resource.properties.arguments", "agent_name": "subject.id"}
-		for i, f := range faults {
-			faults[i].Place = cmp.Or(places[f.Place], "context."+f.Place)
+		for i, f := range mistakes {
+			mistakes[i].Place = cmp.Or(places[f.Place], "context."+f.Place)
 		}
 	}
 	if err == nil {
@@ -226,20 +226,20 @@ func (a *api) evaluateOne(r *http.Request, caller auth.Caller, e evaluation, t *
 }
 
 func (e evaluation) request() (*decide.Request, error) {
-	var faults fault.List
+	var mistakes mistake.List
 	for _, part := range []struct {
 		name string
 		*entity
 	}{{"subject", e.Subject}, {"resource", e.Resource}} {
 		if part.entity == nil || part.Type == "" || part.ID == "" {
-			faults.Add(part.name, "is required, with its type and id")
+			mistakes.Add(part.name, "is required, with its type and id")
 		}
 	}
 	if e.Action == nil || e.Action.Name == "" {
-		faults.Add("action", "is required, with its name")
+		mistakes.Add("action", "is required, with its name")
 	}
-	if len(faults) > 0 {
-		return nil, faults
+	if len(mistakes) > 0 {
+		return nil, mistakes
 	}
 	c := cmp.Or(e.Context, new(evaluationContext))
 	request := &decide.Request{

@@ -14,7 +14,7 @@ import (
 
 	"pdp/internal/auth"
 	"pdp/internal/service/decide"
-	"pdp/internal/text/fault"
+	"pdp/internal/text/mistake"
 	"pdp/internal/wire"
 )
 
@@ -24,15 +24,14 @@ func (a *api) decide(r *http.Request, caller auth.Caller, t *ticket) (reply, err
 	q := parseQuery(r)
 	options := t.deciding(TraceOf(r))
 	options.Explain, options.DryRun = q.flag("explain"), q.flag("dryRun")
-	if len(q.faults) > 0 {
-		return reply{}, q.faults
+	if len(q.mistakes) > 0 {
+		return reply{}, q.mistakes
 	}
 	buffer := a.buffer()
 	defer a.recycle(buffer)
 	if err := t.receive(r, buffer, a.Limits.decisions); err != nil {
 		return reply{}, err
 	}
-	a.Pipeline.Cohort.Yield()
 	request, err := DecodeRequest(buffer.Bytes())
 	if err != nil {
 		return reply{}, err
@@ -53,42 +52,42 @@ func DecodeRequest(body []byte) (*decide.Request, error) {
 		err = json.Unmarshal(body, &request)
 	}
 	if err != nil {
-		return nil, decodingFaults(body, err)
+		return nil, decodingMistakes(body, err)
 	}
 	request.Raw = body
 	return &request, nil
 }
 
-// decodingFaults tries each field alone, since the decoder stops at the first of a wrong type.
-func decodingFaults(body []byte, first error) (faults fault.List) {
+// decodingMistakes tries each field alone, since the decoder stops at the first of a wrong type.
+func decodingMistakes(body []byte, first error) (mistakes mistake.List) {
 	var fields map[string]jsontext.Value
 	if json.Unmarshal(body, &fields) != nil {
-		return fault.List{decodingFault(first)}
+		return mistake.List{decodingMistake(first)}
 	}
 	var request decide.Request
 	for field := range reflect.TypeFor[decide.Request]().Fields() {
 		name := field.Tag.Get("json")
 		if value, given := fields[name]; given {
 			if err := json.Unmarshal(fmt.Appendf(nil, `{%q:%s}`, name, value), &request); err != nil {
-				faults = append(faults, decodingFault(err))
+				mistakes = append(mistakes, decodingMistake(err))
 			}
 		}
 	}
-	for _, f := range request.Faults() {
-		if !slices.ContainsFunc(faults, func(known fault.Fault) bool { return known.Place == f.Place }) {
-			faults = append(faults, f)
+	for _, f := range request.Mistakes() {
+		if !slices.ContainsFunc(mistakes, func(known mistake.Mistake) bool { return known.Place == f.Place }) {
+			mistakes = append(mistakes, f)
 		}
 	}
-	return faults
+	return mistakes
 }
 
-// decodingFault words a decoder's error in the caller's terms, not Go's.
-func decodingFault(err error) fault.Fault {
+// decodingMistake words a decoder's error in the caller's terms, not Go's.
+func decodingMistake(err error) mistake.Mistake {
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		if errors.Is(err, jsontext.ErrDuplicateName) {
-			return fault.Fault{Place: place(syntax.JSONPointer), Message: "is a duplicate key"}
+			return mistake.Mistake{Place: place(syntax.JSONPointer), Message: "is a duplicate key"}
 		}
-		return fault.Fault{Message: fmt.Sprintf("the body is not valid JSON at byte %d: %v", syntax.ByteOffset, syntax.Err)}
+		return mistake.Mistake{Message: fmt.Sprintf("the body is not valid JSON at byte %d: %v", syntax.ByteOffset, syntax.Err)}
 	}
 	if semantic, ok := errors.AsType[*json.SemanticError](err); ok && semantic.JSONPointer != "" {
 		want := "text"
@@ -96,9 +95,9 @@ func decodingFault(err error) fault.Fault {
 			kinds := map[reflect.Kind]string{reflect.Bool: "true or false", reflect.Int: "a whole number", reflect.Struct: "an object", reflect.Slice: "a list"}
 			want = cmp.Or(kinds[semantic.GoType.Kind()], want)
 		}
-		return fault.Fault{Place: place(semantic.JSONPointer), Message: "must be " + want}
+		return mistake.Mistake{Place: place(semantic.JSONPointer), Message: "must be " + want}
 	}
-	return fault.Fault{Message: "the body must be a JSON object"}
+	return mistake.Mistake{Message: "the body must be a JSON object"}
 }
 
 func place(pointer jsontext.Pointer) string {

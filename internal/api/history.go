@@ -24,11 +24,11 @@ func (a *api) listRevisions(r *http.Request, caller auth.Caller) (reply, error) 
 	kind, _ := q.get("kind")
 	name, _ := q.get("name")
 	if kind != "" && !slices.Contains(config.Kinds(), config.Kind(kind)) {
-		q.faults.Add("kind", "%.40q is not one of %v", kind, config.Kinds())
+		q.mistakes.Add("kind", "%.40q is not one of %v", kind, config.Kinds())
 	}
 	paging := q.paging()
-	if len(q.faults) > 0 {
-		return reply{}, q.faults
+	if len(q.mistakes) > 0 {
+		return reply{}, q.mistakes
 	}
 	page, err := a.Admin.Revisions(r.Context(), caller, config.Key{Kind: config.Kind(kind), Name: name}, paging)
 	return reply{status: http.StatusOK, body: page}, err

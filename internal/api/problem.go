@@ -18,23 +18,23 @@ import (
 	"pdp/internal/service/admin"
 	"pdp/internal/service/approval"
 	"pdp/internal/store"
-	"pdp/internal/text/fault"
+	"pdp/internal/text/mistake"
 )
 
 const (
-	// faultsInDetail keeps the summary readable; the faults member has the rest.
-	faultsInDetail = 3
-	// maxFaults is enough for two faults in every rule of a full scope.
-	maxFaults = 2 * policy.MaxPatterns
+	// mistakesInDetail keeps the summary readable; the mistakes member has the rest.
+	mistakesInDetail = 3
+	// maxMistakes is enough for two mistakes in every rule of a full scope.
+	maxMistakes = 2 * policy.MaxPatterns
 )
 
 // A problem is an RFC 9457 problem detail.
 type problem struct {
-	Type   string     `json:"type"`
-	Title  string     `json:"title"`
-	Status int        `json:"status"`
-	Detail string     `json:"detail"`
-	Faults fault.List `json:"faults,omitempty"`
+	Type     string       `json:"type"`
+	Title    string       `json:"title"`
+	Status   int          `json:"status"`
+	Detail   string       `json:"detail"`
+	Mistakes mistake.List `json:"faults,omitempty"`
 
 	// On /decide, a client that ignores the status must still find a deny.
 	Decision *policy.Decision `json:"decision,omitzero"`
@@ -52,7 +52,7 @@ func (e *statusError) Error() string { return e.detail }
 
 // Describe is the one place where errors get a status. What a caller should
 // not see goes to the log instead.
-func Describe(err error, log *zap.Logger) (status int, detail string, faults fault.List) {
+func Describe(err error, log *zap.Logger) (status int, detail string, mistakes mistake.List) {
 	p := problem{Detail: err.Error()}
 	var (
 		direct      *statusError
@@ -62,9 +62,9 @@ func Describe(err error, log *zap.Logger) (status int, detail string, faults fau
 	switch {
 	case errors.As(err, &direct):
 		p.Status = direct.status
-	case errors.As(err, &p.Faults):
-		p.Status, p.Detail = http.StatusBadRequest, summarize(p.Faults)
-		p.Faults = p.Faults[:min(len(p.Faults), maxFaults)]
+	case errors.As(err, &p.Mistakes):
+		p.Status, p.Detail = http.StatusBadRequest, summarize(p.Mistakes)
+		p.Mistakes = p.Mistakes[:min(len(p.Mistakes), maxMistakes)]
 	case errors.Is(err, auth.ErrUnauthenticated):
 		p.Status = http.StatusUnauthorized
 	case errors.Is(err, auth.ErrForbidden):
@@ -89,12 +89,12 @@ func Describe(err error, log *zap.Logger) (status int, detail string, faults fau
 		log.Error("a request failed", zap.Error(err))
 		p.Status, p.Detail = http.StatusInternalServerError, "the service failed: its log has the cause"
 	}
-	return p.Status, p.Detail, p.Faults
+	return p.Status, p.Detail, p.Mistakes
 }
 
 func (a *api) problemFor(err error, route string, r *http.Request) problem {
 	p := problem{Type: "about:blank"}
-	p.Status, p.Detail, p.Faults = Describe(err, a.Log.WithLazy(zap.String("route", route)))
+	p.Status, p.Detail, p.Mistakes = Describe(err, a.Log.WithLazy(zap.String("route", route)))
 	p.Title = http.StatusText(p.Status)
 	if strings.Contains(strings.ToLower(path.Clean(r.URL.Path))+"/", decidePath+"/") && !strings.Contains(route, " /api/") {
 		p.Decision, p.Reason = new(policy.Deny), p.Detail
@@ -105,9 +105,9 @@ func (a *api) problemFor(err error, route string, r *http.Request) problem {
 	return p
 }
 
-func summarize(faults fault.List) string {
-	if len(faults) <= faultsInDetail {
-		return faults.Error()
+func summarize(mistakes mistake.List) string {
+	if len(mistakes) <= mistakesInDetail {
+		return mistakes.Error()
 	}
-	return fmt.Sprintf("%v; and %d more", faults[:faultsInDetail], len(faults)-faultsInDetail)
+	return fmt.Sprintf("%v; and %d more", mistakes[:mistakesInDetail], len(mistakes)-mistakesInDetail)
 }

@@ -13,7 +13,7 @@ import (
 
 	"pdp/internal/audit"
 	"pdp/internal/service/admin"
-	"pdp/internal/text/fault"
+	"pdp/internal/text/mistake"
 )
 
 func bearer(r *http.Request) string {
@@ -44,10 +44,10 @@ func TraceOf(r *http.Request) audit.Trace {
 	return audit.ParseTrace(r.Header.Get("Traceparent"), cmp.Or(r.Header.Get("X-Correlation-Id"), r.Header.Get("X-Request-Id")))
 }
 
-// A query reads parameters and gathers their faults.
+// A query reads parameters and gathers their mistakes.
 type query struct {
-	values url.Values
-	faults fault.List
+	values   url.Values
+	mistakes mistake.List
 }
 
 func parseQuery(r *http.Request) query {
@@ -55,7 +55,7 @@ func parseQuery(r *http.Request) query {
 	if r.URL.RawQuery != "" {
 		var err error
 		if q.values, err = url.ParseQuery(r.URL.RawQuery); err != nil {
-			q.faults.Add("query", "is not valid: %v", err)
+			q.mistakes.Add("query", "is not valid: %v", err)
 		}
 	}
 	return q
@@ -68,7 +68,7 @@ func (q *query) get(name string) (value string, given bool) {
 			continue
 		}
 		if given || len(values) > 1 {
-			q.faults.Add(name, "is given more than once")
+			q.mistakes.Add(name, "is given more than once")
 		}
 		value, given = values[0], true
 	}
@@ -79,7 +79,7 @@ func (q *query) get(name string) (value string, given bool) {
 func (q *query) only(what string, names ...string) {
 	for _, key := range slices.Sorted(maps.Keys(q.values)) {
 		if !spells(key, "apiVersion") && !slices.ContainsFunc(names, func(name string) bool { return spells(key, name) }) {
-			q.faults.Add("query", "%.40q is not a parameter of %s: use %s", key, what, strings.Join(names, ", "))
+			q.mistakes.Add("query", "%.40q is not a parameter of %s: use %s", key, what, strings.Join(names, ", "))
 		}
 	}
 }
@@ -95,7 +95,7 @@ func (q *query) flag(name string) bool {
 	}
 	set, err := strconv.ParseBool(value)
 	if err != nil {
-		q.faults.Add(name, "must be true or false")
+		q.mistakes.Add(name, "must be true or false")
 	}
 	return set
 }
@@ -115,7 +115,7 @@ func writeOptions(r *http.Request) (admin.Options, error) {
 	if len(options.IfMatch) == 1 && options.IfMatch[0] == "*" {
 		options.IfMatch = nil
 	}
-	return options, q.faults.Err()
+	return options, q.mistakes.Err()
 }
 
 func (q *query) paging() (p admin.Paging) {
@@ -123,7 +123,7 @@ func (q *query) paging() (p admin.Paging) {
 	if limit, given := q.get("limit"); given {
 		var err error
 		if p.Limit, err = strconv.Atoi(limit); err != nil || p.Limit < 1 || p.Limit > admin.MaxPage {
-			q.faults.Add("limit", "must be a number from 1 to %d", admin.MaxPage)
+			q.mistakes.Add("limit", "must be a number from 1 to %d", admin.MaxPage)
 		}
 	}
 	return p

@@ -3,6 +3,7 @@ package policy
 import (
 	"net/url"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -10,7 +11,6 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"pdp/internal/lazy"
 	"pdp/internal/policy/pattern"
 	"pdp/internal/policy/shell"
 )
@@ -47,9 +47,9 @@ func (a fileArgument) covered(patterns otherKinds) bool {
 
 var (
 	// wildcards reach from the first special character of a glob to the last.
-	wildcards = lazy.Regexp(`(?s)[*?](?:.*[*?\]})])?|(?:[\[{]|[+@!]\().*[*?\]})]`)
+	wildcards = regexp.MustCompile(`(?s)[*?](?:.*[*?\]})])?|(?:[\[{]|[+@!]\().*[*?\]})]`)
 	// direct starts a path that no search by suffix can find.
-	direct = lazy.Regexp(`^(?:/|[A-Za-z]:[/\\]|\\\\|\.\.?[/\\]|~/)`)
+	direct = regexp.MustCompile(`^(?:/|[A-Za-z]:[/\\]|\\\\|\.\.?[/\\]|~/)`)
 )
 
 func (j *judgement) fileArguments(names []string, input *toolInput) (items []argument) {
@@ -68,7 +68,7 @@ func (j *judgement) fileArguments(names []string, input *toolInput) (items []arg
 		var item fileArgument
 		for _, reading := range readingsOf(name, j.tool.decodes) {
 			if j.tool.dialect == fileGlobs {
-				reading = wildcards().ReplaceAllLiteralString(reading, string(shell.Hole))
+				reading = wildcards.ReplaceAllLiteralString(reading, string(shell.Hole))
 			}
 			item.readings = append(item.readings, at.File(reading))
 		}
@@ -82,7 +82,7 @@ func (j *judgement) fileArguments(names []string, input *toolInput) (items []arg
 
 // searchesFor reports whether the runtime may look for a file by this suffix. It does not when it creates one.
 func (j *judgement) searchesFor(name string, input *toolInput) bool {
-	if j.tool.dialect != suffix || direct().MatchString(name) {
+	if j.tool.dialect != suffix || direct.MatchString(name) {
 		return false
 	}
 	old, given := input.member("old_string")
@@ -198,7 +198,7 @@ func decoded(name string) string {
 	switch plain := pattern.Unescape(cleaned); {
 	case plain == cleaned:
 		return name
-	case direct().MatchString(cleaned):
+	case direct.MatchString(cleaned):
 		return plain
 	default:
 		return "./" + plain

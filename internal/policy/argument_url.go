@@ -1,9 +1,9 @@
 package policy
 
 import (
+	"regexp"
 	"strings"
 
-	"pdp/internal/lazy"
 	"pdp/internal/policy/pattern"
 )
 
@@ -45,8 +45,8 @@ func addressArguments(input *toolInput, values []node, d dialect) (items []argum
 }
 
 var (
-	urlStart = lazy.Regexp(`(?i)\b(?:[a-z][a-z0-9+]*://|https?:)`)
-	hasPath  = lazy.Regexp(`://[^/]*/`)
+	urlStart = regexp.MustCompile(`(?i)\b(?:[a-z][a-z0-9+]*://|https?:)`)
+	hasPath  = regexp.MustCompile(`://[^/]*/`)
 )
 
 // mentionedURLs finds the URLs in a prompt, which Gemini CLI splits at what JavaScript calls white space.
@@ -56,14 +56,14 @@ func mentionedURLs(prompt string) (urls []string) {
 		if len(urls) > maxArguments || !strings.Contains(word, "://") {
 			continue
 		}
-		start := urlStart().FindStringIndex(word)
+		start := urlStart.FindStringIndex(word)
 		if start == nil {
 			continue
 		}
 		url := strings.TrimRight(word[start[0]:], `.,;:!?)'"`)
 		urls = append(urls, url)
 		// What looks like the end of a sentence is fetched too, and "/.." leads elsewhere.
-		if url != word[start[0]:] && strings.HasSuffix(word, ".") && hasPath().MatchString(url) {
+		if url != word[start[0]:] && strings.HasSuffix(word, ".") && hasPath.MatchString(url) {
 			urls = append(urls, word[start[0]:])
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"pdp/internal/policy/pattern"
-	"pdp/internal/text/fault"
+	"pdp/internal/text/mistake"
 )
 
 // A Kind says what a tool's argument is, and so how patterns match it.
@@ -102,28 +102,28 @@ type Catalog struct {
 	tools, spelled map[string]*Tool
 }
 
-// NewCatalog lays changes over the built-in tools. Its error is a fault.List.
+// NewCatalog lays changes over the built-in tools. Its error is a mistake.List.
 func NewCatalog(changes []ToolChange) (*Catalog, error) {
 	catalog := &Catalog{tools: map[string]*Tool{}, spelled: map[string]*Tool{}}
 	for _, tool := range builtInTools() {
 		catalog.add(tool)
 	}
-	var faults fault.List
+	var mistakes mistake.List
 	for _, change := range changes {
 		tool := change.applyTo(*catalog.tool(change.Name))
 		switch tool.Kind {
 		case KindNone:
 		case KindShell, KindText, KindSQL, KindPath, KindURL:
 			if tool.Argument == "" {
-				faults.Add("argument", "a tool of kind %s needs the name of the input field that holds its argument", tool.Kind)
+				mistakes.Add("argument", "a tool of kind %s needs the name of the input field that holds its argument", tool.Kind)
 			}
 		default:
-			faults.Add("kind", "%.40q is not a kind: use shell, text, sql, path, url or none", tool.Kind)
+			mistakes.Add("kind", "%.40q is not a kind: use shell, text, sql, path, url or none", tool.Kind)
 		}
 		catalog.add(tool)
 	}
-	if len(faults) > 0 {
-		return nil, faults
+	if len(mistakes) > 0 {
+		return nil, mistakes
 	}
 	return catalog, nil
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"pdp/internal/text/fault"
+	"pdp/internal/text/mistake"
 )
 
 func asJSON[T any](t fataler, value T) string {
@@ -36,18 +36,18 @@ func TestFailuresDeny(t *testing.T) {
 	}
 }
 
-func TestCompileNamesEveryFault(t *testing.T) {
+func TestCompileNamesEveryMistake(t *testing.T) {
 	_, err := testEngine(t).Compile(ScopeGlobal, Permissions{
 		Allow: []Rule{{Pattern: "ok"}, {Pattern: "a", Except: []string{"b"}}},
 		Deny: append(rules(" ", "bash(rm *", "bash()", "(rm)", "a)", "bash(a), bash(b)", strings.Repeat("a", MaxPatternBytes+1), "bash(a (b) c)"),
 			Rule{Pattern: "a", Except: []string{"ok", "b("}}),
 	})
-	var faults fault.List
-	if !errors.As(err, &faults) {
+	var mistakes mistake.List
+	if !errors.As(err, &mistakes) {
 		t.Fatalf("got %v", err)
 	}
 	var places []string
-	for _, f := range faults {
+	for _, f := range mistakes {
 		places = append(places, f.Place)
 	}
 	want := strings.Fields("allow[1].except deny[0] deny[1] deny[2] deny[3] deny[4] deny[5] deny[6] deny[8].except[1]")

@@ -1,10 +1,10 @@
 package policy
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
-	"pdp/internal/lazy"
 	"pdp/internal/policy/pattern"
 	"pdp/internal/policy/shell"
 )
@@ -17,7 +17,7 @@ type objection struct {
 }
 
 // mentionsAz looks for the program in text that could not be analysed.
-var mentionsAz = lazy.Regexp(`(?i)\ba['"\\]*z\b`)
+var mentionsAz = regexp.MustCompile(`(?i)\ba['"\\]*z\b`)
 
 // guards runs the built-in checks on every az command, and returns the strongest objection.
 func (j *judgement) guards() objection {
@@ -27,7 +27,7 @@ func (j *judgement) guards() objection {
 	}
 	var strongest objection
 	for i, c := range script.Commands {
-		unread := c.Gap != nil && mentionsAz().MatchString(c.Gap.Unread)
+		unread := c.Gap != nil && mentionsAz.MatchString(c.Gap.Unread)
 		if c.Name != "az" && !unread {
 			continue
 		}
@@ -115,9 +115,9 @@ func usesKeyVault(c *shell.Command) (pattern.Outcome, string) {
 }
 
 var (
-	guid            = lazy.Regexp(`^(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
-	looksLikeGUID   = lazy.Regexp(`^(?i)[0-9a-f-]+$`)
-	subscriptionRef = lazy.Regexp(`(?i)/subscriptions/([^/?#\s"',\\\]]+)(?:/[^\s"',]*)?`)
+	guid            = regexp.MustCompile(`^(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
+	looksLikeGUID   = regexp.MustCompile(`^(?i)[0-9a-f-]+$`)
+	subscriptionRef = regexp.MustCompile(`(?i)/subscriptions/([^/?#\s"',\\\]]+)(?:/[^\s"',]*)?`)
 )
 
 func misspellsSubscription(c *shell.Command) (pattern.Outcome, string) {
@@ -125,7 +125,7 @@ func misspellsSubscription(c *shell.Command) (pattern.Outcome, string) {
 		return pattern.Yes, "`" + shell.Shorten(id) + "` is not a subscription ID, so look the GUID up with `az account list`"
 	}
 	for value := range c.Values("--subscription") {
-		if looksLikeGUID().MatchString(value.Text) && !guid().MatchString(value.Text) {
+		if looksLikeGUID.MatchString(value.Text) && !guid.MatchString(value.Text) {
 			return misspelled(value.Text)
 		}
 	}
@@ -135,12 +135,12 @@ func misspellsSubscription(c *shell.Command) (pattern.Outcome, string) {
 			continue
 		}
 		// Each match takes the rest of its ID along: Service Bus has subscriptions of its own.
-		for _, ref := range subscriptionRef().FindAllStringSubmatchIndex(arg.Text, -1) {
+		for _, ref := range subscriptionRef.FindAllStringSubmatchIndex(arg.Text, -1) {
 			id, before := arg.Text[ref[2]:ref[3]], arg.Text[max(0, ref[0]-maxResourceID):ref[0]]
 			before = before[strings.LastIndexAny(before, " \t\n\"',")+1:]
 			nested := strings.Contains(strings.ToLower(before), "/topics/")
 			filledIn := id == subscriptionPlaceholder && rest
-			if !guid().MatchString(id) && !filledIn && !nested && !strings.ContainsRune(id, shell.Hole) {
+			if !guid.MatchString(id) && !filledIn && !nested && !strings.ContainsRune(id, shell.Hole) {
 				return misspelled(id)
 			}
 		}

@@ -7,7 +7,7 @@ import (
 
 	"pdp/internal/policy/pattern"
 	"pdp/internal/policy/shell"
-	"pdp/internal/text/fault"
+	"pdp/internal/text/mistake"
 )
 
 // A Lock is one entry of `az lock list`.
@@ -32,15 +32,15 @@ type lockedScope struct {
 	resource string
 }
 
-// CompileLocks checks locks. Its error is a fault.List with places such as "[2].id".
+// CompileLocks checks locks. Its error is a mistake.List with places such as "[2].id".
 func CompileLocks(locks []Lock) (*Locks, error) {
-	var faults fault.List
+	var mistakes mistake.List
 	compiled := &Locks{}
 	for i, lock := range locks {
 		scope, name, found := strings.Cut(strings.ToLower(lock.ID), "/providers/microsoft.authorization/locks/")
 		segments := strings.Split(scope, "/")
 		if !found || len(segments) < 3 || segments[0] != "" || segments[1] != "subscriptions" {
-			faults.Add(fmt.Sprintf("[%d].id", i), "%.200q is not a lock's ID, which reads /subscriptions/…/providers/Microsoft.Authorization/locks/NAME", lock.ID)
+			mistakes.Add(fmt.Sprintf("[%d].id", i), "%.200q is not a lock's ID, which reads /subscriptions/…/providers/Microsoft.Authorization/locks/NAME", lock.ID)
 			continue
 		}
 		locked := lockedScope{name: name, id: scope + "/", subscription: segments[2]}
@@ -55,11 +55,11 @@ func CompileLocks(locks []Lock) (*Locks, error) {
 			compiled.readOnly = append(compiled.readOnly, locked)
 		case "cannotdelete", "notspecified":
 		default:
-			faults.Add(fmt.Sprintf("[%d].level", i), "%.40q is not a level: use ReadOnly or CanNotDelete", lock.Level)
+			mistakes.Add(fmt.Sprintf("[%d].level", i), "%.40q is not a level: use ReadOnly or CanNotDelete", lock.Level)
 		}
 	}
-	if len(faults) > 0 {
-		return nil, faults
+	if len(mistakes) > 0 {
+		return nil, mistakes
 	}
 	return compiled, nil
 }
@@ -117,7 +117,7 @@ func (t target) under(lock lockedScope) pattern.Outcome {
 	}
 	// Unless another GUID is given, the command may well run in the lock's subscription.
 	elsewhere := len(t.subscriptions) > 0 && !slices.ContainsFunc(t.subscriptions, func(w shell.Word) bool {
-		return !guid().MatchString(w.Text) || strings.EqualFold(w.Text, lock.subscription)
+		return !guid.MatchString(w.Text) || strings.EqualFold(w.Text, lock.subscription)
 	})
 	named := len(t.subscriptions)+len(t.groups)+len(t.names) > 0
 	if elsewhere || !named || len(t.ids) > 0 && len(t.groups) == 0 {

@@ -9,7 +9,7 @@ import (
 
 	"pdp/internal/policy/pattern"
 	"pdp/internal/policy/shell"
-	"pdp/internal/text/fault"
+	"pdp/internal/text/mistake"
 )
 
 // A RuleSet is the compiled rules of one scope. It is immutable.
@@ -53,7 +53,7 @@ const (
 	allShells
 )
 
-// Compile checks and compiles the rules of a scope. Its error is a fault.List
+// Compile checks and compiles the rules of a scope. Its error is a mistake.List
 // with places such as "deny[3]".
 func (e *Engine) Compile(scope Scope, p Permissions) (*RuleSet, error) {
 	return e.compile(scope, p, math.MaxInt)
@@ -78,14 +78,14 @@ func (e *Engine) compile(scope Scope, p Permissions, room int) (*RuleSet, error)
 	}
 	c := compiler{programs: e.programs, scope: scope, expiresAt: p.ExpiresAt, room: room}
 	if count > MaxPatterns {
-		c.faults.Add("", "there are %d patterns, exceptions included, and a scope holds at most %d", count, MaxPatterns)
+		c.mistakes.Add("", "there are %d patterns, exceptions included, and a scope holds at most %d", count, MaxPatterns)
 	}
-	// Up to here, further faults are worth the time to find.
+	// Up to here, further mistakes are worth the time to find.
 	if count > 2*MaxPatterns {
-		return nil, c.faults
+		return nil, c.mistakes
 	}
 	if scope == ScopeGlobal && !p.ExpiresAt.IsZero() {
-		c.faults.Add("expiresAt", "the global policy cannot expire as a whole; set expiresAt on single rules")
+		c.mistakes.Add("expiresAt", "the global policy cannot expire as a whole; set expiresAt on single rules")
 	}
 	set := &RuleSet{
 		allow:   c.list(EffectAllow, p.Allow),
@@ -93,8 +93,8 @@ func (e *Engine) compile(scope Scope, p Permissions, room int) (*RuleSet, error)
 		confirm: c.list(EffectConfirm, p.Confirm),
 		deny:    c.list(EffectDeny, p.Deny),
 	}
-	if len(c.faults) > 0 {
-		return nil, c.faults
+	if len(c.mistakes) > 0 {
+		return nil, c.mistakes
 	}
 	return set, nil
 }
@@ -115,7 +115,7 @@ type compiler struct {
 	programs  *shell.Table
 	scope     Scope
 	expiresAt time.Time
-	faults    fault.List
+	mistakes  mistake.List
 	// room is the size that further rules may take.
 	room int
 }
@@ -125,7 +125,7 @@ func (c *compiler) list(effect Effect, rules []Rule) *ruleList {
 		return nil
 	}
 	if effect != EffectAllow && c.scope != ScopeGlobal {
-		c.faults.Add(string(effect), "an agent or a thread can only allow; put %s rules in the global policy", effect)
+		c.mistakes.Add(string(effect), "an agent or a thread can only allow; put %s rules in the global policy", effect)
 		return nil
 	}
 	list := &ruleList{}
@@ -133,10 +133,10 @@ func (c *compiler) list(effect Effect, rules []Rule) *ruleList {
 		place := fmt.Sprintf("%s[%d]", effect, i)
 		r := c.rule(place, effect, written)
 		if len(written.Reason) > MaxPatternBytes {
-			c.faults.Add(place+".reason", "the reason is longer than %d bytes", MaxPatternBytes)
+			c.mistakes.Add(place+".reason", "the reason is longer than %d bytes", MaxPatternBytes)
 		}
 		if effect == EffectAllow && len(written.Except) > 0 {
-			c.faults.Add(place+".except", "only deny, confirm and ask rules have exceptions; add a deny or confirm rule instead")
+			c.mistakes.Add(place+".except", "only deny, confirm and ask rules have exceptions; add a deny or confirm rule instead")
 		}
 		except := c.exceptions(place, written.Except)
 		if r != nil {
@@ -165,12 +165,12 @@ func (c *compiler) rule(place string, effect Effect, written Rule) *rule {
 		return nil
 	}
 	if len(written.Pattern) > MaxPatternBytes {
-		c.faults.Add(place, "the pattern is longer than %d bytes", MaxPatternBytes)
+		c.mistakes.Add(place, "the pattern is longer than %d bytes", MaxPatternBytes)
 		return nil
 	}
 	p, err := pattern.Parse(written.Pattern)
 	if err != nil {
-		c.faults.Add(place, "%.80q: %v", written.Pattern, err)
+		c.mistakes.Add(place, "%.80q: %v", written.Pattern, err)
 		return nil
 	}
 	r := &rule{Rule: written, scope: c.scope, effect: effect, name: nameRule(c.scope, effect, written.Pattern), pattern: p, shells: shellsOf(p, effect)}
@@ -190,7 +190,7 @@ func (c *compiler) rule(place string, effect Effect, written Rule) *rule {
 	// A reading takes about this much, and so much more for each byte of the pattern.
 	const readingSize, byteSize = 1000, 32
 	if c.room -= r.generous.Readings() * (readingSize + byteSize*len(p.Argument)); c.room < 0 {
-		c.faults.Add(place, "the patterns up to here are too large together: shorten them, or write flags as --name=value, "+
+		c.mistakes.Add(place, "the patterns up to here are too large together: shorten them, or write flags as --name=value, "+
 			"since one that pdp does not know is tried with and without a value")
 	}
 	r.others = sync.OnceValue(func() otherKinds {

@@ -1,10 +1,10 @@
 package policy
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
-	"pdp/internal/lazy"
 	"pdp/internal/policy/pattern"
 	"pdp/internal/policy/shell"
 )
@@ -72,7 +72,7 @@ func searched(folders []string, input *toolInput) []string {
 }
 
 // oneFilter is one of the globs in a filter such as "*.go, *.{pem,key}", in parts around its braces.
-var oneFilter = lazy.Regexp(`([^\s,{]*)(?:\{([^{}]*)\}([^\s,]*))?`)
+var oneFilter = regexp.MustCompile(`([^\s,{]*)(?:\{([^{}]*)\}([^\s,]*))?`)
 
 // namesIn returns the names that a filter spells out: for ".env*", that text and ".env".
 func namesIn(filter string) (names []string) {
@@ -83,7 +83,7 @@ func namesIn(filter string) (names []string) {
 	if names = []string{filter}; len(filter) > longest {
 		return names
 	}
-	for _, parts := range oneFilter().FindAllStringSubmatch(filter, -1) {
+	for _, parts := range oneFilter.FindAllStringSubmatch(filter, -1) {
 		for choice := range strings.SplitSeq(parts[2], ",") {
 			name := strings.ReplaceAll(parts[1]+choice+parts[3], "*", "")
 			if strings.Trim(name, "./") != "" && !slices.Contains(names, name) {

@@ -22,7 +22,6 @@ import (
 	"pdp/internal/audit"
 	"pdp/internal/auth"
 	"pdp/internal/auth/sso"
-	"pdp/internal/cohort"
 	"pdp/internal/hooks"
 	"pdp/internal/hooks/judge"
 	"pdp/internal/hooks/sandbox"
@@ -53,7 +52,6 @@ type Server struct {
 	sandbox   *sandbox.Sandbox
 	recorder  *audit.Recorder
 	approvals *approval.Service
-	cohort    cohort.Cohort
 	// closing is set when shutdown begins, and closed is closed when the listener is about to be.
 	closing  atomic.Bool
 	closed   chan struct{}
@@ -91,7 +89,6 @@ func New(ctx context.Context, config Config) (_ *Server, err error) {
 	if err != nil {
 		return nil, errors.Join(err, s.store.Close())
 	}
-	records.Cohort = &s.cohort
 	s.recorder, s.sandbox = audit.NewRecorder(records, s.store, config.Log), config.openSandbox(ctx)
 	defer func() {
 		if err != nil {
@@ -148,7 +145,7 @@ func (s *Server) assemble(firstToken string) error {
 	pipeline := &decide.Pipeline{
 		Results: audit.Results{Key: firstToken, KeepText: s.config.KeepResults},
 		Engine:  engine, Replica: s.replica, Hooks: runner, Approvals: s.approvals, Recorder: s.recorder,
-		Masker: masker, Metrics: measures, Cohort: &s.cohort, Now: now, Log: log,
+		Masker: masker, Metrics: measures, Now: now, Log: log,
 	}
 	s.engine, engine.OnPanic = engine, pipeline.Panicked
 	operations := &admin.Service{

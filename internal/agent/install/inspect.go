@@ -3,6 +3,7 @@ package install
 import (
 	"fmt"
 	"os/exec"
+	"regexp"
 	"slices"
 	"time"
 
@@ -10,7 +11,6 @@ import (
 	"github.com/tailscale/hujson"
 
 	"pdp/internal/agent/runtimes"
-	"pdp/internal/lazy"
 )
 
 // SwitchedOff is a fault even in a file that does not hold the hook.
@@ -63,7 +63,7 @@ func (t Target) Inspect(content []byte, s Setup) (installed bool, faults []strin
 	return installed, slices.Compact(faults), nil
 }
 
-var timeoutFlag = lazy.Regexp(`--timeout[ =](\S+)`)
+var timeoutFlag = regexp.MustCompile(`--timeout[ =](\S+)`)
 
 func (t Target) faultsOf(h handler, e event) (faults []string) {
 	program, _ := h.program(t)
@@ -71,7 +71,7 @@ func (t Target) faultsOf(h handler, e event) (faults []string) {
 		faults = append(faults, fmt.Sprintf("the program %s is not there", program))
 	}
 	timeout := runtimes.DefaultTimeout
-	if found := timeoutFlag().FindStringSubmatch(h.Command + h.Bash); found != nil {
+	if found := timeoutFlag.FindStringSubmatch(h.Command + h.Bash); found != nil {
 		timeout, _ = time.ParseDuration(found[1])
 	}
 	var least handler

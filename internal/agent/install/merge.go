@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tailscale/hujson"
 
-	"pdp/internal/lazy"
 	"pdp/internal/wire"
 )
 
@@ -205,7 +205,7 @@ func (t Target) removeFrom(root, hooks *hujson.Object, s Setup) {
 	}
 }
 
-var firstIndent = lazy.Regexp(`\n([ \t]+)"`)
+var firstIndent = regexp.MustCompile(`\n([ \t]+)"`)
 
 // text lays the file out with its own indentation and line ends. One with
 // comments is left as it stands, with the new entries on single lines.
@@ -214,7 +214,7 @@ func (s *settings) text() []byte {
 	text := s.tree.Pack()
 	if wasStandard {
 		indent := "  "
-		if found := firstIndent().FindSubmatch(s.original); found != nil {
+		if found := firstIndent.FindSubmatch(s.original); found != nil {
 			indent = string(found[1])
 		}
 		value := standard(s.tree)

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
 	"pdp/internal/agent/runtimes"
-	"pdp/internal/lazy"
 	"pdp/internal/policy/shell"
 )
 
@@ -158,7 +158,7 @@ func (t Target) handler(e event, s Setup) (h handler) {
 }
 
 // hookCommand is a program, its hook command with flags, and nothing else but what handler puts after it.
-var hookCommand = lazy.Regexp(`^((?:'[^']*'|\\')+|"[^"]*"|[^\s'"|&;]+) hook (\w+)(?: [\w.=-]+)*(?: \|\| (?:true|\{ echo '[^']*' >&2; exit 2; \}))?$`)
+var hookCommand = regexp.MustCompile(`^((?:'[^']*'|\\')+|"[^"]*"|[^\s'"|&;]+) hook (\w+)(?: [\w.=-]+)*(?: \|\| (?:true|\{ echo '[^']*' >&2; exit 2; \}))?$`)
 
 // owns reports whether a handler is just pdp's hook for this runtime, whoever wrote it.
 func (t Target) owns(h handler, s Setup) bool {
@@ -168,7 +168,7 @@ func (t Target) owns(h handler, s Setup) bool {
 }
 
 func (h handler) program(t Target) (_ string, found bool) {
-	parts := hookCommand().FindStringSubmatch(strings.TrimSpace(h.Command + h.Bash))
+	parts := hookCommand.FindStringSubmatch(strings.TrimSpace(h.Command + h.Bash))
 	if parts == nil || parts[2] != t.Name {
 		return "", false
 	}

@@ -11,7 +11,7 @@ import (
 	"pdp/internal/service/admin"
 	"pdp/internal/service/approval"
 	"pdp/internal/service/replay"
-	"pdp/internal/text/fault"
+	"pdp/internal/text/mistake"
 )
 
 const inboxSize = 50
@@ -85,7 +85,7 @@ func (c *console) decideApproval(v *visit) (page, error) {
 	}
 	body, err := json.Marshal(decision)
 	if err != nil {
-		return page{}, fault.List{{Place: "reason", Message: "is not valid text"}}
+		return page{}, mistake.List{{Place: "reason", Message: "is not valid text"}}
 	}
 	result, err := c.Admin.DecideApproval(v.Context(), v.caller, v.name("thread"), v.field("id"), body, v.options())
 	if err != nil {

@@ -21,7 +21,7 @@ import (
 	"pdp/internal/auth/sso"
 	"pdp/internal/service/admin"
 	"pdp/internal/service/decide"
-	"pdp/internal/text/fault"
+	"pdp/internal/text/mistake"
 )
 
 //go:embed templates assets
@@ -134,9 +134,9 @@ type page struct {
 	Data     any
 
 	// These are filled in as the page is shown.
-	Caller  auth.Caller
-	Problem string
-	Faults  fault.List
+	Caller   auth.Caller
+	Problem  string
+	Mistakes mistake.List
 }
 
 // A handler that returns a page with its error has the error shown on that page, so that nothing typed is lost.
@@ -168,7 +168,7 @@ func (c *console) open(h handler) http.HandlerFunc {
 		// A form that is cut short must not be taken for one with empty fields.
 		err := r.ParseForm()
 		if err != nil {
-			err = fault.List{{Message: "the form is damaged, or larger than 8 MiB"}}
+			err = mistake.List{{Message: "the form is damaged, or larger than 8 MiB"}}
 		} else {
 			p, err = h(v)
 		}
@@ -181,7 +181,7 @@ func (c *console) open(h handler) http.HandlerFunc {
 		}
 		status := http.StatusOK
 		if err != nil {
-			if status, p.Problem, p.Faults = api.Describe(err, c.Log); err == errSignIn { //nolint:errorlint // That very error.
+			if status, p.Problem, p.Mistakes = api.Describe(err, c.Log); err == errSignIn { //nolint:errorlint // That very error.
 				p.Problem = ""
 			}
 			if p.template == "" {

@@ -13,7 +13,7 @@ import (
 	"pdp/internal/policy"
 	"pdp/internal/service/admin"
 	"pdp/internal/service/decide"
-	"pdp/internal/text/fault"
+	"pdp/internal/text/mistake"
 )
 
 const (
@@ -68,7 +68,7 @@ func (c *console) decisions(v *visit) (page, error) {
 	d := decisions{Range: cmp.Or(v.field("range"), "24h"), Filter: map[string]string{}}
 	length, err := document.ParseDuration(d.Range)
 	if err != nil {
-		return page{}, fault.List{{Place: "range", Message: err.Error()}}
+		return page{}, mistake.List{{Place: "range", Message: err.Error()}}
 	}
 	d.query = []string{"range", d.Range}
 	for _, name := range []string{"decision", "toolName", "agentName", "threadId", "rule"} {

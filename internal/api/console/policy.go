@@ -12,7 +12,7 @@ import (
 	"pdp/internal/policy"
 	"pdp/internal/service/admin"
 	"pdp/internal/service/replay"
-	"pdp/internal/text/fault"
+	"pdp/internal/text/mistake"
 )
 
 const replayed = 7 * 24 * time.Hour
@@ -58,7 +58,7 @@ func (c *console) policy(v *visit) (_ page, err error) {
 	}
 	d.MayWrite = target.Writable(v.caller) == nil
 	if d.Example.Mode, err = policy.ParseMode(cmp.Or(v.field("mode"), "Review")); err != nil {
-		return page{}, fault.List{{Place: "mode", Message: err.Error()}}
+		return page{}, mistake.List{{Place: "mode", Message: err.Error()}}
 	}
 	if err := c.load(v, &d.editor, &p, blank); err != nil || p.redirect != "" {
 		return p, err

@@ -9,7 +9,7 @@ import (
 	"pdp/internal/policy"
 	"pdp/internal/policy/pattern"
 	"pdp/internal/service/admin"
-	"pdp/internal/text/fault"
+	"pdp/internal/text/mistake"
 )
 
 // A toolRow is a tool, and the global rules for all its calls.
@@ -79,13 +79,13 @@ func (c *console) changeTools(v *visit) (page, error) {
 	var failure error
 	switch {
 	case len(tools) == 0:
-		failure = fault.List{{Message: "tick the tools to change"}}
+		failure = mistake.List{{Message: "tick the tools to change"}}
 	case value == "on" || value == "off":
 		failure = c.Admin.SwitchTools(v.Context(), v.caller, tools, value == "on", admin.Options{Trace: v.options().Trace})
 	case value == "allow" || value == "ask" || value == "default":
 		warnings, failure = c.setOwnRules(v, tools, value)
 	default:
-		failure = fault.List{{Place: "set", Message: "must be on, off, allow, ask or default"}}
+		failure = mistake.List{{Place: "set", Message: "must be on, off, allow, ask or default"}}
 	}
 	if failure != nil {
 		p, _ := c.tools(v) // The first error is the one to show.
@@ -103,7 +103,7 @@ func (c *console) setOwnRules(v *visit, tools []string, value string) (warnings 
 	}
 	for _, tool := range tools {
 		if strings.ContainsAny(tool, "(*") {
-			return nil, fault.List{{Place: tool, Message: "as a rule, this name would stand for other calls, so nothing was changed"}}
+			return nil, mistake.List{{Place: tool, Message: "as a rule, this name would stand for other calls, so nothing was changed"}}
 		}
 	}
 	add, remove := map[string][]policy.Rule{}, map[string][]policy.Rule{}

@@ -28,7 +28,6 @@ func (j *Journal) Append(frames []byte, overdraw bool) error {
 	j.mu.Unlock()
 
 	if leads {
-		j.Cohort.Yield()
 		j.write(g)
 	}
 	g.written.Wait()

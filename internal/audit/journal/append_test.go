@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"pdp/internal/audit/journal"
-	"pdp/internal/cohort"
 )
 
 func TestTheJournalHoldsJustTheAppendsThatSucceeded(t *testing.T) {
@@ -19,7 +18,6 @@ func TestTheJournalHoldsJustTheAppendsThatSucceeded(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer j.Close()
-	j.Cohort = new(cohort.Cohort)
 	var writers sync.WaitGroup
 	taken := make([][]string, 16)
 	for w := range taken {

@@ -12,8 +12,6 @@ import (
 	"slices"
 	"sync"
 	"time"
-
-	"pdp/internal/cohort"
 )
 
 const (
@@ -31,9 +29,6 @@ var (
 // A Journal is a folder of segment files, the last of which may be growing.
 // Any number of goroutines may append, and one may read.
 type Journal struct {
-	// Cohort, if set before the first append, lets others join one that is about to write.
-	Cohort *cohort.Cohort
-
 	slot  *slot
 	limit int64
 	// readBuffer belongs to the reader.

@@ -74,7 +74,7 @@ type Reader struct {
 	Unavailable func(hookdef.Type) error
 }
 
-// Read returns a body in its stored form, and when it expires. A fault.List says what is wrong with it.
+// Read returns a body in its stored form, and when it expires. A mistake.List says what is wrong with it.
 func (r Reader) Read(key config.Key, body []byte) (d Document, expiresAt time.Time, err error) {
 	d = Document{Kind: key.Kind, Name: key.Name}
 	hookReader := document.HookReader{Name: key.Name, Unavailable: r.Unavailable}

@@ -13,7 +13,7 @@ import (
 
 	"pdp/internal/config"
 	"pdp/internal/config/document"
-	"pdp/internal/text/fault"
+	"pdp/internal/text/mistake"
 )
 
 // places lists where each kind stands in a folder: a file with no ending, or a
@@ -49,7 +49,7 @@ func stem(path string) string {
 	return name
 }
 
-// Load reads a folder, or one file of global rules or of a hook. Its error names every fault.
+// Load reads a folder, or one file of global rules or of a hook. Its error names every mistake.
 func (r Reader) Load(path string) (Bundle, error) {
 	info, err := os.Stat(path)
 	if err != nil {
@@ -66,21 +66,21 @@ func (r Reader) Load(path string) (Bundle, error) {
 	return b, err
 }
 
-func (r Reader) loadFolder(folder string) (b Bundle, faults error) {
+func (r Reader) loadFolder(folder string) (b Bundle, mistakes error) {
 	files := map[config.Key]string{}
 	for _, kind := range Kinds() {
 		paths, err := filesOf(folder, kind)
-		faults = errors.Join(faults, err)
+		mistakes = errors.Join(mistakes, err)
 		for _, path := range paths {
 			d, err := r.readFile(kind, path)
 			if other, twice := files[d.Key()]; twice && err == nil {
 				err = fmt.Errorf("%s and %s both hold the %s document", other, path, d.Key())
 			}
-			b, files[d.Key()], faults = append(b, d), path, errors.Join(faults, err)
+			b, files[d.Key()], mistakes = append(b, d), path, errors.Join(mistakes, err)
 		}
 	}
 	b.Sort()
-	return b, faults
+	return b, mistakes
 }
 
 func filesOf(folder string, kind config.Kind) (files []string, _ error) {
@@ -121,13 +121,13 @@ func (r Reader) readFile(kind config.Kind, path string) (Document, error) {
 	return d, InFile(path, err)
 }
 
-// InFile puts a file's name in front of each of its faults, one to a line.
+// InFile puts a file's name in front of each of its mistakes, one to a line.
 func InFile(path string, err error) (lines error) {
-	faults, isList := errors.AsType[fault.List](err)
+	mistakes, isList := errors.AsType[mistake.List](err)
 	if err != nil && !isList {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	for _, f := range faults {
+	for _, f := range mistakes {
 		lines = errors.Join(lines, fmt.Errorf("%s: %s", path, f))
 	}
 	return lines

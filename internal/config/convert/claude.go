@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 
 	"pdp/internal/config/document"
-	"pdp/internal/lazy"
 	"pdp/internal/policy"
 	"pdp/internal/policy/pattern"
 )
@@ -128,13 +128,13 @@ func (c *conversion) add(argument string, tools ...string) {
 func writers() []string { return []string{"Edit", "MultiEdit", "NotebookEdit", "Write"} }
 
 var (
-	parameter = lazy.Regexp(`^([a-z]\w+)\s*:\s*(.+)$`)
+	parameter = regexp.MustCompile(`^([a-z]\w+)\s*:\s*(.+)$`)
 	// agentParameter tells Agent(model:opus) from Agent(plugin:name), which is a plugin's agent.
-	agentParameter = lazy.Regexp(`^(?:model|isolation|subagent_type|run_in_background|description|prompt|name|mode|` +
+	agentParameter = regexp.MustCompile(`^(?:model|isolation|subagent_type|run_in_background|description|prompt|name|mode|` +
 		`team_name|resume|max_turns|cwd|effort)\s*:`)
 	// exactDomain has no wildcard but those that cross dots in Claude Code too.
-	exactDomain    = lazy.Regexp(`^domain:\s*(?:\*|(?:\*\.)?[^*/:@\s]+)$`)
-	shellParameter = lazy.Regexp(`^(?:run_in_background|timeout|description|dangerouslyDisableSandbox)\s*:`)
+	exactDomain    = regexp.MustCompile(`^domain:\s*(?:\*|(?:\*\.)?[^*/:@\s]+)$`)
+	shellParameter = regexp.MustCompile(`^(?:run_in_background|timeout|description|dangerouslyDisableSandbox)\s*:`)
 )
 
 func (c *conversion) rule(text string) {
@@ -162,7 +162,7 @@ func (c *conversion) rule(text string) {
 		c.note("Claude Code has no tool that is spelled so, while names ignore case here")
 	case argument == "":
 		c.add("", tool)
-	case (tool == "Bash" || tool == "PowerShell") && shellParameter().MatchString(argument):
+	case (tool == "Bash" || tool == "PowerShell") && shellParameter.MatchString(argument):
 		c.note("a rule for a shell sees only its command")
 	case tool == "PowerShell" && c.allows:
 		c.note("no argument pattern allows a PowerShell command")
@@ -170,7 +170,7 @@ func (c *conversion) rule(text string) {
 		c.add(argument, tool)
 	case tool == "WebFetch" && strings.HasPrefix(argument, "domain:"):
 		c.domainRule(strings.TrimRight(argument, "."))
-	case parameter().MatchString(argument) &&
+	case parameter.MatchString(argument) &&
 		slices.Contains(append(writers(), "Read", "Glob", "Grep", "WebFetch"), tool):
 		c.note("a rule for this tool sees only its path or address")
 	case tool == "Read" || slices.Contains(writers(), tool):
@@ -181,8 +181,8 @@ func (c *conversion) rule(text string) {
 		c.agentRule(argument)
 	case tool == "Skill" && !strings.Contains(strings.TrimSuffix(argument, " *"), " "):
 		c.skillRule(strings.TrimSuffix(argument, " *"))
-	case parameter().MatchString(argument) && !c.allows && tool != "Skill":
-		c.add(parameter().ReplaceAllString(argument, "$1=$2"), tool)
+	case parameter.MatchString(argument) && !c.allows && tool != "Skill":
+		c.add(parameter.ReplaceAllString(argument, "$1=$2"), tool)
 	case c.allows:
 		c.note("it is not known which field of the input this is about")
 	default:
@@ -192,7 +192,7 @@ func (c *conversion) rule(text string) {
 }
 
 func (c *conversion) domainRule(argument string) {
-	if c.allows && !exactDomain().MatchString(argument) {
+	if c.allows && !exactDomain.MatchString(argument) {
 		c.note("only a host, or *. before one, means the same here: name each domain")
 		return
 	}
@@ -201,10 +201,10 @@ func (c *conversion) domainRule(argument string) {
 
 func (c *conversion) agentRule(argument string) {
 	switch {
-	case c.allows && (strings.ContainsAny(argument, "*,") || agentParameter().MatchString(argument)):
+	case c.allows && (strings.ContainsAny(argument, "*,") || agentParameter.MatchString(argument)):
 		c.note("an allow carries over only if it names one agent")
-	case agentParameter().MatchString(argument):
-		c.add(parameter().ReplaceAllString(argument, "$1=$2"), "Agent", "Task")
+	case agentParameter.MatchString(argument):
+		c.add(parameter.ReplaceAllString(argument, "$1=$2"), "Agent", "Task")
 	default:
 		for name := range strings.SplitSeq(argument, ",") {
 			c.add("subagent_type="+strings.TrimSpace(name), "Agent", "Task")

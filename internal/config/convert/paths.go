@@ -2,10 +2,10 @@ package convert
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
-	"pdp/internal/lazy"
 	"pdp/internal/policy/pattern"
 )
 
@@ -52,9 +52,9 @@ func (c *conversion) stopPrinting(glob string) {
 
 var (
 	// drive is a Windows drive as Claude Code spells it (//c/), or as Windows does (//C:/ and C:\).
-	drive = lazy.Regexp(`^(?://([A-Za-z])(?:/|$)|/{0,2}([A-Za-z]):(?:[/\\]|$))`)
+	drive = regexp.MustCompile(`^(?://([A-Za-z])(?:/|$)|/{0,2}([A-Za-z]):(?:[/\\]|$))`)
 	// token is an escaped character or a wildcard in the syntax of gitignore.
-	token = lazy.Regexp(`\\.|\*+|\?|\[[^\]]+\]`)
+	token = regexp.MustCompile(`\\.|\*+|\?|\[[^\]]+\]`)
 )
 
 // maxAnyDepth bounds the ** in a pattern, each of which doubles the globs that it takes.
@@ -97,7 +97,7 @@ func (c *conversion) globs(written string) (globs []string) {
 
 // starts returns the folders that a pattern starts at, and the rest of it. The empty start is any depth.
 func (c *conversion) starts(written string) (starts []string, rest string) {
-	if found := drive().FindStringSubmatch(written); found != nil {
+	if found := drive.FindStringSubmatch(written); found != nil {
 		windows, rest := strings.ToUpper(found[1]+found[2])+":/", written[len(found[0]):]
 		switch {
 		case found[1] != "":
@@ -150,7 +150,7 @@ func sameHere(segments []string) bool {
 		if i > 0 && i == len(segments)-1 && segments[i-1] == "**" {
 			segment = strings.TrimLeft(segment, "*") + "suffix"
 		}
-		wild := slices.ContainsFunc(token().FindAllString(segment, -1), func(t string) bool { return t[0] != '\\' })
+		wild := slices.ContainsFunc(token.FindAllString(segment, -1), func(t string) bool { return t[0] != '\\' })
 		if wild && segment != "**" || segment == "" || segment == "." || segment == ".." {
 			return false
 		}
@@ -187,7 +187,7 @@ func (c *conversion) spell(segments []string) []string {
 }
 
 func (c *conversion) spellSegment(segment string) string {
-	return token().ReplaceAllStringFunc(segment, func(found string) string {
+	return token.ReplaceAllStringFunc(segment, func(found string) string {
 		switch found[0] {
 		case '\\':
 			return pattern.Exact(found[1:])

@@ -3,17 +3,17 @@ package document
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"pdp/internal/config/hookdef"
-	"pdp/internal/lazy"
 )
 
 // maxAgentHooks bounds a custom agent's hooks for one event, which all run on one call.
 const maxAgentHooks = 100
 
-// A HookReader reads the documents that define hooks. Its errors are fault.Lists.
+// A HookReader reads the documents that define hooks. Its errors are mistake.Lists.
 type HookReader struct {
 	// Name is the one that the document is stored under.
 	Name string
@@ -41,7 +41,7 @@ func (r *HookReader) ReadHook(body []byte) (hookdef.Definition, error) {
 		fields = wrapper.Object(append(slices.Clone(keys), "name")...)
 		for _, key := range keys {
 			if top[key].Given() {
-				top[key].Fault("stands beside %q: move it inside", wrapper.place)
+				top[key].Mistake("stands beside %q: move it inside", wrapper.place)
 			}
 		}
 	}
@@ -69,7 +69,7 @@ func wrapperOf(top Fields) Value {
 		return top["properties"]
 	}
 	if top["properties"].Given() {
-		top["spec"].Fault("give properties or spec, not both")
+		top["spec"].Mistake("give properties or spec, not both")
 	}
 	return top["spec"]
 }
@@ -100,9 +100,9 @@ func (r *HookReader) readSpec(v Value, event hookdef.Event) hookdef.Spec {
 	}
 	for _, name := range []string{"prompt", "script", "command"} {
 		if n := fields[name].node; n != nil && n.comment != "" {
-			fields[name].Fault("YAML takes %.40q for a comment: put quotes around the text, or a space after the #", n.comment)
+			fields[name].Mistake("YAML takes %.40q for a comment: put quotes around the text, or a space after the #", n.comment)
 		} else if n != nil && n.folded && name == "script" && strings.Contains(strings.TrimSpace(n.text), "\n") {
-			fields[name].Fault(`YAML has joined its lines: write "script: |"`)
+			fields[name].Mistake(`YAML has joined its lines: write "script: |"`)
 		}
 	}
 	refuseInvisibles(fields["matcher"], spec.Matcher)
@@ -115,7 +115,7 @@ func (r *HookReader) readSpec(v Value, event hookdef.Event) hookdef.Spec {
 	if !v.is(object) {
 		return spec
 	}
-	// A bad event has its fault already.
+	// A bad event has its mistake already.
 	_, err := hookdef.Compile(r.Name, cmp.Or(event, hookdef.Start), spec)
 	v.Adopt(err)
 	r.checkFit(fields, spec, event)
@@ -123,20 +123,20 @@ func (r *HookReader) readSpec(v Value, event hookdef.Event) hookdef.Spec {
 }
 
 // notARegexp finds the habits of globs, lists and grep.
-var notARegexp = lazy.Regexp(`\s|[A-Za-z_],|(^|[^\\])[\w/-]\*|\[\[:`)
+var notARegexp = regexp.MustCompile(`\s|[A-Za-z_],|(^|[^\\])[\w/-]\*|\[\[:`)
 
 // checkFit finds what is valid but will not act as written.
 func (r *HookReader) checkFit(fields Fields, spec hookdef.Spec, event hookdef.Event) {
 	switch err := r.Unavailable(spec.Type); {
 	case err != nil && spec.Type == hookdef.Command:
-		fields["type"].Fault("command hooks are refused here, unless the server is started with --hook-sandbox off: %v", err)
+		fields["type"].Mistake("command hooks are refused here, unless the server is started with --hook-sandbox off: %v", err)
 	case err != nil && spec.Type == hookdef.Prompt:
 		r.warn(fields["prompt"], "every run will fail: %v", err)
 	}
 	switch {
 	case event.HasTool() && spec.Matcher == "":
 		r.warn(fields["matcher"], `is empty, so the hook never runs: "*" matches every tool`)
-	case event.HasTool() && notARegexp().MatchString(spec.Matcher):
+	case event.HasTool() && notARegexp.MatchString(spec.Matcher):
 		r.warn(fields["matcher"], "is a regular expression for the whole name, so it may not match what you mean: write Bash|Write with no spaces, and Run.* for a prefix")
 	case !event.HasTool() && spec.Matcher != "" && spec.Matcher != "*":
 		r.warn(fields["matcher"], "has no effect: the hook runs on every %s event", event)
@@ -155,11 +155,11 @@ func (r *HookReader) ReadAgent(body []byte) (hookdef.Agent, error) {
 	top, others := root.fields([]string{"name", "properties", "spec", "hooks", "warnings"})
 	r.checkName(top["name"])
 	if top["hooks"].Given() {
-		top["hooks"].Fault(`belongs inside "properties" or "spec"`)
+		top["hooks"].Mistake(`belongs inside "properties" or "spec"`)
 	}
 	fields, otherProperties := wrapperOf(top).Required().fields([]string{"hooks", "hook"})
 	if fields["hook"].Given() {
-		fields["hook"].Fault(`is not a known key: a custom agent has "hooks", a list for each event`)
+		fields["hook"].Mistake(`is not a known key: a custom agent has "hooks", a list for each event`)
 	}
 	agent := hookdef.Agent{Name: r.Name, Others: rawMembers(others), Properties: hookdef.AgentProperties{
 		Hooks: map[hookdef.Event][]hookdef.Spec{}, Others: rawMembers(otherProperties),
@@ -172,7 +172,7 @@ func (r *HookReader) ReadAgent(body []byte) (hookdef.Agent, error) {
 	for _, event := range hookdef.Events() {
 		items := lists[string(event)].List()
 		if len(items) > maxAgentHooks {
-			lists[string(event)].Fault("has %d hooks, and the limit is %d", len(items), maxAgentHooks)
+			lists[string(event)].Mistake("has %d hooks, and the limit is %d", len(items), maxAgentHooks)
 			continue
 		}
 		for _, item := range items {
@@ -192,7 +192,7 @@ func ReadActiveHooks(body []byte, exists func(name string) bool) (hookdef.Active
 	for _, item := range root.Object("active")["active"].Required().List() {
 		switch name := item.Required().Name(); {
 		case name != "" && !exists(name):
-			item.Fault("there is no hook %.80q", name)
+			item.Mistake("there is no hook %.80q", name)
 		case !slices.Contains(active.Names, name) && name != "":
 			active.Names = append(active.Names, name)
 		}

@@ -14,7 +14,7 @@ import (
 const maxLooseBrackets = 20_000
 
 func parseJSON(source []byte) (*node, error) {
-	// Duplicates are let through here so that they are reported with the other faults.
+	// Duplicates are let through here so that they are reported with the other mistakes.
 	duplicates := jsontext.AllowDuplicateNames(true)
 	if !jsontext.Value(source).IsValid(duplicates) {
 		if bytes.Count(source, []byte("["))+bytes.Count(source, []byte("{")) > maxLooseBrackets {

@@ -1,15 +1,15 @@
 // Package document reads JSON and YAML as people write them, and reports every
-// fault with its place. It does no I/O.
+// mistake with its place. It does no I/O.
 package document
 
 import (
 	"bytes"
 	"errors"
 	"fmt"
+	"regexp"
 	"unicode/utf8"
 
-	"pdp/internal/lazy"
-	"pdp/internal/text/fault"
+	"pdp/internal/text/mistake"
 	"pdp/internal/wire"
 )
 
@@ -53,13 +53,13 @@ type node struct {
 	comment string
 }
 
-// Parse reads the syntax of a body. Its error is a fault.List.
+// Parse reads the syntax of a body. Its error is a mistake.List.
 func Parse(body []byte) (Value, error) {
 	root, err := parse(body)
 	if err != nil {
-		return Value{}, fault.List{{Message: err.Error()}}
+		return Value{}, mistake.List{{Message: err.Error()}}
 	}
-	return Value{node: root, faults: new(fault.List)}, nil
+	return Value{node: root, mistakes: new(mistake.List)}, nil
 }
 
 func parse(body []byte) (*node, error) {
@@ -76,7 +76,7 @@ func parse(body []byte) (*node, error) {
 	root, err := parseSyntax(source)
 	// A fence may be part of a prompt, so it is blamed only where no document was found.
 	if err != nil || root.kind == text {
-		if at := fence().FindIndex(source); at != nil {
+		if at := fence.FindIndex(source); at != nil {
 			line := 1 + bytes.Count(source[:at[0]], []byte("\n"))
 			return nil, fmt.Errorf("line %d is a Markdown code fence: keep only the JSON or YAML between the fences", line)
 		}
@@ -90,7 +90,7 @@ func parseSyntax(source []byte) (*node, error) {
 	switch start := bytes.TrimSpace(source); {
 	case len(start) == 0:
 		return nil, errEmpty
-	case flowMapping().Match(start) && !slashComment().Match(start):
+	case flowMapping.Match(start) && !slashComment.Match(start):
 		return parseYAML(source)
 	case start[0] == '{', start[0] == '[', start[0] == '/':
 		return parseJSON(source)
@@ -101,12 +101,12 @@ func parseSyntax(source []byte) (*node, error) {
 
 var (
 	// flowMapping starts YAML that cannot be a slip in JSON, unless it has a comment that YAML would take for text.
-	flowMapping  = lazy.Regexp(`^\{\s*(?:'|[A-Za-z_]+:\s)`)
-	slashComment = lazy.Regexp(`[\s,{\[\]]/[/*]`)
+	flowMapping  = regexp.MustCompile(`^\{\s*(?:'|[A-Za-z_]+:\s)`)
+	slashComment = regexp.MustCompile(`[\s,{\[\]]/[/*]`)
 )
 
 // fence passes over an indented one further down, which may stand inside a YAML text.
-var fence = lazy.Regexp("(?m)^(?:```|~~~)|\\A[ \\t]+```")
+var fence = regexp.MustCompile("(?m)^(?:```|~~~)|\\A[ \\t]+```")
 
 var errEmpty = errors.New("the document is empty: it must hold JSON or YAML")
 

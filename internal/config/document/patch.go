@@ -14,7 +14,7 @@ type Patch struct {
 	Remove policy.Permissions
 }
 
-// ReadPatch reads {"add": {lists}, "remove": {lists}}. Its error is a fault.List.
+// ReadPatch reads {"add": {lists}, "remove": {lists}}. Its error is a mistake.List.
 func (r RuleReader) ReadPatch(body []byte) (Patch, error) {
 	root, err := Parse(body)
 	if err != nil {
@@ -27,14 +27,14 @@ func (r RuleReader) ReadPatch(body []byte) (Patch, error) {
 	for i, target := range lists(&patch.Remove) {
 		items := remove[listKeys[i]].List()
 		if len(items) > policy.MaxPatterns {
-			remove[listKeys[i]].Fault("has %d patterns, and a scope holds at most %d", len(items), policy.MaxPatterns)
+			remove[listKeys[i]].Mistake("has %d patterns, and a scope holds at most %d", len(items), policy.MaxPatterns)
 		}
 		for _, item := range items {
 			*target = append(*target, readRule(item))
 		}
 	}
 	if !anyGiven(add, listKeys) && !anyGiven(remove, listKeys) && root.Err() == nil {
-		root.Fault(`the body has no list of rules: send, for example, {"add": {"allow": ["ReadFile"]}}`)
+		root.Mistake(`the body has no list of rules: send, for example, {"add": {"allow": ["ReadFile"]}}`)
 	}
 	return patch, root.Err()
 }

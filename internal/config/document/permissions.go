@@ -2,10 +2,10 @@ package document
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"time"
 
-	"pdp/internal/lazy"
 	"pdp/internal/policy"
 )
 
@@ -35,7 +35,7 @@ func lists(p *policy.Permissions) []*[]policy.Rule {
 }
 
 // Read reads a whole document, with or without the "permissions" wrapper. Its
-// error is a fault.List.
+// error is a mistake.List.
 func (r RuleReader) Read(body []byte) (Rules, error) {
 	root, err := Parse(body)
 	if err != nil {
@@ -51,13 +51,13 @@ func (r RuleReader) Read(body []byte) (Rules, error) {
 	rules := r.readLists(holder, fields)
 	hasList := fields["allow"].Given() || r.Scope == policy.ScopeGlobal && anyGiven(fields, listKeys)
 	if !hasList && root.Err() == nil {
-		holder.Fault(`the body has no list of rules: to remove all rules, send {"allow": []} or use DELETE`)
+		holder.Mistake(`the body has no list of rules: to remove all rules, send {"allow": []} or use DELETE`)
 	}
 
 	ttl, expiresAt := fields["ttl"], fields["expiresAt"]
 	for _, field := range []Value{ttl, expiresAt} {
 		if r.Scope == policy.ScopeGlobal && field.Given() {
-			field.Fault("the global policy cannot expire as a whole: give single rules an expiresAt")
+			field.Mistake("the global policy cannot expire as a whole: give single rules an expiresAt")
 		}
 	}
 	rules.ExpiresAt = Expiry(ttl, expiresAt, r.Now)
@@ -71,9 +71,9 @@ func unwrap(outer, inner Fields, keys []string) Fields {
 		switch beside := outer[key]; {
 		case !beside.Given():
 		case slices.Contains(listKeys, key):
-			beside.Fault(`stands beside "permissions": move it inside`)
+			beside.Mistake(`stands beside "permissions": move it inside`)
 		case inner[key].Given():
-			beside.Fault(`is also given inside "permissions"`)
+			beside.Mistake(`is also given inside "permissions"`)
 		default:
 			inner[key] = beside
 		}
@@ -92,13 +92,13 @@ func (r RuleReader) readLists(holder Value, fields Fields) Rules {
 		field := fields[listKeys[i]]
 		items := field.List()
 		if len(items) > 0 && r.Scope != policy.ScopeGlobal && target != &rules.Allow {
-			field.Fault("the %s scope can only allow: put %s rules in the global policy, /api/v2/agent/settings/global", r.Scope, listKeys[i])
+			field.Mistake("the %s scope can only allow: put %s rules in the global policy, /api/v2/agent/settings/global", r.Scope, listKeys[i])
 			continue
 		}
 		for _, item := range items {
 			rule := readRule(item)
 			if r.NamedToolsOnly && rule.Pattern != "" && !policy.NamesTool(rule.Pattern) {
-				item.Fault("%.80q does not name a tool: only an admin may allow every tool", rule.Pattern)
+				item.Mistake("%.80q does not name a tool: only an admin may allow every tool", rule.Pattern)
 			}
 			*target = append(*target, rule)
 		}
@@ -111,7 +111,7 @@ func (r RuleReader) readLists(holder Value, fields Fields) Rules {
 func readRule(v Value) policy.Rule {
 	if !v.is(object) || v.node.slip != "" {
 		if v.IsNull() {
-			v.Fault("is empty: write a pattern or remove the item")
+			v.Mistake("is empty: write a pattern or remove the item")
 		}
 		return policy.Rule{Pattern: readPattern(v)}
 	}
@@ -136,16 +136,16 @@ func readPattern(v Value) string {
 
 // lookAlike finds what comes along with text copied from a page: invisible
 // characters, odd spaces, and a dash in place of a flag's hyphens.
-var lookAlike = lazy.Regexp(`(\p{Cf}|[^\P{Z} ])|\s([\x{2010}-\x{2015}\x{2212}])[a-zA-Z-]`)
+var lookAlike = regexp.MustCompile(`(\p{Cf}|[^\P{Z} ])|\s([\x{2010}-\x{2015}\x{2212}])[a-zA-Z-]`)
 
 // refuseInvisibles stops a deny that looks right and matches nothing.
 func refuseInvisibles(v Value, pattern string) {
-	switch found := lookAlike().FindStringSubmatch(pattern); {
+	switch found := lookAlike.FindStringSubmatch(pattern); {
 	case found == nil:
 	case found[1] != "":
-		v.Fault("holds the invisible character %U: type the pattern again", []rune(found[1])[0])
+		v.Mistake("holds the invisible character %U: type the pattern again", []rune(found[1])[0])
 	default:
-		v.Fault("holds the dash %U where a flag has hyphens: type the pattern again", []rune(found[2])[0])
+		v.Mistake("holds the dash %U where a flag has hyphens: type the pattern again", []rune(found[2])[0])
 	}
 }
 

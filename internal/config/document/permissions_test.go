@@ -11,7 +11,7 @@ import (
 
 	"pdp/internal/config/document"
 	"pdp/internal/policy"
-	"pdp/internal/text/fault"
+	"pdp/internal/text/mistake"
 )
 
 func reader(t testing.TB, scope policy.Scope) document.RuleReader {
@@ -91,7 +91,7 @@ func TestEverySpellingIsTheSamePolicy(t *testing.T) {
 	}
 }
 
-// refusals maps a body to the start of each fault that it must get.
+// refusals maps a body to the start of each mistake that it must get.
 var refusals = map[string][]string{
 	"":                   {"the document is empty"},
 	"# only a comment":   {"the document is empty"},
@@ -135,23 +135,23 @@ var refusals = map[string][]string{
 	},
 }
 
-func wantFaults(t *testing.T, body string, err error, want ...string) {
+func wantMistakes(t *testing.T, body string, err error, want ...string) {
 	t.Helper()
-	faults, _ := errors.AsType[fault.List](err)
-	ok := len(faults) == len(want)
+	mistakes, _ := errors.AsType[mistake.List](err)
+	ok := len(mistakes) == len(want)
 	for i := 0; ok && i < len(want); i++ {
-		ok = strings.HasPrefix(faults[i].String(), want[i])
+		ok = strings.HasPrefix(mistakes[i].String(), want[i])
 	}
 	if !ok {
 		t.Errorf("%.80q:\n got %v\nwant %q", body, err, want)
 	}
 }
 
-func TestFaultsAreNamedWithTheirPlace(t *testing.T) {
+func TestMistakesAreNamedWithTheirPlace(t *testing.T) {
 	r := reader(t, policy.ScopeGlobal)
 	for body, want := range refusals {
 		_, err := r.Read([]byte(body))
-		wantFaults(t, body, err, want...)
+		wantMistakes(t, body, err, want...)
 	}
 	for _, body := range []string{"allow:\n  - *", "deny:\n  - *_delete_*"} {
 		if _, err := r.Read([]byte(body)); err == nil || !strings.Contains(err.Error(), "line 2, text that starts with * needs quotes") {
@@ -173,7 +173,7 @@ func TestOversizedStructuresAreRefused(t *testing.T) {
 		"a: " + strings.Repeat("[", 1<<20):                  "YAML may have at most 100000",
 	} {
 		_, err := document.Parse([]byte(body))
-		wantFaults(t, body, err, want)
+		wantMistakes(t, body, err, want)
 	}
 }
 
@@ -190,7 +190,7 @@ func TestNarrowScopes(t *testing.T) {
 		`{"allow": [], "ttl": "1h", "expiresAt": "2031-01-01T00:00:00Z"}`: "ttl: give ttl or expiresAt, not both",
 	} {
 		_, err := r.Read([]byte(body))
-		wantFaults(t, body, err, want)
+		wantMistakes(t, body, err, want)
 	}
 	for _, body := range []string{`{"allow": ["a"], "deny": [], "ttl": "2d"}`, `{"permissions": {"allow": ["a"]}, "TTL": "48H"}`} {
 		if rules, err := r.Read([]byte(body)); err != nil || !rules.ExpiresAt.Equal(r.Now.Add(48*time.Hour)) {
@@ -210,7 +210,7 @@ func TestFreeFormValuesKeepTheirSpelling(t *testing.T) {
 	}
 }
 
-// FuzzRead checks that any body is either refused with faults, or means the
+// FuzzRead checks that any body is either refused with mistakes, or means the
 // same after it has been written out and read again.
 func FuzzRead(f *testing.F) {
 	for _, body := range spellings {
@@ -223,7 +223,7 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, body []byte) {
 		rules, err := r.Read(body)
 		if err != nil {
-			if faults, _ := errors.AsType[fault.List](err); len(faults) == 0 {
+			if mistakes, _ := errors.AsType[mistake.List](err); len(mistakes) == 0 {
 				t.Fatalf("not a list of faults: %v", err)
 			}
 			return

@@ -11,21 +11,21 @@ import (
 	"unicode/utf8"
 
 	"pdp/internal/policy"
-	"pdp/internal/text/fault"
+	"pdp/internal/text/mistake"
 )
 
 // MaxName is the longest name, in bytes, of a tool, an agent, a thread or a token.
 const MaxName = policy.MaxToolName
 
-// CheckName records a fault if a name cannot identify anything. It passes the empty name.
-func CheckName(faults *fault.List, place, name string) {
+// CheckName records a mistake if a name cannot identify anything. It passes the empty name.
+func CheckName(mistakes *mistake.List, place, name string) {
 	switch {
 	case len(name) > MaxName:
-		faults.Add(place, "is %d bytes long, and the limit is %d", len(name), MaxName)
+		mistakes.Add(place, "is %d bytes long, and the limit is %d", len(name), MaxName)
 	case !utf8.ValidString(name):
-		faults.Add(place, "is not valid UTF-8")
+		mistakes.Add(place, "is not valid UTF-8")
 	case strings.ContainsFunc(name, unicode.IsControl):
-		faults.Add(place, "holds a control character")
+		mistakes.Add(place, "holds a control character")
 	}
 }
 
@@ -37,7 +37,7 @@ func (v Value) verbatim() string {
 		return ""
 	}
 	if v.node.slip != "" {
-		v.Fault("%s", v.node.slip)
+		v.Mistake("%s", v.node.slip)
 	}
 	return v.node.text
 }
@@ -46,9 +46,9 @@ func (v Value) verbatim() string {
 func (v Value) Name() string {
 	name := v.Text()
 	if name == "" && v.is(text) {
-		v.Fault("must not be blank")
+		v.Mistake("must not be blank")
 	}
-	CheckName(v.faults, v.place, name)
+	CheckName(v.mistakes, v.place, name)
 	return name
 }
 
@@ -62,7 +62,7 @@ func (v Value) Count(limit int, unit string) int {
 	}
 	count, err := strconv.ParseFloat(strings.TrimSpace(v.node.text), 64)
 	if err != nil || count < 1 || count > float64(limit) || count != math.Trunc(count) {
-		v.Fault("%.40s is not a whole number of %s from 1 to %d", v.node.text, unit, limit)
+		v.Mistake("%.40s is not a whole number of %s from 1 to %d", v.node.text, unit, limit)
 		return 0
 	}
 	return int(count)
@@ -75,7 +75,7 @@ func OneOf[T ~string](v Value, options ...T) T {
 	}
 	i := indexFold(options, v.node.text)
 	if i < 0 {
-		v.Fault("%.40q is not known: use %s", v.node.text, alternatives(options))
+		v.Mistake("%.40q is not known: use %s", v.node.text, alternatives(options))
 		return ""
 	}
 	return options[i]
@@ -96,7 +96,7 @@ func (v Value) Time() time.Time {
 	}
 	// The zero time, which some serialisers write for "unset", would mean "never".
 	if err != nil || t.Unix() < 0 {
-		v.Fault("%.40q is not a time after 1970 with its zone, such as 2030-01-31T18:00:00Z", v.node.text)
+		v.Mistake("%.40q is not a time after 1970 with its zone, such as 2030-01-31T18:00:00Z", v.node.text)
 		return time.Time{}
 	}
 	return t
@@ -106,7 +106,7 @@ func (v Value) Time() time.Time {
 // more likely a template's missing value than a wish for "never".
 func (v Value) refuseBlank() {
 	if v.IsNull() && v.node.text == "" {
-		v.Fault("is blank: give a value or remove the key")
+		v.Mistake("is blank: give a value or remove the key")
 	}
 }
 
@@ -141,29 +141,29 @@ func Expiry(ttl, expiresAt Value, now time.Time) time.Time {
 		return expiresAt.Time()
 	}
 	if expiresAt.Given() {
-		ttl.Fault("give ttl or expiresAt, not both")
+		ttl.Mistake("give ttl or expiresAt, not both")
 	}
 	return now.Add(ttl.Duration()).UTC().Truncate(time.Millisecond)
 }
 
-// Adopt records the faults that a check found in what was read from v. It
-// skips places that have a fault already, where the check saw only a stand-in.
+// Adopt records the mistakes that a check found in what was read from v. It
+// skips places that have a mistake already, where the check saw only a stand-in.
 func (v Value) Adopt(err error) {
 	if err == nil {
 		return
 	}
-	found, ok := errors.AsType[fault.List](err)
+	found, ok := errors.AsType[mistake.List](err)
 	if !ok {
-		v.Fault("%v", err)
+		v.Mistake("%v", err)
 		return
 	}
 	known := map[string]bool{}
-	for _, f := range *v.faults {
+	for _, f := range *v.mistakes {
 		known[strings.TrimSuffix(f.Place, ".pattern")] = true
 	}
 	for _, f := range found {
 		if place := join(v.place, f.Place); place == v.place || !known[strings.TrimSuffix(place, ".pattern")] {
-			v.faults.Add(place, "%s", f.Message)
+			v.mistakes.Add(place, "%s", f.Message)
 		}
 	}
 }

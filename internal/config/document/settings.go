@@ -6,7 +6,7 @@ import (
 	"pdp/internal/policy"
 )
 
-// ApplySettings changes the settings that a parsed body names. Its error is a fault.List.
+// ApplySettings changes the settings that a parsed body names. Its error is a mistake.List.
 func ApplySettings(root Value, settings *policy.Settings) error {
 	fields := root.Object("profile", "guards", "accessLevel", "unresolved", "warnings")
 	if v := fields["profile"]; v.Given() {
@@ -33,7 +33,7 @@ func ApplySettings(root Value, settings *policy.Settings) error {
 }
 
 // ReadLocks reads the output of `az lock list`, bare or as {"value": [...]}.
-// Its error is a fault.List.
+// Its error is a mistake.List.
 func ReadLocks(body []byte) ([]policy.Lock, error) {
 	root, err := Parse(body)
 	if err != nil {
@@ -59,12 +59,12 @@ func ReadLocks(body []byte) ([]policy.Lock, error) {
 }
 
 // ApplyTool sets the fields of a tool that a parsed body names, and returns the
-// catalog entry that results. Its error is a fault.List.
+// catalog entry that results. Its error is a mistake.List.
 func ApplyTool(root Value, change *policy.ToolChange) (policy.Tool, error) {
 	fields := root.Object("enabled", "readOnly", "requiresApproval", "kind", "argument", "lockedParameters",
 		"name", "nature", "builtIn", "warnings")
 	if v := fields["name"]; v.Given() && !strings.EqualFold(v.Text(), change.Name) {
-		v.Fault("is not %q, the tool that the path names", change.Name)
+		v.Mistake("is not %q, the tool that the path names", change.Name)
 	}
 	if v := fields["enabled"]; v.Given() {
 		change.Enabled = new(v.Bool())
@@ -97,7 +97,7 @@ func applyReadOnly(readOnly, nature Value, change *policy.ToolChange) {
 	shown := OneOf(nature, policy.Either, policy.Reads, policy.Writes)
 	if !readOnly.Given() {
 		if shown != "" {
-			nature.Fault("follows from readOnly: set that instead")
+			nature.Mistake("follows from readOnly: set that instead")
 		}
 		return
 	}

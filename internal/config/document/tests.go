@@ -23,7 +23,7 @@ type Example struct {
 // DefaultTool is the tool of a call that names none.
 const DefaultTool = "Bash"
 
-// ReadExamples reads the "tests" of a file, and nothing else in it. Its error is a fault.List.
+// ReadExamples reads the "tests" of a file, and nothing else in it. Its error is a mistake.List.
 func ReadExamples(body []byte) ([]Example, error) {
 	root, err := Parse(body)
 	if err != nil {

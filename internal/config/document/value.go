@@ -8,27 +8,27 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"pdp/internal/text/fault"
+	"pdp/internal/text/mistake"
 )
 
 // A Value is one place in a parsed body, where there may be nothing. Reading it
-// as what it is not records a fault and gives the zero value, so a reader can
+// as what it is not records a mistake and gives the zero value, so a reader can
 // go on to the end and then call Err. An absent or null value reads as the zero
-// value with no fault.
+// value with no mistake.
 type Value struct {
-	node   *node
-	place  string
-	faults *fault.List
+	node     *node
+	place    string
+	mistakes *mistake.List
 }
 
 // Fields are the members of an object, under the keys that its reader knows.
 type Fields map[string]Value
 
-// Err returns the faults found so far in the whole body, or nil.
-func (v Value) Err() error { return v.faults.Err() }
+// Err returns the mistakes found so far in the whole body, or nil.
+func (v Value) Err() error { return v.mistakes.Err() }
 
-// Fault records a fault at this place.
-func (v Value) Fault(format string, args ...any) { v.faults.Add(v.place, format, args...) }
+// Mistake records a mistake at this place.
+func (v Value) Mistake(format string, args ...any) { v.mistakes.Add(v.place, format, args...) }
 
 // Given reports whether there is a value other than null.
 func (v Value) Given() bool { return v.node != nil && v.node.kind != null }
@@ -36,10 +36,10 @@ func (v Value) Given() bool { return v.node != nil && v.node.kind != null }
 // IsNull reports whether the value is written as null.
 func (v Value) IsNull() bool { return v.node != nil && v.node.kind == null }
 
-// Required returns v, recording a fault if it is not given.
+// Required returns v, recording a mistake if it is not given.
 func (v Value) Required() Value {
 	if !v.Given() {
-		v.Fault("is required")
+		v.Mistake("is required")
 	}
 	return v
 }
@@ -54,13 +54,13 @@ func (v Value) expect(want kind) bool {
 	case v.is(want):
 		return true
 	case v.node.slip != "":
-		v.Fault("%s", v.node.slip)
+		v.Mistake("%s", v.node.slip)
 	case v.place == "" && v.is(text) && !strings.ContainsAny(v.node.text, " \n"):
-		v.Fault("the body must be %s, not the text %.40q (with curl, a file is sent as --data-binary @file)", want, v.node.text)
+		v.Mistake("the body must be %s, not the text %.40q (with curl, a file is sent as --data-binary @file)", want, v.node.text)
 	case v.place == "":
-		v.Fault("the body must be %s, not %s", want, v.node.kind)
+		v.Mistake("the body must be %s, not %s", want, v.node.kind)
 	default:
-		v.Fault("must be %s, not %s", want, v.node.kind)
+		v.Mistake("must be %s, not %s", want, v.node.kind)
 	}
 	return false
 }
@@ -72,7 +72,7 @@ func (v Value) List() []Value {
 	}
 	items := make([]Value, len(v.node.children))
 	for i, child := range v.node.children {
-		items[i] = Value{node: child, place: v.place + "[" + strconv.Itoa(i) + "]", faults: v.faults}
+		items[i] = Value{node: child, place: v.place + "[" + strconv.Itoa(i) + "]", mistakes: v.mistakes}
 	}
 	return items
 }
@@ -81,7 +81,7 @@ func (v Value) List() []Value {
 func (v Value) Object(keys ...string) Fields {
 	fields, unknown := v.fields(keys)
 	for _, member := range unknown {
-		member.Fault("is not a known key: use %s", alternatives(keys))
+		member.Mistake("is not a known key: use %s", alternatives(keys))
 	}
 	return fields
 }
@@ -104,7 +104,7 @@ func (v Value) fields(keys []string) (_ Fields, unknown []Value) {
 		case i < 0:
 			unknown = append(unknown, member)
 		case fields[keys[i]].node != nil:
-			member.Fault(duplicateKey)
+			member.Mistake(duplicateKey)
 		default:
 			fields[keys[i]] = v.member(keys[i], member.node)
 		}
@@ -126,7 +126,7 @@ func (v Value) distinctMembers(fold func(key string) string) []Value {
 	for _, child := range v.node.children {
 		member, folded := v.member(child.key, child), fold(child.key)
 		if seen[folded] {
-			member.Fault(duplicateKey)
+			member.Mistake(duplicateKey)
 			continue
 		}
 		seen[folded] = true
@@ -140,7 +140,7 @@ func (v Value) member(key string, n *node) Value {
 	if len(key) > longestKey {
 		key = strings.ToValidUTF8(key[:longestKey], "") + "…"
 	}
-	return Value{node: n, place: join(v.place, key), faults: v.faults}
+	return Value{node: n, place: join(v.place, key), mistakes: v.mistakes}
 }
 
 // RawObject reads an object whose members are free-form, as JSON.
@@ -176,7 +176,7 @@ func (v Value) raw() jsontext.Value {
 func (v Value) marshal(value any) jsontext.Value {
 	encoded, err := json.Marshal(value, json.Deterministic(true))
 	if err != nil {
-		v.Fault("cannot be written as JSON")
+		v.Mistake("cannot be written as JSON")
 		return jsontext.Value("null")
 	}
 	return encoded

@@ -5,12 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v3"
-
-	"pdp/internal/lazy"
 )
 
 func parseYAML(source []byte) (*node, error) {
@@ -39,11 +38,11 @@ func parseYAML(source []byte) (*node, error) {
 	}
 }
 
-var unquotedStar = lazy.Regexp(`(?m)^[^#"'\n]*(?:- |: |\[|, ) *\*`)
+var unquotedStar = regexp.MustCompile(`(?m)^[^#"'\n]*(?:- |: |\[|, ) *\*`)
 
 func yamlSyntaxError(source []byte, err error) error {
 	message := fmt.Sprintf("the body is not valid YAML: %.300s", strings.TrimPrefix(err.Error(), "yaml: "))
-	if at := unquotedStar().FindIndex(source); at != nil {
+	if at := unquotedStar.FindIndex(source); at != nil {
 		line := 1 + bytes.Count(source[:at[0]], []byte("\n"))
 		message += fmt.Sprintf(" (on line %d, text that starts with * needs quotes)", line)
 	} else if strings.Contains(message, "mapping values") {
@@ -123,12 +122,12 @@ func (r *yamlReader) scalar(y *yaml.Node) *node {
 	return n
 }
 
-var numberSign = lazy.Regexp(`^#\d`)
+var numberSign = regexp.MustCompile(`^#\d`)
 
 // slipIn spots unquoted text that YAML has silently cut short or run together.
 func (r *yamlReader) slipIn(y *yaml.Node) string {
 	unclosed := strings.Count(y.Value, "(") > strings.Count(y.Value, ")")
-	if y.LineComment != "" && (unclosed || numberSign().MatchString(y.LineComment)) {
+	if y.LineComment != "" && (unclosed || numberSign.MatchString(y.LineComment)) {
 		return fmt.Sprintf("YAML takes %.40q on line %d for a comment: put quotes around the text", y.LineComment, y.Line)
 	}
 	if strings.Contains(y.Value, " - ") && y.Line <= len(r.lines) {

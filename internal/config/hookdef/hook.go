@@ -3,15 +3,15 @@ package hookdef
 import (
 	"cmp"
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/dlclark/regexp2/v2"
 
-	"pdp/internal/lazy"
 	"pdp/internal/policy"
-	"pdp/internal/text/fault"
+	"pdp/internal/text/mistake"
 )
 
 // Limits and defaults of a Spec.
@@ -44,45 +44,45 @@ type Hook struct {
 	Program string
 }
 
-// Compile checks a Spec. Its error is a fault.List with the Spec's fields as places.
+// Compile checks a Spec. Its error is a mistake.List with the Spec's fields as places.
 func Compile(name string, event Event, spec Spec) (*Hook, error) {
-	var faults fault.List
+	var mistakes mistake.List
 	h := &Hook{Spec: spec, event: event}
 	h.Name = name
 	if !slices.Contains(Events(), event) {
-		faults.Add("", "%.40q is not an event", event)
+		mistakes.Add("", "%.40q is not an event", event)
 	}
 	switch spec.Type {
 	case Prompt:
-		h.checkPrompt(&faults)
+		h.checkPrompt(&mistakes)
 	case Command:
-		h.compileProgram(&faults)
+		h.compileProgram(&mistakes)
 	default:
-		faults.Add("type", "%.40q is not a type: use prompt or command", spec.Type)
+		mistakes.Add("type", "%.40q is not a type: use prompt or command", spec.Type)
 	}
-	h.compileMatcher(&faults)
-	if len(faults) > 0 {
-		return nil, faults
+	h.compileMatcher(&mistakes)
+	if len(mistakes) > 0 {
+		return nil, mistakes
 	}
 	return h, nil
 }
 
-func (h *Hook) checkPrompt(faults *fault.List) {
+func (h *Hook) checkPrompt(mistakes *mistake.List) {
 	switch {
 	case h.Script != "" || h.Command != "":
-		faults.Add("type", `a prompt hook, which is the default, has no script or command: set "type": "command"`)
+		mistakes.Add("type", `a prompt hook, which is the default, has no script or command: set "type": "command"`)
 	case strings.TrimSpace(h.Prompt) == "":
-		faults.Add("prompt", "is required for a prompt hook")
+		mistakes.Add("prompt", "is required for a prompt hook")
 	case len(h.Prompt) > MaxScriptBytes:
-		faults.Add("prompt", "is longer than 64 KB")
+		mistakes.Add("prompt", "is longer than 64 KB")
 	}
 }
 
-var shellOptions = lazy.Regexp(`^(?:[ \t]+[-+]?[A-Za-z]+)+$`)
+var shellOptions = regexp.MustCompile(`^(?:[ \t]+[-+]?[A-Za-z]+)+$`)
 
-func (h *Hook) compileProgram(faults *fault.List) {
+func (h *Hook) compileProgram(mistakes *mistake.List) {
 	if h.Prompt != "" {
-		faults.Add("prompt", "belongs to a prompt hook, and this is a command hook")
+		mistakes.Add("prompt", "belongs to a prompt hook, and this is a command hook")
 	}
 	command := strings.TrimSpace(h.Command)
 	// bash would take a CR for part of a word.
@@ -92,38 +92,38 @@ func (h *Hook) compileProgram(faults *fault.List) {
 	options, isBash := strings.CutPrefix(first, bashLine)
 	switch {
 	case script != "" && command != "":
-		faults.Add("command", "give script or command, not both")
+		mistakes.Add("command", "give script or command, not both")
 	case script == "" && command == "":
-		faults.Add("script", "a command hook needs a script or a command")
+		mistakes.Add("script", "a command hook needs a script or a command")
 	case len(h.Script) > MaxScriptBytes:
-		faults.Add("script", "is longer than 64 KB")
+		mistakes.Add("script", "is longer than 64 KB")
 	case len(h.Command) > MaxScriptBytes || strings.ContainsAny(command, "\r\n"):
-		faults.Add("command", "must be one line of at most 64 KB: use script for more")
+		mistakes.Add("command", "must be one line of at most 64 KB: use script for more")
 	case command != "":
 		h.Program = bashLine + "\n" + command + "\n"
 	case strings.TrimSpace(rest) == "" && (isBash || strings.HasPrefix(first, pythonLine)):
-		faults.Add("script", `has nothing after its first line (in YAML, write "script: |", since ">" joins the lines)`)
+		mistakes.Add("script", `has nothing after its first line (in YAML, write "script: |", since ">" joins the lines)`)
 	case first == bashLine || first == pythonLine:
 		h.Program = first + "\n" + rest
-	case isBash && shellOptions().MatchString(options):
+	case isBash && shellOptions.MatchString(options):
 		// The script is not started through its first line, so that line's options need another home.
 		h.Program = bashLine + "\nset" + options + " || exit 1; " + rest
 	default:
-		faults.Add("script", "must start with the line %s or %s", bashLine, pythonLine)
+		mistakes.Add("script", "must start with the line %s or %s", bashLine, pythonLine)
 	}
 }
 
-func (h *Hook) compileMatcher(faults *fault.List) {
+func (h *Hook) compileMatcher(mistakes *mistake.List) {
 	if h.Matcher == "" || h.Matcher == "*" {
 		return
 	}
 	if len(h.Matcher) > maxMatcherBytes {
-		faults.Add("matcher", "is longer than %d bytes", maxMatcherBytes)
+		mistakes.Add("matcher", "is longer than %d bytes", maxMatcherBytes)
 		return
 	}
 	var err error
 	if h.matcher, err = CompileMatcher(h.Matcher, matchTimeout); err != nil {
-		faults.Add("matcher", "is not a regular expression such as Bash|Write or Run.*: %.200v", err)
+		mistakes.Add("matcher", "is not a regular expression such as Bash|Write or Run.*: %.200v", err)
 	}
 }
 

@@ -1,20 +1,20 @@
 package lint
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
-	"pdp/internal/lazy"
 	"pdp/internal/policy"
 )
 
 var (
-	gluedProgram = lazy.Regexp(`^([\w.-]+)\*`)
-	gluedHost    = lazy.Regexp(`^(?:domain:|[\w*]+://)(?:\*[\w-][^/]*|[^/]*[\w.-]\*)(?:/|$)`)
+	gluedProgram = regexp.MustCompile(`^([\w.-]+)\*`)
+	gluedHost    = regexp.MustCompile(`^(?:domain:|[\w*]+://)(?:\*[\w-][^/]*|[^/]*[\w.-]\*)(?:/|$)`)
 	// gluedFolder spares what reads as a deliberate start of a name: build-*, a.*, README*.
-	gluedFolder = lazy.Regexp(`^(?:[/~].*/|/)\.?[\w-]*[^\W_]\*+$|^(?:[^*]*/)?\.?[a-z\d_-]*[a-z\d]\*+$`)
+	gluedFolder = regexp.MustCompile(`^(?:[/~].*/|/)\.?[\w-]*[^\W_]\*+$|^(?:[^*]*/)?\.?[a-z\d_-]*[a-z\d]\*+$`)
 	// anyService also covers aws s3 cp list-a s3://b.
-	anyService = lazy.Regexp(`^aws \* \w+-\*`)
+	anyService = regexp.MustCompile(`^aws \* \w+-\*`)
 )
 
 const tooBroad = "broad-allow"
@@ -33,9 +33,9 @@ func (p *pass) checkBreadth(r *rule) {
 		p.add(r, tooBroad, "allows every tool, also those that are added later, and so beats every ask", "name the tools")
 	case glob == "" && !literal && writer >= 0:
 		p.add(r, tooBroad, "also allows "+r.tools[writer].Name+", which can change things", "name the tools")
-	case tool.Kind == policy.KindURL && gluedHost().MatchString(glob):
+	case tool.Kind == policy.KindURL && gluedHost.MatchString(glob):
 		p.add(r, tooBroad, "also covers other people's hosts, since * can be part of a name", "write example.com/* or *.example.com")
-	case tool.Kind == policy.KindPath && gluedFolder().MatchString(glob):
+	case tool.Kind == policy.KindPath && gluedFolder.MatchString(glob):
 		folder := strings.TrimRight(glob, "*")
 		p.add(r, tooBroad, "also covers "+folder+"-other/a, since * can be part of a name", "write "+folder+"/*")
 	case tool.Kind == policy.KindShell && glob == "" && strings.Contains(r.Pattern, "(") && tool.Program() == "":
@@ -43,10 +43,10 @@ func (p *pass) checkBreadth(r *rule) {
 	case tool.Kind != policy.KindShell || glob == "":
 	case strings.HasPrefix(glob, "*"):
 		p.add(r, tooBroad, "covers any program, since * comes first", "start with the program's name")
-	case gluedProgram().MatchString(glob):
-		name := gluedProgram().FindStringSubmatch(glob)[1]
+	case gluedProgram.MatchString(glob):
+		name := gluedProgram.FindStringSubmatch(glob)[1]
 		p.add(r, tooBroad, "also covers every program whose name starts with "+name, "put a space before the *")
-	case hasLooseVerb(glob) && !p.reads(tool, fill(glob, madeUp)), anyService().MatchString(glob):
+	case hasLooseVerb(glob) && !p.reads(tool, fill(glob, madeUp)), anyService.MatchString(glob):
 		p.add(r, tooBroad, "covers any subcommand, since the word after * can be part of a name or of a flag's value", "name the subcommand")
 	default:
 		// A wildcard in the place of the verb.

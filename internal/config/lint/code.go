@@ -2,14 +2,14 @@ package lint
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
-	"pdp/internal/lazy"
 	"pdp/internal/policy"
 )
 
-var interpreter = lazy.Regexp(`^(?:python|pypy|py|ipython|node|nodejs|tsx|ts-node|deno|bun|perl|ruby|php|lua|Rscript|pwsh|powershell|osascript|` +
+var interpreter = regexp.MustCompile(`^(?:python|pypy|py|ipython|node|nodejs|tsx|ts-node|deno|bun|perl|ruby|php|lua|Rscript|pwsh|powershell|osascript|` +
 	`(?:ba|da|z|k|fi)?sh|source|[gmn]?awk|g?sed|npx|bunx|uvx)[\d.]*(?:\.exe)?$`)
 
 const (
@@ -64,7 +64,7 @@ func leavesCodeOpen(words []string) bool {
 		case strings.HasPrefix(word, "-") && !strings.Contains(word, "*"):
 		case among(runners, name) && i+1 < len(words) && among("run exec eval", words[i+1]):
 			interpreted, i = true, i+1
-		case interpreter().MatchString(name):
+		case interpreter.MatchString(name):
 			interpreted = true
 		case interpreted:
 			// Any later wildcard is only an argument to this script.

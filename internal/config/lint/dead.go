@@ -1,15 +1,15 @@
 package lint
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
-	"pdp/internal/lazy"
 	"pdp/internal/policy"
 	"pdp/internal/policy/pattern"
 )
 
-var namedField = lazy.Regexp(`^(?:command|cmd|file_path|filePath|path|include|url|code|sql)\s*[=:]`)
+var namedField = regexp.MustCompile(`^(?:command|cmd|file_path|filePath|path|include|url|code|sql)\s*[=:]`)
 
 // checkCanMatch reports whether some call can match a rule's argument.
 func (p *pass) checkCanMatch(r *rule) bool {
@@ -30,7 +30,7 @@ func (p *pass) checkCanMatch(r *rule) bool {
 		return true // Outside an allow, field=glob holds for a tool of any kind.
 	case len(tools) == 1 && only.Kind == policy.KindPath && hasOtherWildcard(argument):
 		return never(" as a glob: ?, [] and {} stand for themselves", "use *, and a rule for each alternative")
-	case only.Kind != policy.KindNone && namedField().MatchString(argument):
+	case only.Kind != policy.KindNone && namedField.MatchString(argument):
 		return never(": the pattern is for the argument's text, and names no field", "remove the field's name")
 	case len(tools) == 1 && only.Program() != "" && !strings.Contains(argument, only.Program()) && !strings.Contains(first, "*") && !p.Engine.Knows(first):
 		return never(": the command starts with "+only.Program(), "put "+only.Program()+" in front")

@@ -1,15 +1,15 @@
 package lint
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"pdp/internal/config/hookdef"
-	"pdp/internal/lazy"
 )
 
-var notName = lazy.Regexp(`\(\?\w*[:)]|\\.|[^\w*-]`)
+var notName = regexp.MustCompile(`\(\?\w*[:)]|\\.|[^\w*-]`)
 
 // Hooks checks the hooks that are switched on.
 func (l Linter) Hooks(set *hookdef.Set) (findings []Finding) {
@@ -26,7 +26,7 @@ func (l Linter) Hooks(set *hookdef.Set) (findings []Finding) {
 		}
 		var missed []string
 		for _, alternative := range l.deadAlternatives(h) {
-			missed = append(missed, alternative+" matches no known tool"+nearest(notName().ReplaceAllString(alternative, ""), l.knownTools()))
+			missed = append(missed, alternative+" matches no known tool"+nearest(notName.ReplaceAllString(alternative, ""), l.knownTools()))
 		}
 		if missed != nil {
 			add("unknown-tool", "the matcher's "+strings.Join(missed, ", and its "),

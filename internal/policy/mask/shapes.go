@@ -4,13 +4,12 @@ import (
 	"regexp"
 	"strings"
 
-	"pdp/internal/lazy"
 	"pdp/internal/policy/shell"
 )
 
 // A form is a secret that its own shape gives away. The expression's groups are hidden.
 type form struct {
-	expression func() *regexp.Regexp
+	expression *regexp.Regexp
 	// back is how far before the telling word the expression starts.
 	back int
 	// generated marks text that is hidden only if it looks random, and then also where it could name a program or a file.
@@ -18,7 +17,7 @@ type form struct {
 }
 
 func newForm(expression string, back int, generated bool) *form {
-	return &form{lazy.Regexp("^(?:" + expression + ")"), back, generated}
+	return &form{regexp.MustCompile("^(?:" + expression + ")"), back, generated}
 }
 
 // vendors are prefixes of keys. They stay visible, to tell which key needs replacing.
@@ -111,7 +110,7 @@ func (f *finder) hideMatch(shape *form, from int) int {
 	if !shape.generated {
 		text = text[:min(len(text), len("sqlplus -s -l ")+len(field(text, min(len(text), len("sqlplus -s -l ")))))]
 	}
-	match := shape.expression().FindStringSubmatchIndex(text)
+	match := shape.expression.FindStringSubmatchIndex(text)
 	if match == nil {
 		if shape == databaseLogin || shape == urlLogin {
 			f.read = max(f.read, from+len(field(text, 0))-128)

@@ -5,12 +5,11 @@ import (
 	"encoding/hex"
 	"net/netip"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/idna"
-
-	"pdp/internal/lazy"
 )
 
 // An Address is a URL, in each form in which a server may take it.
@@ -31,14 +30,14 @@ const (
 )
 
 // hasScheme also finds those after which browsers look for a host however many slashes follow.
-var hasScheme = lazy.Regexp(`^(?i:[a-z][a-z\d+.-]*://|(?:https?|wss?|ftp|file):)`)
+var hasScheme = regexp.MustCompile(`^(?i:[a-z][a-z\d+.-]*://|(?:https?|wss?|ftp|file):)`)
 
 // NewAddress reads a URL; one with no scheme is taken as https.
 func NewAddress(raw string) Address {
 	a := Address{raw: strings.TrimSpace(raw)}
 	a.texts = []string{strings.ToLower(a.raw)}
 	full := a.raw
-	if !hasScheme().MatchString(full) {
+	if !hasScheme.MatchString(full) {
 		full = "https://" + full
 	}
 	u, err := url.Parse(full)
@@ -55,7 +54,7 @@ func NewAddress(raw string) Address {
 }
 
 // blobPath starts the path of the page on which GitHub shows a file.
-var blobPath = lazy.Regexp(`^(/[^/]+/[^/]+)/blob/`)
+var blobPath = regexp.MustCompile(`^(/[^/]+/[^/]+)/blob/`)
 
 // RawFile returns the address that Gemini CLI fetches in place of a file's page on GitHub.
 func (a Address) RawFile() (_ Address, isPage bool) {
@@ -65,7 +64,7 @@ func (a Address) RawFile() (_ Address, isPage bool) {
 	}
 	file := Address{raw: a.raw, scheme: a.scheme, host: "raw.githubusercontent.com", port: a.port, query: a.query}
 	for _, path := range a.paths {
-		file.paths = append(file.paths, blobPath().ReplaceAllString(path, "$1/"))
+		file.paths = append(file.paths, blobPath.ReplaceAllString(path, "$1/"))
 	}
 	return file.spelled(), true
 }
@@ -101,9 +100,9 @@ func defaultPort(scheme string) string {
 }
 
 var (
-	hostName = lazy.Regexp(`^[a-z\d._-]+$`)
+	hostName = regexp.MustCompile(`^[a-z\d._-]+$`)
 	// numericLabel ends a host that clients read as an IPv4 address, such as 0x7f.1.
-	numericLabel = lazy.Regexp(`(?:^|\.)(?:\d+|0x[0-9a-f]*)$`)
+	numericLabel = regexp.MustCompile(`(?:^|\.)(?:\d+|0x[0-9a-f]*)$`)
 )
 
 func canonicalHost(host string) string {
@@ -119,16 +118,16 @@ func canonicalHost(host string) string {
 	if ip, err := netip.ParseAddr(host); err == nil {
 		return ip.WithZone("").Unmap().String()
 	}
-	if !hostName().MatchString(host) || numericLabel().MatchString(host) {
+	if !hostName.MatchString(host) || numericLabel.MatchString(host) {
 		return ""
 	}
 	return host
 }
 
 var (
-	parameters = lazy.Regexp(`;[^/]*`)
-	slashRun   = lazy.Regexp(`//+`)
-	pathEnd    = lazy.Regexp(`(?s)(?:[?#]|%00).*`)
+	parameters = regexp.MustCompile(`;[^/]*`)
+	slashRun   = regexp.MustCompile(`//+`)
+	pathEnd    = regexp.MustCompile(`(?s)(?:[?#]|%00).*`)
 )
 
 // pathReadings returns the paths that clients, proxies and servers may make of an escaped one,
@@ -156,9 +155,9 @@ func pathReadings(escaped string) []string {
 		add(Unescape(path))
 		add(slashes(path))
 		add(resolveDots(path))
-		add(parameters().ReplaceAllString(path, ""))
-		add(slashRun().ReplaceAllString(path, "/"))
-		add(pathEnd().ReplaceAllString(path, ""))
+		add(parameters.ReplaceAllString(path, ""))
+		add(slashRun.ReplaceAllString(path, "/"))
+		add(pathEnd.ReplaceAllString(path, ""))
 	}
 	return readings
 }
@@ -180,13 +179,13 @@ func resolveDots(path string) string {
 	return "/" + strings.Join(kept, "/")
 }
 
-var escape = lazy.Regexp(`%[[:xdigit:]]{2}`)
+var escape = regexp.MustCompile(`%[[:xdigit:]]{2}`)
 
 // Unescape decodes each well-formed percent escape but %00, and leaves the rest of the text as it is.
 func Unescape(text string) string { return unescapeBut(text, "") }
 
 func unescapeBut(text, kept string) string {
-	return escape().ReplaceAllStringFunc(text, func(escaped string) string {
+	return escape.ReplaceAllStringFunc(text, func(escaped string) string {
 		decoded, _ := hex.DecodeString(escaped[1:]) // The expression has checked the digits.
 		if strings.IndexByte(kept+star, decoded[0]) >= 0 {
 			return strings.ToUpper(escaped)

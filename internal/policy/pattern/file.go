@@ -2,12 +2,11 @@ package pattern
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
-
-	"pdp/internal/lazy"
 )
 
 // A place is a cleaned path, split where it starts.
@@ -19,7 +18,7 @@ type place struct {
 }
 
 // userHome starts a path in another user's home. It spares file names such as "~notes.txt".
-var userHome = lazy.Regexp(`^~[A-Za-z_](?:[\w.-]*/|[\w-]*$)`)
+var userHome = regexp.MustCompile(`^~[A-Za-z_](?:[\w.-]*/|[\w-]*$)`)
 
 func splitRoot(name string) (root, rest string) {
 	first, rest, _ := strings.Cut(name, "/")
@@ -28,7 +27,7 @@ func splitRoot(name string) (root, rest string) {
 		return "", rest
 	case len(first) == 2 && hasDrive(first):
 		return strings.ToLower(first), rest
-	case first == "~", strings.HasPrefix(first, "~") && userHome().MatchString(name):
+	case first == "~", strings.HasPrefix(first, "~") && userHome.MatchString(name):
 		return first, rest
 	}
 	return ".", name
@@ -126,7 +125,7 @@ type File struct {
 }
 
 // shortName is what Windows also calls a file with a long name, such as "secret~1.jso".
-var shortName = lazy.Regexp(`/[^/.~ ]{1,6}~\d{1,6}(?:\.[^/.]{1,3})?`)
+var shortName = regexp.MustCompile(`/[^/.~ ]{1,6}~\d{1,6}(?:\.[^/.]{1,3})?`)
 
 // MaxPath is the longest path, in bytes, that is read. A longer one may lead anywhere.
 const MaxPath = 4096
@@ -139,7 +138,7 @@ func (at *Folders) File(name string) File {
 	f := File{at: at, spellings: at.spellings(withoutDevice(foldPath(name)))}
 	if whole := f.spellings[0].rest; strings.Contains(whole, "~") {
 		const most = 8
-		if f.shortNames = shortName().FindAllString(whole, most+1); len(f.shortNames) > most {
+		if f.shortNames = shortName.FindAllString(whole, most+1); len(f.shortNames) > most {
 			return at.File(Anywhere)
 		}
 	}
@@ -148,12 +147,12 @@ func (at *Folders) File(name string) File {
 	}
 	f.exact = at.exact.locate(name)
 	f.ambiguous = strings.Contains(name, star) || isDriveRelative(name) || strings.HasPrefix(name, `\`) ||
-		strings.Contains(name, "..") && disguisedParent().MatchString(name)
+		strings.Contains(name, "..") && disguisedParent.MatchString(name)
 	return f
 }
 
 // disguisedParent finds a name that is ".." on Windows, and an ordinary one elsewhere.
-var disguisedParent = lazy.Regexp(`\\\.\.(?:[/\\ ]|$)|(?:^|/)\.\.(?:\\| +(?:[/\\]|$))`)
+var disguisedParent = regexp.MustCompile(`\\\.\.(?:[/\\ ]|$)|(?:^|/)\.\.(?:\\| +(?:[/\\]|$))`)
 
 // isDriveRelative reports whether a path is like "C:a", which starts at that drive's own working folder.
 func isDriveRelative(name string) bool { return hasDrive(name) && len(name) > 2 && name[2] != '/' }
@@ -198,9 +197,9 @@ func (at *Folders) spellings(name string) []place {
 }
 
 // device starts the long form of a Windows path, as in \\?\C:\a and \\?\UNC\server\share.
-var device = lazy.Regexp(`^/(?:/[?.]|\?\?)/(?:(?i:unc)(/))?`)
+var device = regexp.MustCompile(`^/(?:/[?.]|\?\?)/(?:(?i:unc)(/))?`)
 
-func withoutDevice(name string) string { return device().ReplaceAllString(name, "$1$1") }
+func withoutDevice(name string) string { return device.ReplaceAllString(name, "$1$1") }
 
 // asWindowsOpens drops what Windows ignores in each name: final dots and spaces, and a stream such as "::$DATA".
 func asWindowsOpens(name string) string {
@@ -229,16 +228,16 @@ func (p place) driveAsFolder() place {
 
 var (
 	// otherRoot is a way to the root folder on Linux, from Windows into WSL, or on macOS.
-	otherRoot = lazy.Regexp(`^(?:/proc/[^/]+/root|/wsl(?:\$|\.localhost)/[^/]+|/system/volumes/data)+(/|$)` +
+	otherRoot = regexp.MustCompile(`^(?:/proc/[^/]+/root|/wsl(?:\$|\.localhost)/[^/]+|/system/volumes/data)+(/|$)` +
 		`|^/private(/(?:etc|tmp|var)(?:/|$))`)
 	// otherDrive is a drive as Git Bash, WSL, Cygwin or an administrative share names it.
-	otherDrive = lazy.Regexp(`^/(?:(?:mnt/|cygdrive/)?([a-z])|[^/]+/([a-z])\$)(/|$)`)
+	otherDrive = regexp.MustCompile(`^/(?:(?:mnt/|cygdrive/)?([a-z])|[^/]+/([a-z])\$)(/|$)`)
 )
 
 // canonical gives a folded place its usual name.
 func (p place) canonical() place {
 	if p.root == "" {
-		p.rest = otherDrive().ReplaceAllString(otherRoot().ReplaceAllString(p.rest, "$1$2"), "/$1$2:$3")
+		p.rest = otherDrive.ReplaceAllString(otherRoot.ReplaceAllString(p.rest, "$1$2"), "/$1$2:$3")
 	}
 	return p.driveAsFolder()
 }

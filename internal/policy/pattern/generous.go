@@ -1,10 +1,10 @@
 package pattern
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
-	"pdp/internal/lazy"
 	"pdp/internal/policy/shell"
 )
 
@@ -99,14 +99,14 @@ func (g *Generous) addLinks(table *shell.Table, clauses []clause) {
 }
 
 // windowsPath finds a word such as C:\*, .\out or src\*.cs, in which a backslash escapes nothing.
-var windowsPath = lazy.Regexp(`[^\s\\|;&<>]*(?:[\w:.~*]\\+[\w.*$]|:\\|\\\\\w)[^\s|;&<>]*`)
+var windowsPath = regexp.MustCompile(`[^\s\\|;&<>]*(?:[\w:.~*]\\+[\w.*$]|:\\|\\\\\w)[^\s|;&<>]*`)
 
 // withSlashes gives a pattern's Windows paths the slashes with which PowerShell's and cmd's commands are also read.
 func withSlashes(argument string) string {
 	if !strings.Contains(argument, `\`) {
 		return argument
 	}
-	return windowsPath().ReplaceAllStringFunc(argument, func(path string) string {
+	return windowsPath.ReplaceAllStringFunc(argument, func(path string) string {
 		// A doubled backslash is one, except where it starts a server's name.
 		return strings.ReplaceAll(path[:1]+strings.ReplaceAll(path[1:], `\\`, `\`), `\`, "/")
 	})

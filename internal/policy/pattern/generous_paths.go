@@ -3,14 +3,14 @@ package pattern
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"strings"
 
-	"pdp/internal/lazy"
 	"pdp/internal/policy/shell"
 )
 
 // usualHome finds the home folder at the start of a path, for a call that does not say which it is.
-var usualHome = lazy.Regexp(`^(?i:/home/[^/]+|/users/[^/]+|/root)(?:/|$)`)
+var usualHome = regexp.MustCompile(`^(?i:/home/[^/]+|/users/[^/]+|/root)(?:/|$)`)
 
 // A rootedPaths describes the words of a pattern that start at the root, the home folder or the call's folder.
 // A command may spell such a path in other ways: ~, $HOME, or relative to its working folder.
@@ -37,7 +37,7 @@ func (r *rootedPaths) add(word string) string {
 	}
 	r.any, r.absolute = true, true
 	r.wholeRoot, r.wholeHome = r.wholeRoot || word == "/"+star, r.wholeHome || word == "~/"+star
-	if home := usualHome().FindString(word); home != "" {
+	if home := usualHome.FindString(word); home != "" {
 		r.home = strings.ReplaceAll(strings.TrimSuffix(home, "/"), star, "user")
 	}
 	return word
@@ -77,7 +77,7 @@ func (r *rootedPaths) spellings(c *shell.Command, word shell.Word) (all []string
 			continue
 		}
 		all = append(all, name)
-		start := cmp.Or(home, strings.TrimSuffix(usualHome().FindString(name), "/"))
+		start := cmp.Or(home, strings.TrimSuffix(usualHome.FindString(name), "/"))
 		if start == "" || !isUnder(name, start) {
 			continue
 		}

@@ -1,10 +1,9 @@
 package pattern
 
 import (
+	"regexp"
 	"slices"
 	"strings"
-
-	"pdp/internal/lazy"
 )
 
 // A Path pattern matches a File.
@@ -21,11 +20,11 @@ type Path struct {
 }
 
 // windowsPattern starts a pattern whose backslashes are separators, even before a star.
-var windowsPattern = lazy.Regexp(`^(?:[A-Za-z]:[\\/]|(?:\\|~|\.\.?)\\)`)
+var windowsPattern = regexp.MustCompile(`^(?:[A-Za-z]:[\\/]|(?:\\|~|\.\.?)\\)`)
 
 // NewPath compiles an argument glob for a path.
 func NewPath(argument string) *Path {
-	if windowsPattern().MatchString(argument) {
+	if windowsPattern.MatchString(argument) {
 		argument = withoutDevice(slashes(argument))
 	}
 	text := readStars(argument)

@@ -5,12 +5,12 @@ package pattern
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/gobwas/glob"
 
-	"pdp/internal/lazy"
 	"pdp/internal/policy/shell"
 )
 
@@ -51,7 +51,7 @@ type Pattern struct {
 }
 
 // twoPatterns finds a second pattern inside the first one's argument.
-var twoPatterns = lazy.Regexp(`^[^("']*\)[\s,]*[\w*]+\([^)]`)
+var twoPatterns = regexp.MustCompile(`^[^("']*\)[\s,]*[\w*]+\([^)]`)
 
 // Parse reads a pattern. Its error says how to put the pattern right.
 func Parse(text string) (*Pattern, error) {
@@ -72,7 +72,7 @@ func Parse(text string) (*Pattern, error) {
 		return nil, errors.New(`the pattern has "(" but does not end with ")"`)
 	case hasArgument && p.Argument == "":
 		return nil, fmt.Errorf("the parentheses are empty: write %s alone for every call of that tool", p.Tool)
-	case twoPatterns().MatchString(argument):
+	case twoPatterns.MatchString(argument):
 		return nil, errors.New("this is two patterns: give each a list entry of its own")
 	}
 	if p.Argument == "*" {

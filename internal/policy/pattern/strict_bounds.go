@@ -1,10 +1,10 @@
 package pattern
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
-	"pdp/internal/lazy"
 	"pdp/internal/policy/shell"
 	"pdp/internal/policy/sqltext"
 )
@@ -34,7 +34,7 @@ func boundOf(inv *shell.Invocation, index int, word string) bound {
 		return newSQLBound(inv, word)
 	case isContent || index > inv.InnerAt && inv.InnerIsCommand():
 		return nil
-	case startsURL().MatchString(word) || isOperand && inv.TakesURLs():
+	case startsURL.MatchString(word) || isOperand && inv.TakesURLs():
 		return newURLBound(inv, word)
 	case hasFolder, isOperand && (inv.ActsOnEachOperand() || strings.HasPrefix(word, star+".") || word[0] == '~'):
 		bound := newPathBound(word)
@@ -109,7 +109,7 @@ func mayClimb(name string) bool {
 }
 
 // startsURL finds the start of a URL, perhaps after a star that stands for flags.
-var startsURL = lazy.Regexp(`^\x00*[a-zA-Z][\w+.\x00-]*://`)
+var startsURL = regexp.MustCompile(`^\x00*[a-zA-Z][\w+.\x00-]*://`)
 
 type urlBound struct {
 	url *URL
@@ -121,7 +121,7 @@ type urlBound struct {
 
 func newURLBound(inv *shell.Invocation, word string) *urlBound {
 	b := &urlBound{expandsBraces: inv.TakesURLs()}
-	if startsURL().MatchString(word) {
+	if startsURL.MatchString(word) {
 		word = strings.TrimLeft(word, star)
 	}
 	_, address, found := strings.Cut(word, "://")

@@ -130,7 +130,7 @@ func (r *strictRun) roleOfValue(value shell.Word, use *shell.FlagUse) role {
 		return mayPass
 	}
 	maySpill := value.Splits() && !value.Source().Only(staysOneName)
-	if use.GivesOperand() || use.CarriesContent() && r.c.TakesSQL() || maySpill || !use.Listed() && startsURL().MatchString(value.Text) {
+	if use.GivesOperand() || use.CarriesContent() && r.c.TakesSQL() || maySpill || !use.Listed() && startsURL.MatchString(value.Text) {
 		return mustFit
 	}
 	return mayPass

@@ -1,10 +1,9 @@
 package pattern
 
 import (
+	"regexp"
 	"slices"
 	"strings"
-
-	"pdp/internal/lazy"
 )
 
 // A Text pattern matches code, SQL, or the fields of a tool with no argument kind.
@@ -19,11 +18,11 @@ func NewText(argument string) *Text {
 	return &Text{exact: readings(argument), folded: readings(fold(argument))}
 }
 
-var fieldForm = lazy.Regexp(`(?s)^([\pL\pN_$@.-]+)\s*=\s*(.*)$`)
+var fieldForm = regexp.MustCompile(`(?s)^([\pL\pN_$@.-]+)\s*=\s*(.*)$`)
 
 // ForFields compiles an argument glob for a tool with no argument kind.
 func ForFields(argument string) *Text {
-	parts := fieldForm().FindStringSubmatch(argument)
+	parts := fieldForm.FindStringSubmatch(argument)
 	if parts == nil {
 		return NewText(argument)
 	}

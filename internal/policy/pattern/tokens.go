@@ -1,9 +1,9 @@
 package pattern
 
 import (
+	"regexp"
 	"strings"
 
-	"pdp/internal/lazy"
 	"pdp/internal/policy/shell"
 )
 
@@ -35,10 +35,10 @@ type tokenizer struct {
 }
 
 var (
-	operatorToken    = lazy.Regexp(`^(?:&&|\|\||\|&?|;|\r?\n|&)`)
-	duplicationToken = lazy.Regexp(`^\d?[<>]&(?:\d+|-)`)
-	redirectionToken = lazy.Regexp(`^(?:&>>?|\d?(?:>>|>[|&]?|<))`)
-	assignmentToken  = lazy.Regexp(`^[A-Za-z_][\w\x00]*=`)
+	operatorToken    = regexp.MustCompile(`^(?:&&|\|\||\|&?|;|\r?\n|&)`)
+	duplicationToken = regexp.MustCompile(`^\d?[<>]&(?:\d+|-)`)
+	redirectionToken = regexp.MustCompile(`^(?:&>>?|\d?(?:>>|>[|&]?|<))`)
+	assignmentToken  = regexp.MustCompile(`^[A-Za-z_][\w\x00]*=`)
 )
 
 // tokenize takes a pattern whose stars have been read.
@@ -69,11 +69,11 @@ func (t *tokenizer) syntax() bool {
 	if !strings.ContainsAny(t.rest[:min(2, len(t.rest))], "&|;\r\n<>") {
 		return false
 	}
-	if token := duplicationToken().FindString(t.rest); token != "" {
+	if token := duplicationToken.FindString(t.rest); token != "" {
 		t.rest = t.rest[len(token):]
 		return true
 	}
-	if token := redirectionToken().FindString(t.rest); token != "" && !t.startsText() {
+	if token := redirectionToken.FindString(t.rest); token != "" && !t.startsText() {
 		t.rest, t.pending = t.rest[len(token):], shell.Write
 		if strings.HasSuffix(token, ">>") {
 			t.pending = shell.Append
@@ -82,7 +82,7 @@ func (t *tokenizer) syntax() bool {
 		}
 		return true
 	}
-	token := operatorToken().FindString(t.rest)
+	token := operatorToken.FindString(t.rest)
 	if token == "" {
 		return false
 	}
@@ -167,7 +167,7 @@ func (t *tokenizer) addWord(word string) {
 
 func asAssignment(word string) (assignment, bool) {
 	name, value, found := strings.Cut(word, "=")
-	return assignment{name, value}, found && assignmentToken().MatchString(word)
+	return assignment{name, value}, found && assignmentToken.MatchString(word)
 }
 
 // describe sorts a clause's words as the table would sort a command's.

@@ -1,10 +1,9 @@
 package pattern
 
 import (
+	"regexp"
 	"slices"
 	"strings"
-
-	"pdp/internal/lazy"
 )
 
 // A URL pattern matches an Address. Its parts are matched apart, so that a wildcard stays in its own.
@@ -22,9 +21,9 @@ type URL struct {
 
 var (
 	// urlParts are the scheme, the host, the port, and the path with the query.
-	urlParts = lazy.Regexp(`(?s)^(?:([^/]*)://)?(\[[^/\]]*\]|[^/?]*?)(?::([\d\x00]+))?([/?].*)?$`)
+	urlParts = regexp.MustCompile(`(?s)^(?:([^/]*)://)?(\[[^/\]]*\]|[^/?]*?)(?::([\d\x00]+))?([/?].*)?$`)
 	// plainHost starts a pattern such as "https://*.a.example/" or "*.a.example/".
-	plainHost = lazy.Regexp(`^(?:(?:[a-z]+|\x00)://[^/@]*[^/@\x00][^/@]*|\x00\.[^/@\x00]+\.[^/@\x00]+)/`)
+	plainHost = regexp.MustCompile(`^(?:(?:[a-z]+|\x00)://[^/@]*[^/@\x00][^/@]*|\x00\.[^/@\x00]+\.[^/@\x00]+)/`)
 )
 
 // NewURL compiles an argument glob for a URL.
@@ -37,7 +36,7 @@ func NewURL(argument string) *URL {
 			text = star + "://[" + strings.TrimSpace(domain) + "]"
 		}
 	}
-	parts := urlParts().FindStringSubmatch(text) // Any text has these parts.
+	parts := urlParts.FindStringSubmatch(text) // Any text has these parts.
 	scheme, host, port, target := strings.ToLower(parts[1]), strings.ToLower(parts[2]), parts[3], parts[4]
 	p := &URL{host: hostGlob(host), target: globs{anything}}
 	if scheme != "" {
@@ -48,7 +47,7 @@ func NewURL(argument string) *URL {
 	} else if isDomain || strings.HasSuffix(host, star) {
 		p.port = anything
 	}
-	if !isDomain && !plainHost().MatchString(strings.ToLower(text)) {
+	if !isDomain && !plainHost.MatchString(strings.ToLower(text)) {
 		p.text = newGlob(strings.ToLower(text))
 	}
 	if target == "" && (isDomain || strings.HasSuffix(text, star)) {

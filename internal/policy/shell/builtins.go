@@ -1,11 +1,10 @@
 package shell
 
 import (
+	"regexp"
 	"slices"
 
 	"mvdan.cc/sh/v3/syntax"
-
-	"pdp/internal/lazy"
 )
 
 // builtin applies what a command does to the shell that runs it.
@@ -46,7 +45,7 @@ func (w *walker) builtin(c *Command, words []Word) {
 	case "test", "[":
 		w.testOperands(words)
 	case "printf":
-		if operands := c.Operands(); len(operands) > 0 && (operands[0].computed || countDirective().MatchString(operands[0].Text)) {
+		if operands := c.Operands(); len(operands) > 0 && (operands[0].computed || countDirective.MatchString(operands[0].Text)) {
 			for _, name := range operands[1:] {
 				w.assignTo(name)
 			}
@@ -89,7 +88,7 @@ func (w *walker) readLine(c *Command) {
 }
 
 // countDirective is printf's %n, which sets the variable that its argument names.
-var countDirective = lazy.Regexp(`%[^a-zA-Z%]*[hjlLtz]*n`)
+var countDirective = regexp.MustCompile(`%[^a-zA-Z%]*[hjlLtz]*n`)
 
 // testOperands follows the operand of test -v, whose subscript is evaluated.
 // Text that the script obtains may bring its own -v.

@@ -1,30 +1,29 @@
 package shell
 
 import (
+	"regexp"
 	"slices"
 	"strings"
-
-	"pdp/internal/lazy"
 )
 
 var (
 	// cmdSwitch finds /c, /k or /r among the switches of cmd.exe. Git Bash doubles the slash.
-	cmdSwitch   = lazy.Regexp(`(?i)^(?:/[^/]*?)*?/[ckr]`)
-	cmdVariable = lazy.Regexp(`^(?:%[^%\s"&|<>]+%|![^!\s"&|<>]+!|%%?~?\w+|%\*)`)
-	slashFlags  = lazy.Regexp(`^(?://?[a-zA-Z?](?::[^/]*)?)+$`)
+	cmdSwitch   = regexp.MustCompile(`(?i)^(?:/[^/]*?)*?/[ckr]`)
+	cmdVariable = regexp.MustCompile(`^(?:%[^%\s"&|<>]+%|![^!\s"&|<>]+!|%%?~?\w+|%\*)`)
+	slashFlags  = regexp.MustCompile(`^(?://?[a-zA-Z?](?::[^/]*)?)+$`)
 	// cmdCondition is what stands between "if" and its command.
-	cmdCondition = lazy.Regexp(`(?i)^(?:\s*(?:/i|not)\s)*\s*` +
+	cmdCondition = regexp.MustCompile(`(?i)^(?:\s*(?:/i|not)\s)*\s*` +
 		`(?:(?:exist|defined|errorlevel|cmdextversion)\s+` + cmdOperand +
 		`|` + cmdOperand + `\s*(?:==|\s(?:equ|neq|lss|leq|gtr|geq)\s)\s*` + cmdOperand + `)`)
 	// cmdLoop is what stands between "for" and its command. The group is a command whose output the loop reads.
-	cmdLoop = lazy.Regexp("(?is)^[^\n]*?\\sin\\s*\\(\\s*(?:['`](.*?)['`]\\s*|[^\n]*?)\\)\\s*do\\b")
+	cmdLoop = regexp.MustCompile("(?is)^[^\n]*?\\sin\\s*\\(\\s*(?:['`](.*?)['`]\\s*|[^\n]*?)\\)\\s*do\\b")
 )
 
 const cmdOperand = `(?:"[^"]*"|[^\s"=&|])+`
 
 // withDashes turns "rd /S/q a" into "rd -s -q a", whose flags match in any order. It returns nil if there are none.
 func withDashes(words []Word) []Word {
-	isSwitch := func(word Word) bool { return word.Known() && slashFlags().MatchString(word.Text) }
+	isSwitch := func(word Word) bool { return word.Known() && slashFlags.MatchString(word.Text) }
 	if !slices.ContainsFunc(words[1:], isSwitch) {
 		return nil
 	}
@@ -48,7 +47,7 @@ func (w *walker) cmdArguments(args []Word) {
 			w.unknownScript(arg)
 			return
 		}
-		if name := cmdSwitch().FindString(arg.Text); name != "" && !strings.Contains(name, hole) {
+		if name := cmdSwitch.FindString(arg.Text); name != "" && !strings.Contains(name, hole) {
 			words := slices.Concat([]Word{arg.from(len(name))}, args[i+1:])
 			words = slices.DeleteFunc(words, func(word Word) bool { return word.Text == "" })
 			// The quotes around a lone word are removed. Whether others are kept depends on the caller.
@@ -121,7 +120,7 @@ func (r *cmdReader) command() {
 		if r.rest == "" || strings.IndexByte("&|)\r\n", r.rest[0]) >= 0 {
 			break
 		}
-		if operator := redirectionOperator().FindString(r.rest); operator != "" {
+		if operator := redirectionOperator.FindString(r.rest); operator != "" {
 			r.rest = r.rest[len(operator):]
 			r.redirectTo(operator, func() Word {
 				r.rest = strings.TrimLeft(r.rest, " \t")
@@ -148,9 +147,9 @@ func (r *cmdReader) keyword(word Word) bool {
 		_, r.rest = cutBefore(r.rest, "&|\n")
 	case "if", "for":
 		r.spend(len(r.rest))
-		head := cmdCondition()
+		head := cmdCondition
 		if strings.EqualFold(word.Text, "for") {
-			head = cmdLoop()
+			head = cmdLoop
 		}
 		found := head.FindStringSubmatch(r.rest)
 		if found == nil || r.stopped {
@@ -181,8 +180,8 @@ func (r *cmdReader) word(ends string) Word {
 		case c == '^' && !quoted && len(r.rest) > 1:
 			size = 2
 			word.addForeign(strings.Trim(r.rest[1:2], "\n"))
-		case (c == '%' || c == '!') && cmdVariable().MatchString(r.rest):
-			size = len(cmdVariable().FindString(r.rest))
+		case (c == '%' || c == '!') && cmdVariable.MatchString(r.rest):
+			size = len(cmdVariable.FindString(r.rest))
 			word.addWord(computedWord(r.rest[:size], Any))
 		default:
 			inPath = inPath || strings.HasPrefix(r.rest, ":/") || strings.HasPrefix(r.rest, "./")

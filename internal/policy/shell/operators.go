@@ -1,14 +1,13 @@
 package shell
 
 import (
+	"regexp"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
-
-	"pdp/internal/lazy"
 )
 
-var quotedHereDocument = lazy.Regexp(`<< ?['"](\w+)['"](?:[ \t].*)?\n`)
+var quotedHereDocument = regexp.MustCompile(`<< ?['"](\w+)['"](?:[ \t].*)?\n`)
 
 // hasTooManyOperators leaves out the bodies of quoted here-documents, which are one node whatever they hold.
 // It guesses where they are, and has the parser confirm that on a copy without them.
@@ -21,7 +20,7 @@ func hasTooManyOperators(source string) bool {
 	var short strings.Builder
 	bodies := map[uint]uint{} // From where an operator stands in the copy, to where its body does.
 	for {
-		at := quotedHereDocument().FindStringSubmatchIndex(source)
+		at := quotedHereDocument.FindStringSubmatchIndex(source)
 		if at == nil {
 			break
 		}

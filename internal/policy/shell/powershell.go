@@ -1,10 +1,9 @@
 package shell
 
 import (
+	"regexp"
 	"slices"
 	"strings"
-
-	"pdp/internal/lazy"
 )
 
 // A dialect is the language of the script being walked.
@@ -47,17 +46,17 @@ type powerShellReader struct {
 }
 
 var (
-	powerShellKeyword = lazy.Regexp(`(?i)^(?:(?:function|filter|class|enum|workflow)\s+[^\s({;|&]+|` +
+	powerShellKeyword = regexp.MustCompile(`(?i)^(?:(?:function|filter|class|enum|workflow)\s+[^\s({;|&]+|` +
 		`using\s+namespace\s+[\w.]+|` +
 		`if|elseif|else|while|do|until|for|foreach|in|switch|try|catch|finally|trap|param|begin|process|end|clean|` +
 		`dynamicparam|data|return|throw|exit|break|continue)(?:[\s(){};|]|$)`)
-	powerShellNumber = lazy.Regexp(`(?i)^(?:0x[0-9a-f]+|\d*\.?\d+(?:e[-+]?\d+)?)(?:[dlnsuy]{0,2})(?:[kmgtp]b)?\b`)
-	powerShellKey    = lazy.Regexp(`^\w[\w.-]*(?: |\x60\n)*=`)
+	powerShellNumber = regexp.MustCompile(`(?i)^(?:0x[0-9a-f]+|\d*\.?\d+(?:e[-+]?\d+)?)(?:[dlnsuy]{0,2})(?:[kmgtp]b)?\b`)
+	powerShellKey    = regexp.MustCompile(`^\w[\w.-]*(?: |\x60\n)*=`)
 	// runsText finds the methods that turn a text into code or into a process.
-	runsText = lazy.Regexp(`(?i)^(?:` +
+	runsText = regexp.MustCompile(`(?i)^(?:` +
 		`\.(?:InvokeScript|NewScriptBlock|ExpandString|AddScript|AddCommand|GetScriptBlock)\b|` +
 		`\[[\w.]*\b(?:scriptblock\]::Create|Process\]::Start)\b)`)
-	redirectionOperator = lazy.Regexp(`^(?:[\d*]?>&\d|[\d*]?>>?|<)`)
+	redirectionOperator = regexp.MustCompile(`^(?:[\d*]?>&\d|[\d*]?>>?|<)`)
 )
 
 // stages follows the pipelines of one block.
@@ -102,7 +101,7 @@ func (r *powerShellReader) block(closer byte, keys bool) {
 			case r.take("|"):
 				stages.pipe(output)
 				at = atStage
-			case keys && at == atStatement && r.takeMatch(powerShellKey()):
+			case keys && at == atStatement && r.takeMatch(powerShellKey):
 				at = inExpression
 			default:
 				if output, at = r.element(at, closer == ']'); at != atStatement && strings.HasPrefix(r.rest, "#") {
@@ -137,8 +136,8 @@ const (
 // element takes a command, or one piece of an expression, and returns what that would write to a pipe.
 func (r *powerShellReader) element(at place, inBrackets bool) (stream, place) {
 	c, output := r.rest[0], stream{origin: unknownPipe}
-	if (c == '.' || c == '[') && runsText().MatchString(r.rest) {
-		r.unknownScript(computedWord(runsText().FindString(r.rest), One))
+	if (c == '.' || c == '[') && runsText.MatchString(r.rest) {
+		r.unknownScript(computedWord(runsText.FindString(r.rest), One))
 	}
 	switch {
 	case r.startsString():
@@ -163,7 +162,7 @@ func (r *powerShellReader) element(at place, inBrackets bool) (stream, place) {
 	case strings.IndexByte(")}]", c) >= 0:
 		r.rest, r.fault = r.rest[1:], "a `"+string(c)+"` closes nothing"
 		return output, atStatement
-	case r.member(at) || r.number() || inBrackets && r.takeMatch(powerShellName()):
+	case r.member(at) || r.number() || inBrackets && r.takeMatch(powerShellName):
 		return output, afterValue
 	case !inBrackets && r.callOperator():
 		return r.command(true), atStatement
@@ -176,25 +175,25 @@ func (r *powerShellReader) element(at place, inBrackets bool) (stream, place) {
 }
 
 var (
-	powerShellName   = lazy.Regexp(`^[\w\x{80}-\x{10ffff}]+`)
-	powerShellMember = lazy.Regexp(`^(?:\??\.|::)[\pL_]\w*`)
+	powerShellName   = regexp.MustCompile(`^[\w\x{80}-\x{10ffff}]+`)
+	powerShellMember = regexp.MustCompile(`^(?:\??\.|::)[\pL_]\w*`)
 )
 
 func (r *powerShellReader) member(at place) bool {
 	if at != afterValue {
 		// A script block has members too, but a command such as ./a may follow it.
-		return at == atStatement && r.takeMatch(blockMember())
+		return at == atStatement && r.takeMatch(blockMember)
 	}
-	return r.takeMatch(powerShellMember()) || r.take("::") || r.take("..") ||
+	return r.takeMatch(powerShellMember) || r.take("::") || r.take("..") ||
 		len(r.rest) > 1 && strings.IndexByte(`$'"(`, r.rest[1]) >= 0 && r.take(".")
 }
 
-var blockMember = lazy.Regexp(`(?i)^\.(?:Invoke\w*|GetNewClosure|ToString)\b`)
+var blockMember = regexp.MustCompile(`(?i)^\.(?:Invoke\w*|GetNewClosure|ToString)\b`)
 
 // number leaves out a program that starts with a digit, such as 7z or 1.exe.
 func (r *powerShellReader) number() bool {
-	size := len(powerShellNumber().FindString(r.rest))
-	if after := r.rest[size:]; size == 0 || powerShellMember().MatchString(after) || strings.HasPrefix(after, `\`) {
+	size := len(powerShellNumber.FindString(r.rest))
+	if after := r.rest[size:]; size == 0 || powerShellMember.MatchString(after) || strings.HasPrefix(after, `\`) {
 		return false
 	}
 	r.rest = r.rest[size:]
@@ -207,7 +206,7 @@ func (r *powerShellReader) callOperator() bool {
 }
 
 func (r *powerShellReader) operator(at place, inBrackets bool) bool {
-	if at == afterValue && r.takeMatch(binaryOperator()) || at != atStage && r.takeMatch(unaryOperator()) {
+	if at == afterValue && r.takeMatch(binaryOperator) || at != atStage && r.takeMatch(unaryOperator) {
 		return true
 	}
 	if inBrackets {
@@ -217,13 +216,13 @@ func (r *powerShellReader) operator(at place, inBrackets bool) bool {
 }
 
 var (
-	binaryOperator = lazy.Regexp(`^(?:(?:[-+*/%]|\?\?)?=|[*/%:]|\?\??)`)
+	binaryOperator = regexp.MustCompile(`^(?:(?:[-+*/%]|\?\?)?=|[*/%:]|\?\??)`)
 	// unaryOperator also takes those such as -match, and the label of a loop.
-	unaryOperator = lazy.Regexp(`^(?:[+,!]|-\pL*|:\w+ )`)
+	unaryOperator = regexp.MustCompile(`^(?:[+,!]|-\pL*|:\w+ )`)
 )
 
 func (r *powerShellReader) keyword() bool {
-	found := powerShellKeyword().FindString(r.rest)
+	found := powerShellKeyword.FindString(r.rest)
 	r.rest = r.rest[len(strings.TrimRight(found, " \n(){};|")):]
 	return found != ""
 }
@@ -282,14 +281,14 @@ func (r *powerShellReader) withPipedOperand(words []Word, cmdlet bool) []Word {
 	return append(words, asValue(unknownWord("…", One)))
 }
 
-var parameterWithValue = lazy.Regexp(`^-\w+:`)
+var parameterWithValue = regexp.MustCompile(`^-\w+:`)
 
 // cmdletArgument parts -Path:a into two words. To a cmdlet a value is never a parameter, unless it is splatted.
 func (r *powerShellReader) cmdletArgument(cmdlet string) Word {
-	if name := parameterWithValue().FindString(r.rest); r.take(name) {
+	if name := parameterWithValue.FindString(r.rest); r.take(name) {
 		return Literal(strings.TrimSuffix(name, ":"))
 	}
-	parameter := r.rest[0] == '-' || r.rest[0] == '@' && powerShellName().MatchString(r.rest[1:])
+	parameter := r.rest[0] == '-' || r.rest[0] == '@' && powerShellName.MatchString(r.rest[1:])
 	word := r.argument(true)
 	// An alias such as rm may be the program of that name.
 	if parameter || r.table.Has(strings.ToLower(cmdlet)) {
@@ -310,11 +309,11 @@ func asValue(word Word) Word {
 }
 
 func (r *powerShellReader) startsRedirection() bool {
-	return strings.Contains(r.rest[:min(2, len(r.rest))], ">") && redirectionOperator().MatchString(r.rest)
+	return strings.Contains(r.rest[:min(2, len(r.rest))], ">") && redirectionOperator.MatchString(r.rest)
 }
 
 func (r *powerShellReader) redirection() {
-	operator := redirectionOperator().FindString(r.rest)
+	operator := redirectionOperator.FindString(r.rest)
 	r.take(operator)
 	r.redirectTo(operator, func() Word {
 		r.skipSpace()

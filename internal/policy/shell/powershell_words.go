@@ -5,8 +5,6 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-
-	"pdp/internal/lazy"
 )
 
 // plainPunctuation replaces the typographic quotes, dashes and spaces that PowerShell reads as plain ones.
@@ -70,11 +68,11 @@ func (r *powerShellReader) group() bool {
 	return true
 }
 
-var powerShellVariable = lazy.Regexp(`^(?:\$\{(?:[^\x60}]|\x60(?s:.))*\}?|\$[$^?]|\$:[:\w]*|` +
+var powerShellVariable = regexp.MustCompile(`^(?:\$\{(?:[^\x60}]|\x60(?s:.))*\}?|\$[$^?]|\$:[:\w]*|` +
 	`[$@][\pL\d_][\pL\d_?]*(?::[\pL\d_?]+)?)`)
 
 func (r *powerShellReader) variable() bool {
-	return r.rest != "" && (r.rest[0] == '$' || r.rest[0] == '@') && r.takeMatch(powerShellVariable())
+	return r.rest != "" && (r.rest[0] == '$' || r.rest[0] == '@') && r.takeMatch(powerShellVariable)
 }
 
 // since is the unknown word for what has been taken since rest was start.
@@ -119,11 +117,11 @@ const argumentEnds = " \n;|&(){}"
 // members takes the members, calls and indexes that follow a value, and reports whether there were any.
 func (r *powerShellReader) members() (found bool) {
 	for ; !r.stopped; found = true {
-		if name := runsText().FindString(r.rest); name != "" {
+		if name := runsText.FindString(r.rest); name != "" {
 			r.unknownScript(computedWord(name, One))
 		}
 		switch {
-		case r.takeMatch(powerShellMember()):
+		case r.takeMatch(powerShellMember):
 			if r.take("(") {
 				r.block(')', false)
 			}
@@ -137,10 +135,10 @@ func (r *powerShellReader) members() (found bool) {
 }
 
 // oddWord finds a parameter's name with an escaped end, and a label with a quote or an escape. Neither counts there.
-var oddWord = lazy.Regexp("^(?:-[^\\s,;|&(){}'\"]*`[ ;|&(){}'\"]|:\\w+['\"`#<])")
+var oddWord = regexp.MustCompile("^(?:-[^\\s,;|&(){}'\"]*`[ ;|&(){}'\"]|:\\w+['\"`#<])")
 
 func (r *powerShellReader) startsOddWord() bool {
-	return r.rest != "" && (r.rest[0] == '-' || r.rest[0] == ':') && oddWord().MatchString(r.rest)
+	return r.rest != "" && (r.rest[0] == '-' || r.rest[0] == ':') && oddWord.MatchString(r.rest)
 }
 
 func (r *powerShellReader) bareWord(commaEnds bool) Word {
@@ -170,7 +168,7 @@ func (r *powerShellReader) bareWord(commaEnds bool) Word {
 	return word.take()
 }
 
-var unicodeEscape = lazy.Regexp("^`u\\{([0-9a-fA-F]{1,6})\\}")
+var unicodeEscape = regexp.MustCompile("^`u\\{([0-9a-fA-F]{1,6})\\}")
 
 // expandable takes one character, escape, variable or subexpression of a text in which they count.
 func (r *powerShellReader) expandable(word *wordBuilder) {
@@ -178,8 +176,8 @@ func (r *powerShellReader) expandable(word *wordBuilder) {
 	switch {
 	case start[0] == '$' && (r.group() || r.variable()):
 		word.addWord(r.since(start, One))
-	case start[0] == '`' && r.takeMatch(unicodeEscape()):
-		point, _ := strconv.ParseInt(unicodeEscape().FindStringSubmatch(start)[1], 16, 32)
+	case start[0] == '`' && r.takeMatch(unicodeEscape):
+		point, _ := strconv.ParseInt(unicodeEscape.FindStringSubmatch(start)[1], 16, 32)
 		word.addForeign(string(rune(point)))
 	case start[0] == '`' && len(start) > 1:
 		text := start[1:2]
@@ -195,11 +193,11 @@ func (r *powerShellReader) expandable(word *wordBuilder) {
 	}
 }
 
-var hereStringStart = lazy.Regexp(`^@['"] *\n`)
+var hereStringStart = regexp.MustCompile(`^@['"] *\n`)
 
 func (r *powerShellReader) startsString() bool {
 	return r.rest != "" &&
-		(r.rest[0] == '\'' || r.rest[0] == '"' || r.rest[0] == '@' && hereStringStart().MatchString(r.rest))
+		(r.rest[0] == '\'' || r.rest[0] == '"' || r.rest[0] == '@' && hereStringStart.MatchString(r.rest))
 }
 
 // quoted takes a string or a here-string.
@@ -208,7 +206,7 @@ func (r *powerShellReader) quoted() Word {
 	quote := strings.TrimPrefix(r.rest, "@")[:1]
 	end, here := quote, r.rest[0] == '@'
 	if here {
-		r.takeMatch(hereStringStart())
+		r.takeMatch(hereStringStart)
 		if end = "\n" + quote + "@"; r.take(end[1:]) {
 			return Word{}
 		}

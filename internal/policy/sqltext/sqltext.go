@@ -3,9 +3,8 @@
 package sqltext
 
 import (
+	"regexp"
 	"strings"
-
-	"pdp/internal/lazy"
 )
 
 // A Statement is one statement, with its comments turned into spaces.
@@ -15,13 +14,13 @@ type Statement struct {
 }
 
 // clientCommand is a line that SQL Server's clients act on themselves.
-var clientCommand = lazy.Regexp(`(?im)^[ \t]*(?:go[\s\d;]*(?:$|--|/\*)|!!|:[a-z!])`)
+var clientCommand = regexp.MustCompile(`(?im)^[ \t]*(?:go[\s\d;]*(?:$|--|/\*)|!!|:[a-z!])`)
 
 // Split returns each statement that PostgreSQL, MySQL, SQLite or SQL Server would find in a text.
 // It fails where settings, clients or other databases could read the text in yet another way,
 // as with an open quote, or a backslash that is not plainly text.
 func Split(text string) (statements []Statement, ok bool) {
-	if clientCommand().MatchString(text) {
+	if clientCommand.MatchString(text) {
 		return nil, false
 	}
 	places := map[string]int{}

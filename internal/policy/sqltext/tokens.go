@@ -1,10 +1,9 @@
 package sqltext
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
-
-	"pdp/internal/lazy"
 )
 
 // A dialect is one database's way to tell comments, strings and names from code.
@@ -80,8 +79,8 @@ func blockSize(text string, nests bool) int {
 }
 
 var (
-	dollarQuote = lazy.Regexp(`^\$(?:[A-Za-z_[:^ascii:]][\w[:^ascii:]]*)?\$`)
-	number      = lazy.Regexp(`^(?:0[xX][[:xdigit:]]+|\d+(?:\.\d*)?(?:[eE][+-]?\d+)?)`)
+	dollarQuote = regexp.MustCompile(`^\$(?:[A-Za-z_[:^ascii:]][\w[:^ascii:]]*)?\$`)
+	number      = regexp.MustCompile(`^(?:0[xX][[:xdigit:]]+|\d+(?:\.\d*)?(?:[eE][+-]?\d+)?)`)
 )
 
 // tokenSize returns the length of the token that text starts with, or 0 if it has no sure end.
@@ -97,7 +96,7 @@ func (d dialect) tokenSize(text string) int {
 		return dollarQuotedSize(text)
 	case isDigit(c):
 		// Databases differ on where the number ends in "1into" or "1eexec".
-		size := len(number().FindString(text))
+		size := len(number.FindString(text))
 		if size < len(text) && startsName(text[size]) {
 			return 0
 		}
@@ -148,7 +147,7 @@ func (d dialect) quotedSize(text string, closer byte) int {
 }
 
 func dollarQuotedSize(text string) int {
-	tag := dollarQuote().FindString(text)
+	tag := dollarQuote.FindString(text)
 	if tag == "" {
 		return 1
 	}

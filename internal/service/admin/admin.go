@@ -23,7 +23,7 @@ import (
 	"pdp/internal/service/approval"
 	"pdp/internal/service/replica"
 	"pdp/internal/store"
-	"pdp/internal/text/fault"
+	"pdp/internal/text/mistake"
 )
 
 var (
@@ -162,19 +162,19 @@ func decodeOr[T any](d *config.Document, defaults T) (_ T, warnings []string) {
 }
 
 func checkName(name string) error {
-	var faults fault.List
+	var mistakes mistake.List
 	if strings.TrimSpace(name) == "" {
-		faults.Add("name", "must not be blank")
+		mistakes.Add("name", "must not be blank")
 	}
-	document.CheckName(&faults, "name", name)
-	return faults.Err()
+	document.CheckName(&mistakes, "name", name)
+	return mistakes.Err()
 }
 
 // checkNames is for names that are only looked up, and may be empty.
 func checkNames(names ...string) error {
-	var faults fault.List
+	var mistakes mistake.List
 	for _, name := range names {
-		document.CheckName(&faults, "name", name)
+		document.CheckName(&mistakes, "name", name)
 	}
-	return faults.Err()
+	return mistakes.Err()
 }

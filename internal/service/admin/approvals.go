@@ -107,10 +107,10 @@ func readDecision(body []byte) (approval.Decision, error) {
 	word := document.OneOf(fields["decision"].Required(), "approve", "reject", "approved", "rejected")
 	decision := approval.Decision{Approve: strings.HasPrefix(word, "approve"), Reason: fields["reason"].Text(), RememberFor: fields["rememberFor"].Duration()}
 	if len(decision.Reason) > policy.MaxPatternBytes {
-		fields["reason"].Fault("is longer than %d bytes", policy.MaxPatternBytes)
+		fields["reason"].Mistake("is longer than %d bytes", policy.MaxPatternBytes)
 	}
 	if decision.RememberFor > 0 && strings.HasPrefix(word, "reject") {
-		fields["rememberFor"].Fault("goes only with approve: to keep rejecting a command, add a deny rule")
+		fields["rememberFor"].Mistake("goes only with approve: to keep rejecting a command, add a deny rule")
 	}
 	return decision, root.Err()
 }

@@ -13,7 +13,7 @@ import (
 	"pdp/internal/auth"
 	"pdp/internal/config"
 	"pdp/internal/config/bundle"
-	"pdp/internal/text/fault"
+	"pdp/internal/text/mistake"
 )
 
 // Documents returns everything but tokens and threads, as stored.
@@ -46,7 +46,7 @@ func (s *Service) Apply(ctx context.Context, caller auth.Caller, body []byte, op
 	}
 	var request Page[bundle.Document]
 	if json.Unmarshal(body, &request, json.RejectUnknownMembers(true)) != nil {
-		return result, fault.List{{Message: `the body must be JSON of the form {"value": [{"kind", "name", "version", "document"}]}`}}
+		return result, mistake.List{{Message: `the body must be JSON of the form {"value": [{"kind", "name", "version", "document"}]}`}}
 	}
 	next, err := s.readAll(request.Value)
 	if err != nil {
@@ -72,7 +72,7 @@ func (s *Service) Apply(ctx context.Context, caller auth.Caller, body []byte, op
 }
 
 func (s *Service) readAll(sent []bundle.Document) (documents []config.Document, _ error) {
-	var faults fault.List
+	var mistakes mistake.List
 	reader := bundle.Reader{Engine: s.Engine, Now: s.Now(), Unavailable: s.HooksUnavailable}
 	for i, d := range sent {
 		var expiresAt time.Time
@@ -80,27 +80,27 @@ func (s *Service) readAll(sent []bundle.Document) (documents []config.Document, 
 		if err == nil && len(d.Body) > 0 {
 			d, expiresAt, err = reader.Read(d.Key(), d.Body)
 		}
-		if found, isList := errors.AsType[fault.List](err); isList {
+		if found, isList := errors.AsType[mistake.List](err); isList {
 			for _, f := range found {
-				faults.Add(strings.TrimSuffix(fmt.Sprintf("value[%d].document.%s", i, f.Place), "."), "in %.80s: %s", d.Key(), f.Message)
+				mistakes.Add(strings.TrimSuffix(fmt.Sprintf("value[%d].document.%s", i, f.Place), "."), "in %.80s: %s", d.Key(), f.Message)
 			}
 		} else if err != nil {
 			return nil, err
 		}
 		documents = append(documents, config.Document{Key: d.Key(), Body: d.Body, ExpiresAt: expiresAt})
 	}
-	return documents, faults.Err()
+	return documents, mistakes.Err()
 }
 
 func checkKey(key config.Key) error {
 	single := slices.Contains([]config.Kind{config.KindGlobal, config.KindEnforcement, config.KindLocks}, key.Kind)
 	switch {
 	case !slices.Contains(bundle.Kinds(), key.Kind):
-		return fault.List{{Message: fmt.Sprintf("the kind must be one of %v", bundle.Kinds())}}
+		return mistake.List{{Message: fmt.Sprintf("the kind must be one of %v", bundle.Kinds())}}
 	case single && key.Name != "":
-		return fault.List{{Message: "this kind has no name"}}
+		return mistake.List{{Message: "this kind has no name"}}
 	case key.Kind == config.KindTool && (strings.Contains(key.Name, "*") || key.Name != strings.TrimSpace(key.Name)):
-		return fault.List{{Message: "a tool's name has no wildcard, and no blanks around it"}}
+		return mistake.List{{Message: "a tool's name has no wildcard, and no blanks around it"}}
 	case single:
 		return nil
 	}

@@ -12,7 +12,7 @@ import (
 	"pdp/internal/config/document"
 	"pdp/internal/policy"
 	"pdp/internal/service/approval"
-	"pdp/internal/text/fault"
+	"pdp/internal/text/mistake"
 )
 
 // A thread's document holds its grants beside its allows. Only remember adds one.
@@ -27,7 +27,7 @@ func (s *Service) remember(grant policy.Grant) edit {
 		}
 		dropLapsed(&next, s.Now())
 		if next.Grants = append(next.Grants, grant); len(next.Grants) > policy.MaxPatterns {
-			return fault.List{{Place: "rememberFor", Message: "the thread has too many grants: approve this call once"}}
+			return mistake.List{{Place: "rememberFor", Message: "the thread has too many grants: approve this call once"}}
 		}
 		return encodeRules(d, &next)
 	}

@@ -15,7 +15,7 @@ import (
 	"pdp/internal/config/history"
 	"pdp/internal/config/snapshot"
 	"pdp/internal/store"
-	"pdp/internal/text/fault"
+	"pdp/internal/text/mistake"
 )
 
 // A Revision is one change of a document: who made it, and the difference.
@@ -150,14 +150,14 @@ func (s *Service) Restore(ctx context.Context, caller auth.Caller, number string
 }
 
 func (s *Service) checkRestorable(d config.Document) error {
-	var faults fault.List
+	var mistakes mistake.List
 	switch _, err := snapshot.Compile(s.Engine, d); {
 	case d.Kind == config.KindToken:
-		faults.Add("", "a token is not restored, since whoever it was revoked from may still hold it: issue a new one")
+		mistakes.Add("", "a token is not restored, since whoever it was revoked from may still hold it: issue a new one")
 	case d.Body != nil && !d.Live(s.Now()):
-		faults.Add("", "that document expired at %s: PUT it with a new expiry", d.ExpiresAt.Format(time.RFC3339))
+		mistakes.Add("", "that document expired at %s: PUT it with a new expiry", d.ExpiresAt.Format(time.RFC3339))
 	case err != nil:
-		faults.Add("", "that document is not valid in this release: %v", err)
+		mistakes.Add("", "that document is not valid in this release: %v", err)
 	}
-	return faults.Err()
+	return mistakes.Err()
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"pdp/internal/text/fault"
+	"pdp/internal/text/mistake"
 )
 
 // MaxPage is the most items on a page, and the number if none is asked for.
@@ -20,7 +20,7 @@ type Paging struct {
 // logPage is the number of items on a page of history or of the audit log if none is asked for.
 const logPage = 100
 
-var errCursor = fault.List{{Place: "cursor", Message: "is not a nextCursor that this service gave"}}
+var errCursor = mistake.List{{Place: "cursor", Message: "is not a nextCursor that this service gave"}}
 
 func (p Paging) limit(standard int) int {
 	if p.Limit <= 0 {

@@ -10,7 +10,7 @@ import (
 	"pdp/internal/config"
 	"pdp/internal/config/document"
 	"pdp/internal/policy"
-	"pdp/internal/text/fault"
+	"pdp/internal/text/mistake"
 )
 
 // threadCap is the longest that a thread allow lasts unless an admin wrote it.
@@ -123,13 +123,13 @@ func (s *Service) keepConfirm(d *config.Document, next *policy.Permissions) erro
 	const advice = `the body leaves out "confirm", and the stored list cannot be kept: send it too, even if empty`
 	var stored policy.Permissions
 	if err := d.Decode(&stored); err != nil {
-		return fault.List{{Message: fmt.Sprintf("%s (%v)", advice, err)}}
+		return mistake.List{{Message: fmt.Sprintf("%s (%v)", advice, err)}}
 	}
 	if next.Confirm = stored.Confirm; len(next.Confirm) == 0 {
 		return nil
 	}
 	if _, err := s.Engine.Compile(policy.ScopeGlobal, *next); err != nil {
-		return fault.List{{Message: fmt.Sprintf("%s (%v)", advice, err)}}
+		return mistake.List{{Message: fmt.Sprintf("%s (%v)", advice, err)}}
 	}
 	return nil
 }

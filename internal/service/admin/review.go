@@ -14,7 +14,7 @@ import (
 	"pdp/internal/config/lint"
 	"pdp/internal/config/snapshot"
 	"pdp/internal/service/replay"
-	"pdp/internal/text/fault"
+	"pdp/internal/text/mistake"
 )
 
 // patience is how long a page reads the audit log before it makes do with what it has.
@@ -39,7 +39,7 @@ type Draft struct {
 	Changes  []history.Change
 	Findings []lint.Finding
 	// Lost is what the text holds that saving would drop, or store to no effect.
-	Lost fault.List
+	Lost mistake.List
 
 	compiled *snapshot.Static
 }

@@ -58,10 +58,10 @@ func readToken(body []byte, now time.Time) (auth.Token, error) {
 		token.RunMode = &mode
 	}
 	if root.Err() == nil && !token.ExpiresAt.IsZero() && !token.ExpiresAt.After(now) {
-		fields["expiresAt"].Fault("is in the past")
+		fields["expiresAt"].Mistake("is in the past")
 	}
 	if token.Role == auth.Admin && (token.AgentName != "" || token.RunMode != nil) {
-		fields["role"].Fault("an admin token cannot be bound to an agent or a run mode, since it could issue itself an unbound one")
+		fields["role"].Mistake("an admin token cannot be bound to an agent or a run mode, since it could issue itself an unbound one")
 	}
 	return token, root.Err()
 }

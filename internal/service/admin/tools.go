@@ -11,7 +11,7 @@ import (
 	"pdp/internal/config"
 	"pdp/internal/config/document"
 	"pdp/internal/policy"
-	"pdp/internal/text/fault"
+	"pdp/internal/text/mistake"
 )
 
 // toolKey folds a name as the catalog does, so that any spelling is one document.
@@ -89,7 +89,7 @@ func (s *Service) PutTool(ctx context.Context, caller auth.Caller, name string, 
 		return result, err
 	}
 	if strings.Contains(name, "*") {
-		return result, fault.List{{Place: "name", Message: "a catalog entry is one tool, and has no wildcard: use a rule for a family of tools"}}
+		return result, mistake.List{{Place: "name", Message: "a catalog entry is one tool, and has no wildcard: use a rule for a family of tools"}}
 	}
 	parsed, err := document.Parse(body)
 	if err != nil {

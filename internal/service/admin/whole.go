@@ -12,7 +12,7 @@ import (
 	"pdp/internal/config/bundle"
 	"pdp/internal/config/document"
 	"pdp/internal/policy"
-	"pdp/internal/text/fault"
+	"pdp/internal/text/mistake"
 	"pdp/internal/wire"
 )
 
@@ -49,20 +49,20 @@ func wholeRules(text []byte) []byte {
 }
 
 // lostParts lists what a text holds that saving it as next would drop, or store to no effect.
-func lostParts(text []byte, stored, next bundle.Document, now time.Time) (faults fault.List) {
+func lostParts(text []byte, stored, next bundle.Document, now time.Time) (mistakes mistake.List) {
 	fields := topFields(text)
 	if fields["tests"] != nil {
-		faults.Add("tests", "is not stored: keep tests in a file, for pdp test")
+		mistakes.Add("tests", "is not stored: keep tests in a file, for pdp test")
 	}
 	var before, after policy.Permissions
 	if !holdsRules(next.Kind) || json.Unmarshal(next.Body, &after) != nil {
-		return faults
+		return mistakes
 	}
 	_ = json.Unmarshal(stored.Body, &before) // An absent or damaged document has no rules.
 
 	const past = "is in the past: give a later time, or remove it"
 	if !after.ExpiresAt.IsZero() && !after.ExpiresAt.After(now) {
-		faults.Add("expiresAt", past)
+		mistakes.Add("expiresAt", past)
 	}
 	// A rule that has run out since it was stored must not stand in the way of other changes.
 	lapsed := map[string]bool{}
@@ -75,15 +75,15 @@ func lostParts(text []byte, stored, next bundle.Document, now time.Time) (faults
 	for _, list := range after.Lists() {
 		for i, rule := range list.Rules {
 			if rule.Expired(now) && !lapsed[identity(rule)] {
-				faults.Add(fmt.Sprintf("%s[%d].expiresAt", list.Effect, i), past)
+				mistakes.Add(fmt.Sprintf("%s[%d].expiresAt", list.Effect, i), past)
 			}
 		}
 	}
-	return append(faults, changedGrants(fields["grants"], after.Grants)...)
+	return append(mistakes, changedGrants(fields["grants"], after.Grants)...)
 }
 
 // changedGrants lists the grants of a text that are not as they are stored, since only their ids are read.
-func changedGrants(list jsontext.Value, kept []policy.Grant) (faults fault.List) {
+func changedGrants(list jsontext.Value, kept []policy.Grant) (mistakes mistake.List) {
 	stored := map[string]jsontext.Value{}
 	for _, grant := range kept {
 		stored[grant.ApprovalID], _ = json.Marshal(grant) // It was read from JSON.
@@ -93,8 +93,8 @@ func changedGrants(list jsontext.Value, kept []policy.Grant) (faults fault.List)
 	for i, text := range written {
 		var grant policy.Grant
 		if json.Unmarshal(text, &grant) != nil || !wire.SameJSON(text, stored[grant.ApprovalID]) {
-			faults.Add(fmt.Sprintf("grants[%d]", i), "can be kept or removed, but only an approval makes or changes one")
+			mistakes.Add(fmt.Sprintf("grants[%d]", i), "can be kept or removed, but only an approval makes or changes one")
 		}
 	}
-	return faults
+	return mistakes
 }

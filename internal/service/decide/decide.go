@@ -12,7 +12,6 @@ import (
 
 	"pdp/internal/audit"
 	"pdp/internal/auth"
-	"pdp/internal/cohort"
 	"pdp/internal/config/hookdef"
 	"pdp/internal/hooks"
 	"pdp/internal/policy"
@@ -41,7 +40,6 @@ type Pipeline struct {
 	Recorder  *audit.Recorder
 	Results   audit.Results
 	Metrics   *metrics.Metrics
-	Cohort    *cohort.Cohort
 	Now       func() time.Time
 	Log       *zap.Logger
 }
@@ -81,7 +79,7 @@ type Response struct {
 	grantID string
 }
 
-// Decide answers a request. An error is a fault.List or auth.ErrForbidden, and
+// Decide answers a request. An error is a mistake.List or auth.ErrForbidden, and
 // comes with a response that denies.
 func (p *Pipeline) Decide(ctx context.Context, caller auth.Caller, request *Request, options Options) (Response, error) {
 	dryRun, err := authorize(caller, options)
@@ -93,13 +91,10 @@ func (p *Pipeline) Decide(ctx context.Context, caller auth.Caller, request *Requ
 		return Response{}, err
 	}
 	q.call.Explain, q.trace, options.DryRun = options.Explain, options.Trace.Masked(p.Masker), dryRun
-
-	p.Cohort.Yield()
 	began := p.Now()
 	response := p.judge(ctx, &q, options, began)
 	if response.DryRun = dryRun; !dryRun {
 		judged := p.Now()
-		p.Cohort.Yield()
 		p.record(&q, &response, judged)
 		p.Metrics.Decided(&response.Verdict, judged.Sub(began))
 	}

@@ -10,7 +10,7 @@ import (
 	"pdp/internal/config/document"
 	"pdp/internal/config/hookdef"
 	"pdp/internal/policy"
-	"pdp/internal/text/fault"
+	"pdp/internal/text/mistake"
 	"pdp/internal/wire"
 )
 
@@ -68,41 +68,41 @@ func (r *Request) mode() (policy.Mode, error) {
 	return policy.ParseMode(r.RunMode)
 }
 
-// Faults lists what is wrong with the request.
-func (r *Request) Faults() (faults fault.List) {
+// Mistakes lists what is wrong with the request.
+func (r *Request) Mistakes() (mistakes mistake.List) {
 	if event := r.event(); event == "" {
-		faults.Add("hook_event_name", "%.40q is not an event: use Start, PreToolUse, PostToolUse or Stop", r.Event)
+		mistakes.Add("hook_event_name", "%.40q is not an event: use Start, PreToolUse, PostToolUse or Stop", r.Event)
 	} else if event.HasTool() && strings.TrimSpace(r.ToolName) == "" {
-		faults.Add("tool_name", "is required")
+		mistakes.Add("tool_name", "is required")
 	}
-	document.CheckName(&faults, "tool_name", r.ToolName)
-	document.CheckName(&faults, "agent_name", r.AgentName)
-	document.CheckName(&faults, "thread_id", r.ThreadID)
-	document.CheckName(&faults, "tool_use_id", r.ToolUseID)
-	document.CheckName(&faults, "approval_id", r.ApprovalID)
+	document.CheckName(&mistakes, "tool_name", r.ToolName)
+	document.CheckName(&mistakes, "agent_name", r.AgentName)
+	document.CheckName(&mistakes, "thread_id", r.ThreadID)
+	document.CheckName(&mistakes, "tool_use_id", r.ToolUseID)
+	document.CheckName(&mistakes, "approval_id", r.ApprovalID)
 	if r.RequestApproval && strings.TrimSpace(r.ThreadID) == "" {
-		faults.Add("thread_id", "is required with request_approval")
+		mistakes.Add("thread_id", "is required with request_approval")
 	}
 	if len(r.Cwd) > policy.MaxCwd {
-		faults.Add("cwd", "is %d bytes long, and the limit is %d", len(r.Cwd), policy.MaxCwd)
+		mistakes.Add("cwd", "is %d bytes long, and the limit is %d", len(r.Cwd), policy.MaxCwd)
 	}
 	if len(r.Home) > policy.MaxCwd {
-		faults.Add("home", "is %d bytes long, and the limit is %d", len(r.Home), policy.MaxCwd)
+		mistakes.Add("home", "is %d bytes long, and the limit is %d", len(r.Home), policy.MaxCwd)
 	} else if r.Home != "" && !wire.IsAbsolute(r.Home) {
-		faults.Add("home", "must be an absolute path, such as /home/dev")
+		mistakes.Add("home", "must be an absolute path, such as /home/dev")
 	}
 	if kind := r.ToolInput.Kind(); len(r.ToolInput) > 0 && kind != '{' && kind != 'n' {
-		faults.Add("tool_input", `must be an object, such as {"command": "ls"}`)
+		mistakes.Add("tool_input", `must be an object, such as {"command": "ls"}`)
 	}
 	if _, err := r.mode(); err != nil {
-		faults.Add("run_mode", "%v", err)
+		mistakes.Add("run_mode", "%v", err)
 	}
-	return faults
+	return mistakes
 }
 
 func (r *Request) question(caller auth.Caller) (q question, err error) {
-	if faults := r.Faults(); len(faults) > 0 {
-		return q, faults
+	if mistakes := r.Mistakes(); len(mistakes) > 0 {
+		return q, mistakes
 	}
 	q = question{
 		request: r, caller: caller.String(), event: r.event(), thread: r.ThreadID,

@@ -3,13 +3,13 @@ package replay
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"pdp/internal/audit"
 	"pdp/internal/config/snapshot"
-	"pdp/internal/lazy"
 	"pdp/internal/policy"
 	"pdp/internal/policy/pattern"
 )
@@ -118,9 +118,9 @@ func (s *Suggester) Suggestions(limit int) []Suggestion {
 }
 
 var (
-	plainCommand = lazy.Regexp(`^[\w/-]+\([\w./:=@ -]{1,400}\)$`)
+	plainCommand = regexp.MustCompile(`^[\w/-]+\([\w./:=@ -]{1,400}\)$`)
 	// nameFlag takes a name, and is known to take just one word.
-	nameFlag = lazy.Regexp(`^(?:-n|--name|--namespace|-g|--resource-group|-c|--container|-l|--selector|--replicas|--tail|--since)$`)
+	nameFlag = regexp.MustCompile(`^(?:-n|--name|--namespace|-g|--resource-group|-c|--container|-l|--selector|--replicas|--tail|--since)$`)
 )
 
 // widened merges the commands that differ only in one flag's value.
@@ -128,8 +128,8 @@ func (s *Suggester) widened() map[string]int {
 	counts, alike := maps.Clone(s.approved), map[string][]string{}
 	for allow := range s.approved {
 		words := strings.Split(strings.TrimSuffix(allow, ")"), " ")
-		for i := 2; i < len(words) && plainCommand().MatchString(allow); i++ {
-			if nameFlag().MatchString(words[i-1]) {
+		for i := 2; i < len(words) && plainCommand.MatchString(allow); i++ {
+			if nameFlag.MatchString(words[i-1]) {
 				wide := strings.Join(slices.Concat(words[:i], []string{"*"}, words[i+1:]), " ") + ")"
 				alike[wide] = append(alike[wide], allow)
 			}

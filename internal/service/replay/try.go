@@ -7,7 +7,7 @@ import (
 	"pdp/internal/config/hookdef"
 	"pdp/internal/config/snapshot"
 	"pdp/internal/policy"
-	"pdp/internal/text/fault"
+	"pdp/internal/text/mistake"
 	"pdp/internal/wire"
 )
 
@@ -21,13 +21,13 @@ type Trial struct {
 // Try judges an example by documents that need not be stored anywhere.
 func Try(engine *policy.Engine, documents *snapshot.Static, e document.Example, now time.Time) (Trial, error) {
 	if e.Home != "" && !wire.IsAbsolute(e.Home) {
-		return Trial{}, fault.List{{Place: "home", Message: "must be an absolute path, such as /home/dev"}}
+		return Trial{}, mistake.List{{Place: "home", Message: "must be an absolute path, such as /home/dev"}}
 	}
 	view := documents.View(e.Agent, e.Thread)
 	tool, _ := view.Catalog.Lookup(e.Tool)
 	input, err := tool.InputFor(e.Input)
 	if err != nil {
-		return Trial{}, fault.List{{Message: err.Error()}}
+		return Trial{}, mistake.List{{Message: err.Error()}}
 	}
 	call := policy.Call{Tool: e.Tool, Input: input, Mode: e.Mode, Cwd: e.Cwd, Home: e.Home, Explain: true}
 	return Trial{engine.Evaluate(&view.View, call, now), view.Hooks.Plan(hookdef.PreToolUse, e.Tool).Names()}, nil

@@ -1,33 +1,33 @@
-// Package fault collects what is wrong with an input, so that its author can
+// Package mistake collects what is wrong with an input, so that its author can
 // fix everything in one pass.
-package fault
+package mistake
 
 import (
 	"fmt"
 	"strings"
 )
 
-// A Fault is one mistake and the place where it stands.
-type Fault struct {
+// A Mistake is one mistake and the place where it stands.
+type Mistake struct {
 	// Place is a path into the input, such as "permissions.deny[3]". It is
-	// empty for a fault of the input as a whole.
+	// empty for a mistake of the input as a whole.
 	Place   string `json:"place,omitempty"`
 	Message string `json:"message"`
 }
 
-func (f Fault) String() string {
+func (f Mistake) String() string {
 	if f.Place == "" {
 		return f.Message
 	}
 	return f.Place + ": " + f.Message
 }
 
-// List is the error for bad input. Its faults keep the order of the input.
-type List []Fault
+// List is the error for bad input. Its mistakes keep the order of the input.
+type List []Mistake
 
-// Add records a fault at a place.
+// Add records a mistake at a place.
 func (l *List) Add(place, format string, args ...any) {
-	*l = append(*l, Fault{Place: place, Message: fmt.Sprintf(format, args...)})
+	*l = append(*l, Mistake{Place: place, Message: fmt.Sprintf(format, args...)})
 }
 
 // Err returns the list as an error, or nil when it is empty.
