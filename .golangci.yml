@@ -68,13 +68,13 @@ linters:
           files: ["**/internal/service/**", "!$test"]
           deny: *upwards
           allow: [pdp/internal/service, pdp/internal/audit, pdp/internal/hooks, pdp/internal/store, pdp/internal/config,
-            pdp/internal/auth, pdp/internal/policy, pdp/internal/wire, pdp/internal/text, pdp/internal/jsonout]
+            pdp/internal/auth, pdp/internal/policy, pdp/internal/wire, pdp/internal/text]
         audit:
           list-mode: lax
           files: ["**/internal/audit/**", "!$test"]
           deny: *upwards
           allow: [pdp/internal/audit, pdp/internal/hooks, pdp/internal/store, pdp/internal/config, pdp/internal/policy,
-            pdp/internal/text, pdp/internal/jsonout]
+            pdp/internal/text]
         hooks:
           list-mode: lax
           files: ["**/internal/hooks/**", "!$test"]
@@ -99,7 +99,7 @@ linters:
           list-mode: lax
           files: ["**/internal/policy/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/policy, pdp/internal/text, pdp/internal/jsonout]
+          allow: [pdp/internal/policy, pdp/internal/text]
         wire:
           list-mode: lax
           files: ["**/internal/wire/**", "!$test"]

@@ -203,11 +203,6 @@ func (a *api) run(h handler, w http.ResponseWriter, r *http.Request, into *bytes
 	if answer, err = h(w, r); err != nil || answer.body == nil {
 		return answer, err
 	}
-	if response, ok := answer.body.(*decide.Response); ok {
-		data, err := response.AppendJSON(into.AvailableBuffer())
-		into.Write(data)
-		return answer, err
-	}
 	return answer, json.MarshalWrite(into, answer.body, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 }
 

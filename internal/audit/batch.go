@@ -3,7 +3,6 @@ package audit
 import (
 	"context"
 	"encoding/binary"
-	"maps"
 	"math/rand/v2"
 	"slices"
 
@@ -23,65 +22,61 @@ const (
 	maxUnpacked = batchBytes + 2*journal.MaxEntry
 )
 
-// A batcher gathers entries into one batch after another, in the same memory.
-type batcher struct {
-	packed      []byte
-	compressed  []byte
-	keys        map[int64]struct{}
-	first, last int64
+// batchesOf cuts a stretch of the journal into batches.
+func batchesOf(stretch journal.Stretch) (batches []store.Batch, _ error) {
+	var entries []entry
+	var size int
+	var first, last int64
+	for i, next := range stretch.Entries {
+		e := entry(next.Data)
+		if !e.valid() {
+			return nil, errBadEntry
+		}
+		at := millisOf(e.id())
+		if i > 0 && (size+len(e) > batchBytes || max(last, at)-min(first, at) > batchSpan) {
+			batches = append(batches, newBatch(entries, stretch.Entries[i-1].End))
+			entries, size = nil, 0
+		}
+		if entries == nil {
+			first, last = at, at
+		}
+		first, last = min(first, at), max(last, at)
+		entries = append(entries, e)
+		size += len(e)
+	}
+	if entries != nil {
+		batches = append(batches, newBatch(entries, stretch.End))
+	}
+	return batches, nil
 }
 
-// fits reports whether an entry may join the batch.
-func (b *batcher) fits(e entry) bool {
-	at := millisOf(e.id())
-	return len(b.packed) == 0 || len(b.packed)+len(e) <= batchBytes && max(b.last, at)-min(b.first, at) <= batchSpan
-}
+// newBatch packs entries, each behind its length. The data is the size of all that, and then an LZ4 block of it.
+func newBatch(entries []entry, segmentEnd int64) store.Batch {
+	var packed []byte
+	var times []int64
+	for _, e := range entries {
+		packed = append(binary.AppendUvarint(packed, uint64(len(e))), e...)
+		times = append(times, millisOf(e.id()))
+	}
+	data := make([]byte, binary.MaxVarintLen64+lz4.CompressBlockBound(len(packed)))
+	start := binary.PutUvarint(data, uint64(len(packed)))
+	size, _ := lz4.CompressBlock(packed, data[start:], nil) // It cannot fail with that much room.
 
-func (b *batcher) add(e entry) {
-	at := millisOf(e.id())
-	if len(b.packed) == 0 {
-		b.first, b.last = at, at
+	random := rand.Int64N(store.FirstBatchID(1)) //nolint:gosec // A clash only makes the write be tried again.
+	return store.Batch{
+		ID: store.FirstBatchID(slices.Max(times)) + random, FirstAt: slices.Min(times),
+		Data: data[:start+size], Keys: keysOf(entries), SegmentEnd: segmentEnd,
 	}
-	if b.keys == nil {
-		b.keys = map[int64]struct{}{}
-	}
-	b.first, b.last = min(b.first, at), max(b.last, at)
-	b.packed = append(binary.AppendUvarint(b.packed, uint64(len(e))), e...)
-	for key := range e.filedKeys() {
-		b.keys[key] = struct{}{}
-	}
-}
-
-// take returns the batch and starts the next.
-func (b *batcher) take() store.Batch {
-	batch := store.Batch{
-		ID:      store.FirstBatchID(b.last) + rand.Int64N(store.FirstBatchID(1)), //nolint:gosec // A clash only makes the write be tried again.
-		FirstAt: b.first, Data: b.compress(), Keys: slices.Sorted(maps.Keys(b.keys)),
-	}
-	b.packed = b.packed[:0]
-	clear(b.keys)
-	return batch
 }
 
 // Commit stores the record if and only if the transaction that it tells of commits.
 func (r *Record) Commit(ctx context.Context, tx *store.Tx) error {
 	r.Revision = tx.Revision()
-	e, err := r.appendEntry(nil)
+	e, err := r.entry()
 	if err != nil {
 		return err
 	}
-	var b batcher
-	b.add(e)
-	return tx.Audit(ctx, b.take())
-}
-
-// compress returns the length of the entries, and then an LZ4 block of them.
-func (b *batcher) compress() []byte {
-	b.compressed = slices.Grow(b.compressed, binary.MaxVarintLen64+lz4.CompressBlockBound(len(b.packed)))
-	data := b.compressed[:cap(b.compressed)]
-	start := binary.PutUvarint(data, uint64(len(b.packed)))
-	size, _ := lz4.CompressBlock(b.packed, data[start:], nil) // It cannot fail with that much room.
-	return slices.Clone(data[:start+size])
+	return tx.Audit(ctx, newBatch([]entry{e}, 0))
 }
 
 func unpack(data []byte) (entries []entry, _ error) {
@@ -106,7 +101,7 @@ func unpack(data []byte) (entries []entry, _ error) {
 // keysOf returns the keys under which a batch of these entries is filed.
 func keysOf(entries []entry) (keys []int64) {
 	for _, e := range entries {
-		keys = slices.AppendSeq(keys, e.filedKeys())
+		keys = append(keys, e.keys()[:e[filedAt]]...)
 	}
 	slices.Sort(keys)
 	return slices.Compact(keys)

@@ -3,7 +3,6 @@ package audit
 import (
 	"encoding/binary"
 	"errors"
-	"iter"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/uuid"
@@ -25,22 +24,25 @@ const (
 
 var errBadEntry = errors.New("a record is damaged, or was written by a newer pdp")
 
-func (r *Record) appendEntry(data []byte) ([]byte, error) {
-	start := len(data)
-	data = append(append(append(data, entryFormat), r.ID[:]...), 0, 0)
-	for i := range fields {
-		f := &fields[i]
-		if !f.indexed {
-			break
+func (r *Record) entry() (entry, error) {
+	encoded, err := r.encode()
+	if err != nil {
+		return nil, err
+	}
+	e := make(entry, keysAt, keysAt+keySize*len(fields)+len(encoded))
+	e[0] = entryFormat
+	copy(e[idAt:], r.ID[:])
+	for _, f := range fields {
+		if !f.indexed || f.of(r) == "" {
+			continue
 		}
-		if value := f.of(r); value != "" {
-			data = binary.LittleEndian.AppendUint64(data, uint64(f.key(value))) //nolint:gosec // Any 64 bits will do.
-			if data[start+countAt]++; !f.unfiled {
-				data[start+filedAt]++
-			}
+		e = binary.LittleEndian.AppendUint64(e, uint64(f.key(f.of(r)))) //nolint:gosec // Any 64 bits will do.
+		e[countAt]++
+		if !f.unfiled {
+			e[filedAt]++
 		}
 	}
-	return r.AppendJSON(data)
+	return append(e, encoded...), nil
 }
 
 func (e entry) valid() bool {
@@ -53,14 +55,11 @@ func (e entry) id() uuid.UUID { return uuid.UUID(e[idAt:countAt]) }
 
 func (e entry) json() jsontext.Value { return jsontext.Value(e[e.jsonAt():]) }
 
-func (e entry) keys() iter.Seq[int64] { return e.firstKeys(e[countAt]) }
-
-func (e entry) filedKeys() iter.Seq[int64] { return e.firstKeys(e[filedAt]) }
-
-func (e entry) firstKeys(count byte) iter.Seq[int64] {
-	return func(yield func(int64) bool) {
-		for at := keysAt; at < keysAt+keySize*int(count) && yield(int64(binary.LittleEndian.Uint64(e[at:]))); at += keySize { //nolint:gosec // Any 64 bits will do.
-			continue
-		}
+// keys returns the hashes of the record's indexed values, the filed ones first.
+func (e entry) keys() []int64 {
+	keys := make([]int64, e[countAt])
+	for i := range keys {
+		keys[i] = int64(binary.LittleEndian.Uint64(e[keysAt+keySize*i:])) //nolint:gosec // Any 64 bits will do.
 	}
+	return keys
 }

@@ -132,8 +132,8 @@ type forgetfulSink struct {
 	calls int
 }
 
-func (s *forgetfulSink) AppendBatches(ctx context.Context, chain, segment string, from int64, batches []store.Batch, pause func()) error {
-	err := s.Store.AppendBatches(ctx, chain, segment, from, batches, pause)
+func (s *forgetfulSink) AppendBatches(ctx context.Context, chain, segment string, from int64, batches []store.Batch) error {
+	err := s.Store.AppendBatches(ctx, chain, segment, from, batches)
 	if s.calls++; s.calls%2 == 1 {
 		return errors.New("the reply to the commit was lost")
 	}

@@ -183,7 +183,7 @@ func (s *search) matches(e entry) (bool, error) {
 		return false, nil
 	}
 	present := 0
-	for key := range e.keys() {
+	for _, key := range e.keys() {
 		if slices.Contains(s.keys, key) {
 			present++
 		}

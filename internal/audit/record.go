@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/uuid"
 
@@ -74,6 +75,11 @@ type Record struct {
 	Truncated bool `json:"truncated,omitzero"`
 	// ResultWithheld is never stored. It tells a reader that an admin would see more.
 	ResultWithheld bool `json:"resultWithheld,omitzero"`
+}
+
+// encode returns the record as one line of JSON. Its input was checked for duplicate keys when it came in.
+func (r *Record) encode() ([]byte, error) {
+	return json.Marshal(r, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 }
 
 // A Call is a tool call and who made it.

@@ -17,7 +17,7 @@ import (
 // A Sink is the store, as a Recorder needs it.
 type Sink interface {
 	SegmentEnd(ctx context.Context, segment string) (int64, error)
-	AppendBatches(ctx context.Context, chain, segment string, from int64, batches []store.Batch, pause func()) error
+	AppendBatches(ctx context.Context, chain, segment string, from int64, batches []store.Batch) error
 	Chains(ctx context.Context) ([]store.Chain, error)
 }
 
@@ -26,45 +26,37 @@ type Recorder struct {
 	journal *journal.Journal
 	sink    Sink
 	log     *zap.Logger
-	buffers sync.Pool
 	// refusing keeps a run of failed writes to one line of the log.
 	refusing atomic.Bool
 
 	// The fields below belong to the goroutine that drains.
 	// stored says how much of a segment the store has, where we are sure of it.
 	stored  map[string]int64
-	batcher batcher
 	failing bool
 	logged  map[string]int64
 }
 
 // NewRecorder records through a journal, which it closes in the end.
 func NewRecorder(j *journal.Journal, sink Sink, log *zap.Logger) *Recorder {
-	r := &Recorder{journal: j, sink: sink, log: log, stored: map[string]int64{}, logged: map[string]int64{}}
-	r.buffers.New = func() any { return new([]byte) }
-	return r
+	return &Recorder{journal: j, sink: sink, log: log, stored: map[string]int64{}, logged: map[string]int64{}}
 }
 
 // Record writes records to the journal, all or none. If it fails, what they tell of must not go ahead.
-func (r *Recorder) Record(records ...*Record) (err error) {
-	buffer, _ := r.buffers.Get().(*[]byte)
-	frames := (*buffer)[:0]
-	for _, record := range records {
-		if frames, err = journal.Frame(frames, record.appendEntry); err != nil {
+func (r *Recorder) Record(records ...*Record) error {
+	entries := make([][]byte, len(records))
+	for i, record := range records {
+		var err error
+		if entries[i], err = record.entry(); err != nil {
 			return err
 		}
 	}
 	// An approval is spent by now, so its use must not be refused for want of room.
-	if err = r.journal.Append(frames, records[0].ApprovedBy != ""); r.refusing.Load() != (err != nil) && r.refusing.CompareAndSwap(err == nil, err != nil) {
-		if err != nil {
-			r.log.Error("cannot write the audit journal, so calls are denied", zap.Error(err))
-		} else {
-			r.log.Info("the audit journal takes records again")
-		}
-	}
-	if cap(frames) <= maxValue {
-		*buffer = frames
-		r.buffers.Put(buffer)
+	overdraw := records[0].ApprovedBy != ""
+	err := r.journal.Append(entries, overdraw)
+	if err != nil && r.refusing.CompareAndSwap(false, true) {
+		r.log.Error("cannot write the audit journal, so calls are denied", zap.Error(err))
+	} else if err == nil && r.refusing.CompareAndSwap(true, false) {
+		r.log.Info("the audit journal takes records again")
 	}
 	return err
 }

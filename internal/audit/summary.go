@@ -79,7 +79,7 @@ type tally struct {
 // add relies on an entry's last keys being its decision's and then, if it has one, its rule's.
 func (t *tally) add(f Found, bucket int) {
 	var last [2]int64
-	for key := range f.entry.keys() {
+	for _, key := range f.entry.keys() {
 		last = [2]int64{last[1], key}
 	}
 	if decision, noRule := t.decisions[last[1]]; noRule {

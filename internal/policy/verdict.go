@@ -4,8 +4,6 @@ import (
 	"fmt"
 
 	"github.com/go-json-experiment/json/jsontext"
-
-	"pdp/internal/jsonout"
 )
 
 // A Decision answers a call. The zero value denies, and a greater value is looser.
@@ -91,17 +89,6 @@ type Match struct {
 	Matched string `json:"matched,omitzero"`
 	// Possible marks a rule that does not match but cannot be ruled out.
 	Possible bool `json:"possible,omitzero"`
-}
-
-// AppendJSON gives what the struct tags say.
-func (m *Match) AppendJSON(data []byte) ([]byte, error) {
-	o := jsonout.Begin(data)
-	o.AlwaysText("scope", string(m.Scope))
-	o.AlwaysText("effect", string(m.Effect))
-	o.AlwaysText("pattern", m.Pattern)
-	o.Text("matched", m.Matched)
-	o.Flag("possible", m.Possible)
-	return o.End()
 }
 
 // An Explanation lists every command found in a call and the rules that match each.

@@ -76,8 +76,7 @@ func segmentEnd(ctx context.Context, q querier, segment string) (end int64, _ er
 
 // AppendBatches adds the part of a journal file that starts at from, unless
 // the store's copy ends elsewhere. That makes delivery exactly once.
-// It calls pause between its steps.
-func (s *Store) AppendBatches(ctx context.Context, chain, segment string, from int64, batches []Batch, pause func()) error {
+func (s *Store) AppendBatches(ctx context.Context, chain, segment string, from int64, batches []Batch) error {
 	return s.transact(ctx, bulkTimeout, func(ctx context.Context, tx *Tx) error {
 		end, err := tx.lockChain(ctx, chain)
 		if err != nil {
@@ -90,7 +89,7 @@ func (s *Store) AppendBatches(ctx context.Context, chain, segment string, from i
 		if stored != from {
 			return errMoved
 		}
-		return tx.extend(ctx, end, sql.NullString{String: segment, Valid: true}, batches, pause)
+		return tx.extend(ctx, end, sql.NullString{String: segment, Valid: true}, batches)
 	})
 }
 
@@ -100,7 +99,7 @@ func (t *Tx) Audit(ctx context.Context, batch Batch) error {
 	if err != nil {
 		return err
 	}
-	return t.extend(ctx, end, sql.NullString{}, []Batch{batch}, func() {})
+	return t.extend(ctx, end, sql.NullString{}, []Batch{batch})
 }
 
 func (t *Tx) lockChain(ctx context.Context, name string) (Chain, error) {
@@ -116,7 +115,7 @@ func chainStart() []byte { return make([]byte, sha256.Size) }
 // StartsChain reports whether the batch claims to have none before it.
 func (b *Batch) StartsChain() bool { return b.Seq == 1 && slices.Equal(b.Previous, chainStart()) }
 
-func (t *Tx) extend(ctx context.Context, end Chain, segment sql.NullString, batches []Batch, pause func()) error {
+func (t *Tx) extend(ctx context.Context, end Chain, segment sql.NullString, batches []Batch) error {
 	for _, b := range batches {
 		digest := sha256.Sum256(b.Data)
 		b.Chain, b.Seq, b.Previous, b.Digest = end.Name, end.Seq+1, end.Hash, digest[:]
@@ -124,7 +123,6 @@ func (t *Tx) extend(ctx context.Context, end Chain, segment sql.NullString, batc
 			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`, b.ID, b.FirstAt, b.Chain, b.Seq, segment, b.SegmentEnd, b.Previous, b.Digest, b.Data); err != nil {
 			return err
 		}
-		pause()
 		suffix := "," + strconv.FormatInt(b.ID, 10) + ")"
 		for keys := range slices.Chunk(b.Keys, keysAtOnce) {
 			if _, err := t.exec(ctx, `INSERT INTO audit_keys (key, batch) VALUES `+numbers(keys, "(", suffix)); err != nil {
@@ -134,7 +132,6 @@ func (t *Tx) extend(ctx context.Context, end Chain, segment sql.NullString, batc
 		end.Seq, end.Hash = b.Seq, b.Hash()
 	}
 	_, err := t.exec(ctx, `UPDATE audit_chains SET seq = $1, hash = $2 WHERE chain = $3`, end.Seq, end.Hash, end.Name)
-	pause()
 	return err
 }
 

@@ -3,6 +3,7 @@ package journal
 import (
 	"encoding/binary"
 	"hash/crc32"
+	"slices"
 )
 
 // An entry is stored as its length, its checksum and its bytes.
@@ -12,22 +13,11 @@ const (
 	MaxEntry = 4 << 20
 )
 
-func checksum(entry []byte) uint32 { return crc32.ChecksumIEEE(entry) }
-
-// Frame appends an entry in the form that Append takes. write appends the entry's bytes.
-func Frame(frames []byte, write func([]byte) ([]byte, error)) ([]byte, error) {
-	start := len(frames)
-	frames, err := write(append(frames, make([]byte, headerSize)...))
-	if err != nil {
-		return nil, err
-	}
-	entry := frames[start+headerSize:]
-	if len(entry) == 0 || len(entry) > MaxEntry {
-		return nil, errEntrySize
-	}
-	binary.LittleEndian.PutUint32(frames[start:], uint32(len(entry))) //nolint:gosec // Checked above.
-	binary.LittleEndian.PutUint32(frames[start+4:], checksum(entry))
-	return frames, nil
+func appendFrame(frames, entry []byte) []byte {
+	frames = slices.Grow(frames, headerSize+len(entry))
+	frames = binary.LittleEndian.AppendUint32(frames, uint32(len(entry))) //nolint:gosec // It is within MaxEntry.
+	frames = binary.LittleEndian.AppendUint32(frames, crc32.ChecksumIEEE(entry))
+	return append(frames, entry...)
 }
 
 // unframe returns the entry that data starts with, if it is whole and undamaged.
@@ -40,5 +30,5 @@ func unframe(data []byte) (entry []byte, ok bool) {
 		return nil, false
 	}
 	entry = data[headerSize : headerSize+size]
-	return entry, checksum(entry) == binary.LittleEndian.Uint32(data[4:])
+	return entry, crc32.ChecksumIEEE(entry) == binary.LittleEndian.Uint32(data[4:])
 }

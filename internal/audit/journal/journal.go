@@ -46,9 +46,6 @@ type Journal struct {
 	// syncFailure refuses appends from a failed sync until Retry finds the entries safe.
 	syncFailure error
 	closed      bool
-	// waiting are the appends that the next write will take, and spare is memory for the ones after.
-	waiting *group
-	spare   []byte
 }
 
 type segment struct {

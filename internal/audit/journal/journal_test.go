@@ -22,8 +22,7 @@ func open(t *testing.T, root string) *journal.Journal {
 }
 
 func add(j *journal.Journal, text string) error {
-	frames, err := journal.Frame(nil, func(data []byte) ([]byte, error) { return append(data, text...), nil })
-	return errors.Join(err, j.Append(frames, false))
+	return j.Append([][]byte{[]byte(text)}, false)
 }
 
 func readAll(t *testing.T, j *journal.Journal) (texts []string) {

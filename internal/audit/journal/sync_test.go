@@ -15,7 +15,7 @@ func TestAFailedSyncRefusesEntriesUntilTheEarlierOnesAreSafe(t *testing.T) {
 	j, err := Open(t.TempDir(), 1<<20)
 	must(err)
 	defer j.Close()
-	must(j.Append([]byte("entry"), false))
+	must(j.Append([][]byte{[]byte("entry")}, false))
 	must(j.Sync())
 
 	// The kernel refuses to sync a pipe.
@@ -29,7 +29,7 @@ func TestAFailedSyncRefusesEntriesUntilTheEarlierOnesAreSafe(t *testing.T) {
 	}
 	must(j.Sync())
 	j.Retry()
-	if _, failure := j.Status(); failure == nil || j.Append([]byte("next"), true) == nil {
+	if _, failure := j.Status(); failure == nil || j.Append([][]byte{[]byte("next")}, true) == nil {
 		t.Fatal("the journal works, although an entry may not be on the disk")
 	}
 
@@ -37,5 +37,5 @@ func TestAFailedSyncRefusesEntriesUntilTheEarlierOnesAreSafe(t *testing.T) {
 	j.Retry()
 	_, failure := j.Status()
 	must(failure)
-	must(j.Append([]byte("next"), false))
+	must(j.Append([][]byte{[]byte("next")}, false))
 }
