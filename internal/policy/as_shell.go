@@ -37,7 +37,7 @@ func (j *judgement) readAsShell(programs *shell.Table, input *toolInput) *judgem
 	}
 	tool := *j.tool
 	tool.Kind = KindShell
-	guess := &judgement{View: j.View, call: j.call, tool: &tool, now: j.now, room: j.room, work: j.work, programs: programs}
+	guess := &judgement{View: j.View, call: j.call, tool: &tool, now: j.now, work: j.work, programs: programs}
 	guess.subject = guess.scriptOf(programs, []string{strings.Join(scripts, "\n")}, input)
 	guess.parts = guess.subject.parts(guess.partRoom[:0])
 	return guess
@@ -71,8 +71,8 @@ func (j *judgement) countsInGuess(h hit) bool {
 	case h.rule.pattern.Argument == "":
 		// A rule on all shells is not about a tool whose command is "list" or "undo".
 		return j.programs.Has(command.Name)
-	case h.outcome == pattern.Possible && command.Gap != nil && command.Gap.Unread != "":
-		return mayRun(command.Gap.Unread, h.rule.pattern.Argument)
+	case h.outcome == pattern.Possible && command.Unresolved != nil && command.Unresolved.Unread != "":
+		return mayRun(command.Unresolved.Unread, h.rule.pattern.Argument)
 	}
 	return true
 }

@@ -16,8 +16,8 @@ func (j *judgement) explain() *Explanation {
 	findings := make([]Finding, len(j.parts))
 	for i, p := range j.parts {
 		findings[i] = Finding{Command: j.subject.text(i), Free: p.free, Rules: []Match{}}
-		if script, ok := j.subject.(*scriptSubject); ok && script.Commands[i].Gap != nil {
-			findings[i].Unresolved = script.Commands[i].Gap.Reason
+		if script, ok := j.subject.(*scriptSubject); ok && script.Commands[i].Unresolved != nil {
+			findings[i].Unresolved = script.Commands[i].Unresolved.Reason
 		}
 	}
 	type key struct {

@@ -27,7 +27,7 @@ func (j *judgement) guards() objection {
 	}
 	var strongest objection
 	for i, c := range script.Commands {
-		unread := c.Gap != nil && mentionsAz.MatchString(c.Gap.Unread)
+		unread := c.Unresolved != nil && mentionsAz.MatchString(c.Unresolved.Unread)
 		if c.Name != "az" && !unread {
 			continue
 		}

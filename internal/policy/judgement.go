@@ -33,7 +33,6 @@ type judgement struct {
 	programs *shell.Table
 
 	// The remaining fields are the memory that an ordinary call needs.
-	room      *shell.Room
 	script    scriptSubject
 	partRoom  [4]part
 	probeRoom [4]pattern.Probe
@@ -72,7 +71,7 @@ type hit struct {
 func (e *Engine) prepare(view *View, call Call, now time.Time) (*judgement, error) {
 	j, _ := e.judgements.Get().(*judgement)
 	if j == nil {
-		j = &judgement{room: shell.NewRoom()}
+		j = &judgement{}
 	}
 	j.View, j.call, j.tool, j.now = view, call, view.Catalog.tool(call.Tool), now
 	if j.input = call.Input; call.Hooks.Input != nil {
@@ -99,8 +98,7 @@ func (e *Engine) prepare(view *View, call Call, now time.Time) (*judgement, erro
 
 // release offers a judgement for another call. Nothing but strings may have been kept of it.
 func (e *Engine) release(j *judgement) {
-	j.room.Clear()
-	*j = judgement{room: j.room}
+	*j = judgement{}
 	e.judgements.Put(j)
 }
 

@@ -28,9 +28,9 @@ func (j *judgement) scriptOf(programs *shell.Table, argv []string, input *toolIn
 		}
 	}
 	if s.tool = j.tool; s.foreign() && len(argv) == 1 {
-		s.Script = programs.AnalyzePowerShell(j.room, argv[0], place)
+		s.Script = programs.AnalyzePowerShell(argv[0], place)
 	} else {
-		s.Script = programs.AnalyzeArgv(j.room, argv, place)
+		s.Script = programs.AnalyzeArgv(argv, place)
 	}
 	j.work.spend(costOfScriptUnit * s.Work)
 	if len(argv) == 1 {
@@ -71,8 +71,8 @@ func (s *scriptSubject) text(part int) string { return s.Commands[part].String()
 
 func (s *scriptSubject) doubt(part int) (reason, remedy string) {
 	c := s.Commands[part]
-	if c.Gap != nil {
-		return c.Gap.Reason, c.Gap.Remedy
+	if c.Unresolved != nil {
+		return c.Unresolved.Reason, c.Unresolved.Remedy
 	}
 	unknown := c.Program
 	if !c.ProgramUnknown() {
@@ -107,7 +107,7 @@ func costOf(c *shell.Command) int {
 
 // hidesAnything reports whether any command at all could run here.
 func hidesAnything(c *shell.Command) bool {
-	return c.Certainty <= shell.Implied && (c.ProgramUnknown() || c.Gap != nil && !c.Gap.Remote)
+	return c.Certainty <= shell.Implied && (c.ProgramUnknown() || c.Unresolved != nil && !c.Unresolved.Remote)
 }
 
 func (s *scriptSubject) match(j *judgement, list *ruleList, wanted func(hit) bool, found func(hit)) {

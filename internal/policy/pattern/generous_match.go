@@ -80,7 +80,7 @@ func (u upstreams) best(stage *shell.Stage) Outcome {
 func (s *shape) match(c *shell.Command) Outcome {
 	named := s.program != ""
 	switch {
-	case c.Gap != nil, named && s.program != c.Name, s.needsPath && c.Bare != "" && !strings.Contains(c.Program.Text, "/"):
+	case c.Unresolved != nil, named && s.program != c.Name, s.needsPath && c.Bare != "" && !strings.Contains(c.Program.Text, "/"):
 		return No
 	case !named && s.flags != nil && c.IsBuiltin() && c.TakesData():
 		return No

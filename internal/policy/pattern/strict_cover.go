@@ -14,7 +14,7 @@ import (
 func (s *Strict) Cover(script *shell.Script, c *shell.Command, mark func(*shell.Command)) {
 	var marked []*shell.Command
 	switch {
-	case s.exact != "" && s.exact == c.Spelling && c.Gap == nil:
+	case s.exact != "" && s.exact == c.Spelling && c.Unresolved == nil:
 		marked = script.Within(c)
 	case len(s.forms) == 1:
 		marked = s.forms[0].cover(script, c)
@@ -42,7 +42,7 @@ func (s *Strict) coverChain(script *shell.Script, c *shell.Command) (marked []*s
 		}
 		marked = append(marked, covered...)
 		// A pattern that spells out "... | sh" means the script that sh gets.
-		if inner := script.Inner(c); f.operator == shell.Pipe && !f.wildcard && len(inner) == 1 && inner[0].Gap != nil {
+		if inner := script.Inner(c); f.operator == shell.Pipe && !f.wildcard && len(inner) == 1 && inner[0].Unresolved != nil {
 			marked = append(marked, inner[0])
 		}
 		c = c.Previous
@@ -86,7 +86,7 @@ func (f *form) cover(script *shell.Script, c *shell.Command) []*shell.Command {
 
 // matches reports whether the clause covers a command up to an argument.
 func (f *form) matches(c *shell.Command, end int) bool {
-	if c.Gap != nil || c.ProgramUnknown() || c.HasProgram() != (f.words != nil) || c.MayHideRiskyFlag() && f.wildcard {
+	if c.Unresolved != nil || c.ProgramUnknown() || c.HasProgram() != (f.words != nil) || c.MayHideRiskyFlag() && f.wildcard {
 		return false
 	}
 	if f.words != nil && !f.matchesWords(c, end) || f.action != "" && c.ActsOtherwise(f.action) {

@@ -9,11 +9,11 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// Analyze finds the commands of a script. What it cannot see becomes a Gap.
-func (t *Table) Analyze(source string) *Script { return t.analyze(new(Room), source, Place{}) }
+// Analyze finds the commands of a script. What it cannot see becomes an Unresolved command.
+func (t *Table) Analyze(source string) *Script { return t.analyze(source, Place{}) }
 
-func (t *Table) analyze(room *Room, source string, place Place) *Script {
-	w := t.newWalker(room, source, place)
+func (t *Table) analyze(source string, place Place) *Script {
+	w := t.newWalker(source, place)
 	switch {
 	case len(source) > MaxScriptBytes:
 		w.stop("it is larger than 1 MiB")
@@ -27,18 +27,17 @@ func (t *Table) analyze(room *Room, source string, place Place) *Script {
 }
 
 // AnalyzeArgv finds the commands of an argument list that is run with no shell.
-// The room must be clear, and holds the script.
-func (t *Table) AnalyzeArgv(room *Room, argv []string, place Place) *Script {
+func (t *Table) AnalyzeArgv(argv []string, place Place) *Script {
 	source := strings.Join(argv, " ")
 	// Runtimes hand a lone string to a shell, and the other two are refused there.
 	if len(argv) < 2 || len(source) > MaxScriptBytes || strings.Contains(source, hole) {
-		return t.analyze(room, source, place)
+		return t.analyze(source, place)
 	}
 	words := make([]Word, len(argv))
 	for i, text := range argv {
 		words[i] = Literal(text)
 	}
-	w := t.newWalker(room, source, place)
+	w := t.newWalker(source, place)
 	w.run(words)
 	return w.result()
 }
@@ -47,7 +46,7 @@ func (t *Table) AnalyzeArgv(room *Room, argv []string, place Place) *Script {
 type walker struct {
 	context
 	table    *Table
-	room     *Room
+	parser   *syntax.Parser
 	original string
 	place    Place
 	commands []*Command
@@ -108,11 +107,9 @@ func costOf(words []Word) (cost int) {
 	return cost
 }
 
-func (t *Table) newWalker(room *Room, source string, place Place) *walker {
-	w := &room.walker
-	w.place = place
-	w.table, w.room, w.original, w.budget = t, room, source, budgetFor(source)
-	w.commands, w.vars.names, w.vars.budget = room.pointers.take(4), &t.variables, &w.budget
+func (t *Table) newWalker(source string, place Place) *walker {
+	w := &walker{table: t, original: source, place: place, budget: budgetFor(source)}
+	w.vars = variables{names: &t.variables, budget: &w.budget}
 	return w
 }
 
@@ -125,10 +122,6 @@ func (w *walker) script(source string) {
 		w.stop("it has more than 100,000 of the characters | & ; ( < > $ ` and line ends")
 	}
 	if !w.spend(len(source)) {
-		return
-	}
-	if stmt := parsePlain(w.room, source); stmt != nil {
-		w.walk([]*syntax.Stmt{stmt}, source)
 		return
 	}
 	if !strings.Contains(source, "\r") {
@@ -155,13 +148,13 @@ func (w *walker) walk(stmts []*syntax.Stmt, source string) {
 }
 
 func (w *walker) parseAndWalk(source string) {
-	if w.room.parser == nil {
-		w.room.parser = syntax.NewParser(syntax.Variant(syntax.LangBash))
+	if w.parser == nil {
+		w.parser = syntax.NewParser(syntax.Variant(syntax.LangBash))
 	}
-	stmts, source, err := parse(w.room.parser, source)
+	stmts, source, err := parse(w.parser, source)
 	if err != nil {
 		// Only a parser that has run to the end is trusted with another script.
-		w.room.parser = nil
+		w.parser = nil
 	}
 	w.walk(stmts, source)
 	switch {
@@ -205,16 +198,16 @@ func (w *walker) add(c *Command) {
 	w.commands = append(w.commands, c)
 }
 
-// gap records that something unseen may run here. Guesses leave none: they
+// unresolved records that something unseen may run here. Guesses leave none: they
 // would turn a doubt about a doubt into a refusal.
-func (w *walker) gap(what string, gap Gap) {
+func (w *walker) unresolved(what string, code Unresolved) {
 	if w.certainty <= Implied {
-		w.emit(&Command{Gap: &gap, Spelling: what})
+		w.emit(&Command{Unresolved: &code, Spelling: what})
 	}
 }
 
 func (w *walker) unreadable(source, why string) {
-	w.gap(source, Gap{Reason: "the script cannot be read: " + why, Remedy: "fix the script", Unread: source})
+	w.unresolved(source, Unresolved{Reason: "the script cannot be read: " + why, Remedy: "fix the script", Unread: source})
 }
 
 const tooManyWords = "it has more than 100,000 words after expansion"
@@ -228,8 +221,7 @@ func (w *walker) stop(why string) {
 
 func (w *walker) result() *Script {
 	if !w.stopped {
-		w.room.script = Script{Commands: w.commands, Work: budgetFor(w.original) - w.budget}
-		return &w.room.script
+		return &Script{Commands: w.commands, Work: budgetFor(w.original) - w.budget}
 	}
 	// The first commands are cheap to judge, and may be denied for certain.
 	// They stay as guesses, since their walk may have been cut short.
@@ -239,13 +231,13 @@ func (w *walker) result() *Script {
 		if room -= 1 + len(c.Args) + len(c.Redirections); room < 0 {
 			break
 		}
-		if c.Gap == nil {
+		if c.Unresolved == nil {
 			c.Certainty, c.Spelling, c.Previous = max(c.Certainty, Guessed), "", nil
 			w.add(c)
 		}
 	}
-	gap := &Gap{Reason: "the script passes a limit: " + w.limit, Remedy: "split it into smaller, simpler calls", Unread: w.original}
-	w.add(&Command{Gap: gap, Spelling: w.original})
+	code := &Unresolved{Reason: "the script passes a limit: " + w.limit, Remedy: "split it into smaller, simpler calls", Unread: w.original}
+	w.add(&Command{Unresolved: code, Spelling: w.original})
 	return &Script{Commands: w.commands, Work: budgetFor(w.original) - w.budget}
 }
 

@@ -8,7 +8,6 @@ import (
 // An argSorter reads arguments the way their program would.
 type argSorter struct {
 	*Invocation
-	room  *Room
 	words []Word
 	// operands counts the certain operands: all of them, and those after the subcommand.
 	operands, own int
@@ -27,7 +26,7 @@ func (s *argSorter) sort() {
 			flags++
 		}
 	}
-	s.Args, s.Flags = s.room.args.take(len(s.words)), s.room.flags.take(flags)
+	s.Args, s.Flags = make([]Arg, 0, len(s.words)), make([]FlagUse, 0, flags)
 	s.InnerAt = len(s.words)
 	for len(s.Args) < len(s.words) {
 		word := s.words[len(s.Args)]
@@ -227,9 +226,6 @@ func (s *argSorter) cluster(word Word) {
 func (s *argSorter) takeValues() {
 	use := &s.Flags[len(s.Flags)-1]
 	take := func() {
-		if use.Values == nil {
-			use.Values = s.room.words.take(1)
-		}
 		use.Values = append(use.Values, s.add(Value))
 	}
 	more := func() bool { return len(s.Args) < len(s.words) }
@@ -263,7 +259,7 @@ func (s *argSorter) takeValues() {
 // takeUnsure gives the latest flag the next word, which may be an operand instead.
 func (s *argSorter) takeUnsure() {
 	if use := &s.Flags[len(s.Flags)-1]; s.nextIsWord() {
-		use.Unsure, use.Values = true, append(s.room.words.take(1), s.add(ValueOrOperand))
+		use.Unsure, use.Values = true, []Word{s.add(ValueOrOperand)}
 		s.descend(use.Values[0])
 	}
 }

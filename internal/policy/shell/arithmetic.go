@@ -74,7 +74,7 @@ func (w *walker) evaluate(word Word, depth int) {
 		return
 	}
 	if word.computed || depth > maxDepth {
-		w.remoteGap(word, "is evaluated as arithmetic")
+		w.dataMayRun(word, "is evaluated as arithmetic")
 		return
 	}
 	w.hiddenSubstitutions(word.Text)
@@ -99,16 +99,16 @@ func (w *walker) subscript(name Word) {
 	at := strings.IndexByte(name.Text, '[')
 	switch {
 	case name.computed:
-		w.remoteGap(name, "names a variable")
+		w.dataMayRun(name, "names a variable")
 	case at >= 0:
 		w.evaluate(Literal(name.Text[at:]), 0)
 	}
 }
 
-// remoteGap records that data which the script obtains could run commands. If
+// dataMayRun records that data which the script obtains could run commands. If
 // the script itself spells such data, the danger is not remote.
-func (w *walker) remoteGap(word Word, use string) {
-	w.gap(word.Shown(), Gap{
+func (w *walker) dataMayRun(word Word, use string) {
+	w.unresolved(word.Shown(), Unresolved{
 		Reason: "`" + Shorten(word.Shown()) + "` " + use + ", where its text could run commands",
 		Remedy: "put it in double quotes inside [ ... ], or spell the value out",
 		Remote: !w.spellsSubscript(),

@@ -135,7 +135,7 @@ func (w *walker) assignTo(target Word) {
 	switch {
 	case strings.Contains(name, hole):
 		w.vars.doubtAll()
-		w.remoteGap(target, "names a variable")
+		w.dataMayRun(target, "names a variable")
 	case syntax.ValidName(name):
 		// The old value stays possible: the builtin may fail, or run in another process.
 		w.vars.maybe(func() { w.assignInPassing(name, scalar(computedWord("$"+name, Any))) })

@@ -65,7 +65,7 @@ func (w *walker) builtin(c *Command, words []Word) {
 	case "hash", "enable", "mapfile", "readarray":
 		// -p and -f give a name another program, and -C runs a callback.
 		if slices.ContainsFunc(c.Flags, func(use FlagUse) bool { return use.Is("-p") || use.Is("-f") || use.Is("-C") }) {
-			w.gap(c.String(), Gap{Reason: "`" + c.String() + "` changes what runs", Remedy: "call the program directly"})
+			w.unresolved(c.String(), Unresolved{Reason: "`" + c.String() + "` changes what runs", Remedy: "call the program directly"})
 		}
 	}
 }
@@ -96,7 +96,7 @@ func (w *walker) testOperands(words []Word) {
 	for i, word := range words[1:] {
 		switch before := words[i]; {
 		case word.computed && word.Spread == Any:
-			w.remoteGap(word, "is not quoted in a test")
+			w.dataMayRun(word, "is not quoted in a test")
 		case before.Text == "-v" || before.computed && before.Text[0] == Hole:
 			w.subscript(word)
 		}

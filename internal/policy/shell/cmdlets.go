@@ -101,7 +101,7 @@ func withSlashes(word Word) Word {
 // DescribeCmdlet sorts a pattern's words as PowerShell would, if they name a cmdlet.
 func (t *Table) DescribeCmdlet(words []string) (inv Invocation, isCmdlet bool) {
 	if isCmdlet = t.powerShell.isCmdlet(words[0]); isCmdlet {
-		t.describe(new(Room), &inv, literals(words), inPowerShell)
+		t.describe(&inv, literals(words), inPowerShell)
 	}
 	return inv, isCmdlet
 }

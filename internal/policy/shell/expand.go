@@ -45,8 +45,7 @@ const (
 // the variables it is asked for may have.
 func (w *walker) expansions() iter.Seq[*expander] {
 	return func(yield func(*expander) bool) {
-		e := w.room.expanders.one()
-		e.w = w
+		e := &expander{w: w}
 		for yield(e) && w.spend(wordCost) {
 			last := len(e.choices) - 1
 			for last >= 0 && e.choices[last].picked == e.choices[last].count-1 {
@@ -86,7 +85,7 @@ func (e *expander) fields(words []*syntax.Word) []Word {
 		e.w.stop(tooManyWords)
 		return nil
 	}
-	e.out, e.whole = e.w.room.words.take(len(words)), false
+	e.out, e.whole = make([]Word, 0, len(words)), false
 	for _, word := range words {
 		if e.w.stopped {
 			break

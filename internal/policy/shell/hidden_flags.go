@@ -43,7 +43,7 @@ func (s *argSorter) traitsOf(text string) (traits trait) {
 		return 0
 	}
 	alone := Invocation{program: s.program, entry: s.entry}
-	sorter := argSorter{Invocation: &alone, room: s.room, words: []Word{Literal(text)}}
+	sorter := argSorter{Invocation: &alone, words: []Word{Literal(text)}}
 	sorter.sort()
 	for _, use := range alone.Flags {
 		if use.listed != nil {

@@ -56,11 +56,11 @@ const (
 
 // Describe sorts the words of a command, which must not be empty.
 func (t *Table) Describe(words []Word) (inv Invocation) {
-	t.describe(new(Room), &inv, words, inBash)
+	t.describe(&inv, words, inBash)
 	return inv
 }
 
-func (t *Table) describe(room *Room, inv *Invocation, words []Word, in dialect) {
+func (t *Table) describe(inv *Invocation, words []Word, in dialect) {
 	inv.Program, inv.Name = words[0], BaseName(words[0].Text)
 	if folder, base, found := cutLast(words[0].Text, '/'); words[0].Known() && (!found || slices.Contains(t.systemFolders, folder)) {
 		inv.Bare = base
@@ -74,7 +74,7 @@ func (t *Table) describe(room *Room, inv *Invocation, words []Word, in dialect) 
 	if inv.program != nil {
 		inv.entry = &inv.program.entry
 	}
-	sorter := argSorter{Invocation: inv, room: room, words: words[1:]}
+	sorter := argSorter{Invocation: inv, words: words[1:]}
 	sorter.sort()
 	for i := 0; inv.IsCmdlet() && i < len(inv.Flags); i++ {
 		inv.Flags[i].parameter = true

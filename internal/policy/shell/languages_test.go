@@ -13,7 +13,7 @@ import (
 // mayRun reports whether a deny on a program would stop a script.
 func mayRun(script *Script, program string) bool {
 	return slices.ContainsFunc(script.Commands, func(c *Command) bool {
-		return c.Name == program || c.Gap != nil || c.ProgramUnknown()
+		return c.Name == program || c.Unresolved != nil || c.ProgramUnknown()
 	})
 }
 
@@ -70,7 +70,7 @@ func TestAgreesWithPowerShell(t *testing.T) {
 	}
 	table := loadedTable(t)
 	for _, i := range running {
-		if !mayRun(table.AnalyzePowerShell(new(Room), scripts[i], Place{}), "zap") {
+		if !mayRun(table.AnalyzePowerShell(scripts[i], Place{}), "zap") {
 			t.Errorf("missed zap in %q", scripts[i])
 		}
 	}
@@ -116,9 +116,9 @@ func FuzzOtherLanguages(f *testing.F) {
 	table := loadedTable(f)
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, script := range []*Script{
-			table.AnalyzePowerShell(new(Room), "zap;"+text, Place{}),
-			table.AnalyzeArgv(new(Room), []string{"cmd", "/c", "zap&" + text}, Place{}),
-			table.AnalyzeArgv(new(Room), []string{"sed", "e zap\n" + text}, Place{}),
+			table.AnalyzePowerShell("zap;"+text, Place{}),
+			table.AnalyzeArgv([]string{"cmd", "/c", "zap&" + text}, Place{}),
+			table.AnalyzeArgv([]string{"sed", "e zap\n" + text}, Place{}),
 		} {
 			if !mayRun(script, "zap") {
 				t.Errorf("%q hides the command before it", text)

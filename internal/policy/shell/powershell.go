@@ -17,8 +17,8 @@ const (
 
 // AnalyzePowerShell finds the commands of a PowerShell script. It follows no variables and may take a bare word for
 // a command that is none, so its result is good enough to deny by but not to allow by.
-func (t *Table) AnalyzePowerShell(room *Room, source string, place Place) *Script {
-	w := t.newWalker(room, source, place)
+func (t *Table) AnalyzePowerShell(source string, place Place) *Script {
+	w := t.newWalker(source, place)
 	if len(source) > MaxScriptBytes {
 		w.stop("it is larger than 1 MiB")
 	} else if strings.Contains(source, hole) {

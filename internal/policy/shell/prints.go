@@ -64,7 +64,7 @@ func (c *Command) outputSource() Source {
 	if texts := c.output(); texts != nil {
 		return sourceOfText(texts...)
 	}
-	if !c.HasProgram() && !c.readsFile && c.Gap == nil {
+	if !c.HasProgram() && !c.readsFile && c.Unresolved == nil {
 		return Digits
 	}
 	if c.callsBody || !c.trusted() || slices.ContainsFunc(c.Args, func(arg Arg) bool { return arg.AsFlag.Has(Computed) }) {

@@ -32,7 +32,7 @@ func (s *Script) Inner(c *Command) []*Command { return s.Commands[c.Index+1 : c.
 // Within returns c, its substitutions and its inner commands.
 func (s *Script) Within(c *Command) []*Command { return s.Commands[c.start:c.end] }
 
-// A Command is one simple command after expansion, or a Gap. Assignments and
+// A Command is one simple command after expansion, or a piece of Unresolved code. Assignments and
 // redirections that stand alone make a Command with no Program.
 type Command struct {
 	Invocation
@@ -42,8 +42,8 @@ type Command struct {
 	Redirections []Redirection
 	// Input holds the texts that may arrive on standard input, where the script spells them.
 	Input []Word
-	// Gap is set where the script runs something that cannot be seen.
-	Gap *Gap
+	// Unresolved is set where the script runs something that cannot be seen.
+	Unresolved *Unresolved
 
 	// Free is set where the program and arguments need no allow rule.
 	Free bool
@@ -118,13 +118,13 @@ type Stage struct {
 	Outer              *Stage
 }
 
-// A Gap is a place where the script runs something that cannot be seen.
-type Gap struct {
+// Unresolved describes code that the script runs and we cannot see, as in `curl example.com | sh`.
+type Unresolved struct {
 	// Reason says what is unknown, and Remedy what the author can do about it.
 	Reason, Remedy string
 	// Unread is the script text that was not analysed, if that is the cause.
 	Unread string
-	// Remote marks a gap that only hostile data could fill. No argument
+	// Remote marks code that only hostile data could fill. No argument
 	// pattern allows it, but it leaves no deny unresolved.
 	Remote bool
 }
@@ -189,7 +189,7 @@ func (c *Command) OnlyReads() bool { return c.NeedsNoRule() || c.Reads && c.Plai
 
 // String gives the canonical command, cut short if it is long.
 func (c *Command) String() string {
-	if c.Gap != nil || c.isSpelledPlainly() {
+	if c.Unresolved != nil || c.isSpelledPlainly() {
 		return Shorten(c.Spelling)
 	}
 	// Each word takes at least two bytes, so further ones would be cut off.

@@ -105,7 +105,7 @@ func (w *walker) code(script Word) {
 }
 
 func (w *walker) unknownScript(script Word) {
-	w.gap(script.Shown(), Gap{
+	w.unresolved(script.Shown(), Unresolved{
 		Reason: "a script that is not known is run from `" + Shorten(script.Shown()) + "`",
 		Remedy: "spell its commands out",
 	})

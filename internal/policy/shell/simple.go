@@ -82,7 +82,7 @@ func (w *walker) callExpr(call *syntax.CallExpr, redirs []*syntax.Redirect) (fou
 	if len(argvs) != 1 {
 		found = w.runOneOf(argvs)
 	} else if c := w.run(argvs[0]); c != nil {
-		found = append(w.room.pointers.take(1), c)
+		found = []*Command{c}
 	}
 	switch {
 	case len(call.Args) == 0:
@@ -137,10 +137,9 @@ func (w *walker) run(words []Word) *Command {
 	if w.stopped || !w.spend(costOf(words)+costOf(w.stdin.texts)) {
 		return nil
 	}
-	c := w.room.commands.one()
-	c.inputSource = w.inputSource()
+	c := &Command{inputSource: w.inputSource()}
 	if c.Input, c.readsFile = w.stdin.texts, w.stdin.origin == fromFile; len(words) > 0 {
-		w.table.describe(w.room, &c.Invocation, words, w.dialect)
+		w.table.describe(&c.Invocation, words, w.dialect)
 	}
 	if !w.emit(c) {
 		return nil

@@ -86,19 +86,10 @@ func (w Word) quoted() string {
 
 // Quote spells a text as one word.
 func Quote(text string) string {
-	if text == "" || needsQuotes(text) {
+	if text == "" || strings.ContainsAny(text, " \t\n'\"\\$`|&;<>()*?#") {
 		return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 	}
 	return text
-}
-
-func needsQuotes(text string) bool {
-	for i := range len(text) {
-		if !isPlainByte(text[i]) && strings.IndexByte(" \t\n'\"\\$`|&;<>()*?#", text[i]) >= 0 {
-			return true
-		}
-	}
-	return false
 }
 
 // replace turns every placeholder in a word into a hole.
