@@ -14,24 +14,11 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"pdp/internal/cli"
+	"pdp/internal/testing/need"
 	"pdp/internal/testing/pdptest"
 )
 
 func TestMain(m *testing.M) { pdptest.Main(m) }
-
-// tool finds a program. Without it the test is skipped, or fails under CI=true.
-func tool(t *testing.T, name, debianPackage string) string {
-	t.Helper()
-	path, err := exec.LookPath(name)
-	if err != nil {
-		advice := name + " is not installed: `apt-get install " + debianPackage + "`"
-		if os.Getenv("CI") == "true" {
-			t.Fatal(advice)
-		}
-		t.Skip(advice)
-	}
-	return path
-}
 
 func must(t *testing.T, err error) {
 	t.Helper()
@@ -82,7 +69,7 @@ func TestEveryVariableExists(t *testing.T) {
 }
 
 func TestCompose(t *testing.T) {
-	compose := tool(t, "docker-compose", "docker-compose")
+	compose := need.Program(t, "docker-compose")
 	config := func(secrets ...string) ([]byte, error) {
 		// An empty file, in place of a .env that someone keeps here.
 		empty := filepath.Join(t.TempDir(), "env")

@@ -14,6 +14,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"pdp/internal/testing/need"
 	"pdp/internal/testing/pdptest"
 )
 
@@ -49,7 +50,7 @@ func dashboardQueries(t *testing.T) (queries []string) {
 }
 
 func TestAlertRules(t *testing.T) {
-	if output, err := exec.Command(tool(t, "promtool", "prometheus"), "test", "rules", "prometheus/alerts_test.yml").CombinedOutput(); err != nil {
+	if output, err := exec.Command(need.Program(t, "promtool"), "test", "rules", "prometheus/alerts_test.yml").CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, output)
 	}
 	cases, manual := read(t, "prometheus/alerts_test.yml"), read(t, "../docs/deploy.md")
@@ -68,7 +69,7 @@ type prometheus string
 
 // startPrometheus uses the shipped configuration, with only the target and the pace changed.
 func startPrometheus(t *testing.T, target string) prometheus {
-	program, folder := tool(t, "prometheus", "prometheus"), t.TempDir()
+	program, folder := need.Program(t, "prometheus"), t.TempDir()
 	copyInto(t, folder, "prometheus/alerts.yml")
 	config := copyInto(t, folder, "prometheus/prometheus.yml", "pdp:8080", target, "15s", "1s")
 	free, err := net.Listen("tcp", "127.0.0.1:0")

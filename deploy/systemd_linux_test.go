@@ -11,13 +11,14 @@ import (
 	seccomp "github.com/elastic/go-seccomp-bpf"
 	"github.com/elastic/go-seccomp-bpf/arch"
 
+	"pdp/internal/testing/need"
 	"pdp/internal/testing/pdptest"
 )
 
 const unit = "systemd/pdp.service"
 
 func TestUnitIsValid(t *testing.T) {
-	analyze := tool(t, "systemd-analyze", "systemd")
+	analyze := need.Program(t, "systemd-analyze")
 	// The program must exist, and any will do.
 	path := copyInto(t, t.TempDir(), unit, "/usr/local/bin/pdp", analyze)
 	// A misspelled setting is only a warning.
@@ -71,7 +72,7 @@ func expand(t *testing.T, names []string) (calls []string) {
 			calls = append(calls, name)
 			continue
 		}
-		output, err := exec.Command(tool(t, "systemd-analyze", "systemd"), "syscall-filter", name).Output()
+		output, err := exec.Command(need.Program(t, "systemd-analyze"), "syscall-filter", name).Output()
 		must(t, err)
 		// The first word is the group's own name.
 		members := strings.Fields(regexp.MustCompile(`#.*`).ReplaceAllString(string(output), ""))[1:]

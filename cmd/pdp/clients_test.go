@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"pdp/internal/testing/need"
 	"pdp/internal/testing/pdptest"
 )
 
@@ -136,8 +137,8 @@ func TestGeminiReplacesOnlyTheFileThatWasJudged(t *testing.T) {
 func clientProgram(t *testing.T, name string) string {
 	t.Helper()
 	folder := os.Getenv("PDP_TEST_CLIENTS")
-	if folder == "" && os.Getenv("CI") != "true" {
-		t.Skip("set PDP_TEST_CLIENTS to a folder in which npm has installed the clients that .ci/run names")
+	if folder == "" {
+		need.Missing(t, "set PDP_TEST_CLIENTS to a folder in which npm has installed the clients that .ci/run names")
 	}
 	return filepath.Join(folder, "node_modules", ".bin", name)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"pdp/internal/hooks/sandbox"
+	"pdp/internal/testing/need"
 )
 
 // TestMain puts this program on the PATH as "pdp".
@@ -23,9 +24,10 @@ func TestMain(m *testing.M) {
 // TestREADME starts the service as the README says, runs its console blocks in
 // one shell, and compares the output. There, "…" stands for any text. Then it runs the pdp commands.
 func TestREADME(t *testing.T) {
-	if _, err := exec.LookPath("curl"); err != nil || runtime.GOOS == "windows" {
-		t.Skip("the walk-through needs curl and a POSIX shell")
+	if runtime.GOOS == "windows" {
+		t.Skip("the walk-through needs a POSIX shell")
 	}
+	need.Program(t, "curl")
 	readme, err := os.ReadFile("../../README.md")
 	if err != nil {
 		t.Fatal(err)

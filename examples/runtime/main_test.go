@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"pdp/internal/testing/need"
 	"pdp/internal/testing/pdptest"
 )
 
@@ -20,9 +21,7 @@ func TestTheWholeLoop(t *testing.T) {
 	}
 	for name, program := range map[string][]string{"go": {built}, "python": {"python3", "runtime.py"}} {
 		t.Run(name, func(t *testing.T) {
-			if _, err := exec.LookPath(program[0]); err != nil && os.Getenv("CI") != "true" {
-				t.Skip(err)
-			}
+			need.Program(t, program[0])
 			s := pdptest.Start(t)
 			s.Do("PUT /api/v2/agent/settings/global", `{"confirm": ["bash(echo risky)"], "deny": ["bash(echo bad)"]}`).Want(200)
 			token := s.Do("POST /api/v2/tokens", `{"name": "example", "role": "runtime"}`).Field("token")

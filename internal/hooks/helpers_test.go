@@ -3,12 +3,12 @@ package hooks_test
 import (
 	"fmt"
 	"net/http"
-	"os"
 	"testing"
 
 	"github.com/go-json-experiment/json"
 
 	"pdp/internal/server"
+	"pdp/internal/testing/need"
 	"pdp/internal/testing/pdptest"
 )
 
@@ -26,8 +26,8 @@ func start(t testing.TB, adjust ...func(*server.Config)) service {
 	t.Helper()
 	s := service{pdptest.Start(t, adjust...)}
 	probe := s.Do("PUT "+hooksPath+"probe?dryRun=true", definition("Start", bash("true")))
-	if probe.Status != http.StatusOK && os.Getenv("CI") != "true" {
-		t.Skipf("scripts cannot run here: %s", probe.Body)
+	if probe.Status != http.StatusOK {
+		need.Missing(t, "scripts cannot run here: "+string(probe.Body))
 	}
 	s.Do("PUT /api/v2/agent/settings/global",
 		`{"allow": ["bash(ls *)"], "ask": ["bash(make *)"], "confirm": ["bash(deploy *)"], "deny": ["bash(reboot *)"]}`).Want(http.StatusOK)

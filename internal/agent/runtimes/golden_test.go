@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"pdp/internal/agent/runtimes"
+	"pdp/internal/testing/need"
 	"pdp/internal/testing/pdptest"
 )
 
@@ -25,8 +26,8 @@ func start(t *testing.T) (s *pdptest.Server, token string) {
 
 func putScript(t *testing.T, s *pdptest.Server, event, script string) {
 	reply := s.Do("PUT /api/v2/extendedAgent/hooks/"+event, `{"properties": {"eventType": "`+event+`", "hook": {"type": "command", "matcher": "*", "command": "`+script+`"}}}`)
-	if reply.Status != http.StatusOK && os.Getenv("CI") != "true" {
-		t.Skipf("scripts cannot run here: %s", reply.Body)
+	if reply.Status != http.StatusOK {
+		need.Missing(t, "scripts cannot run here: "+string(reply.Body))
 	}
 	reply.Want(http.StatusOK)
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"pdp/internal/server"
+	"pdp/internal/testing/need"
 	"pdp/internal/testing/pdptest"
 )
 
@@ -17,8 +18,8 @@ import (
 func startWithProvider(t *testing.T, client, roleClaim string) *pdptest.Server {
 	t.Helper()
 	folder := os.Getenv("PDP_TEST_CLIENTS")
-	if _, err := os.Stat(filepath.Join(folder, "node_modules", "oidc-provider")); err != nil && os.Getenv("CI") != "true" {
-		t.Skip("run npm install --prefix $PDP_TEST_CLIENTS oidc-provider to sign in at a real provider")
+	if _, err := os.Stat(filepath.Join(folder, "node_modules", "oidc-provider")); err != nil {
+		need.Missing(t, "run npm install --prefix $PDP_TEST_CLIENTS oidc-provider to sign in at a real provider")
 	}
 	node := exec.CommandContext(t.Context(), "node", "testdata/provider.mjs", folder)
 	node.Stderr = t.Output()

@@ -12,6 +12,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"pdp/internal/testing/need"
 )
 
 func bashScript(body string) string   { return "#!/bin/bash\n" + body + "\n" }
@@ -29,14 +31,6 @@ func check(err error) {
 	}
 }
 
-func skipUnlessCI(t testing.TB, reason error) {
-	t.Helper()
-	if os.Getenv("CI") == "true" {
-		t.Fatal(reason)
-	}
-	t.Skip(reason)
-}
-
 // confined returns a sandbox that uses no Landlock later than newest. Only a
 // machine that lacks something skips: a failed self-test is a failure.
 func confined(t testing.TB, newest int, private ...string) *Sandbox {
@@ -44,7 +38,7 @@ func confined(t testing.TB, newest int, private ...string) *Sandbox {
 	abi, err := landlockABI()
 	_, noPython := python.command()
 	if err := errors.Join(err, checkCanLeaveRoot(), noPython); err != nil {
-		skipUnlessCI(t, err)
+		need.Missing(t, err.Error())
 	}
 	j, err := openJailAt(t.Context(), private, min(abi, newest))
 	if err != nil {

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"pdp/internal/testing/need"
 )
 
 func TestOrdinaryScriptsWork(t *testing.T) {
@@ -43,7 +45,7 @@ print(tool, hour, hashlib.sha256(b"x").hexdigest()[:4], echoed, asyncio.run(asyn
 		for _, c := range cases {
 			t.Run(c.name, func(t *testing.T) {
 				if _, err := os.Stat(c.needs); c.needs != "" && err != nil {
-					skipUnlessCI(t, err)
+					need.Missing(t, err.Error())
 				}
 				result := run(t, s, Job{Script: c.script, Input: func(string) ([]byte, error) { return []byte(`{"tool": "Bash"}`), nil }})
 				if result.ExitCode != 0 || string(result.Stdout) != c.stdout || string(result.Stderr) != c.stderr {

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"pdp/internal/testing/need"
 )
 
 // mayRun reports whether a deny on a program would stop a script.
@@ -39,9 +41,12 @@ func loadedTable(t testing.TB) *Table {
 
 // PowerShell only parses these scripts, and says which of them hold the command "zap".
 func TestAgreesWithPowerShell(t *testing.T) {
-	if _, err := exec.LookPath("pwsh"); err != nil {
-		t.Skip("pwsh is not installed")
+	_, noPowerShell := exec.LookPath("pwsh")
+	_, noInstaller := exec.LookPath("micromamba")
+	if noPowerShell != nil && noInstaller != nil {
+		t.Skip("pwsh is not installed, and .ci/run installs it only with micromamba")
 	}
+	need.Program(t, "pwsh")
 	const findCommands = `$i = 0
 		foreach ($text in [Console]::In.ReadToEnd() | ConvertFrom-Json) {
 			$errors = $null
@@ -87,7 +92,7 @@ func TestAgreesWithSed(t *testing.T) {
 	}
 	const refused = "disabled in sandbox mode"
 	if !strings.Contains(refusal("e"), refused) {
-		t.Skip("sed is not GNU sed")
+		need.Missing(t, "sed is not GNU sed")
 	}
 	table, running := loadedTable(t), 0
 	for _, script := range randomTexts(1000, []string{

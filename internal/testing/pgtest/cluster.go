@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"pdp/internal/testing/need"
 )
 
 // A Cluster is a server that belongs to one test, which may stop it. It listens
@@ -29,7 +31,7 @@ func Private(t testing.TB) *Cluster {
 	t.Helper()
 	bin := findPrograms()
 	if bin == "" {
-		missing(t, "PostgreSQL's server is not installed: `apt-get install postgresql` or `brew install postgresql`, or set "+urlVariable)
+		need.Missing(t, "PostgreSQL's server is not installed: `apt-get install postgresql` or `brew install postgresql`, or set "+urlVariable)
 	}
 	// Not t.TempDir: another user must reach it, and a socket's path must be short.
 	folder, err := os.MkdirTemp("/tmp", "pgtest")
@@ -95,15 +97,6 @@ func (c *Cluster) command(program string, args ...string) *exec.Cmd {
 		c.t.Fatal(err)
 	}
 	return command
-}
-
-// missing skips a test for want of a program, or fails it under CI=true.
-func missing(t testing.TB, advice string) {
-	t.Helper()
-	if os.Getenv("CI") == "true" {
-		t.Fatal(advice)
-	}
-	t.Skip(advice)
 }
 
 // findPrograms returns the folder of initdb, which Debian keeps off the PATH.

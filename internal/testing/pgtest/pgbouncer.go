@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"pdp/internal/testing/need"
 )
 
 // PgBouncer is the path of that program.
@@ -21,7 +23,7 @@ func FindPgBouncer(t testing.TB) PgBouncer {
 			return PgBouncer(path)
 		}
 	}
-	missing(t, "PgBouncer is not installed: `apt-get install pgbouncer` or `brew install pgbouncer`")
+	need.Missing(t, "PgBouncer is not installed: `apt-get install pgbouncer` or `brew install pgbouncer`")
 	return ""
 }
 
