@@ -21,6 +21,11 @@ func (*fieldsArgument) String() string { return "" }
 
 func (*fieldsArgument) cost() int { return 0 }
 
+func (*fieldsArgument) mayWrite() bool { return false }
+
+// doubt is never asked for, since a field matches or does not.
+func (*fieldsArgument) doubt(string) (reason, remedy string) { return "", "" }
+
 func (a *fieldsArgument) match(patterns otherKinds) pattern.Outcome {
 	values := a.valuesOf(patterns.fields.Field)
 	if !a.input.work.spend(values.Size()/2) || !patterns.fields.MayMatchSome(values) {

@@ -26,6 +26,12 @@ func (a fileArgument) String() string {
 	return strings.ReplaceAll(a.readings[0].String(), string(shell.Hole), "*")
 }
 
+func (fileArgument) mayWrite() bool { return false }
+
+func (fileArgument) doubt(text string) (reason, remedy string) {
+	return text + " may lead to more than one file", "give the absolute path, spelled out in full"
+}
+
 func (a fileArgument) cost() int {
 	return len(a.readings) * (4*costOfMatch + 4*len(a.readings[0].String()))
 }
@@ -96,8 +102,7 @@ func (j *judgement) pinPath(input *toolInput) error {
 		return nil
 	}
 	name, given := input.member(j.tool.Argument)
-	global, allows := j.restrictions(), j.allowLists()
-	lists := append(allows[:], global.ask, global.confirm, global.deny)
+	lists := append(j.allowLists(), j.global().ask, j.global().confirm, j.global().deny)
 	if !given || !j.searchesFor(name, input) || !slices.ContainsFunc(lists, j.hasArgumentRule) {
 		return nil
 	}
@@ -105,13 +110,11 @@ func (j *judgement) pinPath(input *toolInput) error {
 	if err != nil {
 		return err
 	}
-	j.input, err = lockParameters(j.input, map[string]jsontext.Value{j.tool.Argument: pinned})
-	j.updated = true
-	return err
+	return j.force(map[string]jsontext.Value{j.tool.Argument: pinned})
 }
 
 func (j *judgement) hasArgumentRule(list *ruleList) bool {
-	return list != nil && len(j.forTool(new(candidates), &list.withArgument)) > 0
+	return list != nil && len(j.forTool(&list.withArgument)) > 0
 }
 
 // isSpace is what Rust or JavaScript trims.
@@ -203,4 +206,45 @@ func decoded(name string) string {
 	default:
 		return "./" + plain
 	}
+}
+
+// searched returns the folders of a search, and its filter of files as a name in the first.
+func searched(folders []string, input *toolInput) []string {
+	if len(folders) == 0 {
+		folders = []string{"."}
+	}
+	if len(folders[0]) > pattern.MaxPath {
+		return folders
+	}
+	paths := slices.Clone(folders)
+	for _, field := range [...]string{"glob", "include", "include_pattern"} {
+		filter, _ := input.member(field)
+		for _, name := range namesIn(filter) {
+			paths = append(paths, folders[0]+"/"+name)
+		}
+	}
+	return paths
+}
+
+// oneFilter is one of the globs in a filter such as "*.go, *.{pem,key}", in parts around its braces.
+var oneFilter = regexp.MustCompile(`([^\s,{]*)(?:\{([^{}]*)\}([^\s,]*))?`)
+
+// namesIn returns the names that a filter spells out: for ".env*", that text and ".env".
+func namesIn(filter string) (names []string) {
+	const longest = 1024
+	if filter == "" || strings.HasPrefix(filter, "!") && !strings.ContainsAny(filter, " ,") {
+		return nil
+	}
+	if names = []string{filter}; len(filter) > longest {
+		return names
+	}
+	for _, parts := range oneFilter.FindAllStringSubmatch(filter, -1) {
+		for choice := range strings.SplitSeq(parts[2], ",") {
+			name := strings.ReplaceAll(parts[1]+choice+parts[3], "*", "")
+			if strings.Trim(name, "./") != "" && !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
 }

@@ -22,11 +22,17 @@ func (a addressArgument) match(patterns otherKinds) pattern.Outcome {
 
 func (a addressArgument) covered(patterns otherKinds) bool { return patterns.url.Covers(a.Address) }
 
+func (addressArgument) mayWrite() bool { return false }
+
+func (addressArgument) doubt(text string) (reason, remedy string) {
+	return "clients would read " + text + " in different ways", "write the URL in its plain form"
+}
+
 func (a addressArgument) cost() int { return 4*costOfMatch + 4*len(a.String()) }
 
 func addressArguments(input *toolInput, values []node, d dialect) (items []argument) {
 	for _, value := range values {
-		urls, _ := input.strings(nil, value)
+		urls, _ := input.strings(value)
 		if d == prose && strings.EqualFold(value.name, "prompt") {
 			urls = mentionedURLs(strings.Join(urls, " "))
 		}

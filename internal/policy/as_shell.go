@@ -6,14 +6,13 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"pdp/internal/policy/pattern"
-	"pdp/internal/policy/shell"
 )
 
 // A tool that the catalog lacks may be a shell. This file reads its command as a script,
 // for guards and for deny and confirm rules. No allow ever sees that reading.
 
 // readAsShell returns nil unless the tool's input has a field that may hold a command.
-func (j *judgement) readAsShell(programs *shell.Table, input *toolInput) *judgement {
+func (j *judgement) readAsShell(input *toolInput) *judgement {
 	if j.Settings.Profile == ProfileAzure {
 		return nil
 	}
@@ -37,9 +36,9 @@ func (j *judgement) readAsShell(programs *shell.Table, input *toolInput) *judgem
 	}
 	tool := *j.tool
 	tool.Kind = KindShell
-	guess := &judgement{View: j.View, call: j.call, tool: &tool, now: j.now, work: j.work, programs: programs}
-	guess.subject = guess.scriptOf(programs, []string{strings.Join(scripts, "\n")}, input)
-	guess.parts = guess.subject.parts(guess.partRoom[:0])
+	guess := &judgement{View: j.View, programs: j.programs, call: j.call, tool: &tool, now: j.now, work: j.work}
+	guess.subject = guess.scriptOf([]string{strings.Join(scripts, "\n")}, input)
+	guess.parts = guess.subject.parts()
 	return guess
 }
 
@@ -64,7 +63,7 @@ func shellWords(input *toolInput, value node, aloneIsScript bool) (words []strin
 
 // countsInGuess reports whether a hit stands although the text may be no shell command at all.
 func (j *judgement) countsInGuess(h hit) bool {
-	command := j.script.Commands[h.part]
+	command := j.parts[h.part].command
 	switch {
 	case h.rule.shells == noShells || !j.stands(h):
 		return false

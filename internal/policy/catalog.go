@@ -7,7 +7,6 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"pdp/internal/policy/pattern"
 	"pdp/internal/text/mistake"
 )
 
@@ -61,8 +60,7 @@ type Tool struct {
 	// listed is false for the stand-in of a tool that the catalog does not know.
 	listed bool
 	// key is the name in lower case.
-	key   string
-	probe pattern.Probe
+	key string
 }
 
 // A dialect refines a Kind for tools whose argument has a language of its own.
@@ -98,13 +96,13 @@ type ToolChange struct {
 
 // A Catalog knows tools by name, in any letter case. It is immutable.
 type Catalog struct {
-	// tools are filed in lower case, and spelled as they are listed, which is how calls name them.
-	tools, spelled map[string]*Tool
+	// tools are filed in lower case.
+	tools map[string]*Tool
 }
 
 // NewCatalog lays changes over the built-in tools. Its error is a mistake.List.
 func NewCatalog(changes []ToolChange) (*Catalog, error) {
-	catalog := &Catalog{tools: map[string]*Tool{}, spelled: map[string]*Tool{}}
+	catalog := &Catalog{tools: map[string]*Tool{}}
 	for _, tool := range builtInTools() {
 		catalog.add(tool)
 	}
@@ -130,8 +128,7 @@ func NewCatalog(changes []ToolChange) (*Catalog, error) {
 
 func (c *Catalog) add(tool Tool) {
 	tool.key, tool.listed, tool.ReadOnly = strings.ToLower(tool.Name), true, tool.Nature == Reads
-	tool.probe = pattern.ProbeTool(tool.key)
-	c.tools[tool.key], c.spelled[tool.Name] = &tool, &tool
+	c.tools[tool.key] = &tool
 }
 
 func (change ToolChange) applyTo(tool Tool) Tool {
@@ -180,14 +177,11 @@ func (c *Catalog) Tools() []Tool {
 
 // tool returns the entry for a name, or a stand-in that is not listed.
 func (c *Catalog) tool(name string) *Tool {
-	if tool, ok := c.spelled[name]; ok {
-		return tool
-	}
 	name = strings.TrimSpace(name)
 	key := strings.ToLower(name)
 	if tool, ok := c.tools[key]; ok {
 		return tool
 	}
 	return &Tool{Name: name, Kind: KindNone, Nature: Either, Enabled: true,
-		commandFields: []string{"command", "cmd"}, key: key, probe: pattern.ProbeTool(key)}
+		commandFields: []string{"command", "cmd"}, key: key}
 }

@@ -4,7 +4,6 @@ package policy
 
 import (
 	"fmt"
-	"sync"
 	"time"
 
 	"pdp/internal/policy/shell"
@@ -16,8 +15,6 @@ type Engine struct {
 	OnPanic func(cause any)
 
 	programs *shell.Table
-	// judgements are used again, for the memory that they hold.
-	judgements sync.Pool
 }
 
 // NewEngine loads the table of programs.
@@ -48,17 +45,18 @@ func (e *Engine) Evaluate(view *View, call Call, now time.Time) (verdict Verdict
 			if e.OnPanic != nil {
 				e.OnPanic(cause)
 			}
-			verdict = Verdict{Source: SourceUnavailable, Reason: fmt.Sprintf("The call could not be judged because of an internal error (%T); tell an administrator.", cause)}
+			const reason = "The call could not be judged because of an internal error (%T); tell an administrator."
+			verdict = Verdict{Source: SourceUnavailable, Reason: fmt.Sprintf(reason, cause)}
 		}
 	}()
 	if view == nil {
-		return Verdict{Source: SourceUnavailable, Reason: "No current policy is available, so nothing is allowed; try again shortly."}
+		const reason = "No current policy is available, so nothing is allowed; try again shortly."
+		return Verdict{Source: SourceUnavailable, Reason: reason}
 	}
 	j, err := e.prepare(view, call, now)
 	if err != nil {
 		return Verdict{Source: SourceUnresolved, Reason: fmt.Sprintf("The tool input cannot be read: %v.", err)}
 	}
-	defer e.release(j)
 	verdict = j.decide()
 	if verdict.Decision != Deny && j.updated {
 		verdict.UpdatedInput = j.input

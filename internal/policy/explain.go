@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -16,8 +15,8 @@ func (j *judgement) explain() *Explanation {
 	findings := make([]Finding, len(j.parts))
 	for i, p := range j.parts {
 		findings[i] = Finding{Command: j.subject.text(i), Free: p.free, Rules: []Match{}}
-		if script, ok := j.subject.(*scriptSubject); ok && script.Commands[i].Unresolved != nil {
-			findings[i].Unresolved = script.Commands[i].Unresolved.Reason
+		if p.command != nil && p.command.Unresolved != nil {
+			findings[i].Unresolved = p.command.Unresolved.Reason
 		}
 	}
 	type key struct {
@@ -31,24 +30,23 @@ func (j *judgement) explain() *Explanation {
 		}
 	}
 	flush := func() {
-		for _, k := range slices.SortedFunc(maps.Keys(outcomes), func(a, b key) int { return cmp.Compare(a.rule.order, b.rule.order) }) {
-			match := k.rule.match("")
-			match.Possible = outcomes[k] == pattern.Possible
-			findings[k.part].Rules = append(findings[k.part].Rules, *match)
+		byRule := func(a, b key) int { return a.rule.order - b.rule.order }
+		for _, k := range slices.SortedFunc(maps.Keys(outcomes), byRule) {
+			findings[k.part].add(k.rule, outcomes[k])
 		}
 		room -= len(outcomes)
 		clear(outcomes)
 	}
-	global, all := j.restrictions(), func(hit) bool { return true }
+	global := j.global()
 	for _, list := range []*ruleList{global.deny, global.confirm} {
-		j.hits(list, all, note)
+		j.eachHit(list, note)
 		flush()
 	}
 	for _, list := range j.allowLists() {
-		j.covers(list, nil, func(r *rule, part int) { note(hit{r, part, pattern.Yes}) })
+		j.eachCover(list, func(r *rule, part int) { note(hit{r, part, pattern.Yes}) })
 		flush()
 	}
-	j.hits(global.ask, all, note)
+	j.eachHit(global.ask, note)
 	flush()
 	if j.asShell != nil {
 		findings = slices.Concat(findings, j.asShell.explainGuess())
@@ -62,12 +60,16 @@ func (j *judgement) explainGuess() []Finding {
 	for i := range findings {
 		findings[i] = Finding{Command: j.subject.text(i), Rules: []Match{}}
 	}
-	for _, list := range []*ruleList{j.restrictions().deny, j.restrictions().confirm} {
+	for _, list := range []*ruleList{j.global().deny, j.global().confirm} {
 		if h := j.firstHit(list, j.countsInGuess); h.outcome != pattern.No {
-			match := h.rule.match("")
-			match.Possible = h.outcome == pattern.Possible
-			findings[h.part].Rules = append(findings[h.part].Rules, *match)
+			findings[h.part].add(h.rule, h.outcome)
 		}
 	}
 	return findings
+}
+
+func (f *Finding) add(r *rule, outcome pattern.Outcome) {
+	match := r.match("")
+	match.Possible = outcome == pattern.Possible
+	f.Rules = append(f.Rules, *match)
 }

@@ -1,6 +1,11 @@
 package policy
 
-import "time"
+import (
+	"strings"
+	"time"
+
+	"pdp/internal/policy/pattern"
+)
 
 // A Grant lets one approved call run again until it expires. Only an approval makes one.
 type Grant struct {
@@ -29,4 +34,19 @@ func (e *Engine) EvaluateWithAllow(view View, call Call, allow string, now time.
 		return Verdict{Source: SourceUnavailable, Reason: "The remembered allow is not a valid pattern."}
 	}
 	return e.Evaluate(&view, call, now)
+}
+
+// Remember returns the thread allow for exactly this shell command, or "" if
+// the call is no such command or no allow would settle it.
+func (e *Engine) Remember(view View, call Call, now time.Time) string {
+	j, err := e.prepare(&view, call, now)
+	if err != nil || j.source == "" || strings.ContainsAny(j.tool.Name, "*(") {
+		return ""
+	}
+	allow := j.tool.Name + "(" + pattern.Exact(j.source) + ")"
+	call.Explain = false
+	if e.EvaluateWithAllow(view, call, allow, now).Decision != Allow {
+		return ""
+	}
+	return allow
 }

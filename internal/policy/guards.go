@@ -21,12 +21,12 @@ var mentionsAz = regexp.MustCompile(`(?i)\ba['"\\]*z\b`)
 
 // guards runs the built-in checks on every az command, and returns the strongest objection.
 func (j *judgement) guards() objection {
-	script, ok := j.subject.(*scriptSubject)
-	if !ok {
-		return objection{}
-	}
 	var strongest objection
-	for i, c := range script.Commands {
+	for i, p := range j.parts {
+		c := p.command
+		if c == nil {
+			continue
+		}
 		unread := c.Unresolved != nil && mentionsAz.MatchString(c.Unresolved.Unread)
 		if c.Name != "az" && !unread {
 			continue
@@ -49,7 +49,7 @@ func (j *judgement) guards() objection {
 			if !unread {
 				outcome, why = guard.check(c)
 			}
-			if outcome > strongest.outcome && (outcome == pattern.Yes || !j.spelledOut(i)) {
+			if outcome > strongest.outcome && (outcome == pattern.Yes || !j.isExactlyAllowed(i)) {
 				strongest = objection{outcome, guard.name, why, i}
 			}
 		}

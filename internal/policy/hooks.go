@@ -53,20 +53,17 @@ func (e *Engine) Inspect(view *View, call Call) (Inspection, error) {
 	if err != nil {
 		return Inspection{}, err
 	}
-	defer e.release(j)
-	seen := Inspection{Input: j.input, Reads: !j.work.usedUp() && !slices.ContainsFunc(j.parts, mayWrite)}
-	seen.Unresolved = j.work.usedUp()
+	seen := Inspection{Input: j.input, Unresolved: j.work.usedUp()}
+	seen.Reads = !j.work.usedUp() && !slices.ContainsFunc(j.parts, part.mayWrite)
 	if len(seen.Input) == 0 {
 		seen.Input = jsontext.Value("{}")
 	}
-	script, ok := j.subject.(*scriptSubject)
-	if !ok {
-		seen.Unresolved = seen.Unresolved || j.tool.Kind == KindShell
-		return seen, nil
-	}
-	for _, c := range script.Commands {
-		seen.Unresolved = seen.Unresolved || hidesAnything(c)
-		if c.HasProgram() && c.Certainty == shell.Certain {
+	for _, p := range j.parts {
+		c := p.command
+		if c == nil && j.tool.Kind == KindShell || c != nil && hidesAnything(c) {
+			seen.Unresolved = true
+		}
+		if c != nil && c.HasProgram() && c.Certainty == shell.Certain {
 			seen.Commands = append(seen.Commands, c.Argv())
 		}
 	}

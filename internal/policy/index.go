@@ -6,26 +6,26 @@ import (
 	"pdp/internal/policy/pattern"
 )
 
-// A ruleList holds the rules of one effect, filed so that a call meets few
-// that cannot match it. A nil list is empty.
+// A ruleList holds the rules of one effect, filed so that a call meets few that cannot match it. A nil list is empty.
 type ruleList struct {
 	all []*rule
-	// bare rules have no argument; the others are in withArgument.
+	// bare rules have no argument, and the others are in withArgument.
 	bare, withArgument byTool
-	// The remaining fields file the rules with an argument for shell tools.
-	byCommand pattern.Index[*rule]
-	byText    map[string][]*rule
-	chains    []*rule
 	// onFields are the restrictive rules of the form field=glob, which hold for a tool of any kind.
 	onFields byTool
+
+	// For shell tools, the rules with an argument are also filed by the command that they are about.
+	byCommand pattern.Index[*rule]
+	// byText has the allows with no wildcard, and chains the restrictive rules with operators, such as curl * | sh.
+	byText map[string][]*rule
+	chains []*rule
 }
 
 // byTool files rules by the tool that they name.
 type byTool struct {
-	named     map[string][]*rule
-	wildcards pattern.Index[*rule]
-	// shells have a name that stands for the shell tools.
-	shells []*rule
+	named map[string][]*rule
+	// wildcards name several tools, and shells have a name that stands for the shell tools.
+	wildcards, shells []*rule
 }
 
 func file(files *map[string][]*rule, key string, r *rule) {
@@ -42,7 +42,7 @@ func (b *byTool) add(r *rule) {
 	case literal:
 		file(&b.named, name, r)
 	default:
-		b.wildcards.Add(r, r.pattern.ToolKey())
+		b.wildcards = append(b.wildcards, r)
 	}
 }
 
@@ -54,15 +54,16 @@ func (l *ruleList) rules() []*rule {
 }
 
 func (l *ruleList) add(r *rule) {
-	r.order, l.all = len(l.all), append(l.all, r)
+	r.order = len(l.all)
+	l.all = append(l.all, r)
 	switch {
 	case r.strict != nil:
-		l.byCommand.Add(r, r.strict.Keys()...)
-		if text, exact := r.strict.Exact(); exact {
+		l.byCommand.Add(r, r.strict.Keys())
+		if text := r.strict.Exact(); text != "" {
 			file(&l.byText, text, r)
 		}
 	case r.generous != nil:
-		l.byCommand.Add(r, r.generous.Keys()...)
+		l.byCommand.Add(r, r.generous.Keys())
 		if pattern.ForFields(r.pattern.Argument).Field != "" {
 			l.onFields.add(r)
 		}
@@ -76,31 +77,15 @@ func (l *ruleList) add(r *rule) {
 	l.withArgument.add(r)
 }
 
-// candidates is room on the stack for the rules that a lookup usually finds.
-type candidates [16]*rule
-
 // forTool returns the rules that apply to the call's tool.
-func (j *judgement) forTool(room *candidates, rules *byTool) []*rule {
-	found := rules.wildcards.Find(append(room[:0], rules.named[j.tool.key]...), &j.tool.probe)
+func (j *judgement) forTool(rules *byTool) []*rule {
 	if j.tool.Kind == KindShell || namesShells(j.tool.key) {
-		found = append(found, rules.shells...)
+		return j.inForce(rules.named[j.tool.key], rules.wildcards, rules.shells)
 	}
-	return j.applying(found)
+	return j.inForce(rules.named[j.tool.key], rules.wildcards)
 }
 
-// forCommand returns, some perhaps twice, the rules that may match a command.
-func (j *judgement) forCommand(room *candidates, l *ruleList, command *pattern.Probe) []*rule {
-	return j.applying(l.byCommand.Find(room[:0], command))
-}
-
-// among returns those of some filed rules that apply to the call.
-func (j *judgement) among(room *candidates, rules []*rule) []*rule {
-	return j.applying(append(room[:0], rules...))
-}
-
-func (j *judgement) applying(rules []*rule) []*rule {
-	if len(rules) == 0 {
-		return nil
-	}
-	return slices.DeleteFunc(rules, func(r *rule) bool { return !r.appliesTo(j.tool, j.now) })
+// inForce returns those of some rules that name the call's tool and have not expired.
+func (j *judgement) inForce(lists ...[]*rule) []*rule {
+	return slices.DeleteFunc(slices.Concat(lists...), func(r *rule) bool { return !r.appliesTo(j.tool, j.now) })
 }

@@ -185,18 +185,22 @@ func (in *toolInput) eachScalar(n node, found func(kind jsontext.Kind, text stri
 	}
 }
 
-// strings appends a string, or the elements of a list that holds only strings.
-func (in *toolInput) strings(texts []string, n node) ([]string, bool) {
-	if n.kind == '"' {
-		return append(texts, n.text), true
-	}
-	for element := range in.children(n) {
-		if element.kind != '"' || !in.work.admit(len(texts)+1) {
+// strings returns the texts in some values, each a string or a list of strings. It returns none if one is neither.
+func (in *toolInput) strings(values ...node) (texts []string, wellTyped bool) {
+	for _, value := range values {
+		if value.kind == '"' {
+			texts = append(texts, value.text)
+		} else if value.kind != '[' {
 			return nil, false
 		}
-		texts = append(texts, element.text)
+		for element := range in.children(value) {
+			if element.kind != '"' || !in.work.admit(len(texts)+1) {
+				return nil, false
+			}
+			texts = append(texts, element.text)
+		}
 	}
-	return texts, n.kind == '['
+	return texts, true
 }
 
 // lockParameters forces values into an input. It also drops their keys in

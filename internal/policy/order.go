@@ -27,7 +27,7 @@ func (j *judgement) applyControls() Verdict {
 	if guard.outcome == pattern.Yes {
 		return commands.guarded(guard)
 	}
-	if at := slices.IndexFunc(j.parts, mayWrite); at >= 0 && j.call.Mode == ReadOnly {
+	if at := slices.IndexFunc(j.parts, part.mayWrite); at >= 0 && j.call.Mode == ReadOnly {
 		return j.notARead(at)
 	}
 
@@ -40,7 +40,7 @@ func (j *judgement) applyControls() Verdict {
 	if j.Settings.Unresolved == UnresolvedAsk {
 		onDoubt = Ask
 	}
-	denied, confirmed := j.restriction(j.restrictions().deny), j.restriction(j.restrictions().confirm)
+	denied, confirmed := j.restriction(j.global().deny), j.restriction(j.global().confirm)
 	var verdict Verdict
 	switch {
 	case hooks.Override != nil && guard.outcome == pattern.No:
@@ -65,7 +65,7 @@ func (j *judgement) applyControls() Verdict {
 	}
 
 	if verdict.Decision == Allow && j.Settings.borrowsRights() {
-		if at := j.firstCloudWrite(); at >= 0 {
+		if at := slices.IndexFunc(j.parts, j.usesCloudRights); at >= 0 {
 			verdict = j.needsRights(at, verdict.Override)
 		}
 	}
@@ -75,36 +75,44 @@ func (j *judgement) applyControls() Verdict {
 	return verdict
 }
 
-func mayWrite(p part) bool { return !p.reads && !p.incidental }
+// usesCloudRights reports whether a part may change something with the agent's cloud identity.
+func (j *judgement) usesCloudRights(p part) bool {
+	c := p.command
+	if c == nil {
+		return j.tool.Kind == KindShell
+	}
+	return c.UsesCloudIdentity() && !c.Reads || hidesAnything(c) && !j.isExactlyAllowed(c.Index)
+}
 
 // allowOrAsk judges each part by the allow rules, then the ask rules, then
 // the default. The strictest result stands.
 func (j *judgement) allowOrAsk() Verdict {
-	lists := j.allowLists()
-	covered := j.coverage(make(coverage, 0, 8), lists[:]...)
+	covered := j.coverage(j.allowLists()...)
+	// allowedAt is the covered part to report. unruled is the first part that needs a
+	// rule and has none, and unapproved the first of those that may not run by default.
 	allowedAt, unruled, unapproved := -1, -1, -1
 	for i, p := range j.parts {
 		switch {
 		case covered[i] != nil:
-			if allowedAt < 0 || (j.parts[allowedAt].free || j.parts[allowedAt].incidental) && !p.free && !p.incidental {
+			if allowedAt < 0 || !j.parts[allowedAt].needsRule() && p.needsRule() {
 				allowedAt = i
 			}
-		case p.free || p.incidental:
+		case !p.needsRule():
 		case unapproved < 0 && !j.runsByDefault(p):
 			unruled, unapproved = i, i
 		case unruled < 0:
 			unruled = i
 		}
 	}
-	// The rules cover the call when only parts that need none are left.
-	byRules := allowedAt >= 0 && unruled < 0
 
 	var asked hit
 	if slices.Contains(covered, nil) {
-		asked = j.firstHit(j.restrictions().ask, func(h hit) bool {
+		asked = j.firstHit(j.global().ask, func(h hit) bool {
 			p := j.parts[h.part]
-			spared := covered[h.part] != nil || p.incidental && unruled < 0 || p.free && h.rule.generous == nil && allowedAt >= 0
-			return !spared
+			followsOthers := p.incidental && unruled < 0
+			// An ask on all of bash is not meant for the cd beside an allowed command.
+			harmless := p.free && h.rule.generous == nil && allowedAt >= 0
+			return covered[h.part] == nil && !followsOthers && !harmless
 		})
 	}
 	switch {
@@ -112,7 +120,7 @@ func (j *judgement) allowOrAsk() Verdict {
 		return j.byRule(Ask, asked)
 	case unapproved >= 0:
 		return j.needsApproval(unapproved)
-	case byRules:
+	case allowedAt >= 0 && unruled < 0:
 		return j.allowedBy(covered[allowedAt], allowedAt)
 	case j.flagged():
 		return j.needsApproval(0)

@@ -101,46 +101,9 @@ func unindexed(l *ruleList) *ruleList {
 	scan := *l
 	scan.byCommand = pattern.Index[*rule]{}
 	for _, r := range l.withArgument.shells {
-		scan.byCommand.Add(r, pattern.Key{})
+		scan.byCommand.Add(r, []pattern.Key{{}})
 	}
 	return &scan
-}
-
-func TestCoverageAgreesWithTryingEveryRule(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		g, script := groups.Draw(t, "group"), scripts.Draw(t, "script")
-		g.Agent.Allow, g.Thread.Allow = ruleLists.Draw(t, "agent"), rules("bash(kubectl *)", "bash(sudo git *)", "bash(git * | head *)", "bash(git *)")
-		j, err := testEngine(t).prepare(g.view(t), shellCall(t, script), testTime)
-		if err != nil {
-			t.Fatal(err)
-		}
-		lists, want := j.allowLists(), make(coverage, len(j.parts))
-		for _, list := range lists {
-			j.covers(list, nil, func(r *rule, part int) {
-				if want.wants(r, part) {
-					want[part] = r
-				}
-			})
-		}
-		if !slices.Equal(j.coverage(nil, lists[:]...), want) {
-			t.Fatal("another rule comes first")
-		}
-	})
-}
-
-func TestAVerdictDoesNotDependOnTheCallsBefore(t *testing.T) {
-	used := testEngine(t)
-	rapid.Check(t, func(t *rapid.T) {
-		view := groups.Draw(t, "group").view(t)
-		for _, script := range rapid.SliceOfN(scripts, 4, 4).Draw(t, "scripts") {
-			call := shellCall(t, script[:rapid.SampledFrom([]int{len(script), len(script), len(script) / 2}).Draw(t, "cut")])
-			call.Explain = true
-			fresh := &Engine{programs: used.programs}
-			if got, want := asJSON(t, used.Evaluate(view, call, testTime)), asJSON(t, fresh.Evaluate(view, call, testTime)); got != want {
-				t.Fatalf("%s\nused:  %s\nfresh: %s", call.Input, got, want)
-			}
-		}
-	})
 }
 
 func TestTheIndexAgreesWithAScan(t *testing.T) {

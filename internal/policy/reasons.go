@@ -81,7 +81,7 @@ func (j *judgement) allowedByDefault(part int) Verdict {
 
 func (j *judgement) needsApproval(part int) Verdict {
 	v := Verdict{Decision: Ask, Source: SourceDefault, Reason: "No allow rule covers " + j.named(j.subject.text(part)) + ", so it needs approval."}
-	if script, ok := j.subject.(*scriptSubject); ok && script.Commands[part].Unresolved != nil {
+	if c := j.parts[part].command; c != nil && c.Unresolved != nil {
 		reason, remedy := j.subject.doubt(part)
 		v.Reason = "The call needs approval because " + reason + "; to avoid that, " + remedy + "."
 	}

@@ -11,15 +11,11 @@ import (
 // A scriptSubject is the commands of a call to a shell tool.
 type scriptSubject struct {
 	*shell.Script
-	// source is the script as sent; it is empty for an argv array.
-	source string
-	tool   *Tool
-	// probes has one entry for each command.
-	probes []pattern.Probe
+	tool *Tool
 }
 
-func (j *judgement) scriptOf(programs *shell.Table, argv []string, input *toolInput) *scriptSubject {
-	s := &j.script
+func (j *judgement) scriptOf(argv []string, input *toolInput) *scriptSubject {
+	s := &scriptSubject{tool: j.tool}
 	place := shell.Place{Cwd: j.call.Cwd, Home: j.call.Home}
 	// Several runtimes let a call name the folder that its command runs in.
 	for _, field := range [...]string{"workdir", "dir_path", "directory", "working_directory", "cwd"} {
@@ -27,41 +23,33 @@ func (j *judgement) scriptOf(programs *shell.Table, argv []string, input *toolIn
 			place.Start = folder
 		}
 	}
-	if s.tool = j.tool; s.foreign() && len(argv) == 1 {
-		s.Script = programs.AnalyzePowerShell(argv[0], place)
+	if s.isPowerShell() && len(argv) == 1 {
+		s.Script = j.programs.AnalyzePowerShell(argv[0], place)
 	} else {
-		s.Script = programs.AnalyzeArgv(argv, place)
+		s.Script = j.programs.AnalyzeArgv(argv, place)
 	}
 	j.work.spend(costOfScriptUnit * s.Work)
 	if len(argv) == 1 {
-		s.source = strings.Trim(argv[0], " \t\n")
+		j.source = strings.Trim(argv[0], " \t\n")
 	}
 	if len(s.Commands) == 0 {
 		s.Script = shell.Nothing()
 	}
-	s.probes = append(j.probeRoom[:0], make([]pattern.Probe, len(s.Commands))...)
-	for i, c := range s.Commands {
-		s.probes[i].Describe(c)
-	}
 	return s
 }
 
-// foreign reports whether the script is PowerShell, whose reading is good
-// enough to deny by but not to allow by.
-func (s *scriptSubject) foreign() bool { return s.tool.dialect == powerShell }
+// isPowerShell reports whether the script is one whose reading is good enough to deny by, but not to allow by.
+func (s *scriptSubject) isPowerShell() bool { return s.tool.dialect == powerShell }
 
-func (s *scriptSubject) parts(parts []part) []part {
-	parts = append(parts, make([]part, len(s.Commands))...)
+func (s *scriptSubject) parts() []part {
+	parts := make([]part, len(s.Commands))
 	for i, c := range s.Commands {
-		if s.foreign() {
-			continue
-		}
-		free, reads := c.NeedsNoRule(), c.OnlyReads()
-		parts[i] = part{
-			free:       free,
-			incidental: c.Certainty != shell.Certain || c.Delegates(),
-			reads:      reads,
-			toolReads:  free || reads && (s.tool.program == "" || s.tool.program == c.Name),
+		p := &parts[i]
+		p.command = c
+		if !s.isPowerShell() {
+			p.free, p.reads = c.NeedsNoRule(), c.OnlyReads()
+			p.incidental = c.Certainty != shell.Certain || c.Delegates()
+			p.toolReads = p.free || p.reads && (s.tool.program == "" || s.tool.program == c.Name)
 		}
 	}
 	return parts
@@ -110,57 +98,50 @@ func hidesAnything(c *shell.Command) bool {
 	return c.Certainty <= shell.Implied && (c.ProgramUnknown() || c.Unresolved != nil && !c.Unresolved.Remote)
 }
 
-func (s *scriptSubject) match(j *judgement, list *ruleList, wanted func(hit) bool, found func(hit)) {
-	var room candidates
+func (s *scriptSubject) match(j *judgement, list *ruleList, found func(hit)) {
 	for i, c := range s.Commands {
 		if hidesAnything(c) && j.work.spend(2*costOfMatch*len(list.all)) {
-			for _, r := range j.forTool(&room, &list.withArgument) {
+			for _, r := range j.forTool(&list.withArgument) {
 				found(hit{r, i, pattern.Possible})
 			}
 		}
-		cost := costOf(c)
-		for _, r := range j.forCommand(&room, list, &s.probes[i]) {
-			if !wanted(hit{r, i, pattern.Yes}) || !j.work.spend(cost) {
-				continue
-			}
-			if outcome := r.generous.Match(c); outcome != pattern.No {
-				found(hit{r, i, outcome})
-			}
+		rules := j.inForce(list.byCommand.Find(c)...)
+		if !j.work.spend(len(rules) * costOf(c)) {
+			return
+		}
+		for _, r := range rules {
+			found(hit{r, i, r.generous.Match(c)})
 		}
 	}
-	for _, r := range j.among(&room, list.chains) {
+	for _, r := range j.inForce(list.chains) {
 		if !j.work.spend(costOfScriptUnit * s.Work / 4) {
 			return
 		}
-		r.generous.MatchChain(s.Script, func(c *shell.Command, outcome pattern.Outcome) { found(hit{r, c.Index, outcome}) })
+		for i, outcome := range r.generous.MatchChain(s.Script) {
+			found(hit{r, i, outcome})
+		}
 	}
 }
 
-func (s *scriptSubject) cover(j *judgement, list *ruleList, known coverage, mark func(*rule, int)) {
-	if s.foreign() {
+func (s *scriptSubject) cover(j *judgement, list *ruleList, mark func(*rule, int)) {
+	if s.isPowerShell() {
 		return
 	}
-	var room candidates
-	for _, r := range j.among(&room, list.byText[s.source]) {
+	for _, r := range j.inForce(list.byText[j.source]) {
 		for i := range s.Commands {
 			mark(r, i)
 		}
 	}
-	for i, c := range s.Commands {
-		alone := len(s.Within(c)) == 1 && c.Previous == nil
-		if alone && known != nil && known[i] != nil && known[i].scope != list.all[0].scope {
-			continue
+	for _, c := range s.Commands {
+		rules := j.inForce(append(list.byCommand.Find(c), list.byText[c.Spelling])...)
+		if !j.work.spend(len(rules) * (costOf(c) + costOfMatch*len(s.Within(c)))) {
+			return
 		}
-		cost := costOf(c) + costOfMatch*len(s.Within(c))
-		try := func(rules []*rule) {
-			for _, r := range rules {
-				if (known == nil || known.wants(r, i) || !r.strict.CoversAlone(s.Script, c)) && j.work.spend(cost) {
-					r.strict.Cover(s.Script, c, func(covered *shell.Command) { s.markWithOtherNames(r, covered, mark) })
-				}
+		for _, r := range rules {
+			for _, covered := range r.strict.Cover(s.Script, c) {
+				s.markWithOtherNames(r, covered, mark)
 			}
 		}
-		try(j.among(&room, list.byText[c.Spelling]))
-		try(j.forCommand(&room, list, &s.probes[i]))
 	}
 }
 
@@ -172,19 +153,4 @@ func (s *scriptSubject) markWithOtherNames(r *rule, c *shell.Command, mark func(
 			mark(r, other.Index)
 		}
 	}
-}
-
-// firstCloudWrite returns the first part that may change something with the
-// agent's cloud identity, or -1.
-func (j *judgement) firstCloudWrite() int {
-	script, ok := j.subject.(*scriptSubject)
-	if !ok {
-		if j.tool.Kind == KindShell {
-			return 0
-		}
-		return -1
-	}
-	return slices.IndexFunc(script.Commands, func(c *shell.Command) bool {
-		return c.UsesCloudIdentity() && !c.Reads || hidesAnything(c) && !j.spelledOut(c.Index)
-	})
 }

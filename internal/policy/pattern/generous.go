@@ -25,10 +25,8 @@ type link struct {
 // A shape is one reading of a clause: conditions that hold in any order, and
 // an automaton for the program and the operands.
 type shape struct {
-	// program is empty unless the clause names one without a wildcard.
-	program string
-	// wordText is the literal text of the words, and operandText that which only an operand can supply.
-	wordText, operandText sketch
+	// key has no program unless the clause names one without a wildcard.
+	key Key
 	// words is nil for a clause of only assignments and redirections.
 	words        *automaton
 	flags        []flagCondition
@@ -43,8 +41,6 @@ type shape struct {
 	namesOperand bool
 	// action is the verb or subcommand that the pattern asks for after a wildcard, if any.
 	action string
-	// cmdlet is set where a command may cut the names of the flags short.
-	cmdlet bool
 }
 
 type flagCondition struct {
@@ -116,30 +112,11 @@ func withSlashes(argument string) string {
 func (g *Generous) Keys() []Key {
 	var keys []Key
 	for _, s := range g.shapes {
-		if key := s.key(); !slices.Contains(keys, key) {
-			keys = append(keys, key)
+		if !slices.Contains(keys, s.key) {
+			keys = append(keys, s.key)
 		}
 	}
 	return keys
-}
-
-func (s *shape) key() Key {
-	needs := s.wordText
-	for _, f := range s.flags {
-		if !s.cmdlet {
-			needs.require(f.name)
-		}
-		needs.require(slices.Concat(f.values...)...)
-	}
-	for _, r := range s.redirections {
-		if !s.paths.any {
-			needs.require(r.target...)
-		}
-	}
-	if s.program == "" {
-		return always("", needs)
-	}
-	return Key{s.program, [...]sketch{allKnown: needs, valuesOpen: s.operandText, allOpen: {}}}
 }
 
 // Readings counts the ways in which the pattern is read. A nil one stands for a strict pattern, which has one.

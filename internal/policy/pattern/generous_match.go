@@ -21,10 +21,10 @@ func bestOf(shapes []*shape, c *shell.Command) Outcome {
 	return best
 }
 
-// MatchChain finds the commands that end a match of a pattern with operators.
+// MatchChain says of each command whether it ends a match of a pattern with operators.
 // Other commands may stand between those that it names, and any operator but
 // a pipe asks only that they come in order.
-func (g *Generous) MatchChain(script *shell.Script, found func(*shell.Command, Outcome)) {
+func (g *Generous) MatchChain(script *shell.Script) []Outcome {
 	reached := make([]Outcome, len(script.Commands))
 	for n, l := range g.chain {
 		earlier, upstream := No, upstreams{}
@@ -42,11 +42,7 @@ func (g *Generous) MatchChain(script *shell.Script, found func(*shell.Command, O
 			upstream.add(c.Stage, previous)
 		}
 	}
-	for i, outcome := range reached {
-		if outcome != No {
-			found(script.Commands[i], outcome)
-		}
-	}
+	return reached
 }
 
 // upstreams holds the first position in each pipeline at which an outcome was reached.
@@ -78,9 +74,9 @@ func (u upstreams) best(stage *shell.Stage) Outcome {
 }
 
 func (s *shape) match(c *shell.Command) Outcome {
-	named := s.program != ""
+	named := s.key.program != ""
 	switch {
-	case c.Unresolved != nil, named && s.program != c.Name, s.needsPath && c.Bare != "" && !strings.Contains(c.Program.Text, "/"):
+	case c.Unresolved != nil, named && s.key.program != c.Name, s.needsPath && c.Bare != "" && !strings.Contains(c.Program.Text, "/"):
 		return No
 	case !named && s.flags != nil && c.IsBuiltin() && c.TakesData():
 		return No

@@ -102,7 +102,6 @@ func inDoubt(inv *shell.Invocation, use *shell.FlagUse) bool {
 // value, and leaves the words marked asText to the automaton.
 func newShape(c clause, inv *shell.Invocation, valueless uint, asText []bool) *shape {
 	s := conditionsOf(c)
-	s.cmdlet = inv.IsCmdlet()
 	inWords := slices.Clone(asText)
 	for i, arg := range inv.Args {
 		inWords[i+1] = inWords[i+1] || arg.MayBeOperand()
@@ -163,21 +162,7 @@ func (s *shape) setWords(words []string, inv *shell.Invocation, inWords, floats 
 		operands = append(operands, anyWords)
 	}
 	if !strings.Contains(words[0], star) {
-		if s.program, s.action = inv.Name, actionOf(inv); inv.IsCLI() {
-			s.wordText.requireOperands(operands)
-			s.operandText.requireOperands(operands)
-		}
-	} else {
-		s.wordText.require(program.text)
-	}
-	for _, p := range operands {
-		if s.paths.any {
-			// The command may spell a path with none of its letters.
-			break
-		}
-		if s.wordText.require(p.text); !p.loose {
-			s.operandText.require(p.text)
-		}
+		s.key, s.action = keyOf(inv, operands), actionOf(inv)
 	}
 	s.words = newAutomaton(append([]piece{program}, operands...), true)
 }

@@ -25,7 +25,7 @@ func (s *shape) matchWords(c *shell.Command, spent int) Outcome {
 	if s.accepts(c, spent, false) {
 		return Yes
 	}
-	if s.program != "" && !c.AllKnown() && (s.action == "" || !c.ActsOtherwise(s.action)) && s.accepts(c, spent, true) {
+	if s.key.program != "" && !c.AllKnown() && (s.action == "" || !c.ActsOtherwise(s.action)) && s.accepts(c, spent, true) {
 		return Possible
 	}
 	return No
@@ -34,7 +34,7 @@ func (s *shape) matchWords(c *shell.Command, spent int) Outcome {
 func (s *shape) accepts(c *shell.Command, spent int, guessing bool) bool {
 	var scratch [scratchSize]uint64
 	r := generousRun{run: s.words.start(&scratch), shape: s, c: c, guessing: guessing, inside: s.words.all}
-	if c.IsCLI() || c.TakesData() && s.program == "" {
+	if c.IsCLI() || c.TakesData() && s.key.program == "" {
 		r.inside = r.loose
 	}
 	for _, a := range c.Assignments {

@@ -1,63 +1,67 @@
 package pattern
 
-// A Key is what a command must have for a pattern to match it.
-type Key struct {
-	// program is empty where any may do.
-	program string
-	// needs holds the pattern's text that must be there, for each openness of the command.
-	needs [allOpen + 1]sketch
-}
+import (
+	"slices"
+	"strings"
 
-// always is the key of a pattern that takes nothing unknown for its text.
-func always(program string, needs sketch) Key { return Key{program, [...]sketch{needs, needs, needs}} }
+	"pdp/internal/policy/shell"
+)
+
+// A Key is what a command must have for a pattern to match it. For "kubectl delete *" that is
+// the program kubectl and the operand "delete". An empty field asks for nothing.
+type Key struct{ program, operand string }
+
+// keyOf takes a pattern's program and operands. Only for a CLI with subcommands must a literal word be a whole operand.
+func keyOf(inv *shell.Invocation, operands []piece) Key {
+	key := Key{program: inv.Name}
+	at := slices.IndexFunc(operands, func(p piece) bool {
+		return !p.loose && !strings.HasPrefix(p.text, "-") && !strings.ContainsAny(p.text, star+spaces)
+	})
+	if at >= 0 && inv.IsCLI() {
+		key.operand = strings.ToLower(operands[at].text)
+	}
+	return key
+}
 
 // An Index files items by the keys of their patterns, so that a command meets few that cannot match it.
-type Index[T comparable] struct {
-	anyProgram sieve[T]
-	byProgram  map[string]*sieve[T]
-}
-
-// A sieve keeps what its items need side by side, where it is quick to scan.
-type sieve[T comparable] struct {
-	operands [allOpen + 1][]uint64
-	runs     [allOpen + 1][]runBits
-	items    []T
+type Index[T any] struct {
+	byKey map[Key][]T
+	// byProgram has all that name a program, for a command whose operands are not known.
+	byProgram map[string][]T
 }
 
 // Add files an item under each of its keys.
-func (x *Index[T]) Add(item T, keys ...Key) {
+func (x *Index[T]) Add(item T, keys []Key) {
+	if x.byKey == nil {
+		x.byKey, x.byProgram = map[Key][]T{}, map[string][]T{}
+	}
 	for _, key := range keys {
-		s := &x.anyProgram
+		x.byKey[key] = append(x.byKey[key], item)
 		if key.program != "" {
-			if x.byProgram == nil {
-				x.byProgram = map[string]*sieve[T]{}
-			}
-			if x.byProgram[key.program] == nil {
-				x.byProgram[key.program] = &sieve[T]{}
-			}
-			s = x.byProgram[key.program]
-		}
-		s.items = append(s.items, item)
-		for i, needs := range key.needs {
-			s.operands[i], s.runs[i] = append(s.operands[i], needs.operands), append(s.runs[i], needs.runs)
+			x.byProgram[key.program] = append(x.byProgram[key.program], item)
 		}
 	}
 }
 
-// Find appends the items that may match, some perhaps twice.
-func (x *Index[T]) Find(found []T, p *Probe) []T {
-	found = x.anyProgram.find(found, p)
-	if s := x.byProgram[p.program]; s != nil {
-		found = s.find(found, p)
+// Find returns the lists of the items that may match a command. An item may be in several. The caller must not change them.
+func (x *Index[T]) Find(c *shell.Command) [][]T {
+	found := append(make([][]T, 0, 4), x.byKey[Key{}])
+	if !c.AllKnown() || !c.IsCLI() {
+		return append(found, x.byProgram[c.Name])
 	}
-	return found
-}
-
-func (s *sieve[T]) find(found []T, p *Probe) []T {
-	absent, runs := ^p.text.operands, s.runs[p.openness]
-	for i, operands := range s.operands[p.openness] {
-		if operands&absent == 0 && !p.text.runs.lacks(&runs[i]) && (len(found) == 0 || found[len(found)-1] != s.items[i]) {
-			found = append(found, s.items[i])
+	operands := []string{""}
+	for _, arg := range c.Args {
+		if arg.MayBeOperand() {
+			operands = append(operands, strings.ToLower(arg.Text), arg.AliasOf)
+			nounForms(&c.Invocation, arg.Text, func(noun, name string) {
+				operands = append(operands, noun, strings.ToLower(name))
+			})
+		}
+	}
+	slices.Sort(operands)
+	for _, operand := range slices.Compact(operands) {
+		if items := x.byKey[Key{c.Name, operand}]; items != nil {
+			found = append(found, items)
 		}
 	}
 	return found

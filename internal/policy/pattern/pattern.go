@@ -96,20 +96,6 @@ func Parse(text string) (*Pattern, error) {
 // ToolName returns the one tool that the pattern names, in lower case, unless it stands for several.
 func (p *Pattern) ToolName() (string, bool) { return p.name, p.glob == nil && !p.server }
 
-// ToolKey is what a tool's name must have to match.
-func (p *Pattern) ToolKey() Key {
-	var needs sketch
-	name := p.name
-	if p.server {
-		name += star
-	}
-	needs.require(name)
-	if server := serverOf(name); !strings.Contains(server, star) {
-		return always(server, needs)
-	}
-	return always("", needs)
-}
-
 // EveryTool reports whether the tool glob is nothing but wildcards.
 func (p *Pattern) EveryTool() bool { return strings.Trim(p.name, star) == "" }
 

@@ -60,8 +60,8 @@ func newStrict(table *shell.Table, clauses []clause, depth int) *Strict {
 	return s
 }
 
-// Exact returns the text that the pattern spells out, if it has no wildcard.
-func (s *Strict) Exact() (string, bool) { return s.exact, s.exact != "" }
+// Exact returns the text that the pattern spells out, or "" if it has a wildcard.
+func (s *Strict) Exact() string { return s.exact }
 
 // Keys returns the keys of the commands for which Cover can succeed, other
 // than by the exact text.
@@ -101,14 +101,8 @@ func newForm(table *shell.Table, c clause, depth int) *form {
 		}
 		f.words = append(f.words, newAutomaton(moved, false))
 	}
-	var needs sketch
-	needs.require(c.words[:inv.InnerAt+1]...)
-	named := !strings.Contains(c.words[0], star)
-	if named && inv.IsCLI() {
-		needs.requireOperands(pieces[1 : inv.InnerAt+1])
-	}
-	if f.key = always("", needs); named {
-		f.key.program, f.action = inv.Name, actionOf(&inv)
+	if !strings.Contains(c.words[0], star) {
+		f.key, f.action = keyOf(&inv, pieces[1:inv.InnerAt+1]), actionOf(&inv)
 	}
 	f.wildcard = slices.ContainsFunc(c.words, func(word string) bool { return strings.Contains(word, star) })
 	if outer, inner, ok := c.split(&inv); ok && depth < maxWrappers {

@@ -8,27 +8,16 @@ import (
 	"pdp/internal/policy/shell"
 )
 
-// Cover calls mark for each command that the pattern covers from c: itself,
-// its inner commands where the pattern answers for them, and for a pattern
-// with operators the commands that lead up to it.
-func (s *Strict) Cover(script *shell.Script, c *shell.Command, mark func(*shell.Command)) {
-	var marked []*shell.Command
+// Cover returns the commands that the pattern covers from c: itself, its inner commands where the
+// pattern answers for them, and for a pattern with operators the commands that lead up to it.
+func (s *Strict) Cover(script *shell.Script, c *shell.Command) []*shell.Command {
 	switch {
 	case s.exact != "" && s.exact == c.Spelling && c.Unresolved == nil:
-		marked = script.Within(c)
+		return script.Within(c)
 	case len(s.forms) == 1:
-		marked = s.forms[0].cover(script, c)
-	case len(s.forms) > 1:
-		marked = s.coverChain(script, c)
+		return s.forms[0].cover(script, c)
 	}
-	for _, covered := range marked {
-		mark(covered)
-	}
-}
-
-// CoversAlone reports whether Cover can mark no command but c.
-func (s *Strict) CoversAlone(script *shell.Script, c *shell.Command) bool {
-	return len(s.forms) <= 1 && len(script.Within(c)) == 1
+	return s.coverChain(script, c)
 }
 
 func (s *Strict) coverChain(script *shell.Script, c *shell.Command) (marked []*shell.Command) {
@@ -66,7 +55,9 @@ func (f *form) cover(script *shell.Script, c *shell.Command) []*shell.Command {
 	}
 	covered := map[*shell.Command]bool{}
 	for _, inner := range script.Inner(c) {
-		f.inner.Cover(script, inner, func(marked *shell.Command) { covered[marked] = true })
+		for _, marked := range f.inner.Cover(script, inner) {
+			covered[marked] = true
+		}
 	}
 	marked := slices.Clone(self)
 	for _, inner := range script.Inner(c) {

@@ -8,14 +8,6 @@ import (
 	"pdp/internal/policy/sqltext"
 )
 
-// A missingArgument could have been anything.
-type missingArgument struct{ tool *Tool }
-
-func (missingArgument) String() string                   { return "" }
-func (missingArgument) match(otherKinds) pattern.Outcome { return pattern.Possible }
-func (missingArgument) cost() int                        { return 0 }
-func (missingArgument) covered(otherKinds) bool          { return false }
-
 // A textArgument is a program, or one SQL statement.
 type textArgument struct {
 	text string
@@ -23,7 +15,7 @@ type textArgument struct {
 	forms  []string
 	folded []pattern.Folded
 	// unclear marks SQL whose statements could not be told apart.
-	unclear, mayWrite bool
+	unclear, writes bool
 }
 
 // maxSQL is the size of the largest text that is split into statements. A larger one counts as unclear.
@@ -45,14 +37,14 @@ func textArguments(text string, tool *Tool, work *work) []argument {
 	if !work.admit(len(statements)) || !ok && !work.admit(strings.Count(text, ";")) {
 		return nil
 	}
-	whole := &textArgument{text: text, forms: []string{text}, unclear: !ok, mayWrite: !ok}
+	whole := &textArgument{text: text, forms: []string{text}, unclear: !ok, writes: !ok}
 	if !ok || len(statements) == 0 {
 		whole.forms = append(whole.forms, strings.Split(text, ";")...)
 		return []argument{whole}
 	}
 	items := make([]argument, len(statements))
 	for i, statement := range statements {
-		item := &textArgument{text: statement.Text, forms: []string{statement.Text}, mayWrite: !statement.Reads}
+		item := &textArgument{text: statement.Text, forms: []string{statement.Text}, writes: !statement.Reads}
 		if i == 0 {
 			item.forms = append(item.forms, text)
 		}
@@ -62,6 +54,12 @@ func textArguments(text string, tool *Tool, work *work) []argument {
 }
 
 func (a *textArgument) String() string { return a.text }
+
+func (a *textArgument) mayWrite() bool { return a.writes }
+
+func (*textArgument) doubt(text string) (reason, remedy string) {
+	return "databases would read " + text + " in different ways", "write it with plain quotes and comments"
+}
 
 func (a *textArgument) cost() (cost int) {
 	for _, form := range a.forms {
@@ -74,20 +72,15 @@ func (a *textArgument) match(patterns otherKinds) pattern.Outcome {
 	for _, form := range a.forms[len(a.folded):] {
 		a.folded = append(a.folded, pattern.Fold(form))
 	}
-	outcome := matchAny(a.folded, patterns.text)
-	if outcome == pattern.No && a.unclear && patterns.text.MayHideIn(a.folded[0]) {
+	switch {
+	case slices.ContainsFunc(a.folded, patterns.text.Match):
+		return pattern.Yes
+	case a.unclear && patterns.text.MayHideIn(a.folded[0]):
 		return pattern.Possible
 	}
-	return outcome
+	return pattern.No
 }
 
 func (a *textArgument) covered(patterns otherKinds) bool {
 	return !a.unclear && patterns.text.Covers(a.text)
-}
-
-func matchAny(texts []pattern.Folded, p *pattern.Text) pattern.Outcome {
-	if slices.ContainsFunc(texts, p.Match) {
-		return pattern.Yes
-	}
-	return pattern.No
 }

@@ -1,0 +1,79 @@
+package policy
+
+import (
+	"slices"
+
+	"pdp/internal/policy/pattern"
+)
+
+// A hit is a deny, confirm or ask rule that matches a part of a call, or may.
+type hit struct {
+	rule    *rule
+	part    int
+	outcome pattern.Outcome
+}
+
+// before orders hits for reporting: certain ones first, then by part and by rule.
+func (h hit) before(other hit) bool {
+	switch {
+	case h.outcome != other.outcome:
+		return h.outcome > other.outcome
+	case h.part != other.part:
+		return h.part < other.part
+	}
+	return h.rule.order < other.rule.order
+}
+
+// firstHit returns the strongest of a list's hits that count. Its outcome is No if there is none.
+func (j *judgement) firstHit(list *ruleList, counts func(hit) bool) (first hit) {
+	j.eachHit(list, func(h hit) {
+		if h.before(first) && counts(h) {
+			first = h
+		}
+	})
+	return first
+}
+
+// stands reports whether a hit is certain, or a doubt that no exact allow settles.
+func (j *judgement) stands(h hit) bool {
+	return h.outcome == pattern.Yes || !j.isExactlyAllowed(h.part)
+}
+
+// eachHit finds every match of a deny, confirm or ask list that no exception takes out.
+func (j *judgement) eachHit(list *ruleList, found func(hit)) {
+	if list == nil {
+		return
+	}
+	exceptions := map[*rule]coverage{}
+	excepted := func(r *rule) coverage {
+		if exceptions[r] == nil {
+			j.work.spend(costOfMatch * len(j.parts))
+			exceptions[r] = j.coverage(r.except)
+		}
+		return exceptions[r]
+	}
+	report := func(h hit) {
+		if h.outcome != pattern.No && (h.rule.except == nil || excepted(h.rule)[h.part] == nil) {
+			found(h)
+		}
+	}
+
+	for _, r := range j.forTool(&list.bare) {
+		if !j.work.spend(costOfMatch * len(j.parts)) {
+			return
+		}
+		// A deny on bash with an exception for git is not meant for the cd in "cd a && git status".
+		narrowed := r.except != nil && slices.ContainsFunc(excepted(r), func(r *rule) bool { return r != nil })
+		for i, p := range j.parts {
+			if !narrowed || p.needsRule() {
+				report(hit{r, i, pattern.Yes})
+			}
+		}
+	}
+	if j.fields != nil && j.tool.Kind != KindNone {
+		for _, r := range j.forTool(&list.onFields) {
+			report(hit{r, 0, j.fields.match(r.others())})
+		}
+	}
+	j.subject.match(j, list, report)
+}
