@@ -79,7 +79,8 @@ linters:
           list-mode: lax
           files: ["**/internal/hooks/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/hooks, pdp/internal/config, pdp/internal/auth, pdp/internal/policy, pdp/internal/text]
+          allow: [pdp/internal/hooks, pdp/internal/config, pdp/internal/auth, pdp/internal/policy, pdp/internal/wire,
+            pdp/internal/text]
         store:
           list-mode: lax
           files: ["**/internal/store/**", "!$test"]

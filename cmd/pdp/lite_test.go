@@ -4,7 +4,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -14,13 +13,12 @@ import (
 )
 
 // BenchmarkHookProcess compares a whole run of the hook, verdict included, with an empty Go program.
-// The programs are built as for a release, and "alone" is pdp with no pdp-lite beside it.
+// The programs are built as for a release.
 func BenchmarkHookProcess(b *testing.B) {
 	folder := b.TempDir()
 	write(b, filepath.Join(folder, "empty.go"), "package main\n\nfunc main() {}\n")
 	for _, build := range [][]string{
 		{"../../scripts/build", folder},
-		{"cp", filepath.Join(folder, "pdp"), filepath.Join(folder, "alone")},
 		{"go", "build", "-o", filepath.Join(folder, "empty"), filepath.Join(folder, "empty.go")},
 	} {
 		if output, err := exec.Command(build[0], build[1:]...).CombinedOutput(); err != nil {
@@ -36,7 +34,7 @@ func BenchmarkHookProcess(b *testing.B) {
 
 	took := map[string][]time.Duration{}
 	for b.Loop() {
-		for name, want := range map[string]string{"pdp": `"allow"`, "pdp-lite": `"allow"`, "alone": `"allow"`, "empty": ""} {
+		for name, want := range map[string]string{"pdp": `"allow"`, "pdp-lite": `"allow"`, "empty": ""} {
 			in, err := os.Open(event)
 			if err != nil {
 				b.Fatal(err)
@@ -54,7 +52,7 @@ func BenchmarkHookProcess(b *testing.B) {
 	median := func(name string) float64 { return slices.Sorted(slices.Values(took[name]))[b.N/2].Seconds() * 1000 }
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(median("empty"), "empty-ms")
-	for _, name := range []string{"pdp", "pdp-lite", "alone"} {
+	for _, name := range []string{"pdp", "pdp-lite"} {
 		b.ReportMetric(median(name)/median("empty"), name+"/empty")
 	}
 }
@@ -75,9 +73,6 @@ func TestLiteIsUsedWhereItIsThere(t *testing.T) {
 	if output, err := hook.Output(); err != nil || !strings.HasPrefix(string(output), `{"decision":"deny"`) {
 		t.Errorf("with no event: %v, %s", err, output)
 	}
-	if !handsOver(t, program) && runtime.GOOS != "windows" || handsOver(t, alone) {
-		t.Error("pdp should hand over before the server's libraries start, where pdp-lite is beside it")
-	}
 	doctor := exec.Command(program, "doctor")
 	doctor.Env = hook.Env
 	if output, _ := doctor.Output(); !strings.Contains(string(output), "is from another build") {
@@ -95,23 +90,9 @@ func TestLiteIsUsedWhereItIsThere(t *testing.T) {
 	if os.Chown(lite, os.Getuid()+1, -1) != nil {
 		return
 	}
-	if handsOver(t, program) {
-		t.Error("pdp hands over to another user's program")
-	}
 	install = exec.Command(program, "install", "gemini", "--dry-run")
 	install.Env = hook.Env
 	if output, err := install.Output(); err != nil || !strings.Contains(string(output), "pdp hook gemini") {
 		t.Errorf("pdp installs another user's program: %v, %s", err, output)
 	}
-}
-
-func handsOver(t *testing.T, program string) bool {
-	t.Helper()
-	hook := exec.Command(program, "hook", "gemini")
-	hook.Env = []string{"GODEBUG=inittrace=1", "HOME=" + t.TempDir()}
-	output, err := hook.CombinedOutput()
-	if err != nil || !strings.Contains(string(output), `{"decision":"deny"`) {
-		t.Errorf("with no event: %v, %s", err, output)
-	}
-	return !strings.Contains(string(output), "init github.com/prometheus")
 }

@@ -7,7 +7,6 @@ import (
 	"os/signal"
 	"syscall"
 
-	_ "pdp/cmd/pdp/handoff"
 	"pdp/internal/cli"
 	"pdp/internal/hooks/sandbox"
 )

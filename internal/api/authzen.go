@@ -242,11 +242,11 @@ func (e evaluation) request() (*decide.Request, error) {
 		return nil, mistakes
 	}
 	c := cmp.Or(e.Context, new(evaluationContext))
-	request := &decide.Request{
+	request := &decide.Request{Request: wire.Request{
 		ToolName: e.Resource.ID, ToolInput: e.Resource.Properties.Arguments, AgentName: e.Subject.ID, ThreadID: c.ThreadID, RunMode: c.RunMode,
 		Cwd: c.Cwd, Home: c.Home, ToolUseID: c.ToolUseID,
 		RequiresApproval: c.RequiresApproval, RequestApproval: c.RequestApproval, ApprovalID: c.ApprovalID,
-	}
+	}}
 	var err error
 	if request.Raw, err = json.Marshal(c); err != nil {
 		return nil, fmt.Errorf("encode the context: %w", err)

@@ -65,8 +65,8 @@ func decodingMistakes(body []byte, first error) (mistakes mistake.List) {
 		return mistake.List{decodingMistake(first)}
 	}
 	var request decide.Request
-	for field := range reflect.TypeFor[decide.Request]().Fields() {
-		name := field.Tag.Get("json")
+	for field := range reflect.TypeFor[wire.Request]().Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		if value, given := fields[name]; given {
 			if err := json.Unmarshal(fmt.Appendf(nil, `{%q:%s}`, name, value), &request); err != nil {
 				mistakes = append(mistakes, decodingMistake(err))

@@ -6,8 +6,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
+
+	"github.com/moby/sys/atomicwriter"
 )
 
 const minFirstToken = 16
@@ -27,7 +28,7 @@ func LoadFirstToken(path string) (string, error) {
 	saved, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		token := secretPrefix + rand.Text()
-		return token, savePrivately(path, token+"\n")
+		return token, atomicwriter.WriteFile(path, []byte(token+"\n"), 0o600)
 	}
 	if err != nil {
 		return "", err
@@ -37,18 +38,4 @@ func LoadFirstToken(path string) (string, error) {
 		return "", fmt.Errorf("%s: %w", path, err)
 	}
 	return token, nil
-}
-
-// savePrivately writes a file with mode 0600, whole or not at all.
-func savePrivately(path, text string) error {
-	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(file.Name()) }()
-	_, err = file.WriteString(text)
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
 }

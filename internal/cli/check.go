@@ -23,6 +23,7 @@ import (
 	"pdp/internal/policy/shell"
 	"pdp/internal/service/decide"
 	"pdp/internal/service/replay"
+	"pdp/internal/wire"
 )
 
 func checkCommand(process Process) *cobra.Command {
@@ -148,13 +149,13 @@ func (p Process) checkOnService(ctx context.Context, e document.Example) (decide
 		return decide.Response{}, err
 	}
 	tool, _ := catalog.Lookup(e.Tool)
-	request := decide.Request{
+	request := wire.Request{
 		ToolName: e.Tool, AgentName: e.Agent, ThreadID: e.Thread, RunMode: e.Mode.String(), Cwd: e.Cwd, Home: e.Home,
 	}
 	if request.ToolInput, err = tool.InputFor(e.Input); err != nil {
 		return decide.Response{}, err
 	}
-	body, err := json.Marshal(request, json.OmitZeroStructFields(true), jsontext.AllowInvalidUTF8(true))
+	body, err := json.Marshal(request, jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		return decide.Response{}, err
 	}

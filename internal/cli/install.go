@@ -13,7 +13,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"pdp/internal/agent/install"
-	"pdp/internal/agent/owner"
 	"pdp/internal/agent/runtimes"
 )
 
@@ -107,7 +106,8 @@ func (p Process) setup() install.Setup {
 			program = onPath
 		}
 	}
-	if lite, err := exec.LookPath(filepath.Join(filepath.Dir(program), "pdp-lite")); err == nil && filepath.IsAbs(lite) && owner.Same(program, lite) {
+	lite, err := exec.LookPath(filepath.Join(filepath.Dir(program), "pdp-lite"))
+	if err == nil && filepath.IsAbs(lite) && sameOwner(program, lite) {
 		program = lite
 	}
 	return install.Setup{Program: program, Timeout: runtimes.DefaultTimeout, Windows: runtime.GOOS == "windows"}

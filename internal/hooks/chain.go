@@ -20,26 +20,26 @@ type Result struct {
 }
 
 // Run runs every hook of a plan in turn, each on the input as rewritten so far.
-func (r *Runner) Run(ctx context.Context, plan hookdef.Plan, o *Occasion) (Result, error) {
+func (r *Runner) Run(ctx context.Context, plan hookdef.Plan, e *Event) (Result, error) {
 	var result Result
-	c, err := o.context()
+	c, err := e.context()
 	if err != nil {
 		return result, err
 	}
 	var added []string
-	capped := o.Event == hookdef.Stop && o.RejectionCount >= plan.MaxRejections()
+	capped := e.Type == hookdef.Stop && e.RejectionCount >= plan.MaxRejections()
 	for _, s := range plan {
 		if capped && s.Type == hookdef.Prompt {
 			result.Capped = true
 			continue
 		}
-		run := r.run(ctx, s, o, c)
+		run := r.run(ctx, s, e, c)
 		result.Runs = append(result.Runs, run.Run)
 		if run.context != "" {
 			added = append(added, run.context)
 		}
 		if run.Rewrote {
-			if err := o.show(c, run.input); err != nil {
+			if err := e.show(c, run.input); err != nil {
 				return result, err
 			}
 			// What was allowed or overridden so far was another call.
@@ -49,10 +49,10 @@ func (r *Runner) Run(ctx context.Context, plan hookdef.Plan, o *Occasion) (Resul
 		case run.Outcome == Blocked && capped && run.Reason == "":
 			// With no reason to act on, the agent would loop for ever.
 			result.Capped = true
-		case run.Outcome == Blocked, run.Outcome == Cancelled, run.blocks(s.Hook, o):
-			result.Block = cmp.Or(result.Block, blockedBy(run, o.Event))
+		case run.Outcome == Blocked, run.Outcome == Cancelled, run.blocks(s.Hook, e):
+			result.Block = cmp.Or(result.Block, blockedBy(run, e.Type))
 		case run.Outcome == Asked, run.Outcome == Allowed:
-			result.note(run.Run, s.Overrides(o.Profile))
+			result.note(run.Run, s.Overrides(e.Profile))
 		}
 		if run.Outcome == Cancelled {
 			break

@@ -13,6 +13,7 @@ import (
 
 	"pdp/internal/config/hookdef"
 	"pdp/internal/policy"
+	"pdp/internal/wire"
 )
 
 // An Outcome is how one run of a hook ended.
@@ -81,16 +82,6 @@ func (p *prose) UnmarshalJSON(value []byte) error {
 	return nil
 }
 
-// firstGiven returns the first value that is neither absent nor null.
-func firstGiven(values ...jsontext.Value) jsontext.Value {
-	for _, value := range values {
-		if len(value) > 0 && value.Kind() != 'n' {
-			return value
-		}
-	}
-	return nil
-}
-
 const (
 	exitBlock = 2
 	maxReason = 4 << 10
@@ -152,10 +143,10 @@ func (out *output) reply(overrides bool) (reply, error) {
 			unclear = true
 		}
 	}
-	input := firstGiven(specific.UpdatedInput, out.UpdatedInput)
+	input := wire.FirstGiven(specific.UpdatedInput, out.UpdatedInput)
 	switch {
 	case blocks || out.OK != nil && !*out.OK || out.Continue != nil && !*out.Continue:
-		if result := firstGiven(specific.SubstituteResult, out.SubstituteResult); result.IsValid() {
+		if result := wire.FirstGiven(specific.SubstituteResult, out.SubstituteResult); result.IsValid() {
 			r.substituteResult = result
 		}
 		r.outcome = Blocked

@@ -65,7 +65,7 @@ func (r *Runner) Unavailable(t hookdef.Type) error {
 	return r.config.Models.Unavailable()
 }
 
-// A Run is the record of one hook on one occasion.
+// A Run is the record of one hook on one event.
 type Run struct {
 	Hook    string  `json:"hook"`
 	Outcome Outcome `json:"outcome"`
@@ -86,18 +86,18 @@ type attempt struct {
 }
 
 // run runs one hook, and logs and counts the result.
-func (r *Runner) run(ctx context.Context, s hookdef.Step, o *Occasion, c *hookContext) attempt {
+func (r *Runner) run(ctx context.Context, s hookdef.Step, e *Event, c *hookContext) attempt {
 	run, began, err := attempt{Run: Run{Hook: s.Name}}, time.Now(), s.Err
 	limited, cancel := context.WithTimeout(ctx, s.Limit())
 	defer cancel()
 	if err == nil {
-		err = r.pools[s.Type].do(limited, o.Caller, func() (err error) {
-			run.result, err = r.execute(limited, s.Hook, o, c)
+		err = r.pools[s.Type].do(limited, e.Caller, func() (err error) {
+			run.result, err = r.execute(limited, s.Hook, e, c)
 			return err
 		})
 	}
 	if err == nil {
-		run.reply, err = interpret(s.Hook, run.result.ExitCode, run.result.Stdout, run.result.Stderr, o.Profile)
+		run.reply, err = interpret(s.Hook, run.result.ExitCode, run.result.Stdout, run.result.Stderr, e.Profile)
 	}
 	switch {
 	case err == nil:
@@ -116,7 +116,7 @@ func (r *Runner) run(ctx context.Context, s hookdef.Step, o *Occasion, c *hookCo
 	run.Outcome, run.Reason, run.Rewrote, run.failed = run.outcome, run.reason, run.input != nil, err != nil
 	run.provoked = run.failed && provoked(err, c)
 	run.Milliseconds = float64(took.Microseconds()) / 1000
-	r.config.Observe(o.Event, s.Type, run.Outcome, took)
+	r.config.Observe(e.Type, s.Type, run.Outcome, took)
 	if run.failed {
 		r.config.Log.Warn("a hook failed", zap.String("hook", s.Name), zap.String("outcome", string(run.Outcome)), zap.String("cause", run.Reason))
 	}
@@ -136,14 +136,14 @@ func provoked(err error, c *hookContext) bool {
 }
 
 // blocks reports whether a run's failure stops the event. A Start hook guards nothing, so there failMode alone decides.
-func (a attempt) blocks(h *hookdef.Hook, o *Occasion) bool {
-	return a.provoked && o.Event != hookdef.Start || a.failed && h.BlocksOnFailure(o.Profile)
+func (a attempt) blocks(h *hookdef.Hook, e *Event) bool {
+	return a.provoked && e.Type != hookdef.Start || a.failed && h.BlocksOnFailure(e.Profile)
 }
 
-func (r *Runner) execute(ctx context.Context, h *hookdef.Hook, o *Occasion, c *hookContext) (sandbox.Result, error) {
+func (r *Runner) execute(ctx context.Context, h *hookdef.Hook, e *Event, c *hookContext) (sandbox.Result, error) {
 	if h.Type == hookdef.Command {
 		return r.config.Scripts.Run(ctx, sandbox.Job{
-			Script: h.Program, Transcript: o.Transcript, Input: c.encode,
+			Script: h.Program, Transcript: e.Transcript, Input: c.encode,
 			Network: h.AgentLevel && slices.Contains(r.config.Network, h.Name),
 		})
 	}
@@ -152,7 +152,7 @@ func (r *Runner) execute(ctx context.Context, h *hookdef.Hook, o *Occasion, c *h
 		return sandbox.Result{}, err
 	}
 	verdict, err := r.config.Models.Ask(ctx, judge.Question{
-		Prompt: h.Prompt, Model: h.Model, Context: arguments, Transcript: o.Transcript,
+		Prompt: h.Prompt, Model: h.Model, Context: arguments, Transcript: e.Transcript,
 		Masker: r.config.Masker,
 	})
 	return sandbox.Result{Stdout: verdict}, err
@@ -169,13 +169,13 @@ type Trial struct {
 }
 
 // Try runs one hook on a sample, whether or not it is switched on and matches.
-func (r *Runner) Try(ctx context.Context, h *hookdef.Hook, o *Occasion) (Trial, error) {
-	c, err := o.context()
+func (r *Runner) Try(ctx context.Context, h *hookdef.Hook, e *Event) (Trial, error) {
+	c, err := e.context()
 	if err != nil {
 		return Trial{}, err
 	}
-	matched, err := h.Matches(o.Call.Tool)
-	run := r.run(ctx, hookdef.Step{Hook: h, Err: err}, o, c)
+	matched, err := h.Matches(e.Call.Tool)
+	run := r.run(ctx, hookdef.Step{Hook: h, Err: err}, e, c)
 	return Trial{Run: run.Run, Matched: matched, ExitCode: run.result.ExitCode, Output: string(run.result.Stdout), Stderr: string(run.result.Stderr)}, nil
 }
 

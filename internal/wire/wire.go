@@ -35,6 +35,16 @@ func SameJSON(a, b jsontext.Value) bool {
 	return a.Format(reorder) == nil && b.Format(reorder) == nil && bytes.Equal(a, b)
 }
 
+// FirstGiven returns the first value that is neither absent nor null.
+func FirstGiven(values ...jsontext.Value) jsontext.Value {
+	for _, value := range values {
+		if len(value) > 0 && value.Kind() != 'n' {
+			return value
+		}
+	}
+	return nil
+}
+
 // UTF8 decodes a body by its byte-order mark. One without a mark is returned as it is.
 func UTF8(body []byte) ([]byte, error) {
 	if len(body) == 0 || body[0] < utf8.RuneSelf {

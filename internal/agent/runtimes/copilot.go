@@ -5,6 +5,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"pdp/internal/wire"
 )
 
 type copilotOutput struct {
@@ -39,7 +41,7 @@ func copilot() Runtime {
 				Text jsontext.Value `json:"textResultForLlm"`
 			}
 			if json.Unmarshal(e.Result, &result, json.MatchCaseInsensitiveNames(true), jsontext.AllowInvalidUTF8(true)) == nil {
-				e.Result = firstOf(result.Text, e.Result)
+				e.Result = wire.FirstGiven(result.Text, e.Result)
 			}
 			return nil
 		},

@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"strings"
 
-	"pdp/internal/wire"
-
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"pdp/internal/wire"
 )
 
 // A payload has the fields that any runtime sends. Names match in snake_case and camelCase.
@@ -128,7 +128,7 @@ func (r Runtime) read(data []byte, named string, e *event) error {
 	}
 
 	e.Tool, e.ToolUseID, e.Thread, e.Cwd = p.ToolName, p.ToolUseID, cmp.Or(p.ConversationID, p.SessionID), p.Cwd
-	e.Input, e.Result = firstOf(p.ToolInput, p.ToolArgs), firstOf(p.ToolResponse, p.ToolResult, p.ToolOutput)
+	e.Input, e.Result = wire.FirstGiven(p.ToolInput, p.ToolArgs), wire.FirstGiven(p.ToolResponse, p.ToolResult, p.ToolOutput)
 	e.FinalOutput, e.StopHookActive = cmp.Or(p.LastMessage, p.PromptResponse), p.StopHookActive
 	if strings.HasSuffix(e.name, "failure") {
 		e.Succeeded, e.Result = new(false), p.Error
@@ -138,15 +138,6 @@ func (r Runtime) read(data []byte, named string, e *event) error {
 	}
 	if e.Stage != Stop && e.Tool == "" {
 		return errNoTool
-	}
-	return nil
-}
-
-func firstOf(values ...jsontext.Value) jsontext.Value {
-	for _, value := range values {
-		if len(value) > 0 && value.Kind() != 'n' {
-			return value
-		}
 	}
 	return nil
 }

@@ -46,7 +46,7 @@ func (x exchange) decide(ctx context.Context) (reply, error) {
 		return reply{}, err
 	}
 	r, _, err := client.Call[reply](ctx, x.service, client.Request{Method: http.MethodPost, Path: "/decide", Body: body})
-	r.Input = firstOf(r.Input)
+	r.Input = wire.FirstGiven(r.Input)
 	if err == nil && (r.Decision != "allow" && r.Decision != "ask" && r.Decision != "deny" || r.Input != nil && r.Input.Kind() != '{') {
 		err = errBadReply
 	}
@@ -59,7 +59,7 @@ func (x exchange) decide(ctx context.Context) (reply, error) {
 }
 
 func (r reply) denial() answer {
-	if result := firstOf(r.Substitute); result != nil {
+	if result := wire.FirstGiven(r.Substitute); result != nil {
 		r.Reason += " Use this as the result: " + string(result)
 	}
 	return answer{reason: r.Reason, context: r.Context}

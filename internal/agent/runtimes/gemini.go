@@ -3,6 +3,8 @@ package runtimes
 import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"pdp/internal/wire"
 )
 
 func gemini() Runtime {
@@ -18,7 +20,7 @@ func gemini() Runtime {
 				Content jsontext.Value `json:"llmContent"`
 			}
 			if json.Unmarshal(e.Result, &response, jsontext.AllowInvalidUTF8(true)) == nil {
-				e.Result = firstOf(response.Content, e.Result)
+				e.Result = wire.FirstGiven(response.Content, e.Result)
 			}
 			return nil
 		},

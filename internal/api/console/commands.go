@@ -7,6 +7,7 @@ import (
 	"pdp/internal/audit"
 	"pdp/internal/policy"
 	"pdp/internal/service/decide"
+	"pdp/internal/wire"
 )
 
 // A command is one that a call would run, and what the rules make of it.
@@ -44,9 +45,9 @@ func commandsOf(verdict policy.Verdict) (commands []command) {
 
 // explain judges a recorded call again, by today's policy and without effect.
 func (c *console) explain(v *visit, call audit.Call) decide.Response {
-	response, _ := c.Pipeline.Decide(v.Context(), v.caller, &decide.Request{ // A call that cannot be judged is shown without its commands.
+	response, _ := c.Pipeline.Decide(v.Context(), v.caller, &decide.Request{Request: wire.Request{ // A call that cannot be judged is shown without its commands.
 		ToolName: call.ToolName, ToolInput: call.Input, AgentName: call.AgentName, ThreadID: call.ThreadID,
 		RunMode: call.RunMode, RequiresApproval: call.RequiresApproval, Cwd: call.Cwd, Home: call.Home,
-	}, decide.Options{DryRun: true, Explain: true})
+	}}, decide.Options{DryRun: true, Explain: true})
 	return response
 }

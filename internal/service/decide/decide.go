@@ -135,7 +135,7 @@ func (p *Pipeline) judge(ctx context.Context, q *question, options Options, now 
 			options.MayTake(plan.Limit())
 		}
 		var err error
-		said, err = p.Hooks.Run(ctx, plan, p.occasion(view.View, q))
+		said, err = p.Hooks.Run(ctx, plan, p.hookEvent(view.View, q))
 		// Hooks can take minutes, in which a deny may be added or an allow may expire.
 		now = p.Now()
 		if view, status = p.Replica.View(q.agent, q.thread, now); err != nil {

@@ -14,7 +14,6 @@ import (
 	"pdp/internal/audit"
 	"pdp/internal/audit/journal"
 	"pdp/internal/auth"
-	"pdp/internal/config/hookdef"
 	"pdp/internal/policy"
 	"pdp/internal/policy/mask"
 	"pdp/internal/policy/shell"
@@ -22,6 +21,7 @@ import (
 	"pdp/internal/service/metrics"
 	"pdp/internal/service/replica"
 	"pdp/internal/store"
+	"pdp/internal/wire"
 )
 
 type panickingEngine struct{ decide.Evaluator }
@@ -61,17 +61,17 @@ func TestFailuresDeny(t *testing.T) {
 		}
 	}
 
-	wantUnavailable(&decide.Request{Event: hookdef.Stop})
+	wantUnavailable(&decide.Request{Request: wire.Request{Event: "Stop"}})
 	if err := replica.Sync(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	wantUnavailable(&decide.Request{ToolName: "Bash", ToolInput: []byte(`{"password": "hunter2"}`)})
+	wantUnavailable(&decide.Request{Request: wire.Request{ToolName: "Bash", ToolInput: []byte(`{"password": "hunter2"}`)}})
 	if entries := logs.All(); len(entries) != 1 || strings.Contains(fmt.Sprint(entries[0].ContextMap()), "hunter2") {
 		t.Errorf("the panic was logged as %v", entries)
 	}
 
 	for _, options := range []decide.Options{{}, {Explain: true}, {DryRun: true}} {
-		if _, err := pipeline.Decide(t.Context(), auth.Caller{}, &decide.Request{Event: hookdef.Stop}, options); !errors.Is(err, auth.ErrForbidden) {
+		if _, err := pipeline.Decide(t.Context(), auth.Caller{}, &decide.Request{Request: wire.Request{Event: "Stop"}}, options); !errors.Is(err, auth.ErrForbidden) {
 			t.Errorf("a caller with no role got %v with %+v", err, options)
 		}
 	}

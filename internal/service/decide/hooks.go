@@ -26,10 +26,10 @@ func (q *question) succeeded() bool {
 	return q.request.ToolSucceeded == nil || *q.request.ToolSucceeded
 }
 
-func (p *Pipeline) occasion(view policy.View, q *question) *hooks.Occasion {
+func (p *Pipeline) hookEvent(view policy.View, q *question) *hooks.Event {
 	call := q.call
-	return &hooks.Occasion{
-		Event: q.event, Caller: q.caller, Agent: q.agent, Thread: q.thread, Call: call, Request: q.request.Raw, Profile: view.Settings.Profile,
+	return &hooks.Event{
+		Type: q.event, Caller: q.caller, Agent: q.agent, Thread: q.thread, Call: call, Request: q.request.Raw, Profile: view.Settings.Profile,
 		Transcript: q.request.Transcript, RejectionCount: q.request.StopRejectionCount, StopHookActive: q.request.StopHookActive,
 		Inspect: func(input jsontext.Value) (policy.Inspection, error) {
 			call.Input = input
@@ -59,7 +59,8 @@ func (p *Pipeline) TryHook(ctx context.Context, caller auth.Caller, definition *
 	if err != nil {
 		return hooks.Trial{}, err
 	}
-	if sample.Event = hook.Event(); sample.Event.HasTool() {
+	sample.Event = string(hook.Event())
+	if hook.Event().HasTool() {
 		sample.ToolName = cmp.Or(sample.ToolName, "SampleTool")
 	}
 	q, err := sample.question(caller)
@@ -71,5 +72,5 @@ func (p *Pipeline) TryHook(ctx context.Context, caller auth.Caller, definition *
 		return hooks.Trial{}, status.Err
 	}
 	mayTake(hook.Limit())
-	return p.Hooks.Try(ctx, hook, p.occasion(view.View, &q))
+	return p.Hooks.Try(ctx, hook, p.hookEvent(view.View, &q))
 }

@@ -16,24 +16,7 @@ import (
 
 // A Request is what a runtime sends. Empty fields take their defaults.
 type Request struct {
-	Event            hookdef.Event  `json:"hook_event_name"`
-	ToolName         string         `json:"tool_name"`
-	ToolInput        jsontext.Value `json:"tool_input"`
-	AgentName        string         `json:"agent_name"`
-	ThreadID         string         `json:"thread_id"`
-	RunMode          string         `json:"run_mode"`
-	RequiresApproval *bool          `json:"requires_approval"`
-	Cwd              string         `json:"cwd"`
-	Home             string         `json:"home"`
-	ToolUseID        string         `json:"tool_use_id"`
-	RequestApproval  bool           `json:"request_approval"`
-	ApprovalID       string         `json:"approval_id"`
-
-	ToolResult         jsontext.Value `json:"tool_result"`
-	ToolSucceeded      *bool          `json:"tool_succeeded"`
-	StopRejectionCount int            `json:"stop_rejection_count"`
-	StopHookActive     bool           `json:"stop_hook_active"`
-	Transcript         string         `json:"transcript"`
+	wire.Request `json:",embed"`
 	// Raw is the request as sent. Hooks see its further fields, such as final_output.
 	Raw jsontext.Value `json:"-"`
 }
@@ -54,7 +37,7 @@ func (r *Request) event() hookdef.Event {
 		return hookdef.PreToolUse
 	}
 	for _, event := range hookdef.Events() {
-		if strings.EqualFold(string(event), string(r.Event)) {
+		if strings.EqualFold(string(event), r.Event) {
 			return event
 		}
 	}

@@ -12,9 +12,9 @@ import (
 	"pdp/internal/policy/mask"
 )
 
-// An Occasion is one event, as hooks get to see it.
-type Occasion struct {
-	Event hookdef.Event
+// An Event is what hooks run on, such as one tool call that is about to be made.
+type Event struct {
+	Type hookdef.Event
 	// Caller is whose share of the workers the hooks take.
 	Caller        string
 	Agent, Thread string
@@ -47,11 +47,11 @@ type hookContext struct {
 	Others           map[string]jsontext.Value `json:",embed"`
 }
 
-func (o *Occasion) context() (*hookContext, error) {
+func (e *Event) context() (*hookContext, error) {
 	// Reading into the context itself would trust the caller's word for the fields that we work out.
 	var others map[string]jsontext.Value
-	if len(o.Request) > 0 {
-		if err := json.Unmarshal(o.Request, &others); err != nil {
+	if len(e.Request) > 0 {
+		if err := json.Unmarshal(e.Request, &others); err != nil {
 			return nil, err
 		}
 	}
@@ -62,18 +62,18 @@ func (o *Occasion) context() (*hookContext, error) {
 		delete(others, name)
 	}
 	c := &hookContext{
-		Event: o.Event, Agent: o.Agent, Thread: o.Thread, Mode: o.Call.Mode, Tool: o.Call.Tool, Succeeded: o.Event == hookdef.PostToolUse,
-		RejectionCount: o.RejectionCount, StopHookActive: o.StopHookActive || o.RejectionCount > 0, Others: others,
+		Event: e.Type, Agent: e.Agent, Thread: e.Thread, Mode: e.Call.Mode, Tool: e.Call.Tool, Succeeded: e.Type == hookdef.PostToolUse,
+		RejectionCount: e.RejectionCount, StopHookActive: e.StopHookActive || e.RejectionCount > 0, Others: others,
 	}
-	if !o.Event.HasTool() {
+	if !e.Type.HasTool() {
 		return c, nil
 	}
-	return c, o.show(c, o.Call.Input)
+	return c, e.show(c, e.Call.Input)
 }
 
 // show puts a tool input into the context.
-func (o *Occasion) show(c *hookContext, input jsontext.Value) error {
-	seen, err := o.Inspect(input)
+func (e *Event) show(c *hookContext, input jsontext.Value) error {
+	seen, err := e.Inspect(input)
 	if err == nil {
 		c.Input, c.Commands, c.Unresolved, c.Reads = seen.Input, seen.Commands, seen.Unresolved, seen.Reads
 	}

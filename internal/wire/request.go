@@ -1,0 +1,25 @@
+package wire
+
+import "github.com/go-json-experiment/json/jsontext"
+
+// A Request is the body that a runtime posts to /decide. Empty fields take their defaults.
+type Request struct {
+	Event            string         `json:"hook_event_name,omitzero"`
+	ToolName         string         `json:"tool_name,omitzero"`
+	ToolInput        jsontext.Value `json:"tool_input,omitzero"`
+	AgentName        string         `json:"agent_name,omitzero"`
+	ThreadID         string         `json:"thread_id,omitzero"`
+	RunMode          string         `json:"run_mode,omitzero"`
+	RequiresApproval *bool          `json:"requires_approval,omitzero"`
+	Cwd              string         `json:"cwd,omitzero"`
+	Home             string         `json:"home,omitzero"`
+	ToolUseID        string         `json:"tool_use_id,omitzero"`
+	RequestApproval  bool           `json:"request_approval,omitzero"`
+	ApprovalID       string         `json:"approval_id,omitzero"`
+
+	ToolResult         jsontext.Value `json:"tool_result,omitzero"`
+	ToolSucceeded      *bool          `json:"tool_succeeded,omitzero"`
+	StopRejectionCount int            `json:"stop_rejection_count,omitzero"`
+	StopHookActive     bool           `json:"stop_hook_active,omitzero"`
+	Transcript         string         `json:"transcript,omitzero"`
+}
