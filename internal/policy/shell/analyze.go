@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,35 +11,20 @@ import (
 )
 
 // Analyze finds the commands of a script. What it cannot see becomes an Unresolved command.
-func (t *Table) Analyze(source string) *Script { return t.analyze(source, Place{}) }
-
-func (t *Table) analyze(source string, place Place) *Script {
-	w := t.newWalker(source, place)
-	switch {
-	case len(source) > MaxScriptBytes:
-		w.stop("it is larger than 1 MiB")
-	case strings.Contains(source, hole):
-		w.unreadable(source, "it holds a NUL character")
-		w.script(strings.ReplaceAll(source, hole, ""))
-	default:
-		w.script(source)
-	}
-	return w.result()
-}
+func (t *Table) Analyze(source string) *Script { return t.AnalyzeArgv([]string{source}, Place{}) }
 
 // AnalyzeArgv finds the commands of an argument list that is run with no shell.
+// A list of one string is a script, since runtimes hand that to a shell.
 func (t *Table) AnalyzeArgv(argv []string, place Place) *Script {
 	source := strings.Join(argv, " ")
-	// Runtimes hand a lone string to a shell, and the other two are refused there.
-	if len(argv) < 2 || len(source) > MaxScriptBytes || strings.Contains(source, hole) {
-		return t.analyze(source, place)
-	}
-	words := make([]Word, len(argv))
-	for i, text := range argv {
-		words[i] = Literal(text)
-	}
 	w := t.newWalker(source, place)
-	w.run(words)
+	switch {
+	case w.stopped():
+	case len(argv) < 2 || strings.Contains(source, hole):
+		w.script(strings.ReplaceAll(source, hole, ""))
+	default:
+		w.run(literals(argv))
+	}
 	return w.result()
 }
 
@@ -70,9 +56,8 @@ type walker struct {
 	// budget is the work left, in about bytes. It keeps the time spent linear
 	// in the script, however its expansions multiply.
 	budget int
-	// stopped is set once the script has passed the limit named.
-	stopped bool
-	limit   string
+	// limit names the limit that the script has passed, which ends the walk.
+	limit string
 }
 
 // A context is what a command takes from the constructs around it.
@@ -93,8 +78,9 @@ type context struct {
 	// strictLines is set while CRLF is read as bash on Linux reads it.
 	strictLines    bool
 	inSubstitution bool
-	afterTime      bool
-	function       *function
+	// afterTime is set below the keyword time, where a command that starts with a dash is a flag of time.
+	afterTime bool
+	function  *function
 }
 
 // wordCost is the budget that a word takes beyond its text.
@@ -107,9 +93,20 @@ func costOf(words []Word) (cost int) {
 	return cost
 }
 
+// newWalker also notes what is wrong with the source in any language.
 func (t *Table) newWalker(source string, place Place) *walker {
-	w := &walker{table: t, original: source, place: place, budget: budgetFor(source)}
-	w.vars = variables{names: &t.variables, budget: &w.budget}
+	w := &walker{
+		table: t, original: source, place: place, budget: budgetFor(source),
+		parser: syntax.NewParser(), aliases: map[string]Word{}, outputs: map[syntax.WordPart]output{},
+	}
+	w.vars = variables{
+		names: &t.variables, budget: &w.budget, bindings: map[string]binding{}, attributes: map[string]attribute{},
+	}
+	if len(source) > MaxScriptBytes {
+		w.stop("it is larger than 1 MiB")
+	} else if strings.Contains(source, hole) {
+		w.unreadable(source, "it holds a NUL character")
+	}
 	return w
 }
 
@@ -131,7 +128,7 @@ func (w *walker) script(source string) {
 	w.parseAndWalk(strings.ReplaceAll(strings.ReplaceAll(source, "\r\n", "\n"), "\r", carriageReturn))
 	// To bash on Linux the CR is an ordinary character, so a backslash before
 	// it continues no line, and a here-document may end elsewhere.
-	if strings.Contains(source, "\\\r\n") || strings.Contains(source, "<<") {
+	if containsAny(source, "\\\r\n", "<<") {
 		outer := w.strictLines
 		w.strictLines = true
 		w.parseAndWalk(strings.ReplaceAll(source, "\r", carriageReturn))
@@ -139,49 +136,43 @@ func (w *walker) script(source string) {
 	}
 }
 
-func (w *walker) walk(stmts []*syntax.Stmt, source string) {
+func (w *walker) parseAndWalk(source string) {
+	stmts, source, err := parse(w.parser, source)
+	if err != nil {
+		// Only a parser that has run to the end is trusted with another script.
+		w.parser = syntax.NewParser()
+	}
 	outer, defined := w.source, len(w.functions)
 	w.source = source
 	w.stmts(stmts)
 	w.uncalledFunctions(defined)
 	w.source = outer
-}
-
-func (w *walker) parseAndWalk(source string) {
-	if w.parser == nil {
-		w.parser = syntax.NewParser(syntax.Variant(syntax.LangBash))
-	}
-	stmts, source, err := parse(w.parser, source)
-	if err != nil {
-		// Only a parser that has run to the end is trusted with another script.
-		w.parser = nil
-	}
-	w.walk(stmts, source)
 	switch {
 	case errors.Is(err, errTooDeep):
 		w.stop(err.Error())
-	case splitsExpansion(source):
+	case strings.Contains(source, "$\\\n"):
+		// Bash joins the lines into one expansion, which the parser takes for plain text.
 		w.unreadable(source, "a line is continued right after a dollar sign")
 	case err != nil && !w.strictLines:
 		w.unreadable(source, fmt.Sprintf("it does not parse as bash (%s)", Shorten(err.Error())))
 	}
 }
 
-// emit adds a command in the current context, and reports whether there was room.
+// emit adds a command in the current context, and reports whether the limits allowed it.
 func (w *walker) emit(c *Command) bool {
 	if len(w.commands) >= MaxCommands {
-		w.stop("it has more than 10,000 commands after expansion")
+		w.stop(tooManyCommands)
 	}
 	// Rules read what a command inherits once more for each command.
-	for i := 0; i < len(w.assignments) && !w.stopped; i++ {
+	for i := 0; i < len(w.assignments) && !w.stopped(); i++ {
 		w.spend(wordCost + len(w.assignments[i].Name) + len(w.assignments[i].Value.Shown()))
 	}
-	for i := 0; i < len(w.redirections) && !w.stopped; i++ {
+	for i := 0; i < len(w.redirections) && !w.stopped(); i++ {
 		w.spend(wordCost + len(w.redirections[i].Target.Shown()))
 	}
 	c.folders = w.folders()
 	w.spendOnPaths(c)
-	if w.stopped {
+	if w.stopped() {
 		return false
 	}
 	c.Wrapper, c.Stage, c.Certainty = w.wrapper, w.stage, w.certainty
@@ -198,8 +189,8 @@ func (w *walker) add(c *Command) {
 	w.commands = append(w.commands, c)
 }
 
-// unresolved records that something unseen may run here. Guesses leave none: they
-// would turn a doubt about a doubt into a refusal.
+// unresolved records that something unseen may run here. Inside a guess it records nothing,
+// or a script would be refused for a reading that is probably not even the right one.
 func (w *walker) unresolved(what string, code Unresolved) {
 	if w.certainty <= Implied {
 		w.emit(&Command{Unresolved: &code, Spelling: what})
@@ -207,28 +198,42 @@ func (w *walker) unresolved(what string, code Unresolved) {
 }
 
 func (w *walker) unreadable(source, why string) {
-	w.unresolved(source, Unresolved{Reason: "the script cannot be read: " + why, Remedy: "fix the script", Unread: source})
+	w.unresolved(source, Unresolved{
+		Reason: "the script cannot be read: " + why,
+		Remedy: "fix the script",
+		Unread: source,
+	})
 }
 
-const tooManyWords = "it has more than 100,000 words after expansion"
+const (
+	tooManyCommands = "it has more than 10,000 commands after expansion"
+	tooManyWords    = "it has more than 100,000 words after expansion"
+)
 
 // stop ends the analysis at a limit.
-func (w *walker) stop(why string) {
-	if !w.stopped {
-		w.stopped, w.limit = true, why
-	}
-}
+func (w *walker) stop(why string) { w.limit = cmp.Or(w.limit, why) }
+
+func (w *walker) stopped() bool { return w.limit != "" }
 
 func (w *walker) result() *Script {
-	if !w.stopped {
-		return &Script{Commands: w.commands, Work: budgetFor(w.original) - w.budget}
+	if w.stopped() {
+		w.keepFirstCommands()
+		w.add(&Command{Spelling: w.original, Unresolved: &Unresolved{
+			Reason: "the script passes a limit: " + w.limit,
+			Remedy: "split it into smaller, simpler calls",
+			Unread: w.original,
+		}})
 	}
-	// The first commands are cheap to judge, and may be denied for certain.
-	// They stay as guesses, since their walk may have been cut short.
-	found, room := w.commands, 4096
+	return &Script{Commands: w.commands, Work: budgetFor(w.original) - w.budget}
+}
+
+// keepFirstCommands cuts down a script that has passed a limit. Its first commands are cheap to judge, and may be
+// denied for certain. They stay as guesses, since their walk may have been cut short.
+func (w *walker) keepFirstCommands() {
+	found, wordsLeft := w.commands, 4096
 	w.commands = nil
 	for _, c := range found {
-		if room -= 1 + len(c.Args) + len(c.Redirections); room < 0 {
+		if wordsLeft -= 1 + len(c.Args) + len(c.Redirections); wordsLeft < 0 {
 			break
 		}
 		if c.Unresolved == nil {
@@ -236,9 +241,6 @@ func (w *walker) result() *Script {
 			w.add(c)
 		}
 	}
-	code := &Unresolved{Reason: "the script passes a limit: " + w.limit, Remedy: "split it into smaller, simpler calls", Unread: w.original}
-	w.add(&Command{Unresolved: code, Spelling: w.original})
-	return &Script{Commands: w.commands, Work: budgetFor(w.original) - w.budget}
 }
 
 // spend charges work, and reports whether the analysis may go on.
@@ -246,7 +248,7 @@ func (w *walker) spend(cost int) bool {
 	if w.budget -= cost; w.budget < 0 {
 		w.stop("it expands to too much text")
 	}
-	return !w.stopped
+	return !w.stopped()
 }
 
 // nested runs walk one level deeper, and puts the context back afterwards.
@@ -254,7 +256,7 @@ func (w *walker) nested(walk func()) {
 	if w.depth >= MaxNesting {
 		w.stop("it is nested more than 64 levels deep")
 	}
-	if w.stopped {
+	if w.stopped() {
 		return
 	}
 	outer := w.context
@@ -270,4 +272,9 @@ func (w *walker) guess(certainty Certainty, walk func()) {
 	w.certainty = max(w.certainty, certainty)
 	w.vars.subshell(walk)
 	w.context = outer
+}
+
+// nestedGuess is a guess that may lead to further ones, and so counts toward the limit on nesting.
+func (w *walker) nestedGuess(certainty Certainty, walk func()) {
+	w.nested(func() { w.guess(certainty, walk) })
 }

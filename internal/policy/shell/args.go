@@ -20,26 +20,20 @@ type argSorter struct {
 }
 
 func (s *argSorter) sort() {
-	flags := 0
-	for i := range s.words {
-		if strings.HasPrefix(s.words[i].Text, "-") {
-			flags++
-		}
-	}
-	s.Args, s.Flags = make([]Arg, 0, len(s.words)), make([]FlagUse, 0, flags)
+	s.Args = make([]Arg, 0, len(s.words))
 	s.InnerAt = len(s.words)
-	for len(s.Args) < len(s.words) {
-		word := s.words[len(s.Args)]
-		switch {
+	for s.more() {
+		switch word := s.words[len(s.Args)]; {
 		case s.isFlag(word.Text):
 			s.valuesOnly = s.valuesOnly || s.verbSeen
 			s.flag(word)
 			// A flag of the command's own ends the search for its verb too.
-			s.valuesOnly = s.valuesOnly || s.operands > 1 && s.program != nil && s.program.ValuesFollowFlags && !s.Flags[len(s.Flags)-1].Listed()
+			if s.valuesFollowFlags() && s.operands > 1 && !s.latestFlag().Listed() {
+				s.valuesOnly = true
+			}
 		case s.valuesOnly:
 			s.add(Value)
-		case s.IsCLI() && s.own == 0 && len(s.entry.Commands) > 0 && (word.Text == "" || word.Text == "-" || slices.Contains(s.program.Ignored, word.Text)):
-			// A CLI may step over these when it looks for the subcommand.
+		case s.mayStepOver(word.Text):
 			s.add(ValueOrOperand)
 		default:
 			s.operand(word)
@@ -47,12 +41,24 @@ func (s *argSorter) sort() {
 	}
 }
 
+func (s *argSorter) more() bool { return len(s.Args) < len(s.words) }
+
+func (s *argSorter) latestFlag() *FlagUse { return &s.Flags[len(s.Flags)-1] }
+
+func (s *argSorter) valuesFollowFlags() bool { return s.program != nil && s.program.ValuesFollowFlags }
+
+// mayStepOver reports whether a CLI may pass over a word in search of its subcommand, as in "gcloud beta sql".
+func (s *argSorter) mayStepOver(text string) bool {
+	seeksSubcommand := s.IsCLI() && s.own == 0 && len(s.entry.Commands) > 0
+	return seeksSubcommand && (text == "" || text == "-" || slices.Contains(s.program.Ignored, text))
+}
+
 // add takes the next word as the given part.
 func (s *argSorter) add(part Part) Word {
 	word := s.words[len(s.Args)]
 	arg := Arg{Word: word, Part: part, AsFlag: s.asFlag(word, part)}
 	if part == Value {
-		s.valueMaySpread = s.valueMaySpread || word.computed && word.Spread != One
+		s.valueMaySpread = s.valueMaySpread || word.obtained && word.Spread != One
 		arg.Spread, arg.split = One, word.Splits()
 	}
 	s.Args = append(s.Args, arg)
@@ -72,9 +78,7 @@ func (s *argSorter) isFlag(text string) bool {
 	return text[0] == '-' || text[0] == '+' && len(text) > 1 && s.isShell()
 }
 
-func (s *argSorter) nextIsWord() bool {
-	return len(s.Args) < len(s.words) && !s.isFlag(s.words[len(s.Args)].Text)
-}
+func (s *argSorter) nextIsWord() bool { return s.more() && !s.isFlag(s.words[len(s.Args)].Text) }
 
 func (s *argSorter) operand(word Word) {
 	at := len(s.Args)
@@ -83,7 +87,7 @@ func (s *argSorter) operand(word Word) {
 	if s.InnerAt < at || s.descend(word) {
 		return
 	}
-	if s.program != nil && s.program.ValuesFollowFlags {
+	if s.valuesFollowFlags() {
 		s.verbSeen = s.IsVerb(word.Text)
 	}
 	runs := s.runs()
@@ -111,14 +115,15 @@ func (s *argSorter) descend(word Word) bool {
 	}
 	name := strings.ToLower(word.Text)
 	sub := s.entry.Commands[name]
-	if sub != nil {
-		s.entry, s.operandsAt = sub, len(s.Args)
-		if slices.Contains(sub.Also, name) {
-			s.Args[len(s.Args)-1].AliasOf = sub.name
-		}
-		s.verbSeen = s.program.ValuesFollowFlags && s.IsVerb(word.Text)
+	if sub == nil {
+		return false
 	}
-	return sub != nil
+	s.entry, s.operandsAt = sub, len(s.Args)
+	if name != sub.name {
+		s.Args[len(s.Args)-1].AliasOf = sub.name
+	}
+	s.verbSeen = s.program.ValuesFollowFlags && s.IsVerb(word.Text)
+	return true
 }
 
 func (s *argSorter) flag(word Word) {
@@ -182,6 +187,7 @@ func (s *argSorter) longFlag(word Word, name string, attached bool) {
 	}
 }
 
+// cluster takes a word such as -rf or -n5, in which each letter is a flag until one takes the rest as its value.
 func (s *argSorter) cluster(word Word) {
 	var seen [256]bool
 	sure := true
@@ -196,12 +202,9 @@ func (s *argSorter) cluster(word Word) {
 			continue
 		}
 		seen[letter] = true
-		name := word.Text[:2]
-		if i > 1 || name[0] == '+' {
-			name = "-" + word.Text[i:i+1]
-		}
+		name := "-" + word.Text[i:i+1]
 		s.Flags = append(s.Flags, FlagUse{Name: name, listed: s.entry.flag(name)})
-		use, rest := &s.Flags[len(s.Flags)-1], word.from(i+1).single()
+		use, rest := s.latestFlag(), word.from(i+1).single()
 		sure = sure && use.listed != nil
 		switch {
 		case rest.Text == "" && !sure && use.listed.is(takesWords):
@@ -224,15 +227,11 @@ func (s *argSorter) cluster(word Word) {
 
 // takeValues gives the latest flag the words that follow it.
 func (s *argSorter) takeValues() {
-	use := &s.Flags[len(s.Flags)-1]
-	take := func() {
-		use.Values = append(use.Values, s.add(Value))
-	}
-	more := func() bool { return len(s.Args) < len(s.words) }
-	followFlags := s.program != nil && s.program.ValuesFollowFlags
+	use := s.latestFlag()
+	take := func() { use.Values = append(use.Values, s.add(Value)) }
 	switch {
 	case use.listed.is(execs):
-		for more() && !endsExec(use.Values) {
+		for s.more() && !endsExec(use.Values) {
 			take()
 			// A computed word may be the ";" that ends the command.
 			s.endUnsure = s.endUnsure || use.Values[len(use.Values)-1].start().Has(Computed)
@@ -242,14 +241,14 @@ func (s *argSorter) takeValues() {
 			take()
 		}
 	case use.listed.is(takesValue | takesPair):
-		if more() && (!followFlags || s.nextIsWord()) {
+		if s.more() && (!s.valuesFollowFlags() || s.nextIsWord()) {
 			take()
 		}
-		if more() && use.listed.is(takesPair) {
+		if s.more() && use.listed.is(takesPair) {
 			take()
 		}
 	case use.listed != nil || !s.nextIsWord():
-	case followFlags && (s.operands > 1 || s.entry.parent != nil && len(s.entry.Commands) == 0):
+	case s.valuesFollowFlags() && (s.operands > 1 || s.entry.parent != nil && len(s.entry.Commands) == 0):
 		take()
 	default:
 		s.takeUnsure()
@@ -258,7 +257,7 @@ func (s *argSorter) takeValues() {
 
 // takeUnsure gives the latest flag the next word, which may be an operand instead.
 func (s *argSorter) takeUnsure() {
-	if use := &s.Flags[len(s.Flags)-1]; s.nextIsWord() {
+	if use := s.latestFlag(); s.nextIsWord() {
 		use.Unsure, use.Values = true, []Word{s.add(ValueOrOperand)}
 		s.descend(use.Values[0])
 	}
@@ -268,10 +267,6 @@ func (s *argSorter) takeUnsure() {
 func endsExec(words []Word) bool {
 	n := len(words)
 	return n > 0 && words[n-1].Text == ";" || n > 1 && words[n-1].Text == "+" && words[n-2].Text == "{}"
-}
-
-func isNumber(text string) bool {
-	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return r < '0' || r > '9' })
 }
 
 // isAssignment follows env and sudo, which take any name before an equals sign.

@@ -40,11 +40,7 @@ func (w *walker) arithmetic(expr syntax.ArithmExpr) {
 
 // isAssigning reports whether an operator, or a text, may assign.
 func isAssigning(text string) bool {
-	switch text {
-	case "==", "!=", "<=", ">=":
-		return false
-	}
-	return strings.Contains(text, "=") || strings.Contains(text, "++") || strings.Contains(text, "--")
+	return !isOneOf(text, "==", "!=", "<=", ">=") && containsAny(text, "=", "++", "--")
 }
 
 // arithmeticName returns the variable that an operand names, or "" if it is not spelled.
@@ -73,7 +69,7 @@ func (w *walker) evaluate(word Word, depth int) {
 	if !w.spend(wordCost + len(word.Text)) {
 		return
 	}
-	if word.computed || depth > maxDepth {
+	if word.obtained || depth > maxDepth {
 		w.dataMayRun(word, "is evaluated as arithmetic")
 		return
 	}
@@ -98,7 +94,7 @@ func (w *walker) evaluate(word Word, depth int) {
 func (w *walker) subscript(name Word) {
 	at := strings.IndexByte(name.Text, '[')
 	switch {
-	case name.computed:
+	case name.obtained:
 		w.dataMayRun(name, "names a variable")
 	case at >= 0:
 		w.evaluate(Literal(name.Text[at:]), 0)
@@ -108,16 +104,12 @@ func (w *walker) subscript(name Word) {
 // dataMayRun records that data which the script obtains could run commands. If
 // the script itself spells such data, the danger is not remote.
 func (w *walker) dataMayRun(word Word, use string) {
+	w.spend(len(w.original) / wordCost)
 	w.unresolved(word.Shown(), Unresolved{
 		Reason: "`" + Shorten(word.Shown()) + "` " + use + ", where its text could run commands",
 		Remedy: "put it in double quotes inside [ ... ], or spell the value out",
-		Remote: !w.spellsSubscript(),
+		Remote: !containsAny(w.original, "[$(", "[`", `[\$(`),
 	})
-}
-
-func (w *walker) spellsSubscript() bool {
-	w.spend(len(w.original) / wordCost)
-	return strings.Contains(w.original, "[$(") || strings.Contains(w.original, "[`") || strings.Contains(w.original, `[\$(`)
 }
 
 func isNameRune(r rune) bool {

@@ -15,10 +15,10 @@ func (w *walker) assign(assign *syntax.Assign, exported bool) []Assignment {
 	values := w.assignedValues(assign)
 	var made []Assignment
 	for _, v := range values {
-		made = append(made, w.assignment(name, join(v.words, " "), exported))
+		made = append(made, w.assignment(name, v.text(), exported))
 	}
 	if assign.Index != nil {
-		w.vars.add(name, scalar(Word{Text: hole, shown: "$" + name, Spread: Any, computed: true}))
+		w.vars.add(name, scalar(computedWord("$"+name, Any)))
 		return made
 	}
 	if assign.Append || assign.Array == nil && w.vars.bindings[name].values != nil {
@@ -37,7 +37,7 @@ func (w *walker) assignment(name string, to Word, exported bool) Assignment {
 	}
 	if steering && to.Known() && strings.ContainsAny(to.Text, " $`") {
 		// PAGER, GIT_SSH_COMMAND, PS4 and their like hold commands.
-		w.nested(func() { w.guess(Guessed, func() { w.script(to.Text) }) })
+		w.nestedGuess(Guessed, func() { w.script(to.Text) })
 	}
 	if name == "BASH_ENV" || name == "ENV" {
 		w.nested(func() { w.scriptFile(to) })
@@ -48,10 +48,7 @@ func (w *walker) assignment(name string, to Word, exported bool) Assignment {
 func (w *walker) assignedValues(assign *syntax.Assign) (values []value) {
 	if assign.Array == nil {
 		w.effects(assign.Value)
-		for e := range w.expansions() {
-			values = append(values, scalar(e.text(assign.Value, unquoted)))
-		}
-		return values
+		return scalars(w.texts(assign.Value, unquoted))
 	}
 	var elements []*syntax.Word
 	indexed := false
@@ -114,7 +111,7 @@ func splitFirst(words []Word) (Word, []Word) {
 	case words[0].Spread == One:
 		return words[0], words[1:]
 	}
-	return Word{Text: hole, shown: words[0].shown, computed: words[0].computed, source: words[0].source}, words
+	return Word{Text: hole, shown: words[0].shown, obtained: words[0].obtained, source: words[0].source}, words
 }
 
 // assignInPassing sets a variable from a loop, an expansion or a builtin. One
@@ -122,7 +119,7 @@ func splitFirst(words []Word) (Word, []Word) {
 func (w *walker) assignInPassing(name string, values ...value) {
 	w.vars.set(name, values...)
 	for _, v := range values {
-		if made := w.assignment(name, join(v.words, " "), false); !made.Free {
+		if made := w.assignment(name, v.text(), false); !made.Free {
 			w.emit(&Command{Free: true, Assignments: []Assignment{made}})
 		}
 	}
@@ -144,13 +141,12 @@ func (w *walker) assignTo(target Word) {
 
 // assignWord handles NAME=value where it is the result of an expansion.
 func (w *walker) assignWord(word Word) {
-	name, _, found := strings.Cut(word.Text, "=")
-	if !found || strings.Contains(name, hole) {
+	name, to, ok := word.cutAssignment()
+	if !ok {
 		w.assignTo(word)
 		return
 	}
 	w.assignTo(Literal(strings.TrimSuffix(name, "+")))
-	to := word.from(len(name) + 1).single()
 	w.vars.add(name, scalar(to))
 	if strings.HasPrefix(to.Text, "(") {
 		w.hiddenSubstitutions(to.Text)
@@ -211,10 +207,10 @@ func (w *walker) declareOne(arg *syntax.Assign, variant, options string, exporte
 		w.vars.aliased = true
 	}
 	if strings.Contains(options, "i") {
-		w.vars.mark(name, integer)
+		w.vars.attributes[name] |= integer
 	}
 	if strings.ContainsAny(options, "Alucfp") {
-		w.vars.mark(name, unstable)
+		w.vars.attributes[name] |= unstable
 	}
 	var made []Assignment
 	if arg.Naked {
@@ -228,13 +224,14 @@ func (w *walker) declareOne(arg *syntax.Assign, variant, options string, exporte
 	}
 	for _, a := range made {
 		// With -a or -A, bash parses a quoted value as an array and expands it again.
-		if arg.Array == nil && !arg.Naked && (strings.ContainsAny(options, "aA") || strings.HasPrefix(a.Value.Text, "(")) {
+		mayBeArray := strings.ContainsAny(options, "aA") || strings.HasPrefix(a.Value.Text, "(")
+		if mayBeArray && arg.Array == nil && !arg.Naked {
 			w.evaluate(a.Value, 0)
 			w.vars.add(name, scalar(computedWord("$"+name, Any)))
 		}
 	}
 	if variant == "readonly" || strings.Contains(options, "r") {
-		w.vars.mark(name, sticky)
+		w.vars.attributes[name] |= readOnly
 	}
 	return made
 }

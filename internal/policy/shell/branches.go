@@ -9,17 +9,20 @@ type history struct {
 	before map[string][]binding
 }
 
-func (v *variables) historySince(mark int) history {
-	var h history
-	if mark == len(v.trail) || *v.budget < 0 {
-		return h
+func (h *history) add(name string, b binding) {
+	if h.before[name] == nil {
+		h.names = append(h.names, name)
 	}
-	h.before = map[string][]binding{}
+	h.before[name] = append(h.before[name], b)
+}
+
+func (v *variables) historySince(mark int) history {
+	if mark == len(v.trail) || *v.budget < 0 {
+		return history{}
+	}
+	h := history{before: map[string][]binding{}}
 	for _, c := range v.trail[mark:] {
-		if h.before[c.name] == nil {
-			h.names = append(h.names, c.name)
-		}
-		h.before[c.name] = append(h.before[c.name], c.before)
+		h.add(c.name, c.before)
 	}
 	*v.budget -= len(v.trail) - mark
 	return h
@@ -59,10 +62,7 @@ func (v *variables) oneOf(walks ...func()) {
 		walk()
 		h := v.historySince(mark)
 		for _, name := range h.names {
-			if ends.before[name] == nil {
-				ends.names = append(ends.names, name)
-			}
-			ends.before[name] = append(ends.before[name], v.bindings[name])
+			ends.add(name, v.bindings[name])
 			// Undone by a new change, so that the trail keeps the values for a break to find.
 			v.bind(name, h.before[name][0])
 		}
@@ -85,7 +85,7 @@ func (w *walker) loop(body func()) {
 	v.loops++
 	defer func() { v.loops-- }()
 	givenUp := map[string]bool{}
-	for round := 1; !w.stopped; round++ {
+	for round := 1; !w.stopped(); round++ {
 		v.clock++
 		start, mark, lookups, commands := v.clock, len(v.trail), len(v.lookups), len(w.commands)
 		doubted, aliased, inputCut := v.doubtVariables, v.aliased, w.inputCut
@@ -105,7 +105,7 @@ func (w *walker) loop(body func()) {
 				v.giveUp(read.name)
 			}
 		}
-		if !again || w.stopped {
+		if !again || w.stopped() {
 			return
 		}
 		w.commands = w.commands[:commands]
@@ -116,7 +116,7 @@ func (w *walker) loop(body func()) {
 func (v *variables) grew(name string, before binding) bool {
 	old := v.resolve(name, before)
 	*v.budget -= len(old) * maxValues
-	return slices.ContainsFunc(v.bindings[name].values, func(now value) bool { return !slices.ContainsFunc(old, now.equal) })
+	return !all(v.bindings[name].values, func(now value) bool { return slices.ContainsFunc(old, now.equal) })
 }
 
 // giveUp lets a variable hold anything of the sort that it has held.
@@ -127,9 +127,7 @@ func (v *variables) giveUp(name string) {
 			anything.Spread = Any
 		}
 		anything.source |= sourceOfText(held.words...)
-		for _, word := range held.words {
-			anything.computed = anything.computed || word.computed || word.Known() && !isNumber(word.Text)
-		}
+		anything.obtained = anything.obtained || slices.ContainsFunc(held.words, Word.mayBeExpression)
 	}
 	v.add(name, scalar(anything))
 }

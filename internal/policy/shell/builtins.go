@@ -2,7 +2,6 @@ package shell
 
 import (
 	"regexp"
-	"slices"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -12,12 +11,17 @@ func (w *walker) builtin(c *Command, words []Word) {
 	if c.ProgramUnknown() {
 		w.vars.doubtAll()
 	}
-	for name := range c.valuesOf(assigns) {
+	for _, name := range c.valuesOf(assigns) {
 		w.assignTo(name)
 	}
-	w.inputCut = w.inputCut || w.stdin.source != 0 && w.stdin.isShared && (c.Name == "read" && !w.readsLines(c) || c.Free && c.entry != nil && c.entry.Filter != nil)
+	if w.stdin.source != 0 && w.stdin.isShared && !w.inputCut {
+		isFilter := c.Free && c.entry != nil && c.entry.Filter != nil
+		w.inputCut = isFilter || c.Name == "read" && !w.readsLines(c)
+	}
 	if c.Program.Text == "read" && w.readsLines(c) {
-		w.readLine(c)
+		for _, name := range c.Operands() {
+			w.assignInPassing(name.Text, scalar(computedWord("$"+name.Text, One).comingFrom(c.inputSource)))
+		}
 	} else if c.entry != nil && c.entry.Assigns {
 		for _, name := range c.ownOperands() {
 			w.assignTo(name)
@@ -45,7 +49,8 @@ func (w *walker) builtin(c *Command, words []Word) {
 	case "test", "[":
 		w.testOperands(words)
 	case "printf":
-		if operands := c.Operands(); len(operands) > 0 && (operands[0].computed || countDirective.MatchString(operands[0].Text)) {
+		operands := c.Operands()
+		if len(operands) > 0 && (operands[0].obtained || countDirective.MatchString(operands[0].Text)) {
 			for _, name := range operands[1:] {
 				w.assignTo(name)
 			}
@@ -64,8 +69,11 @@ func (w *walker) builtin(c *Command, words []Word) {
 		w.defineAliases(c)
 	case "hash", "enable", "mapfile", "readarray":
 		// -p and -f give a name another program, and -C runs a callback.
-		if slices.ContainsFunc(c.Flags, func(use FlagUse) bool { return use.Is("-p") || use.Is("-f") || use.Is("-C") }) {
-			w.unresolved(c.String(), Unresolved{Reason: "`" + c.String() + "` changes what runs", Remedy: "call the program directly"})
+		if c.hasFlag("-p", "-f", "-C") {
+			w.unresolved(c.String(), Unresolved{
+				Reason: "`" + c.String() + "` changes what runs",
+				Remedy: "call the program directly",
+			})
 		}
 	}
 }
@@ -75,16 +83,10 @@ func (w *walker) readsLines(c *Command) bool {
 	plainFlag := func(use FlagUse) bool {
 		return use.Is("-r") || use.Is("-d") && len(use.Values) == 1 && use.Values[0].Text == ""
 	}
-	separators := w.vars.resolve("IFS", w.vars.bindings["IFS"])
-	return !w.external && !slices.ContainsFunc(c.Flags, func(use FlagUse) bool { return !plainFlag(use) }) &&
-		!slices.ContainsFunc(separators, func(v value) bool { return !isWhiteSpace(join(v.words, "")) }) &&
-		!slices.ContainsFunc(c.Operands(), func(name Word) bool { return !syntax.ValidName(name.Text) })
-}
-
-func (w *walker) readLine(c *Command) {
-	for _, name := range c.Operands() {
-		w.assignInPassing(name.Text, scalar(computedWord("$"+name.Text, One).comingFrom(c.inputSource)))
-	}
+	isBlank := func(separators value) bool { return isWhiteSpace(separators.text()) }
+	isName := func(operand Word) bool { return syntax.ValidName(operand.Text) }
+	return !w.external && all(c.Flags, plainFlag) && all(c.Operands(), isName) &&
+		all(w.vars.resolve("IFS", w.vars.bindings["IFS"]), isBlank)
 }
 
 // countDirective is printf's %n, which sets the variable that its argument names.
@@ -95,9 +97,9 @@ var countDirective = regexp.MustCompile(`%[^a-zA-Z%]*[hjlLtz]*n`)
 func (w *walker) testOperands(words []Word) {
 	for i, word := range words[1:] {
 		switch before := words[i]; {
-		case word.computed && word.Spread == Any:
+		case word.obtained && word.Spread == Any:
 			w.dataMayRun(word, "is not quoted in a test")
-		case before.Text == "-v" || before.computed && before.Text[0] == Hole:
+		case before.Text == "-v" || before.obtained && before.Text[0] == Hole:
 			w.subscript(word)
 		}
 	}
@@ -110,7 +112,7 @@ func (w *walker) shift(args []Word) {
 		case len(args) == 0 && len(params.words) > 0 && params.words[0].Spread == One:
 			params.words = params.words[1:]
 		case len(params.words) > 0:
-			params = scalar(Word{Text: hole, shown: "$@", Spread: Any, computed: join(params.words, "").computed,
+			params = scalar(Word{Text: hole, shown: "$@", Spread: Any, obtained: join(params.words, "").obtained,
 				source: sourceOfText(params.words...)})
 		}
 		shifted = append(shifted, params)
@@ -122,7 +124,7 @@ func (w *walker) setPositional(c *Command) {
 	switch operands := c.Operands(); {
 	case len(c.Args) > 0 && c.Args[0].Text == "--":
 		w.vars.set(positional, value{words: operands})
-	case len(operands) > 0 || slices.ContainsFunc(c.Flags, func(use FlagUse) bool { return use.Is("--") }):
+	case len(operands) > 0 || c.hasFlag("--"):
 		w.vars.add(positional, value{words: operands}, scalar(computedWord("$@", Any)))
 	}
 }

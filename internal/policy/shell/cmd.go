@@ -19,7 +19,10 @@ var (
 	cmdLoop = regexp.MustCompile("(?is)^[^\n]*?\\sin\\s*\\(\\s*(?:['`](.*?)['`]\\s*|[^\n]*?)\\)\\s*do\\b")
 )
 
-const cmdOperand = `(?:"[^"]*"|[^\s"=&|])+`
+const (
+	cmdOperand    = `(?:"[^"]*"|[^\s"=&|])+`
+	cmdSeparators = "&|)\r\n"
+)
 
 // withDashes turns "rd /S/q a" into "rd -s -q a", whose flags match in any order. It returns nil if there are none.
 func withDashes(words []Word) []Word {
@@ -41,7 +44,7 @@ func withDashes(words []Word) []Word {
 }
 
 // cmdArguments walks what cmd.exe is told to run.
-func (w *walker) cmdArguments(args []Word) {
+func (w *walker) cmdArguments(_ *Command, args []Word) {
 	for i, arg := range args {
 		if !arg.Known() && arg.Text[0] == Hole {
 			w.unknownScript(arg)
@@ -91,11 +94,12 @@ func (w *walker) cmd(source string) {
 		before, after, _ := cutLast(line, '"')
 		w.guess(Guessed, func() { w.foreignCode(Literal(before+after), w.cmd) })
 	}
-	r := cmdReader{walker: w, rest: source}
-	for stages := w.newStages(); r.rest != "" && !w.stopped; {
+	r := cmdReader{w, cursor{source}}
+	for stages := w.newStages(); r.rest != "" && !w.stopped(); {
 		r.command()
 		piped := strings.HasPrefix(r.rest, "|") && !strings.HasPrefix(r.rest, "||")
-		if r.rest = strings.TrimLeft(r.rest, "&|)\r\n"); piped {
+		r.skip(cmdSeparators)
+		if piped {
 			stages.pipe(stream{origin: unknownPipe})
 		} else {
 			stages.restart()
@@ -105,7 +109,7 @@ func (w *walker) cmd(source string) {
 
 type cmdReader struct {
 	*walker
-	rest string
+	cursor
 }
 
 // command walks one command, or steps over a keyword that leads up to one.
@@ -114,16 +118,16 @@ func (r *cmdReader) command() {
 	outer := r.redirections
 	defer func() { r.redirections = outer }()
 	for r.spend(1) {
-		if r.rest = strings.TrimLeft(r.rest, " \t"); words == nil {
-			r.rest = strings.TrimLeft(r.rest, " \t@(,;=")
+		r.skip(" \t")
+		if words == nil {
+			r.skip(" \t@(,;=")
 		}
-		if r.rest == "" || strings.IndexByte("&|)\r\n", r.rest[0]) >= 0 {
+		if r.rest == "" || r.at(cmdSeparators) {
 			break
 		}
-		if operator := redirectionOperator.FindString(r.rest); operator != "" {
-			r.rest = r.rest[len(operator):]
+		if operator := redirectionOperator.FindString(r.rest); r.take(operator) {
 			r.redirectTo(operator, func() Word {
-				r.rest = strings.TrimLeft(r.rest, " \t")
+				r.skip(" \t")
 				return r.word("")
 			})
 		} else if words != nil {
@@ -142,9 +146,9 @@ func (r *cmdReader) keyword(word Word) bool {
 	switch strings.ToLower(word.Text) {
 	case "", "call", "else":
 		// A path may start with a slash, which otherwise ends a program's name.
-		r.rest = strings.TrimLeft(r.rest, "/")
+		r.skip("/")
 	case "rem":
-		_, r.rest = cutBefore(r.rest, "&|\n")
+		r.until("&|\n")
 	case "if", "for":
 		r.spend(len(r.rest))
 		head := cmdCondition
@@ -152,7 +156,7 @@ func (r *cmdReader) keyword(word Word) bool {
 			head = cmdLoop
 		}
 		found := head.FindStringSubmatch(r.rest)
-		if found == nil || r.stopped {
+		if found == nil || r.stopped() {
 			r.unreadable(r.rest, "cmd's `"+word.Text+"` has an unknown form")
 			r.rest = ""
 			break
@@ -175,7 +179,7 @@ func (r *cmdReader) word(ends string) Word {
 		switch {
 		case c == '"':
 			quoted = !quoted
-		case c == '\n', !quoted && strings.IndexByte(" \t\r&|<>)"+ends, c) >= 0 && (c != '/' || !inPath):
+		case c == '\n', !quoted && r.at(" \t\r&|<>)"+ends) && (c != '/' || !inPath):
 			return word.take()
 		case c == '^' && !quoted && len(r.rest) > 1:
 			size = 2

@@ -48,11 +48,9 @@ func (p *powerShellNames) cmdletOf(word string) string {
 	return ""
 }
 
-func (p *powerShellNames) namesCmdlet(word string) bool { return p.cmdletOf(word) != "" }
-
 // isCmdlet is false for an alias, which may be a program too: rm is one on Linux.
 func (p *powerShellNames) isCmdlet(word string) bool {
-	return strings.Contains(word, "-") && p.namesCmdlet(word)
+	return strings.Contains(word, "-") && p.cmdletOf(word) != ""
 }
 
 func (p *powerShellNames) aliasReadings(words []Word) []reading {
@@ -66,7 +64,7 @@ func (p *powerShellNames) aliasReadings(words []Word) []reading {
 func (p *powerShellNames) commandReadings(words []Word) []reading {
 	readings := p.aliasReadings(words)
 	// Windows finds npm.ps1 or format.com by the bare name.
-	if name := BaseName(words[0].Text); slices.Contains([]string{".bat", ".com", ".ps1"}, path.Ext(name)) {
+	if name := BaseName(words[0].Text); isOneOf(path.Ext(name), ".bat", ".com", ".ps1") {
 		bare := strings.TrimSuffix(name, path.Ext(name))
 		readings = append(readings, reading{words: withProgram(bare, words), certainty: Guessed})
 	}
@@ -85,8 +83,9 @@ func (p *powerShellNames) commandReadings(words []Word) []reading {
 // which a call may leave out.
 func (p *powerShellNames) patternReadings(words []Word) []reading {
 	readings := p.aliasReadings(words)
-	positional := []string{"-path", "-literalpath", "-filepath", "-name", "-uri"}
-	at := slices.IndexFunc(words, func(word Word) bool { return slices.Contains(positional, strings.ToLower(word.Text)) })
+	at := slices.IndexFunc(words, func(word Word) bool {
+		return isOneOf(strings.ToLower(word.Text), "-path", "-literalpath", "-filepath", "-name", "-uri")
+	})
 	if at > 0 && at+1 < len(words) && words[at+1].Text != hole && p.isCmdlet(words[0].Text) {
 		readings = append(readings, reading{slices.Concat(words[:at], words[at+1:]), Implied, true})
 	}
@@ -100,27 +99,28 @@ func withSlashes(word Word) Word {
 
 // DescribeCmdlet sorts a pattern's words as PowerShell would, if they name a cmdlet.
 func (t *Table) DescribeCmdlet(words []string) (inv Invocation, isCmdlet bool) {
-	if isCmdlet = t.powerShell.isCmdlet(words[0]); isCmdlet {
-		t.describe(&inv, literals(words), inPowerShell)
+	if !t.powerShell.isCmdlet(words[0]) {
+		return Invocation{}, false
 	}
-	return inv, isCmdlet
+	return t.describe(literals(words), inPowerShell), true
 }
 
 // pwshArguments walks what pwsh or powershell.exe is told to run.
-func (w *walker) pwshArguments(args []Word, program language) {
+func (w *walker) pwshArguments(c *Command, args []Word) {
+	onWindows := w.table.names.Languages[c.Name] == windowsPowerShell
 	for i := 0; i < len(args); i++ {
 		name, rest := strings.ToLower(strings.TrimLeft(plainPunctuation(args[i].Text), "-/")), args[i+1:]
 		isFlag := len(name) < len(args[i].Text) && name != "" && !strings.Contains(name, "/")
 		is := func(parameters string) bool { return startsOneOf(name, parameters) }
 		switch {
 		case args[i].Text == "-":
-		case !isFlag && program == inWindowsPowerShell:
+		case !isFlag && onWindows:
 			w.foreignCode(join(args[i:], " "), w.powerShell)
 			return
-		case strings.HasPrefix(name, hole) && (isFlag || len(rest) > 0 && args[i].computed):
+		case strings.HasPrefix(name, hole) && (isFlag || len(rest) > 0 && args[i].obtained):
 			w.unknownScript(args[i])
 			return
-		case !isFlag, is("version help ?") && (program == inPwsh || name[0] != 'v'):
+		case !isFlag, is("version help ?") && (!onWindows || name[0] != 'v'):
 			return
 		case len(rest) == 0 || rest[0].Text == "-":
 		case is("command"):
@@ -161,7 +161,7 @@ func decodeCommand(encoded Word) Word {
 	return Literal(string(utf16.Decode(units)))
 }
 
-func (w *walker) invokeExpression(c *Command) {
+func (w *walker) invokeExpression(c *Command, _ []Word) {
 	if w.dialect != inPowerShell {
 		return
 	}
@@ -172,7 +172,7 @@ func (w *walker) invokeExpression(c *Command) {
 }
 
 // startProcess walks the program of Start-Process or of cmd's start.
-func (w *walker) startProcess(c *Command) {
+func (w *walker) startProcess(c *Command, _ []Word) {
 	var program, arguments []Word
 	for i, arg := range c.Args {
 		follows := func(parameters string) bool {
@@ -213,8 +213,8 @@ func (w *walker) windowsWords(text Word) (words []Word) {
 		text.Spread = Any
 		return []Word{text}
 	}
-	for r := (cmdReader{w, text.Text}); ; {
-		if r.rest = strings.TrimLeft(r.rest, " \t\r\n&|<>)"); r.rest == "" {
+	for r := (cmdReader{w, cursor{text.Text}}); ; {
+		if r.skip(" \t\r\n&|<>)"); r.rest == "" {
 			return words
 		}
 		words = append(words, r.word(""))
@@ -222,9 +222,9 @@ func (w *walker) windowsWords(text Word) (words []Word) {
 }
 
 // setAlias walks whatever an alias may come to run, with any arguments.
-func (w *walker) setAlias(c *Command) {
+func (w *walker) setAlias(c *Command, _ []Word) {
 	// The name comes first unless a parameter says otherwise.
-	targets := slices.Collect(c.Values("-Value"))
+	targets := c.Values("-Value")
 	if operands := c.Operands(); len(targets) == 0 {
 		targets = operands[min(1, len(operands)):]
 		if c.use("-Name") != nil {

@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -28,21 +27,13 @@ func (w *walker) partEffects(parts []syntax.WordPart, q quoting) {
 		case *syntax.DblQuoted:
 			w.partEffects(part.Parts, quoted)
 		case *syntax.CmdSubst:
-			w.noteOutput(part, w.collect(func() {
-				w.substitution(w.stdin.shared(), func() {
-					if part.Backquotes {
-						w.backquoted(part, q)
-					} else {
-						w.stmts(part.Stmts)
-					}
-				})
-			}))
+			w.commandSubstitution(part, q)
 		case *syntax.ProcSubst:
+			walk := func() { w.stmts(part.Stmts) }
 			if part.Op == syntax.CmdOut {
-				w.substitution(stream{origin: unknownPipe}, func() { w.stmts(part.Stmts) })
+				w.substitution(stream{origin: unknownPipe}, walk)
 			} else {
-				source := w.collect(func() { w.substitution(w.stdin.shared(), func() { w.stmts(part.Stmts) }) })
-				w.setOutput(part, output{source: source})
+				w.outputs[part] = output{source: w.collect(func() { w.substitution(w.stdin.shared(), walk) })}
 			}
 		case *syntax.ArithmExp:
 			w.nested(func() { w.arithmetic(part.X) })
@@ -69,21 +60,18 @@ type output struct {
 	texts []Word
 }
 
-// noteOutput looks at the substitution just walked.
-func (w *walker) noteOutput(subst *syntax.CmdSubst, source Source) {
-	out := output{source: source}
+// commandSubstitution walks $(...) or `...`, and notes what it may print.
+func (w *walker) commandSubstitution(subst *syntax.CmdSubst, q quoting) {
+	walk := func() { w.stmts(subst.Stmts) }
+	if subst.Backquotes {
+		walk = func() { w.backquoted(subst, q) }
+	}
+	out := output{source: w.collect(func() { w.substitution(w.stdin.shared(), walk) })}
 	if commands := w.latest.commands; len(subst.Stmts) == 1 && len(commands) > 0 {
 		if binary, ok := subst.Stmts[0].Cmd.(*syntax.BinaryCmd); !ok || isPipe(binary) {
-			out.numeric = !slices.ContainsFunc(commands, func(c *Command) bool { return !c.printsNumber() })
+			out.numeric = all(commands, (*Command).printsNumber)
 			out.texts = w.printed(commands).texts
 		}
-	}
-	w.setOutput(subst, out)
-}
-
-func (w *walker) setOutput(subst syntax.WordPart, out output) {
-	if w.outputs == nil {
-		w.outputs = map[syntax.WordPart]output{}
 	}
 	w.outputs[subst] = out
 }
@@ -106,7 +94,7 @@ func (w *walker) parameterEffects(param *syntax.ParamExp, q quoting) {
 		}
 		if param.Excl && param.Names == 0 && !isWholeArray(param.Index) {
 			for _, v := range w.vars.get(variableFor(name)) {
-				w.subscript(join(v.words, " "))
+				w.subscript(v.text())
 			}
 		}
 		if param.Exp != nil && param.Exp.Word != nil {
@@ -120,11 +108,7 @@ func (w *walker) operatorEffects(name string, exp *syntax.Expansion, q quoting) 
 		w.partEffects(exp.Word.Parts, q)
 		switch {
 		case exp.Op == syntax.AssignUnset || exp.Op == syntax.AssignUnsetOrNull:
-			var values []value
-			for e := range w.expansions() {
-				values = append(values, scalar(e.text(exp.Word, unquoted)))
-			}
-			w.assignInPassing(name, values...)
+			w.assignInPassing(name, scalars(w.texts(exp.Word, unquoted))...)
 		case exp.Op == syntax.OtherParamOps && exp.Word.Lit() == "P":
 			w.unknownScript(unknownWord("${"+name+"@P}", One))
 		}
@@ -134,7 +118,7 @@ func (w *walker) operatorEffects(name string, exp *syntax.Expansion, q quoting) 
 // hiddenSubstitutions walks the substitutions in a text that bash expands
 // although the parser took it as literal.
 func (w *walker) hiddenSubstitutions(text string) {
-	if !mayExpand(text) || !w.spend(len(text)) {
+	if !containsAny(text, "$", "`", "<(", ">(") || !w.spend(len(text)) {
 		return
 	}
 	text = strings.NewReplacer(hole, "${_}", "<(", "$(", ">(", "$(").Replace(text)
@@ -147,10 +131,6 @@ func (w *walker) hiddenSubstitutions(text string) {
 		w.source = text
 		w.effects(word)
 	})
-}
-
-func mayExpand(text string) bool {
-	return strings.ContainsAny(text, "$`") || strings.Contains(text, "<(") || strings.Contains(text, ">(")
 }
 
 func (w *walker) test(expr syntax.TestExpr) {
@@ -174,7 +154,8 @@ func (w *walker) test(expr syntax.TestExpr) {
 		case *syntax.BinaryTest:
 			x, xIsWord := expr.X.(*syntax.Word)
 			y, yIsWord := expr.Y.(*syntax.Word)
-			if xIsWord && yIsWord && comparesNumbers(expr.Op) {
+			comparesNumbers := isOneOf(expr.Op.String(), "-eq", "-ne", "-le", "-ge", "-lt", "-gt")
+			if xIsWord && yIsWord && comparesNumbers {
 				w.arithmetic(x)
 				w.arithmetic(y)
 			} else {
@@ -182,8 +163,4 @@ func (w *walker) test(expr syntax.TestExpr) {
 			}
 		}
 	}
-}
-
-func comparesNumbers(op syntax.BinTestOperator) bool {
-	return op == syntax.TsEql || op == syntax.TsNeq || op == syntax.TsLeq || op == syntax.TsGeq || op == syntax.TsLss || op == syntax.TsGtr
 }

@@ -56,6 +56,9 @@ type entry struct {
 	traits, traitsBelow trait
 }
 
+// isLastSubcommand reports whether the entry is a listed subcommand with no others below it.
+func (e *entry) isLastSubcommand() bool { return e.name != "" && len(e.Commands) == 0 }
+
 // flag finds a spelling here or among the inherited flags.
 func (e *entry) flag(name string) *flag {
 	for ; e != nil; e = e.inherited() {
@@ -140,7 +143,7 @@ type verbs struct {
 
 func (v *verbs) has(word string) bool { return v != nil && (v.Reads.has(word) || v.Writes.has(word)) }
 
-// names is a set whose members may start or end with a star.
+// names is a set whose members may start or end with a star, such as LC_* or *_PROXY.
 type names struct {
 	exact              map[string]bool
 	prefixes, suffixes []string

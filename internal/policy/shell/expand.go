@@ -60,6 +60,14 @@ func (w *walker) expansions() iter.Seq[*expander] {
 	}
 }
 
+// texts returns each text that a word may expand to, where it is not split into fields.
+func (w *walker) texts(word *syntax.Word, q quoting) (texts []Word) {
+	for e := range w.expansions() {
+		texts = append(texts, e.text(word, q))
+	}
+	return texts
+}
+
 func (e *expander) choose(c choice) int {
 	e.w.spend(len(e.choices))
 	for _, made := range e.choices {
@@ -87,12 +95,12 @@ func (e *expander) fields(words []*syntax.Word) []Word {
 	}
 	e.out, e.whole = make([]Word, 0, len(words)), false
 	for _, word := range words {
-		if e.w.stopped {
+		if e.w.stopped() {
 			break
 		}
-		if lit, ok := word.Parts[0].(*syntax.Lit); ok && len(word.Parts) == 1 && !hasSpecialByte(lit.Value) {
-			e.w.spend(wordCost + len(lit.Value))
-			e.out = append(e.out, Literal(lit.Value))
+		if text := word.Lit(); text != "" && !strings.ContainsAny(text, `*?[\{~`) {
+			e.w.spend(wordCost + len(text))
+			e.out = append(e.out, Literal(text))
 			continue
 		}
 		for parts := range e.braces(word) {
@@ -101,15 +109,6 @@ func (e *expander) fields(words []*syntax.Word) []Word {
 		}
 	}
 	return e.out
-}
-
-func hasSpecialByte(literal string) bool {
-	for i := range len(literal) {
-		if c := literal[i]; c == '*' || c == '?' || c == '[' || c == '\\' || c == '{' || c == '~' {
-			return true
-		}
-	}
-	return false
 }
 
 // text expands a word into one text, as for an assignment.
@@ -134,7 +133,7 @@ func (e *expander) braces(word *syntax.Word) iter.Seq[[]syntax.WordPart] {
 		for _, part := range word.Parts {
 			if lit, ok := part.(*syntax.Lit); ok {
 				count += strings.Count(lit.Value, "{")
-				expands = expands || strings.Contains(lit.Value, ",") || strings.Contains(lit.Value, "..")
+				expands = expands || containsAny(lit.Value, ",", "..")
 			}
 		}
 		if count == 0 || !expands {
@@ -162,14 +161,11 @@ func (e *expander) braces(word *syntax.Word) iter.Seq[[]syntax.WordPart] {
 // tilde expands a leading tilde where the script decides its value, and
 // returns the parts that are left. Otherwise "~" stays, as patterns spell it.
 func (e *expander) tilde(parts []syntax.WordPart) []syntax.WordPart {
-	if len(parts) == 0 {
+	text := leadingText(parts)
+	if !strings.HasPrefix(text, "~") {
 		return parts
 	}
-	lit, ok := parts[0].(*syntax.Lit)
-	if !ok || !strings.HasPrefix(lit.Value, "~") {
-		return parts
-	}
-	prefix, _, _ := strings.Cut(lit.Value, "/")
+	prefix, _, _ := strings.Cut(text, "/")
 	switch {
 	case prefix == "~" && e.w.vars.isSet("HOME"):
 		home, _ := splitFirst(e.variable("HOME").words)
@@ -179,12 +175,12 @@ func (e *expander) tilde(parts []syntax.WordPart) []syntax.WordPart {
 	default:
 		return parts
 	}
-	return append([]syntax.WordPart{&syntax.Lit{Value: lit.Value[len(prefix):]}}, parts[1:]...)
+	return append([]syntax.WordPart{&syntax.Lit{Value: text[len(prefix):]}}, parts[1:]...)
 }
 
 func (e *expander) parts(parts []syntax.WordPart, q quoting) {
 	for i, part := range parts {
-		if e.w.stopped {
+		if e.w.stopped() {
 			return
 		}
 		switch part := part.(type) {
@@ -196,7 +192,8 @@ func (e *expander) parts(parts []syntax.WordPart, q quoting) {
 			e.open = e.open || len(part.Parts) == 0
 			e.parts(part.Parts, quoted)
 		case *syntax.ParamExp:
-			if part.Short && q == unquoted && startsWithName(parts[i+1:]) {
+			next := leadingText(parts[i+1:])
+			if part.Short && q == unquoted && next != "" && isNameRune(rune(next[0])) {
 				// Braces have lengthened the name, as in $a{b,c}.
 				e.splice(computedWord("$"+part.Param.Value+"…", One), q)
 			} else {
@@ -220,7 +217,7 @@ func (e *expander) parts(parts []syntax.WordPart, q quoting) {
 // where it would be a flag or several words, so that a deny matches it for certain.
 func (e *expander) substitution(subst *syntax.CmdSubst, q quoting) {
 	out := e.w.outputs[subst]
-	word := Word{Text: hole, shown: "$(…)", computed: !out.numeric, source: out.source}
+	word := Word{Text: hole, shown: "$(…)", obtained: !out.numeric, source: out.source}
 	if len(subst.Stmts) == 1 {
 		if call, ok := subst.Stmts[0].Cmd.(*syntax.CallExpr); ok && len(call.Args) == 1 && call.Args[0].Lit() == "pwd" {
 			word.shown = "$(pwd)"
@@ -240,18 +237,17 @@ func (e *expander) substitution(subst *syntax.CmdSubst, q quoting) {
 // mayChoose limits the choices between readings of an expansion, since each doubles the commands.
 func (e *expander) mayChoose(expansion syntax.WordPart) bool {
 	const maxChoices = 6
-	return len(e.choices) < maxChoices || slices.ContainsFunc(e.choices, func(made choice) bool { return made.expansion == expansion })
+	isThis := func(made choice) bool { return made.expansion == expansion }
+	return len(e.choices) < maxChoices || slices.ContainsFunc(e.choices, isThis)
 }
 
 // processPath starts the file name that a process substitution gives.
 const processPath = "/dev/fd/"
 
-func startsWithName(parts []syntax.WordPart) bool {
-	if len(parts) == 0 {
-		return false
-	}
-	lit, ok := parts[0].(*syntax.Lit)
-	return ok && lit.Value != "" && isNameRune(rune(lit.Value[0]))
+// leadingText returns the unquoted text that some parts start with, if any.
+func leadingText(parts []syntax.WordPart) string {
+	first := syntax.Word{Parts: parts[:min(1, len(parts))]}
+	return first.Lit()
 }
 
 func singleQuoted(part *syntax.SglQuoted) Word {
@@ -276,7 +272,8 @@ func unescape(text string) (string, bool) {
 		i++
 		digits := text[i:min(i+3, len(text))]
 		digits = digits[:len(digits)-len(strings.TrimLeft(digits, "0123456789"))]
-		if text[i] == 'c' || strings.HasPrefix(text[i:], "x{") || strings.ContainsAny(digits, "89") || len(digits) == 3 && digits[0] > '3' {
+		isBadOctal := strings.ContainsAny(digits, "89") || len(digits) == 3 && digits[0] > '3'
+		if isBadOctal || text[i] == 'c' || strings.HasPrefix(text[i:], "x{") {
 			return "", false
 		}
 	}

@@ -89,7 +89,7 @@ func (e *expander) splice(word Word, q quoting) {
 		e.add(word)
 		return
 	}
-	for text := word.Text; text != "" && !e.w.stopped; {
+	for text := word.Text; text != "" && !e.w.stopped(); {
 		at := strings.IndexAny(text, separators.Text)
 		if at < 0 {
 			e.pattern(text)
@@ -108,13 +108,17 @@ func (e *expander) endField() {
 		return
 	}
 	word := e.word.take()
-	if _, last, isPath := cutLast(word.Text, '/'); word.Spread == Any && isPath && last != "" && !strings.Contains(last, hole) {
+	// $DIR/file is nearly always meant as one path.
+	_, last, isPath := cutLast(word.Text, '/')
+	if word.Spread == Any && isPath && last != "" && !strings.Contains(last, hole) {
 		word.Spread, word.split = One, true
 	}
-	if e.w.spend(wordCost); len(e.out) > MaxWords {
+	e.w.spend(wordCost)
+	if len(e.out) > MaxWords {
 		e.w.stop(tooManyWords)
 	}
-	e.out, e.open, e.bracket = append(e.out, word), false, 0
+	e.out = append(e.out, word)
+	e.open, e.bracket = false, 0
 }
 
 func isWhiteSpace(word Word) bool { return strings.Trim(word.Text, " \t\n") == "" }

@@ -57,7 +57,7 @@ func (w *walker) changeFolder(c *Command) {
 
 // startInFolder follows a wrapper's --chdir, as in env -C .. ls.
 func (w *walker) startInFolder(wrapper *Command) {
-	for target := range wrapper.Values("--chdir") {
+	for _, target := range wrapper.Values("--chdir") {
 		if w.spend(len(target.Text)) {
 			w.vars.set(workingFolder, wrapper.foldersAt(target)...)
 		}
@@ -84,7 +84,8 @@ func isRooted(name string) bool { return strings.HasPrefix(name, "/") || strings
 
 // succeeded narrows the state to that in which the command just walked has succeeded.
 func (w *walker) succeeded() {
-	if commands := w.latest.commands; len(commands) == 1 && len(commands[0].movesTo) > 0 && commands[0].Stage == w.stage {
+	commands := w.latest.commands
+	if len(commands) == 1 && len(commands[0].movesTo) > 0 && commands[0].Stage == w.stage {
 		w.vars.set(workingFolder, commands[0].movesTo...)
 	}
 }
@@ -141,7 +142,8 @@ func (c *Command) Paths(word Word) (paths []string) {
 		return []string{name}
 	}
 	for _, folder := range folders {
-		if joined := joinPath(c.Place.Cwd, joinPath(c.Place.Start, joinPath(folder, name))); !slices.Contains(paths, joined) {
+		joined := joinPath(c.Place.Cwd, joinPath(c.Place.Start, joinPath(folder, name)))
+		if !slices.Contains(paths, joined) {
 			paths = append(paths, joined)
 		}
 	}

@@ -44,7 +44,8 @@ func (w *walker) callFunctions(c *Command, words []Word) bool {
 	for _, candidate := range w.vars.get(functionPrefix + c.Program.Text) {
 		f := candidate.function
 		if f == nil {
-			sure, calls = false, append(calls, func() {})
+			sure = false
+			calls = append(calls, func() {})
 			continue
 		}
 		recursive = recursive || f.active > 0
@@ -103,9 +104,6 @@ func (w *walker) defineAliases(c *Command) {
 		case strings.Contains(name, hole):
 			w.unknownScript(operand)
 		case found:
-			if w.aliases == nil {
-				w.aliases = map[string]Word{}
-			}
 			w.aliases[name] = operand.from(len(name) + 1)
 		}
 	}
@@ -123,11 +121,9 @@ func (w *walker) expandAlias(words []Word) {
 		return
 	}
 	delete(w.aliases, name)
-	w.nested(func() {
-		w.guess(Guessed, func() {
-			w.vars.set(positional, value{words: words[1:]})
-			w.script(text.Text + ` "$@"`)
-		})
+	w.nestedGuess(Guessed, func() {
+		w.vars.set(positional, value{words: words[1:]})
+		w.script(text.Text + ` "$@"`)
 	})
 	w.aliases[name] = text
 }

@@ -17,7 +17,8 @@ func (s *argSorter) asFlag(word Word, part Part) (source Source) {
 	}
 	if part != Value || s.endUnsure {
 		source |= word.start()
-		if word.start().Has(Names|Identifiers|Spelled|Digits) && strings.HasPrefix(strings.TrimLeft(word.Text, hole), "-") {
+		dashFollows := strings.HasPrefix(strings.TrimLeft(word.Text, hole), "-")
+		if dashFollows && word.start().Has(Names|Identifiers|Spelled|Digits) {
 			// A command that prints nothing does what an unset variable would: $(true)-rf is a flag.
 			source |= Environment
 		}
@@ -72,7 +73,7 @@ func (e *entry) reachableTraits() (traits trait) {
 	return traits
 }
 
-// MayHideRiskyFlag reports whether some argument may turn out to be a flag that makes the program write or run something.
+// MayHideRiskyFlag reports whether an argument may turn out to be a flag that writes or runs something.
 func (inv *Invocation) MayHideRiskyFlag() bool { return inv.hiddenTraits&(risky|writes) != 0 }
 
 // withoutValues returns a command's words as they are if its unquoted values expand to nothing, or nil if
@@ -80,7 +81,7 @@ func (inv *Invocation) MayHideRiskyFlag() bool { return inv.hiddenTraits&(risky|
 // Where the other reading does more than the command seems to, the command counts as hiding a risky flag.
 func (w *walker) withoutValues(c *Command, words []Word) []Word {
 	mayVanish := func(arg Arg) bool {
-		return arg.Part == Value && arg.Splits() && strings.Trim(arg.Text, hole) == "" && arg.Source() != Arithmetic
+		return arg.Part == Value && arg.Splits() && arg.isAllUnknown() && arg.Source() != Arithmetic
 	}
 	if !slices.ContainsFunc(c.Args, mayVanish) || c.entry == nil {
 		return nil
@@ -96,13 +97,12 @@ func (w *walker) withoutValues(c *Command, words []Word) []Word {
 	other := w.table.Describe(rest)
 	w.spend(len(other.Flags) * len(c.Flags))
 	for _, use := range other.Flags {
-		if use.listed != nil && !w.stopped && !slices.ContainsFunc(c.Flags, func(own FlagUse) bool { return own.listed == use.listed }) {
+		isSame := func(own FlagUse) bool { return own.listed == use.listed }
+		if use.listed != nil && !w.stopped() && !slices.ContainsFunc(c.Flags, isSame) {
 			c.hiddenTraits |= use.listed.traits
 		}
 	}
-	acts := other.entry != c.entry && other.entry.parent != nil && !other.entry.isAbove(c.entry) ||
-		c.program.Verbs != nil && slices.ContainsFunc(other.Operands(), func(word Word) bool { return c.program.Verbs.Writes.has(word.Text) })
-	if swallowed > 0 && (c.Role() == Transparent || (acts || swallowed > 1) && !other.isRead() && (c.isRead() || other.entry != c.entry)) {
+	if swallowed > 0 && (c.Role() == Transparent || other.mayDoMoreThan(&c.Invocation, swallowed)) {
 		c.hiddenTraits |= risky
 	}
 	if swallowed == 0 && len(other.Flags) <= len(c.Flags) && !c.MayHideRiskyFlag() {
@@ -111,7 +111,19 @@ func (w *walker) withoutValues(c *Command, words []Word) []Word {
 	return rest
 }
 
-func (e *entry) isAbove(other *entry) bool {
+// mayDoMoreThan compares a command whose flags have swallowed some operands with the command as it is written.
+func (inv *Invocation) mayDoMoreThan(written *Invocation, swallowed int) bool {
+	sameEntry := inv.entry == written.entry
+	if inv.isRead() || sameEntry && !written.isRead() {
+		return false
+	}
+	verbs := inv.program.Verbs
+	writes := func(operand Word) bool { return verbs != nil && verbs.Writes.has(operand.Text) }
+	otherSubcommand := inv.entry.parent != nil && !inv.entry.isAtOrAbove(written.entry)
+	return swallowed > 1 || otherSubcommand || slices.ContainsFunc(inv.Operands(), writes)
+}
+
+func (e *entry) isAtOrAbove(other *entry) bool {
 	for other != nil && other != e {
 		other = other.parent
 	}

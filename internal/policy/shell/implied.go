@@ -5,33 +5,33 @@ import (
 	"strings"
 )
 
-// A language is the way in which a program's arguments hold commands.
-type language string
-
-const (
-	inSed               language = "sed"
-	inCmd               language = "cmd"
-	inPwsh              language = "pwsh"
-	inWindowsPowerShell language = "windows-powershell"
-	inInvokeExpression  language = "invoke-expression"
-	inStartProcess      language = "start-process"
-	inSetAlias          language = "set-alias"
-)
-
-func languages() []language {
-	return []language{inSed, inCmd, inPwsh, inWindowsPowerShell, inInvokeExpression, inStartProcess, inSetAlias}
+// readerOf returns what finds the commands in the arguments of a program with this language, or nil.
+func readerOf(language string) func(w *walker, c *Command, args []Word) {
+	switch language {
+	case "sed":
+		return (*walker).sed
+	case "cmd":
+		return (*walker).cmdArguments
+	case "pwsh", windowsPowerShell:
+		return (*walker).pwshArguments
+	case "invoke-expression":
+		return (*walker).invokeExpression
+	case "start-process":
+		return (*walker).startProcess
+	case "set-alias":
+		return (*walker).setAlias
+	}
+	return nil
 }
+
+// windowsPowerShell is the language of powershell.exe, which reads its arguments a little differently from pwsh.
+const windowsPowerShell = "windows-powershell"
 
 // implied walks what a command is under other names, and what it runs where an allow does not look.
 func (w *walker) implied(c *Command, words []Word) {
 	first := len(w.commands)
-	var readings []reading
-	if names := w.table.names.byProgram[c.Name]; names != nil {
-		readings = names.readings(w.table, &c.Invocation, words)
-		if names.scripts != nil || names.language != "" {
-			w.inside(c, func() { w.embedded(c, names, words[1:]) })
-		}
-	}
+	w.embedded(c, words[1:])
+	readings := w.table.readings(&c.Invocation, words)
 	if program := w.table.names.unversioned(&c.Invocation); program != "" && !strings.Contains(program, hole) {
 		readings = append(readings, reading{words: withProgram(program, words), certainty: Implied})
 	}
@@ -58,11 +58,9 @@ func (w *walker) rename(c *Command, r reading) {
 			return
 		}
 	}
-	w.nested(func() {
-		w.guess(r.certainty, func() {
-			w.external, w.renames = true, origin
-			w.run(r.words)
-		})
+	w.nestedGuess(r.certainty, func() {
+		w.external, w.renames = true, origin
+		w.run(r.words)
 	})
 }
 
@@ -71,49 +69,37 @@ func (c *Command) spells(words []Word) bool {
 		slices.EqualFunc(c.Args, words[1:], func(arg Arg, word Word) bool { return arg.Text == word.Text })
 }
 
-// inside walks commands that c runs, and that a pattern for c answers for in an allow.
-func (w *walker) inside(c *Command, walk func()) {
-	w.nested(func() {
-		w.guess(Implied, func() {
-			w.wrapper, w.external = c, true
-			walk()
-		})
-	})
-}
-
-func (w *walker) embedded(c *Command, names *programNames, args []Word) {
-	for _, p := range names.scripts {
-		if _, found := p.find(&c.Invocation); found {
-			for script := range c.Values(p.flags...) {
-				w.stdin = stream{}
-				w.childShell(nil, func() { w.code(script) })
+// embedded walks the commands inside arguments, as in "rsync -e ssh" or "cmd /c dir".
+// An allow for the outer command covers them.
+func (w *walker) embedded(c *Command, args []Word) {
+	scripts, read := w.table.names.scripts[c.Name], readerOf(w.table.names.Languages[c.Name])
+	if scripts == nil && read == nil {
+		return
+	}
+	w.nestedGuess(Implied, func() {
+		w.wrapper, w.external = c, true
+		for _, p := range scripts {
+			if _, found := p.find(&c.Invocation); found {
+				for _, script := range c.Values(p.flags...) {
+					w.stdin = stream{}
+					w.childScript(script)
+				}
 			}
 		}
-	}
-	switch names.language {
-	case inSed:
-		w.sed(c)
-	case inCmd:
-		w.cmdArguments(args)
-	case inPwsh, inWindowsPowerShell:
-		w.pwshArguments(args, names.language)
-	case inInvokeExpression:
-		w.invokeExpression(c)
-	case inStartProcess:
-		w.startProcess(c)
-	case inSetAlias:
-		w.setAlias(c)
-	}
+		if read != nil {
+			read(w, c, args)
+		}
+	})
 }
 
 // otherShell walks the program that "su -s" runs in the place of a shell.
 func (w *walker) otherShell(c *Command) {
-	for program := range c.Values(c.runs().ShellFlag) {
+	for _, program := range c.Values(c.runs().ShellFlag) {
 		if p := w.table.programs[BaseName(program.Text)]; p != nil && p.Runs != nil && p.Runs.As == asShell {
 			continue
 		}
 		words, operands := []Word{program}, c.ownOperands()
-		for script := range c.valuesOf(runsScript) {
+		for _, script := range c.valuesOf(runsScript) {
 			words = append(words, Literal("-c"), script)
 		}
 		w.guess(Implied, func() { w.run(append(words, operands[min(1, len(operands)):]...)) })

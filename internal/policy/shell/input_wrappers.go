@@ -10,7 +10,8 @@ func (w *walker) withInput(c *Command, words []Word) {
 	runs, items := c.runs(), w.stdin.texts
 	w.stdin = stream{}
 	source := itemSource(c)
-	if end := slices.IndexFunc(words, func(word Word) bool { return slices.Contains(runs.Until, word.Text) }); end >= 0 {
+	end := slices.IndexFunc(words, func(word Word) bool { return slices.Contains(runs.Until, word.Text) })
+	if end >= 0 {
 		words, items, source = words[:end], words[end+1:], Computed
 	}
 	placeholder := inputPlaceholder(c, words)
@@ -40,12 +41,8 @@ func (w *walker) withInput(c *Command, words []Word) {
 
 // itemSource says what the words may be that xargs takes from its input.
 func itemSource(c *Command) Source {
-	for delimiter := range c.Values("--delimiter") {
-		if delimiter.Text != `\n` && delimiter.Text != `\0` && delimiter.Text != "\n" {
-			return Computed
-		}
-	}
-	if c.has(readsFile) || !c.allFlagsListed() {
+	endsLine := func(delimiter Word) bool { return isOneOf(delimiter.Text, `\n`, `\0`, "\n") }
+	if !all(c.Values("--delimiter"), endsLine) || c.has(readsFile) || !c.allFlagsListed() {
 		return Computed
 	}
 	return c.inputSource
@@ -74,10 +71,12 @@ func (w *walker) joinedWithInput(c *Command, words []Word, placeholder string) {
 	} else {
 		line.Text = strings.ReplaceAll(line.Text, placeholder, input)
 		if pattern := c.runs().Placeholders; pattern != nil {
-			line.Text = strings.ReplaceAll(pattern.ReplaceAllLiteralString(strings.ReplaceAll(line.Text, input, "\x01"), input), "\x01", input)
+			// The pattern would match the braces just put in, so they are set aside meanwhile.
+			setAside := strings.ReplaceAll(line.Text, input, "\x01")
+			line.Text = strings.ReplaceAll(pattern.ReplaceAllLiteralString(setAside, input), "\x01", input)
 		}
 	}
-	w.childShell(nil, func() { w.code(line) })
+	w.childScript(line)
 }
 
 func (w *walker) withKnownInput(words []Word, placeholder, input string) {

@@ -2,7 +2,6 @@ package shell
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 	"strings"
 )
@@ -55,30 +54,30 @@ const (
 )
 
 // Describe sorts the words of a command, which must not be empty.
-func (t *Table) Describe(words []Word) (inv Invocation) {
-	t.describe(&inv, words, inBash)
-	return inv
-}
+func (t *Table) Describe(words []Word) Invocation { return t.describe(words, inBash) }
 
-func (t *Table) describe(inv *Invocation, words []Word, in dialect) {
-	inv.Program, inv.Name = words[0], BaseName(words[0].Text)
-	if folder, base, found := cutLast(words[0].Text, '/'); words[0].Known() && (!found || slices.Contains(t.systemFolders, folder)) {
+func (t *Table) describe(words []Word, in dialect) Invocation {
+	inv := Invocation{Program: words[0]}
+	if words[0].Spread != Any {
+		inv.Name = BaseName(words[0].Text)
+	}
+	folder, base, isPath := cutLast(words[0].Text, '/')
+	if words[0].Known() && (!isPath || slices.Contains(t.systemFolders, folder)) {
 		inv.Bare = base
 	}
-	if words[0].Spread == Any {
-		inv.Name = ""
-	}
-	if inv.program = t.programs[inv.Name]; inv.program == nil && in != inBash && t.powerShell.isCmdlet(words[0].Text) {
+	inv.program = t.programs[inv.Name]
+	if inv.program == nil && in != inBash && t.powerShell.isCmdlet(words[0].Text) {
 		inv.program = t.powerShell.cmdlet
 	}
 	if inv.program != nil {
 		inv.entry = &inv.program.entry
 	}
-	sorter := argSorter{Invocation: inv, words: words[1:]}
+	sorter := argSorter{Invocation: &inv, words: words[1:]}
 	sorter.sort()
-	for i := 0; inv.IsCmdlet() && i < len(inv.Flags); i++ {
-		inv.Flags[i].parameter = true
+	for i := range inv.Flags {
+		inv.Flags[i].parameter = inv.IsCmdlet()
 	}
+	return inv
 }
 
 // BaseName reduces a program's path to the name that rules match. It is empty
@@ -94,11 +93,6 @@ func BaseName(path string) string {
 		}
 	}
 	return name
-}
-
-func cutLast(text string, separator byte) (before, after string, found bool) {
-	at := strings.LastIndexByte(text, separator)
-	return text[:max(at, 0)], text[at+1:], at >= 0
 }
 
 // HasProgram is false for assignments and redirections that stand alone.
@@ -146,7 +140,7 @@ func (inv *Invocation) RunsScriptFile() bool {
 
 // IsOperator reports whether a word joins the tests of a program such as find, and so names no file.
 func (inv *Invocation) IsOperator(word Word) bool {
-	return slices.Contains([]string{"(", ")", "!", ","}, word.Text) && inv.entry.reachableTraits()&execs != 0
+	return isOneOf(word.Text, "(", ")", "!", ",") && inv.entry.reachableTraits()&execs != 0
 }
 
 // Role returns the wrapper's role, or "" for any other command.
@@ -200,28 +194,29 @@ func (inv *Invocation) Synonyms() [][]string {
 	return inv.program.Synonyms
 }
 
-// Values yields the values of every use of the named flags.
-func (inv *Invocation) Values(names ...string) iter.Seq[Word] {
-	return inv.valuesWhere(func(use *FlagUse) bool { return slices.ContainsFunc(names, use.Is) })
-}
-
-func (inv *Invocation) valuesOf(traits trait) iter.Seq[Word] {
-	return inv.valuesWhere(func(use *FlagUse) bool { return use.listed.is(traits) })
-}
-
-func (inv *Invocation) valuesWhere(wanted func(*FlagUse) bool) iter.Seq[Word] {
-	return func(yield func(Word) bool) {
-		for i := range inv.Flags {
-			if !wanted(&inv.Flags[i]) {
-				continue
-			}
-			for _, value := range inv.Flags[i].Values {
-				if !yield(value) {
-					return
-				}
-			}
+// Values returns the values of every use of the named flags.
+func (inv *Invocation) Values(names ...string) (values []Word) {
+	for _, use := range inv.Flags {
+		if slices.ContainsFunc(names, use.Is) {
+			values = append(values, use.Values...)
 		}
 	}
+	return values
+}
+
+// valuesOf returns the values of the flags that have any of the traits.
+func (inv *Invocation) valuesOf(traits trait) (values []Word) {
+	for _, use := range inv.Flags {
+		if use.listed.is(traits) {
+			values = append(values, use.Values...)
+		}
+	}
+	return values
+}
+
+// hasFlag reports whether any of the named flags is given.
+func (inv *Invocation) hasFlag(names ...string) bool {
+	return slices.ContainsFunc(inv.Flags, func(use FlagUse) bool { return slices.ContainsFunc(names, use.Is) })
 }
 
 // Operands returns the words that are or may be operands, subcommands included.
@@ -230,24 +225,19 @@ func (inv *Invocation) Operands() []Word { return operandsOf(inv.Args) }
 // ownOperands leaves the listed subcommands out.
 func (inv *Invocation) ownOperands() []Word { return operandsOf(inv.Args[inv.operandsAt:]) }
 
-// firstOperand is the first of ownOperands, or nil.
-func (inv *Invocation) firstOperand() *Word {
-	for i := inv.operandsAt; i < len(inv.Args); i++ {
-		if inv.Args[i].MayBeOperand() {
-			return &inv.Args[i].Word
-		}
-	}
-	return nil
+// firstOperand returns the first of ownOperands, if there is one.
+func (inv *Invocation) firstOperand() []Word {
+	operands := inv.ownOperands()
+	return operands[:min(1, len(operands))]
 }
 
 // MayBeOperand is also true for a word after a flag that the table does not list.
 func (a *Arg) MayBeOperand() bool { return a.Part == Operand || a.Part == ValueOrOperand }
 
-func operandsOf(args []Arg) []Word {
-	var words []Word
+func operandsOf(args []Arg) (words []Word) {
 	for i := range args {
 		if args[i].MayBeOperand() {
-			words = append(slices.Grow(words, min(4, len(args)-i)), args[i].Word)
+			words = append(words, args[i].Word)
 		}
 	}
 	return words
@@ -264,10 +254,10 @@ func (inv *Invocation) Cancels(flag *FlagUse) bool {
 		if name, negated := strings.CutPrefix(use.Name, "--no-"); negated && flag.Is("--"+name) {
 			return true
 		}
-		if flag.Is(use.Name) && !use.listed.is(takesWords) && use.End == use.At+1 && len(use.Values) == 1 && !use.Unsure {
-			if slices.Contains([]string{"false", "f", "0", "no", "none", "off"}, strings.ToLower(use.Values[0].Text)) {
-				return true
-			}
+		hasAttachedValue := use.End == use.At+1 && len(use.Values) == 1 && !use.Unsure
+		if hasAttachedValue && !use.listed.is(takesWords) && flag.Is(use.Name) &&
+			isOneOf(strings.ToLower(use.Values[0].Text), "false", "f", "0", "no", "none", "off") {
+			return true
 		}
 	}
 	return false
@@ -288,7 +278,7 @@ func (inv *Invocation) ActsOtherwise(word string) bool {
 		case !arg.Known() || strings.EqualFold(arg.Text, word) || arg.AliasOf == word:
 			return false
 		case arg.Part == ValueOrOperand:
-		case inv.IsVerb(arg.Text), i+1 == inv.operandsAt && inv.entry.name != "" && len(inv.entry.Commands) == 0 && inv.program.Verbs == nil:
+		case inv.IsVerb(arg.Text), i+1 == inv.operandsAt && inv.entry.isLastSubcommand() && inv.program.Verbs == nil:
 			return true
 		}
 	}
@@ -299,19 +289,15 @@ func (inv *Invocation) ActsOtherwise(word string) bool {
 func (inv *Invocation) IsBuiltin() bool { return inv.entry != nil && inv.entry.Builtin }
 
 // AllKnown reports whether no argument has a hole.
-func (inv *Invocation) AllKnown() bool {
-	return !slices.ContainsFunc(inv.Args, func(arg Arg) bool { return !arg.Known() })
-}
+func (inv *Invocation) AllKnown() bool { return all(inv.Args, Arg.Known) }
 
 // TakesAssignments reports whether NAME=value operands set variables for the inner command.
 func (inv *Invocation) TakesAssignments() bool { return inv.runs() != nil && inv.runs().Assignments }
 
 // SubcommandUnknown reports whether an unknown word stands where a subcommand may.
 func (inv *Invocation) SubcommandUnknown() bool {
-	if inv.entry == nil || len(inv.entry.Commands) == 0 && inv.entry.name != "" || !inv.IsCLI() {
-		return false
-	}
-	return slices.ContainsFunc(inv.Args, func(arg Arg) bool { return !arg.Known() && (arg.MayBeOperand() || arg.Splits()) })
+	mayBeSubcommand := func(arg Arg) bool { return !arg.Known() && (arg.MayBeOperand() || arg.Splits()) }
+	return inv.IsCLI() && !inv.entry.isLastSubcommand() && slices.ContainsFunc(inv.Args, mayBeSubcommand)
 }
 
 // SubcommandEnd is the index in Args after the last subcommand that the table lists.

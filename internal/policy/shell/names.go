@@ -10,30 +10,21 @@ import (
 
 // otherNames is the part of the table that says which commands do the same. docs/programs.md explains the keys.
 type otherNames struct {
-	SameAs     map[string]string   `yaml:"sameAs"`
-	Implies    map[string]string   `yaml:"implies"`
-	MayLaunch  []string            `yaml:"mayLaunch"`
-	Scripts    []string            `yaml:"scripts"`
-	GNU        []string            `yaml:"gnu"`
-	Versioned  []string            `yaml:"versioned"`
-	SlashFlags []string            `yaml:"slashFlags"`
-	Languages  map[string]language `yaml:"languages"`
+	SameAs     map[string]string `yaml:"sameAs"`
+	Implies    map[string]string `yaml:"implies"`
+	MayLaunch  []string          `yaml:"mayLaunch"`
+	Scripts    []string          `yaml:"scripts"`
+	GNU        []string          `yaml:"gnu"`
+	Versioned  []string          `yaml:"versioned"`
+	SlashFlags []string          `yaml:"slashFlags"`
+	Languages  map[string]string `yaml:"languages"`
 
 	VerbLast       map[string]string `yaml:"verbLast"`
 	OptionalSuffix map[string]string `yaml:"optionalSuffix"`
 
-	// byProgram files all of the above but Versioned, so that most commands cost one look-up.
-	byProgram map[string]*programNames
-}
-
-type programNames struct {
-	renamings             []*renaming
-	scripts               []phrase
-	mayLaunch, slashFlags bool
-	language              language
-	// verbFirst names the program that does the same with the first two operands swapped.
-	verbFirst      string
-	optionalSuffix string
+	// renamings holds SameAs, Implies and GNU by program, and scripts holds Scripts.
+	renamings map[string][]*renaming
+	scripts   map[string][]phrase
 }
 
 // A phrase is a use of a program, such as "git branch -D".
@@ -65,7 +56,7 @@ type reading struct {
 }
 
 func (n *otherNames) prepare() error {
-	n.byProgram = map[string]*programNames{}
+	n.renamings, n.scripts = map[string][]*renaming{}, map[string][]phrase{}
 	for _, name := range n.GNU {
 		n.addRenaming("g"+name, name, true)
 	}
@@ -82,47 +73,32 @@ func (n *otherNames) prepare() error {
 		if len(p.flags) != 1 {
 			return fmt.Errorf("the script %q does not name one flag", text)
 		}
-		n.of(p.program).scripts = append(n.of(p.program).scripts, p)
-	}
-	for _, name := range n.MayLaunch {
-		n.of(name).mayLaunch = true
-	}
-	for _, name := range n.SlashFlags {
-		n.of(name).slashFlags = true
-	}
-	for name, other := range n.VerbLast {
-		n.of(name).verbFirst = other
-	}
-	for name, suffix := range n.OptionalSuffix {
-		n.of(name).optionalSuffix = suffix
+		n.scripts[p.program] = append(n.scripts[p.program], p)
 	}
 	for name, language := range n.Languages {
-		if !slices.Contains(languages(), language) {
+		if readerOf(language) == nil {
 			return fmt.Errorf("%s: %q is not a language", name, language)
 		}
-		n.of(name).language = language
 	}
 	return nil
 }
 
 // leadsElsewhere reports whether a program may be another one, or run one.
 func (n *otherNames) leadsElsewhere(program string) bool {
-	names := n.byProgram[program]
-	return names != nil && (names.renamings != nil || names.language != "" || names.verbFirst != "")
+	return n.renamings[program] != nil || n.Languages[program] != "" || n.VerbLast[program] != ""
 }
 
-func (n *otherNames) of(program string) *programNames {
-	if n.byProgram[program] == nil {
-		n.byProgram[program] = &programNames{}
-	}
-	return n.byProgram[program]
+// mentions reports whether this part of the table says anything about a program.
+func (n *otherNames) mentions(program string) bool {
+	return n.leadsElsewhere(program) || n.scripts[program] != nil || n.OptionalSuffix[program] != "" ||
+		slices.Contains(n.MayLaunch, program) || slices.Contains(n.SlashFlags, program)
 }
 
 func (n *otherNames) addRenaming(from, to string, mutual bool) {
 	r := &renaming{phrase: parsePhrase(from), mutual: mutual}
 	to, r.launches = strings.CutSuffix(to, "*")
 	r.to = literals(strings.Fields(to))
-	n.of(r.program).renamings = append(n.of(r.program).renamings, r)
+	n.renamings[r.program] = append(n.renamings[r.program], r)
 }
 
 func parsePhrase(text string) (p phrase) {
@@ -141,14 +117,6 @@ func parsePhrase(text string) (p phrase) {
 	return p
 }
 
-func literals(texts []string) []Word {
-	words := make([]Word, len(texts))
-	for i, text := range texts {
-		words[i] = Literal(text)
-	}
-	return words
-}
-
 // find reports whether a command has the phrase's subcommands and flags, and where in Args the subcommands end.
 func (p *phrase) find(inv *Invocation) (end int, found bool) {
 	end, found = p.findSubcommands(inv)
@@ -162,13 +130,17 @@ func (p *phrase) findSubcommands(inv *Invocation) (end int, found bool) {
 				return 0, false
 			}
 			arg := &inv.Args[end]
-			found = arg.MayBeOperand() && (strings.EqualFold(arg.Text, name) || arg.AliasOf == name)
+			found = arg.namesSubcommand(name)
 			if !found && arg.Part == Operand && arg.Text != hole {
 				return 0, false
 			}
 		}
 	}
 	return end, true
+}
+
+func (a *Arg) namesSubcommand(name string) bool {
+	return a.MayBeOperand() && (strings.EqualFold(a.Text, name) || a.AliasOf == name)
 }
 
 // use returns the first use of a flag, or nil if there is none or the last word on the flag switches it off.
@@ -208,10 +180,7 @@ func (r *renaming) rewrite(inv *Invocation, args []Word, end int) []Word {
 	}
 	words := []Word{r.to[0]}
 	for i, arg := range inv.Args[:end] {
-		named := slices.ContainsFunc(r.subcommands, func(name string) bool {
-			return strings.EqualFold(arg.Text, name) || arg.AliasOf == name
-		})
-		if !dropped[i] && (!named || !arg.MayBeOperand()) {
+		if !dropped[i] && !slices.ContainsFunc(r.subcommands, arg.namesSubcommand) {
 			words = append(words, args[i])
 		}
 	}
@@ -280,7 +249,7 @@ func withoutSuffix(suffix string, inv *Invocation, words []Word) (shorter []Word
 			if shorter == nil {
 				shorter = slices.Clone(words)
 			}
-			shorter[i+1].Text, shorter[i+1].shown = stem, strings.TrimSuffix(arg.shown, suffix)
+			shorter[i+1] = words[i+1].trimSuffix(suffix)
 		}
 	}
 	return shorter
@@ -342,43 +311,41 @@ func (r *renaming) launched(inv *Invocation, args []Word, end int) (readings []r
 const maxStarts = 32
 
 // readings returns what a command is under other names, one step away.
-func (n *programNames) readings(t *Table, inv *Invocation, words []Word) (readings []reading) {
-	for _, r := range n.renamings {
-		end, found := r.find(inv)
-		if found && r.launches {
+func (t *Table) readings(inv *Invocation, words []Word) (readings []reading) {
+	n := &t.names
+	add := func(renamed []Word, certainty Certainty, mutual bool) {
+		if renamed != nil {
+			readings = append(readings, reading{renamed, certainty, mutual})
+		}
+	}
+	for _, r := range n.renamings[inv.Name] {
+		switch end, found := r.find(inv); {
+		case !found:
+			add(r.ifFlagIsHidden(inv, words[1:]), Guessed, false)
+		case r.launches:
 			readings = append(readings, r.launched(inv, words[1:], end)...)
-		} else if found {
-			if renamed := r.rewrite(inv, words[1:], end); renamed != nil {
-				readings = append(readings, reading{renamed, Implied, r.mutual})
-			}
-		} else if renamed := r.ifFlagIsHidden(inv, words[1:]); renamed != nil {
-			readings = append(readings, reading{words: renamed, certainty: Guessed})
+		default:
+			add(r.rewrite(inv, words[1:], end), Implied, r.mutual)
 		}
 	}
-	if n.verbFirst != "" {
-		if swapped := withVerbFirst(n.verbFirst, words); swapped != nil {
-			readings = append(readings, reading{swapped, Implied, true})
-		}
+	if other := n.VerbLast[inv.Name]; other != "" {
+		add(withVerbFirst(other, words), Implied, true)
 	}
-	if n.optionalSuffix != "" {
-		if shorter := withoutSuffix(n.optionalSuffix, inv, words); shorter != nil {
-			// A pattern for *.service does not mean every unit.
-			starred := func(word Word) bool { return strings.HasSuffix(word.Text, hole+n.optionalSuffix) }
-			readings = append(readings, reading{shorter, Implied, !slices.ContainsFunc(words, starred)})
-		}
+	if suffix := n.OptionalSuffix[inv.Name]; suffix != "" {
+		// A pattern for *.service does not mean every unit.
+		starred := func(word Word) bool { return strings.HasSuffix(word.Text, hole+suffix) }
+		add(withoutSuffix(suffix, inv, words), Implied, !slices.ContainsFunc(words, starred))
 	}
-	if n.mayLaunch {
+	if slices.Contains(n.MayLaunch, inv.Name) {
 		for _, r := range new(renaming).launched(inv, words[1:], 0) {
 			// In "pnpm rm", a word that names a program is still the tool's own subcommand.
-			if name := BaseName(r.words[0].Text); !t.Has(name) && t.names.byProgram[name] == nil {
-				readings = append(readings, reading{words: r.words, certainty: Guessed})
+			if name := BaseName(r.words[0].Text); !t.Has(name) && !n.mentions(name) {
+				add(r.words, Guessed, false)
 			}
 		}
 	}
-	if n.slashFlags {
-		if dashed := withDashes(words); dashed != nil {
-			readings = append(readings, reading{dashed, Implied, true})
-		}
+	if slices.Contains(n.SlashFlags, inv.Name) {
+		add(withDashes(words), Implied, true)
 	}
 	return readings
 }
@@ -406,25 +373,18 @@ func (n *otherNames) unversioned(inv *Invocation) string {
 func (t *Table) OtherNames(words []string) [][]string {
 	// No chain of names in the table is longer, but a pattern such as "git push +++a" could make one.
 	const maxNames = 16
-	all := [][]string{words}
-	for i := 0; i < len(all) && len(all) < maxNames; i++ {
-		words := literals(all[i])
+	found := [][]string{words}
+	for i := 0; i < len(found) && len(found) < maxNames; i++ {
+		words := literals(found[i])
 		inv := t.Describe(words)
-		var readings []reading
-		if names := t.names.byProgram[inv.Name]; names != nil {
-			readings = names.readings(t, &inv, words)
-		}
-		for _, r := range append(readings, t.powerShell.patternReadings(words)...) {
-			texts := make([]string, len(r.words))
-			for j, word := range r.words {
-				texts[j] = word.Text
-			}
-			seen := slices.ContainsFunc(all, func(other []string) bool { return slices.Equal(other, texts) })
+		for _, r := range append(t.readings(&inv, words), t.powerShell.patternReadings(words)...) {
+			texts := textsOf(r.words)
+			seen := slices.ContainsFunc(found, func(other []string) bool { return slices.Equal(other, texts) })
 			// "python -m *" does not mean every program, and "./tofu" is one file.
 			if r.mutual && !seen && !strings.Contains(texts[0], hole) && inv.Bare != "" {
-				all = append(all, texts)
+				found = append(found, texts)
 			}
 		}
 	}
-	return all
+	return found
 }

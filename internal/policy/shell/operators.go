@@ -32,13 +32,15 @@ func hasTooManyOperators(source string) bool {
 		short.WriteString(source[:at[1]] + "text\n")
 		source = source[at[1]+length:]
 	}
-	if short.WriteString(source); countOperators(short.String()) > maxOperators {
+	short.WriteString(source)
+	if countOperators(short.String()) > maxOperators {
 		return true
 	}
 	stmts, _, _ := parse(syntax.NewParser(), short.String())
 	for _, stmt := range stmts {
 		syntax.Walk(stmt, func(node syntax.Node) bool {
-			if r, ok := node.(*syntax.Redirect); ok && r.Hdoc != nil && bodies[r.OpPos.Offset()] == r.Hdoc.Pos().Offset() {
+			r, ok := node.(*syntax.Redirect)
+			if ok && r.Hdoc != nil && bodies[r.OpPos.Offset()] == r.Hdoc.Pos().Offset() {
 				delete(bodies, r.OpPos.Offset())
 			}
 			// A backquote can end a here-document early.

@@ -23,9 +23,7 @@ func indexText(index syntax.ArithmExpr) string {
 	return ""
 }
 
-func isWholeArray(index syntax.ArithmExpr) bool {
-	return indexText(index) == "@" || indexText(index) == "*"
-}
+func isWholeArray(index syntax.ArithmExpr) bool { return isOneOf(indexText(index), "@", "*") }
 
 func (e *expander) parameter(param *syntax.ParamExp, q quoting) {
 	if param.Param == nil {
@@ -94,12 +92,12 @@ func (e *expander) selection(param *syntax.ParamExp) (words []Word, separate boo
 	e.w.spend(min(max(at, 0), len(words)))
 	// A leading zero makes an index octal.
 	sure := err == nil && at >= 0 && (len(index) < 2 || index[0] != '0') &&
-		!slices.ContainsFunc(words[:min(at, len(words)-1)+1], func(w Word) bool { return w.Spread != One })
+		all(words[:min(at, len(words)-1)+1], Word.isSingle)
 	switch {
 	case !sure:
 		e.w.spend(len(words))
-		computed := slices.ContainsFunc(words, func(w Word) bool { return w.computed || w.Known() && !isNumber(w.Text) })
-		return []Word{{Text: hole, shown: "$" + name, computed: computed, source: sourceOfText(words...)}}, false
+		obtained := slices.ContainsFunc(words, Word.mayBeExpression)
+		return []Word{{Text: hole, shown: "$" + name, obtained: obtained, source: sourceOfText(words...)}}, false
 	case at >= len(words):
 		return []Word{{}}, false
 	}
@@ -121,7 +119,7 @@ func keepsStart(op syntax.ParExpOperator) bool {
 }
 
 func usesDefault(op syntax.ParExpOperator) bool {
-	return op == syntax.DefaultUnset || op == syntax.DefaultUnsetOrNull || op == syntax.AssignUnset || op == syntax.AssignUnsetOrNull
+	return isOneOf(op, syntax.DefaultUnset, syntax.DefaultUnsetOrNull, syntax.AssignUnset, syntax.AssignUnsetOrNull)
 }
 
 // fallback expands the word of ${name:-word} or ${name:+word} where that may
@@ -131,7 +129,7 @@ func (e *expander) fallback(exp *syntax.Expansion, param *syntax.ParamExp, words
 	if !alternate && !usesDefault(exp.Op) {
 		return false
 	}
-	surelySet := slices.ContainsFunc(words, func(w Word) bool { return strings.Trim(w.Text, hole) != "" })
+	surelySet := !all(words, Word.isAllUnknown)
 	useWord := alternate
 	if !surelySet {
 		if !e.mayChoose(param) {

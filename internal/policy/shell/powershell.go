@@ -19,21 +19,16 @@ const (
 // a command that is none, so its result is good enough to deny by but not to allow by.
 func (t *Table) AnalyzePowerShell(source string, place Place) *Script {
 	w := t.newWalker(source, place)
-	if len(source) > MaxScriptBytes {
-		w.stop("it is larger than 1 MiB")
-	} else if strings.Contains(source, hole) {
-		w.unreadable(source, "it holds a NUL character")
-	}
 	w.foreignCode(Literal(strings.ReplaceAll(source, hole, "")), w.powerShell)
 	return w.result()
 }
 
 func (w *walker) powerShell(source string) {
 	w.dialect, w.external = inPowerShell, true
-	r := powerShellReader{walker: w, rest: plainPunctuation(source)}
+	r := powerShellReader{walker: w, cursor: cursor{plainPunctuation(source)}}
 	r.block(0, false)
-	if r.fault != "" {
-		w.unreadable(source, "it does not parse as PowerShell ("+r.fault+")")
+	if r.mistake != "" {
+		w.unreadable(source, "it does not parse as PowerShell ("+r.mistake+")")
 	}
 }
 
@@ -41,8 +36,9 @@ func (w *walker) powerShell(source string) {
 // outside a command's arguments, any bare word that is no keyword, member, operator, key or type starts one.
 type powerShellReader struct {
 	*walker
-	rest  string
-	fault string
+	cursor
+	// mistake says why the script does not parse, if it does not.
+	mistake string
 }
 
 var (
@@ -50,36 +46,15 @@ var (
 		`using\s+namespace\s+[\w.]+|` +
 		`if|elseif|else|while|do|until|for|foreach|in|switch|try|catch|finally|trap|param|begin|process|end|clean|` +
 		`dynamicparam|data|return|throw|exit|break|continue)(?:[\s(){};|]|$)`)
-	powerShellNumber = regexp.MustCompile(`(?i)^(?:0x[0-9a-f]+|\d*\.?\d+(?:e[-+]?\d+)?)(?:[dlnsuy]{0,2})(?:[kmgtp]b)?\b`)
-	powerShellKey    = regexp.MustCompile(`^\w[\w.-]*(?: |\x60\n)*=`)
+	powerShellNumber = regexp.MustCompile(`(?i)^(?:0x[0-9a-f]+|\d*\.?\d+(?:e[-+]?\d+)?)` +
+		`(?:[dlnsuy]{0,2})(?:[kmgtp]b)?\b`)
+	powerShellKey = regexp.MustCompile(`^\w[\w.-]*(?: |\x60\n)*=`)
 	// runsText finds the methods that turn a text into code or into a process.
 	runsText = regexp.MustCompile(`(?i)^(?:` +
 		`\.(?:InvokeScript|NewScriptBlock|ExpandString|AddScript|AddCommand|GetScriptBlock)\b|` +
 		`\[[\w.]*\b(?:scriptblock\]::Create|Process\]::Start)\b)`)
 	redirectionOperator = regexp.MustCompile(`^(?:[\d*]?>&\d|[\d*]?>>?|<)`)
 )
-
-// stages follows the pipelines of one block.
-type stages struct {
-	w     *walker
-	outer *Stage
-	stdin stream
-}
-
-func (w *walker) newStages() stages {
-	s := stages{w, w.stage, w.stdin}
-	s.restart()
-	return s
-}
-
-func (s stages) restart() {
-	s.w.pipelines++
-	s.w.stage, s.w.stdin = &Stage{Pipeline: s.w.pipelines, Outer: s.outer}, s.stdin
-}
-
-func (s stages) pipe(input stream) {
-	s.w.stage, s.w.stdin = &Stage{Pipeline: s.w.stage.Pipeline, Position: s.w.stage.Position + 1, Outer: s.outer}, input
-}
 
 // block walks statements up to a closing character, or to the end if that is 0. A hash table has keys.
 func (r *powerShellReader) block(closer byte, keys bool) {
@@ -94,7 +69,7 @@ func (r *powerShellReader) block(closer byte, keys bool) {
 				r.rest, closer = r.rest[1:], 0
 				return
 			case c == '\n' && (at == atStage || r.pipeFollows()):
-				r.rest = strings.TrimLeft(r.rest, " \n")
+				r.skip(" \n")
 			case r.take("&&") || r.take("||") || r.take(";") || r.take("\n") || at == afterValue && r.take("&"):
 				stages.restart()
 				at = atStatement
@@ -104,14 +79,15 @@ func (r *powerShellReader) block(closer byte, keys bool) {
 			case keys && at == atStatement && r.takeMatch(powerShellKey):
 				at = inExpression
 			default:
-				if output, at = r.element(at, closer == ']'); at != atStatement && strings.HasPrefix(r.rest, "#") {
-					r.fault = "a `#` may or may not start a comment"
+				output, at = r.element(at, closer == ']')
+				if at != atStatement && r.at("#") {
+					r.mistake = "a `#` may or may not start a comment"
 				}
 			}
 		}
 	})
 	if closer != 0 {
-		r.fault = "a `" + string(closer) + "` is missing"
+		r.mistake = "a `" + string(closer) + "` is missing"
 	}
 }
 
@@ -122,11 +98,11 @@ func (r *powerShellReader) pipeFollows() bool {
 	return strings.HasPrefix(next, "|")
 }
 
-// A place says what came before in a statement.
-type place uint8
+// A position says what came before in a statement.
+type position uint8
 
 const (
-	atStatement place = iota
+	atStatement position = iota
 	atStage
 	// inExpression follows an operator, and afterValue an operand.
 	inExpression
@@ -134,11 +110,9 @@ const (
 )
 
 // element takes a command, or one piece of an expression, and returns what that would write to a pipe.
-func (r *powerShellReader) element(at place, inBrackets bool) (stream, place) {
+func (r *powerShellReader) element(at position, inBrackets bool) (stream, position) {
 	c, output := r.rest[0], stream{origin: unknownPipe}
-	if (c == '.' || c == '[') && runsText.MatchString(r.rest) {
-		r.unknownScript(computedWord(runsText.FindString(r.rest), One))
-	}
+	r.noteTextRun()
 	switch {
 	case r.startsString():
 		if text := r.quoted(); at != afterValue && at != inExpression {
@@ -159,8 +133,8 @@ func (r *powerShellReader) element(at place, inBrackets bool) (stream, place) {
 		r.run(nil)
 		r.redirections = outer
 		return output, afterValue
-	case strings.IndexByte(")}]", c) >= 0:
-		r.rest, r.fault = r.rest[1:], "a `"+string(c)+"` closes nothing"
+	case r.at(")}]"):
+		r.mistake = "a `" + string(r.next()) + "` closes nothing"
 		return output, atStatement
 	case r.member(at) || r.number() || inBrackets && r.takeMatch(powerShellName):
 		return output, afterValue
@@ -179,7 +153,14 @@ var (
 	powerShellMember = regexp.MustCompile(`^(?:\??\.|::)[\pL_]\w*`)
 )
 
-func (r *powerShellReader) member(at place) bool {
+// noteTextRun looks for a method such as .InvokeScript, which runs code that we cannot see.
+func (r *powerShellReader) noteTextRun() {
+	if r.at(".[") && runsText.MatchString(r.rest) {
+		r.unknownScript(computedWord(runsText.FindString(r.rest), One))
+	}
+}
+
+func (r *powerShellReader) member(at position) bool {
 	if at != afterValue {
 		// A script block has members too, but a command such as ./a may follow it.
 		return at == atStatement && r.takeMatch(blockMember)
@@ -205,7 +186,7 @@ func (r *powerShellReader) callOperator() bool {
 	return r.take("&") || dotSource && r.take(".")
 }
 
-func (r *powerShellReader) operator(at place, inBrackets bool) bool {
+func (r *powerShellReader) operator(at position, inBrackets bool) bool {
 	if at == afterValue && r.takeMatch(binaryOperator) || at != atStage && r.takeMatch(unaryOperator) {
 		return true
 	}
@@ -231,22 +212,21 @@ func (r *powerShellReader) keyword() bool {
 func (r *powerShellReader) command(called bool) stream {
 	var words []Word
 	outer, cmdlet := r.redirections, false
-	for r.skipSpace(); r.rest != "" && strings.IndexByte(";|&)}\n", r.rest[0]) < 0 && r.spend(1); r.skipSpace() {
+	for r.skipSpace(); r.rest != "" && !r.at(";|&)}\n") && r.spend(1); r.skipSpace() {
 		switch {
 		case words == nil:
 			name := r.argument(true)
 			if !called && !strings.Contains(name.Shown(), "…") {
 				name = Literal(name.Shown())
 			}
-			words, cmdlet = append(words, name), r.table.powerShell.namesCmdlet(name.Text)
+			words = append(words, name)
+			cmdlet = r.table.powerShell.cmdletOf(name.Text) != ""
 		case r.startsRedirection():
 			r.redirection()
 		case !cmdlet && r.take("--% "):
-			var verbatim string
-			verbatim, r.rest = cutBefore(r.rest, "|\n")
-			words = append(words, r.windowsWords(Literal(verbatim))...)
+			words = append(words, r.windowsWords(Literal(r.until("|\n")))...)
 		case cmdlet && r.take(","):
-			r.rest = strings.TrimLeft(r.rest, " \n")
+			r.skip(" \n")
 		case cmdlet:
 			words = append(words, r.cmdletArgument(words[0].Text))
 		default:

@@ -26,26 +26,17 @@ func plainPunctuation(source string) string {
 	}, strings.ReplaceAll(source, "\r\n", "\n"))
 }
 
-func (r *powerShellReader) take(prefix string) (found bool) {
-	r.rest, found = strings.CutPrefix(r.rest, prefix)
-	return found && prefix != ""
-}
-
-func (r *powerShellReader) takeMatch(start *regexp.Regexp) bool {
-	return r.take(start.FindString(r.rest))
-}
-
 // skipSpace steps over spaces, comments and continued lines, but not over the end of a line.
 func (r *powerShellReader) skipSpace() {
 	for {
 		switch {
 		case r.take(" ") || r.take("`\n") || r.take("` "):
 		case r.take("#"):
-			_, r.rest = cutBefore(r.rest, "\n")
+			r.until("\n")
 		case r.take("<#"):
 			var closed bool
 			if _, r.rest, closed = strings.Cut(r.rest, "#>"); !closed {
-				r.fault = "a comment does not end"
+				r.mistake = "a comment does not end"
 			}
 		default:
 			return
@@ -71,9 +62,7 @@ func (r *powerShellReader) group() bool {
 var powerShellVariable = regexp.MustCompile(`^(?:\$\{(?:[^\x60}]|\x60(?s:.))*\}?|\$[$^?]|\$:[:\w]*|` +
 	`[$@][\pL\d_][\pL\d_?]*(?::[\pL\d_?]+)?)`)
 
-func (r *powerShellReader) variable() bool {
-	return r.rest != "" && (r.rest[0] == '$' || r.rest[0] == '@') && r.takeMatch(powerShellVariable)
-}
+func (r *powerShellReader) variable() bool { return r.at("$@") && r.takeMatch(powerShellVariable) }
 
 // since is the unknown word for what has been taken since rest was start.
 func (r *powerShellReader) since(start string, spread Spread) Word {
@@ -99,12 +88,12 @@ func (r *powerShellReader) argument(commaEnds bool) Word {
 		return word
 	case r.group():
 		r.members()
-		if !strings.HasPrefix(start, "$(") || r.rest == "" || strings.IndexByte(`\/`, r.rest[0]) < 0 {
+		if !strings.HasPrefix(start, "$(") || !r.at(`\/`) {
 			return r.since(start, Any)
 		}
 		return join([]Word{r.since(start, One), r.bareWord(commaEnds)}, "")
 	case r.variable():
-		if r.members() || r.rest == "" || strings.IndexByte(argumentEnds+",", r.rest[0]) >= 0 {
+		if r.members() || r.rest == "" || r.at(argumentEnds+",") {
 			return r.since(start, Any)
 		}
 		r.rest = start
@@ -116,10 +105,8 @@ const argumentEnds = " \n;|&(){}"
 
 // members takes the members, calls and indexes that follow a value, and reports whether there were any.
 func (r *powerShellReader) members() (found bool) {
-	for ; !r.stopped; found = true {
-		if name := runsText.FindString(r.rest); name != "" {
-			r.unknownScript(computedWord(name, One))
-		}
+	for ; !r.stopped(); found = true {
+		r.noteTextRun()
 		switch {
 		case r.takeMatch(powerShellMember):
 			if r.take("(") {
@@ -137,28 +124,24 @@ func (r *powerShellReader) members() (found bool) {
 // oddWord finds a parameter's name with an escaped end, and a label with a quote or an escape. Neither counts there.
 var oddWord = regexp.MustCompile("^(?:-[^\\s,;|&(){}'\"]*`[ ;|&(){}'\"]|:\\w+['\"`#<])")
 
-func (r *powerShellReader) startsOddWord() bool {
-	return r.rest != "" && (r.rest[0] == '-' || r.rest[0] == ':') && oddWord.MatchString(r.rest)
-}
-
 func (r *powerShellReader) bareWord(commaEnds bool) Word {
 	var word wordBuilder
-	if r.startsOddWord() {
-		r.fault = "it is unclear where an argument ends"
+	if r.at("-:") && oddWord.MatchString(r.rest) {
+		r.mistake = "it is unclear where an argument ends"
 	}
-	for first := true; r.rest != "" && !r.stopped; first = false {
+	for first := true; r.rest != "" && !r.stopped(); first = false {
 		switch c := r.rest[0]; {
-		case strings.IndexByte(argumentEnds, c) >= 0, c == ',' && commaEnds && !first:
+		case r.at(argumentEnds), c == ',' && commaEnds && !first:
 			return word.take()
 		case strings.HasPrefix(r.rest, "`\n"):
-			r.fault = "a line is continued with no space before the backtick"
+			r.mistake = "a line is continued with no space before the backtick"
 			return word.take()
 		case c == '\'' || c == '"':
 			word.addWord(r.quoted())
-		case c == ',':
+		case r.take(","):
 			word.addText(",")
 			// Each element of a list starts afresh, so it may be a comment, a block or a here-string.
-			if r.rest = strings.TrimLeft(r.rest[1:], " \n"); r.rest != "" && strings.IndexByte("#<@", r.rest[0]) >= 0 {
+			if r.skip(" \n"); r.at("#<@") {
 				return word.take()
 			}
 		default:
@@ -196,8 +179,7 @@ func (r *powerShellReader) expandable(word *wordBuilder) {
 var hereStringStart = regexp.MustCompile(`^@['"] *\n`)
 
 func (r *powerShellReader) startsString() bool {
-	return r.rest != "" &&
-		(r.rest[0] == '\'' || r.rest[0] == '"' || r.rest[0] == '@' && hereStringStart.MatchString(r.rest))
+	return r.at(`'"`) || r.at("@") && hereStringStart.MatchString(r.rest)
 }
 
 // quoted takes a string or a here-string.
@@ -213,7 +195,7 @@ func (r *powerShellReader) quoted() Word {
 	} else {
 		r.take(quote)
 	}
-	for r.rest != "" && !r.stopped {
+	for r.rest != "" && !r.stopped() {
 		switch {
 		case !here && r.take(quote+quote):
 			word.addText(quote)
@@ -226,6 +208,6 @@ func (r *powerShellReader) quoted() Word {
 			r.rest = r.rest[1:]
 		}
 	}
-	r.fault = "a string does not end"
+	r.mistake = "a string does not end"
 	return word.take()
 }

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,14 +25,10 @@ func (p *promise) check(e *entry) error {
 	if p == nil {
 		return nil
 	}
-	if !slices.Contains([]string{"names", "identifiers", "operands", "digits", "input", "parts"}, p.Is) {
+	if !isOneOf(p.Is, "names", "identifiers", "operands", "digits", "input", "parts") {
 		return fmt.Errorf("prints.is is %q, not names, identifiers, operands, digits, input or parts", p.Is)
 	}
-	named := slices.Concat(p.With, p.Unless)
-	for name := range p.Values {
-		named = append(named, name)
-	}
-	for _, name := range named {
+	for _, name := range slices.Concat(p.With, p.Unless, slices.Collect(maps.Keys(p.Values))) {
 		if e.flag(name) == nil {
 			return fmt.Errorf("prints: %s is not a listed flag", name)
 		}
@@ -44,19 +41,17 @@ func (p *promise) holds(c *Command) bool {
 	uses := func(name string) bool {
 		return slices.ContainsFunc(c.Flags, func(use FlagUse) bool { return use.Is(name) && !c.Cancels(&use) })
 	}
-	if !c.allFlagsListed() || slices.ContainsFunc(p.Unless, uses) || p.With != nil && !slices.ContainsFunc(p.With, uses) {
+	flagsFit := !slices.ContainsFunc(p.Unless, uses) && (p.With == nil || slices.ContainsFunc(p.With, uses))
+	if !flagsFit || !c.allFlagsListed() || c.has(code) {
 		return false
 	}
 	for name, allowed := range p.Values {
-		for value := range c.Values(name) {
-			if !allowed.MatchString(value.Text) {
-				return false
-			}
+		if !all(textsOf(c.Values(name)), allowed.MatchString) {
+			return false
 		}
 	}
-	operands := c.ownOperands()
-	return len(operands) >= p.MinOperands && !c.has(code) &&
-		(p.Operands == nil || !slices.ContainsFunc(operands, func(w Word) bool { return !p.Operands.MatchString(w.Text) }))
+	operands := textsOf(c.ownOperands())
+	return len(operands) >= p.MinOperands && (p.Operands == nil || all(operands, p.Operands.MatchString))
 }
 
 // outputSource says what the words that a command prints may be.
@@ -67,13 +62,10 @@ func (c *Command) outputSource() Source {
 	if !c.HasProgram() && !c.readsFile && c.Unresolved == nil {
 		return Digits
 	}
-	if c.callsBody || !c.trusted() || slices.ContainsFunc(c.Args, func(arg Arg) bool { return arg.AsFlag.Has(Computed) }) {
+	mayBeAnyFlag := func(arg Arg) bool { return arg.AsFlag.Has(Computed) }
+	if c.callsBody || !c.trusted() || slices.ContainsFunc(c.Args, mayBeAnyFlag) {
 		return Computed
 	}
-	return c.promisedSource()
-}
-
-func (c *Command) promisedSource() Source {
 	for _, p := range c.entry.Prints {
 		if !p.holds(c) {
 			continue

@@ -100,10 +100,6 @@ func (w *walker) backquoted(subst *syntax.CmdSubst, q quoting) {
 	w.script(script.String())
 }
 
-// splitsExpansion reports whether a continued line may cut an expansion in two,
-// which the parser would then take for plain text.
-func splitsExpansion(source string) bool { return strings.Contains(source, "$\\\n") }
-
 // isQuoted reports whether a here-document's delimiter turns expansion off.
 func isQuoted(delimiter *syntax.Word) bool {
 	return delimiter.Lit() == "" || strings.Contains(delimiter.Lit(), `\`)

@@ -4,6 +4,7 @@ package shell
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 )
 
@@ -74,11 +75,13 @@ type Command struct {
 	// inputSource says what the words on standard input may be.
 	inputSource Source
 
-	origin     *Command
+	origin *Command
+	// Script.Commands[start:end] are the command's substitutions, itself, and its inner commands.
 	start, end int
-	readsFile  bool
-	callsBody  bool
-	delegates  bool
+	// readsFile is set if standard input is a file, and callsBody if the program may be one of the script's functions.
+	readsFile bool
+	callsBody bool
+	delegates bool
 }
 
 // Origin returns the command that this one is another name for, or else itself.
@@ -155,26 +158,17 @@ const (
 
 // Writes reports whether the redirection changes a file or opens a connection.
 func (r Redirection) Writes() bool {
-	switch r.Target.Text {
-	case "/dev/null", "/dev/stdout", "/dev/stderr":
-		return false
+	name := r.Target.Text
+	if r.Direction == Read {
+		return strings.HasPrefix(name, "/dev/tcp/") || strings.HasPrefix(name, "/dev/udp/")
 	}
-	return r.Direction != Read || strings.HasPrefix(r.Target.Text, "/dev/tcp/") || strings.HasPrefix(r.Target.Text, "/dev/udp/")
+	return !isOneOf(name, "/dev/null", "/dev/stdout", "/dev/stderr")
 }
 
-// Plain reports whether the command's assignments and redirections need no rule.
-func (c *Command) Plain() bool {
-	for _, a := range c.Assignments {
-		if !a.Free {
-			return false
-		}
-	}
-	for _, r := range c.Redirections {
-		if r.Writes() {
-			return false
-		}
-	}
-	return true
+// plain reports whether the command's assignments and redirections need no rule.
+func (c *Command) plain() bool {
+	isFree := func(a Assignment) bool { return a.Free }
+	return all(c.Assignments, isFree) && !slices.ContainsFunc(c.Redirections, Redirection.Writes)
 }
 
 // Delegates reports whether the command only runs its inner commands, which
@@ -182,10 +176,10 @@ func (c *Command) Plain() bool {
 func (c *Command) Delegates() bool { return c.delegates }
 
 // NeedsNoRule reports whether the command is harmless as a whole.
-func (c *Command) NeedsNoRule() bool { return c.Delegates() || c.Free && c.Plain() }
+func (c *Command) NeedsNoRule() bool { return c.Delegates() || c.Free && c.plain() }
 
 // OnlyReads reports whether the command as a whole is known to change nothing.
-func (c *Command) OnlyReads() bool { return c.NeedsNoRule() || c.Reads && c.Plain() }
+func (c *Command) OnlyReads() bool { return c.NeedsNoRule() || c.Reads && c.plain() }
 
 // String gives the canonical command, cut short if it is long.
 func (c *Command) String() string {

@@ -1,15 +1,12 @@
 package shell
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // sed walks the commands that GNU sed's e command and e flag hand to a shell.
-func (w *walker) sed(c *Command) {
-	scripts := slices.Collect(c.Values("--expression"))
-	if first := c.firstOperand(); first != nil && !c.has(code) {
-		scripts = []Word{*first}
+func (w *walker) sed(c *Command, _ []Word) {
+	scripts := c.Values("--expression")
+	if first := c.firstOperand(); len(first) > 0 && !c.has(code) {
+		scripts = first
 	}
 	if len(scripts) == 0 || c.use("--sandbox") != nil {
 		return
@@ -18,9 +15,9 @@ func (w *walker) sed(c *Command) {
 	run := func(text string) {
 		var script wordBuilder
 		script.addForeign(text)
-		w.childShell(nil, func() { w.code(script.take()) })
+		w.childScript(script.take())
 	}
-	for s := (sedScript{join(scripts, "\n").Text}); s.rest != "" && !w.stopped; {
+	for s := (sedScript{cursor{join(scripts, "\n").Text}}); s.rest != "" && !w.stopped(); {
 		switch text, runsLine := s.command(); {
 		case runsLine:
 			w.unknownScript(computedWord("the lines that sed edits", One))
@@ -32,7 +29,7 @@ func (w *walker) sed(c *Command) {
 }
 
 // A sedScript is read one command at a time.
-type sedScript struct{ rest string }
+type sedScript struct{ cursor }
 
 // command takes one command, or a piece of an address. It returns any text that the command runs or puts into the
 // line, and whether it runs the line.
@@ -45,12 +42,12 @@ func (s *sedScript) command() (text string, runsLine bool) {
 	case '#', 'r', 'R', 'w', 'W':
 		s.until("\n")
 	case ':', 'b', 't', 'T', 'v':
-		s.rest = strings.TrimLeft(s.rest, " \t")
+		s.skip(" \t")
 		s.until(" \t\n;}#")
 	case 'a', 'i', 'c':
 		s.delimited('\n', false)
 	case 'e':
-		text = strings.TrimSpace(unescapeSed(s.delimited('\n', false)))
+		text = strings.TrimSpace(sedEscapes.Replace(s.delimited('\n', false)))
 		return text, text == ""
 	case 'y':
 		delimiter := s.next()
@@ -61,39 +58,15 @@ func (s *sedScript) command() (text string, runsLine bool) {
 		s.delimited(delimiter, true)
 		replacement := s.delimited(delimiter, false)
 		if strings.Contains(s.until("w#;}\n"+hole), "e") {
-			return unescapeSed(replacement), true
+			return sedEscapes.Replace(replacement), true
 		}
 	}
 	return "", false
 }
 
-func unescapeSed(text string) string {
-	if !strings.Contains(text, `\`) {
-		return text
-	}
-	return strings.NewReplacer(`\\`, `\`, `\n`, "\n", `\t`, "\t", `\x`, hole, `\d`, hole, `\o`, hole, `\c`, hole,
-		`\`, "").Replace(text)
-}
-
-func (s *sedScript) next() (c byte) {
-	if s.rest != "" {
-		c, s.rest = s.rest[0], s.rest[1:]
-	}
-	return c
-}
-
-func (s *sedScript) until(ends string) (text string) {
-	text, s.rest = cutBefore(s.rest, ends)
-	return text
-}
-
-// cutBefore splits a text in front of the first of some characters, or at its end.
-func cutBefore(text, characters string) (before, rest string) {
-	if at := strings.IndexAny(text, characters); at >= 0 {
-		return text[:at], text[at:]
-	}
-	return text, ""
-}
+// sedEscapes removes backslashes. A character given by its code, such as \x41, becomes unknown.
+var sedEscapes = strings.NewReplacer(
+	`\\`, `\`, `\n`, "\n", `\t`, "\t", `\x`, hole, `\d`, hole, `\o`, hole, `\c`, hole, `\`, "")
 
 // delimited takes the text up to a delimiter, which a backslash escapes, and so do brackets in an expression.
 func (s *sedScript) delimited(delimiter byte, expression bool) string {
@@ -112,7 +85,8 @@ func (s *sedScript) delimited(delimiter byte, expression bool) string {
 }
 
 func (s *sedScript) brackets() {
-	s.rest = strings.TrimPrefix(strings.TrimPrefix(s.rest, "^"), "]")
+	s.take("^")
+	s.take("]")
 	for c := s.next(); c != ']' && s.rest != ""; c = s.next() {
 		if kind := s.rest[:1]; c == '[' && strings.ContainsAny(kind, ":.=") {
 			_, s.rest, _ = strings.Cut(s.rest[1:], kind+"]")

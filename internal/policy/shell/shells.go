@@ -21,9 +21,7 @@ func (w *walker) shell(c *Command, operands []Word) {
 		}
 	case c.has(scriptOnStdin) || len(operands) == 0:
 		w.childShell(operands, w.stdinScript)
-	case operands[0].Text == hole && (operands[0].computed && len(operands) > 1 && !strings.HasPrefix(operands[1].Text, "-") ||
-		operands[0].Spread == Any && w.stdin.origin != fromCaller):
-		// It may expand to flags or to nothing, and so name no script file.
+	case w.mayNameNoFile(operands):
 		w.unknownScript(operands[0])
 	default:
 		w.childShell(operands[1:], func() { w.scriptFile(operands[0]) })
@@ -32,6 +30,15 @@ func (w *walker) shell(c *Command, operands []Word) {
 			w.guess(Guessed, func() { w.run(operands) })
 		}
 	}
+}
+
+// mayNameNoFile reports whether a shell's first operand may turn out to be -c, as in sh "$(cat a)" reboot,
+// or expand to nothing, so that the shell runs its input.
+func (w *walker) mayNameNoFile(operands []Word) bool {
+	first := operands[0]
+	mayBeFlag := first.obtained && len(operands) > 1 && !strings.HasPrefix(operands[1].Text, "-")
+	mayVanish := first.Spread == Any && w.stdin.origin != fromCaller
+	return first.Text == hole && (mayBeFlag || mayVanish)
 }
 
 func (w *walker) sourceFile(operands []Word) {
@@ -47,8 +54,8 @@ func (w *walker) scriptFile(name Word) {
 	switch text := name.Text; {
 	case text == "/dev/stdin" || strings.HasSuffix(text, "/fd/0"):
 		w.stdinScript()
-	case strings.Contains(text, "dev/") && (strings.Contains(text, "/fd/") || strings.HasSuffix(text, "/stdin")),
-		strings.Contains(text, "proc/") && strings.Contains(text, "/fd/"):
+	case strings.Contains(text, "dev/") && strings.HasSuffix(text, "/stdin"),
+		containsAny(text, "dev/", "proc/") && strings.Contains(text, "/fd/"):
 		w.unknownScript(computedWord("another command's output", One))
 	}
 }
@@ -67,6 +74,9 @@ func (w *walker) childShell(params []Word, walk func()) {
 		w.function = function
 	})
 }
+
+// childScript walks a word that is run as a script by a new shell.
+func (w *walker) childScript(script Word) { w.childShell(nil, func() { w.code(script) }) }
 
 func (w *walker) stdinScript() {
 	stdin := w.stdin

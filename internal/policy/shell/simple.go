@@ -22,11 +22,12 @@ func (w *walker) simple(stmt *syntax.Stmt) {
 		found = w.callExpr(&syntax.CallExpr{}, stmt.Redirs)
 	}
 	w.context = outer
-	if len(found) == 1 && found[0].Name == "exec" && len(found[0].Args) == 0 && redirectsInput(stmt.Redirs) {
+	isLoneExec := len(found) == 1 && found[0].Name == "exec" && len(found[0].Args) == 0
+	if isLoneExec && slices.ContainsFunc(stmt.Redirs, isInput) {
 		w.stdinReplaced = true
 	}
 	w.latest = latest{commands: found}
-	if len(found) != 1 || w.stopped {
+	if len(found) != 1 || w.stopped() {
 		return
 	}
 	c := found[0]
@@ -57,12 +58,12 @@ func (w *walker) between(from, to syntax.Pos) string {
 	return w.source[min(from.Offset(), end):end]
 }
 
-func (w *walker) callExpr(call *syntax.CallExpr, redirs []*syntax.Redirect) (found []*Command) {
+func (w *walker) callExpr(call *syntax.CallExpr, redirs []*syntax.Redirect) []*Command {
 	// Bash expands the words before it makes the assignments in front of them.
 	argvs := make([][]Word, 0, 1)
 	for e := range w.expansions() {
 		if argvs = append(argvs, e.fields(call.Args)); len(argvs) > MaxCommands {
-			w.stop("it has more than 10,000 commands after expansion")
+			w.stop(tooManyCommands)
 		}
 	}
 	w.redirect(redirs)
@@ -79,21 +80,18 @@ func (w *walker) callExpr(call *syntax.CallExpr, redirs []*syntax.Redirect) (fou
 	if len(own) > 0 {
 		w.assignments = slices.Concat(w.assignments, own)
 	}
-	if len(argvs) != 1 {
-		found = w.runOneOf(argvs)
-	} else if c := w.run(argvs[0]); c != nil {
-		found = []*Command{c}
-	}
+	found := w.runOneOf(argvs)
 	switch {
 	case len(call.Args) == 0:
 	case len(redirs) > 0 || slices.ContainsFunc(found, keepsAssignments):
 		w.vars.weaken(mark)
 	default:
+		// An assignment in front of a command ends with it, unless the command sets the variable again.
 		for _, name := range leading.names {
-			if !slices.ContainsFunc(found, func(c *Command) bool { return c.entry != nil && (c.entry.Assigns || c.has(assigns)) }) || name == "IFS" {
-				w.vars.bind(name, leading.before[name][0])
+			if before := leading.before[name][0]; name != "IFS" && slices.ContainsFunc(found, setsVariables) {
+				w.vars.add(name, w.vars.resolve(name, before)...)
 			} else {
-				w.vars.add(name, w.vars.resolve(name, leading.before[name][0])...)
+				w.vars.bind(name, before)
 			}
 		}
 	}
@@ -109,18 +107,21 @@ func (w *walker) runOneOf(argvs [][]Word) (found []*Command) {
 			}
 		}
 	}
-	w.vars.oneOf(runs...)
+	if len(runs) == 1 {
+		runs[0]()
+	} else {
+		w.vars.oneOf(runs...)
+	}
 	return found
 }
+
+func setsVariables(c *Command) bool { return c.entry != nil && (c.entry.Assigns || c.has(assigns)) }
 
 // keepsAssignments reports whether leading assignments may outlast the
 // command, as they do before a special builtin in a POSIX shell.
 func keepsAssignments(c *Command) bool {
-	switch c.Name {
-	case "", ":", "set", "shift", "unset", "trap", "exec":
-		return true
-	}
-	return c.callsBody || c.runs() != nil && c.runs().SameShell
+	special := isOneOf(c.Name, "", ":", "set", "shift", "unset", "trap", "exec")
+	return special || c.callsBody || c.runs() != nil && c.runs().SameShell
 }
 
 // run records one expanded command and all that it runs. It returns nil past a limit.
@@ -134,12 +135,12 @@ func (w *walker) run(words []Word) *Command {
 	if w.words += len(words); w.words > MaxWords {
 		w.stop(tooManyWords)
 	}
-	if w.stopped || !w.spend(costOf(words)+costOf(w.stdin.texts)) {
+	if w.stopped() || !w.spend(costOf(words)+costOf(w.stdin.texts)) {
 		return nil
 	}
-	c := &Command{inputSource: w.inputSource()}
-	if c.Input, c.readsFile = w.stdin.texts, w.stdin.origin == fromFile; len(words) > 0 {
-		w.table.describe(&c.Invocation, words, w.dialect)
+	c := &Command{Input: w.stdin.texts, inputSource: w.inputSource(), readsFile: w.stdin.origin == fromFile}
+	if len(words) > 0 {
+		c.Invocation = w.table.describe(words, w.dialect)
 	}
 	if !w.emit(c) {
 		return nil
@@ -165,7 +166,7 @@ func (w *walker) run(words []Word) *Command {
 	}
 	w.hiddenByFlags(c)
 	if shortened != nil {
-		w.nested(func() { w.guess(Guessed, func() { w.run(shortened) }) })
+		w.nestedGuess(Guessed, func() { w.run(shortened) })
 	}
 	return c
 }
@@ -175,8 +176,7 @@ func trimLineEnds(words []Word) []Word {
 	var trimmed []Word
 	for _, word := range words {
 		if word.Text != carriageReturn {
-			word.Text, word.shown = strings.TrimSuffix(word.Text, carriageReturn), strings.TrimSuffix(word.shown, carriageReturn)
-			trimmed = append(trimmed, word)
+			trimmed = append(trimmed, word.trimSuffix(carriageReturn))
 		}
 	}
 	return trimmed

@@ -1,6 +1,9 @@
 package shell
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // A Source is a set of places that the unknown parts of a word may come from. It
 // decides whether the word may be a flag: $(cat opts) may, and $(pwd) may not.
@@ -36,12 +39,7 @@ func (s Source) Has(other Source) bool { return s&other != 0 }
 func (s Source) Only(these Source) bool { return s&^these == 0 }
 
 // orComputed makes a source that nobody has recorded the least trusted one.
-func (s Source) orComputed() Source {
-	if s == 0 {
-		return Computed
-	}
-	return s
-}
+func (s Source) orComputed() Source { return cmp.Or(s, Computed) }
 
 // Source says where the word's unknown parts come from. It is empty for a known word.
 func (w Word) Source() Source {
@@ -53,13 +51,10 @@ func (w Word) Source() Source {
 
 // start says where the word's first character may come from. It is empty if the script spells that.
 func (w Word) start() Source {
-	switch {
-	case w.Known() || !strings.HasPrefix(w.Text, hole):
+	if w.Known() || !strings.HasPrefix(w.Text, hole) {
 		return 0
-	case w.leading != 0:
-		return w.leading
 	}
-	return w.Source()
+	return cmp.Or(w.leading, w.Source())
 }
 
 // Splits reports whether the word holds an unquoted expansion, which white space cuts into further arguments.

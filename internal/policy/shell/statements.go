@@ -52,9 +52,11 @@ func (w *walker) stmt(stmt *syntax.Stmt) {
 			// A failed redirection skips the body.
 			before := len(w.commands)
 			w.vars.maybe(func() { w.compound(cmd) })
-			if !slices.ContainsFunc(w.commands[before:], func(c *Command) bool {
+			// The files are opened even if no command in the body carries them.
+			carries := func(c *Command) bool {
 				return c.Certainty == w.certainty && len(c.Redirections) >= len(w.redirections)
-			}) {
+			}
+			if !slices.ContainsFunc(w.commands[before:], carries) {
 				w.emit(&Command{Free: true})
 			}
 		})
@@ -140,22 +142,45 @@ func (w *walker) list(stmt *syntax.Stmt) {
 	w.vars.weaken(mark)
 }
 
+// stages numbers the pipelines of one block and their members, in any language.
+type stages struct {
+	w     *walker
+	outer *Stage
+	stdin stream
+}
+
+func (w *walker) newStages() stages {
+	s := stages{w, w.stage, w.stdin}
+	s.restart()
+	return s
+}
+
+// restart begins another pipeline.
+func (s stages) restart() {
+	s.w.pipelines++
+	s.w.stage, s.w.stdin = &Stage{Pipeline: s.w.pipelines, Outer: s.outer}, s.stdin
+}
+
+// pipe moves on to the next member, which reads the given input.
+func (s stages) pipe(input stream) {
+	s.w.stage = &Stage{Pipeline: s.w.stage.Pipeline, Position: s.w.stage.Position + 1, Outer: s.outer}
+	s.w.stdin = input
+}
+
 func (w *walker) pipeline(stmt *syntax.Stmt) {
 	member, rest := chain(stmt, true)
 	outer := w.context
-	w.pipelines++
-	id := w.pipelines
-	for position, link := range rest {
-		w.stage = &Stage{Pipeline: id, Position: position, Outer: outer.stage}
+	stages := w.newStages()
+	for _, link := range rest {
 		source := w.collect(func() { w.vars.subshell(func() { w.stmt(member) }) })
-		if w.stdin = w.printed(w.latest.commands); link.Op == syntax.Pipe {
-			w.stdin.source = source
-		} else {
-			w.stdin.source = Computed
+		if link.Op == syntax.PipeAll {
+			source = Computed // An error message may quote anything.
 		}
+		output := w.printed(w.latest.commands)
+		output.source = source
+		stages.pipe(output)
 		w.latest.operator, member = Pipe, link.Y
 	}
-	w.stage = &Stage{Pipeline: id, Position: len(rest), Outer: outer.stage}
 	// zsh, and bash with lastpipe, run the last member in the shell itself.
 	w.vars.maybe(func() { w.stmt(member) })
 	w.context = outer
@@ -225,11 +250,11 @@ func (w *walker) forClause(clause *syntax.ForClause) {
 
 func (w *walker) loopItems(header *syntax.WordIter) []value {
 	var items []value
-	seen := map[Word]bool{}
+	seen, shown := map[Word]bool{}, "$"+header.Name.Value
 	add := func(words []Word) {
 		for _, word := range words {
 			if word.Spread == Any {
-				word = Word{Text: hole, shown: "$" + header.Name.Value, computed: word.computed, source: sourceOfText(word)}
+				word = Word{Text: hole, shown: shown, obtained: word.obtained, source: sourceOfText(word)}
 			}
 			if word = word.single(); !seen[word] {
 				seen[word], items = true, append(items, scalar(word))

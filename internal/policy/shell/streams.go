@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -35,7 +36,8 @@ func (s stream) shared() stream {
 	if s.origin == fromText {
 		s = stream{origin: unknownPipe, source: s.source | sourceOfText(s.texts...)}
 	}
-	if s.isShared = true; s.source.Has(Spelled) {
+	s.isShared = true
+	if s.source.Has(Spelled) {
 		s.source = Computed
 	}
 	return s
@@ -58,8 +60,6 @@ func isInput(r *syntax.Redirect) bool {
 	return strings.HasPrefix(r.Op.String(), "<")
 }
 
-func redirectsInput(redirs []*syntax.Redirect) bool { return slices.ContainsFunc(redirs, isInput) }
-
 // redirect applies redirections to the context.
 func (w *walker) redirect(redirs []*syntax.Redirect) {
 	if len(redirs) == 0 {
@@ -76,9 +76,7 @@ func (w *walker) redirect(redirs []*syntax.Redirect) {
 			opened.texts = w.hereDocument(r)
 		case r.Op == syntax.WordHdoc:
 			w.effects(r.Word)
-			for e := range w.expansions() {
-				opened.texts = append(opened.texts, e.text(r.Word, unquoted))
-			}
+			opened.texts = w.texts(r.Word, unquoted)
 		default:
 			if opened.origin, files = w.open(r, files); isProcess(r.Word) {
 				opened.source = w.outputs[r.Word.Parts[0]].source
@@ -93,19 +91,16 @@ func (w *walker) redirect(redirs []*syntax.Redirect) {
 
 // open appends the files that a redirection may name, and says what reading it would give.
 func (w *walker) open(r *syntax.Redirect, files []Redirection) (origin, []Redirection) {
-	var direction Direction
-	switch r.Op {
-	case syntax.RdrIn, syntax.DplIn:
-		direction = Read
-	case syntax.AppOut, syntax.AppAll:
-		direction = Append
-	default:
-		direction = Write
+	setsOutput := r.Op == syntax.DplOut
+	if r.N != nil {
+		setsOutput = isOneOf(strings.TrimLeft(r.N.Value, "0"), "1", "2")
 	}
-	// A file opened for reading as output can be reopened for writing through /dev/stdout.
-	setsOutput := r.N == nil && r.Op == syntax.DplOut || r.N != nil && slices.Contains([]string{"1", "2"}, strings.TrimLeft(r.N.Value, "0"))
-	if setsOutput && direction == Read {
-		direction = Write
+	direction := Write
+	if isOneOf(r.Op, syntax.AppOut, syntax.AppAll) {
+		direction = Append
+	} else if isOneOf(r.Op, syntax.RdrIn, syntax.DplIn) && !setsOutput {
+		// A file opened for reading as output, as in 1<file, can be reopened for writing through /dev/stdout.
+		direction = Read
 	}
 	from := fromCaller
 	w.effects(r.Word)
@@ -115,12 +110,11 @@ func (w *walker) open(r *syntax.Redirect, files []Redirection) (origin, []Redire
 			targets = trimLineEnds(targets)
 		}
 		for _, target := range targets {
-			duplicates := r.Op == syntax.DplIn || r.Op == syntax.DplOut
-			switch {
-			case duplicates && (target.Text == "-" || isNumber(strings.TrimSuffix(target.Text, "-"))):
+			switch other := strings.TrimSuffix(target.Text, "-"); {
+			case isOneOf(r.Op, syntax.DplIn, syntax.DplOut) && (target.Text == "-" || isNumber(other)):
 				// Another descriptor may be open on any file.
 				from = fromFile
-				if other := strings.TrimSuffix(target.Text, "-"); setsOutput && other != "" && other != "1" && other != "2" {
+				if setsOutput && !isOneOf(other, "", "1", "2") {
 					files = append(files, Redirection{Direction: Write, Target: Literal(processPath + other)})
 				}
 			case isProcess(r.Word):
@@ -152,9 +146,7 @@ func (w *walker) hereDocument(r *syntax.Redirect) (texts []Word) {
 		texts = []Word{Literal(r.Hdoc.Lit())}
 	default:
 		w.partEffects(r.Hdoc.Parts, hereDocument)
-		for e := range w.expansions() {
-			texts = append(texts, e.text(r.Hdoc, hereDocument))
-		}
+		texts = w.texts(r.Hdoc, hereDocument)
 	}
 	for i := range texts {
 		if r.Op == syntax.DashHdoc && texts[i].Known() {
@@ -186,7 +178,7 @@ func (w *walker) printed(commands []*Command) stream {
 
 // output returns the texts that a command may print, or nil if they are not known.
 func (c *Command) output() []Word {
-	if c.callsBody || c.Bare != "cat" && c.Bare != "echo" && c.Bare != "printf" {
+	if c.callsBody || !isOneOf(c.Bare, "cat", "echo", "printf") {
 		return nil
 	}
 	words := make([]Word, len(c.Args))
@@ -204,8 +196,10 @@ func (c *Command) output() []Word {
 	return nil
 }
 
+var echoFlag = regexp.MustCompile(`^-[neE]+$`)
+
 func echoOutput(words []Word) []Word {
-	for len(words) > 0 && len(words[0].Text) > 1 && words[0].Text[0] == '-' && strings.Trim(words[0].Text[1:], "neE") == "" {
+	for len(words) > 0 && echoFlag.MatchString(words[0].Text) {
 		words = words[1:]
 	}
 	text := join(words, " ")
@@ -228,17 +222,14 @@ func unescapeOutput(text string) (string, bool) {
 }
 
 func printfOutput(words []Word) []Word {
-	if len(words) == 0 || strings.HasPrefix(words[0].Text, "-") || slices.ContainsFunc(words, func(w Word) bool { return !w.Known() }) {
+	if len(words) == 0 || strings.HasPrefix(words[0].Text, "-") || !all(words, Word.Known) {
 		return nil
 	}
 	format := words[0].Text
 	if _, ok := unescapeOutput(format); !ok || strings.Count(format, "%") != strings.Count(format, "%s") {
 		return nil
 	}
-	args := make([]string, len(words)-1)
-	for i, word := range words[1:] {
-		args[i] = word.Text
-	}
+	args := textsOf(words[1:])
 	var out strings.Builder
 	for out.Len() <= MaxScriptBytes {
 		text, used, err := expand.Format(&expand.Config{}, format, args)

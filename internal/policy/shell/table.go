@@ -75,13 +75,13 @@ func (t *Table) addFile(files fs.FS, path string) error {
 		t.variables = *file.Variables
 	}
 	t.systemFolders = append(t.systemFolders, file.SystemFolders...)
-	faults := []error{t.addSecrets(file.Secrets)}
+	mistakes := []error{t.addSecrets(file.Secrets)}
 	for _, name := range slices.Sorted(maps.Keys(file.Programs)) {
 		if err := t.addProgram(name, file.Programs[name]); err != nil {
-			faults = append(faults, fmt.Errorf("%s: %w", name, err))
+			mistakes = append(mistakes, fmt.Errorf("%s: %w", name, err))
 		}
 	}
-	return errors.Join(faults...)
+	return errors.Join(mistakes...)
 }
 
 func (t *Table) addProgram(name string, p *program) error {
@@ -94,7 +94,7 @@ func (t *Table) addProgram(name string, p *program) error {
 		}
 		t.programs[name] = p
 	}
-	if p.Verbs != nil && !slices.Contains([]string{"first", "second", "last"}, p.Verbs.At) {
+	if p.Verbs != nil && !isOneOf(p.Verbs.At, "first", "second", "last") {
 		return fmt.Errorf("verbs.at is %q, not first, second or last", p.Verbs.At)
 	}
 	p.nouns = map[string]string{}
@@ -165,9 +165,9 @@ func (w *wrapper) check() error {
 	switch {
 	case w == nil:
 		return nil
-	case !slices.Contains([]Role{Transparent, Elsewhere, Both}, w.Role):
+	case !isOneOf(w.Role, Transparent, Elsewhere, Both):
 		return fmt.Errorf("runs.role %q is not a role", w.Role)
-	case !slices.Contains([]form{asArgv, asJoined, asFirst, asShell, asSource, asFlags}, w.As):
+	case !isOneOf(w.As, asArgv, asJoined, asFirst, asShell, asSource, asFlags):
 		return fmt.Errorf("runs.as %q is not a form", w.As)
 	}
 	return nil

@@ -14,6 +14,16 @@ type value struct {
 
 func scalar(word Word) value { return value{words: []Word{word}} }
 
+func scalars(words []Word) (values []value) {
+	for _, word := range words {
+		values = append(values, scalar(word))
+	}
+	return values
+}
+
+// text joins an array's words, as "$*" does.
+func (v value) text() Word { return join(v.words, " ") }
+
 func (v value) equal(other value) bool {
 	return v.function == other.function && slices.Equal(v.words, other.words)
 }
@@ -29,8 +39,8 @@ type binding struct {
 type attribute uint8
 
 const (
-	// sticky assignments may fail, as for a readonly variable.
-	sticky attribute = 1 << iota
+	// readOnly variables may keep their value, since an assignment to one fails.
+	readOnly attribute = 1 << iota
 	// unstable variables can change behind our back: in a trap, or by declare -l.
 	unstable
 	// integer variables evaluate what they are given as arithmetic.
@@ -59,7 +69,8 @@ type variables struct {
 	loops   int
 	// shaped counts reads of values that the script itself set.
 	shaped int
-	clock  int
+	// clock ticks at each assignment.
+	clock int
 	// Variables and functions set before these times may have changed unseen.
 	doubtVariables, doubtFunctions int
 	// aliased is set once any name may be a reference to another.
@@ -89,7 +100,7 @@ func (v *variables) outside(name string) value {
 		return scalar(Literal("."))
 	}
 	word := unknownWord("$"+name, One)
-	word.computed = v.names.Volatile.has(name) && !v.names.Numeric.has(name)
+	word.obtained = v.names.Volatile.has(name) && !v.names.Numeric.has(name)
 	switch {
 	case v.aliased || v.attributes[name]&unstable != 0:
 		// The script may have set it where we did not see.
@@ -100,7 +111,7 @@ func (v *variables) outside(name string) value {
 		word.source = Digits
 	case v.names.Named.has(name):
 		word.source = Names
-	case word.computed:
+	case word.obtained:
 		word.source = Computed
 	}
 	return scalar(word)
@@ -108,14 +119,10 @@ func (v *variables) outside(name string) value {
 
 // isSet reports whether the script may have set a variable.
 func (v *variables) isSet(name string) bool {
-	v.noteLookup(name)
-	return v.bindings[name].values != nil
-}
-
-func (v *variables) noteLookup(name string) {
 	if v.loops > 0 {
 		v.lookups = append(v.lookups, lookup{name, v.bindings[name].since})
 	}
+	return v.bindings[name].values != nil
 }
 
 // get returns the values that a variable may have; there is at least one.
@@ -147,9 +154,6 @@ func (v *variables) resolve(name string, b binding) []value {
 }
 
 func (v *variables) bind(name string, b binding) {
-	if v.bindings == nil {
-		v.bindings = map[string]binding{}
-	}
 	*v.budget -= wordCost
 	v.trail = append(v.trail, change{name, v.bindings[name]})
 	v.bindings[name] = b
@@ -159,7 +163,7 @@ func (v *variables) bind(name string, b binding) {
 func (v *variables) set(name string, values ...value) {
 	v.clock++
 	b := binding{values: values, since: v.clock}
-	if v.attributes[name]&sticky != 0 {
+	if v.attributes[name]&readOnly != 0 {
 		b = v.merge(name, v.bindings[name], b)
 	}
 	v.bind(name, b)
@@ -169,13 +173,6 @@ func (v *variables) set(name string, values ...value) {
 func (v *variables) add(name string, values ...value) {
 	v.clock++
 	v.bind(name, v.merge(name, v.bindings[name], binding{values: values, since: v.clock}))
-}
-
-func (v *variables) mark(name string, a attribute) {
-	if v.attributes == nil {
-		v.attributes = map[string]attribute{}
-	}
-	v.attributes[name] |= a
 }
 
 // doubt notes that any variable may have changed.

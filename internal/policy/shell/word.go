@@ -14,12 +14,12 @@ type Word struct {
 	// shown spells the unknown parts; it is empty for a known word.
 	shown  string
 	Spread Spread
-	// computed marks text that the script read or produced, as opposed to
-	// text from its environment.
-	computed bool
+	// obtained marks text that the script read or produced, as in $(cat a), and not text from its environment.
+	// Such text may have been written to run commands where bash evaluates it, as in $((x)).
+	obtained bool
 	// source is where the holes come from, and leading where those before any known character do.
 	source, leading Source
-	// split keeps the fact that the word may be cut up, where Spread says One all the same.
+	// split is set for a word such as $DIR/a, which rules take for one argument although the shell may cut it up.
 	split bool
 }
 
@@ -39,16 +39,41 @@ const (
 // Literal returns the known word for a text.
 func Literal(text string) Word { return Word{Text: text} }
 
+func literals(texts []string) []Word {
+	words := make([]Word, len(texts))
+	for i, text := range texts {
+		words[i] = Literal(text)
+	}
+	return words
+}
+
+func textsOf(words []Word) []string {
+	texts := make([]string, len(words))
+	for i, word := range words {
+		texts[i] = word.Text
+	}
+	return texts
+}
+
+// unknownWord is text from the environment, such as $NAME, and computedWord is text that the script obtains.
 func unknownWord(shown string, spread Spread) Word {
 	return Word{Text: hole, shown: shown, Spread: spread, source: Environment}
 }
 
 func computedWord(shown string, spread Spread) Word {
-	return Word{Text: hole, shown: shown, Spread: spread, computed: true}
+	return Word{Text: hole, shown: shown, Spread: spread, obtained: true}
 }
 
 // Known reports whether the word has no hole.
 func (w Word) Known() bool { return w.shown == "" }
+
+func (w Word) isSingle() bool { return w.Spread == One }
+
+// isAllUnknown reports whether the word has no known character, and so may be empty.
+func (w Word) isAllUnknown() bool { return strings.Trim(w.Text, hole) == "" }
+
+// mayBeExpression reports whether arithmetic may find more than a number in the word, once its text is forgotten.
+func (w Word) mayBeExpression() bool { return w.obtained || w.Known() && !isNumber(w.Text) }
 
 // Shown returns the text with each hole spelled as in the script, such as $NAME.
 func (w Word) Shown() string {
@@ -65,6 +90,20 @@ func (w Word) from(n int) Word {
 		w.shown = w.shown[n:]
 	}
 	return w
+}
+
+func (w Word) trimSuffix(suffix string) Word {
+	w.Text, w.shown = strings.TrimSuffix(w.Text, suffix), strings.TrimSuffix(w.shown, suffix)
+	return w
+}
+
+// cutAssignment splits NAME=value. The name must be known, but need not be a valid one.
+func (w Word) cutAssignment() (name string, value Word, ok bool) {
+	name, _, found := strings.Cut(w.Text, "=")
+	if !found || strings.Contains(name, hole) {
+		return name, Word{}, false
+	}
+	return name, w.from(len(name) + 1).single(), true
 }
 
 // single is the word as exactly one argument.
@@ -99,7 +138,7 @@ func (w Word) replace(placeholder string, spread Spread, source Source) Word {
 	}
 	return Word{
 		Text: strings.ReplaceAll(w.Text, placeholder, hole), shown: w.Shown(), Spread: max(spread, w.Spread),
-		computed: true, source: source | w.Source(), split: w.split,
+		obtained: true, source: source | w.Source(), split: w.split,
 	}
 }
 
@@ -123,14 +162,15 @@ type wordBuilder struct {
 	text, shown []byte
 	spread      Spread
 	unknown     bool
-	computed    bool
+	obtained    bool
 	// started is set once the word has a known character.
 	started         bool
 	source, leading Source
 }
 
 func (b *wordBuilder) addText(text string) {
-	b.text, b.started = append(b.text, text...), b.started || text != ""
+	b.text = append(b.text, text...)
+	b.started = b.started || text != ""
 	if b.unknown {
 		b.shown = append(b.shown, text...)
 	}
@@ -142,13 +182,15 @@ func (b *wordBuilder) addWord(w Word) {
 		return
 	}
 	b.becomeUnknown()
-	if b.source |= w.Source(); !b.started {
-		b.leading, b.started = b.leading|w.start(), strings.Trim(w.Text, hole) != ""
+	b.source |= w.Source()
+	if !b.started {
+		b.leading |= w.start()
+		b.started = !w.isAllUnknown()
 	}
 	b.text = append(b.text, w.Text...)
 	b.shown = append(b.shown, w.shown...)
 	b.spread = max(b.spread, w.Spread)
-	b.computed = b.computed || w.computed
+	b.obtained = b.obtained || w.obtained
 }
 
 func (b *wordBuilder) becomeUnknown() {
@@ -159,7 +201,7 @@ func (b *wordBuilder) becomeUnknown() {
 
 // take returns the word and empties the builder.
 func (b *wordBuilder) take() Word {
-	w := Word{Text: string(b.text), shown: string(b.shown), Spread: b.spread, computed: b.computed}
+	w := Word{Text: string(b.text), shown: string(b.shown), Spread: b.spread, obtained: b.obtained}
 	w.source, w.leading = b.source, b.leading
 	*b = wordBuilder{text: b.text[:0], shown: b.shown[:0]}
 	return w

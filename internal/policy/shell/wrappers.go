@@ -37,10 +37,11 @@ func (w *walker) unwrap(c *Command, words []Word) {
 		})
 	}
 	// The inner commands answer for the wrapper's assignments and redirections.
-	if slices.ContainsFunc(w.commands[first:], func(inner *Command) bool {
-		return inner.Certainty <= w.certainty && (runs.Role != Transparent ||
-			len(inner.Assignments) >= len(c.Assignments) && len(inner.Redirections) >= len(c.Redirections))
-	}) {
+	answers := func(inner *Command) bool {
+		carriesAll := len(inner.Assignments) >= len(c.Assignments) && len(inner.Redirections) >= len(c.Redirections)
+		return inner.Certainty <= w.certainty && (carriesAll || runs.Role != Transparent)
+	}
+	if slices.ContainsFunc(w.commands[first:], answers) {
 		c.Free = c.passesThrough()
 		c.delegates = c.Free
 		c.Reads = c.Reads && runs.Role == Both
@@ -57,7 +58,7 @@ func (w *walker) later(walk func()) {
 		doubted := w.vars.doubtVariables
 		walk()
 		for _, name := range w.vars.historySince(mark).names {
-			w.vars.mark(name, unstable)
+			w.vars.attributes[name] |= unstable
 		}
 		w.vars.aliased = w.vars.aliased || w.vars.doubtVariables != doubted
 	})
@@ -116,7 +117,7 @@ func (w *walker) innerByFlags(c *Command) bool {
 		case use.listed.is(runsScript):
 			ran = true
 			if len(use.Values) > 0 {
-				w.childShell(nil, func() { w.code(join(use.Values, "\n")) })
+				w.childScript(join(use.Values, "\n"))
 			}
 		case use.listed.is(execs):
 			ran = true
@@ -150,12 +151,9 @@ func replaceAll(words []Word, placeholder string, spread Spread, source Source) 
 
 // splitFlags returns the words that flags such as env -S put before the operands.
 func splitFlags(c *Command) (words []Word) {
-	for value := range c.valuesOf(splits) {
-		if !value.Known() || strings.ContainsAny(value.Text, "\\$#") {
-			return []Word{computedWord(value.Shown(), Any)}
-		}
-		fields, ok := splitQuoted(value.Text)
-		if !ok {
+	for _, value := range c.valuesOf(splits) {
+		fields, balanced := splitQuoted(value.Text)
+		if !balanced || !value.Known() || strings.ContainsAny(value.Text, `\$#`) {
 			return []Word{computedWord(value.Shown(), Any)}
 		}
 		words = append(words, fields...)
@@ -202,8 +200,7 @@ func (w *walker) exportOperands(c *Command) {
 	w.assignments = slices.Clip(w.assignments)
 	for _, arg := range c.Args[:c.InnerAt] {
 		if arg.Part == Operand && isAssignment(arg.Text) {
-			name, _, _ := strings.Cut(arg.Text, "=")
-			to := arg.from(len(name) + 1).single()
+			name, to, _ := arg.cutAssignment()
 			w.vars.set(name, scalar(to))
 			w.assignments = append(w.assignments, w.assignment(name, to, true))
 		}
@@ -211,30 +208,26 @@ func (w *walker) exportOperands(c *Command) {
 }
 
 func (w *walker) innerCommand(c *Command, words []Word) {
-	runs := c.runs()
-	if runs.Input {
+	switch runs := c.runs(); {
+	case runs.Input:
 		w.withInput(c, words)
-		return
-	}
-	switch {
 	case runs.As == asArgv || c.has(direct):
 		w.run(words)
 	case runs.SameShell:
 		w.code(join(words, " "))
 	default:
-		w.childShell(nil, func() { w.code(join(words, " ")) })
+		w.childScript(join(words, " "))
 	}
 }
 
 // guessOtherStarts tries the other places where the inner command may begin,
 // when an unlisted flag or an unknown word makes that uncertain.
 func (w *walker) guessOtherStarts(c *Command, args []Word) {
-	runs := c.runs()
-	if runs.As == asFlags || w.certainty > Implied {
+	if c.runs().As == asFlags || w.certainty > Implied {
 		return
 	}
 	doubt := false
-	for i := c.operandsAt; i < min(c.InnerAt+2, len(args)) && !w.stopped; i++ {
+	for i := c.operandsAt; i < min(c.InnerAt+2, len(args)) && !w.stopped(); i++ {
 		arg := c.Args[i]
 		afterDashes := i > 0 && args[i-1].Text == "--" && i < c.InnerAt
 		doubt = doubt || arg.Part == ValueOrOperand || arg.Part == Operand && arg.Spread != One && i < c.InnerAt
@@ -250,7 +243,7 @@ func (w *walker) suspectArguments(words []Word) {
 	if w.certainty == Suspected {
 		return
 	}
-	for i := 1; i < len(words)-1 && !w.stopped; i++ {
+	for i := 1; i < len(words)-1 && !w.stopped(); i++ {
 		name := BaseName(words[i].Text)
 		p := w.table.programs[name]
 		// Wrappers have everyday names, such as time and watch, so they count only after "--".
@@ -267,10 +260,9 @@ func (w *walker) suspectArguments(words []Word) {
 // hiddenByFlags finds flags whose value can make a program run anything.
 func (w *walker) hiddenByFlags(c *Command) {
 	for e := c.entry; e != nil; e = e.parent {
-		for i := 0; i < len(c.Flags) && e.Hides != nil; i++ {
-			use := &c.Flags[i]
+		for _, use := range c.Flags {
 			for name, hides := range e.Hides {
-				if use.listed != nil && e.flag(name) == use.listed && slices.ContainsFunc(use.Values, func(v Word) bool { return hides.MatchString(v.Text) }) {
+				if e.flag(name) == use.listed && slices.ContainsFunc(textsOf(use.Values), hides.MatchString) {
 					w.unknownScript(use.Values[0])
 				}
 			}

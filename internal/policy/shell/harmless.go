@@ -5,15 +5,15 @@ import (
 	"strings"
 )
 
+// This file decides which commands are harmless: those that need no rule, and those that only read.
+
 // trusted reports whether the table's entry surely describes what will run.
 func (inv *Invocation) trusted() bool {
 	if inv.entry == nil || inv.Bare != inv.Name || inv.MayHideRiskyFlag() {
 		return false
 	}
-	for _, arg := range inv.Args[:inv.operandsAt] {
-		if arg.Part == ValueOrOperand {
-			return false
-		}
+	if slices.ContainsFunc(inv.Args[:inv.operandsAt], func(arg Arg) bool { return arg.Part == ValueOrOperand }) {
+		return false
 	}
 	for _, use := range inv.Flags {
 		// To echo, a word such as "--- $name" is only text.
@@ -23,7 +23,7 @@ func (inv *Invocation) trusted() bool {
 		}
 	}
 	for name, readValues := range inv.entry.ReadsWith {
-		for value := range inv.Values(name) {
+		for _, value := range inv.Values(name) {
 			if !slices.Contains(readValues, strings.ToLower(value.Text)) {
 				return false
 			}
@@ -37,30 +37,29 @@ func (inv *Invocation) codeIsSafe() bool {
 	if inv.entry.UnsafeCode == nil {
 		return true
 	}
-	programs := slices.Collect(inv.valuesOf(code))
-	if first := inv.firstOperand(); len(programs) == 0 && first != nil {
-		programs = []Word{*first}
+	programs := inv.valuesOf(code)
+	if len(programs) == 0 {
+		programs = inv.firstOperand()
 	}
-	return !slices.ContainsFunc(programs, func(w Word) bool { return !w.Known() || inv.entry.UnsafeCode.MatchString(w.Text) })
+	return all(programs, func(w Word) bool { return w.Known() && !inv.entry.UnsafeCode.MatchString(w.Text) })
 }
 
 func (inv *Invocation) allFlagsListed() bool {
 	return !slices.ContainsFunc(inv.Flags, func(use FlagUse) bool { return use.listed == nil })
 }
 
-func atMost(limit int, operands []Word) bool {
-	return len(operands) <= limit && !slices.ContainsFunc(operands, func(w Word) bool { return w.Spread != One })
-}
+// atMost reports whether words surely expand to no more arguments than the limit.
+func atMost(limit int, words []Word) bool { return len(words) <= limit && all(words, Word.isSingle) }
 
 // isFree reports whether a trusted command is a harmless builtin or filter.
 func (c *Command) isFree() bool {
-	if !c.entry.Builtin && c.entry.Filter == nil {
-		return false
-	}
 	if c.entry.Builtin {
 		// Text that the script made up could be the flag that sets a variable.
-		madeUp := len(c.Args) > 0 && c.Args[0].computed && c.Args[0].Text[0] == Hole
+		madeUp := len(c.Args) > 0 && c.Args[0].obtained && c.Args[0].Text[0] == Hole
 		return !madeUp || !c.entry.flag("-v").is(assigns)
+	}
+	if c.entry.Filter == nil {
+		return false
 	}
 	limit := *c.entry.Filter
 	if c.has(code) {
@@ -70,8 +69,8 @@ func (c *Command) isFree() bool {
 	for len(operands) > limit && len(operands) > 0 && operands[len(operands)-1].Text == "-" {
 		operands = operands[:len(operands)-1]
 	}
-	return !c.readsFile && !c.valueMaySpread && !c.has(readsFile) && c.hiddenTraits&readsFile == 0 &&
-		c.allFlagsListed() && atMost(limit, operands)
+	mayReadFile := c.readsFile || c.valueMaySpread || c.has(readsFile) || c.hiddenTraits&readsFile != 0
+	return !mayReadFile && c.allFlagsListed() && atMost(limit, operands)
 }
 
 // passesThrough reports whether a transparent wrapper adds nothing of its own.
@@ -84,19 +83,22 @@ func (inv *Invocation) isRead() bool {
 	if inv.valueMaySpread && inv.entry.Filter != nil {
 		return false
 	}
-	if at := slices.IndexFunc(inv.Flags, func(use FlagUse) bool { return use.listed.is(inert | reads) }); at >= 0 && !inv.Cancels(&inv.Flags[at]) {
+	at := slices.IndexFunc(inv.Flags, func(use FlagUse) bool { return use.listed.is(inert | reads) })
+	if at >= 0 && !inv.Cancels(&inv.Flags[at]) {
 		return true
 	}
 	if limit := inv.entry.MaxOperands; limit != nil && !atMost(*limit, inv.ownOperands()) {
 		return false
 	}
 	switch {
-	case len(inv.entry.Commands) > 0 && inv.program.Verbs == nil && inv.firstOperand() != nil && !inv.firstOperand().Known():
-		return false
+	case len(inv.entry.Commands) > 0 && inv.program.Verbs == nil && !all(inv.firstOperand(), Word.Known):
+		return false // The unknown word may be any subcommand.
 	case inv.entry.Reads != nil:
 		return *inv.entry.Reads
+	case inv.entry.Filter != nil, len(inv.entry.ReadsWith) > 0 && inv.runs() == nil:
+		return true
 	}
-	return inv.entry.Filter != nil || len(inv.entry.ReadsWith) > 0 && inv.runs() == nil || inv.program.Verbs.read(inv.Args)
+	return inv.program.Verbs.read(inv.Args)
 }
 
 // read reports whether the verb among the arguments is one that reads.
@@ -129,6 +131,9 @@ func (v *verbs) read(args []Arg) bool {
 
 // printsNumber reports whether the output is safe in shell arithmetic.
 func (c *Command) printsNumber() bool {
-	return c.entry != nil && !c.callsBody && (c.entry.Counts || c.has(counts)) &&
-		!slices.ContainsFunc(c.Args, func(arg Arg) bool { return !c.has(counts) && (arg.computed || strings.ContainsAny(arg.Text, "[\\")) })
+	if c.entry == nil || c.callsBody {
+		return false
+	}
+	mayPrintSubscript := func(arg Arg) bool { return arg.obtained || strings.ContainsAny(arg.Text, `[\`) }
+	return c.has(counts) || c.entry.Counts && !slices.ContainsFunc(c.Args, mayPrintSubscript)
 }
