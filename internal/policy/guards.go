@@ -70,7 +70,7 @@ func deletes(c *shell.Command) (pattern.Outcome, string) {
 	const why = "agents may not delete Azure resources, so ask a person to do it"
 	operands := c.Operands()
 	if len(operands) > 0 && mayBe(operands[0], "rest") != pattern.No {
-		for method := range c.Values("--method", "-m") {
+		for _, method := range c.Values("--method", "-m") {
 			if outcome := min(mayBe(operands[0], "rest"), mayBe(method, "delete")); outcome != pattern.No {
 				return outcome, why
 			}
@@ -124,7 +124,7 @@ func misspellsSubscription(c *shell.Command) (pattern.Outcome, string) {
 	misspelled := func(id string) (pattern.Outcome, string) {
 		return pattern.Yes, "`" + shell.Shorten(id) + "` is not a subscription ID, so look the GUID up with `az account list`"
 	}
-	for value := range c.Values("--subscription") {
+	for _, value := range c.Values("--subscription") {
 		if looksLikeGUID.MatchString(value.Text) && !guid.MatchString(value.Text) {
 			return misspelled(value.Text)
 		}

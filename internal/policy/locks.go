@@ -87,9 +87,9 @@ type target struct {
 
 func targetOf(c *shell.Command) target {
 	t := target{
-		ids:           slices.Collect(c.Values("--ids", "--id", "--scope", "--scopes", "--resource-id", "--resource")),
-		subscriptions: slices.Collect(c.Values("--subscription")),
-		groups:        slices.Collect(c.Values("--resource-group", "-g")),
+		ids:           c.Values("--ids", "--id", "--scope", "--scopes", "--resource-id", "--resource"),
+		subscriptions: c.Values("--subscription"),
+		groups:        c.Values("--resource-group", "-g"),
 	}
 	for _, use := range c.Flags {
 		// A child resource names its parent with a flag such as --cluster-name.
@@ -101,7 +101,7 @@ func targetOf(c *shell.Command) target {
 	case len(operands) == 2 && mayBe(operands[0], "group") == pattern.Yes:
 		t.groups = append(t.groups, t.names...)
 	case isRest(c):
-		t.ids = slices.AppendSeq(t.ids, c.Values("--url", "--uri", "-u"))
+		t.ids = append(t.ids, c.Values("--url", "--uri", "-u")...)
 	case len(operands) > 0 && mayBe(operands[0], "account") == pattern.Yes:
 		// It picks a subscription for later commands, and changes nothing in it.
 		return target{}
