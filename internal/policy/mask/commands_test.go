@@ -20,9 +20,16 @@ func TestMaskingKeepsEveryCommand(t *testing.T) {
 		"--body", "--from-literal=a=", "Cookie: a=", "--password", "--token", "password:", "password", "PASSWORD", "TOKEN=", "-p", "-u a:", "Authorization: Bearer", "identified by",
 		"name: token\nvalue:", `"password":`, `"password" :`, "a://b:", "Authorization:", "ConvertTo-SecureString", "'--token'", "-----BEGIN PRIVATE" + " KEY-----",
 	})
-	gap := rapid.SampledFrom([]string{" ", " ", " ", "", "'", `"`, `\`, "\n", "\\\n", "=", ":", ",", ";", "$(", "`", `'"'"'`})
-	value := rapid.SampledFrom([]string{"reboot", "reboot", "/sbin/reboot", "bin/reboot", "a;reboot", "a reboot", "a$(reboot)", "python3", "'reboot'", "'a;reboot'", "a&reboot&b@c", "Bearer reboot"})
-	after := rapid.SampledFrom([]string{"", " ", "'", `"`, ")", "`", " reboot", ";", " | docker login --password-stdin"})
+	gap := rapid.SampledFrom([]string{
+		" ", " ", " ", "", "'", `"`, `\`, "\n", "\\\n", "=", ":", ",", ";", "$(", "`", `'"'"'`,
+	})
+	value := rapid.SampledFrom([]string{
+		"reboot", "reboot", "/sbin/reboot", "bin/reboot", "a;reboot", "a reboot", "a$(reboot)", "python3",
+		"'reboot'", "'a;reboot'", "a&reboot&b@c", "Bearer reboot",
+	})
+	after := rapid.SampledFrom([]string{
+		"", " ", "'", `"`, ")", "`", " reboot", ";", " | docker login --password-stdin",
+	})
 
 	rapid.Check(t, func(t *rapid.T) {
 		some := func(pieces *rapid.Generator[string], most int) string {

@@ -18,7 +18,7 @@ func (m Masker) JSON(v jsontext.Value) jsontext.Value { return (&Secrets{Masker:
 
 // JSON masks as its Masker does, and notes what it hides.
 func (s *Secrets) JSON(v jsontext.Value) jsontext.Value {
-	if len(v) > 0 && !v.IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) {
+	if len(v) > 0 && !isValid(v) {
 		return jsontext.Value(`"` + hidden + `"`)
 	}
 	source := string(v)
@@ -30,7 +30,12 @@ func (s *Secrets) JSON(v jsontext.Value) jsontext.Value {
 	return w.result(v)
 }
 
-// hintsInJSON knows the words that only a walk can judge: escaped letters, "args", and plurals such as "passwords".
+func isValid(v jsontext.Value) bool {
+	return v.IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+}
+
+// hintsInJSON finds the words that only a walk of the JSON can judge: escaped letters, "args", and plurals
+// such as "passwords".
 func hintsInJSON(before byte, word string, after byte) bool {
 	if before == '\\' && strings.HasPrefix(word, "u00") {
 		return word != "u0026" && word != "u003c" && word != "u003e"
@@ -49,8 +54,6 @@ type walker struct {
 	source string
 	budget int
 	edits  []edit
-	// words holds the arguments being read.
-	words []string
 	// run holds the variables that any of the strings would run, once a field has needed them.
 	run map[string]bool
 }
@@ -82,7 +85,7 @@ func (w *walker) end(start int) int {
 func (w *walker) read(start int) (text string, end int) {
 	end = w.end(start)
 	if text = w.source[start+1 : end-1]; strings.Contains(text, `\`) {
-		unquoted, _ := jsontext.AppendUnquote(make([]byte, 0, len(text)), w.source[start:end]) // It replaces invalid UTF-8.
+		unquoted, _ := jsontext.AppendUnquote(nil, w.source[start:end]) // It replaces invalid UTF-8.
 		text = string(unquoted)
 	}
 	return text, end
@@ -112,8 +115,11 @@ func (w *walker) value(start int, name string, sure certainty) int {
 
 // object takes how secret its "value" is, as in {"password": {"value": "x"}}.
 func (w *walker) object(start int, pairName string, pair certainty) int {
-	i, valueAt, argsAt, program := w.next(start+1), 0, 0, ""
-	allSecret, isManifest := pair == always && isAny(pairName, "cookies", "stringData", "data"), false
+	allSecret := pair == always && isAny(pairName, "cookies", "stringData", "data")
+	isManifest, program := false, ""
+	// "value" and "args" are walked last, since the name or the program that explains them may follow.
+	valueAt, argsAt := 0, 0
+	i := w.next(start + 1)
 	for w.source[i] != '}' {
 		name, end := w.read(i)
 		if masked := w.field("", name, never); masked != name {
@@ -122,7 +128,7 @@ func (w *walker) object(start int, pairName string, pair certainty) int {
 		i = w.next(end)
 		sure := secrecy(name)
 		switch isText := w.source[i] == '"'; {
-		case allSecret, isAny(name, "credential", "credentials", "cookies", "stringData"), isManifest && name == "data":
+		case allSecret, isManifest && name == "data", isAny(name, "credential", "credentials", "cookies", "stringData"):
 			sure = always
 		case isText && name == "kind":
 			isManifest = strings.HasPrefix(w.source[i:], `"Secret"`)
@@ -130,11 +136,11 @@ func (w *walker) object(start int, pairName string, pair certainty) int {
 			program, _ = w.read(i)
 		case name == "args" && argsAt == 0 && w.source[i] == '[':
 			if end := w.afterStrings(w.next(i + 1)); w.source[end] == ']' {
-				argsAt, i = w.next(i+1), w.next(end+1) // Its program may come later.
+				argsAt, i = w.next(i+1), w.next(end+1)
 				continue
 			}
 		case isPairValue(name) && isText && valueAt == 0:
-			valueAt, i = i, w.next(w.end(i)) // Its name may come later.
+			valueAt, i = i, w.next(w.end(i))
 			continue
 		case isPairValue(name):
 			sure = pair
@@ -185,29 +191,31 @@ func (w *walker) arguments(program string, i int) int {
 	const quotedQuote = `'\''`
 	var script strings.Builder
 	first, last := i, w.afterStrings(i)
-	script.Grow(last - first + 1)
-	if program != "" && keyEnd(shell.BaseName(program), 0) == len(shell.BaseName(program)) {
-		script.WriteString(shell.BaseName(program) + " ")
+	if name := shell.BaseName(program); program != "" && keyEnd(name, 0) == len(name) {
+		script.WriteString(name + " ")
 	}
 	lead := script.Len()
-	w.words = w.words[:0]
+	var words []string
 	for i < last {
 		text, end := w.read(i)
-		w.words = append(w.words, text)
-		script.WriteByte('\'')
-		script.WriteString(strings.ReplaceAll(text, "'", quotedQuote))
-		script.WriteString("' ")
+		words = append(words, text)
+		script.WriteString("'" + strings.ReplaceAll(text, "'", quotedQuote) + "' ")
 		i = w.next(end)
 	}
 	if !w.Masker.mayHoldSecret(script.String()) {
 		return i
 	}
 	hide := w.Masker.find(script.String(), &w.budget)[lead:]
-	for _, text := range w.words {
-		own, from := hide[:0], 1
+	for _, text := range words {
+		// The marks of the word's own bytes are picked out from among those of the quotes added above.
+		own, from := make([]bool, len(text)), 1
 		for at := range len(text) {
-			if own, from = append(own, hide[from]), from+1; text[at] == '\'' {
-				own[at], from = hide[from+1], from+len(quotedQuote)-1
+			if text[at] == '\'' {
+				own[at] = hide[from+len(`'\`)]
+				from += len(quotedQuote)
+			} else {
+				own[at] = hide[from]
+				from++
 			}
 		}
 		if masked := w.replace(text, own); masked != text {
@@ -241,7 +249,7 @@ func (w *walker) field(name, text string, sure certainty) string {
 	return w.replace(text, hide)
 }
 
-// mayRun knows {"env": {"TOKEN": "reboot"}, "command": "$TOKEN"}.
+// mayRun reports whether a field's value may be run, as in {"env": {"TOKEN": "reboot"}, "command": "$TOKEN"}.
 func (w *walker) mayRun(name, value string) bool {
 	if w.run == nil {
 		w.run = map[string]bool{}
@@ -254,7 +262,8 @@ func (w *walker) mayRun(name, value string) bool {
 			}
 		})
 	}
-	return w.run[name] || (w.run["*"] && name == strings.ToUpper(name) || w.run["$"+name]) && readsAsCommand(value)
+	mayBeUsed := w.run["*"] && name == strings.ToUpper(name) || w.run["$"+name]
+	return w.run[name] || mayBeUsed && readsAsCommand(value)
 }
 
 func (w *walker) eachString(visit func(text string, start, end int)) {
@@ -278,7 +287,8 @@ func (w *walker) result(v jsontext.Value) jsontext.Value {
 	slices.SortFunc(w.edits, func(a, b edit) int { return a.start - b.start })
 	masked, copied := make([]byte, 0, len(v)), 0
 	for _, edit := range w.edits {
-		masked, _ = jsontext.AppendQuote(append(masked, v[copied:edit.start]...), edit.text) // It replaces invalid UTF-8.
+		masked = append(masked, v[copied:edit.start]...)
+		masked, _ = jsontext.AppendQuote(masked, edit.text) // It replaces invalid UTF-8.
 		copied = w.end(edit.start)
 	}
 	return append(masked, v[copied:]...)

@@ -29,6 +29,7 @@ func (m Masker) Text(s string) string {
 	return new(Secrets).replace(s, m.find(s, new(maxParsed)))
 }
 
+// mayHoldSecret is a quick look at a text's words, which spares most texts the parse.
 func (m Masker) mayHoldSecret(text string) bool {
 	watch := shell.SecretWatch{Table: m.Programs}
 	for start, end := nextWord(text, 0); start < end; start, end = nextWord(text, end) {
@@ -55,9 +56,9 @@ func nextWord(text string, from int) (start, end int) {
 	return start, end
 }
 
-func inWord(c byte) bool { return isLetter(c) || c-'0' < 10 || c == '-' || c == '_' }
+func inWord(c byte) bool { return isLetter(c) || '0' <= c && c <= '9' || c == '-' || c == '_' }
 
-func isLetter(c byte) bool { return (c|' ')-'a' < 26 }
+func isLetter(c byte) bool { return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' }
 
 // at returns zero outside the text.
 func at(text string, i int) byte {
@@ -90,7 +91,7 @@ type finder struct {
 func (m Masker) outline(text string, budget *int) shell.Outline {
 	named := func(name string) bool { return secrecy(name) != never }
 	found := m.Programs.Outline(text, shell.Clues{Names: named, Within: m.mayHoldSecret}, budget)
-	// Without a parse, any variable that is used may be run.
+	// Without a parse, any variable that is used may be run. Each is noted as "$NAME".
 	const maxVariables = 1024
 	for rest := text; found.Partial && strings.Contains(rest, "$") && !found.Run["*"]; {
 		_, rest, _ = strings.Cut(rest, "$")
@@ -112,29 +113,26 @@ func (m Masker) find(text string, budget *int) []bool {
 	f := finder{Masker: m, Outline: m.outline(text, budget), text: text, hide: make([]bool, len(text))}
 	for _, secret := range f.Secrets {
 		for _, place := range f.placesOf(secret) {
-			for i := place.Start; i < place.End; i++ {
-				f.hide[i] = true
-			}
+			f.hideAll(int(place.Start), int(place.End))
 		}
 	}
 	pair, mentionEnd, inSecret := never, 0, false
 	for start, end := nextWord(text, 0); start < end; start, end = nextWord(text, end) {
+		word := text[start:end]
 		if form := formAt(text, start, end); form != nil && start >= f.read {
 			f.hideForm(form, start)
 		}
-		if start >= mentionEnd && *budget > 0 && f.use(start) == shell.Text && m.Programs.TakesSecrets(text[start:end]) {
+		if start >= mentionEnd && *budget > 0 && f.use(start) == shell.Text && m.Programs.TakesSecrets(word) {
 			mentionEnd = f.hideInMention(start, budget)
 		}
 		if strings.HasSuffix(text[:start], "kind: ") {
-			inSecret = text[start:end] == "Secret"
+			inSecret = word == "Secret"
 		}
-		if word := text[start:end]; start >= f.read && (word == "stringData" || word == "data" && inSecret) {
+		if start >= f.read && (word == "stringData" || word == "data" && inSecret) {
 			f.hideEntries(start, end)
 		}
-		if at(text, start-1) == '$' && start > 1 && f.hide[start-2] && f.isPasswordRest(text[start:end]) {
-			for i := start - 1; i < end; i++ {
-				f.hide[i] = true
-			}
+		if at(text, start-1) == '$' && start > 1 && f.hide[start-2] && f.isPasswordRest(word) {
+			f.hideAll(start-1, end)
 		}
 		if end >= f.read {
 			pair = f.hideNamed(start, end, pair)
@@ -161,7 +159,10 @@ func (f *finder) placesOf(secret shell.Secret) []shell.Range {
 	if !secret.Inert || f.Run["_"] {
 		end = harmlessLength(value.Text, " \t"+operators)
 	}
-	if name == "--cookie" || name != "" && (!secrecy(name).accepts(name, value.Text[:end]) || f.mayRun(name, secret.Text)) {
+	if name == "--cookie" {
+		return nil // Only the values among "a=1; b=2" are secret, which hideCookies finds.
+	}
+	if name != "" && (!secrecy(name).accepts(name, value.Text[:end]) || f.mayRun(name, secret.Text)) {
 		return nil
 	}
 	return value.Places[:end]
@@ -202,6 +203,12 @@ func (f *finder) hideInMention(start int, budget *int) int {
 // mayRun reports whether the script runs a variable. Where it may run any, the value has to look the part.
 func (f *finder) mayRun(name, value string) bool {
 	return f.Run[name] || (f.Run["*"] || f.Partial && f.Run["$"+name]) && readsAsCommand(value)
+}
+
+func (f *finder) hideAll(start, end int) {
+	for i := start; i < end; i++ {
+		f.hide[i] = true
+	}
 }
 
 // cover hides text from start to end, and stops early at a byte with a higher use than the given one.

@@ -52,7 +52,9 @@ var passwordPlaces = []string{
 
 func TestPasswordsAreHidden(t *testing.T) {
 	for _, place := range passwordPlaces {
-		for _, password := range []string{"hunter2", "swordfish", "P@ss!w0rd%", "Pa$$w0rd", "пароль1", random(30) + "=="} {
+		for _, password := range []string{
+			"hunter2", "swordfish", "P@ss!w0rd%", "Pa$$w0rd", "пароль1", random(30) + "==",
+		} {
 			expectText(t, strings.ReplaceAll(place, "§", password), strings.ReplaceAll(place, "§", "***"))
 		}
 	}
@@ -79,7 +81,9 @@ func TestAwkwardPasswordsAreHidden(t *testing.T) {
 }
 
 func TestKeysAreHiddenByTheirForm(t *testing.T) {
-	for _, prefix := range []string{"pdp_", "AKIA", "AIza", "ya29.", "ghp_", "github_pat_", "glpat-", "xoxb-", "sk-", "sk_live_"} {
+	for _, prefix := range []string{
+		"pdp_", "AKIA", "AIza", "ya29.", "ghp_", "github_pat_", "glpat-", "xoxb-", "sk-", "sk_live_",
+	} {
 		expectText(t, "use "+prefix+random(36)+" here", "use "+prefix+"*** here")
 	}
 	line := random(30) + "/" + random(32) + "+"

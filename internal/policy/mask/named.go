@@ -56,21 +56,19 @@ func (f *finder) valueAfter(start, end int, sure certainty) (int, certainty) {
 	next := skip(text, sign+1, " \t>=")
 	isQuoted := func(i int) bool { return oneOf(at(text, skip(text, i, `\`)), quotes) }
 	switch c := at(text, sign); {
-	case c == '=' && at(text, sign+1) == '=', c == ':' && at(text, sign+1) == ':':
-	case c == '=' && sign == end && at(text, end+1) != '>':
+	case c == '=' && at(text, sign+1) == '=', c == ':' && at(text, sign+1) == ':': // token == x, Token::new
+	case c == '=' && sign == end && at(text, end+1) != '>': // TOKEN=x
 		return end + 1, sure
 	case (c == '=' || c == ':') && (isQuoted(next) || schemeLength(text[next:]) > 0), c == ':' && closed > end:
-		return next, sure
-	case c == ':' && next > sign+1 && startsEntry(text, start), c == '=' && startsEntry(text, start):
+		return next, sure // token = "x", "token": x
+	case (c == '=' || c == ':' && next > sign+1) && startsEntry(text, start): // token: x
 		return next, sure
 	case c == ':' && next == sign+1 && oneOf(opener, quotes), c == '>' && opener == '<' && sign == end:
-		return sign + 1, sure
-	case c == ':' && endsIn(name, "cookie"):
-		return next, sure
-	case name[0] == '-' && c == ',' && closed > end:
+		return sign + 1, sure // "token:x", <token>x
+	case c == ':' && endsIn(name, "cookie"), name[0] == '-' && c == ',' && closed > end: // "--token", "x"
 		return next, sure
 	case sign == closed, c == '-' && leadsToSecret(name) == never:
-	case name[0] == '-', isSetting(text, start):
+	case name[0] == '-', isSetting(text, start): // --token x
 		return sign, sure
 	case isAny(name, "identified", "ConvertTo-SecureString"):
 		if _, by := nextWord(text, sign); !isQuoted(sign) {
@@ -87,7 +85,8 @@ func (f *finder) valueAfter(start, end int, sure certainty) (int, certainty) {
 	return end, never
 }
 
-// startsEntry reports whether a name opens a line, a string or an entry of a map. In mid-line, "token: a" may be two operands.
+// startsEntry reports whether a name opens a line, a string or an entry of a map.
+// In mid-line, "token: a" may be two operands.
 func startsEntry(text string, start int) bool {
 	before := text[max(0, start-128):start]
 	for c := at(before, len(before)-1); c == '.' || inWord(c) && c != '-'; c = at(before, len(before)-1) {
@@ -209,7 +208,8 @@ func harmlessLength(value, separators string) int {
 	if first < 0 {
 		return end
 	}
-	for word := range strings.FieldsFuncSeq(value[first:], func(r rune) bool { return strings.ContainsRune(operators+" \t", r) }) {
+	endsWord := func(r rune) bool { return strings.ContainsRune(operators+" \t", r) }
+	for word := range strings.FieldsFuncSeq(value[first:], endsWord) {
 		if end < len(value) || strings.ContainsAny(word, `/.$({\`+quotes) || readsAsCommand(word) {
 			return first
 		}
@@ -220,5 +220,5 @@ func harmlessLength(value, separators string) int {
 // readsAsCommand tells "reboot" and "python3" from the "w0rd" of a password.
 func readsAsCommand(word string) bool {
 	word = strings.TrimRight(word, "0123456789")
-	return len(word) > 1 && !strings.ContainsFunc(word, func(r rune) bool { return (r < 'a' || r > 'z') && !strings.ContainsRune("-_./ ", r) })
+	return len(word) > 1 && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz-_./ ") == ""
 }

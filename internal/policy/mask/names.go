@@ -1,6 +1,7 @@
 package mask
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -20,7 +21,7 @@ func (c certainty) accepts(name, value string) bool {
 	switch {
 	case c == never || value == "" || strings.HasPrefix(value, "{{") || strings.HasPrefix(value, "-----"):
 		return false
-	case value[0] == '$' && len(value) > 1 && !strings.ContainsFunc(value[1:], notInVariable):
+	case variableReference.MatchString(value):
 		return false
 	case looksRandom(value):
 		return true
@@ -30,13 +31,12 @@ func (c certainty) accepts(name, value string) bool {
 	return c == always && !slices.Contains([]string{"true", "false", "null", "None", "-"}, value)
 }
 
-func notInVariable(r rune) bool {
-	return (r < 'A' || r > 'Z') && (r < '0' || r > '9') && !strings.ContainsRune("_{}", r)
-}
+var variableReference = regexp.MustCompile(`^\$[A-Z0-9_{}]+$`)
 
 // looksRandom tells a generated key from a name or a path.
 func looksRandom(value string) bool {
-	changes, kind := 0, func(c byte) byte { return c >> 5 } // Digits, capitals and small letters differ in these bits.
+	kind := func(c byte) byte { return c >> 5 } // Digits, capitals and small letters differ in these bits.
+	changes := 0
 	for i := 1; i < len(value); i++ {
 		if a, b := value[i-1], value[i]; kind(a) != kind(b) && a >= '0' && b >= '0' && a != '_' && b != '_' {
 			changes++
@@ -45,16 +45,18 @@ func looksRandom(value string) bool {
 	return len(value) >= 16 && changes*4 >= len(value)
 }
 
-// endings go by how a name ends, so that secretName, --password-file and max_tokens do not count. The first that fits decides.
+// endings go by how a name ends, so that secretName, --password-file and max_tokens do not count.
+// The first that fits decides.
 var endings = byLastLetter([]ending{
-	{never, "-no-password -with-password -ask-password -prompt-password -reset-password -generate-password -show-password " +
-		"-ask-pass -ask-become-pass -ask-vault-pass proxy-pass -no-token -with-token -show-token -expose-token -use-token " +
-		"next-token page-token starting-token continuation-token idempotency-token cancellation-token " +
-		"public-key partition-key row-key idempotency-key"},
+	{never, "-no-password -with-password -ask-password -prompt-password -reset-password -generate-password " +
+		"-show-password -ask-pass -ask-become-pass -ask-vault-pass proxy-pass -no-token -with-token " +
+		"-show-token -expose-token -use-token next-token page-token starting-token continuation-token " +
+		"idempotency-token cancellation-token public-key partition-key row-key idempotency-key"},
 	{ifRandom, "existing-secret pull-secret tls-secret from-secret"},
 	{always, "password passwd pwd passphrase passcode token authorization secret amz-signature goog-signature " +
-		"access-signature sshpass storepass keypass .pass .pw .sig api-key access-key account-key secret-key master-key " +
-		"subscription-key encryption-key storage-key functions-key cookie requirepass masterauth client-key-data"},
+		"access-signature sshpass storepass keypass .pass .pw .sig api-key access-key account-key " +
+		"secret-key master-key subscription-key encryption-key storage-key functions-key cookie requirepass " +
+		"masterauth client-key-data"},
 	{ifRandom, "key credential .auth .pat"},
 })
 
@@ -63,6 +65,7 @@ type ending struct {
 	text string
 }
 
+// byLastLetter files endings by their last letter in either case, since every word of every call is looked up.
 func byLastLetter(groups []ending) (index [32][]ending) {
 	for _, group := range groups {
 		for text := range strings.FieldsSeq(group.text) {
@@ -75,8 +78,9 @@ func byLastLetter(groups []ending) (index [32][]ending) {
 
 // qualifiers only tell secrets apart, as in DB_PASSWORD_PROD.
 var qualifiers = byLastLetter([]ending{{text: ".prod .production .prd .live .staging .stage .stg .dev .test .qa .uat " +
-	".local .old .new .current .primary .secondary .replica .admin .root .ro .rw .eu .us .base .b .value .string .text " +
-	".plain .raw .confirm .confirmation"}})
+	".local .old .new .current .primary .secondary .replica .admin .root .ro " +
+	".rw .eu .us .base .b .value .string .text .plain .raw .confirm " +
+	".confirmation"}})
 
 // secrecy judges the name of a variable, flag or field.
 func secrecy(name string) certainty {
@@ -124,7 +128,8 @@ func endsIn(name, ending string) bool {
 }
 
 func isAny(word string, names ...string) bool {
-	return slices.ContainsFunc(names, func(name string) bool { return len(name) == len(word) && strings.EqualFold(name, word) })
+	same := func(name string) bool { return len(name) == len(word) && strings.EqualFold(name, word) }
+	return slices.ContainsFunc(names, same)
 }
 
 // leadsToSecret judges words that a secret follows after a blank.

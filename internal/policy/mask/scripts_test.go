@@ -24,7 +24,9 @@ func TestSecretsThatOnlyTheirPlaceGivesAway(t *testing.T) {
 		"curl https://hooks.slack.com/services/§", "curl https://discord.com/api/webhooks/12/§",
 		"curl https://a.webhook.office.com/webhookb2/§", "curl https://api.telegram.org/bot12:§/sendMessage",
 	} {
-		for _, around := range []string{"¶", "cd a && ¶; ls", "ssh host '¶'", "sudo bash -c '¶'", "x=$(¶)", "sh <<'END'\n¶\nEND"} {
+		for _, around := range []string{
+			"¶", "cd a && ¶; ls", "ssh host '¶'", "sudo bash -c '¶'", "x=$(¶)", "sh <<'END'\n¶\nEND",
+		} {
 			script := strings.Replace(around, "¶", place, 1)
 			expectText(t, strings.ReplaceAll(script, "§", "swordfish"), strings.ReplaceAll(script, "§", "***"))
 		}
@@ -42,7 +44,8 @@ func TestQuotedValuesAreHiddenPastADollarSign(t *testing.T) {
 		}
 	}
 	expectText(t, `app --password "ab${X}cd$(id)ef"`, `app --password "***${X}***$(id)***"`)
-	expectText(t, "docker login --password-stdin <<END\nswordfish\nEND", "docker login --password-stdin <<END\n***\nEND")
+	expectText(t, "docker login --password-stdin <<END\nswordfish\nEND",
+		"docker login --password-stdin <<END\n***\nEND")
 }
 
 func TestWhatFeedsACommandStaysUnlessItIsASecret(t *testing.T) {

@@ -19,7 +19,7 @@ type Secrets struct {
 }
 
 const (
-	// minEcho keeps a password such as "a" from wrecking every text.
+	// An echo is a hidden value that turns up again. minEcho keeps a password such as "a" from wrecking every text.
 	minEcho = 4
 	// sureEcho is how much of a long value counts as a match. Giving up any later would be quadratic.
 	sureEcho = 32
@@ -40,7 +40,6 @@ func (s *Secrets) replace(text string, hide []bool) string {
 		return text
 	}
 	var masked strings.Builder
-	masked.Grow(len(text))
 	for start, end := 0, 0; start < len(text); start = end {
 		for end < len(text) && hide[end] == hide[start] {
 			end++
@@ -76,9 +75,6 @@ func (s *Secrets) hideKnown(text string) string {
 			copied, i = i+n, i+n-1
 		}
 	}
-	if copied == 0 {
-		return text
-	}
 	return masked.String() + text[copied:]
 }
 
@@ -103,7 +99,7 @@ func echoLength(values []string, text string) (length int) {
 
 // EchoesInJSON is Echoes for each string in a value.
 func (s *Secrets) EchoesInJSON(v jsontext.Value) jsontext.Value {
-	if !s.Any() || !v.IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) {
+	if !s.Any() || !isValid(v) {
 		return s.Masker.JSON(v)
 	}
 	w := walker{source: string(v)}

@@ -2,63 +2,80 @@ package mask
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"pdp/internal/policy/shell"
 )
 
-// A form is a secret that its own shape gives away. The expression's groups are hidden.
+// A form is a secret that its own shape gives away, such as ghp_... or https://user:password@host.
+// The expression's groups are hidden.
 type form struct {
 	expression *regexp.Regexp
-	// back is how far before the telling word the expression starts.
-	back int
-	// generated marks text that is hidden only if it looks random, and then also where it could name a program or a file.
+	// generated marks text that is hidden only if it looks random, and then even where it could name a file.
 	generated bool
 }
 
-func newForm(expression string, back int, generated bool) *form {
-	return &form{regexp.MustCompile("^(?:" + expression + ")"), back, generated}
-}
+// generatedForm describes a key that a machine has made, and chosenForm a secret that may look like anything.
+func generatedForm(expression string) *form { return &form{atStart(expression), true} }
+
+func chosenForm(expression string) *form { return &form{atStart(expression), false} }
+
+func atStart(expression string) *regexp.Regexp { return regexp.MustCompile("^(?:" + expression + ")") }
 
 // vendors are prefixes of keys. They stay visible, to tell which key needs replacing.
-const vendors = "pdp_ AKIA ASIA AIza GOCSPX- ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- glrt- gldt- xoxb- xoxp- xoxa- " +
-	"xoxr- xoxs- xoxe- xapp- sk- sk_live_ sk_test_ rk_live_ whsec_ npm_ pypi- hf_ glsa_ dckr_pat_ dop_v1_ shpat_ " +
-	"lin_api_ AGE-SECRET-KEY- glptt- ops_ ATATT3 PMAK- sntrys_ sntryu_ shpss_ dapi LTAI"
+var vendors = strings.Fields("pdp_ AKIA ASIA AIza GOCSPX- ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- glrt- gldt- " +
+	"xoxb- xoxp- xoxa- xoxr- xoxs- xoxe- xapp- sk- sk_live_ sk_test_ rk_live_ whsec_ npm_ " +
+	"pypi- hf_ glsa_ dckr_pat_ dop_v1_ shpat_ lin_api_ AGE-SECRET-KEY- glptt- ops_ ATATT3 " +
+	"PMAK- sntrys_ sntryu_ shpss_ dapi LTAI")
+
+var webhookHosts = strings.Fields("slack discord discordapp office office365 zapier pagerduty telegram")
 
 const (
+	// storageKeyMarkAt is where "ASt" stands in the key of an Azure storage account.
+	storageKeyMarkAt = 77
+
 	notInURL = `\s"'<>` + "`"
 	// password is not all digits before a slash, as a port would be.
 	password = `(\d+|\d*[^\d/?#` + notInURL + `][^` + notInURL + `]*?)`
 )
 
 var (
-	vendorKey        = newForm(`(?:`+strings.ReplaceAll(vendors, " ", "|")+`)([\w-]{16,})|(eyJ[\w-]+\.[\w-]+\.[\w-]+)|(\w{52}JQQJ\w{28})`, 0, true)
-	dottedKey        = newForm(`(?:ya29|hvs|hvb|SG)\.([\w.-]{16,})|([\w.~-]{3}\dQ~[\w.~-]{30,})`, 0, true)
-	storageKey       = newForm(`([\w+/]{76}\+ASt[\w+/]{6}==)`, 77, true)
-	keyLine          = newForm(`(?:\s|\\+[nr]|(?:Proc-Type|DEK-Info): [\w,-]+)*([A-Za-z0-9+/]{16,}=*)`, 0, true)
-	privateKey       = newForm(`(?:KEY|BLOCK)-----`, 0, true)
-	urlLogin         = newForm(`[\w-]+://(?:[^:/@`+notInURL+`]*:(\d+|\d*[^\d/?#`+notInURL+`][^@`+notInURL+`]*(?:@[^/?#@;&|`+notInURL+`]*)*)|(\w{20,}))@`, 0, false)
-	databaseLogin    = newForm(`(?:thin:|sqlplus +(?:-\w+ +)*)\w+/`+password+`@|[\w-]+:`+password+`@(?:tcp|unix)\(`, 0, false)
-	anyWebhook       = newForm(`(?:web)?hooks?/(?:[\w-]{1,19}/)*([\w-]{20,})|code=([\w%/+-]{40,}=*)`, 0, true)
-	encodedSignature = newForm(`26sig%3D((?:[\w-]|%[013-9A-F]\w|%2[^6])+)`, 0, false)
-	webhook          = newForm(`(?:slack\.com/(?:services|workflows|triggers)|discord(?:app)?\.com/api/(?:v\d+/)?webhooks/\d+|`+
-		`office(?:365)?\.com/webhook(?:b2)?|zapier\.com/hooks/catch|pagerduty\.com/integration)/([\w@/-]+)|`+
-		`telegram\.org/bot\d+:([\w-]+)`, 0, false)
+	vendorKey = generatedForm(`(?:` + strings.Join(vendors, "|") + `)([\w-]{16,})|` +
+		`(eyJ[\w-]+\.[\w-]+\.[\w-]+)|(\w{52}JQQJ\w{28})`)
+	dottedKey  = generatedForm(`(?:ya29|hvs|hvb|SG)\.([\w.-]{16,})|([\w.~-]{3}\dQ~[\w.~-]{30,})`)
+	storageKey = generatedForm(`([\w+/]{76}\+ASt[\w+/]{6}==)`)
+	keyLine    = generatedForm(`(?:\s|\\+[nr]|(?:Proc-Type|DEK-Info): [\w,-]+)*([A-Za-z0-9+/]{16,}=*)`)
+	privateKey = generatedForm(`(?:KEY|BLOCK)-----`)
+	urlLogin   = chosenForm(`[\w-]+://(?:[^:/@` + notInURL + `]*:` +
+		`(\d+|\d*[^\d/?#` + notInURL + `][^@` + notInURL + `]*(?:@[^/?#@;&|` + notInURL + `]*)*)|(\w{20,}))@`)
+	databaseLogin = chosenForm(`(?:thin:|sqlplus +(?:-\w+ +)*)\w+/` + password + `@|` +
+		`[\w-]+:` + password + `@(?:tcp|unix)\(`)
+	anyWebhook       = generatedForm(`(?:web)?hooks?/(?:[\w-]{1,19}/)*([\w-]{20,})|code=([\w%/+-]{40,}=*)`)
+	encodedSignature = chosenForm(`26sig%3D((?:[\w-]|%[013-9A-F]\w|%2[^6])+)`)
+	webhook          = chosenForm(`(?:slack\.com/(?:services|workflows|triggers)|` +
+		`discord(?:app)?\.com/api/(?:v\d+/)?webhooks/\d+|` +
+		`office(?:365)?\.com/webhook(?:b2)?|zapier\.com/hooks/catch|pagerduty\.com/integration)/([\w@/-]+)|` +
+		`telegram\.org/bot\d+:([\w-]+)`)
 )
 
 // formAt returns the form that a word may belong to. It is far quicker than the expressions.
 func formAt(text string, start, end int) *form {
 	word, next := text[start:end], at(text, end)
-	switch {
-	case next == '.' && isAny(word, "slack", "discord", "discordapp", "office", "office365", "zapier", "pagerduty", "telegram"):
+	switch before := at(text, start-1); {
+	case next == '.' && isAny(word, webhookHosts...):
 		return webhook
-	case next == '.' && (word == "ya29" || word == "hvs" || word == "hvb" || word == "SG"), next == '~' && strings.HasSuffix(word, "Q"):
+	case next == '.' && slices.Contains([]string{"ya29", "hvs", "hvb", "SG"}, word):
 		return dottedKey
-	case next == ':' && strings.HasPrefix(text[end:], "://") && strings.Contains(field(text, end), "@"):
+	case next == '~' && strings.HasSuffix(word, "Q"):
+		return dottedKey
+	case strings.HasPrefix(text[end:], "://") && strings.Contains(field(text, end), "@"):
 		return urlLogin
 	case word == "thin", word == "sqlplus", next == ':' && strings.Contains(field(text, end), "@"):
 		return databaseLogin
-	case at(text, start-1) == '/' && next == '/' && isAny(word, "hook", "hooks", "webhook", "webhooks"), word == "code" && next == '=':
+	case before == '/' && next == '/' && isAny(word, "hook", "hooks", "webhook", "webhooks"):
+		return anyWebhook
+	case word == "code" && next == '=':
 		return anyWebhook
 	case word == "26sig":
 		return encodedSignature
@@ -66,7 +83,7 @@ func formAt(text string, start, end int) *form {
 		if strings.Contains(text[max(0, start-12):start], "PRIVATE ") {
 			return privateKey
 		}
-	case at(text, start-1) == '+' && strings.HasPrefix(word, "ASt") && at(text, start+9) == '=' && start >= storageKey.back:
+	case before == '+' && strings.HasPrefix(word, "ASt") && at(text, start+9) == '=' && start >= storageKeyMarkAt:
 		return storageKey
 	case len(word) >= 16 && (strings.HasPrefix(word, "eyJ") && next == '.' || len(word) == 84 || hasVendorPrefix(word)):
 		return vendorKey
@@ -77,27 +94,21 @@ func formAt(text string, start, end int) *form {
 // field returns the text from i to the next blank or double quote, as far as a login can reach.
 func field(text string, i int) string {
 	text = text[i:min(len(text), i+512)]
-	for _, end := range [...]byte{'"', ' ', '\n'} {
-		if i := strings.IndexByte(text, end); i >= 0 {
-			text = text[:i]
-		}
+	for _, end := range [...]string{`"`, " ", "\n"} {
+		text, _, _ = strings.Cut(text, end)
 	}
 	return text
 }
 
-var vendorPrefixes = strings.Fields(vendors)
-
 func hasVendorPrefix(word string) bool {
-	for _, prefix := range vendorPrefixes {
-		if prefix[0] == word[0] && strings.HasPrefix(word, prefix) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(vendors, func(prefix string) bool { return strings.HasPrefix(word, prefix) })
 }
 
 func (f *finder) hideForm(shape *form, start int) {
-	end := f.hideMatch(shape, start-shape.back)
+	if shape == storageKey {
+		start -= storageKeyMarkAt
+	}
+	end := f.hideMatch(shape, start)
 	for shape == privateKey && end > 0 {
 		end = f.hideMatch(keyLine, end)
 	}
@@ -108,7 +119,9 @@ func (f *finder) hideMatch(shape *form, from int) int {
 	const maxLength = 8 << 10
 	text := f.text[from:min(len(f.text), from+maxLength)]
 	if !shape.generated {
-		text = text[:min(len(text), len("sqlplus -s -l ")+len(field(text, min(len(text), len("sqlplus -s -l ")))))]
+		// A login ends at a blank, though a few flags may stand before it.
+		lead := min(len(text), len("sqlplus -s -l "))
+		text = text[:lead+len(field(text, lead))]
 	}
 	match := shape.expression.FindStringSubmatchIndex(text)
 	if match == nil {
@@ -128,7 +141,8 @@ func (f *finder) hideMatch(shape *form, from int) int {
 			return 0
 		default:
 			// A line of a private key can also be the path of a program.
-			if slash := strings.LastIndexByte(f.text[start:end], '/'); slash > 0 && readsAsCommand(f.text[start+slash+1:end]) {
+			slash := strings.LastIndexByte(f.text[start:end], '/')
+			if slash > 0 && readsAsCommand(f.text[start+slash+1:end]) {
 				end = start + slash
 			}
 			f.cover(start, end, shell.Syntax)

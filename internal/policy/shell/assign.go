@@ -32,7 +32,7 @@ func (w *walker) assign(assign *syntax.Assign, exported bool) []Assignment {
 func (w *walker) assignment(name string, to Word, exported bool) Assignment {
 	names := &w.table.variables
 	steering := names.Steering.has(name) && !names.Harmless.has(name)
-	if w.vars.attributes[name]&integer != 0 || w.vars.aliased || names.Numeric.has(name) {
+	if w.vars.attributes[name]&integer != 0 || w.vars.hasReferences || names.Numeric.has(name) {
 		w.evaluate(to, 0)
 	}
 	if steering && to.Known() && strings.ContainsAny(to.Text, " $`") {
@@ -157,7 +157,7 @@ func (w *walker) assignWord(word Word) {
 func (w *walker) declare(decl *syntax.DeclClause) []*Command {
 	variant := decl.Variant.Value
 	words, options, free := []Word{Literal(variant)}, "", len(decl.Args) > 0
-	mark := len(w.vars.trail)
+	mark := len(w.vars.changes)
 	for _, arg := range decl.Args {
 		exported := variant == "export" || strings.Contains(options, "x")
 		if arg.Name == nil {
@@ -190,7 +190,7 @@ func (w *walker) declare(decl *syntax.DeclClause) []*Command {
 		w.function.leavesEarly = true
 	} else if variant == "local" {
 		// Outside a function it fails.
-		w.vars.weaken(mark)
+		w.vars.keepEarlier(mark)
 	}
 	c := &Command{Invocation: w.table.Describe(words)}
 	c.Free = free && len(c.Operands()) > 0 && strings.Trim(options, "aAgilrux-") == ""
@@ -204,7 +204,7 @@ func (w *walker) declare(decl *syntax.DeclClause) []*Command {
 func (w *walker) declareOne(arg *syntax.Assign, variant, options string, exported bool) []Assignment {
 	name := arg.Name.Value
 	if strings.Contains(options, "n") && variant != "export" {
-		w.vars.aliased = true
+		w.vars.hasReferences = true
 	}
 	if strings.Contains(options, "i") {
 		w.vars.attributes[name] |= integer

@@ -17,36 +17,36 @@ func (h *history) add(name string, b binding) {
 }
 
 func (v *variables) historySince(mark int) history {
-	if mark == len(v.trail) || *v.budget < 0 {
+	if mark == len(v.changes) || *v.budget < 0 {
 		return history{}
 	}
 	h := history{before: map[string][]binding{}}
-	for _, c := range v.trail[mark:] {
+	for _, c := range v.changes[mark:] {
 		h.add(c.name, c.before)
 	}
-	*v.budget -= len(v.trail) - mark
+	*v.budget -= len(v.changes) - mark
 	return h
 }
 
 // subshell runs walk and undoes what it did to variables.
 func (v *variables) subshell(walk func()) {
-	mark, variables, functions := len(v.trail), v.doubtVariables, v.doubtFunctions
+	mark, variables, functions := len(v.changes), v.doubtVariables, v.doubtFunctions
 	walk()
-	for _, c := range slices.Backward(v.trail[mark:]) {
+	for _, c := range slices.Backward(v.changes[mark:]) {
 		v.bindings[c.name] = c.before
 	}
-	v.trail, v.doubtVariables, v.doubtFunctions = v.trail[:mark], variables, functions
+	v.changes, v.doubtVariables, v.doubtFunctions = v.changes[:mark], variables, functions
 }
 
 // maybe runs walk as code that may stop at any point, or not run at all.
 func (v *variables) maybe(walk func()) {
-	mark := len(v.trail)
+	mark := len(v.changes)
 	walk()
-	v.weaken(mark)
+	v.keepEarlier(mark)
 }
 
-// weaken lets each variable hold any value that it has had since mark.
-func (v *variables) weaken(mark int) history {
+// keepEarlier lets each variable hold any value that it has had since mark, as after code that may stop halfway.
+func (v *variables) keepEarlier(mark int) history {
 	h := v.historySince(mark)
 	for _, name := range h.names {
 		v.bind(name, v.merge(name, append(h.before[name], v.bindings[name])...))
@@ -58,12 +58,12 @@ func (v *variables) weaken(mark int) history {
 func (v *variables) oneOf(walks ...func()) {
 	ends := history{before: map[string][]binding{}}
 	for _, walk := range walks {
-		mark := len(v.trail)
+		mark := len(v.changes)
 		walk()
 		h := v.historySince(mark)
 		for _, name := range h.names {
 			ends.add(name, v.bindings[name])
-			// Undone by a new change, so that the trail keeps the values for a break to find.
+			// Undone by a new change, so that the list keeps the values for a break to find.
 			v.bind(name, h.before[name][0])
 		}
 	}
@@ -87,11 +87,11 @@ func (w *walker) loop(body func()) {
 	givenUp := map[string]bool{}
 	for round := 1; !w.stopped(); round++ {
 		v.clock++
-		start, mark, lookups, commands := v.clock, len(v.trail), len(v.lookups), len(w.commands)
-		doubted, aliased, inputCut := v.doubtVariables, v.aliased, w.inputCut
+		start, mark, lookups, commands := v.clock, len(v.changes), len(v.lookups), len(w.commands)
+		doubted, hasReferences, inputCut := v.doubtVariables, v.hasReferences, w.inputCut
 		body()
-		changed := v.weaken(mark)
-		again := round == 1 && (v.doubtVariables != doubted || v.aliased != aliased) || w.inputCut != inputCut
+		changed := v.keepEarlier(mark)
+		again := round == 1 && (v.doubtVariables != doubted || v.hasReferences != hasReferences) || w.inputCut != inputCut
 		w.spend(len(v.lookups) - lookups)
 		for _, read := range v.lookups[lookups:] {
 			before := changed.before[read.name]

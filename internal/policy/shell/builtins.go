@@ -64,7 +64,7 @@ func (w *walker) builtin(c *Command, words []Word) {
 		for _, operand := range c.Operands() {
 			w.assignWord(operand)
 		}
-		w.vars.aliased = w.vars.aliased || len(c.Flags) > 0 || c.Name == "readonly"
+		w.vars.hasReferences = w.vars.hasReferences || len(c.Flags) > 0 || c.Name == "readonly"
 	case "alias":
 		w.defineAliases(c)
 	case "hash", "enable", "mapfile", "readarray":

@@ -54,9 +54,9 @@ func (w *walker) cmdArguments(_ *Command, args []Word) {
 			words := slices.Concat([]Word{arg.from(len(name))}, args[i+1:])
 			words = slices.DeleteFunc(words, func(word Word) bool { return word.Text == "" })
 			// The quotes around a lone word are removed. Whether others are kept depends on the caller.
-			w.foreignCode(join(words, " "), w.cmd)
+			w.foreignScript(join(words, " "), w.cmd)
 			if quoted := windowsCommandLine(words); len(words) > 1 && quoted.Text != join(words, " ").Text {
-				w.foreignCode(quoted, w.cmd)
+				w.foreignScript(quoted, w.cmd)
 			}
 			return
 		}
@@ -79,7 +79,7 @@ func (w *walker) foreignInput(read func(source string)) {
 	stdin := w.stdin
 	w.stdin = stream{}
 	for _, text := range stdin.texts {
-		w.foreignCode(text, read)
+		w.foreignScript(text, read)
 	}
 	if stdin.origin == unknownPipe || stdin.origin == fromFile {
 		w.unknownScript(computedWord("standard input", One))
@@ -92,7 +92,7 @@ func (w *walker) cmd(source string) {
 	if line, quoted := strings.CutPrefix(source, `"`); quoted && strings.Contains(line, `"`) {
 		// cmd.exe may drop the first and the last quote.
 		before, after, _ := cutLast(line, '"')
-		w.guess(Guessed, func() { w.foreignCode(Literal(before+after), w.cmd) })
+		w.guess(Guessed, func() { w.foreignScript(Literal(before+after), w.cmd) })
 	}
 	r := cmdReader{w, cursor{source}}
 	for stages := w.newStages(); r.rest != "" && !w.stopped(); {
@@ -162,7 +162,7 @@ func (r *cmdReader) keyword(word Word) bool {
 			break
 		}
 		if r.rest = r.rest[len(found[0]):]; len(found) > 1 {
-			r.foreignCode(Literal(strings.ReplaceAll(found[1], "^", "")), r.cmd)
+			r.foreignScript(Literal(strings.ReplaceAll(found[1], "^", "")), r.cmd)
 		}
 	default:
 		return false

@@ -14,7 +14,6 @@ type powerShellNames struct {
 	Verbs   []string            `yaml:"verbs"`
 	Aliases map[string][]string `yaml:"aliases"`
 
-	verbs map[string]bool
 	// cmdlets maps each alias to its cmdlet.
 	cmdlets map[string]string
 	// cmdlet is the entry that describes them all.
@@ -22,10 +21,10 @@ type powerShellNames struct {
 }
 
 func (p *powerShellNames) prepare() {
-	p.verbs, p.cmdlets = map[string]bool{}, map[string]string{}
+	p.cmdlets = map[string]string{}
 	p.cmdlet = &program{entry: entry{Data: true, EachOperand: true}, WordFlags: true, isCmdlet: true}
-	for _, verb := range p.Verbs {
-		p.verbs[strings.ToLower(verb)] = true
+	for i, verb := range p.Verbs {
+		p.Verbs[i] = strings.ToLower(verb)
 	}
 	for cmdlet, aliases := range p.Aliases {
 		for _, alias := range aliases {
@@ -42,7 +41,8 @@ func (p *powerShellNames) cmdletOf(word string) string {
 	}
 	// A module's name may come first, with a backslash.
 	_, name, _ := cutLast(word, '\\')
-	if verb, noun, _ := strings.Cut(name, "-"); p.verbs[verb] && noun != "" && !strings.ContainsAny(noun, "./") {
+	verb, noun, _ := strings.Cut(name, "-")
+	if noun != "" && !strings.ContainsAny(noun, "./") && slices.Contains(p.Verbs, verb) {
 		return name
 	}
 	return ""
@@ -115,7 +115,7 @@ func (w *walker) pwshArguments(c *Command, args []Word) {
 		switch {
 		case args[i].Text == "-":
 		case !isFlag && onWindows:
-			w.foreignCode(join(args[i:], " "), w.powerShell)
+			w.foreignScript(join(args[i:], " "), w.powerShell)
 			return
 		case strings.HasPrefix(name, hole) && (isFlag || len(rest) > 0 && args[i].obtained):
 			w.unknownScript(args[i])
@@ -124,13 +124,13 @@ func (w *walker) pwshArguments(c *Command, args []Word) {
 			return
 		case len(rest) == 0 || rest[0].Text == "-":
 		case is("command"):
-			w.foreignCode(join(rest, " "), w.powerShell)
+			w.foreignScript(join(rest, " "), w.powerShell)
 			return
 		case is("commandwithargs cwa"):
-			w.foreignCode(rest[0], w.powerShell)
+			w.foreignScript(rest[0], w.powerShell)
 			return
 		case is("encodedcommand ec"):
-			w.foreignCode(decodeCommand(rest[0]), w.powerShell)
+			w.foreignScript(decodeCommand(rest[0]), w.powerShell)
 			i++
 		case is("file"):
 			return
@@ -167,7 +167,7 @@ func (w *walker) invokeExpression(c *Command, _ []Word) {
 	}
 	w.stdin = stream{}
 	for _, script := range c.Operands() {
-		w.foreignCode(script.single(), w.powerShell)
+		w.foreignScript(script.single(), w.powerShell)
 	}
 }
 

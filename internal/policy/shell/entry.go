@@ -44,7 +44,7 @@ type entry struct {
 	EachOperand bool                      `yaml:"eachOperand"`
 	Counts      bool                      `yaml:"counts"`
 	Assigns     bool                      `yaml:"assigns"`
-	Prints      []*promise                `yaml:"prints"`
+	Prints      []promise                 `yaml:"prints"`
 	Runs        *wrapper                  `yaml:"runs"`
 
 	name   string

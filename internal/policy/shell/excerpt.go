@@ -53,14 +53,15 @@ func (b *excerptBuilder) add(e Excerpt) {
 
 func (b *excerptBuilder) addUnplaced(text string) { b.add(Excerpt{text, make([]Range, len(text))}) }
 
-// addUnescaped drops each backslash that stands before one of the escapable characters, or before any if none are given.
+// addUnescaped drops each backslash that stands before one of the escapable characters.
+// If none are given, all are escapable.
 func (b *excerptBuilder) addUnescaped(e Excerpt, escapable string) {
 	for i := 0; i < len(e.Text); i++ {
 		place := e.Places[i]
 		if e.Text[i:] == `\` {
 			return // It continues the line, whose end the parser leaves out.
 		}
-		if e.Text[i] == '\\' && i+1 < len(e.Text) && (escapable == "" || strings.IndexByte(escapable, e.Text[i+1]) >= 0) {
+		if e.Text[i] == '\\' && (escapable == "" || strings.IndexByte(escapable, e.Text[i+1]) >= 0) {
 			if i++; e.Text[i] == '\n' {
 				continue
 			}

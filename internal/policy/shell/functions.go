@@ -70,14 +70,14 @@ func (w *walker) call(f *function, args []Word) {
 	}
 	f.called = true
 	f.active++
-	outer, params, mark := w.context, w.vars.bindings[positional], len(w.vars.trail)
+	outer, params, mark := w.context, w.vars.bindings[positional], len(w.vars.changes)
 	w.function, w.source, w.stdin = f, f.source, w.stdin.shared()
 	// The call itself carries these.
 	w.assignments, w.redirections = nil, nil
 	w.vars.set(positional, value{words: args})
 	w.stmts([]*syntax.Stmt{f.body})
 	if f.leavesEarly {
-		w.vars.weaken(mark)
+		w.vars.keepEarlier(mark)
 	}
 	w.vars.bind(positional, params)
 	w.context = outer

@@ -106,8 +106,8 @@ func (w *walker) otherShell(c *Command) {
 	}
 }
 
-// foreignCode walks a word that is run as a script in another language than bash.
-func (w *walker) foreignCode(script Word, read func(source string)) {
+// foreignScript walks a word that is run as a script in another language than bash.
+func (w *walker) foreignScript(script Word, read func(source string)) {
 	w.nested(func() {
 		if !script.Known() {
 			w.unknownScript(script)
@@ -120,7 +120,7 @@ func (w *walker) foreignCode(script Word, read func(source string)) {
 	})
 }
 
-// addForeign adds text from a script that foreignCode was given, which may have holes.
+// addForeign adds text from a script that foreignScript was given, which may have holes.
 func (b *wordBuilder) addForeign(text string) {
 	for more := true; more; {
 		var known string

@@ -62,10 +62,13 @@ func (t *Table) Outline(source string, clues Clues, budget *int) Outline {
 		whole.Places[i] = Range{i, i + 1}
 	}
 	o.script(whole, true, nil)
+	// In A=reboot; B=$A; $B, the value of A is run too.
 	for len(o.pending) > 0 {
 		name := o.pending[0]
-		if o.pending = o.pending[1:]; !o.Run[name] {
-			o.Run[name], o.pending = true, append(o.pending, o.copies[name]...)
+		o.pending = o.pending[1:]
+		if !o.Run[name] {
+			o.Run[name] = true
+			o.pending = append(o.pending, o.copies[name]...)
 		}
 	}
 	// In P=x; echo $P | docker login --password-stdin, only its use shows that P holds a secret.
@@ -110,7 +113,7 @@ func (o *outliner) mark(e Excerpt, use Use) {
 	}
 }
 
-// A layer is one script, at any depth.
+// A layer outlines one script: the outermost, or one inside a word, as in ssh host 'ls'.
 type layer struct {
 	*outliner
 	source Excerpt
@@ -128,20 +131,21 @@ func (o *outliner) script(source Excerpt, certain bool, input []Excerpt) {
 	}
 	o.depth++
 	defer func() { o.depth-- }()
-	l := layer{o, source, make([]Use, len(source.Text)), certain, map[*syntax.Stmt][]Excerpt{}, map[*syntax.Word]Excerpt{}}
+	l := layer{
+		outliner: o, source: source, uses: make([]Use, len(source.Text)), certain: certain,
+		inputs: map[*syntax.Stmt][]Excerpt{}, words: map[*syntax.Word]Excerpt{},
+	}
 	// To bash a CR is part of a word, but the parser would take it for a space.
 	stmts, _, _ := parse(syntax.NewParser(), strings.ReplaceAll(source.Text, "\r", "\x01"))
+	var found []*syntax.Stmt
 	for _, stmt := range stmts {
 		l.set(stmt, Syntax)
 		l.inputs[stmt] = input
-	}
-	var found []*syntax.Stmt
-	for _, stmt := range stmts {
 		for node := range syntax.Preorder(stmt) {
 			if stmt, ok := node.(*syntax.Stmt); ok {
 				found = append(found, stmt)
 			}
-			l.lay(node)
+			l.classify(node)
 		}
 	}
 	for _, stmt := range found {
@@ -159,10 +163,10 @@ func (l *layer) set(node syntax.Node, use Use) {
 	}
 }
 
-// lay gives a node's bytes their use. Its children come later, and overrule it.
-func (l *layer) lay(node syntax.Node) {
+// classify gives a node's bytes their use. Its children come later, and overrule it.
+func (l *layer) classify(node syntax.Node) {
 	switch node := node.(type) {
-	case *syntax.Lit:
+	case *syntax.Lit, *syntax.ParamExp:
 		l.set(node, Text)
 	case *syntax.DblQuoted, *syntax.ArithmExp:
 		l.set(node, Quoting)
@@ -172,8 +176,6 @@ func (l *layer) lay(node syntax.Node) {
 		clear(l.uses[from:to])
 	case *syntax.CmdSubst, *syntax.ProcSubst:
 		l.set(node, Syntax)
-	case *syntax.ParamExp:
-		l.set(node, Text)
 	}
 }
 
@@ -221,7 +223,7 @@ func (l *layer) addParts(b *excerptBuilder, parts []syntax.WordPart, escapable s
 	}
 }
 
-// splitting stands for an expansion that may end its word.
+// splitting stands for an unquoted expansion, which may end its word. A quoted one is spelled ${0}.
 const splitting = "${00}"
 
 // Unsplit cuts the excerpt off where the shell may start another word.

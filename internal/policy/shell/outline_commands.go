@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -14,16 +13,13 @@ func (l *layer) statement(stmt *syntax.Stmt) {
 	switch cmd := stmt.Cmd.(type) {
 	case *syntax.BinaryCmd:
 		l.inputs[cmd.X] = input
-		if cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll {
+		if isPipe(cmd) {
 			l.inputs[cmd.Y] = l.printed(cmd.X)
 		}
 	case *syntax.DeclClause:
 		l.assignments(cmd.Args, true)
 	case *syntax.CallExpr:
-		words, inert := l.arguments(cmd), false
-		if len(words) > 0 {
-			inert = l.command(words, input)
-		}
+		inert := len(cmd.Args) > 0 && l.command(l.arguments(cmd), input)
 		l.assignments(cmd.Assigns, inert)
 	}
 }
@@ -54,7 +50,7 @@ func (l *layer) redirections(stmt *syntax.Stmt) []Excerpt {
 
 func (l *layer) hereDocument(r *syntax.Redirect) Excerpt {
 	var b excerptBuilder
-	if name := r.Word.Lit(); name == "" || strings.Contains(name, `\`) {
+	if isQuoted(r.Word) {
 		b.add(l.source.slice(l.source.bounds(r.Hdoc)))
 	} else {
 		l.addParts(&b, r.Hdoc.Parts, "$`\\\n", l.certain)
@@ -92,9 +88,9 @@ func (l *layer) printed(stmt *syntax.Stmt) []Excerpt {
 		switch name := BaseName(words[0].Text); {
 		case name == "echo" || name == "printf":
 			return slices.DeleteFunc(words[1:], func(word Excerpt) bool {
-				return slices.Contains([]string{"-n", "-e", "--", "%s", `%s\n`}, word.Text)
+				return isOneOf(word.Text, "-n", "-e", "--", "%s", `%s\n`)
 			})
-		case name != "cat" && name != "base64" && name != "tr":
+		case !isOneOf(name, "cat", "base64", "tr"):
 			return nil
 		case before == nil:
 			return l.redirections(last)
@@ -107,7 +103,8 @@ func (l *layer) printed(stmt *syntax.Stmt) []Excerpt {
 func (l *layer) assignments(assigns []*syntax.Assign, inert bool) {
 	for _, assign := range assigns {
 		value := l.text(assign.Value, l.certain)
-		if l.argument(value); assign.Name != nil {
+		l.argument(value)
+		if assign.Name != nil {
 			l.assignment(assign.Name.Value, value, inert)
 		}
 	}
@@ -152,7 +149,7 @@ func (o *outliner) command(words, input []Excerpt) (inert bool) {
 	}
 	o.program(words[0])
 	o.argument(words[0])
-	if len(words) > 1 && !plain[0].Known() && strings.Trim(plain[0].Text, hole) == "" {
+	if len(words) > 1 && !plain[0].Known() && plain[0].isAllUnknown() {
 		return o.command(words[1:], input) // The first word may be empty, or a wrapper.
 	}
 	inv := o.table.Describe(plain)
@@ -181,7 +178,8 @@ func (o *outliner) command(words, input []Excerpt) (inert bool) {
 
 func (o *outliner) ownArguments(inv *Invocation, args []Excerpt) {
 	for i, word := range args {
-		if o.argument(word); inv.ActsOnEachOperand() && !inv.isRead() {
+		o.argument(word)
+		if inv.ActsOnEachOperand() && !inv.isRead() {
 			o.pending = append(o.pending, variablesIn(word)...)
 		}
 		switch part := inv.Args[i].Part; {
@@ -214,86 +212,4 @@ func (o *outliner) ownArguments(inv *Invocation, args []Excerpt) {
 func valueOf(use *FlagUse, args []Excerpt) Excerpt {
 	word := args[use.End-1]
 	return word.From(len(word.Text) - len(use.Values[len(use.Values)-1].Text))
-}
-
-// secrets notes those that a command takes, and reports whether the table knows it to take any.
-func (o *outliner) secrets(inv *Invocation, args, input []Excerpt) (listed bool) {
-	for _, rule := range o.table.secrets[inv.Name] {
-		if end, found := rule.subcommandEnd(inv.Args[:len(args)]); found {
-			listed = true
-			o.secretsByRule(&rule, inv, args, input, end)
-		}
-	}
-	for i := range inv.Flags {
-		use := &inv.Flags[i]
-		name, onInput := strings.CutSuffix(use.Name, "-stdin")
-		switch {
-		case use.End > len(args) || !o.clues.Names(name):
-		case onInput:
-			o.add(input, "", listed)
-		case len(use.Values) > 0 && (use.Listed() || inv.runs() == nil || inv.IsCLI()):
-			o.Secrets = append(o.Secrets, Secret{valueOf(use, args), use.Name, listed})
-			if listed {
-				o.secretVariables = append(o.secretVariables, variablesIn(valueOf(use, args))...)
-			}
-		}
-	}
-	return listed
-}
-
-func (o *outliner) secretsByRule(rule *secretRule, inv *Invocation, args, input []Excerpt, operandsAt int) {
-	onInput := rule.Input
-	for i := range inv.Flags {
-		use := &inv.Flags[i]
-		switch f := rule.flagFor(use); {
-		case use.End > len(args):
-		case f == nil && rule.flagFor(&FlagUse{Name: use.Spelled}) == nil:
-		case f == nil:
-			// A long flag with one dash, which was taken for a cluster.
-			o.add(args[use.At+1:min(use.At+2, len(args))], rule.After, true)
-		case !f.is(takesValue | takesOptional):
-			// What sudo does not read goes to its command.
-			onInput = onInput || !o.readsScript(inv)
-		case len(use.Values) > 0 && (f.is(takesValue) || use.End == use.At+1):
-			word := args[use.At]
-			if use.Unsure && len(word.Text) > 2 && strings.HasPrefix(word.Text, use.Name) && len(use.Name) == 2 {
-				o.add([]Excerpt{word.From(2)}, rule.After, true)
-			} else {
-				o.add([]Excerpt{valueOf(use, args)}, rule.After, true)
-			}
-		}
-	}
-	if onInput {
-		o.add(input, rule.After, inv.runs() == nil)
-	}
-	last := rule.Last && (onInput || rule.flags == nil)
-	if last {
-		operandsAt = max(operandsAt, len(args)-1)
-	}
-	for i := operandsAt; (rule.Operands || last) && i < len(args); i++ {
-		if inv.Args[i].MayBeOperand() {
-			o.add(args[i:i+1], rule.After, true)
-		}
-	}
-}
-
-// readsScript reports whether a wrapper's inner command may take its input for a script.
-func (o *outliner) readsScript(inv *Invocation) bool {
-	if inv.runs() == nil || inv.InnerAt == len(inv.Args) {
-		return inv.runs() != nil
-	}
-	rest := inv.Args[inv.InnerAt:]
-	inner := cmp.Or(o.table.programs[BaseName(rest[0].Text)], &program{})
-	return !rest[0].Known() || inner.SQL != "" || (inner.Runs != nil || inner.FlagsFirst && !inner.CLI) &&
-		!slices.ContainsFunc(rest, func(arg Arg) bool { return arg.Text == "-c" })
-}
-
-// add notes what follows a mark in each word.
-func (o *outliner) add(words []Excerpt, after string, inert bool) {
-	for _, word := range words {
-		if at := strings.Index(word.Text, after); at >= 0 && o.spend(1+len(word.Text)/wordCost) {
-			o.Secrets = append(o.Secrets, Secret{Excerpt: word.From(at + len(after)), Inert: inert})
-			o.secretVariables = append(o.secretVariables, variablesIn(word.From(at+len(after)))...)
-		}
-	}
 }

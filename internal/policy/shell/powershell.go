@@ -19,7 +19,7 @@ const (
 // a command that is none, so its result is good enough to deny by but not to allow by.
 func (t *Table) AnalyzePowerShell(source string, place Place) *Script {
 	w := t.newWalker(source, place)
-	w.foreignCode(Literal(strings.ReplaceAll(source, hole, "")), w.powerShell)
+	w.foreignScript(Literal(strings.ReplaceAll(source, hole, "")), w.powerShell)
 	return w.result()
 }
 

@@ -22,9 +22,6 @@ type promise struct {
 
 // check takes the entry that makes the promise.
 func (p *promise) check(e *entry) error {
-	if p == nil {
-		return nil
-	}
 	if !isOneOf(p.Is, "names", "identifiers", "operands", "digits", "input", "parts") {
 		return fmt.Errorf("prints.is is %q, not names, identifiers, operands, digits, input or parts", p.Is)
 	}

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -67,34 +68,34 @@ func (t *Table) TakesSecrets(program string) bool { return t.secrets[program] !=
 // A SecretWatch tells from the words of a text, with no parse, whether the table may know of a secret in it.
 type SecretWatch struct {
 	Table *Table
-	// programs holds the rules of the programs seen, and reached has a bit for each whose last subcommand followed.
-	programs [4]struct {
-		rules   []secretRule
-		reached uint64
-	}
-	seen int
+	// programs are those seen so far. A text that names more of them gets a closer look in any case.
+	programs [4]watchedProgram
+}
+
+type watchedProgram struct {
+	name  string
+	rules []secretRule
+	// reached has a bit for each rule whose last subcommand has followed the name.
+	reached uint64
 }
 
 // Sees takes the next word, and reports whether the text needs a closer look.
 func (w *SecretWatch) Sees(word string) bool {
 	if rules := w.Table.secrets[word]; rules != nil {
-		at := 0
-		for at < w.seen && &w.programs[at].rules[0] != &rules[0] {
-			at++
-		}
-		if at == len(w.programs) {
+		at := slices.IndexFunc(w.programs[:], func(p watchedProgram) bool { return p.name == word || p.name == "" })
+		if at < 0 {
 			return true
 		}
-		w.programs[at].rules, w.seen = rules, max(w.seen, at+1)
+		w.programs[at].name, w.programs[at].rules = word, rules
 	}
-	for at := range w.seen {
+	for at := range w.programs {
 		p := &w.programs[at]
 		for i := range p.rules {
 			rule := &p.rules[i]
 			if len(rule.path) == 0 || rule.path[len(rule.path)-1] == word {
 				p.reached |= 1 << i
 			}
-			if p.reached&(1<<i) != 0 && (rule.Input || rule.Operands || rule.Last || word[0] == '-' && rule.maySpell(word)) {
+			if p.reached&(1<<i) != 0 && (rule.Input || rule.Operands || rule.Last || rule.maySpell(word)) {
 				return true
 			}
 		}
@@ -102,7 +103,11 @@ func (w *SecretWatch) Sees(word string) bool {
 	return false
 }
 
+// maySpell reports whether a word may be one of the rule's flags: whole, cut short, or in a cluster.
 func (r *secretRule) maySpell(word string) bool {
+	if word[0] != '-' {
+		return false
+	}
 	for _, f := range r.flags {
 		for _, name := range f.names {
 			inCluster := len(name) == 2 && !strings.HasPrefix(word, "--") && strings.Contains(word, name[1:])
@@ -112,4 +117,87 @@ func (r *secretRule) maySpell(word string) bool {
 		}
 	}
 	return false
+}
+
+// secrets notes those that a command takes, and reports whether the table knows it to take any.
+func (o *outliner) secrets(inv *Invocation, args, input []Excerpt) (listed bool) {
+	for _, rule := range o.table.secrets[inv.Name] {
+		if end, found := rule.subcommandEnd(inv.Args[:len(args)]); found {
+			listed = true
+			o.secretsByRule(&rule, inv, args, input, end)
+		}
+	}
+	for i := range inv.Flags {
+		use := &inv.Flags[i]
+		name, onInput := strings.CutSuffix(use.Name, "-stdin")
+		switch {
+		case use.End > len(args) || !o.clues.Names(name):
+		case onInput:
+			o.add(input, "", listed)
+		case len(use.Values) > 0 && (use.Listed() || inv.runs() == nil || inv.IsCLI()):
+			o.Secrets = append(o.Secrets, Secret{valueOf(use, args), use.Name, listed})
+			if listed {
+				o.secretVariables = append(o.secretVariables, variablesIn(valueOf(use, args))...)
+			}
+		}
+	}
+	return listed
+}
+
+func (o *outliner) secretsByRule(rule *secretRule, inv *Invocation, args, input []Excerpt, operandsAt int) {
+	onInput := rule.Input
+	for i := range inv.Flags {
+		use := &inv.Flags[i]
+		switch f := rule.flagFor(use); {
+		case use.End > len(args):
+		case f == nil && rule.flagFor(&FlagUse{Name: use.Spelled}) == nil:
+		case f == nil:
+			// A long flag with one dash, which was taken for a cluster.
+			o.add(args[use.At+1:min(use.At+2, len(args))], rule.After, true)
+		case !f.is(takesValue | takesOptional):
+			// What sudo does not read goes to its command.
+			onInput = onInput || !o.readsScript(inv)
+		case len(use.Values) > 0 && (f.is(takesValue) || use.End == use.At+1):
+			word := args[use.At]
+			if use.Unsure && len(word.Text) > 2 && strings.HasPrefix(word.Text, use.Name) && len(use.Name) == 2 {
+				o.add([]Excerpt{word.From(2)}, rule.After, true)
+			} else {
+				o.add([]Excerpt{valueOf(use, args)}, rule.After, true)
+			}
+		}
+	}
+	if onInput {
+		o.add(input, rule.After, inv.runs() == nil)
+	}
+	last := rule.Last && (onInput || rule.flags == nil)
+	if last {
+		operandsAt = max(operandsAt, len(args)-1)
+	}
+	for i := operandsAt; (rule.Operands || last) && i < len(args); i++ {
+		if inv.Args[i].MayBeOperand() {
+			o.add(args[i:i+1], rule.After, true)
+		}
+	}
+}
+
+// readsScript reports whether a wrapper's inner command may take its input for a script.
+func (o *outliner) readsScript(inv *Invocation) bool {
+	if inv.runs() == nil || inv.InnerAt == len(inv.Args) {
+		return inv.runs() != nil
+	}
+	rest := inv.Args[inv.InnerAt:]
+	inner := cmp.Or(o.table.programs[BaseName(rest[0].Text)], &program{})
+	isInterpreter := inner.Runs != nil || inner.FlagsFirst && !inner.CLI
+	hasScript := slices.ContainsFunc(rest, func(arg Arg) bool { return arg.Text == "-c" })
+	return !rest[0].Known() || inner.SQL != "" || isInterpreter && !hasScript
+}
+
+// add notes what follows a mark in each word.
+func (o *outliner) add(words []Excerpt, after string, inert bool) {
+	for _, word := range words {
+		if at := strings.Index(word.Text, after); at >= 0 && o.spend(1+len(word.Text)/wordCost) {
+			o.Secrets = append(o.Secrets, Secret{Excerpt: word.From(at + len(after)), Inert: inert})
+			o.secretVariables = append(o.secretVariables, variablesIn(word.From(at+len(after)))...)
+		}
+	}
 }

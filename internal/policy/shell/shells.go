@@ -16,7 +16,7 @@ func (w *walker) shell(c *Command, operands []Word) {
 				if len(operands) > 1 {
 					w.vars.set("0", scalar(operands[1].single()))
 				}
-				w.code(operands[0].single())
+				w.runScript(operands[0].single())
 			})
 		}
 	case c.has(scriptOnStdin) || len(operands) == 0:
@@ -76,17 +76,17 @@ func (w *walker) childShell(params []Word, walk func()) {
 }
 
 // childScript walks a word that is run as a script by a new shell.
-func (w *walker) childScript(script Word) { w.childShell(nil, func() { w.code(script) }) }
+func (w *walker) childScript(script Word) { w.childShell(nil, func() { w.runScript(script) }) }
 
 func (w *walker) stdinScript() {
 	stdin := w.stdin
 	// What runs no longer follows from the statement's own text.
-	w.vars.shaped++
+	w.vars.ownValueReads++
 	switch {
 	case stdin.origin == fromText:
 		w.stdin = stdin.shared()
 		for _, text := range stdin.texts {
-			w.vars.maybe(func() { w.code(text) })
+			w.vars.maybe(func() { w.runScript(text) })
 		}
 		w.stdin = stdin
 	case stdin.origin != fromCaller || w.stdinReplaced:
@@ -94,8 +94,8 @@ func (w *walker) stdinScript() {
 	}
 }
 
-// code walks a word that is run as a script.
-func (w *walker) code(script Word) {
+// runScript walks a word that is run as a script.
+func (w *walker) runScript(script Word) {
 	outer := w.context
 	w.external, w.dialect = false, inBash
 	// A lone command, as in "ssh host bash", gets all of the input.

@@ -9,7 +9,7 @@ import (
 
 // simple walks a simple command: its substitutions, then each way in which it can expand.
 func (w *walker) simple(stmt *syntax.Stmt) {
-	previous, outer, start, shaped := w.latest, w.context, len(w.commands), w.vars.shaped
+	previous, outer, start, ownValueReads := w.latest, w.context, len(w.commands), w.vars.ownValueReads
 	var found []*Command
 	switch cmd := stmt.Cmd.(type) {
 	case *syntax.DeclClause:
@@ -32,7 +32,7 @@ func (w *walker) simple(stmt *syntax.Stmt) {
 	}
 	c := found[0]
 	c.start = start
-	if w.vars.shaped == shaped && len(w.assignments)+len(w.redirections) == 0 {
+	if w.vars.ownValueReads == ownValueReads && len(w.assignments)+len(w.redirections) == 0 {
 		c.Spelling = w.spelling(stmt)
 	}
 	c.Operator = previous.operator
@@ -67,7 +67,7 @@ func (w *walker) callExpr(call *syntax.CallExpr, redirs []*syntax.Redirect) []*C
 		}
 	}
 	w.redirect(redirs)
-	mark := len(w.vars.trail)
+	mark := len(w.vars.changes)
 	var own []Assignment
 	for _, assign := range call.Assigns {
 		own = append(own, w.assign(assign, len(call.Args) > 0)...)
@@ -84,7 +84,7 @@ func (w *walker) callExpr(call *syntax.CallExpr, redirs []*syntax.Redirect) []*C
 	switch {
 	case len(call.Args) == 0:
 	case len(redirs) > 0 || slices.ContainsFunc(found, keepsAssignments):
-		w.vars.weaken(mark)
+		w.vars.keepEarlier(mark)
 	default:
 		// An assignment in front of a command ends with it, unless the command sets the variable again.
 		for _, name := range leading.names {

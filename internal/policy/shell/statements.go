@@ -124,12 +124,12 @@ func chain(stmt *syntax.Stmt, pipes bool) (first *syntax.Stmt, rest []*syntax.Bi
 func (w *walker) list(stmt *syntax.Stmt) {
 	first, rest := chain(stmt, false)
 	w.stmt(first)
-	mark := len(w.vars.trail)
+	mark := len(w.vars.changes)
 	for i, link := range rest {
 		// While the operator stays the same, each command runs only after all before it.
 		if i > 0 && link.Op != rest[i-1].Op {
-			w.vars.weaken(mark)
-			mark = len(w.vars.trail)
+			w.vars.keepEarlier(mark)
+			mark = len(w.vars.changes)
 		}
 		w.latest.operator = And
 		if link.Op == syntax.OrStmt {
@@ -139,7 +139,7 @@ func (w *walker) list(stmt *syntax.Stmt) {
 		}
 		w.stmt(link.Y)
 	}
-	w.vars.weaken(mark)
+	w.vars.keepEarlier(mark)
 }
 
 // stages numbers the pipelines of one block and their members, in any language.

@@ -65,14 +65,12 @@ func (t *Table) addFile(files fs.FS, path string) error {
 		PowerShell    *powerShellNames    `yaml:"powerShell"`
 		Secrets       []secretRule        `yaml:"secrets"`
 	}
-	file.OtherNames, file.PowerShell = &t.names, &t.powerShell
+	// These parts are decoded straight into the table.
+	file.Variables, file.OtherNames, file.PowerShell = &t.variables, &t.names, &t.powerShell
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	decoder.KnownFields(true)
 	if err := decoder.Decode(&file); err != nil {
 		return err
-	}
-	if file.Variables != nil {
-		t.variables = *file.Variables
 	}
 	t.systemFolders = append(t.systemFolders, file.SystemFolders...)
 	mistakes := []error{t.addSecrets(file.Secrets)}
@@ -114,7 +112,8 @@ func (e *entry) prepare(parent *entry) error {
 		if err != nil {
 			return err
 		}
-		f.global, e.traits = parent == nil, e.traits|f.traits
+		f.global = parent == nil
+		e.traits |= f.traits
 		for _, name := range f.names {
 			if e.flags[name] != nil {
 				return fmt.Errorf("flag %s is listed twice", name)

@@ -17,7 +17,8 @@ func TestTable(t *testing.T) {
 		}
 		checkEntry(t, name, &p.entry)
 	}
-	if len(table.systemFolders) == 0 || !table.variables.Steering.has("LD_PRELOAD") || table.variables.Harmless.has("PATH") {
+	variables := table.variables
+	if len(table.systemFolders) == 0 || !variables.Steering.has("LD_PRELOAD") || variables.Harmless.has("PATH") {
 		t.Error("the variables or system folders are missing")
 	}
 }
@@ -26,7 +27,8 @@ func TestTable(t *testing.T) {
 func checkEntry(t *testing.T, name string, e *entry) {
 	t.Helper()
 	for spelling, f := range e.flags {
-		if f.is(runsScript|splits|execs|placeholder|commandString|scriptOnStdin|direct) && e.Runs == nil && len(e.Commands) == 0 {
+		describesInner := f.is(runsScript | splits | execs | placeholder | commandString | scriptOnStdin | direct)
+		if describesInner && e.Runs == nil && len(e.Commands) == 0 {
 			t.Errorf("%s %s describes an inner command, but the entry has no runs", name, spelling)
 		}
 	}

@@ -56,25 +56,26 @@ const (
 	maxValues = 64
 )
 
-// variables tracks the values of a script's variables and functions.
+// variables tracks the values of a script's variables and functions. A mark is a length of its list of changes,
+// and so names an earlier point of the walk.
 type variables struct {
 	names      *variableNames
 	budget     *int
 	bindings   map[string]binding
 	attributes map[string]attribute
-	// trail logs every change, so that a branch can be undone or merged.
-	trail []change
+	// changes logs every change, so that a branch can be undone or merged.
+	changes []change
 	// lookups logs the reads inside loops, which decide whether one needs another pass.
 	lookups []lookup
 	loops   int
-	// shaped counts reads of values that the script itself set.
-	shaped int
+	// ownValueReads counts reads of values that the script itself set. A statement with one depends on the rest.
+	ownValueReads int
 	// clock ticks at each assignment.
 	clock int
 	// Variables and functions set before these times may have changed unseen.
 	doubtVariables, doubtFunctions int
-	// aliased is set once any name may be a reference to another.
-	aliased bool
+	// hasReferences is set once any name may be a reference to another, as after declare -n.
+	hasReferences bool
 }
 
 type change struct {
@@ -102,7 +103,7 @@ func (v *variables) outside(name string) value {
 	word := unknownWord("$"+name, One)
 	word.obtained = v.names.Volatile.has(name) && !v.names.Numeric.has(name)
 	switch {
-	case v.aliased || v.attributes[name]&unstable != 0:
+	case v.hasReferences || v.attributes[name]&unstable != 0:
 		// The script may have set it where we did not see.
 		word.source = Computed
 	case v.attributes[name]&integer != 0:
@@ -128,7 +129,7 @@ func (v *variables) isSet(name string) bool {
 // get returns the values that a variable may have; there is at least one.
 func (v *variables) get(name string) []value {
 	if v.isSet(name) {
-		v.shaped++
+		v.ownValueReads++
 	}
 	return v.resolve(name, v.bindings[name])
 }
@@ -140,7 +141,7 @@ func (v *variables) resolve(name string, b binding) []value {
 	doubt := v.doubtVariables
 	if strings.HasPrefix(name, functionPrefix) {
 		doubt = v.doubtFunctions
-	} else if v.aliased || v.attributes[name]&(unstable|integer) != 0 || v.names.Volatile.has(name) {
+	} else if v.hasReferences || v.attributes[name]&(unstable|integer) != 0 || v.names.Volatile.has(name) {
 		doubt = v.clock + 1
 	}
 	if b.since >= doubt {
@@ -155,7 +156,7 @@ func (v *variables) resolve(name string, b binding) []value {
 
 func (v *variables) bind(name string, b binding) {
 	*v.budget -= wordCost
-	v.trail = append(v.trail, change{name, v.bindings[name]})
+	v.changes = append(v.changes, change{name, v.bindings[name]})
 	v.bindings[name] = b
 }
 

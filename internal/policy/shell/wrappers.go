@@ -53,14 +53,14 @@ func (w *walker) unwrap(c *Command, words []Word) {
 // later walks code that may run between any two later commands.
 func (w *walker) later(walk func()) {
 	w.vars.subshell(func() {
-		mark := len(w.vars.trail)
+		mark := len(w.vars.changes)
 		w.vars.doubt()
 		doubted := w.vars.doubtVariables
 		walk()
 		for _, name := range w.vars.historySince(mark).names {
 			w.vars.attributes[name] |= unstable
 		}
-		w.vars.aliased = w.vars.aliased || w.vars.doubtVariables != doubted
+		w.vars.hasReferences = w.vars.hasReferences || w.vars.doubtVariables != doubted
 	})
 }
 
@@ -84,7 +84,7 @@ func (w *walker) inner(c *Command, args []Word) {
 	case asFirst:
 		if len(operands) > 1 && operands[0].Text != "-" || len(operands) == 1 && operands[0].Spread != One {
 			w.external = false
-			w.code(operands[0].single())
+			w.runScript(operands[0].single())
 		}
 		return
 	case asArgv, asJoined:
@@ -214,7 +214,7 @@ func (w *walker) innerCommand(c *Command, words []Word) {
 	case runs.As == asArgv || c.has(direct):
 		w.run(words)
 	case runs.SameShell:
-		w.code(join(words, " "))
+		w.runScript(join(words, " "))
 	default:
 		w.childScript(join(words, " "))
 	}

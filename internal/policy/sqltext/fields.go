@@ -1,19 +1,12 @@
 package sqltext
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // PostgreSQL takes "(pid).pg_terminate_backend" for a call of that function. It does the same
 // with "x.nextval" where x is the alias of a function in FROM, and so a value and not a row.
-
-// changingFunctions start the names of the built-in functions that change or open something, given one argument.
-const changingFunctions = "nextval setseed ts_stat txid_ lo_ brin_ gin_clean binary_upgrade_ dblink" +
-	" pg_terminate_ pg_cancel_ pg_advisory_ pg_try_ pg_create_ pg_drop_ pg_stat_reset pg_backup_ pg_start_ pg_stop_" +
-	" pg_promote pg_log_ pg_import_ pg_replication_origin_create pg_replication_origin_drop" +
-	" pg_replication_origin_session_ pg_sleep pg_read_ pg_ls_ pg_stat_file"
-
-// valueFunctions are called with no parentheses. "user" is left out, since it is a table in most other databases.
-const valueFunctions = " current_user session_user system_user current_role current_catalog current_schema" +
-	" current_date current_time current_timestamp localtime localtimestamp "
 
 // callsByField reports whether a statement may call a function in field notation.
 func callsByField(tokens sequence) bool {
@@ -31,7 +24,7 @@ func callsByField(tokens sequence) bool {
 		columns, isValue := values[bareName(owner)]
 		ofValue := isValue && !columns[field]
 		ofExpression := owner == ")" || owner == "]" && isSubscript(tokens, openers[i-1])
-		if (ofValue || ofExpression) && !listed(harmlessCalls, field) || isChanging(field) {
+		if (ofValue || ofExpression) && !words.HarmlessCalls.has(field) || isChanging(field) {
 			return true
 		}
 	}
@@ -39,12 +32,9 @@ func callsByField(tokens sequence) bool {
 }
 
 func isChanging(function string) bool {
-	for start := range strings.FieldsSeq(changingFunctions) {
-		if strings.HasPrefix(function, start) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(words.ChangingFunctions, func(start string) bool {
+		return strings.HasPrefix(function, start)
+	})
 }
 
 // bareName drops a name's quotes, and what PostgreSQL cuts off a long one.
@@ -72,9 +62,10 @@ func findOpeners(tokens sequence) map[int]int {
 func isSubscript(tokens sequence, opener int) bool {
 	before := tokens.at(opener - 1)
 	if before == "by" {
-		return !listed(" order group ", tokens.at(opener-2))
+		return !isOneOf(tokens.at(opener-2), "order", "group")
 	}
-	return !listed(" select from join on where and or , . = ( ", before) || isName(before) && tokens.at(opener-2) == "."
+	nameMayFollow := isOneOf(before, "select", "from", "join", "on", "where", "and", "or", ",", ".", "=", "(")
+	return !nameMayFollow || isName(before) && tokens.at(opener-2) == "."
 }
 
 // findValues returns the names that may stand for a function's result, each with the columns declared for it.
@@ -87,9 +78,9 @@ func findValues(tokens sequence, openers map[int]int) map[string]map[string]bool
 		}
 		name := tokens.at(function)
 		isCall := token == ")" && isName(name) && tokens.at(function-1) != "as" &&
-			(!listed(" from join lateral ", name) || tokens.at(function-1) == "rows")
+			(!isOneOf(name, "from", "join", "lateral") || tokens.at(function-1) == "rows")
 		// Of the harmless functions, only jsonb_each returns rows.
-		if !isCall && !listed(valueFunctions, token) || name == "jsonb_each" {
+		if !isCall && !words.ValueFunctions.has(token) || name == "jsonb_each" {
 			continue
 		}
 		alias := i + 1
@@ -122,7 +113,7 @@ func findValues(tokens sequence, openers map[int]int) map[string]map[string]bool
 
 // nameTypes adds the names that the type at the end of a cast may give to its result.
 func nameTypes(values map[string]map[string]bool, cast sequence) {
-	for _, name := range strings.Fields("int2 int4 int8 float4 float8 bool bpchar varchar numeric timestamptz timetz") {
+	for _, name := range words.CastNames {
 		values[name] = nil
 	}
 	const longestType = 8

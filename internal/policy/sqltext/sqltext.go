@@ -33,7 +33,8 @@ func Split(text string) (statements []Statement, ok bool) {
 			if at, seen := places[statement.Text]; seen {
 				statements[at].Reads = statements[at].Reads && statement.Reads
 			} else {
-				places[statement.Text], statements = len(statements), append(statements, statement)
+				places[statement.Text] = len(statements)
+				statements = append(statements, statement)
 			}
 		}
 	}
@@ -81,36 +82,25 @@ func (s sequence) at(i int) string {
 	return s[i]
 }
 
-// listed takes a list with a space around every word.
-func listed(list, word string) bool {
-	return word != "" && !strings.Contains(word, " ") && strings.Contains(list, " "+word+" ")
-}
-
-const (
-	// changingVerbs start a statement in SQL Server, which needs no semicolon before one.
-	changingVerbs = " insert update delete merge create drop alter truncate grant revoke deny exec execute" +
-		" kill shutdown dbcc backup restore reconfigure bulk writetext updatetext "
-	// beforeClause are the tokens after which such a verb is part of the same statement. None can be an alias.
-	beforeClause = " ( , for then key of or grant revoke deny bulk with "
-	objectKinds  = " table database schema view user login role procedure proc function trigger "
-)
-
-// startsStatement reports whether a token other than the first starts a statement of its own.
+// startsStatement reports whether a token other than the first starts a statement of its own in SQL Server.
 func startsStatement(tokens sequence, i int) bool {
 	verb, before, after := tokens[i], tokens.at(i-1), tokens.at(i+1)
 	switch {
 	case after == "trigger" && (verb == "enable" || verb == "disable"):
 		return tokens[0] != "alter"
-	case len(verb) == 1 || !listed(changingVerbs, verb) || listed(beforeClause, before) || listed(" show explain ", tokens[0]) && i <= 2:
+	case !words.ChangingVerbs.has(verb), isOneOf(tokens[0], "show", "explain") && i <= 2:
+		return false
+	case isOneOf(before, "(", ",", "for", "then", "key", "of", "or", "grant", "revoke", "deny", "bulk", "with"):
+		// After these, the verb is part of a clause. None of them can be an alias.
 		return false
 	case before == "do":
 		return after != "set"
 	case before == "after" || before == "before":
-		return !listed(" on or of , as ", after)
+		return !isOneOf(after, "on", "or", "of", ",", "as")
 	case before == "on":
-		return !listed(" cascade restrict set no current_timestamp ", after)
+		return !isOneOf(after, "cascade", "restrict", "set", "no", "current_timestamp")
 	case tokens[0] == "alter" && (verb == "drop" || verb == "alter"):
-		return listed(objectKinds, after)
+		return words.ObjectKinds.has(after)
 	}
 	return true
 }
