@@ -31,6 +31,7 @@ func TestMaskingKeepsEveryCommand(t *testing.T) {
 		"", " ", "'", `"`, ")", "`", " reboot", ";", " | docker login --password-stdin",
 	})
 
+	compared := 0
 	rapid.Check(t, func(t *rapid.T) {
 		some := func(pieces *rapid.Generator[string], most int) string {
 			return strings.Join(rapid.SliceOfN(pieces, 0, most).Draw(t, "pieces"), "")
@@ -39,12 +40,16 @@ func TestMaskingKeepsEveryCommand(t *testing.T) {
 			script := some(before, 4) + label.Draw(t, "label") + some(gap, 3) + value.Draw(t, "value") + some(after, 3)
 			masked := masker.Text(script)
 			if want, ok := commands(script); ok {
+				compared++
 				if got, _ := commands(masked); !slices.Equal(got, want) {
 					t.Fatalf("%q runs %q,\nbut %q runs %q", script, want, masked, got)
 				}
 			}
 		}
 	})
+	if compared == 0 {
+		t.Error("no script parses")
+	}
 }
 
 // commands lists what a script runs, also through sudo, env, eval and sh -c.

@@ -90,12 +90,11 @@ func (s *argSorter) operand(word Word) {
 	if s.valuesFollowFlags() {
 		s.verbSeen = s.IsVerb(word.Text)
 	}
-	runs := s.runs()
-	if runs != nil && runs.Assignments && isAssignment(word.Text) {
+	if s.TakesAssignments() && isAssignment(word.Text) {
 		return
 	}
 	s.own++
-	switch {
+	switch runs := s.runs(); {
 	case runs != nil && runs.As != asFlags:
 		if s.own > runs.Skip {
 			s.InnerAt, s.flagsEnded = at, true

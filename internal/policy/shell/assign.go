@@ -156,34 +156,34 @@ func (w *walker) assignWord(word Word) {
 // declare walks declare, export, local, readonly and typeset.
 func (w *walker) declare(decl *syntax.DeclClause) []*Command {
 	variant := decl.Variant.Value
-	words, options, free := []Word{Literal(variant)}, "", len(decl.Args) > 0
+	words := []Word{Literal(variant)}
+	options, free := "", true
 	mark := len(w.vars.changes)
 	for _, arg := range decl.Args {
-		exported := variant == "export" || strings.Contains(options, "x")
-		if arg.Name == nil {
-			w.effects(arg.Value)
-			for e := range w.expansions() {
-				for _, word := range e.fields([]*syntax.Word{arg.Value}) {
-					words = append(words, word)
-					if word.Known() && strings.HasPrefix(word.Text, "-") {
-						options += word.Text[1:]
-						w.spend(len(options))
-					} else {
-						free = false
-						w.assignWord(word)
-					}
+		if arg.Name != nil {
+			for _, made := range w.declareOne(arg, variant, options) {
+				free = free && made.Free
+				word := Literal(made.Name)
+				if !arg.Naked {
+					word = join([]Word{word, made.Value}, "=")
 				}
+				words = append(words, word)
 			}
 			continue
 		}
-		made := w.declareOne(arg, variant, options, exported)
-		for _, a := range made {
-			free = free && a.Free
-			word := Literal(a.Name)
-			if !arg.Naked {
-				word = join([]Word{word, a.Value}, "=")
+		// The parser could not tell what this is: options, or an assignment such as "$name=a".
+		w.effects(arg.Value)
+		for e := range w.expansions() {
+			for _, word := range e.fields([]*syntax.Word{arg.Value}) {
+				words = append(words, word)
+				if word.Known() && strings.HasPrefix(word.Text, "-") {
+					options += word.Text[1:]
+					w.spend(len(options))
+				} else {
+					free = false
+					w.assignWord(word)
+				}
 			}
-			words = append(words, word)
 		}
 	}
 	if w.function != nil {
@@ -201,8 +201,9 @@ func (w *walker) declare(decl *syntax.DeclClause) []*Command {
 	return []*Command{c}
 }
 
-func (w *walker) declareOne(arg *syntax.Assign, variant, options string, exported bool) []Assignment {
+func (w *walker) declareOne(arg *syntax.Assign, variant, options string) []Assignment {
 	name := arg.Name.Value
+	exported := variant == "export" || strings.Contains(options, "x")
 	if strings.Contains(options, "n") && variant != "export" {
 		w.vars.hasReferences = true
 	}

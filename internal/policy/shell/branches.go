@@ -91,7 +91,9 @@ func (w *walker) loop(body func()) {
 		doubted, hasReferences, inputCut := v.doubtVariables, v.hasReferences, w.inputCut
 		body()
 		changed := v.keepEarlier(mark)
-		again := round == 1 && (v.doubtVariables != doubted || v.hasReferences != hasReferences) || w.inputCut != inputCut
+		lostTrack := v.doubtVariables != doubted || v.hasReferences != hasReferences
+		again := round == 1 && lostTrack || w.inputCut != inputCut
+		// Another round is needed if the body read a value from before it, and may now find a new one there.
 		w.spend(len(v.lookups) - lookups)
 		for _, read := range v.lookups[lookups:] {
 			before := changed.before[read.name]
@@ -108,6 +110,7 @@ func (w *walker) loop(body func()) {
 		if !again || w.stopped() {
 			return
 		}
+		// The next round finds these commands again.
 		w.commands = w.commands[:commands]
 	}
 }

@@ -39,7 +39,8 @@ func (e *expander) parameter(param *syntax.ParamExp, q quoting) {
 	if param.Exp != nil && !param.Excl && e.fallback(param.Exp, param, words, q) {
 		return
 	}
-	if param.Excl || param.Slice != nil || param.Repl != nil || param.Exp != nil && !keepsValue(param.Exp.Op) {
+	editsValue := param.Slice != nil || param.Repl != nil || param.Exp != nil && !keepsValue(param.Exp.Op)
+	if param.Excl || editsValue {
 		source := Computed
 		if !param.Excl && param.Exp != nil && keepsStart(param.Exp.Op) {
 			source = sourceOfText(words...)
