@@ -3,7 +3,6 @@ package pattern
 import (
 	"math/bits"
 	"slices"
-	"strings"
 )
 
 // Each word is read between these two bytes, which UTF-8 never uses.
@@ -12,7 +11,7 @@ const (
 	wordEnd   = '\xff'
 )
 
-// A bitset has one bit for each number of an automaton's symbols matched so far.
+// A bitset is a set of positions in a pattern. Position n stands for "the first n symbols have matched".
 type bitset []uint64
 
 func (s bitset) set(i int)      { s[i/64] |= 1 << (i % 64) }
@@ -21,13 +20,6 @@ func (s bitset) has(i int) bool { return s[i/64]&(1<<(i%64)) != 0 }
 func (s bitset) add(other bitset) {
 	for i := range s {
 		s[i] |= other[i]
-	}
-}
-
-// become is copy, less the call that costs more than a usual set's one word.
-func (s bitset) become(other bitset) {
-	if s[0] = other[0]; len(s) > 1 {
-		copy(s, other)
 	}
 }
 
@@ -40,28 +32,21 @@ func (s bitset) without(first, last int) bitset {
 	return s
 }
 
-func (s bitset) empty() bool {
-	for _, part := range s {
-		if part != 0 {
-			return false
-		}
-	}
-	return true
-}
+func (s bitset) empty() bool { return slices.Max(s) == 0 }
 
-// An automaton matches a glob against a sequence of words. It follows all ways
-// of matching at once, so it reads each byte once however many wildcards the
-// glob has, and a word can be tried in several forms or skipped.
+// An automaton matches a glob against a sequence of words, by the shift-and method. It follows all ways of
+// matching at once, so it reads each byte once however many wildcards the glob has. That also lets a caller try
+// one word in several spellings, or skip it, without backtracking.
 type automaton struct {
 	length int
 	// class numbers the bytes in the glob from 1; expects holds, for each
 	// class, the positions at which the glob has that byte.
 	class   [256]uint8
 	expects []uint64
-	// stars are the positions with a wildcard, and crossing those where it spans words.
+	// stars are the positions with a wildcard, and crossing are those where it may take in several words.
 	stars, crossing bitset
-	// all is every position, loose those that may match a flag's value or look
-	// inside an argument, and inWord those that are not a word's start or end.
+	// A caller passes one of these as the positions that a word may match. Any position is in all. Those in loose
+	// may also match a flag's value or a part of an argument. Those in inWord are not a word's start or end.
 	all, loose, inWord bitset
 	bounds             []boundSpan
 }
@@ -79,8 +64,9 @@ type piece struct {
 	anyWords bool
 	// oneWord keeps the piece's stars inside one word.
 	oneWord bool
-	loose   bool
-	bound   bound
+	// loose lets the piece match a flag's value or a part of an argument.
+	loose bool
+	bound bound
 }
 
 func newAutomaton(pieces []piece, ignoreCase bool) *automaton {
@@ -89,9 +75,8 @@ func newAutomaton(pieces []piece, ignoreCase bool) *automaton {
 		size += len(p.text) + 2
 	}
 	width := size/64 + 1
-	sets := make(bitset, 5*width)
-	take := func(i int) bitset { return sets[i*width : (i+1)*width] }
-	a := &automaton{expects: make([]uint64, width), stars: take(0), crossing: take(1), all: take(2), loose: take(3), inWord: take(4)}
+	none := func() bitset { return make(bitset, width) }
+	a := &automaton{expects: none(), stars: none(), crossing: none(), all: none(), loose: none(), inWord: none()}
 	for _, p := range pieces {
 		text, start := p.text, a.length
 		if !p.anyWords {
@@ -122,7 +107,7 @@ func (a *automaton) append(symbol byte, p piece, loose bool) {
 		return
 	}
 	if a.class[symbol] == 0 {
-		a.class[symbol] = uint8(len(a.expects) / len(a.all)) //nolint:gosec // UTF-8 and the two markers use fewer than 255 bytes.
+		a.class[symbol] = uint8(len(a.expects) / len(a.all)) //nolint:gosec // UTF-8 uses fewer than 255 bytes.
 		a.expects = append(a.expects, make([]uint64, len(a.all))...)
 	}
 	a.expecting(symbol).set(a.length)
@@ -139,12 +124,13 @@ func (a *automaton) append(symbol byte, p piece, loose bool) {
 // without returns the automaton and the permitted positions for a word that may not match the text of a bound
 // word. Unless keepStars is set, that word's stars do not take it in either.
 func (a *automaton) without(span boundSpan, permitted bitset, keepStars bool) (*automaton, bitset) {
-	if !keepStars {
-		narrowed := *a
-		narrowed.stars, narrowed.crossing = a.stars.without(span.first, span.last), a.crossing.without(span.first, span.last)
-		return &narrowed, permitted.without(span.first, span.last)
+	if keepStars {
+		return a, permitted.without(span.first, span.last-1)
 	}
-	return a, permitted.without(span.first, span.last-1)
+	narrowed := *a
+	narrowed.stars = a.stars.without(span.first, span.last)
+	narrowed.crossing = a.crossing.without(span.first, span.last)
+	return &narrowed, permitted.without(span.first, span.last)
 }
 
 func (a *automaton) expecting(symbol byte) bitset {
@@ -155,10 +141,6 @@ func (a *automaton) expecting(symbol byte) bitset {
 // step reads one symbol. Only the permitted positions may match it; the
 // wildcards in loops take it too.
 func (a *automaton) step(state bitset, symbol byte, permitted, loops bitset) {
-	if len(state) == 1 {
-		state[0] = (state[0]&a.expects[a.class[symbol]]&permitted[0])<<1 | state[0]&loops[0]
-		return
-	}
 	expects, carry := a.expecting(symbol), uint64(0)
 	for i, part := range state {
 		matched := part & expects[i] & permitted[i]
@@ -168,17 +150,9 @@ func (a *automaton) step(state bitset, symbol byte, permitted, loops bitset) {
 
 // text reads bytes inside a word.
 func (a *automaton) text(state bitset, text string, permitted bitset) {
-	if len(state) > 1 {
-		for i := range len(text) {
-			a.step(state, text[i], permitted, a.stars)
-		}
-		return
+	for i := 0; i < len(text) && !state.empty(); i++ {
+		a.step(state, text[i], permitted, a.stars)
 	}
-	part, mask, loops := state[0], permitted[0], a.stars[0]
-	for i := 0; i < len(text) && part != 0; i++ {
-		part = (part&a.expects[a.class[text[i]]]&mask)<<1 | part&loops
-	}
-	state[0] = part
 }
 
 // word reads a whole word. A hole in it is taken only by a wildcard.
@@ -209,62 +183,29 @@ func (a *automaton) settled(state bitset) bool {
 // A run is one pass of an automaton over a command.
 type run struct {
 	*automaton
-	// state is where the pass stands; the others are scratch space.
-	state, before, trial, branch, passable bitset
+	// state holds the positions reached, and before those that were reached before the current word.
+	state, before bitset
 }
 
-// scratchSize fits the bitsets of a run over a pattern of ordinary length.
-const scratchSize = 10
-
-func (a *automaton) start(scratch *[scratchSize]uint64) run {
-	width, space := len(a.all), scratch[:]
-	if 5*width > len(space) {
-		space = make([]uint64, 5*width)
-	}
-	take := func(i int) bitset { return space[i*width : (i+1)*width] }
-	r := run{automaton: a, state: take(0), before: take(1), trial: take(2), branch: take(3), passable: take(4)}
-	clear(r.state)
+func (a *automaton) start() run {
+	r := run{automaton: a, state: make(bitset, len(a.all)), before: make(bitset, len(a.all))}
 	r.state.set(0)
 	return r
 }
 
-// next begins a word, which try then reads in each of its forms.
+// next begins a word, which try then reads in each of its spellings. An optional word may also be skipped.
 func (r *run) next(optional bool) {
-	r.before.become(r.state)
+	copy(r.before, r.state)
 	if !optional {
 		clear(r.state)
 	}
 }
 
-// try reads one form of the word begun by next, as one or more whole words.
+// try reads one spelling of the current word, as one or more whole words.
 func (r *run) try(permitted bitset, words ...string) {
-	r.trial.become(r.before)
+	trial := slices.Clone(r.before)
 	for _, text := range words {
-		r.word(r.trial, text, permitted)
+		r.word(trial, text, permitted)
 	}
-	r.state.add(r.trial)
-}
-
-// looseWords marks the words of a pattern that lie in a *text*, or start with a
-// wildcard like *.log. Such text says itself that it is a part of an argument.
-func looseWords(words []string) (loose []bool, spanning []bool) {
-	loose, spanning = make([]bool, len(words)), make([]bool, len(words))
-	for i := 0; i < len(words); i++ {
-		if len(words[i]) < 2 || words[i][0] != star[0] {
-			continue
-		}
-		loose[i] = true
-		end := i + 1
-		for end < len(words) && !strings.Contains(words[end], star) {
-			end++
-		}
-		if strings.Contains(words[i][1:], star) || end == len(words) {
-			continue
-		}
-		for ; i <= end; i++ {
-			loose[i], spanning[i] = true, true
-		}
-		i--
-	}
-	return loose, spanning
+	r.state.add(trial)
 }

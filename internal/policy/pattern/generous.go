@@ -8,23 +8,24 @@ import (
 	"pdp/internal/policy/shell"
 )
 
-// A Generous pattern is the shell reading of a deny, confirm or ask rule.
+// A Generous pattern is how a deny, confirm or ask rule matches shell commands. Where it is in doubt it matches:
+// "rm -rf *" also finds sudo /bin/rm --force -r a. For that it compiles into several readings, of which one must fit.
 type Generous struct {
-	// shapes are the readings that match a single command.
-	shapes []*shape
+	// readings match a single command.
+	readings []*reading
 	// chain is set for a pattern with operators.
 	chain []link
 }
 
 // A link is one command of a pattern with operators.
 type link struct {
-	piped  bool
-	shapes []*shape
+	piped    bool
+	readings []*reading
 }
 
-// A shape is one reading of a clause: conditions that hold in any order, and
-// an automaton for the program and the operands.
-type shape struct {
+// A reading is one way to understand a clause of a pattern. "git push --force origin *" is read as conditions that
+// hold in any order (the flag), and an automaton for the words whose order counts (git, push, origin and the rest).
+type reading struct {
 	// key has no program unless the clause names one without a wildcard.
 	key Key
 	// words is nil for a clause of only assignments and redirections.
@@ -33,7 +34,7 @@ type shape struct {
 	assignments  []assignmentGlob
 	redirections []redirectionGlob
 	// under holds the readings of each wrapper that must run the command.
-	under [][]*shape
+	under [][]*reading
 	paths rootedPaths
 	// needsPath is set by a program such as ./deploy, which a bare name is not.
 	needsPath bool
@@ -41,16 +42,6 @@ type shape struct {
 	namesOperand bool
 	// action is the verb or subcommand that the pattern asks for after a wildcard, if any.
 	action string
-}
-
-type flagCondition struct {
-	name, spelled string
-	// synonyms serve where a command's subcommand is unknown, and so its flags are not listed.
-	synonyms []string
-	// nameGlob is set if the name has a wildcard.
-	nameGlob             textGlob
-	values               []textGlob
-	takesValue, onlyAsks bool
 }
 
 type assignmentGlob struct{ name, value textGlob }
@@ -63,11 +54,12 @@ type redirectionGlob struct {
 // NewGenerous compiles an argument glob.
 func NewGenerous(table *shell.Table, argument string) *Generous {
 	g := &Generous{}
+	// A backslash may be an escape or a Windows separator, and a final ":*" may be a prefix form or plain text.
 	for _, text := range slices.Compact([]string{withSlashes(prefixForm(argument)), prefixForm(argument), argument}) {
 		text = readStars(text)
 		clauses, _ := tokenize(text)
 		if len(clauses) == 1 {
-			g.shapes = append(g.shapes, shapesOf(table, clauses[0], 0)...)
+			g.readings = append(g.readings, readingsOf(table, clauses[0], 0)...)
 		} else {
 			g.addLinks(table, clauses)
 		}
@@ -76,7 +68,7 @@ func NewGenerous(table *shell.Table, argument string) *Generous {
 		loose, _ := looseWords(words)
 		for i, word := range words {
 			if loose[i] && strings.ContainsAny(word, `'"\&|;<>`) {
-				g.shapes = append(g.shapes, shapesOf(table, clause{words: words}, 0)...)
+				g.readings = append(g.readings, readingsOf(table, clause{words: words}, 0)...)
 				break
 			}
 		}
@@ -90,7 +82,7 @@ func (g *Generous) addLinks(table *shell.Table, clauses []clause) {
 		if i == len(g.chain) {
 			g.chain = append(g.chain, link{piped: c.operator == shell.Pipe})
 		}
-		g.chain[i].shapes = append(g.chain[i].shapes, shapesOf(table, c, 0)...)
+		g.chain[i].readings = append(g.chain[i].readings, readingsOf(table, c, 0)...)
 	}
 }
 
@@ -111,7 +103,7 @@ func withSlashes(argument string) string {
 // Keys returns the keys under which the pattern can match a single command.
 func (g *Generous) Keys() []Key {
 	var keys []Key
-	for _, s := range g.shapes {
+	for _, s := range g.readings {
 		if !slices.Contains(keys, s.key) {
 			keys = append(keys, s.key)
 		}
@@ -124,9 +116,9 @@ func (g *Generous) Readings() int {
 	if g == nil {
 		return 1
 	}
-	count := len(g.shapes)
+	count := len(g.readings)
 	for _, l := range g.chain {
-		count += len(l.shapes)
+		count += len(l.readings)
 	}
 	return count
 }

@@ -7,14 +7,25 @@ import (
 	"pdp/internal/policy/shell"
 )
 
+// A flagCondition is a flag that a command must have, in any of its spellings.
+type flagCondition struct {
+	name, spelled string
+	// synonyms are its other names, for a command whose subcommand is unknown and whose flags are therefore too.
+	synonyms []string
+	// nameGlob is set if the name has a wildcard.
+	nameGlob             textGlob
+	values               []textGlob
+	takesValue, onlyAsks bool
+}
+
 // OnlyAsks marks the pattern of a confirm or ask rule. There a variable from the environment is taken
 // for a flag only where it stands as an operand, and only for a flag that needs no value.
 func (g *Generous) OnlyAsks() {
-	shapes := slices.Clone(g.shapes)
+	readings := slices.Clone(g.readings)
 	for _, l := range g.chain {
-		shapes = append(shapes, l.shapes...)
+		readings = append(readings, l.readings...)
 	}
-	for _, s := range shapes {
+	for _, s := range readings {
 		for i := range s.flags {
 			s.flags[i].onlyAsks = true
 		}
@@ -24,28 +35,29 @@ func (g *Generous) OnlyAsks() {
 // noArgument is an index that no argument has.
 const noArgument = -1
 
-// matchFlags tries the pattern's flags. If the match needs one unknown word to be a flag, which
-// then cannot be an operand too, spent is the index of that word.
-func (s *shape) matchFlags(c *shell.Command) (outcome Outcome, spent int) {
-	outcome, spent = Yes, noArgument
+// matchFlags tries the pattern's flags. A flag that the command lacks is Possible if an unknown argument could be it.
+// If only one argument could, takenAsFlag is its index, since it cannot be an operand too.
+func (s *reading) matchFlags(c *shell.Command) (outcome Outcome, takenAsFlag int) {
+	outcome, takenAsFlag = Yes, noArgument
 	for i := range s.flags {
 		found := s.flags[i].match(c)
 		if found == No {
-			switch candidates := s.flags[i].hiddenIn(c); {
-			case len(candidates) == 0:
+			candidates := s.flags[i].hiddenIn(c)
+			if len(candidates) == 0 {
 				return No, noArgument
-			case len(candidates) == 1 && !c.Args[candidates[0]].Splits() && c.Args[candidates[0]].Spread == shell.One:
-				spent = candidates[0]
+			}
+			if only := c.Args[candidates[0]]; len(candidates) == 1 && !only.Splits() && only.Spread == shell.One {
+				takenAsFlag = candidates[0]
 			}
 			found = Possible
 		}
 		outcome = min(outcome, found)
 	}
 	// If "$f" in rm "$f" is -rf, nothing is left to remove.
-	if spent != noArgument && c.ActsOnEachOperand() && len(c.Operands()) == 1 {
+	if takenAsFlag != noArgument && c.ActsOnEachOperand() && len(c.Operands()) == 1 {
 		return No, noArgument
 	}
-	return outcome, spent
+	return outcome, takenAsFlag
 }
 
 // hiddenIn returns the indexes of the first two unknown arguments that may turn out to be the flag.
@@ -61,7 +73,7 @@ func (f *flagCondition) hiddenIn(c *shell.Command) (candidates []int) {
 func (f *flagCondition) mayBe(c *shell.Command, arg *shell.Arg) bool {
 	switch text := newGlob(arg.Text); {
 	case f.onlyAsks && arg.AsFlag == shell.Environment && (arg.Part != shell.Operand || f.takesValue):
-		// It would put a question to kubectl get pod $POD -n $NS under every rule about a flag.
+		// Otherwise any ask rule about a flag would ask about kubectl get pod $POD -n $NS.
 		return false
 	case !arg.AsFlag.Has(shell.Computed | shell.Environment):
 		// The glob * meets a file named -rf, while *.log and [0-9]* do not.

@@ -9,11 +9,11 @@ import (
 )
 
 // Match tries the pattern on one command.
-func (g *Generous) Match(c *shell.Command) Outcome { return bestOf(g.shapes, c) }
+func (g *Generous) Match(c *shell.Command) Outcome { return bestOf(g.readings, c) }
 
-func bestOf(shapes []*shape, c *shell.Command) Outcome {
+func bestOf(readings []*reading, c *shell.Command) Outcome {
 	best := No
-	for _, s := range shapes {
+	for _, s := range readings {
 		if best = max(best, s.match(c)); best == Yes {
 			break
 		}
@@ -36,7 +36,7 @@ func (g *Generous) MatchChain(script *shell.Script) []Outcome {
 				before = upstream.best(c.Stage)
 			}
 			if reached[i] = No; before != No {
-				reached[i] = min(before, bestOf(l.shapes, c))
+				reached[i] = min(before, bestOf(l.readings, c))
 			}
 			earlier = max(earlier, previous)
 			upstream.add(c.Stage, previous)
@@ -73,31 +73,34 @@ func (u upstreams) best(stage *shell.Stage) Outcome {
 	return best
 }
 
-func (s *shape) match(c *shell.Command) Outcome {
+func (s *reading) match(c *shell.Command) Outcome {
 	named := s.key.program != ""
 	switch {
-	case c.Unresolved != nil, named && s.key.program != c.Name, s.needsPath && c.Bare != "" && !strings.Contains(c.Program.Text, "/"):
+	case c.Unresolved != nil, named && s.key.program != c.Name:
+		return No
+	case s.needsPath && c.Bare != "" && !strings.Contains(c.Program.Text, "/"):
 		return No
 	case !named && s.flags != nil && c.IsBuiltin() && c.TakesData():
 		return No
 	case c.Certainty == shell.Suspected && (!named || !s.namesOperand):
 		return No
 	}
-	outcome, spent := s.matchFlags(c)
+	outcome, takenAsFlag := s.matchFlags(c)
 	if outcome != No && s.words != nil {
-		outcome = min(outcome, s.matchWords(c, spent))
+		outcome = min(outcome, s.matchWords(c, takenAsFlag))
 	}
 	if outcome != No {
 		outcome = min(outcome, s.matchSurroundings(c))
 	}
-	// An unknown word leaves a pattern open only if that names the program.
+	// Any unknown word could be the text of a pattern such as *secret*, so only one that names a program is Possible.
 	if outcome == Possible && !named {
 		return No
 	}
 	return outcome
 }
 
-func (s *shape) matchSurroundings(c *shell.Command) Outcome {
+// matchSurroundings tries what stands around the words: assignments, redirections and wrappers.
+func (s *reading) matchSurroundings(c *shell.Command) Outcome {
 	outcome := Yes
 	for _, want := range s.assignments {
 		best := No
@@ -111,12 +114,7 @@ func (s *shape) matchSurroundings(c *shell.Command) Outcome {
 	for _, want := range s.redirections {
 		best := No
 		for _, r := range c.Redirections {
-			if (r.Direction == shell.Read) == (want.direction == shell.Read) && (r.Writes() || r.Direction == shell.Read || len(want.target) == 1) {
-				best = max(best, matchWord(want.target, r.Target), yesIf(want.target.match(fold(path.Clean(r.Target.Shown())))))
-				for _, name := range s.paths.spellings(c, r.Target) {
-					best = max(best, yesIf(want.target.match(fold(name))))
-				}
-			}
+			best = max(best, s.matchRedirection(want, c, r))
 		}
 		outcome = min(outcome, best)
 	}
@@ -130,7 +128,21 @@ func (s *shape) matchSurroundings(c *shell.Command) Outcome {
 	return outcome
 }
 
-// assignmentsOf counts those that export makes too.
+func (s *reading) matchRedirection(want redirectionGlob, c *shell.Command, r shell.Redirection) Outcome {
+	reads, wildcard := r.Direction == shell.Read, len(want.target) > 1
+	// "> *" is about files, and so not about > /dev/null.
+	if reads != (want.direction == shell.Read) || !reads && !r.Writes() && wildcard {
+		return No
+	}
+	for _, name := range append(s.paths.spellings(c, r.Target), path.Clean(r.Target.Shown())) {
+		if want.target.match(fold(name)) {
+			return Yes
+		}
+	}
+	return matchWord(want.target, r.Target)
+}
+
+// assignmentsOf returns a command's assignments, and those that it makes if it is export.
 func assignmentsOf(c *shell.Command) []shell.Assignment {
 	all := slices.Clip(c.Assignments)
 	for i := 0; c.Name == "export" && i < len(c.Args); i++ {

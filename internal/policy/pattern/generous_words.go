@@ -2,38 +2,39 @@ package pattern
 
 import (
 	"path"
+	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"pdp/internal/policy/shell"
 )
 
-// A generousRun reads a command's words in every form that a deny should see.
+// A generousRun feeds a command's words to a reading's automaton, in every spelling that a deny should see.
 type generousRun struct {
 	run
-	shape *shape
-	c     *shell.Command
+	reading *reading
+	c       *shell.Command
 	// guessing lets an unknown part be whatever the pattern expects.
 	guessing bool
-	// inside are the positions that may match a part of an argument.
+	// inside are the positions that may match a part of an argument, as "DROP" does in psql -c 'BEGIN; DROP x'.
 	inside bitset
 }
 
-// matchWords leaves out the argument that has been spent as a flag, if any.
-func (s *shape) matchWords(c *shell.Command, spent int) Outcome {
-	if s.accepts(c, spent, false) {
+// matchWords is Yes if the words match as they are, and Possible if they do once their unknown parts are guessed.
+// The skipped argument is one that has been taken for a flag.
+func (s *reading) matchWords(c *shell.Command, skipped int) Outcome {
+	if s.accepts(c, skipped, false) {
 		return Yes
 	}
-	if s.key.program != "" && !c.AllKnown() && (s.action == "" || !c.ActsOtherwise(s.action)) && s.accepts(c, spent, true) {
+	otherAction := s.action != "" && c.ActsOtherwise(s.action)
+	if s.key.program != "" && !c.AllKnown() && !otherAction && s.accepts(c, skipped, true) {
 		return Possible
 	}
 	return No
 }
 
-func (s *shape) accepts(c *shell.Command, spent int, guessing bool) bool {
-	var scratch [scratchSize]uint64
-	r := generousRun{run: s.words.start(&scratch), shape: s, c: c, guessing: guessing, inside: s.words.all}
+func (s *reading) accepts(c *shell.Command, skipped int, guessing bool) bool {
+	r := generousRun{run: s.words.start(), reading: s, c: c, guessing: guessing, inside: s.words.all}
 	if c.IsCLI() || c.TakesData() && s.key.program == "" {
 		r.inside = r.loose
 	}
@@ -48,15 +49,11 @@ func (s *shape) accepts(c *shell.Command, spent int, guessing bool) bool {
 			r.read(c.Program.Shown(), r.all, r.loose)
 		}
 	}
-	flag := 0
 	for i := 0; i < len(c.Args) && !r.settled(r.state); i++ {
-		for flag < len(c.Flags)-1 && c.Flags[flag+1].At <= i {
-			flag++
-		}
 		switch arg := c.Args[i]; {
-		case i == spent:
+		case i == skipped:
 		case arg.Part == shell.Flag || arg.Part == shell.Value:
-			r.flagOrValue(arg, &c.Flags[flag])
+			r.flagOrValue(arg, flagAt(&c.Invocation, i))
 		default:
 			r.operand(arg)
 		}
@@ -72,7 +69,7 @@ func (r *generousRun) flagOrValue(arg shell.Arg, use *shell.FlagUse) {
 	}
 	r.next(true)
 	r.read(arg.Shown(), permitted, permitted)
-	if arg.Part == shell.Flag && len(use.Values) == 1 && use.End == use.At+1 && !use.Unsure && !r.c.IsCLI() {
+	if arg.Part == shell.Flag && hasAttachedValue(use) && !r.c.IsCLI() {
 		r.read(use.Values[0].Shown(), r.inside, r.inside)
 	}
 	if r.guessing && !arg.Known() && use.CarriesContent() {
@@ -90,7 +87,7 @@ func (r *generousRun) operand(arg shell.Arg) {
 	literal := strings.Trim(arg.Text, star)
 	mayVanish := r.guessing && (arg.AsFlag.Has(shell.Computed) || literal == "" && arg.Spread == shell.Any ||
 		arg.AsFlag.Has(shell.Environment) && (literal == "" || literal[0] == '-'))
-	r.next(arg.Part == shell.ValueOrOperand || mayVanish || r.shape.namesOperand && r.c.ActsOnEachOperand())
+	r.next(arg.Part == shell.ValueOrOperand || mayVanish || r.reading.namesOperand && r.c.ActsOnEachOperand())
 	r.read(shown, r.all, r.inside)
 	if arg.AliasOf != "" {
 		r.try(r.all, arg.AliasOf)
@@ -100,7 +97,7 @@ func (r *generousRun) operand(arg shell.Arg) {
 			r.read(cleaned, r.all, r.inside)
 		}
 	}
-	for _, name := range r.shape.paths.spellings(r.c, arg.Word) {
+	for _, name := range r.reading.paths.spellings(r.c, arg.Word) {
 		r.read(name, r.all, r.inside)
 	}
 	guessing := r.guessing && !arg.Known()
@@ -116,18 +113,17 @@ func (r *generousRun) operand(arg shell.Arg) {
 		case name == "":
 			r.try(r.all, noun)
 		case guessing:
-			r.trial.become(r.before)
-			r.word(r.trial, noun, r.all)
-			r.guessWord(name, shell.One, r.all)
-			r.state.add(r.trial)
+			trial := slices.Clone(r.before)
+			r.word(trial, noun, r.all)
+			r.guessWord(trial, name, shell.One, r.all)
+			r.state.add(trial)
 		default:
 			r.try(r.all, noun, lower(name))
 		}
 	})
 }
 
-// streams reads the files and the spelled-out input that a command is given,
-// which do for many programs what an argument would.
+// streams reads a command's redirections and here-documents, since cat < .env does what cat .env does.
 func (r *generousRun) streams() {
 	for i := 0; i < len(r.c.Redirections) && !r.settled(r.state); i++ {
 		redirection, permitted := r.c.Redirections[i], r.loose
@@ -136,7 +132,7 @@ func (r *generousRun) streams() {
 		}
 		r.next(true)
 		r.read(redirection.Target.Shown(), permitted, r.loose)
-		for _, name := range r.shape.paths.spellings(r.c, redirection.Target) {
+		for _, name := range r.reading.paths.spellings(r.c, redirection.Target) {
 			r.read(name, permitted, r.loose)
 		}
 	}
@@ -150,90 +146,70 @@ func (r *generousRun) streams() {
 	}
 }
 
-// read tries one form of the current word. White space in it counts as the end
-// of a word for the inside positions, and so may a semicolon.
+// read tries one spelling of the current word. For the inside positions, white space or a semicolon in it may also
+// end a word, so that a pattern of several words can match within one argument.
 func (r *generousRun) read(text string, permitted, inside bitset) {
 	text = lower(text)
-	r.trial.become(r.before)
-	r.step(r.trial, wordStart, permitted, r.crossing)
-	for !r.trial.empty() {
-		at := indexBreak(text)
+	trial, split := slices.Clone(r.before), slices.Clone(r.before)
+	r.step(trial, wordStart, permitted, r.crossing)
+	for !trial.empty() {
+		at := strings.IndexAny(text, " ;")
 		if at < 0 {
-			r.text(r.trial, text, permitted)
+			r.text(trial, text, permitted)
 			break
 		}
-		r.text(r.trial, text[:at], permitted)
-		r.branch.become(r.trial)
-		r.step(r.branch, wordEnd, inside, r.crossing)
-		r.step(r.branch, wordStart, inside, r.crossing)
+		r.text(trial, text[:at], permitted)
+		copy(split, trial)
+		r.step(split, wordEnd, inside, r.crossing)
+		r.step(split, wordStart, inside, r.crossing)
+		r.text(trial, text[at:at+1], permitted)
+		trial.add(split)
 		if text[at] == ';' {
-			r.text(r.trial, ";", permitted)
 			text = text[at+1:]
 		} else {
-			r.text(r.trial, " ", permitted)
-			text = strings.TrimLeft(text[at:], spaces)
-		}
-		r.trial.add(r.branch)
-	}
-	r.step(r.trial, wordEnd, permitted, r.crossing)
-	r.state.add(r.trial)
-}
-
-const spaces = " \t\n\v\f\r"
-
-func indexBreak(text string) int {
-	for i := range len(text) {
-		if c := text[i]; c == ' ' || c == ';' || '\t' <= c && c <= '\r' {
-			return i
+			text = strings.TrimLeft(text[at:], " ")
 		}
 	}
-	return -1
+	r.step(trial, wordEnd, permitted, r.crossing)
+	r.state.add(trial)
 }
 
-// lower handles the letters beyond ASCII; the automaton folds the rest for free.
+// lower returns a text in lower case, with a plain space for any white space.
 func lower(text string) string {
-	for i := range len(text) {
-		if text[i] >= utf8.RuneSelf {
-			return strings.Map(func(r rune) rune {
-				if unicode.IsSpace(r) {
-					return ' '
-				}
-				return unicode.ToLower(r)
-			}, text)
+	return strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) {
+			return ' '
 		}
-	}
-	return text
+		return unicode.ToLower(r)
+	}, text)
 }
 
-// guess tries the current word with its holes filled to suit the pattern.
+// guess tries the current word with its unknown parts filled to suit the pattern.
 func (r *generousRun) guess(word shell.Word, permitted bitset) {
-	r.trial.become(r.before)
 	// A file glob gives several words; a pattern rarely asks for more than a few.
 	const maxRepeats = 8
+	trial := slices.Clone(r.before)
 	for range maxRepeats {
-		r.guessWord(word.Text, word.Spread, permitted)
-		r.state.add(r.trial)
+		r.guessWord(trial, word.Text, word.Spread, permitted)
+		r.state.add(trial)
 		if word.Spread != shell.Each {
 			break
 		}
 	}
 }
 
-func (r *generousRun) guessWord(text string, spread shell.Spread, permitted bitset) {
-	for i := range r.passable {
-		r.passable[i] = permitted[i]
-		if spread != shell.Any {
-			r.passable[i] &= r.inWord[i] | r.loose[i]
-		}
+func (r *generousRun) guessWord(trial bitset, text string, spread shell.Spread, permitted bitset) {
+	// An unknown part can pass the end of a word only if the shell may split it.
+	passable := slices.Clone(permitted)
+	for i := 0; i < len(passable) && spread != shell.Any; i++ {
+		passable[i] &= r.inWord[i] | r.loose[i]
 	}
-	r.step(r.trial, wordStart, permitted, r.crossing)
-	for text, more := lower(text), true; more; {
-		var known string
-		known, text, more = strings.Cut(text, star)
-		r.text(r.trial, known, permitted)
-		if more {
-			r.unknown(r.trial, r.passable)
+	r.step(trial, wordStart, permitted, r.crossing)
+	for i, known := range strings.Split(lower(text), star) {
+		if i > 0 {
+			r.unknown(trial, passable)
 		}
+		r.text(trial, known, permitted)
 	}
-	r.step(r.trial, wordEnd, permitted, r.crossing)
+	r.step(trial, wordEnd, permitted, r.crossing)
 }

@@ -45,8 +45,8 @@ func (g textGlob) mayMatch(text string) bool {
 // globs are the readings of one glob.
 type globs []textGlob
 
-// readings lets a final " *" or ":*" match nothing too.
-func readings(argument string) globs {
+// textGlobs lets a final " *" or ":*" match nothing too.
+func textGlobs(argument string) globs {
 	all := globs{newGlob(readStars(argument))}
 	if prefix, ok := strings.CutSuffix(prefixForm(argument), " *"); ok {
 		all = append(all, newGlob(readStars(prefix)), newGlob(readStars(prefix)+" "+star))

@@ -15,7 +15,7 @@ type Key struct{ program, operand string }
 func keyOf(inv *shell.Invocation, operands []piece) Key {
 	key := Key{program: inv.Name}
 	at := slices.IndexFunc(operands, func(p piece) bool {
-		return !p.loose && !strings.HasPrefix(p.text, "-") && !strings.ContainsAny(p.text, star+spaces)
+		return !p.loose && !strings.HasPrefix(p.text, "-") && !strings.ContainsAny(p.text, star+" \t\n\v\f\r")
 	})
 	if at >= 0 && inv.IsCLI() {
 		key.operand = strings.ToLower(operands[at].text)
@@ -43,7 +43,8 @@ func (x *Index[T]) Add(item T, keys []Key) {
 	}
 }
 
-// Find returns the lists of the items that may match a command. An item may be in several. The caller must not change them.
+// Find returns lists of the items that may match a command. An item may be in several.
+// The caller must not change the lists.
 func (x *Index[T]) Find(c *shell.Command) [][]T {
 	found := append(make([][]T, 0, 4), x.byKey[Key{}])
 	if !c.AllKnown() || !c.IsCLI() {

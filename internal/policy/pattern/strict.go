@@ -7,7 +7,8 @@ import (
 	"pdp/internal/policy/shell"
 )
 
-// A Strict pattern is the shell reading of an allow rule or an exception.
+// A Strict pattern is how an allow rule or an exception matches shell commands. Where it is in doubt it does not
+// match: "git log *" does not cover git log --output=x, and "rm /tmp/*" does not cover rm /tmp/a /etc.
 type Strict struct {
 	// exact is the pattern's text if it has no wildcard.
 	exact string
@@ -94,7 +95,7 @@ func newForm(table *shell.Table, c clause, depth int) *form {
 	f.pattern, f.programBound = inv, pieces[0].bound
 	f.mentionsPath = strings.HasPrefix(c.words[0], star) && strings.HasSuffix(c.words[0], star)
 	f.words = []*automaton{newAutomaton(pieces, false)}
-	if order := flagsLast(&inv, nil); order != nil {
+	if order := moveFlags(&inv, endOfFlags(&inv)); order != nil {
 		moved := []piece{pieces[0]}
 		for _, i := range order {
 			moved = append(moved, pieces[i+1])
@@ -116,8 +117,8 @@ func strictPieces(words []string, inv *shell.Invocation) []piece {
 	pieces := make([]piece, len(words))
 	for i, word := range words {
 		// What follows a flag in the pattern may be that flag's value in the command.
-		spelledAsValue := i > 0 && (inv.Args[i-1].Part == shell.Value || inv.Args[i-1].Part == shell.ValueOrOperand)
-		pieces[i] = piece{text: word, loose: loose[i] || word == star || spelledAsValue}
+		followsFlag := i > 0 && (inv.Args[i-1].Part == shell.Value || inv.Args[i-1].Part == shell.ValueOrOperand)
+		pieces[i] = piece{text: word, loose: loose[i] || word == star || followsFlag}
 		if !spanning[i] {
 			pieces[i].bound = boundOf(inv, i, word)
 		}
@@ -126,9 +127,7 @@ func strictPieces(words []string, inv *shell.Invocation) []piece {
 		for i := use.At + 1; i <= use.End && use.Values != nil && !use.Unsure && !use.TakesList(); i++ {
 			pieces[i].oneWord = true
 		}
-	}
-	for _, use := range inv.Flags {
-		// An unlisted flag in front of further words is taken the strict way too.
+		// The word after a flag that the table lacks may be its value, so it stands for one word as well.
 		if use.Unsure && use.End > use.At+1 && use.End < len(words)-1 {
 			pieces[use.End].oneWord = true
 		}
@@ -139,40 +138,39 @@ func strictPieces(words []string, inv *shell.Invocation) []piece {
 	return pieces
 }
 
-// flagsLast appends the indexes of a CLI's arguments with its global flags
-// moved behind the rest, but before any "--". It returns nil if none moves.
-func flagsLast(inv *shell.Invocation, order []int) []int {
-	end := inv.InnerAt
-	for _, use := range inv.Flags {
-		if use.Name == "--" {
-			end = min(end, use.At)
-		}
+// endOfFlags returns the index of the "--" or the inner command at which a program's own flags end.
+func endOfFlags(inv *shell.Invocation) int {
+	if at := slices.IndexFunc(inv.Flags, func(use shell.FlagUse) bool { return use.Name == "--" }); at >= 0 {
+		return min(inv.InnerAt, inv.Flags[at].At)
 	}
-	return moveFlags(inv, end, order)
+	return inv.InnerAt
 }
 
-// moveFlags appends the indexes of the arguments with the global flags before end moved there.
-func moveFlags(inv *shell.Invocation, end int, order []int) []int {
-	if !inv.IsCLI() || !slices.ContainsFunc(inv.Flags, func(use shell.FlagUse) bool { return movable(inv, &use) && use.End < end }) {
+// moveFlags returns the indexes of a CLI's arguments, with the global flags before end moved there.
+// It returns nil if none moves.
+func moveFlags(inv *shell.Invocation, end int) []int {
+	movesLater := func(use shell.FlagUse) bool { return movable(inv, &use) && use.End < end }
+	if !inv.IsCLI() || !slices.ContainsFunc(inv.Flags, movesLater) {
 		return nil
 	}
-	moves := append(make([]bool, 0, 32), make([]bool, len(inv.Args))...)
+	moves := make([]bool, len(inv.Args))
 	for _, use := range inv.Flags {
 		for i := use.At; i < use.End && use.End <= end && movable(inv, &use); i++ {
 			moves[i] = true
 		}
 	}
-	for _, moved := range [...]bool{false, true} {
-		for i := range end {
-			if moves[i] == moved {
-				order = append(order, i)
-			}
+	var before, moved, after []int
+	for i := range inv.Args {
+		switch {
+		case i >= end:
+			after = append(after, i)
+		case moves[i]:
+			moved = append(moved, i)
+		default:
+			before = append(before, i)
 		}
 	}
-	for i := end; i < len(inv.Args); i++ {
-		order = append(order, i)
-	}
-	return order
+	return slices.Concat(before, moved, after)
 }
 
 // movable reports whether a flag means the same wherever it stands.

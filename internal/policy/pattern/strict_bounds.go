@@ -57,7 +57,7 @@ func hasAttachedValue(use *shell.FlagUse) bool {
 	return use.End == use.At+1 && len(use.Values) == 1 && !use.Unsure
 }
 
-// staysOneName are the sources of unknown text that has no slash, no dots alone, and no quote or semicolon to speak of.
+// staysOneName are the sources of unknown text that cannot lead out of a folder, such as the glob *.log or $$.
 const staysOneName = shell.FileNames | shell.Digits | shell.Arithmetic
 
 type pathBound struct {
@@ -73,7 +73,8 @@ type pathBound struct {
 
 func newPathBound(word string) *pathBound {
 	b := &pathBound{inFolder: strings.ContainsAny(word, `/\`)}
-	if host, rest, found := strings.Cut(word, ":"); found && strings.Contains(host, star) && !strings.Contains(host, "/") {
+	host, rest, found := strings.Cut(word, ":")
+	if found && strings.Contains(host, star) && !strings.Contains(host, "/") {
 		b.host, word = newGlob(host), rest
 	}
 	start, _, _ := strings.Cut(word, star)

@@ -22,7 +22,11 @@ func (s *Strict) Cover(script *shell.Script, c *shell.Command) []*shell.Command 
 
 func (s *Strict) coverChain(script *shell.Script, c *shell.Command) (marked []*shell.Command) {
 	for i, f := range slices.Backward(s.forms) {
-		if c == nil || i > 0 && c.Operator != f.operator || i == 0 && (c.Operator == shell.Or || c.Operator == shell.Pipe) {
+		if c == nil || i > 0 && c.Operator != f.operator {
+			return nil
+		}
+		// The pattern "cd build && rm *" does not cover x || cd build && rm a, in which the cd may not run.
+		if i == 0 && (c.Operator == shell.Or || c.Operator == shell.Pipe) {
 			return nil
 		}
 		covered := f.cover(script, c)
@@ -31,7 +35,8 @@ func (s *Strict) coverChain(script *shell.Script, c *shell.Command) (marked []*s
 		}
 		marked = append(marked, covered...)
 		// A pattern that spells out "... | sh" means the script that sh gets.
-		if inner := script.Inner(c); f.operator == shell.Pipe && !f.wildcard && len(inner) == 1 && inner[0].Unresolved != nil {
+		inner := script.Inner(c)
+		if f.operator == shell.Pipe && !f.wildcard && len(inner) == 1 && inner[0].Unresolved != nil {
 			marked = append(marked, inner[0])
 		}
 		c = c.Previous
@@ -77,10 +82,12 @@ func (f *form) cover(script *shell.Script, c *shell.Command) []*shell.Command {
 
 // matches reports whether the clause covers a command up to an argument.
 func (f *form) matches(c *shell.Command, end int) bool {
-	if c.Unresolved != nil || c.ProgramUnknown() || c.HasProgram() != (f.words != nil) || c.MayHideRiskyFlag() && f.wildcard {
+	switch {
+	case c.Unresolved != nil, c.ProgramUnknown(), c.MayHideRiskyFlag() && f.wildcard:
 		return false
-	}
-	if f.words != nil && !f.matchesWords(c, end) || f.action != "" && c.ActsOtherwise(f.action) {
+	case c.HasProgram() != (f.words != nil), f.words != nil && !f.matchesWords(c, end):
+		return false
+	case f.action != "" && c.ActsOtherwise(f.action):
 		return false
 	}
 	return f.namesFlags(c) && f.coversAssignments(c) && f.coversRedirections(c)
@@ -104,7 +111,8 @@ func (f *form) namesFlags(c *shell.Command) bool {
 			}
 			named = true
 			if len(want.Values) == 1 && len(use.Values) == 1 && (use.Listed() || f.fixes(use)) {
-				fixed, agrees = true, agrees || newGlob(want.Values[0].Text).match(use.Values[0].Text) || want.Values[0].Text == use.Values[0].Shown()
+				wanted, value := want.Values[0].Text, use.Values[0]
+				fixed, agrees = true, agrees || newGlob(wanted).match(value.Text) || wanted == value.Shown()
 			}
 		}
 		if use.Risky() && !named || fixed && !agrees {
@@ -125,7 +133,9 @@ func (f *form) coversAssignments(c *shell.Command) bool {
 func (f *form) coversRedirections(c *shell.Command) bool {
 	return pairUp(f.redirections, c.Redirections,
 		func(want redirectionGlob, r shell.Redirection) bool {
-			sameWay := want.direction == r.Direction || want.direction == shell.Write && r.Direction == shell.Append && len(want.target) > 1
+			// "> logs/*" covers >> too, but a pattern that names one file means just what it says.
+			appends := want.direction == shell.Write && r.Direction == shell.Append && len(want.target) > 1
+			sameWay := want.direction == r.Direction || appends
 			cleaned := r.Target
 			cleaned.Text = path.Clean(cleaned.Text)
 			return sameWay && slices.ContainsFunc([]shell.Word{cleaned, r.Target}, func(target shell.Word) bool {

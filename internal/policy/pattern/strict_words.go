@@ -26,26 +26,24 @@ const (
 	mayPass
 )
 
+// matchesWords tries the arguments as they stand, and then with a CLI's global flags moved out of the way,
+// so that "kubectl get *" covers kubectl -n web get pods.
 func (f *form) matchesWords(c *shell.Command, end int) bool {
 	if f.acceptsOrder(c, nil, end) {
 		return true
 	}
-	if !c.IsCLI() || len(c.Flags) == 0 {
-		return false
+	for _, to := range []int{endOfFlags(&c.Invocation), c.SubcommandEnd()} {
+		if order := moveFlags(&c.Invocation, to); order != nil && f.acceptsOrder(c, order, end) {
+			return true
+		}
 	}
-	var space [24]int
-	if order := flagsLast(&c.Invocation, space[:0]); order != nil && f.acceptsOrder(c, order, end) {
-		return true
-	}
-	order := moveFlags(&c.Invocation, c.SubcommandEnd(), space[:0])
-	return order != nil && f.acceptsOrder(c, order, end)
+	return false
 }
 
 // acceptsOrder reads the arguments in the order of the indexes, or as they stand if that is nil.
 func (f *form) acceptsOrder(c *shell.Command, order []int, end int) bool {
 	for _, words := range f.words {
-		var scratch [scratchSize]uint64
-		r := strictRun{run: words.start(&scratch), form: f, c: c}
+		r := strictRun{run: words.start(), form: f, c: c}
 		r.program()
 		for n := 0; n < end && !r.settled(r.state); n++ {
 			if order != nil {
@@ -66,10 +64,8 @@ func (r *strictRun) program() {
 	if r.form.mentionsPath {
 		role = mayPass
 	}
-	r.next(false)
-	r.trial.become(r.before)
-	r.read(r.trial, r.c.Program, r.all, role)
-	r.state.add(r.trial)
+	r.next(true)
+	r.read(r.state, r.c.Program, r.all, role)
 	if r.c.Bare != "" && r.c.Bare != r.c.Program.Text {
 		r.read(r.before, shell.Literal(r.c.Bare), r.all, role)
 		r.state.add(r.before)
@@ -113,16 +109,14 @@ func (r *strictRun) flag(word shell.Word, use *shell.FlagUse) {
 	}
 	value := use.Values[0].SplitLike(word)
 	role := r.roleOfValue(value, use)
-	r.next(false)
+	r.next(true)
+	r.readAs(r.state, word, value, r.all, role)
 	if use.TakesValue() || !use.Listed() && r.form.fixes(use) {
 		name := strings.TrimSuffix(strings.TrimSuffix(word.Text, value.Text), "=")
-		r.trial.become(r.before)
-		r.read(r.trial, shell.Literal(name), r.all, mayPass)
-		r.read(r.trial, value, r.loose, role)
-		r.state.add(r.trial)
+		r.read(r.before, shell.Literal(name), r.all, mayPass)
+		r.read(r.before, value, r.loose, role)
+		r.state.add(r.before)
 	}
-	r.readAs(r.before, word, value, r.all, role)
-	r.state.add(r.before)
 }
 
 func (r *strictRun) roleOfValue(value shell.Word, use *shell.FlagUse) role {
@@ -130,7 +124,8 @@ func (r *strictRun) roleOfValue(value shell.Word, use *shell.FlagUse) role {
 		return mayPass
 	}
 	maySpill := value.Splits() && !value.Source().Only(staysOneName)
-	if use.GivesOperand() || use.CarriesContent() && r.c.TakesSQL() || maySpill || !use.Listed() && startsURL.MatchString(value.Text) {
+	isURL := !use.Listed() && startsURL.MatchString(value.Text)
+	if use.GivesOperand() || use.CarriesContent() && r.c.TakesSQL() || maySpill || isURL {
 		return mustFit
 	}
 	return mayPass
@@ -140,7 +135,7 @@ func (r *strictRun) read(state bitset, word shell.Word, permitted bitset, role r
 	r.readAs(state, word, word, permitted, role)
 }
 
-// readAs reads a word, less the places of the bound words that its value does not fit.
+// readAs reads a word, but keeps it from matching each bound word of the pattern that its value does not fit.
 func (r *strictRun) readAs(state bitset, word, value shell.Word, permitted bitset, role role) {
 	text := word.Text
 	if r.form.wildcard {

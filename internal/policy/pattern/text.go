@@ -15,7 +15,7 @@ type Text struct {
 
 // NewText compiles an argument glob for a text.
 func NewText(argument string) *Text {
-	return &Text{exact: readings(argument), folded: readings(fold(argument))}
+	return &Text{exact: textGlobs(argument), folded: textGlobs(fold(argument))}
 }
 
 var fieldForm = regexp.MustCompile(`(?s)^([\pL\pN_$@.-]+)\s*=\s*(.*)$`)

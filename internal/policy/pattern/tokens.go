@@ -122,15 +122,16 @@ func (t *tokenizer) word() string {
 			word.WriteString(t.rest[1:end])
 		case end > 0:
 			size, t.opaque = end+1, t.opaque || strings.ContainsAny(t.rest[:end], "$`")
-			word.WriteString(strings.NewReplacer(`\"`, `"`, `\\`, `\`, `\$`, "$", "\\`", "`", "\\\n", "").Replace(t.rest[1:end]))
+			unescape := strings.NewReplacer(`\"`, `"`, `\\`, `\`, `\$`, "$", "\\`", "`", "\\\n", "")
+			word.WriteString(unescape.Replace(t.rest[1:end]))
 		case strings.HasPrefix(t.rest, "\\\n"):
 			size, t.opaque = 2, true
 		case c == '\\' && len(t.rest) > 1:
 			size = 2
 			word.WriteByte(t.rest[1])
 		default:
-			expands := strings.IndexByte("$`()", c) >= 0 || first && (c == '#' || c == '!') || c == '{' && !strings.HasPrefix(t.rest, "{}")
-			t.opaque = t.opaque || expands
+			expands := strings.IndexByte("$`()", c) >= 0 || c == '{' && !strings.HasPrefix(t.rest, "{}")
+			t.opaque = t.opaque || expands || first && (c == '#' || c == '!')
 			word.WriteByte(c)
 		}
 		t.rest = t.rest[size:]
@@ -206,4 +207,28 @@ func (c clause) split(inv *shell.Invocation) (outer clause, inner []clause, ok b
 		}
 	}
 	return outer, inner, len(inner[0].words) > 0 && !strings.HasPrefix(inner[0].words[0], star)
+}
+
+// looseWords finds the words of a pattern that ask for a part of an argument, as *.log does. It also marks as
+// spanning those that do so together, as the two words of *DROP TABLE* do.
+func looseWords(words []string) (loose, spanning []bool) {
+	loose, spanning = make([]bool, len(words)), make([]bool, len(words))
+	for i := 0; i < len(words); i++ {
+		if len(words[i]) < 2 || words[i][0] != star[0] {
+			continue
+		}
+		loose[i] = true
+		end := i + 1
+		for end < len(words) && !strings.Contains(words[end], star) {
+			end++
+		}
+		if strings.Contains(words[i][1:], star) || end == len(words) {
+			continue
+		}
+		for ; i <= end; i++ {
+			loose[i], spanning[i] = true, true
+		}
+		i--
+	}
+	return loose, spanning
 }

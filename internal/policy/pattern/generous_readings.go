@@ -13,44 +13,47 @@ import (
 // maxWrappers bounds how many wrappers of a pattern are looked through.
 const maxWrappers = 3
 
-func shapesOf(table *shell.Table, c clause, depth int) (shapes []*shape) {
+// readingsOf reads a clause under each name of its program, such as k and kubectl.
+func readingsOf(table *shell.Table, c clause, depth int) (readings []*reading) {
 	if len(c.words) == 0 {
 		if c.empty() {
 			return nil
 		}
-		return []*shape{conditionsOf(c)}
+		return []*reading{conditionsOf(c)}
 	}
 	for _, c.words = range table.OtherNames(c.words) {
-		shapes = append(shapes, shapesUnderOneName(table, c, depth)...)
+		readings = append(readings, readingsUnderOneName(table, c, depth)...)
 	}
-	return shapes
+	return readings
 }
 
-func shapesUnderOneName(table *shell.Table, c clause, depth int) (shapes []*shape) {
+func readingsUnderOneName(table *shell.Table, c clause, depth int) (readings []*reading) {
 	if cmdlet, ok := table.DescribeCmdlet(c.words); ok {
-		shapes = readingsOf(c, cmdlet)
+		readings = flagReadings(c, cmdlet)
 	}
 	inv := c.describe(table)
 	for _, words := range withSynonyms(c.words, &inv) {
 		variant := c
 		variant.words = words
-		shapes = append(shapes, readingsOf(variant, variant.describe(table))...)
+		readings = append(readings, flagReadings(variant, variant.describe(table))...)
 	}
+	// "sudo rm *" also means an rm that runs anywhere under a sudo.
 	if outer, inner, ok := c.split(&inv); ok && len(inner) == 1 && depth < maxWrappers {
 		outer.words = append(slices.Clip(outer.words), star)
-		under := shapesOf(table, outer, maxWrappers)
-		for _, s := range shapesOf(table, inner[0], depth+1) {
+		under := readingsOf(table, outer, maxWrappers)
+		for _, s := range readingsOf(table, inner[0], depth+1) {
 			s.under = append(s.under, under)
-			shapes = append(shapes, s)
+			readings = append(readings, s)
 		}
 	}
-	return shapes
+	return readings
 }
 
 // withSynonyms returns the words, and the same with each synonym of their subcommand.
 func withSynonyms(words []string, inv *shell.Invocation) [][]string {
 	all := [][]string{words}
-	at := slices.IndexFunc(inv.Args, func(arg shell.Arg) bool { return arg.Part == shell.Operand && arg.Text != star }) + 1
+	isSubcommand := func(arg shell.Arg) bool { return arg.Part == shell.Operand && arg.Text != star }
+	at := slices.IndexFunc(inv.Args, isSubcommand) + 1
 	for _, group := range inv.Synonyms() {
 		for _, name := range group {
 			end := at + strings.Count(name, " ") + 1
@@ -67,71 +70,74 @@ func withSynonyms(words []string, inv *shell.Invocation) [][]string {
 	return all
 }
 
-// readingsOf tries each doubtful flag with and without a value, and a *text*
-// of several words both as flags and as text.
-func readingsOf(c clause, inv shell.Invocation) []*shape {
-	const maxDoubts = 4
-	doubts := 0
+// flagReadings reads the ambiguous flags of a clause in each way. In "tool --x y", y may be the value of --x or an
+// operand. In "psql *x -c y*", -c may be a flag or a part of the text to look for.
+func flagReadings(c clause, inv shell.Invocation) []*reading {
+	const maxAmbiguous = 4
+	ambiguous := 0
 	for i := range inv.Flags {
-		if inDoubt(&inv, &inv.Flags[i]) {
-			doubts++
+		if isAmbiguous(&inv, &inv.Flags[i]) {
+			ambiguous++
 		}
 	}
 	_, spanning := looseWords(c.words)
-	var shapes []*shape
-	for choice := range uint(1) << min(doubts, maxDoubts) {
-		if doubts > maxDoubts && bits.OnesCount(choice) == maxDoubts {
+	var readings []*reading
+	// Each bit of a choice is one flag. Flags past the limit have a value, except in the last choice.
+	for choice := range uint(1) << min(ambiguous, maxAmbiguous) {
+		if ambiguous > maxAmbiguous && bits.OnesCount(choice) == maxAmbiguous {
 			choice = ^uint(0)
 		}
-		shapes = append(shapes, newShape(c, &inv, choice, make([]bool, len(c.words))))
+		readings = append(readings, newReading(c, &inv, choice, make([]bool, len(c.words))))
 	}
 	for i, arg := range inv.Args {
 		if spanning[i+1] && arg.Part != shell.Operand {
-			return append(shapes, newShape(c, &inv, 0, spanning))
+			return append(readings, newReading(c, &inv, 0, spanning))
 		}
 	}
-	return shapes
+	return readings
 }
 
-// inDoubt reports whether the word after a pattern's flag may be more than its value.
-func inDoubt(inv *shell.Invocation, use *shell.FlagUse) bool {
+// isAmbiguous reports whether the word after a pattern's flag may be more than its value.
+func isAmbiguous(inv *shell.Invocation, use *shell.FlagUse) bool {
 	return use.End > use.At+1 && use.Values != nil && (use.Unsure || use.CarriesContent() && !inv.IsCLI())
 }
 
-// newShape takes the doubtful flags whose bit is set in valueless to have no
-// value, and leaves the words marked asText to the automaton.
-func newShape(c clause, inv *shell.Invocation, valueless uint, asText []bool) *shape {
+// newReading sorts a clause's words into flag conditions and words for the automaton. The ambiguous flags whose bit
+// is set in valueless have no value, and the words marked asText are text even if they look like flags.
+func newReading(c clause, inv *shell.Invocation, valueless uint, asText []bool) *reading {
 	s := conditionsOf(c)
-	inWords := slices.Clone(asText)
+	ordered := slices.Clone(asText)
 	for i, arg := range inv.Args {
-		inWords[i+1] = inWords[i+1] || arg.MayBeOperand()
+		ordered[i+1] = ordered[i+1] || arg.MayBeOperand()
 	}
-	floats := make([]bool, len(c.words))
+	// anywhere marks a word that any number of other operands may come before.
+	anywhere := make([]bool, len(c.words))
 	for i := range inv.Flags {
 		use := &inv.Flags[i]
 		values := use.Values
-		inWords[use.End] = asText[use.End]
-		if inDoubt(inv, use) {
+		ordered[use.End] = asText[use.End]
+		if isAmbiguous(inv, use) {
 			if valueless&1 != 0 {
-				values, inWords[use.End], floats[use.End] = nil, true, !use.Unsure
+				values, ordered[use.End], anywhere[use.End] = nil, true, !use.Unsure
 			}
 			valueless >>= 1
 		} else if use.Unsure {
 			values = nil
 		}
 		if asText[use.End] {
-			values, floats[use.End] = nil, !asText[use.At+1]
+			values, anywhere[use.End] = nil, !asText[use.At+1]
 		}
 		// In -rf*, the star is no flag of its own.
 		if !asText[use.At+1] && (use.Name != "-"+star || use.Spelled == use.Name) {
 			s.flags = append(s.flags, newFlagCondition(use, values))
 		}
 	}
-	s.setWords(c.words, inv, inWords, floats)
+	s.setWords(c.words, inv, ordered, anywhere)
 	return s
 }
 
-func (s *shape) setWords(words []string, inv *shell.Invocation, inWords, floats []bool) {
+// setWords builds the automaton from the program and the words that are marked as ordered.
+func (s *reading) setWords(words []string, inv *shell.Invocation, ordered, anywhere []bool) {
 	loose, _ := looseWords(words)
 	anyWords := piece{text: star, anyWords: true}
 	program := piece{text: strings.ToLower(words[0]), loose: loose[0], anyWords: words[0] == star}
@@ -140,11 +146,11 @@ func (s *shape) setWords(words []string, inv *shell.Invocation, inWords, floats 
 	}
 	var operands []piece
 	for i := 1; i < len(words); i++ {
-		if floats[i] {
+		if anywhere[i] {
 			operands = append(operands, anyWords)
 		}
 		switch {
-		case !inWords[i]:
+		case !ordered[i]:
 		case words[i] == star:
 			operands = append(operands, anyWords)
 		default:
@@ -158,7 +164,7 @@ func (s *shape) setWords(words []string, inv *shell.Invocation, inWords, floats 
 		}
 	}
 	// A star at the very end crosses spaces, also where it ends a flag or its value.
-	if last := len(words) - 1; last > 0 && !inWords[last] && strings.HasSuffix(words[last], star) {
+	if last := len(words) - 1; last > 0 && !ordered[last] && strings.HasSuffix(words[last], star) {
 		operands = append(operands, anyWords)
 	}
 	if !strings.Contains(words[0], star) {
@@ -185,8 +191,10 @@ func operandPieces(inv *shell.Invocation, word string, loose bool) []piece {
 }
 
 func newFlagCondition(use *shell.FlagUse, values []shell.Word) flagCondition {
-	condition := flagCondition{name: strings.TrimSuffix(use.Name, star), spelled: use.Spelled, takesValue: use.TakesValue()}
-	condition.synonyms = use.Names()
+	condition := flagCondition{
+		name: strings.TrimSuffix(use.Name, star), spelled: use.Spelled,
+		synonyms: use.Names(), takesValue: use.TakesValue(),
+	}
 	if strings.Contains(use.Name, star) {
 		condition.nameGlob = newGlob(strings.ToLower(use.Name))
 	}
@@ -198,8 +206,8 @@ func newFlagCondition(use *shell.FlagUse, values []shell.Word) flagCondition {
 	return condition
 }
 
-func conditionsOf(c clause) *shape {
-	s := &shape{}
+func conditionsOf(c clause) *reading {
+	s := &reading{}
 	for _, a := range c.assignments {
 		s.assignments = append(s.assignments, assignmentGlob{newGlob(fold(a.name)), newGlob(fold(a.value))})
 	}
