@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -18,7 +16,8 @@ type field struct {
 	of   func(*Record) string
 	// indexed fields have a key in the entry, which leads straight to the batches that hold a value.
 	indexed bool
-	// unfiled ones have only the key: a batch holds so many values that filing it would double its cost.
+	// unfiled fields have a key in the entry but none in the store's index, because they take so many values in one
+	// batch that indexing them would double its cost.
 	unfiled bool
 	// folded fields are compared without regard to case.
 	folded bool
@@ -71,15 +70,10 @@ func FilterNames() []string {
 
 // key hashes a field's value. Two values may share a key, so a match is checked on the record.
 func (f *field) key(value string) int64 {
-	text := append(append(make([]byte, 0, 128), f.name...), '=')
-	if !f.folded {
-		text = append(text, value...)
-	} else {
-		for _, r := range value {
-			text = utf8.AppendRune(text, unicode.ToLower(r))
-		}
+	if f.folded {
+		value = strings.ToLower(value)
 	}
-	return int64(xxhash.Sum64(text)) //nolint:gosec // Any 64 bits will do.
+	return int64(xxhash.Sum64String(f.name + "=" + value)) //nolint:gosec // Any 64 bits will do.
 }
 
 func (f *field) holds(r *Record, value string) bool {

@@ -52,13 +52,13 @@ func (f Found) Record() (r Record, _ error) {
 // A search is a Query made ready to run.
 type search struct {
 	Query
-	// keys are those of the indexed conditions, the narrowest first; the store knows the filed ones.
+	// keys are those of the indexed conditions, the narrowest first. filed are those that the store's index has.
 	keys, filed []int64
 	// texts stand in the JSON of each record that matches, which is quicker to search than to decode.
 	texts [][]byte
 	// from and to bound the records' times in milliseconds, inclusive.
 	from, to int64
-	// byKeys takes a record's keys as proof that it matches, but at the very ends of the time.
+	// byKeys is set if a record with the right keys need not be decoded, unless its exact time matters.
 	byKeys bool
 }
 
@@ -79,7 +79,7 @@ func (q Query) prepare() search {
 			s.texts = append(s.texts, quoted[1:len(quoted)-1])
 		}
 	}
-	// Two of these few values will not share a key, as two of very many threads might.
+	// Two threads may share a key by chance, but the few events do not.
 	s.byKeys = q.Decision == uuid.Nil && (len(q.Equal) == 0 || len(q.Equal) == 1 && q.Equal["event"] != "")
 	if !q.Since.IsZero() {
 		s.from = min(max(q.Since.UnixMilli(), 0), s.to)
@@ -135,7 +135,8 @@ func (s *search) batches(ctx context.Context, source Source) iter.Seq2[store.Bat
 		// Most searches end early, so the first reads are small.
 		const fewest, most = 4, 64
 		filter := store.BatchFilter{
-			MinID: store.FirstBatchID(s.from), BelowID: store.FirstBatchID(s.to + batchSpan + 1), MaxFirstAt: s.to, Keys: s.filed, Limit: fewest,
+			MinID: store.FirstBatchID(s.from), BelowID: store.FirstBatchID(s.to + batchSpan + 1),
+			MaxFirstAt: s.to, Keys: s.filed, Limit: fewest,
 		}
 		for s.from <= s.to {
 			batches, err := source.Batches(ctx, filter)
@@ -177,24 +178,19 @@ func (e *DamagedError) Error() string {
 	return "the audit log is damaged in " + e.batch + ": run pdp audit verify, and set since or until to read around it"
 }
 
+// matches tries the cheap tests first: the id, the keys and a search of the text. Only then is the record decoded.
 func (s *search) matches(e entry) (bool, error) {
-	id := e.id()
-	if at := millisOf(id); at < s.from || at > s.to || s.ID != uuid.Nil && id != s.ID || s.After != uuid.Nil && bytes.Compare(id[:], s.After[:]) >= 0 {
+	id, at, keys := e.id(), millisOf(e.id()), e.keys()
+	switch {
+	case at < s.from || at > s.to, s.ID != uuid.Nil && id != s.ID:
 		return false, nil
-	}
-	present := 0
-	for _, key := range e.keys() {
-		if slices.Contains(s.keys, key) {
-			present++
-		}
-	}
-	if present < len(s.keys) {
+	case s.After != uuid.Nil && bytes.Compare(id[:], s.After[:]) >= 0:
 		return false, nil
-	}
-	if at := millisOf(id); s.byKeys && at != s.from && at != s.to {
+	case slices.ContainsFunc(s.keys, func(key int64) bool { return !slices.Contains(keys, key) }):
+		return false, nil
+	case s.byKeys && at != s.from && at != s.to:
 		return true, nil
-	}
-	if slices.ContainsFunc(s.texts, func(text []byte) bool { return !bytes.Contains(e.json(), text) }) {
+	case slices.ContainsFunc(s.texts, func(text []byte) bool { return !bytes.Contains(e.json(), text) }):
 		return false, nil
 	}
 	r, err := Found{JSON: e.json()}.Record()

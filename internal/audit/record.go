@@ -36,7 +36,8 @@ const (
 
 // Events lists the events.
 func Events() []Event {
-	return []Event{ToolDecision, AgentToolExecution, AgentAzCliExecution, HookDecision, HookOverride, ApprovalDecision, ConfigChange}
+	return []Event{ToolDecision, AgentToolExecution, AgentAzCliExecution, HookDecision, HookOverride,
+		ApprovalDecision, ConfigChange}
 }
 
 // A Record is one event. Its fields hold no secret once it has been through Mask.

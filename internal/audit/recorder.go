@@ -2,11 +2,8 @@ package audit
 
 import (
 	"context"
-	"encoding/hex"
 	"errors"
-	"sync"
 	"sync/atomic"
-	"time"
 
 	"go.uber.org/zap"
 
@@ -29,11 +26,12 @@ type Recorder struct {
 	// refusing keeps a run of failed writes to one line of the log.
 	refusing atomic.Bool
 
-	// The fields below belong to the goroutine that drains.
+	// stored and failing belong to the goroutine that drains.
 	// stored says how much of a segment the store has, where we are sure of it.
 	stored  map[string]int64
 	failing bool
-	logged  map[string]int64
+	// logged has the last head that Checkpoint has logged for each chain.
+	logged map[string]int64
 }
 
 // NewRecorder records through a journal, which it closes in the end.
@@ -50,7 +48,7 @@ func (r *Recorder) Record(records ...*Record) error {
 			return err
 		}
 	}
-	// An approval is spent by now, so its use must not be refused for want of room.
+	// An approval has been spent by now, so its record may pass the journal's limit.
 	overdraw := records[0].ApprovedBy != ""
 	err := r.journal.Append(entries, overdraw)
 	if err != nil && r.refusing.CompareAndSwap(false, true) {
@@ -64,46 +62,18 @@ func (r *Recorder) Record(records ...*Record) error {
 // Status returns the bytes that have not reached the store, and why recording fails, if it does.
 func (r *Recorder) Status() (backlog int64, failure error) { return r.journal.Status() }
 
-// Ticks pace a Recorder's background work.
-type Ticks struct {
-	Sync, Drain <-chan time.Time
-	// Checkpoint logs the chains' heads, and lets go of a journal file that is done with.
-	Checkpoint <-chan time.Time
-}
-
-// Run syncs and drains the journal until ctx ends.
-func (r *Recorder) Run(ctx context.Context, ticks Ticks) {
-	var background sync.WaitGroup
-	defer background.Wait()
-	// Syncing has its own goroutine, so that a store that hangs does not hold it up.
-	background.Go(func() {
-		for {
-			select {
-			case <-ctx.Done():
-				return
-			case <-ticks.Sync:
-				if err := r.journal.Sync(); err != nil {
-					r.log.Error("cannot sync the audit journal, so calls are denied until its records are in the store", zap.Error(err))
-				}
-				r.journal.Retry()
-			}
-		}
-	})
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticks.Drain:
-			r.report(ctx, r.Drain(ctx))
-		case <-ticks.Checkpoint:
-			r.journal.Seal()
-			r.logHeads(ctx)
-		}
+// Sync flushes the journal to the disk. Only one goroutine may call it.
+func (r *Recorder) Sync(context.Context) {
+	if err := r.journal.Sync(); err != nil {
+		const message = "cannot sync the audit journal, so calls are denied until its records are in the store"
+		r.log.Error(message, zap.Error(err))
 	}
+	r.journal.Retry()
 }
 
-// report logs the start and the end of a run of failures.
-func (r *Recorder) report(ctx context.Context, err error) {
+// Flush is Drain for a background task: it logs the start and the end of a run of failures.
+func (r *Recorder) Flush(ctx context.Context) {
+	err := r.Drain(ctx)
 	switch {
 	case ctx.Err() != nil:
 	case err != nil && !r.failing:
@@ -114,27 +84,30 @@ func (r *Recorder) report(ctx context.Context, err error) {
 	r.failing = err != nil
 }
 
-// Close drains what it can, after Run has returned. The rest waits for the next start.
+// Close drains what it can, once the background tasks have ended. The rest waits for the next start.
 func (r *Recorder) Close(ctx context.Context) error {
 	err := r.journal.Stop()
 	if failed := r.Drain(ctx); failed != nil {
 		r.log.Warn("audit records stay in the journal until the next start", zap.Error(failed))
 	} else {
-		r.logHeads(ctx)
+		r.Checkpoint(ctx)
 	}
 	return errors.Join(err, r.journal.Close())
 }
 
-// logHeads puts the chains' ends where someone who can rewrite the store cannot reach.
-func (r *Recorder) logHeads(ctx context.Context) {
+// Checkpoint ends the current journal file, so that it can be removed. It also logs the chains' heads, which puts
+// them where someone who can rewrite the store cannot reach.
+func (r *Recorder) Checkpoint(ctx context.Context) {
+	r.journal.Seal()
 	chains, err := r.sink.Chains(ctx)
 	if err != nil {
 		return // Drain has reported the outage.
 	}
 	for _, chain := range chains {
-		if own := chain.Name == r.journal.Replica() || chain.Name == store.SharedChain; own && r.logged[chain.Name] != chain.Seq {
+		own := chain.Name == r.journal.Replica() || chain.Name == store.SharedChain
+		if own && r.logged[chain.Name] != chain.Seq {
 			r.logged[chain.Name] = chain.Seq
-			r.log.Info("audit chain head", zap.Stringer("head", Head{chain.Name, chain.Seq, hex.EncodeToString(chain.Hash)}))
+			r.log.Info("audit chain head", zap.Stringer("head", headOf(chain)))
 		}
 	}
 }

@@ -4,12 +4,13 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"pdp/internal/policy/mask"
+	"pdp/internal/text/visible"
 )
 
 // The most that a record keeps of an input, a result or a command; of its reason; and of each hook's.
@@ -45,17 +46,10 @@ func Mask(masker mask.Masker, records ...*Record) {
 func (r *Record) Shorten() {
 	r.Truncated = len(r.Input) > maxValue || len(r.UpdatedInput) > maxValue
 	r.Input, r.UpdatedInput, r.Result = excerpt(r.Input), excerpt(r.UpdatedInput), excerpt(r.Result)
-	r.Command, r.Reason = clip(r.Command, maxValue), clip(r.Reason, maxReason)
+	r.Command, r.Reason = visible.Clip(r.Command, maxValue), visible.Clip(r.Reason, maxReason)
 	for i := range r.Hooks {
-		r.Hooks[i].Reason = clip(r.Hooks[i].Reason, maxHookReason)
+		r.Hooks[i].Reason = visible.Clip(r.Hooks[i].Reason, maxHookReason)
 	}
-}
-
-func clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "") + "…"
 }
 
 // excerpt returns a long value as its start and a hash of the whole. That is the
@@ -65,7 +59,10 @@ func excerpt(value jsontext.Value) jsontext.Value {
 		return value
 	}
 	sum := sha256.Sum256(value)
-	short := jsontext.Value(`{"sha256":"` + hex.EncodeToString(sum[:]) + `","bytes":` + strconv.Itoa(len(value)) + `,"start":`)
-	short, _ = jsontext.AppendQuote(short, strings.ToValidUTF8(string(value[:maxValue]), "")) // Valid text always quotes.
-	return append(short, '}')
+	short, _ := json.Marshal(struct { // Valid text always encodes.
+		SHA256 string `json:"sha256"`
+		Bytes  int    `json:"bytes"`
+		Start  string `json:"start"`
+	}{hex.EncodeToString(sum[:]), len(value), strings.ToValidUTF8(string(value[:maxValue]), "")})
+	return short
 }

@@ -43,9 +43,10 @@ func Summarize(ctx context.Context, source Source, q Query, buckets int, patienc
 	s, began := q.prepare(), time.Now()
 	// A key that two values share could only miscount, so where keys suffice no record is decoded.
 	s.byKeys = len(s.keys) == len(q.Equal) && q.Decision == uuid.Nil
-	t := tally{Summary: Summary{Buckets: make([]Counts, buckets)}, decisions: map[int64]policy.Decision{}, rules: map[[2]int64]*RuleCount{}}
-	for decision := range (Counts{}) {
-		t.decisions[fieldNamed("decision").key(policy.Decision(decision).String())] = policy.Decision(decision)
+	t := tally{decisions: map[int64]policy.Decision{}, rules: map[[2]int64]*RuleCount{}}
+	t.Buckets = make([]Counts, buckets)
+	for decision := range policy.Allow + 1 {
+		t.decisions[fieldNamed("decision").key(decision.String())] = decision
 	}
 	for batch, err := range s.batches(ctx, source) {
 		if err == nil && time.Since(began) > patience {
@@ -66,7 +67,9 @@ func Summarize(ctx context.Context, source Source, q Query, buckets int, patienc
 	for _, rule := range t.rules {
 		t.Rules = append(t.Rules, *rule)
 	}
-	slices.SortFunc(t.Rules, func(a, b RuleCount) int { return cmp.Or(b.Count-a.Count, cmp.Compare(a.Pattern, b.Pattern)) })
+	slices.SortFunc(t.Rules, func(a, b RuleCount) int {
+		return cmp.Or(b.Count-a.Count, cmp.Compare(a.Pattern, b.Pattern))
+	})
 	return t.Summary, nil
 }
 

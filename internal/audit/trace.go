@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"pdp/internal/policy/mask"
+	"pdp/internal/text/visible"
 )
 
 // A Trace ties a record to the request that caused it.
@@ -31,6 +32,6 @@ func ParseTrace(traceparent, correlationID string) (t Trace) {
 // Masked returns the trace as a record keeps it.
 func (t Trace) Masked(masker mask.Masker) Trace {
 	const maxCorrelationID = 512
-	t.CorrelationID = clip(masker.Text(t.CorrelationID), maxCorrelationID)
+	t.CorrelationID = visible.Clip(masker.Text(t.CorrelationID), maxCorrelationID)
 	return t
 }

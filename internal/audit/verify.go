@@ -33,6 +33,10 @@ type Head struct {
 	Hash  string
 }
 
+func headOf(chain store.Chain) Head {
+	return Head{chain.Name, chain.Seq, hex.EncodeToString(chain.Hash)}
+}
+
 func (h Head) String() string { return fmt.Sprintf("%s:%d:%s", h.Chain, h.Seq, h.Hash) }
 
 // ParseHead reads what String writes.
@@ -86,9 +90,11 @@ func Verify(ctx context.Context, archive Archive, known []Head, keptSince time.T
 		}
 		// Replicas' clocks differ a little.
 		if v.RemovedThrough.After(keptSince.Add(time.Minute)) {
-			v.fault("records up to %s have been removed, which is too recent for retention", v.RemovedThrough.Format(time.RFC3339))
+			through := v.RemovedThrough.Format(time.RFC3339)
+			v.report("records up to %s have been removed, which is too recent for retention", through)
 		}
-		report.OK, report.Chains = report.OK && len(v.Faults) == 0, append(report.Chains, v.ChainReport)
+		report.OK = report.OK && len(v.Faults) == 0
+		report.Chains = append(report.Chains, v.ChainReport)
 	}
 	return report, nil
 }
@@ -103,7 +109,7 @@ type verifier struct {
 	hash []byte
 }
 
-func (v *verifier) fault(format string, args ...any) {
+func (v *verifier) report(format string, args ...any) {
 	const maxFaults = 100
 	if len(v.Faults) < maxFaults {
 		v.Faults = append(v.Faults, fmt.Sprintf(format, args...))
@@ -111,7 +117,7 @@ func (v *verifier) fault(format string, args ...any) {
 }
 
 func (v *verifier) run(ctx context.Context) error {
-	v.Head = Head{v.chain.Name, v.chain.Seq, hex.EncodeToString(v.chain.Hash)}.String()
+	v.Head = headOf(v.chain).String()
 	for more := true; more; {
 		batches, err := v.archive.ChainBatches(ctx, v.chain.Name, v.seq, chainPage)
 		if err != nil {
@@ -126,11 +132,11 @@ func (v *verifier) run(ctx context.Context) error {
 		}
 	}
 	if v.seq < v.chain.Seq {
-		v.fault("batches %d to %d are missing", v.seq+1, v.chain.Seq)
+		v.report("batches %d to %d are missing", v.seq+1, v.chain.Seq)
 	}
 	for _, head := range v.known {
 		if head.Chain == v.chain.Name && head.Seq > v.seq {
-			v.fault("the chain ends at batch %d, but is known to have reached %d", v.seq, head.Seq)
+			v.report("the chain ends at batch %d, but is known to have reached %d", v.seq, head.Seq)
 		}
 	}
 	return v.checkNothingPastHead(ctx)
@@ -142,8 +148,9 @@ func (v *verifier) checkNothingPastHead(ctx context.Context) error {
 		return nil
 	}
 	chains, err := v.archive.Chains(ctx)
-	if err == nil && !slices.ContainsFunc(chains, func(c store.Chain) bool { return c.Name == v.chain.Name && c.Seq >= v.seq }) {
-		v.fault("there are batches past the chain's head")
+	hasGrown := func(c store.Chain) bool { return c.Name == v.chain.Name && c.Seq >= v.seq }
+	if err == nil && !slices.ContainsFunc(chains, hasGrown) {
+		v.report("there are batches past the chain's head")
 	}
 	return err
 }
@@ -155,19 +162,19 @@ func (v *verifier) check(ctx context.Context, batch store.Batch) error {
 		// Retention leaves the last batch that it removes as the chain's new start.
 		v.RemovedThrough = time.UnixMilli(batch.LastAt()).UTC()
 	case batch.Seq != v.seq+1:
-		v.fault("batches %d to %d are missing", v.seq+1, batch.Seq-1)
+		v.report("batches %d to %d are missing", v.seq+1, batch.Seq-1)
 	case removed:
-		v.fault("batch %d has been emptied", batch.Seq)
+		v.report("batch %d has been emptied", batch.Seq)
 	case !batch.StartsChain() && !bytes.Equal(batch.Previous, v.hash):
-		v.fault("batch %d does not follow from the one before it: one of them has been edited", batch.Seq)
+		v.report("batch %d does not follow from the one before it: one of them has been edited", batch.Seq)
 	}
 	v.seq, v.hash = batch.Seq, batch.Hash()
 	if batch.Seq == v.chain.Seq && !bytes.Equal(v.hash, v.chain.Hash) {
-		v.fault("batch %d is not the one that the chain's head names", batch.Seq)
+		v.report("batch %d is not the one that the chain's head names", batch.Seq)
 	}
 	for _, head := range v.known {
 		if head.Chain == v.chain.Name && head.Seq == batch.Seq && head.Hash != hex.EncodeToString(v.hash) {
-			v.fault("the chain up to batch %d has been rewritten since that head was logged", batch.Seq)
+			v.report("the chain up to batch %d has been rewritten since that head was logged", batch.Seq)
 		}
 	}
 	if removed {
@@ -179,7 +186,7 @@ func (v *verifier) check(ctx context.Context, batch store.Batch) error {
 func (v *verifier) checkContent(ctx context.Context, batch store.Batch) error {
 	entries, err := unpack(batch.Data)
 	if digest := sha256.Sum256(batch.Data); err != nil || !bytes.Equal(digest[:], batch.Digest) {
-		v.fault("batch %d has been edited", batch.Seq)
+		v.report("batch %d has been edited", batch.Seq)
 		return nil //nolint:nilerr // It is a finding, not a failure to look.
 	}
 	v.Batches++
@@ -188,7 +195,7 @@ func (v *verifier) checkContent(ctx context.Context, batch store.Batch) error {
 	keys := keysOf(entries)
 	filed, err := v.archive.CountKeys(ctx, batch.ID, keys)
 	if err == nil && filed != len(keys) && !v.overtaken(ctx, batch) {
-		v.fault("batch %d is missing from the index", batch.Seq)
+		v.report("batch %d is missing from the index", batch.Seq)
 	}
 	return err
 }

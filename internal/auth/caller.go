@@ -96,5 +96,6 @@ func (c Caller) Mode(claimed policy.Mode, given bool) (policy.Mode, error) {
 	case c.RunMode == nil || !claimed.LooserThan(*c.RunMode):
 		return claimed, nil
 	}
-	return policy.ReadOnly, fmt.Errorf("%w: the token is bound to %s mode and cannot claim %s", ErrForbidden, *c.RunMode, claimed)
+	return policy.ReadOnly, fmt.Errorf("%w: the token is bound to %s mode and cannot claim %s",
+		ErrForbidden, *c.RunMode, claimed)
 }

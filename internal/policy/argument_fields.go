@@ -26,7 +26,7 @@ func (*fieldsArgument) mayWrite() bool { return false }
 // doubt is never asked for, since a field matches or does not.
 func (*fieldsArgument) doubt(string) (reason, remedy string) { return "", "" }
 
-func (a *fieldsArgument) match(patterns otherKinds) pattern.Outcome {
+func (a *fieldsArgument) match(patterns argumentPatterns) pattern.Outcome {
 	values := a.valuesOf(patterns.fields.Field)
 	if !a.input.work.spend(values.Size()/2) || !patterns.fields.MayMatchSome(values) {
 		return pattern.No
@@ -49,6 +49,7 @@ func (a *fieldsArgument) valuesOf(field string) *pattern.Values {
 			}
 		})
 	}
+	// Past a few fields, one pass that sorts the whole input into columns costs less than a pass for each.
 	const fewFields = 2
 	if len(a.values) == fewFields {
 		a.columns = a.input.columns()
@@ -71,7 +72,7 @@ func (a *fieldsArgument) valuesOf(field string) *pattern.Values {
 }
 
 // covered asks that the field is there, and that each of its values, or of the elements of a list, fits.
-func (a *fieldsArgument) covered(patterns otherKinds) bool {
+func (a *fieldsArgument) covered(patterns argumentPatterns) bool {
 	if patterns.fields.Field == "" {
 		return false
 	}

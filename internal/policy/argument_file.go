@@ -36,7 +36,7 @@ func (a fileArgument) cost() int {
 	return len(a.readings) * (4*costOfMatch + 4*len(a.readings[0].String()))
 }
 
-func (a fileArgument) match(patterns otherKinds) pattern.Outcome {
+func (a fileArgument) match(patterns argumentPatterns) pattern.Outcome {
 	outcome := pattern.No
 	if a.suffix != "" && patterns.path.EndsLike(strings.TrimLeft(a.suffix, `@/\`)) {
 		outcome = pattern.Possible
@@ -47,7 +47,7 @@ func (a fileArgument) match(patterns otherKinds) pattern.Outcome {
 	return outcome
 }
 
-func (a fileArgument) covered(patterns otherKinds) bool {
+func (a fileArgument) covered(patterns argumentPatterns) bool {
 	return !slices.ContainsFunc(a.readings, func(file pattern.File) bool { return !patterns.path.Covers(file) })
 }
 

@@ -68,7 +68,7 @@ func (a *textArgument) cost() (cost int) {
 	return cost
 }
 
-func (a *textArgument) match(patterns otherKinds) pattern.Outcome {
+func (a *textArgument) match(patterns argumentPatterns) pattern.Outcome {
 	for _, form := range a.forms[len(a.folded):] {
 		a.folded = append(a.folded, pattern.Fold(form))
 	}
@@ -81,6 +81,6 @@ func (a *textArgument) match(patterns otherKinds) pattern.Outcome {
 	return pattern.No
 }
 
-func (a *textArgument) covered(patterns otherKinds) bool {
+func (a *textArgument) covered(patterns argumentPatterns) bool {
 	return !a.unclear && patterns.text.Covers(a.text)
 }

@@ -13,14 +13,16 @@ type addressArgument struct {
 	rawFile *pattern.Address
 }
 
-func (a addressArgument) match(patterns otherKinds) pattern.Outcome {
+func (a addressArgument) match(patterns argumentPatterns) pattern.Outcome {
 	if a.rawFile != nil {
 		return max(patterns.url.Match(a.Address), patterns.url.Match(*a.rawFile))
 	}
 	return patterns.url.Match(a.Address)
 }
 
-func (a addressArgument) covered(patterns otherKinds) bool { return patterns.url.Covers(a.Address) }
+func (a addressArgument) covered(patterns argumentPatterns) bool {
+	return patterns.url.Covers(a.Address)
+}
 
 func (addressArgument) mayWrite() bool { return false }
 

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"pdp/internal/policy/azure"
+
 	"github.com/go-json-experiment/json"
 	"go.yaml.in/yaml/v3"
 )
@@ -26,7 +28,7 @@ type caseGroup struct {
 	Thread           Permissions  `json:"thread"`
 	Settings         Settings     `json:"settings"`
 	Tools            []ToolChange `json:"tools"`
-	Locks            []Lock       `json:"locks"`
+	Locks            []azure.Lock `json:"locks"`
 	Tool             string       `json:"tool"`
 	Mode             Mode         `json:"mode"`
 	Cwd              string       `json:"cwd"`
@@ -67,7 +69,7 @@ func (g caseGroup) view(t fataler) *View {
 	}
 	catalog, err := NewCatalog(g.Tools)
 	check(t, err)
-	locks, err := CompileLocks(g.Locks)
+	locks, err := azure.CompileLocks(g.Locks)
 	check(t, err)
 	return &View{
 		Global: compile(ScopeGlobal, g.Policy), Agent: compile(ScopeAgent, g.Agent), Thread: compile(ScopeThread, g.Thread),

@@ -64,22 +64,23 @@ type Tool struct {
 }
 
 // A dialect refines a Kind for tools whose argument has a language of its own.
-type dialect uint8
+type dialect string
 
 const (
-	plain dialect = iota
+	plain      dialect = ""
+	powerShell dialect = "powershell"
 	// postgres is SQL that is known to go to PostgreSQL.
-	postgres
-	patch
-	powerShell
+	postgres dialect = "postgres"
+	// patch is the text of apply_patch, whose headers name files.
+	patch dialect = "patch"
 	// prose is text that mentions URLs.
-	prose
+	prose dialect = "prose"
 	// search is a path that is the working folder if it is left out.
-	search
+	search dialect = "search"
 	// suffix is a path that, if it is relative and leads to no file, finds any file whose path ends so.
-	suffix
+	suffix dialect = "suffix"
 	// fileGlobs are paths with wildcards.
-	fileGlobs
+	fileGlobs dialect = "globs"
 )
 
 // A ToolChange holds the fields that an administrator has set; nil leaves one as it is.
@@ -102,9 +103,9 @@ type Catalog struct {
 
 // NewCatalog lays changes over the built-in tools. Its error is a mistake.List.
 func NewCatalog(changes []ToolChange) (*Catalog, error) {
-	catalog := &Catalog{tools: map[string]*Tool{}}
-	for _, tool := range builtInTools() {
-		catalog.add(tool)
+	catalog, err := builtInCatalog()
+	if err != nil {
+		return nil, err
 	}
 	var mistakes mistake.List
 	for _, change := range changes {
@@ -113,7 +114,8 @@ func NewCatalog(changes []ToolChange) (*Catalog, error) {
 		case KindNone:
 		case KindShell, KindText, KindSQL, KindPath, KindURL:
 			if tool.Argument == "" {
-				mistakes.Add("argument", "a tool of kind %s needs the name of the input field that holds its argument", tool.Kind)
+				const missing = "a tool of kind %s needs the name of the input field that holds its argument"
+				mistakes.Add("argument", missing, tool.Kind)
 			}
 		default:
 			mistakes.Add("kind", "%.40q is not a kind: use shell, text, sql, path, url or none", tool.Kind)

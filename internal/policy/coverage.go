@@ -3,7 +3,8 @@ package policy
 // A coverage has, for each part of a call, the allow rule that covers it, or nil.
 type coverage []*rule
 
-// coverage tries lists of allows or exceptions. Of several rules that cover a part, it takes the first of the first list.
+// coverage tries lists of allows or exceptions. Of several rules that cover a part, it takes the first of the first
+// list.
 func (j *judgement) coverage(lists ...*ruleList) coverage {
 	covered := make(coverage, len(j.parts))
 	for _, list := range lists {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"pdp/internal/policy/azure"
 	"pdp/internal/policy/shell"
 )
 
@@ -33,7 +34,7 @@ func (e *Engine) Programs() *shell.Table { return e.programs }
 type View struct {
 	Global, Agent, Thread *RuleSet
 	Catalog               *Catalog
-	Locks                 *Locks
+	Locks                 *azure.Locks
 	Settings              Settings
 }
 

@@ -3,6 +3,7 @@ package policy
 import (
 	"slices"
 
+	"pdp/internal/policy/azure"
 	"pdp/internal/policy/pattern"
 )
 
@@ -76,4 +77,24 @@ func (j *judgement) eachHit(list *ruleList, found func(hit)) {
 		}
 	}
 	j.subject.match(j, list, report)
+}
+
+// An objection is a guard's finding on one part of a call.
+type objection struct {
+	azure.Objection
+	part int
+}
+
+// guards returns the strongest objection of the Azure guards. An allow that spells a command out settles a doubt.
+func (j *judgement) guards() (strongest objection) {
+	for i, p := range j.parts {
+		if p.command == nil {
+			continue
+		}
+		found := j.Settings.Guards.Check(p.command, j.Locks)
+		if found.Outcome > strongest.Outcome && (found.Outcome == pattern.Yes || !j.isExactlyAllowed(i)) {
+			strongest = objection{found, i}
+		}
+	}
+	return strongest
 }

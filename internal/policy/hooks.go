@@ -26,7 +26,9 @@ type Opinion struct {
 
 // Verdict gives a decision in the hook's name.
 func (o *Opinion) Verdict(decision Decision) Verdict {
-	return Verdict{Decision: decision, Source: SourceHook, Hook: o.Hook, Reason: o.Reason, SubstituteResult: o.SubstituteResult}
+	return Verdict{
+		Decision: decision, Source: SourceHook, Hook: o.Hook, Reason: o.Reason, SubstituteResult: o.SubstituteResult,
+	}
 }
 
 // An Override is a deny or confirm rule that a hook has beaten.

@@ -179,7 +179,8 @@ func (in *toolInput) eachScalar(n node, found func(kind jsontext.Kind, text stri
 			return
 		}
 		container, length := decoder.StackIndex(decoder.StackDepth())
-		if kind := token.Kind(); !strings.ContainsRune("{}[]", rune(kind)) && (container == '[' || length%2 == 0) {
+		isKey := container != '[' && length%2 != 0
+		if kind := token.Kind(); !isKey && !strings.ContainsRune("{}[]", rune(kind)) {
 			found(kind, token.String())
 		}
 	}

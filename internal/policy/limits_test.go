@@ -127,7 +127,7 @@ func TestMemoryGrowsLinearly(t *testing.T) {
 func BenchmarkLargeScripts(b *testing.B) {
 	view := limitsView(b)
 	for name, write := range largeScripts() {
-		for _, size := range []int{1000, 10_000} {
+		for _, size := range []int{500, 5000} {
 			b.Run(fmt.Sprintf("%s/%dkB", name, size/10), func(b *testing.B) {
 				call := shellCall(b, write(size))
 				for b.Loop() {

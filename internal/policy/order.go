@@ -24,7 +24,7 @@ func (j *judgement) applyControls() Verdict {
 	}
 	commands := cmp.Or(j.asShell, j)
 	guard := commands.guards()
-	if guard.outcome == pattern.Yes {
+	if guard.Outcome == pattern.Yes {
 		return commands.guarded(guard)
 	}
 	if at := slices.IndexFunc(j.parts, part.mayWrite); at >= 0 && j.call.Mode == ReadOnly {
@@ -43,13 +43,13 @@ func (j *judgement) applyControls() Verdict {
 	denied, confirmed := j.restriction(j.global().deny), j.restriction(j.global().confirm)
 	var verdict Verdict
 	switch {
-	case hooks.Override != nil && guard.outcome == pattern.No:
+	case hooks.Override != nil && guard.Outcome == pattern.No:
 		verdict = j.overridden(hooks, denied, confirmed)
 	case denied.outcome == pattern.Yes:
 		verdict = denied.verdict(Deny)
 	case denied.outcome == pattern.Possible:
 		verdict = denied.verdict(onDoubt)
-	case guard.outcome == pattern.Possible:
+	case guard.Outcome == pattern.Possible:
 		verdict = commands.guardInDoubt(onDoubt, guard)
 	case confirmed.outcome != pattern.No:
 		verdict = confirmed.verdict(Ask)

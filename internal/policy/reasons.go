@@ -9,12 +9,12 @@ import (
 
 // This file words the verdicts. A reason says what was stopped and what to do next.
 
-// named refers to a part at the start or in the middle of a sentence.
-func (j *judgement) named(text string) string {
-	if text == "" {
-		return shell.Shorten(j.tool.Name)
+// named returns how a sentence refers to a part: by its text, or else by the tool's name.
+func (j *judgement) named(part int) string {
+	if text := j.subject.text(part); text != "" {
+		return "`" + text + "`"
 	}
-	return "`" + text + "`"
+	return shell.Shorten(j.tool.Name)
 }
 
 func nameRule(scope Scope, effect Effect, pattern string) string {
@@ -26,11 +26,12 @@ func (j *judgement) switchedOff() Verdict {
 }
 
 func (j *judgement) guarded(o objection) Verdict {
-	return Verdict{Source: SourceGuard, Reason: j.named(j.subject.text(o.part)) + " is denied by the " + o.guard + " guard: " + o.why + "."}
+	reason := j.named(o.part) + " is denied by the " + o.Guard + " guard: " + o.Why + "."
+	return Verdict{Source: SourceGuard, Reason: reason}
 }
 
 func (j *judgement) guardInDoubt(decision Decision, o objection) Verdict {
-	return Verdict{Decision: decision, Source: SourceUnresolved, Reason: j.inDoubt("the "+o.guard+" guard", o.part)}
+	return Verdict{Decision: decision, Source: SourceUnresolved, Reason: j.inDoubt("the "+o.Guard+" guard", o.part)}
 }
 
 func (j *judgement) inDoubt(control string, part int) string {
@@ -39,12 +40,12 @@ func (j *judgement) inDoubt(control string, part int) string {
 }
 
 func (j *judgement) notARead(part int) Verdict {
-	return Verdict{Source: SourceMode, Reason: j.named(j.subject.text(part)) + " is not known to only read, and the run mode is ReadOnly; report what should change instead."}
+	const why = " is not known to only read, and the run mode is ReadOnly; report what should change instead."
+	return Verdict{Source: SourceMode, Reason: j.named(part) + why}
 }
 
 func (j *judgement) byRule(decision Decision, h hit) Verdict {
-	text := j.subject.text(h.part)
-	v := Verdict{Decision: decision, Source: SourcePolicy, Rule: h.rule.match(text)}
+	v := Verdict{Decision: decision, Source: SourcePolicy, Rule: h.rule.match(j.subject.text(h.part))}
 	verb, end := " needs approval under ", "."
 	switch {
 	case h.outcome == pattern.Possible:
@@ -56,16 +57,16 @@ func (j *judgement) byRule(decision Decision, h hit) Verdict {
 	if h.rule.Reason != "" {
 		end = ": " + h.rule.Reason
 	}
-	v.Reason = j.named(text) + verb + h.rule.name + end
+	v.Reason = j.named(h.part) + verb + h.rule.name + end
 	return v
 }
 
 func (j *judgement) allowedBy(r *rule, part int) Verdict {
-	v := Verdict{Decision: Allow, Source: SourcePolicy, Rule: r.match(j.subject.text(part)), Reason: "Allowed by " + r.name + "."}
+	reason := "Allowed by " + r.name + "."
 	if r.Reason != "" {
-		v.Reason = "Allowed by " + r.name + ": " + r.Reason
+		reason = "Allowed by " + r.name + ": " + r.Reason
 	}
-	return v
+	return Verdict{Decision: Allow, Source: SourcePolicy, Rule: r.match(j.subject.text(part)), Reason: reason}
 }
 
 // allowedByDefault takes the first part that needed the default, or -1 if all are free.
@@ -80,17 +81,18 @@ func (j *judgement) allowedByDefault(part int) Verdict {
 }
 
 func (j *judgement) needsApproval(part int) Verdict {
-	v := Verdict{Decision: Ask, Source: SourceDefault, Reason: "No allow rule covers " + j.named(j.subject.text(part)) + ", so it needs approval."}
+	reason := "No allow rule covers " + j.named(part) + ", so it needs approval."
 	if c := j.parts[part].command; c != nil && c.Unresolved != nil {
-		reason, remedy := j.subject.doubt(part)
-		v.Reason = "The call needs approval because " + reason + "; to avoid that, " + remedy + "."
+		cause, remedy := j.subject.doubt(part)
+		reason = "The call needs approval because " + cause + "; to avoid that, " + remedy + "."
 	}
-	return v
+	return Verdict{Decision: Ask, Source: SourceDefault, Reason: reason}
 }
 
 func (j *judgement) needsRights(part int, override *Override) Verdict {
-	return Verdict{Decision: Ask, Source: SourceIdentity, Override: override,
-		Reason: j.named(j.subject.text(part)) + " may change cloud resources, and the agent's access level is Low, so an administrator must lend their rights for this call."}
+	const why = " may change cloud resources, and the agent's access level is Low, " +
+		"so an administrator must lend their rights for this call."
+	return Verdict{Decision: Ask, Source: SourceIdentity, Override: override, Reason: j.named(part) + why}
 }
 
 func autoApproved(ask Verdict) Verdict {
@@ -124,5 +126,6 @@ func (j *judgement) pastLimit() Verdict {
 	if j.work.tooMany {
 		why = "it has more than 10,000 paths, URLs, statements or words"
 	}
-	return Verdict{Source: SourceUnresolved, Reason: "The call passes a limit: " + why + "; split it into smaller calls."}
+	reason := "The call passes a limit: " + why + "; split it into smaller calls."
+	return Verdict{Source: SourceUnresolved, Reason: reason}
 }

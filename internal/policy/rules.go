@@ -34,11 +34,11 @@ type rule struct {
 	// One of these is set if the pattern has an argument.
 	generous *pattern.Generous
 	strict   *pattern.Strict
-	// The other kinds are compiled on first use, since a rule meets only its own tools.
-	others func() otherKinds
+	// others compiles the argument for tools that are no shell, on first use, since most rules never meet one.
+	others func() argumentPatterns
 }
 
-type otherKinds struct {
+type argumentPatterns struct {
 	text, fields *pattern.Text
 	path         *pattern.Path
 	url          *pattern.URL
@@ -69,18 +69,19 @@ func (e *Engine) Check(scope Scope, p Permissions) error {
 	return err
 }
 
-func (e *Engine) compile(scope Scope, p Permissions, room int) (*RuleSet, error) {
+func (e *Engine) compile(scope Scope, p Permissions, bytesLeft int) (*RuleSet, error) {
 	count := 0
-	for _, list := range [][]Rule{p.Allow, p.Ask, p.Confirm, p.Deny} {
-		for _, r := range list {
+	for _, list := range p.Lists() {
+		for _, r := range list.Rules {
 			count += 1 + len(r.Except)
 		}
 	}
-	c := compiler{programs: e.programs, scope: scope, expiresAt: p.ExpiresAt, room: room}
+	c := compiler{programs: e.programs, scope: scope, expiresAt: p.ExpiresAt, bytesLeft: bytesLeft}
 	if count > MaxPatterns {
-		c.mistakes.Add("", "there are %d patterns, exceptions included, and a scope holds at most %d", count, MaxPatterns)
+		c.mistakes.Add("", "there are %d patterns, exceptions included, and a scope holds at most %d",
+			count, MaxPatterns)
 	}
-	// Up to here, further mistakes are worth the time to find.
+	// A list that is only a little too long is still compiled, so that its other mistakes are reported too.
 	if count > 2*MaxPatterns {
 		return nil, c.mistakes
 	}
@@ -116,8 +117,8 @@ type compiler struct {
 	scope     Scope
 	expiresAt time.Time
 	mistakes  mistake.List
-	// room is the size that further rules may take.
-	room int
+	// bytesLeft is the memory that further rules may take.
+	bytesLeft int
 }
 
 func (c *compiler) list(effect Effect, rules []Rule) *ruleList {
@@ -136,7 +137,8 @@ func (c *compiler) list(effect Effect, rules []Rule) *ruleList {
 			c.mistakes.Add(place+".reason", "the reason is longer than %d bytes", MaxPatternBytes)
 		}
 		if effect == EffectAllow && len(written.Except) > 0 {
-			c.mistakes.Add(place+".except", "only deny, confirm and ask rules have exceptions; add a deny or confirm rule instead")
+			c.mistakes.Add(place+".except",
+				"only deny, confirm and ask rules have exceptions; add a deny or confirm rule instead")
 		}
 		except := c.exceptions(place, written.Except)
 		if r != nil {
@@ -161,7 +163,7 @@ func (c *compiler) exceptions(place string, patterns []string) *ruleList {
 }
 
 func (c *compiler) rule(place string, effect Effect, written Rule) *rule {
-	if c.room < 0 {
+	if c.bytesLeft < 0 {
 		return nil
 	}
 	if len(written.Pattern) > MaxPatternBytes {
@@ -173,7 +175,8 @@ func (c *compiler) rule(place string, effect Effect, written Rule) *rule {
 		c.mistakes.Add(place, "%.80q: %v", written.Pattern, err)
 		return nil
 	}
-	r := &rule{Rule: written, scope: c.scope, effect: effect, name: nameRule(c.scope, effect, written.Pattern), pattern: p, shells: shellsOf(p, effect)}
+	r := &rule{Rule: written, scope: c.scope, effect: effect, pattern: p, shells: shellsOf(p, effect)}
+	r.name = nameRule(c.scope, effect, written.Pattern)
 	if r.ExpiresAt.IsZero() || !c.expiresAt.IsZero() && c.expiresAt.Before(r.ExpiresAt) {
 		r.ExpiresAt = c.expiresAt
 	}
@@ -189,12 +192,15 @@ func (c *compiler) rule(place string, effect Effect, written Rule) *rule {
 	}
 	// A reading takes about this much, and so much more for each byte of the pattern.
 	const readingSize, byteSize = 1000, 32
-	if c.room -= r.generous.Readings() * (readingSize + byteSize*len(p.Argument)); c.room < 0 {
-		c.mistakes.Add(place, "the patterns up to here are too large together: shorten them, or write flags as --name=value, "+
-			"since one that pdp does not know is tried with and without a value")
+	if c.bytesLeft -= r.generous.Readings() * (readingSize + byteSize*len(p.Argument)); c.bytesLeft < 0 {
+		c.mistakes.Add(place, "the patterns up to here are too large together: shorten them, or write flags as "+
+			"--name=value, since one that pdp does not know is tried with and without a value")
 	}
-	r.others = sync.OnceValue(func() otherKinds {
-		return otherKinds{pattern.NewText(p.Argument), pattern.ForFields(p.Argument), pattern.NewPath(p.Argument), pattern.NewURL(p.Argument)}
+	r.others = sync.OnceValue(func() argumentPatterns {
+		return argumentPatterns{
+			text: pattern.NewText(p.Argument), fields: pattern.ForFields(p.Argument),
+			path: pattern.NewPath(p.Argument), url: pattern.NewURL(p.Argument),
+		}
 	})
 	return r
 }

@@ -22,7 +22,8 @@ func (t Tool) InputFor(text string) (jsontext.Value, error) {
 	case t.Kind == KindNone && strings.TrimSpace(text) == "":
 		return jsontext.Value("{}"), nil
 	case t.Kind == KindNone:
-		return nil, fmt.Errorf(`the catalog names no argument for %.80s, so give its whole input as JSON, such as {"to": "oncall"}`, t.Name)
+		const advice = `give its whole input as JSON, such as {"to": "oncall"}`
+		return nil, fmt.Errorf("the catalog names no argument for %.80s, so %s", t.Name, advice)
 	case t.dialect == patch && !strings.Contains(text, "*** "):
 		text = "*** Update File: " + text
 	}
@@ -72,14 +73,17 @@ func (s *RuleSet) IsAbsolute(match Match) bool {
 	if s == nil {
 		return false
 	}
-	list := map[Effect]*ruleList{EffectAllow: s.allow, EffectAsk: s.ask, EffectConfirm: s.confirm, EffectDeny: s.deny}[match.Effect]
-	return slices.ContainsFunc(list.rules(), func(r *rule) bool { return r.Pattern == match.Pattern && r.except == nil && r.ExpiresAt.IsZero() })
+	all := slices.Concat(s.allow.rules(), s.ask.rules(), s.confirm.rules(), s.deny.rules())
+	return slices.ContainsFunc(all, func(r *rule) bool {
+		return r.effect == match.Effect && r.Pattern == match.Pattern && r.except == nil && r.ExpiresAt.IsZero()
+	})
 }
 
 // DeniesCommands reports whether some deny rule in force is about a shell tool.
 func (s *RuleSet) DeniesCommands(catalog *Catalog, now time.Time) bool {
 	for _, tool := range catalog.tools {
-		if s != nil && tool.Kind == KindShell && slices.ContainsFunc(s.deny.rules(), func(r *rule) bool { return r.appliesTo(tool, now) }) {
+		applies := func(r *rule) bool { return r.appliesTo(tool, now) }
+		if s != nil && tool.Kind == KindShell && slices.ContainsFunc(s.deny.rules(), applies) {
 			return true
 		}
 	}

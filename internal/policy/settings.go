@@ -1,10 +1,12 @@
 package policy
 
+import "pdp/internal/policy/azure"
+
 // Settings tune enforcement. The zero value is as strict as DefaultSettings,
 // but for the guards.
 type Settings struct {
-	Profile Profile `json:"profile"`
-	Guards  Guards  `json:"guards"`
+	Profile Profile      `json:"profile"`
+	Guards  azure.Guards `json:"guards"`
 	// AccessLevel is nil while it is not set.
 	AccessLevel *AccessLevel `json:"accessLevel"`
 	Unresolved  Unresolved   `json:"unresolved"`
@@ -14,7 +16,7 @@ type Settings struct {
 func DefaultSettings() Settings {
 	return Settings{
 		Profile:    ProfileSafe,
-		Guards:     Guards{AzDelete: true, AzKeyVault: true, SubscriptionID: true, Locks: true},
+		Guards:     azure.Guards{AzDelete: true, AzKeyVault: true, SubscriptionID: true, Locks: true},
 		Unresolved: UnresolvedDeny,
 	}
 }
@@ -27,14 +29,6 @@ const (
 	ProfileSafe  Profile = "safe"
 	ProfileAzure Profile = "azure"
 )
-
-// Guards switch the built-in checks on az commands.
-type Guards struct {
-	AzDelete       bool `json:"azDelete"`
-	AzKeyVault     bool `json:"azKeyVault"`
-	SubscriptionID bool `json:"subscriptionId"`
-	Locks          bool `json:"locks"`
-}
 
 // An AccessLevel says whether the agent has a write role of its own.
 type AccessLevel string

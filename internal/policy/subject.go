@@ -25,7 +25,8 @@ type part struct {
 	free bool
 	// incidental parts are guesses and transparent wrappers, which stand or fall with other parts.
 	incidental bool
-	// reads is set if the part is known to change nothing, and toolReads if it is also what a reading tool is meant for.
+	// reads is set if the part is known to change nothing, and toolReads if it is also what a reading tool is meant
+	// for.
 	reads, toolReads bool
 }
 
@@ -69,7 +70,8 @@ func (j *judgement) subjectOf(input *toolInput) subject {
 	}
 	if len(items) == 0 {
 		// A shell or a database is known to only read by its argument alone.
-		return &argumentSubject{[]argument{missingArgument{tool}}, reads && tool.Kind != KindShell && tool.Kind != KindSQL}
+		reads = reads && tool.Kind != KindShell && tool.Kind != KindSQL
+		return &argumentSubject{[]argument{missingArgument{tool}}, reads}
 	}
 	return &argumentSubject{items, reads}
 }

@@ -17,8 +17,8 @@ type argument interface {
 	String() string
 	// cost is the work of trying one pattern.
 	cost() int
-	match(patterns otherKinds) pattern.Outcome
-	covered(patterns otherKinds) bool
+	match(patterns argumentPatterns) pattern.Outcome
+	covered(patterns argumentPatterns) bool
 	// doubt explains a match that is only possible, given the argument as a verdict spells it.
 	doubt(text string) (reason, remedy string)
 	// mayWrite reports whether the argument can change things even through a reading tool.
@@ -60,11 +60,11 @@ func (s *argumentSubject) cover(j *judgement, list *ruleList, mark func(*rule, i
 // A missingArgument could have been anything.
 type missingArgument struct{ tool *Tool }
 
-func (missingArgument) String() string                   { return "" }
-func (missingArgument) cost() int                        { return 0 }
-func (missingArgument) match(otherKinds) pattern.Outcome { return pattern.Possible }
-func (missingArgument) covered(otherKinds) bool          { return false }
-func (missingArgument) mayWrite() bool                   { return false }
+func (missingArgument) String() string                         { return "" }
+func (missingArgument) cost() int                              { return 0 }
+func (missingArgument) match(argumentPatterns) pattern.Outcome { return pattern.Possible }
+func (missingArgument) covered(argumentPatterns) bool          { return false }
+func (missingArgument) mayWrite() bool                         { return false }
 
 func (a missingArgument) doubt(string) (reason, remedy string) {
 	return "the input has no usable `" + a.tool.Argument + "`", "send that field once, as text"

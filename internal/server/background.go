@@ -12,47 +12,42 @@ import (
 	"pdp/internal/service/replica"
 )
 
-const (
-	pollInterval     = time.Second
-	relistenInterval = 2 * time.Second
-	sweepInterval    = time.Minute
-
-	syncInterval       = 250 * time.Millisecond
-	drainInterval      = 200 * time.Millisecond
-	checkpointInterval = 5 * time.Minute
-	retentionInterval  = time.Hour
-)
-
 // startBackground starts the work that no request waits for. It ends with ctx.
+// Each task has a goroutine of its own, so that a store that hangs does not hold up the journal's syncs.
 func (s *Server) startBackground(ctx context.Context, group *sync.WaitGroup) {
+	every := func(interval time.Duration, task func(context.Context)) {
+		group.Go(func() {
+			for tick := time.Tick(interval); ctx.Err() == nil; {
+				task(ctx)
+				select {
+				case <-ctx.Done():
+				case <-tick:
+				}
+			}
+		})
+	}
+	every(250*time.Millisecond, s.recorder.Sync)
+	every(200*time.Millisecond, s.recorder.Flush)
+	every(5*time.Minute, s.recorder.Checkpoint)
+	every(time.Second, s.approvals.RefreshCount)
+	every(time.Hour, s.applyRetention)
 	group.Go(func() {
 		s.replica.Follow(ctx, replica.Ticks{
 			// A short staleness limit must not be reached between two polls.
-			Poll:     time.Tick(min(pollInterval, s.config.MaxStaleness/4)),
-			Relisten: time.Tick(relistenInterval),
-			Sweep:    time.Tick(sweepInterval),
+			Poll:     time.Tick(min(time.Second, s.config.MaxStaleness/4)),
+			Relisten: time.Tick(2 * time.Second),
+			Sweep:    time.Tick(time.Minute),
 		})
 	})
-	group.Go(func() {
-		s.recorder.Run(ctx, audit.Ticks{Sync: time.Tick(syncInterval), Drain: time.Tick(drainInterval), Checkpoint: time.Tick(checkpointInterval)})
-	})
-	group.Go(func() { s.approvals.Count(ctx, time.Tick(pollInterval)) })
 	if s.approvals.Webhook != nil {
-		group.Go(func() { s.approvals.Announce(ctx, time.Tick(pollInterval), s.config.Log) })
+		group.Go(func() { s.approvals.Announce(ctx, time.Tick(time.Second), s.config.Log) })
 	}
-	group.Go(func() { s.applyRetention(ctx, time.Tick(retentionInterval)) })
 }
 
-func (s *Server) applyRetention(ctx context.Context, tick <-chan time.Time) {
-	for {
-		before := s.config.Now().Add(-s.config.Retention)
-		if err := errors.Join(audit.Expire(ctx, s.store, before), s.store.Forget(ctx, before)); err != nil && ctx.Err() == nil {
-			s.config.Log.Warn("cannot remove what is past retention", zap.Error(err))
-		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-tick:
-		}
+func (s *Server) applyRetention(ctx context.Context) {
+	before := s.config.Now().Add(-s.config.Retention)
+	err := errors.Join(audit.Expire(ctx, s.store, before), s.store.Forget(ctx, before))
+	if err != nil && ctx.Err() == nil {
+		s.config.Log.Warn("cannot remove what is past retention", zap.Error(err))
 	}
 }

@@ -123,11 +123,12 @@ func (s *Server) assemble(firstToken string) error {
 	if err != nil {
 		return err
 	}
-	s.approvals = &approval.Service{Store: s.store, Now: now, Closing: s.closed}
+	s.approvals = approval.NewService(s.store, now, s.closed)
 	if s.approvals.Webhook, err = approval.NewWebhook(s.config.Webhook, s.config.PublicURL); err != nil {
 		return err
 	}
-	measures := metrics.New(metrics.Sources{Policy: s.replica.Status, Journal: s.recorder.Status, PendingApprovals: s.approvals.PendingCount})
+	measures := metrics.New(metrics.Sources{Policy: s.replica.Status, Journal: s.recorder.Status,
+		PendingApprovals: s.approvals.PendingCount})
 	models, err := judge.New(s.config.Model)
 	if err != nil {
 		return err
@@ -149,7 +150,8 @@ func (s *Server) assemble(firstToken string) error {
 	}
 	s.engine, engine.OnPanic = engine, pipeline.Panicked
 	operations := &admin.Service{
-		Store: s.store, Replica: s.replica, Engine: engine, Approvals: s.approvals, HooksUnavailable: runner.Unavailable,
+		Store: s.store, Replica: s.replica, Engine: engine,
+		Approvals: s.approvals, HooksUnavailable: runner.Unavailable,
 		Masker: masker, Retention: s.config.Retention, Now: now, Log: log,
 	}
 	pages, err := console.New(console.Config{
@@ -162,7 +164,8 @@ func (s *Server) assemble(firstToken string) error {
 	limits := api.NewLimits(s.config.MaxRequests, s.config.MaxConnections, s.config.MaxBodyBytes, measures)
 	limits.Watch(s.http)
 	s.routes = Routes{closing: &s.closing, Console: pages, pages: limits.Console(pages), API: api.New(api.Config{
-		Authenticator: authenticator, Pipeline: pipeline, Admin: operations, Status: s.replica.Status, Metrics: measures,
+		Authenticator: authenticator, Pipeline: pipeline,
+		Admin: operations, Status: s.replica.Status, Metrics: measures,
 		PublicURL: s.config.PublicURL, OpenAPI: pdp.OpenAPI, WriteTimeout: s.config.WriteTimeout, Log: log,
 		Limits: limits, Closing: &s.closing,
 		Recording: func() error {

@@ -31,8 +31,6 @@ var (
 type Journal struct {
 	slot  *slot
 	limit int64
-	// readBuffer belongs to the reader.
-	readBuffer []byte
 
 	mu sync.Mutex
 	// segments are the files not yet released, oldest first.

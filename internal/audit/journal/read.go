@@ -39,50 +39,29 @@ type Stretch struct {
 	Entries []Entry
 	// End is where the next stretch starts.
 	End int64
-	// Damaged counts the bytes passed over: a torn last entry, or a fault of the disk.
+	// Damaged counts the bytes passed over: a torn last entry, or a disk error.
 	Damaged int64
 }
 
-// Read returns about a megabyte of entries from a place in a segment. They are valid until the next call.
+// Read returns about a megabyte of entries from a place in a segment.
 func (j *Journal) Read(s Segment, from int64) (Stretch, error) {
+	// Any entry that starts in the first part ends within reach of it.
 	const part, reach = 1 << 20, headerSize + MaxEntry
-	if j.readBuffer == nil {
-		j.readBuffer = make([]byte, part)
-	}
-	data := j.readBuffer[:min(s.Size-from, part)]
+	data := make([]byte, min(s.Size-from, part+reach))
 	if err := j.readAt(s.Name, data, from); err != nil {
 		return Stretch{}, err
 	}
-	if s.Size-from <= part {
-		return split(data, from, part), nil
-	}
-	if stretch := split(data, from, 0); len(stretch.Entries) > 0 {
-		return stretch, nil
-	}
-	// The next entry is damaged or large. Any that starts in the first part ends inside this buffer.
-	data = make([]byte, min(s.Size-from, part+reach))
-	if err := j.readAt(s.Name, data, from); err != nil {
-		return Stretch{}, err
-	}
-	return split(data, from, part), nil
-}
-
-// split takes the whole entries in data, and passes over damage in its first bytes.
-func split(data []byte, from int64, passable int) (stretch Stretch) {
-	at := 0
-	for at < len(data) {
+	stretch := Stretch{End: from}
+	for at := 0; at < min(len(data), part); stretch.End = from + int64(at) {
 		if entry, ok := unframe(data[at:]); ok {
 			at += headerSize + len(entry)
 			stretch.Entries = append(stretch.Entries, Entry{Data: entry, End: from + int64(at)})
-		} else if at < passable {
+		} else {
 			at++
 			stretch.Damaged++
-		} else {
-			break
 		}
 	}
-	stretch.End = from + int64(at)
-	return stretch
+	return stretch, nil
 }
 
 // readAt leaves zeros, which read as damage, where the file has been cut or removed.

@@ -72,7 +72,8 @@ func (s *slot) adopt(other *slot) error {
 	entries, err := os.ReadDir(other.dir)
 	for _, entry := range entries {
 		if filepath.Ext(entry.Name()) == extension {
-			err = errors.Join(err, os.Rename(filepath.Join(other.dir, entry.Name()), filepath.Join(s.dir, entry.Name())))
+			err = errors.Join(err,
+				os.Rename(filepath.Join(other.dir, entry.Name()), filepath.Join(s.dir, entry.Name())))
 			s.changed = true
 		}
 	}

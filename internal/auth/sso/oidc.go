@@ -123,10 +123,13 @@ func (o *OIDC) roleClaim(token *oidc.IDToken) jsontext.Value {
 func (o *OIDC) callerOf(token, withRoles *oidc.IDToken) (auth.Caller, error) {
 	claims := claimsOf(token)
 	if claims == nil || token.Subject == "" {
-		return auth.Caller{}, fmt.Errorf("%w: this one has no subject, or its claims cannot be read", auth.ErrUnauthenticated)
+		return auth.Caller{}, fmt.Errorf("%w: this one has no subject, or its claims cannot be read",
+			auth.ErrUnauthenticated)
 	}
 	// A user can often choose their own name, so the subject always goes with it.
-	caller := auth.Caller{Subject: printable(token.Subject), Name: "oidc", Role: o.roleOf(texts(o.roleClaim(withRoles)))}
+	caller := auth.Caller{
+		Subject: printable(token.Subject), Name: "oidc", Role: o.roleOf(texts(o.roleClaim(withRoles))),
+	}
 	for _, name := range []string{"preferred_username", "upn", "email", "name", "azp", "appid"} {
 		if found := texts(claims[name]); len(found) == 1 && found[0] != "" {
 			caller.Name = printable(found[0])
@@ -134,7 +137,8 @@ func (o *OIDC) callerOf(token, withRoles *oidc.IDToken) (auth.Caller, error) {
 		}
 	}
 	if caller.Role == "" {
-		return auth.Caller{}, fmt.Errorf("%w: the token's %q claim gives no role in pdp", auth.ErrForbidden, o.config.RoleClaim)
+		return auth.Caller{}, fmt.Errorf("%w: the token's %q claim gives no role in pdp",
+			auth.ErrForbidden, o.config.RoleClaim)
 	}
 	return caller, nil
 }

@@ -44,12 +44,14 @@ type discovery struct {
 }
 
 func newProvider(config OIDCConfig, now func() time.Time) *provider {
-	return &provider{config: config, now: now, fetcher: &fetcher{limiter: rate.NewLimiter(fetchesPerSecond, fetchBurst), known: map[string][]byte{}}}
+	return &provider{config: config, now: now,
+		fetcher: &fetcher{limiter: rate.NewLimiter(fetchesPerSecond, fetchBurst), known: map[string][]byte{}}}
 }
 
 func (p *provider) discovered(ctx context.Context) (*discovery, error) {
 	if found := p.current.Load(); found == nil || p.now().Sub(found.at) >= keysLast {
-		if _, err, _ := p.discovers.Do("", func() (any, error) { return nil, p.discover(context.WithoutCancel(ctx)) }); err != nil {
+		_, err, _ := p.discovers.Do("", func() (any, error) { return nil, p.discover(context.WithoutCancel(ctx)) })
+		if err != nil {
 			return nil, fmt.Errorf("%w: %w", ErrProviderDown, err)
 		}
 	}
@@ -67,7 +69,8 @@ func (p *provider) verify(ctx context.Context, token string) (*oidc.IDToken, err
 	}
 	if err != nil {
 		// The cause can quote the token.
-		return nil, fmt.Errorf("%w: this one is not signed by the configured issuer for this audience", auth.ErrUnauthenticated)
+		return nil, fmt.Errorf("%w: this one is not signed by the configured issuer for this audience",
+			auth.ErrUnauthenticated)
 	}
 	return parsed, nil
 }
@@ -88,7 +91,8 @@ func (p *provider) discover(ctx context.Context) error {
 	if _, err := p.fetcher.get(ctx, endpoints.Keys); err != nil {
 		return err
 	}
-	p.current.Store(&discovery{provider: found, verifier: found.Verifier(&oidc.Config{ClientID: p.config.Audience, Now: p.now}), at: p.now()})
+	p.current.Store(&discovery{provider: found,
+		verifier: found.Verifier(&oidc.Config{ClientID: p.config.Audience, Now: p.now}), at: p.now()})
 	return nil
 }
 
@@ -106,7 +110,9 @@ func (f *fetcher) RoundTrip(request *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &http.Response{StatusCode: http.StatusOK, Header: http.Header{}, Body: io.NopCloser(bytes.NewReader(body))}, nil
+	return &http.Response{
+		StatusCode: http.StatusOK, Header: http.Header{}, Body: io.NopCloser(bytes.NewReader(body)),
+	}, nil
 }
 
 func (f *fetcher) get(ctx context.Context, url string) ([]byte, error) {
@@ -128,7 +134,8 @@ func (f *fetcher) get(ctx context.Context, url string) ([]byte, error) {
 func fetch(ctx context.Context, url string) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
 	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil) //nolint:gosec // The URL is the issuer's, or one that it publishes.
+	//nolint:gosec // The URL is the issuer's, or one that it publishes.
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -31,7 +31,8 @@ func (o *OIDC) client(ctx context.Context, s SignIn) (*oauth2.Config, *discovery
 		return nil, nil, err
 	}
 	return &oauth2.Config{
-		ClientID: cmp.Or(o.config.ClientID, o.config.Audience), ClientSecret: o.config.ClientSecret, RedirectURL: s.Redirect,
+		ClientID:     cmp.Or(o.config.ClientID, o.config.Audience),
+		ClientSecret: o.config.ClientSecret, RedirectURL: s.Redirect,
 		Endpoint: found.provider.Endpoint(),
 	}, found, nil
 }
@@ -58,7 +59,8 @@ func (o *OIDC) begin(ctx context.Context, redirect string, guessGroups bool) (_ 
 		var listed struct {
 			Scopes []string `json:"scopes_supported"`
 		}
-		s.GuessedGroups = guessGroups && found.provider.Claims(&listed) == nil && slices.Contains(listed.Scopes, "groups")
+		hasGroups := found.provider.Claims(&listed) == nil && slices.Contains(listed.Scopes, "groups")
+		s.GuessedGroups = guessGroups && hasGroups
 		if scopes = []string{"profile", "email"}; s.GuessedGroups {
 			scopes = append(scopes, "groups")
 		}
@@ -80,7 +82,8 @@ func (o *OIDC) Finish(ctx context.Context, s SignIn, state, code string) (_ auth
 		return auth.Caller{}, until, err
 	}
 	// The causes are left out, since they can quote a code or a token.
-	granted, err := client.Exchange(oidc.ClientContext(ctx, &http.Client{Timeout: fetchTimeout}), code, oauth2.VerifierOption(s.Verifier))
+	granted, err := client.Exchange(oidc.ClientContext(ctx, &http.Client{Timeout: fetchTimeout}), code,
+		oauth2.VerifierOption(s.Verifier))
 	if err != nil {
 		return auth.Caller{}, until, fmt.Errorf("%w; check the client's id, secret and redirect address", refused)
 	}
@@ -99,7 +102,9 @@ func (o *OIDC) Finish(ctx context.Context, s SignIn, state, code string) (_ auth
 }
 
 // accessToken returns nil unless the issuer has signed it, for the same person, and for this client or this service.
-func (o *OIDC) accessToken(ctx context.Context, found *discovery, client string, id *oidc.IDToken, raw string) *oidc.IDToken {
+func (o *OIDC) accessToken(
+	ctx context.Context, found *discovery, client string, id *oidc.IDToken, raw string,
+) *oidc.IDToken {
 	// Its audience is whatever it gives access to, such as Keycloak's "account", so the client is checked below.
 	token, err := found.provider.Verifier(&oidc.Config{SkipClientIDCheck: true, Now: o.now}).Verify(ctx, raw)
 	if err != nil || token.Subject != id.Subject || id.AccessTokenHash != "" && id.VerifyAccessToken(raw) != nil {

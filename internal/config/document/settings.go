@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"pdp/internal/policy"
+	"pdp/internal/policy/azure"
 )
 
 // ApplySettings changes the settings that a parsed body names. Its error is a mistake.List.
@@ -34,7 +35,7 @@ func ApplySettings(root Value, settings *policy.Settings) error {
 
 // ReadLocks reads the output of `az lock list`, bare or as {"value": [...]}.
 // Its error is a mistake.List.
-func ReadLocks(body []byte) ([]policy.Lock, error) {
+func ReadLocks(body []byte) ([]azure.Lock, error) {
 	root, err := Parse(body)
 	if err != nil {
 		return nil, err
@@ -43,7 +44,7 @@ func ReadLocks(body []byte) ([]policy.Lock, error) {
 	if root.is(object) {
 		holder = root.Object("value")["value"].Required()
 	}
-	var locks []policy.Lock
+	var locks []azure.Lock
 	for _, item := range holder.List() {
 		fields := item.Required().OpenObject("id", "name", "level", "properties")
 		level := fields["level"]
@@ -51,9 +52,9 @@ func ReadLocks(body []byte) ([]policy.Lock, error) {
 			// Azure's REST API nests the level.
 			level = fields["properties"].OpenObject("level")["level"]
 		}
-		locks = append(locks, policy.Lock{ID: fields["id"].Text(), Name: fields["name"].Text(), Level: level.Text()})
+		locks = append(locks, azure.Lock{ID: fields["id"].Text(), Name: fields["name"].Text(), Level: level.Text()})
 	}
-	_, err = policy.CompileLocks(locks)
+	_, err = azure.CompileLocks(locks)
 	holder.Adopt(err)
 	return locks, root.Err()
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"pdp/internal/policy"
+	"pdp/internal/policy/azure"
 	"pdp/internal/policy/pattern"
 )
 
@@ -68,7 +69,7 @@ func (l Linter) Permissions(ctx context.Context, scope policy.Scope, written pol
 		return []Finding{{Place: "rules", Check: "invalid", Message: err.Error(), Fix: "correct them"}}
 	}
 	// Samples are made up, so guards and the access level would only muddle their verdicts.
-	l.View.Settings.Guards, l.View.Settings.AccessLevel, l.View.Agent, l.View.Thread = policy.Guards{}, nil, nil, nil
+	l.View.Settings.Guards, l.View.Settings.AccessLevel, l.View.Agent, l.View.Thread = azure.Guards{}, nil, nil, nil
 	if scope == policy.ScopeGlobal {
 		l.View.Global = set
 	} else {

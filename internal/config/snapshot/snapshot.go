@@ -13,6 +13,7 @@ import (
 	"pdp/internal/config"
 	"pdp/internal/config/hookdef"
 	"pdp/internal/policy"
+	"pdp/internal/policy/azure"
 )
 
 // A Snapshot is the store's content at one version. It never changes once
@@ -159,9 +160,9 @@ func (s *Snapshot) set(engine *policy.Engine, d config.Document) (err error) {
 		s.shared.Settings = policy.DefaultSettings()
 		err = d.Decode(&s.shared.Settings)
 	case config.KindLocks:
-		var locks []policy.Lock
+		var locks []azure.Lock
 		if err = d.Decode(&locks); err == nil {
-			s.shared.Locks, err = policy.CompileLocks(locks)
+			s.shared.Locks, err = azure.CompileLocks(locks)
 		}
 	case config.KindTool:
 		err = s.setTool(d)

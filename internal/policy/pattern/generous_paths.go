@@ -81,7 +81,8 @@ func (r *rootedPaths) spellings(c *shell.Command, word shell.Word) (all []string
 		if start == "" || !isUnder(name, start) {
 			continue
 		}
-		isProjectFile := strings.IndexAny(word.Text, "/~") != 0 && c.Place.Cwd != "" && isUnder(name, path.Clean(c.Place.Cwd))
+		isRelative := strings.IndexAny(word.Text, "/~") != 0
+		isProjectFile := isRelative && c.Place.Cwd != "" && isUnder(name, path.Clean(c.Place.Cwd))
 		if fromHome := "~" + name[len(start):]; !r.wholeHome || !isProjectFile || fromHome == "~/*" {
 			all = append(all, fromHome)
 		}

@@ -8,11 +8,12 @@ import (
 	"pdp/internal/config"
 	"pdp/internal/config/document"
 	"pdp/internal/policy"
+	"pdp/internal/policy/azure"
 )
 
 // Locks are the stored Azure resource locks.
 type Locks struct {
-	Value []policy.Lock `json:"value"`
+	Value []azure.Lock `json:"value"`
 }
 
 // Settings returns the enforcement settings.

@@ -81,24 +81,26 @@ type openLink struct {
 
 func announcementOf(a *Approval, publicURL string) ([]byte, error) {
 	s := summary{
-		ID: a.ID, URL: strings.TrimSuffix(publicURL, "/") + wire.ApprovalPage(a.ThreadID, a.ID), Requester: a.Requester, AgentName: a.AgentName,
+		ID: a.ID, URL: strings.TrimSuffix(publicURL, "/") + wire.ApprovalPage(a.ThreadID, a.ID),
+		Requester: a.Requester, AgentName: a.AgentName,
 		ThreadID: a.ThreadID, ToolName: a.ToolName, Reason: line(a.Reason), ExpiresAt: a.ExpiresAt,
 		Input: line(cmp.Or(a.InputPreview, string(a.Input))),
 	}
 	title := "A tool call needs approval by " + a.ExpiresAt.Format("15:04 MST") + "."
 	body := announcement{Text: title, Type: "message", Event: "approval.requested", Approval: s}
 	adaptive := card{Type: "AdaptiveCard", Version: "1.2"}
-	for _, text := range []string{
-		title, line(fmt.Sprintf("Caller: %s. Agent: %s. Thread: %s.", s.Requester, cmp.Or(s.AgentName, "none"), s.ThreadID)),
-		line(s.ToolName) + " " + s.Input, s.Reason, line(s.URL),
-	} {
-		body.Blocks = append(body.Blocks, slackSection{"section", slackText{Type: "plain_text", Text: slackEscaper.Replace(text), Emoji: new(false)}})
+	who := fmt.Sprintf("Caller: %s. Agent: %s. Thread: %s.", s.Requester, cmp.Or(s.AgentName, "none"), s.ThreadID)
+	for _, text := range []string{title, line(who), line(s.ToolName) + " " + s.Input, s.Reason, line(s.URL)} {
+		plain := slackText{Type: "plain_text", Text: slackEscaper.Replace(text), Emoji: new(false)}
+		body.Blocks = append(body.Blocks, slackSection{"section", plain})
 		// Teams formats {{DATE(...)}} even in a text run.
-		adaptive.Body = append(adaptive.Body, richText{"RichTextBlock", []textRun{{"TextRun", strings.ReplaceAll(text, "{{", "{ {")}}})
+		run := textRun{"TextRun", strings.ReplaceAll(text, "{{", "{ {")}
+		adaptive.Body = append(adaptive.Body, richText{"RichTextBlock", []textRun{run}})
 	}
 	if publicURL != "" {
 		// The address is the operator's, with the thread escaped, so it is safe as markup.
-		body.Blocks[len(body.Blocks)-1].Text = slackText{Type: "mrkdwn", Text: "<" + slackEscaper.Replace(s.URL) + "|Open it>"}
+		link := "<" + slackEscaper.Replace(s.URL) + "|Open it>"
+		body.Blocks[len(body.Blocks)-1].Text = slackText{Type: "mrkdwn", Text: link}
 		adaptive.Actions = []openLink{{"Action.OpenUrl", "Open", s.URL}}
 	}
 	body.Attachments = []teamsAttachment{{"application/vnd.microsoft.card.adaptive", adaptive}}

@@ -84,7 +84,8 @@ func (b Binding) hash() (string, error) {
 	}
 	// The order of keys and the spelling of strings do not matter. Numbers stay
 	// as written, since two long ones can round to the same.
-	if err := b.Input.Canonicalize(jsontext.CanonicalizeRawInts(false), jsontext.CanonicalizeRawFloats(false)); err != nil {
+	err := b.Input.Canonicalize(jsontext.CanonicalizeRawInts(false), jsontext.CanonicalizeRawFloats(false))
+	if err != nil {
 		return "", err
 	}
 	encoded, err := json.Marshal(b)

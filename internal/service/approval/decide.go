@@ -38,8 +38,9 @@ func Decide(ctx context.Context, tx *store.Tx, thread, id string, d Decision, re
 	if d.Approve {
 		a.Status, record.Decision, record.ApprovedBy = Approved, "approve", record.Caller
 	}
-	a.Outcome = Outcome{DecidedBy: record.Caller, DecidedAt: record.Time.Truncate(time.Millisecond), DecisionReason: d.Reason}
-	record.Call, record.Rule, record.Reason, record.ApprovalID, record.Masked = a.Call, a.Rule, a.DecisionReason, a.ID, a.Masked
+	a.DecidedBy, a.DecidedAt, a.DecisionReason = record.Caller, record.Time.Truncate(time.Millisecond), d.Reason
+	record.ApprovalID, record.Reason = a.ID, d.Reason
+	record.Call, record.Rule, record.Masked = a.Call, a.Rule, a.Masked
 	if record.Trace == (audit.Trace{}) {
 		record.Trace = a.Trace
 	}

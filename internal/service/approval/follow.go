@@ -2,17 +2,14 @@ package approval
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"pdp/internal/auth"
 )
 
-const (
-	// pollInterval is how soon a wait sees a decision, whichever replica took it.
-	pollInterval = 100 * time.Millisecond
-	// pollSpacing lies between the polls of all waits, so that many cannot crowd the policy out of the store.
-	pollSpacing = time.Millisecond
-)
+// pollInterval is how soon a wait sees a decision, whichever replica took it.
+const pollInterval = 100 * time.Millisecond
 
 // Pending lists the pending approvals of a thread, or of all if it is empty, oldest first. Long ones are summaries.
 func (s *Service) Pending(ctx context.Context, thread, afterID string, limit int) (_ []*Approval, more bool, _ error) {
@@ -24,25 +21,21 @@ func (s *Service) Pending(ctx context.Context, thread, afterID string, limit int
 	return approvals, more, err
 }
 
-// Count keeps PendingCount current until ctx ends, so that a scrape never waits on the store.
-func (s *Service) Count(ctx context.Context, tick <-chan time.Time) {
-	for {
-		if count, err := s.Store.CountPending(ctx, s.Now()); err == nil {
-			s.pending.Store(int64(count))
-		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-tick:
-		}
+// RefreshCount reads PendingCount from the store, so that a scrape never waits on that.
+func (s *Service) RefreshCount(ctx context.Context) {
+	if count, err := s.Store.CountPending(ctx, s.Now()); err == nil {
+		s.pending.Store(int64(count))
 	}
 }
 
 // PendingCount is the number of pending approvals on all replicas, as last read.
 func (s *Service) PendingCount() int64 { return s.pending.Load() }
 
-// Get returns an approval: to anyone but a reader, only their own. If it is pending, Get waits up to a time for that to change.
-func (s *Service) Get(ctx context.Context, caller auth.Caller, thread, id string, wait time.Duration) (*Approval, error) {
+// Get returns an approval: to anyone but a reader, only their own. If it is pending, Get waits up to a time for that to
+// change.
+func (s *Service) Get(
+	ctx context.Context, caller auth.Caller, thread, id string, wait time.Duration,
+) (*Approval, error) {
 	// A wait holds no long input in memory.
 	a, err := s.listed(ctx, id)
 	switch {
@@ -53,32 +46,32 @@ func (s *Service) Get(ctx context.Context, caller auth.Caller, thread, id string
 	case a.Status != Pending || wait <= 0:
 		return s.whole(ctx, id)
 	}
-	limit, poll := time.After(wait), time.Tick(pollInterval)
-	s.makePolling.Do(func() { s.polling = make(chan struct{}, 1) })
-	// turn is nil until a poll is due.
-	var turn chan<- struct{}
-	for due := poll; ; {
+	waiting, stop := context.WithTimeout(ctx, wait)
+	defer stop()
+	for poll := time.Tick(pollInterval); s.stillPending(waiting, a); {
 		select {
-		case <-ctx.Done():
-			return a, nil
+		case <-poll:
+		case <-waiting.Done():
 		case <-s.Closing:
-			if whole, err := s.whole(ctx, id); err == nil {
-				return whole, nil
-			}
-			return a, nil
-		case <-limit:
-			return s.whole(ctx, id)
-		case <-due:
-			due, turn = nil, s.polling
-			continue
-		case turn <- struct{}{}:
-			due, turn = poll, nil
-		}
-		status, err := s.Store.ApprovalStatus(ctx, id)
-		time.AfterFunc(pollSpacing, func() { <-s.polling })
-		// A short outage does not end the wait; the last read reports one that lasts.
-		if err == nil && (Status(status) != Pending || !s.Now().Before(a.ExpiresAt)) {
-			return s.whole(ctx, id)
+			stop()
 		}
 	}
+	whole, err := s.whole(ctx, id)
+	if err != nil && errors.Is(waiting.Err(), context.Canceled) {
+		return a, nil // The server or the client is going away, and the call is still pending for all we know.
+	}
+	return whole, err
+}
+
+// stillPending reports whether a wait should go on. A short outage of the store does not end it.
+func (s *Service) stillPending(ctx context.Context, a *Approval) bool {
+	if s.pollTurn.Acquire(ctx, 1) != nil {
+		return false
+	}
+	defer s.pollTurn.Release(1)
+	if s.pollRate.Wait(ctx) != nil {
+		return false
+	}
+	status, err := s.Store.ApprovalStatus(ctx, a.ID)
+	return err != nil || Status(status) == Pending && s.Now().Before(a.ExpiresAt)
 }

@@ -35,7 +35,7 @@ func (b Binding) GrantAmong(grants []policy.Grant, now time.Time) *policy.Grant 
 	return &grants[at]
 }
 
-// grantHash leaves out a shell call's caption, which the model words anew each time and which runs nothing.
+// grantHash leaves out a shell call's description, which the model words anew each time and which runs nothing.
 func (b Binding) grantHash() (string, error) {
 	var fields map[string]jsontext.Value
 	err := json.Unmarshal(b.Input, &fields)
@@ -50,7 +50,8 @@ func (b Binding) grantHash() (string, error) {
 	return b.hash()
 }
 
-// gist is what a rejection covers: a command under any caption, or else the very call, which has a hash.
+// gist identifies what a rejection covers: a shell command whatever its description says, or else the very call,
+// whose hash is given.
 func (b Binding) gist(hash string) string {
 	// Splitting a longer input into its fields could take many times its size.
 	const maxCaptioned = 64 << 10

@@ -5,12 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/google/uuid"
+	"golang.org/x/sync/semaphore"
+	"golang.org/x/time/rate"
 
 	"pdp/internal/policy"
 	"pdp/internal/store"
@@ -36,11 +37,20 @@ type Service struct {
 	Webhook *Webhook
 	// Closing ends the waits in progress.
 	Closing <-chan struct{}
-
 	pending atomic.Int64
-	// polling is held by the one wait that is asking the store.
-	polling     chan struct{}
-	makePolling sync.Once
+	// The waits in progress ask the store one at a time and at a bounded rate, so that many of them cannot crowd
+	// the policy out of it.
+	pollTurn *semaphore.Weighted
+	pollRate *rate.Limiter
+}
+
+// NewService returns a service with no Webhook.
+func NewService(s *store.Store, now func() time.Time, closing <-chan struct{}) *Service {
+	const pollsPerSecond = 1000
+	return &Service{
+		Store: s, Now: now, Closing: closing,
+		pollTurn: semaphore.NewWeighted(1), pollRate: rate.NewLimiter(pollsPerSecond, 1),
+	}
 }
 
 // Request returns the id of the open approval for a call, after creating it if there is none.
@@ -67,7 +77,9 @@ func (s *Service) Request(ctx context.Context, binding Binding, request Request)
 	return standing.ID, "", nil
 }
 
-func (s *Service) findOrAdd(ctx context.Context, binding Binding, request Request) (standing *store.Approval, err error) {
+func (s *Service) findOrAdd(
+	ctx context.Context, binding Binding, request Request,
+) (standing *store.Approval, err error) {
 	now := s.Now()
 	request.CreatedAt = now.UTC().Truncate(time.Millisecond)
 	row := store.Approval{
@@ -139,7 +151,8 @@ func (s *Service) tryUse(ctx context.Context, id, bound, toolUseID string) (_ Us
 	}
 	row, err := s.Store.ApprovalOutcome(ctx, id)
 	if err != nil || row == nil || row.Binding != bound {
-		return Use{Reason: "No approval with this id was requested for this call by this caller; request a new one."}, true, err
+		const reason = "No approval with this id was requested for this call by this caller; request a new one."
+		return Use{Reason: reason}, true, err
 	}
 	now := s.Now()
 	a, err := fromRow(row, now)

@@ -3,11 +3,11 @@ package approval
 import (
 	"cmp"
 	"context"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 
 	"pdp/internal/store"
+	"pdp/internal/text/visible"
 )
 
 const (
@@ -22,7 +22,7 @@ const (
 // Summarized returns the request without its input, and with its other texts cut short.
 func (r Request) Summarized() Request {
 	r.Summary, r.InputBytes = true, len(r.Input)
-	r.InputPreview = shorten(string(r.Input[:min(len(r.Input), previewBytes+1)]), previewBytes)
+	r.InputPreview = visible.Clip(string(r.Input[:min(len(r.Input), previewBytes+1)]), previewBytes)
 	r.Input, r.RememberAs = nil, ""
 	texts := []*string{&r.Reason, &r.Cwd, &r.Home, &r.ToolUseID}
 	if r.Rule != nil {
@@ -30,21 +30,15 @@ func (r Request) Summarized() Request {
 		texts = append(texts, &r.Rule.Pattern, &r.Rule.Matched)
 	}
 	for _, text := range texts {
-		*text = shorten(*text, maxSummaryText)
+		*text = visible.Clip(*text, maxSummaryText)
 	}
 	return r
 }
 
-func shorten(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "") + "…"
-}
-
 // encode returns the request as it is stored, and its summary if it is too long for lists.
 func (r Request) encode() (whole, summary []byte, err error) {
-	if whole, err = json.Marshal(r); err == nil && (len(r.Input) > maxListedInput || len(whole) > store.MaxListedRequest) {
+	whole, err = json.Marshal(r)
+	if err == nil && (len(r.Input) > maxListedInput || len(whole) > store.MaxListedRequest) {
 		summary, err = json.Marshal(r.Summarized())
 	}
 	return whole, summary, err

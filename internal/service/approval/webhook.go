@@ -113,7 +113,8 @@ func (s *Service) announce(ctx context.Context, due store.Announcement, log *zap
 		}
 	}
 	if err = errors.Join(err, s.Store.AnnounceAgain(ctx, due.ApprovalID, again)); err != nil && ctx.Err() == nil {
-		log.Warn("cannot announce an approval", zap.String("approval", due.ApprovalID), zap.Int("attempt", due.Attempt), zap.Error(err))
+		log.Warn("cannot announce an approval", zap.String("approval", due.ApprovalID), zap.Int("attempt", due.Attempt),
+			zap.Error(err))
 	}
 }
 

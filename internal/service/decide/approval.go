@@ -36,7 +36,8 @@ func (p *Pipeline) applyGrant(q *question, view *snapshot.View, response *Respon
 	if grant == nil {
 		return
 	}
-	if verdict := p.Engine.EvaluateWithAllow(view.View, q.call, grant.Pattern, now); verdict.Decision == policy.Allow {
+	verdict := p.Engine.EvaluateWithAllow(view.View, q.call, grant.Pattern, now)
+	if verdict.Decision == policy.Allow {
 		verdict.Reason = "Approved by " + grant.ApprovedBy + " until " + grant.ExpiresAt.Format(time.RFC3339) + "."
 		response.Verdict, response.grantID, response.approvedBy = verdict, grant.ApprovalID, grant.ApprovedBy
 	}
@@ -45,7 +46,8 @@ func (p *Pipeline) applyGrant(q *question, view *snapshot.View, response *Respon
 // settle uses or requests an approval, as the request asks. No approval touches a deny.
 func (p *Pipeline) settle(ctx context.Context, q *question, view *policy.View, response *Response, admit func() error) {
 	presented := q.request.ApprovalID != ""
-	if response.Decision == policy.Deny || !presented && (!q.request.RequestApproval || response.Decision != policy.Ask) {
+	wanted := q.request.RequestApproval && response.Decision == policy.Ask
+	if response.Decision == policy.Deny || !presented && !wanted {
 		return
 	}
 	if admit != nil && admit() != nil {
@@ -67,7 +69,8 @@ func (p *Pipeline) settle(ctx context.Context, q *question, view *policy.View, r
 	}
 	switch {
 	case errors.Is(err, approval.ErrTooMany):
-		response.ApprovalID, response.Verdict = "", policy.Verdict{Source: policy.SourceApproval, Reason: "The call is denied because " + err.Error() + "; wait for them."}
+		reason := "The call is denied because " + err.Error() + "; wait for them."
+		response.ApprovalID, response.Verdict = "", policy.Verdict{Source: policy.SourceApproval, Reason: reason}
 	case err != nil:
 		p.Log.Warn("an approval could not be requested or used", zap.Error(err))
 		response.ApprovalID, response.Verdict = "", unavailable("approvals are out of reach")
@@ -81,7 +84,8 @@ func (p *Pipeline) use(ctx context.Context, q *question, binding approval.Bindin
 	}
 	use, err := p.Approvals.Use(ctx, q.request.ApprovalID, binding, q.request.ToolUseID)
 	response.ApprovalID, response.approvedBy = q.request.ApprovalID, use.ApprovedBy
-	response.Decision, response.Source, response.Reason, response.AutoApproved = use.Decision, policy.SourceApproval, use.Reason, false
+	response.Decision, response.Reason = use.Decision, use.Reason
+	response.Source, response.AutoApproved = policy.SourceApproval, false
 	if use.Decision == policy.Deny {
 		response.UpdatedInput, response.Override = nil, nil
 	}
@@ -94,7 +98,8 @@ func (p *Pipeline) approvalRequest(q *question, view *policy.View, response *Res
 	if shown.UpdatedInput != nil {
 		shown.Input = shown.UpdatedInput
 	}
-	request := approval.Request{Call: shown.Call, Trace: q.trace, Reason: shown.Reason, Source: shown.Source, Rule: shown.Rule, Masked: shown.Masked}
+	request := approval.Request{Call: shown.Call, Trace: q.trace, Reason: shown.Reason, Source: shown.Source,
+		Rule: shown.Rule, Masked: shown.Masked}
 	// A remembered command would put its secret into the policy. With no session, it would reach other runs.
 	if !shown.Masked && !strings.HasPrefix(q.thread, wire.NoSession) {
 		request.RememberAs = p.Engine.Remember(*view, q.call, shown.Time)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/uuid"
 	"go.uber.org/zap"
 
@@ -22,17 +23,9 @@ import (
 	"pdp/internal/wire"
 )
 
-// An Evaluator judges a call; *policy.Engine is the one in use.
-type Evaluator interface {
-	Evaluate(view *policy.View, call policy.Call, now time.Time) policy.Verdict
-	EvaluateWithAllow(view policy.View, call policy.Call, allow string, now time.Time) policy.Verdict
-	Inspect(view *policy.View, call policy.Call) (policy.Inspection, error)
-	Remember(view policy.View, call policy.Call, now time.Time) string
-}
-
 // A Pipeline decides calls, and waits on the store only for approvals. Every field is required.
 type Pipeline struct {
-	Engine    Evaluator
+	Engine    *policy.Engine
 	Masker    mask.Masker
 	Replica   *replica.Replica
 	Hooks     *hooks.Runner
@@ -81,7 +74,9 @@ type Response struct {
 
 // Decide answers a request. An error is a mistake.List or auth.ErrForbidden, and
 // comes with a response that denies.
-func (p *Pipeline) Decide(ctx context.Context, caller auth.Caller, request *Request, options Options) (Response, error) {
+func (p *Pipeline) Decide(
+	ctx context.Context, caller auth.Caller, request *Request, options Options,
+) (Response, error) {
 	dryRun, err := authorize(caller, options)
 	if err != nil {
 		return Response{}, err
@@ -142,7 +137,8 @@ func (p *Pipeline) judge(ctx context.Context, q *question, options Options, now 
 			status.Err = errors.New("its hooks could not be given the call")
 		}
 	}
-	response.Revision, response.Stale, response.AdditionalContext, response.HookRuns = status.Revision, status.Stale, said.Context, said.Runs
+	response.Revision, response.Stale = status.Revision, status.Stale
+	response.AdditionalContext, response.HookRuns = said.Context, said.Runs
 	switch {
 	case status.Err != nil:
 		response.Verdict = unavailable(status.Err.Error())
@@ -150,9 +146,8 @@ func (p *Pipeline) judge(ctx context.Context, q *question, options Options, now 
 		q.call.Hooks = said.Opinions
 		response.Verdict = p.Engine.Evaluate(&view.View, q.call, now)
 		p.applyGrant(q, &view, &response, now)
-		if options.NoRewrite && response.UpdatedInput != nil && !wire.SameJSON(response.UpdatedInput, q.call.Input) {
-			response.Decision, response.AutoApproved, response.Rule, response.Override = policy.Deny, false, nil, nil
-			response.Source, response.Reason = policy.SourceTool, "The policy changes this call's input; make the call with updated_input."
+		if options.NoRewrite {
+			refuseRewrite(&response.Verdict, q.call.Input)
 		}
 		if !options.DryRun {
 			p.settle(ctx, q, &view.View, &response, options.BeforeApproval)
@@ -161,6 +156,14 @@ func (p *Pipeline) judge(ctx context.Context, q *question, options Options, now 
 		response.Verdict = byHooksAlone(q.event, &said)
 	}
 	return response
+}
+
+// refuseRewrite denies a call whose input the policy has changed, for a caller that would run the original.
+func refuseRewrite(v *policy.Verdict, sent jsontext.Value) {
+	if v.UpdatedInput != nil && !wire.SameJSON(v.UpdatedInput, sent) {
+		v.Decision, v.Source, v.AutoApproved, v.Rule, v.Override = policy.Deny, policy.SourceTool, false, nil, nil
+		v.Reason = "The policy changes this call's input; make the call with updated_input."
+	}
 }
 
 // Panicked logs and counts a panic. It must be called where that is recovered, for the stack.

@@ -16,19 +16,12 @@ import (
 	"pdp/internal/auth"
 	"pdp/internal/policy"
 	"pdp/internal/policy/mask"
-	"pdp/internal/policy/shell"
 	"pdp/internal/service/decide"
 	"pdp/internal/service/metrics"
 	"pdp/internal/service/replica"
 	"pdp/internal/store"
 	"pdp/internal/wire"
 )
-
-type panickingEngine struct{ decide.Evaluator }
-
-func (panickingEngine) Evaluate(_ *policy.View, call policy.Call, _ time.Time) policy.Verdict {
-	panic(string(call.Input))
-}
 
 func TestFailuresDeny(t *testing.T) {
 	source, err := store.OpenSQLite(filepath.Join(t.TempDir(), "pdp.db"))
@@ -46,12 +39,12 @@ func TestFailuresDeny(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer records.Close()
-	programs, err := shell.LoadTable()
+	engine, err := policy.NewEngine()
 	if err != nil {
 		t.Fatal(err)
 	}
-	pipeline := decide.Pipeline{Masker: mask.Masker{Programs: programs},
-		Engine: panickingEngine{}, Replica: replica, Recorder: audit.NewRecorder(records, source, zap.NewNop()),
+	pipeline := decide.Pipeline{Masker: mask.Masker{Programs: engine.Programs()},
+		Engine: engine, Replica: replica, Recorder: audit.NewRecorder(records, source, zap.NewNop()),
 		Metrics: metrics.New(metrics.Sources{}), Now: time.Now, Log: zap.New(core)}
 	wantUnavailable := func(request *decide.Request) {
 		t.Helper()
@@ -65,7 +58,9 @@ func TestFailuresDeny(t *testing.T) {
 	if err := replica.Sync(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	wantUnavailable(&decide.Request{Request: wire.Request{ToolName: "Bash", ToolInput: []byte(`{"password": "hunter2"}`)}})
+	// The pipeline has no approvals, so asking for one is a real panic outside the engine.
+	request := wire.Request{ToolName: "Bash", ToolInput: []byte(`{"command": "deploy --password hunter2"}`), ThreadID: "t", RequestApproval: true}
+	wantUnavailable(&decide.Request{Request: request})
 	if entries := logs.All(); len(entries) != 1 || strings.Contains(fmt.Sprint(entries[0].ContextMap()), "hunter2") {
 		t.Errorf("the panic was logged as %v", entries)
 	}

@@ -33,9 +33,9 @@ func (p *Pipeline) record(q *question, response *Response, now time.Time) {
 		main.Succeeded = new(q.succeeded())
 		for _, command := range p.azCommands(q, now) {
 			az := audit.New(audit.AgentAzCliExecution, now, q.caller, q.trace)
-			az.DecisionID, az.Call, az.Command, az.Succeeded, az.Revision = main.ID, main.Call, command, main.Succeeded, main.Revision
+			az.DecisionID, az.Call, az.Succeeded, az.Revision = main.ID, main.Call, main.Succeeded, main.Revision
 			// Only the script's own record has the input.
-			az.Input, az.Cwd, az.Home = nil, "", ""
+			az.Command, az.Input, az.Cwd, az.Home = command, nil, "", ""
 			records = append(records, &az)
 		}
 	}
@@ -44,7 +44,8 @@ func (p *Pipeline) record(q *question, response *Response, now time.Time) {
 		r.Shorten()
 	}
 	if p.Recorder.Record(records...) != nil {
-		*response = Response{Verdict: unavailable("it cannot be recorded in the audit journal"), Revision: response.Revision, Stale: response.Stale}
+		*response = Response{Revision: response.Revision, Stale: response.Stale}
+		response.Verdict = unavailable("it cannot be recorded in the audit journal")
 		return
 	}
 	response.DecisionID = main.ID
@@ -53,18 +54,21 @@ func (p *Pipeline) record(q *question, response *Response, now time.Time) {
 func (q *question) record(event audit.Event, now time.Time, response *Response) audit.Record {
 	r := audit.New(event, now, q.caller, q.trace)
 	r.Call = audit.Call{
-		AgentName: q.agent, ThreadID: q.thread, ToolName: q.call.Tool, ToolUseID: q.request.ToolUseID, Input: q.call.Input,
+		AgentName: q.agent, ThreadID: q.thread, ToolName: q.call.Tool,
+		ToolUseID: q.request.ToolUseID, Input: q.call.Input,
 		Cwd: q.call.Cwd, Home: q.call.Home, RunMode: q.call.Mode.String(), RequiresApproval: q.call.RequiresApproval,
 	}
 	if event == audit.HookDecision {
 		r.HookEvent = q.event
 	}
-	r.Decision, r.Source, r.Reason, r.Rule = response.Decision.String(), response.Source, response.Reason, response.Rule
-	r.AutoApproved, r.Hook, r.Hooks, r.UpdatedInput = response.AutoApproved, response.Hook, response.HookRuns, response.UpdatedInput
+	v := &response.Verdict
+	r.Decision, r.Source, r.Reason, r.Rule = v.Decision.String(), v.Source, v.Reason, v.Rule
+	r.AutoApproved, r.Hook, r.Hooks, r.UpdatedInput = v.AutoApproved, v.Hook, response.HookRuns, v.UpdatedInput
 	if r.UpdatedInput == nil {
 		r.UpdatedInput = q.call.Hooks.Input // A deny does not hand the rewrite on, but it is what was judged.
 	}
-	r.ApprovalID, r.ApprovedBy, r.Revision, r.Stale = response.ApprovalID, response.approvedBy, response.Revision, response.Stale
+	r.Revision, r.Stale = response.Revision, response.Stale
+	r.ApprovalID, r.ApprovedBy = response.ApprovalID, response.approvedBy
 	if response.grantID != "" && response.Source == policy.SourcePolicy {
 		r.ApprovalID = response.grantID
 	}

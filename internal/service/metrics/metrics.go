@@ -20,10 +20,8 @@ import (
 
 // Metrics are those of one server.
 type Metrics struct {
-	registry  *prometheus.Registry
-	decisions *prometheus.CounterVec
-	// counters spares the hot path a lookup by labels. It is read-only.
-	counters         map[outcome]prometheus.Counter
+	registry         *prometheus.Registry
+	decisions        *prometheus.CounterVec
 	decisionDuration prometheus.Histogram
 	requests         *prometheus.CounterVec
 	hookRuns         *prometheus.CounterVec
@@ -31,11 +29,6 @@ type Metrics struct {
 	overrides        prometheus.Counter
 	panics           prometheus.Counter
 	overloads        *prometheus.CounterVec
-}
-
-type outcome struct {
-	decision policy.Decision
-	source   policy.Source
 }
 
 // Sources are read at each scrape, and must not wait on the store.
@@ -48,11 +41,11 @@ type Sources struct {
 // New registers the metrics.
 func New(sources Sources) *Metrics {
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	registry.MustRegister(collectors.NewGoCollector())
+	registry.MustRegister(collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	factory := promauto.With(registry)
 	m := &Metrics{
 		registry: registry,
-		counters: map[outcome]prometheus.Counter{},
 		decisions: factory.NewCounterVec(prometheus.CounterOpts{
 			Name: "pdp_decisions_total", Help: "Verdicts given, not counting dry runs.",
 		}, []string{"decision", "source"}),
@@ -80,16 +73,16 @@ func New(sources Sources) *Metrics {
 			Name: "pdp_hook_overrides_total", Help: "Verdicts in which a hook beat a deny or confirm rule.",
 		}),
 	}
+	// A series that starts at zero lets an alert see the first failure.
 	for _, source := range []policy.Source{
 		policy.SourceUnavailable, policy.SourceTool, policy.SourceGuard, policy.SourceMode,
 		policy.SourcePolicy, policy.SourceUnresolved, policy.SourceDefault, policy.SourceIdentity,
 		policy.SourceHook, policy.SourceMaxRejections, policy.SourceApproval,
 	} {
 		for _, decision := range []policy.Decision{policy.Deny, policy.Ask, policy.Allow} {
-			m.counters[outcome{decision, source}] = m.decisions.WithLabelValues(decision.String(), string(source))
+			m.decisions.WithLabelValues(decision.String(), string(source))
 		}
 	}
-	// A series that starts at zero lets an alert see the first failure.
 	for _, t := range []hookdef.Type{hookdef.Command, hookdef.Prompt} {
 		m.hookDuration.WithLabelValues(string(t))
 		for _, event := range hookdef.Events() {
@@ -139,11 +132,7 @@ func (m *Metrics) Decided(verdict *policy.Verdict, took time.Duration) {
 	if verdict.Override != nil {
 		m.overrides.Inc()
 	}
-	counter, ok := m.counters[outcome{verdict.Decision, verdict.Source}]
-	if !ok {
-		counter = m.decisions.WithLabelValues(verdict.Decision.String(), string(verdict.Source))
-	}
-	counter.Inc()
+	m.decisions.WithLabelValues(verdict.Decision.String(), string(verdict.Source)).Inc()
 	m.decisionDuration.Observe(took.Seconds())
 }
 
@@ -158,17 +147,11 @@ func (m *Metrics) HookRan(event hookdef.Event, t hookdef.Type, ended hooks.Outco
 
 // Route returns a function that counts a route's replies by status.
 func (m *Metrics) Route(route string) func(status int) {
-	succeeded := m.requests.WithLabelValues(route, strconv.Itoa(http.StatusOK))
-	return func(status int) {
-		if status == http.StatusOK {
-			succeeded.Inc()
-			return
-		}
-		m.requests.WithLabelValues(route, strconv.Itoa(status)).Inc()
-	}
+	m.requests.WithLabelValues(route, strconv.Itoa(http.StatusOK))
+	return func(status int) { m.requests.WithLabelValues(route, strconv.Itoa(status)).Inc() }
 }
 
-// Overload returns a function that counts a refusal for want of room.
+// Overload returns a function that counts a request refused under overload.
 func (m *Metrics) Overload(kind string) func() { return m.overloads.WithLabelValues(kind).Inc }
 
 func oneIf(condition bool) float64 {

@@ -11,7 +11,8 @@ import (
 // the cursor, or changes the direction of what follows.
 func Hidden(r rune) bool {
 	const blankBraille = 0x2800
-	return !unicode.IsPrint(r) || r == blankBraille || r > unicode.MaxASCII && unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector)
+	return !unicode.IsPrint(r) || r == blankBraille ||
+		r > unicode.MaxASCII && unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector)
 }
 
 // Rune spells a character that is Hidden, and returns any other as it is.
@@ -36,4 +37,12 @@ func Text(text string) string {
 		shown.WriteString(Rune(r))
 	}
 	return shown.String()
+}
+
+// Clip cuts a text to a number of bytes, and marks the cut with an ellipsis.
+func Clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit], "") + "…"
 }

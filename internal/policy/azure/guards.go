@@ -1,4 +1,5 @@
-package policy
+// Package azure holds the built-in checks on az commands, which no rule or hook can override.
+package azure
 
 import (
 	"regexp"
@@ -9,51 +10,42 @@ import (
 	"pdp/internal/policy/shell"
 )
 
-// An objection is a guard's finding; its outcome is No if there is none.
-type objection struct {
-	outcome    pattern.Outcome
-	guard, why string
-	part       int
+// Guards switch the checks on and off.
+type Guards struct {
+	AzDelete       bool `json:"azDelete"`
+	AzKeyVault     bool `json:"azKeyVault"`
+	SubscriptionID bool `json:"subscriptionId"`
+	Locks          bool `json:"locks"`
+}
+
+// An Objection is what a guard has against a command. Its Outcome is No if there is nothing.
+type Objection struct {
+	Outcome    pattern.Outcome
+	Guard, Why string
 }
 
 // mentionsAz looks for the program in text that could not be analysed.
 var mentionsAz = regexp.MustCompile(`(?i)\ba['"\\]*z\b`)
 
-// guards runs the built-in checks on every az command, and returns the strongest objection.
-func (j *judgement) guards() objection {
-	var strongest objection
-	for i, p := range j.parts {
-		c := p.command
-		if c == nil {
-			continue
+// Check returns the strongest objection to a command, which need not be az.
+func (g Guards) Check(c *shell.Command, locks *Locks) (strongest Objection) {
+	unread := c.Unresolved != nil && mentionsAz.MatchString(c.Unresolved.Unread)
+	if c.Name != "az" && !unread {
+		return strongest
+	}
+	try := func(name string, on bool, check func(*shell.Command) (pattern.Outcome, string)) {
+		found := Objection{Outcome: pattern.Possible, Guard: name}
+		if on && !unread {
+			found.Outcome, found.Why = check(c)
 		}
-		unread := c.Unresolved != nil && mentionsAz.MatchString(c.Unresolved.Unread)
-		if c.Name != "az" && !unread {
-			continue
-		}
-		on := j.Settings.Guards
-		for _, guard := range [...]struct {
-			name  string
-			on    bool
-			check func(*shell.Command) (pattern.Outcome, string)
-		}{
-			{"azDelete", on.AzDelete, deletes},
-			{"azKeyVault", on.AzKeyVault, usesKeyVault},
-			{"subscriptionId", on.SubscriptionID, misspellsSubscription},
-			{"locks", on.Locks && j.Locks.any(), j.Locks.check},
-		} {
-			if !guard.on {
-				continue
-			}
-			outcome, why := pattern.Possible, ""
-			if !unread {
-				outcome, why = guard.check(c)
-			}
-			if outcome > strongest.outcome && (outcome == pattern.Yes || !j.isExactlyAllowed(i)) {
-				strongest = objection{outcome, guard.name, why, i}
-			}
+		if on && found.Outcome > strongest.Outcome {
+			strongest = found
 		}
 	}
+	try("azDelete", g.AzDelete, deletes)
+	try("azKeyVault", g.AzKeyVault, usesKeyVault)
+	try("subscriptionId", g.SubscriptionID, misspellsSubscription)
+	try("locks", g.Locks && locks != nil && len(locks.readOnly) > 0, locks.check)
 	return strongest
 }
 
@@ -87,7 +79,8 @@ func deletes(c *shell.Command) (pattern.Outcome, string) {
 		case !word.Known():
 			// Words before the last are groups, and those after a verb its arguments.
 			if !verbSeen && (word.Spread != shell.One || last && i > 0) {
-				outcome = max(outcome, mayBe(word, "delete", "remove", "purge"), pattern.MayStart(word, "delete-", "remove-", "purge-"))
+				outcome = max(outcome, mayBe(word, "delete", "remove", "purge"),
+					pattern.MayStart(word, "delete-", "remove-", "purge-"))
 			}
 		case verb == "delete" || verb == "remove" || verb == "purge":
 			// delete-policy is also the name of a group, whose verb comes next.
@@ -122,7 +115,8 @@ var (
 
 func misspellsSubscription(c *shell.Command) (pattern.Outcome, string) {
 	misspelled := func(id string) (pattern.Outcome, string) {
-		return pattern.Yes, "`" + shell.Shorten(id) + "` is not a subscription ID, so look the GUID up with `az account list`"
+		const advice = "so look the GUID up with `az account list`"
+		return pattern.Yes, "`" + shell.Shorten(id) + "` is not a subscription ID, " + advice
 	}
 	for _, value := range c.Values("--subscription") {
 		if looksLikeGUID.MatchString(value.Text) && !guid.MatchString(value.Text) {
@@ -131,9 +125,6 @@ func misspellsSubscription(c *shell.Command) (pattern.Outcome, string) {
 	}
 	rest := isRest(c)
 	for _, arg := range c.Args {
-		if !strings.Contains(arg.Text, "/") || !strings.Contains(strings.ToLower(arg.Text), "/subscriptions/") {
-			continue
-		}
 		// Each match takes the rest of its ID along: Service Bus has subscriptions of its own.
 		for _, ref := range subscriptionRef.FindAllStringSubmatchIndex(arg.Text, -1) {
 			id, before := arg.Text[ref[2]:ref[3]], arg.Text[max(0, ref[0]-maxResourceID):ref[0]]

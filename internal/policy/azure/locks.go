@@ -1,4 +1,4 @@
-package policy
+package azure
 
 import (
 	"fmt"
@@ -40,7 +40,8 @@ func CompileLocks(locks []Lock) (*Locks, error) {
 		scope, name, found := strings.Cut(strings.ToLower(lock.ID), "/providers/microsoft.authorization/locks/")
 		segments := strings.Split(scope, "/")
 		if !found || len(segments) < 3 || segments[0] != "" || segments[1] != "subscriptions" {
-			mistakes.Add(fmt.Sprintf("[%d].id", i), "%.200q is not a lock's ID, which reads /subscriptions/…/providers/Microsoft.Authorization/locks/NAME", lock.ID)
+			const example = "/subscriptions/…/providers/Microsoft.Authorization/locks/NAME"
+			mistakes.Add(fmt.Sprintf("[%d].id", i), "%.200q is not a lock's ID, which reads %s", lock.ID, example)
 			continue
 		}
 		locked := lockedScope{name: name, id: scope + "/", subscription: segments[2]}
@@ -64,8 +65,6 @@ func CompileLocks(locks []Lock) (*Locks, error) {
 	return compiled, nil
 }
 
-func (l *Locks) any() bool { return l != nil && len(l.readOnly) > 0 }
-
 // check is the locks guard.
 func (l *Locks) check(c *shell.Command) (outcome pattern.Outcome, why string) {
 	if c.Reads {
@@ -74,7 +73,8 @@ func (l *Locks) check(c *shell.Command) (outcome pattern.Outcome, why string) {
 	target := targetOf(c)
 	for _, lock := range l.readOnly {
 		if found := target.under(lock); found > outcome {
-			outcome, why = found, "its target is under the ReadOnly lock `"+lock.name+"`, so ask the lock's owner to lift it"
+			outcome = found
+			why = "its target is under the ReadOnly lock `" + lock.name + "`, so ask the lock's owner to lift it"
 		}
 	}
 	return outcome, why
