@@ -2,14 +2,10 @@ package cli
 
 import (
 	"context"
-	"fmt"
-	"io"
-	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
 
-	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
 
 	"pdp/internal/agent/client"
@@ -64,7 +60,8 @@ func (p Process) plan(ctx context.Context, path string, prune bool) (result plan
 	}
 	// A stored document that is damaged is for pdp lint to report.
 	found, _ := wanted.Lint(ctx, lint.Linter{Engine: reader.Engine, Now: reader.Now})
-	result.Findings = slices.DeleteFunc(found, func(f lint.Finding) bool { return slices.Contains(result.Unlisted, f.Document) })
+	isUnlisted := func(f lint.Finding) bool { return slices.Contains(result.Unlisted, f.Document) }
+	result.Findings = slices.DeleteFunc(found, isUnlisted)
 	return result, nil
 }
 
@@ -79,26 +76,18 @@ func applyCommand(process Process) *cobra.Command {
 	}
 	command.Flags().BoolVar(&prune, "prune", false, "also delete the documents that the folder lacks")
 	command.Flags().BoolVar(&dryRun, "dry-run", false, "have the service check the change, and store nothing")
-	out := process.output(command)
-
-	command.RunE = func(command *cobra.Command, args []string) error {
-		result, err := process.plan(command.Context(), args[0], prune)
+	return reports(process, command, func(ctx context.Context, args []string) (plan, error) {
+		result, err := process.plan(ctx, args[0], prune)
 		if err != nil {
-			return err
-		}
-		body, err := json.Marshal(page[bundle.Document]{Value: result.writes})
-		if err != nil {
-			return err
-		}
-		if _, err := call[struct{}](command.Context(), process, client.Request{
-			Method: http.MethodPost, Path: "/api/v2/documents", Query: url.Values{"dryRun": {strconv.FormatBool(dryRun)}}, Body: body,
-		}); err != nil {
-			return err
+			return result, err
 		}
 		result.Applied = !dryRun
-		return out.show(result, func(w io.Writer) { out.printPlan(w, result) })
-	}
-	return command
+		_, err = call[struct{}](ctx, process, client.Request{
+			Path: "/api/v2/documents", Query: url.Values{"dryRun": {strconv.FormatBool(dryRun)}},
+			Body: page[bundle.Document]{Value: result.writes},
+		})
+		return result, err
+	}, printPlan)
 }
 
 func diffCommand(process Process) *cobra.Command {
@@ -111,43 +100,38 @@ func diffCommand(process Process) *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 	}
 	command.Flags().BoolVar(&prune, "prune", false, "count the documents that the folder lacks as deletions")
-	out := process.output(command)
-	command.RunE = func(command *cobra.Command, args []string) error {
-		result, err := process.plan(command.Context(), args[0], prune)
-		if err != nil {
-			return err
-		}
-		return findings(len(result.Differences) > 0, out.show(result, func(w io.Writer) { out.printPlan(w, result) }))
-	}
-	return command
+	return reports(process, command, func(ctx context.Context, args []string) (plan, error) {
+		result, err := process.plan(ctx, args[0], prune)
+		return result, findings(len(result.Differences) > 0, err)
+	}, printPlan)
 }
 
-func (o *output) printPlan(w io.Writer, result plan) {
+func printPlan(out *printer, result plan) {
 	for _, d := range result.Differences {
-		fmt.Fprintln(w, d.Action, plain(config.Key{Kind: d.Kind, Name: d.Name}.String()))
-		o.printChanges(w, d.Changes)
+		out.line("%s %s", d.Action, config.Key{Kind: d.Kind, Name: d.Name}.String())
+		printChanges(out, d.Changes)
 	}
 	for _, name := range result.Unlisted {
-		fmt.Fprintln(w, o.paint(dim, plain(name)+" is only on the service; --prune deletes it"))
+		out.line("%s", out.paint(dim, name+" is only on the service; --prune deletes it"))
 	}
-	o.printFindings(w, result.Findings)
+	printFindings(out, result.Findings)
 	switch count := len(result.Differences); {
 	case count == 0:
-		fmt.Fprintln(w, "no changes")
+		out.line("no changes")
 	case result.Applied:
-		fmt.Fprintln(w, "documents changed:", count)
+		out.line("documents changed: %d", count)
 	default:
-		fmt.Fprintln(w, "documents to change:", count)
+		out.line("documents to change: %d", count)
 	}
 }
 
-func (o *output) printChanges(w io.Writer, changes []history.Change) {
+func printChanges(out *printer, changes []history.Change) {
 	for _, c := range changes {
 		if c.Removed != nil {
-			fmt.Fprintln(w, o.paint(red, plain("  - "+c.Path+": "+string(c.Removed))))
+			out.line("%s", out.paint(red, "  - "+c.Path+": "+string(c.Removed)))
 		}
 		if c.Added != nil {
-			fmt.Fprintln(w, o.paint(green, plain("  + "+c.Path+": "+string(c.Added))))
+			out.line("%s", out.paint(green, "  + "+c.Path+": "+string(c.Added)))
 		}
 	}
 }
@@ -162,26 +146,20 @@ func exportCommand(process Process) *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 	}
 	command.Flags().BoolVar(&force, "force", false, "replace the files that differ, with their comments and tests")
-	out := process.output(command)
-	command.RunE = func(command *cobra.Command, args []string) error {
+	var stored bundle.Bundle
+	return reports(process, command, func(ctx context.Context, args []string) ([]string, error) {
 		reader, err := newReader()
 		if err != nil {
-			return err
+			return nil, err
 		}
-		stored, err := process.storedDocuments(command.Context())
-		if err != nil {
-			return err
+		if stored, err = process.storedDocuments(ctx); err != nil {
+			return nil, err
 		}
-		written, err := reader.Export(stored, args[0], force)
-		if err != nil {
-			return err
+		return reader.Export(stored, args[0], force)
+	}, func(out *printer, written []string) {
+		for _, file := range written {
+			out.line("wrote %s", file)
 		}
-		return out.show(written, func(w io.Writer) {
-			for _, file := range written {
-				fmt.Fprintln(w, "wrote", plain(file))
-			}
-			fmt.Fprintln(w, "documents:", len(stored))
-		})
-	}
-	return command
+		out.line("documents: %d", len(stored))
+	})
 }

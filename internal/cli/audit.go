@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
@@ -17,21 +16,20 @@ import (
 	"pdp/internal/config"
 	"pdp/internal/service/admin"
 	"pdp/internal/service/replay"
+	"pdp/internal/text/visible"
 )
 
 var errEnough = errors.New("enough records")
 
 func auditCommand(process Process) *cobra.Command {
-	return withList(func() *cobra.Command { return recordsCommand(process) }, verifyCommand(process))
-}
-
-func recordsCommand(process Process) *cobra.Command {
 	command := &cobra.Command{
-		Use:     "audit",
-		Short:   "Search and verify the audit log",
-		Long:    "List audit records, newest first. With --json they come whole, as JSON Lines.",
-		Example: "  pdp audit --thread inc-42 --decision deny\n  pdp audit --since 30d --limit 0 --json > audit.jsonl\n  pdp audit verify",
-		Args:    cobra.NoArgs,
+		Use:   "audit",
+		Short: "Search and verify the audit log",
+		Long:  "List audit records, newest first. With --json they come whole, as JSON Lines.",
+		Example: `  pdp audit --thread inc-42 --decision deny
+  pdp audit --since 30d --limit 0 --json > audit.jsonl
+  pdp audit verify`,
+		Args: cobra.NoArgs,
 	}
 	flags, filters := command.Flags(), map[string]*string{}
 	for flag, parameter := range map[string]string{
@@ -44,7 +42,7 @@ func recordsCommand(process Process) *cobra.Command {
 	filters["until"] = flags.String("until", "", "up to this `time`")
 	limit := flags.Uint("limit", 50, "the most records to list; 0 for all")
 	completeWith(command, "decision", "allow", "ask", "deny", "approve", "reject")
-	out := process.output(command)
+	asJSON := jsonFlag(command)
 
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		query := url.Values{}
@@ -56,30 +54,32 @@ func recordsCommand(process Process) *cobra.Command {
 		if *limit > 0 && *limit <= admin.MaxPage {
 			query.Set("limit", strconv.FormatUint(uint64(*limit), 10))
 		}
-		w, count := bufio.NewWriter(process.Stdout), uint(0)
+		out, count := process.printer(), uint(0)
 		err := process.streamRecords(command.Context(), query, func(r *audit.Record) error {
-			if out.asJSON {
-				_ = json.MarshalWrite(w, r, jsontext.AllowDuplicateNames(true)) // The next write reports its error.
+			if *asJSON {
+				_ = json.MarshalWrite(out, r, jsontext.AllowDuplicateNames(true)) // The next write reports its error.
 			} else {
-				fmt.Fprintf(w, "%s  %s  %-7s %s", r.Time.Local().Format(time.DateTime), out.paint(dim, r.ID.String()), out.verdict(r.Decision), plain(summary(r)))
+				fmt.Fprintf(out, "%s  %s  %-7s %s", r.Time.Local().Format(time.DateTime),
+					out.paint(dim, r.ID.String()), out.verdict(r.Decision), visible.Text(summary(r)))
 			}
 			if count++; count == *limit {
-				return cmp.Or(w.WriteByte('\n'), errEnough)
+				return cmp.Or(out.WriteByte('\n'), errEnough)
 			}
-			return w.WriteByte('\n')
+			return out.WriteByte('\n')
 		})
 		if errors.Is(err, errEnough) {
 			err = nil
 		}
-		return errors.Join(err, w.Flush())
+		return errors.Join(err, out.Flush())
 	}
-	return command
+	return withList(command, verifyCommand(process))
 }
 
 func summary(r *audit.Record) string {
 	switch {
 	case r.Document != nil:
-		return fmt.Sprintf("%s of %s by %s", r.Event, config.Key{Kind: config.Kind(r.Document.Kind), Name: r.Document.Name}, r.Caller)
+		key := config.Key{Kind: config.Kind(r.Document.Kind), Name: r.Document.Name}
+		return fmt.Sprintf("%s of %s by %s", r.Event, key, r.Caller)
 	case r.Event == audit.ToolDecision:
 		return replay.Describe(r.Call)
 	case r.Command != "" || r.HookEvent != "":

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"net/url"
@@ -12,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -54,41 +52,32 @@ Without --policy, the service at PDP_URL judges it.`,
 	flags.StringVar(&example.Home, "home", "", "the call's home `folder`; yours by default")
 	completeWith(command, "mode", "Review", "Autonomous", "ReadOnly")
 	completeWith(command, "tool", "Bash", "Read", "Write", "Edit", "WebFetch", "RunInTerminal", "RunAzCliWriteCommands", "ExecutePythonCode")
-	out := process.output(command)
 
-	command.RunE = func(command *cobra.Command, args []string) (err error) {
+	return reports(process, command, func(ctx context.Context, args []string) (response decide.Response, err error) {
 		if args, err = takeLateFlags(flags, args); err != nil {
-			return err
+			return response, err
 		}
 		if example.Mode, err = policy.ParseMode(mode); err != nil {
-			return err
+			return response, err
 		}
 		if example.Input, err = process.inputOf(args); err != nil {
-			return err
+			return response, err
 		}
 		here, _ := os.Getwd() // Without it, relative paths stay relative.
 		example.Cwd = cmp.Or(example.Cwd, here)
 		if !flags.Changed("home") {
 			example.Home = process.Env.CallHome()
 		}
-		var response decide.Response
-		switch {
-		case !flags.Changed("policy"):
-			response, err = process.checkOnService(command.Context(), example)
-		case example.Thread != "":
-			err = errors.New("a policy file has no threads: leave out --thread or --policy")
-		default:
+		if flags.Changed("policy") {
 			response, err = checkOffline(path, example)
+		} else {
+			response, err = process.checkOnService(ctx, example)
 		}
-		if err == nil {
-			err = out.show(response, func(w io.Writer) { out.printVerdict(w, &response) })
+		if err == nil && response.Decision == policy.Ask {
+			return response, exitAsk
 		}
-		if err != nil || response.Decision == policy.Allow {
-			return err
-		}
-		return map[policy.Decision]exitCode{policy.Deny: exitFindings, policy.Ask: exitAsk}[response.Decision]
-	}
-	return command
+		return response, findings(response.Decision != policy.Allow, err)
+	}, printVerdict)
 }
 
 // takeLateFlags reads the flags of check that follow a command given as one argument, and returns the command's words.
@@ -101,12 +90,15 @@ func takeLateFlags(flags *pflag.FlagSet, args []string) ([]string, error) {
 		return name
 	}
 	name, isLong := strings.CutPrefix(nameOf(args[1]), "--")
-	if isLong && name != "help" && flags.Lookup(name) != nil || strings.ContainsAny(args[0], " \t\n") && strings.HasPrefix(args[1], "-") {
+	isOurFlag := isLong && name != "help" && flags.Lookup(name) != nil
+	followsWholeCommand := strings.ContainsAny(args[0], " \t\n") && strings.HasPrefix(args[1], "-")
+	if isOurFlag || followsWholeCommand {
 		err := flags.Parse(args[1:])
 		return append(args[:1:1], flags.Args()...), err
 	}
 	// Otherwise the service would judge a call that was meant for a file.
-	if !flags.Changed("policy") && slices.ContainsFunc(args, func(arg string) bool { return nameOf(arg) == "--policy" }) {
+	isPolicyFlag := func(arg string) bool { return nameOf(arg) == "--policy" }
+	if !flags.Changed("policy") && slices.ContainsFunc(args, isPolicyFlag) {
 		return nil, errors.New("put --policy before the command; if it is the command's own flag, put -- before the command")
 	}
 	return args, nil
@@ -128,23 +120,25 @@ func (p Process) inputOf(args []string) (string, error) {
 	return strings.Join(words, " "), nil
 }
 
-func checkOffline(path string, example document.Example) (response decide.Response, _ error) {
-	o, err := loadOffline(path)
-	if err == nil {
-		var trial replay.Trial
-		trial, err = replay.Try(o.Engine, o.Static, example, o.Now)
-		response.Verdict, response.SkippedHooks = trial.Verdict, trial.SkippedHooks
+func checkOffline(path string, example document.Example) (decide.Response, error) {
+	if example.Thread != "" {
+		return decide.Response{}, errors.New("a policy file has no threads: leave out --thread or --policy")
 	}
-	response.DryRun = true
-	return response, err
+	o, err := loadOffline(path)
+	if err != nil {
+		return decide.Response{}, err
+	}
+	trial, err := replay.Try(o.Engine, o.Static, example, o.Now)
+	return decide.Response{Verdict: trial.Verdict, SkippedHooks: trial.SkippedHooks, DryRun: true}, err
 }
 
 func (p Process) checkOnService(ctx context.Context, e document.Example) (decide.Response, error) {
 	stored, err := call[policy.Tool](ctx, p, client.Request{Path: "/api/v2/tools/" + url.PathEscape(e.Tool)})
-	if refusal, _ := errors.AsType[*client.Error](err); err != nil && (refusal == nil || refusal.Status != http.StatusNotFound) {
+	if err != nil && !client.HasStatus(err, http.StatusNotFound) {
 		return decide.Response{}, err
 	}
-	catalog, err := policy.NewCatalog([]policy.ToolChange{{Name: e.Tool, Kind: new(cmp.Or(stored.Kind, policy.KindNone)), Argument: &stored.Argument}})
+	kind := cmp.Or(stored.Kind, policy.KindNone)
+	catalog, err := policy.NewCatalog([]policy.ToolChange{{Name: e.Tool, Kind: &kind, Argument: &stored.Argument}})
 	if err != nil {
 		return decide.Response{}, err
 	}
@@ -155,46 +149,44 @@ func (p Process) checkOnService(ctx context.Context, e document.Example) (decide
 	if request.ToolInput, err = tool.InputFor(e.Input); err != nil {
 		return decide.Response{}, err
 	}
-	body, err := json.Marshal(request, jsontext.AllowInvalidUTF8(true))
-	if err != nil {
-		return decide.Response{}, err
-	}
 	return call[decide.Response](ctx, p, client.Request{
-		Method: http.MethodPost, Path: "/decide", Query: url.Values{"dryRun": {"true"}, "explain": {"true"}}, Body: body,
+		Path: "/decide", Query: url.Values{"dryRun": {"true"}, "explain": {"true"}},
+		Body: request, Encoding: jsontext.AllowInvalidUTF8(true),
 	})
 }
 
-func (o *output) printVerdict(w io.Writer, r *decide.Response) {
-	fmt.Fprintf(w, "%s  %s\n", o.verdict(r.Decision.String()), plain(r.Reason))
+func printVerdict(out *printer, r decide.Response) {
+	out.line("%s  %s", out.verdict(r.Decision.String()), r.Reason)
 	if r.Rule != nil {
-		fmt.Fprintf(w, "rule: %s\n", o.rule(*r.Rule))
+		printRule(out, "rule: ", *r.Rule)
 	} else {
-		fmt.Fprintf(w, "decided by: %s\n", r.Source)
+		out.line("decided by: %s", r.Source)
 	}
 	if r.UpdatedInput != nil {
-		fmt.Fprintf(w, "runs with: %s\n", plain(string(r.UpdatedInput)))
+		out.line("runs with: %s", string(r.UpdatedInput))
 	}
 	for _, found := range cmp.Or(r.Explanation, new(policy.Explanation)).Commands {
-		fmt.Fprintf(w, "\n  %s\n", plain(cmp.Or(found.Command, "(the call)")))
+		out.line("\n  %s", cmp.Or(found.Command, "(the call)"))
 		if found.Unresolved != "" {
-			fmt.Fprintf(w, "    unresolved: %s\n", plain(found.Unresolved))
+			out.line("    unresolved: %s", found.Unresolved)
 		}
 		for _, match := range found.Rules {
-			fmt.Fprintf(w, "    %s\n", o.rule(match))
+			printRule(out, "    ", match)
 		}
-		if len(found.Rules) == 0 {
-			fmt.Fprintf(w, "    %s\n", o.paint(dim, map[bool]string{true: "needs no rule", false: "no rule matches"}[found.Free]))
+		if len(found.Rules) == 0 && found.Free {
+			out.line("    %s", out.paint(dim, "needs no rule"))
+		} else if len(found.Rules) == 0 {
+			out.line("    %s", out.paint(dim, "no rule matches"))
 		}
 	}
 	if len(r.SkippedHooks) > 0 {
-		fmt.Fprintf(w, "\nhooks that were not run, and could change this: %s\n", plain(strings.Join(r.SkippedHooks, ", ")))
+		out.line("\nhooks that were not run, and could change this: %s", strings.Join(r.SkippedHooks, ", "))
 	}
 }
 
-func (o *output) rule(m policy.Match) string {
-	text := string(m.Scope) + " " + o.verdict(string(m.Effect)) + " " + plain(m.Pattern)
+func printRule(out *printer, prefix string, m policy.Match) {
 	if m.Possible {
-		text += " (cannot be ruled out)"
+		m.Pattern += " (cannot be ruled out)"
 	}
-	return text
+	out.line("%s%s %s %s", prefix, m.Scope, out.verdict(string(m.Effect)), m.Pattern)
 }

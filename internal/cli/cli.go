@@ -8,11 +8,12 @@ import (
 	"io"
 	"strings"
 
-	"pdp/internal/agent/client"
-	"pdp/internal/agent/runtimes"
-
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"pdp/internal/agent/client"
+	"pdp/internal/agent/runtimes"
+	"pdp/internal/text/visible"
 )
 
 // A Process is the world that a command runs in.
@@ -23,8 +24,6 @@ type Process struct {
 	Executable     string
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
-
-	coloured bool
 }
 
 // Run carries out a command line and returns its exit code.
@@ -35,23 +34,19 @@ func Run(ctx context.Context, process Process) int {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	process.coloured = process.isTerminal(process.Stdout) && process.Env.Get("NO_COLOR") == "" && process.Env.Get("TERM") != "dumb"
-	for _, group := range []struct {
-		title    string
-		commands []func(Process) *cobra.Command
-	}{
-		{"The service and its agents:", []func(Process) *cobra.Command{serveCommand, installCommand, doctorCommand, hookCommand}},
-		{"Writing policy:", []func(Process) *cobra.Command{presetCommand, importCommand, checkCommand, testCommand, lintCommand, replayCommand, suggestCommand}},
-		{"Publishing it:", []func(Process) *cobra.Command{diffCommand, applyCommand, exportCommand, historyCommand}},
-		{"Daily work:", []func(Process) *cobra.Command{approvalsCommand, auditCommand, tokenCommand}},
-	} {
-		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
-		for _, build := range group.commands {
+	group := func(title string, builders ...func(Process) *cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, build := range builders {
 			command := build(process)
-			command.GroupID = group.title
+			command.GroupID = title
 			root.AddCommand(command)
 		}
 	}
+	group("The service and its agents:", serveCommand, installCommand, doctorCommand, hookCommand)
+	group("Writing policy:",
+		presetCommand, importCommand, checkCommand, testCommand, lintCommand, replayCommand, suggestCommand)
+	group("Publishing it:", diffCommand, applyCommand, exportCommand, historyCommand)
+	group("Daily work:", approvalsCommand, auditCommand, tokenCommand)
 	root.SetArgs(addVersion(root, process))
 	root.SetIn(process.Stdin)
 	root.SetOut(process.Stdout)
@@ -61,7 +56,7 @@ func Run(ctx context.Context, process Process) int {
 		return int(code)
 	}
 	for line := range strings.SplitSeq(err.Error(), "\n") {
-		fmt.Fprintln(process.Stderr, "pdp:", plain(line))
+		fmt.Fprintln(process.Stderr, "pdp:", visible.Text(line))
 	}
 	return int(exitError)
 }
@@ -78,6 +73,30 @@ const (
 )
 
 func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) }
+
+// findings ends a command with exitFindings if it has found something and has not failed.
+func findings(found bool, err error) error {
+	if err == nil && found {
+		return exitFindings
+	}
+	return err
+}
+
+// withList gives a command that lists its subcommands, and makes it also answer to "list".
+func withList(command *cobra.Command, others ...*cobra.Command) *cobra.Command {
+	list := &cobra.Command{
+		Use: "list", Aliases: []string{"ls"}, Short: "The same as with no subcommand",
+		Long: command.Long, Example: command.Example, Args: command.Args, RunE: command.RunE,
+	}
+	list.Flags().AddFlagSet(command.Flags())
+	command.AddCommand(append(others, list)...)
+	return command
+}
+
+func completeWith(command *cobra.Command, flag string, values ...string) {
+	// It fails only for a flag that does not exist.
+	_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
+}
 
 func envName(flag string) string {
 	return "PDP_" + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))

@@ -2,9 +2,7 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -17,6 +15,7 @@ import (
 	"pdp/internal/agent/client"
 	"pdp/internal/agent/install"
 	"pdp/internal/agent/runtimes"
+	"pdp/internal/wire"
 )
 
 // A check is one line of pdp doctor. Only the state "FAIL" makes the command fail.
@@ -40,17 +39,14 @@ func doctorCommand(process Process) *cobra.Command {
 		Long:  "Check what pdp hook needs, with the settings that it would use here. Exit 1 if something is wrong.",
 		Args:  cobra.NoArgs,
 	}
-	out := process.output(command)
-	command.RunE = func(command *cobra.Command, _ []string) error {
-		checks := append(process.checkService(command.Context()), process.checkHooks()...)
-		err := out.show(checks, func(w io.Writer) {
-			for _, c := range checks {
-				fmt.Fprintf(w, "%-4s  %s: %s\n", c.State, c.Subject, plain(c.Detail))
-			}
-		})
-		return findings(slices.ContainsFunc(checks, func(c check) bool { return c.State == failed }), err)
-	}
-	return command
+	return reports(process, command, func(ctx context.Context, _ []string) ([]check, error) {
+		checks := append(process.checkService(ctx), process.checkHooks()...)
+		return checks, findings(slices.ContainsFunc(checks, func(c check) bool { return c.State == failed }), nil)
+	}, func(out *printer, checks []check) {
+		for _, c := range checks {
+			out.line("%-4s  %s: %s", c.State, c.Subject, c.Detail)
+		}
+	})
 }
 
 func (p Process) checkService(ctx context.Context) (checks []check) {
@@ -61,8 +57,9 @@ func (p Process) checkService(ctx context.Context) (checks []check) {
 	if err != nil {
 		return []check{{failed, "settings", err.Error()}}
 	}
-	if info, err := os.Stat(p.Env.ConfigPath()); err == nil && info.Mode().Perm()&0o077 != 0 && runtime.GOOS != "windows" {
-		checks = append(checks, check{warned, "settings", "other users can read " + p.Env.ConfigPath() + ": give it mode 0600"})
+	path := p.Env.ConfigPath()
+	if info, err := os.Stat(path); err == nil && info.Mode().Perm()&0o077 != 0 && runtime.GOOS != "windows" {
+		checks = append(checks, check{warned, "settings", "other users can read " + path + ": give it mode 0600"})
 	}
 	if strings.HasPrefix(service.URL, "http:") && !client.IsLocal(service.URL) {
 		checks = append(checks, check{warned, "settings", "the token and the verdicts travel unencrypted: use https"})
@@ -70,7 +67,7 @@ func (p Process) checkService(ctx context.Context) (checks []check) {
 
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
-	ready, _, err := client.Call[struct {
+	ready, err := client.Call[struct {
 		Status   string `json:"status"`
 		Revision int64  `json:"revision"`
 		Stale    bool   `json:"stale"`
@@ -87,10 +84,10 @@ func (p Process) checkService(ctx context.Context) (checks []check) {
 	}
 
 	// A call with no tool is refused only after the token has passed, and leaves no record.
-	_, _, err = client.Call[struct{}](ctx, service, client.Request{Method: http.MethodPost, Path: "/decide", Body: []byte("{}")})
+	_, err = client.Call[struct{}](ctx, service, client.Request{Path: "/decide", Body: wire.Request{}})
 	admin, _ := isAdmin(ctx, service) // The call above has failed for the same cause.
-	switch refusal, _ := errors.AsType[*client.Error](err); {
-	case refusal == nil || refusal.Status != http.StatusBadRequest:
+	switch {
+	case !client.HasStatus(err, http.StatusBadRequest):
 		return append(checks, check{failed, "token", fmt.Sprint("it cannot ask for verdicts: ", err)})
 	case admin:
 		return append(checks, check{warned, "token", "it is an admin's, with which an agent could change its own policy: pdp install saves a runtime token"})
@@ -107,7 +104,8 @@ func (p Process) checkHooks() (checks []check) {
 		target, found := install.For(r), len(checks)
 		userFile, _ := target.UserFile(p.Env.Home(), p.Env.Get) // With no home folder, there is no such file.
 		var off []check
-		for _, path := range []string{userFile, target.ProjectFile(), strings.TrimSuffix(target.ProjectFile(), ".json") + ".local.json"} {
+		localFile := strings.TrimSuffix(target.ProjectFile(), ".json") + ".local.json"
+		for _, path := range []string{userFile, target.ProjectFile(), localFile} {
 			content, err := install.Read(path)
 			installed, faults := false, []string(nil)
 			if err == nil {
@@ -117,7 +115,8 @@ func (p Process) checkHooks() (checks []check) {
 			case err != nil:
 				checks = append(checks, check{failed, r.Name, path + ": " + err.Error()})
 			case installed && len(faults) > 0:
-				checks = append(checks, check{failed, r.Name, path + ": " + strings.Join(faults, "; ") + " (pdp install " + r.Name + " writes the hook anew)"})
+				remedy := " (pdp install " + r.Name + " writes the hook anew)"
+				checks = append(checks, check{failed, r.Name, path + ": " + strings.Join(faults, "; ") + remedy})
 			case installed:
 				checks = append(checks, check{passed, r.Name, "installed in " + path})
 			case slices.Contains(faults, install.SwitchedOff):

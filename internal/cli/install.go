@@ -3,6 +3,7 @@ package cli
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -49,52 +50,57 @@ a new runtime token is saved.`,
 	flags.BoolVar(&remove, "remove", false, "take the hook out")
 	flags.Var((*days)(&setup.Timeout), "timeout", "how long the hook waits for a verdict or an approval")
 	command.MarkFlagsMutuallyExclusive("project", "settings")
-	out := process.output(command)
 
-	command.RunE = func(command *cobra.Command, args []string) error {
+	return reports(process, command, func(ctx context.Context, args []string) (done installation, _ error) {
 		r, err := runtimes.Find(args[0])
 		if err != nil {
-			return err
+			return done, err
 		}
-		target, done := install.For(r), installation{File: file}
-		if project {
+		target := install.For(r)
+		if done.File = file; project {
 			// Others will use the file, on machines where pdp lies elsewhere.
-			done.File, setup.Program, done.Todo = target.ProjectFile(), "pdp", []string{"Everyone who uses this project needs pdp on the PATH, and a token."}
+			done.File, setup.Program = target.ProjectFile(), "pdp"
+			done.Todo = []string{"Everyone who uses this project needs pdp on the PATH, and a token."}
 		} else if file == "" {
 			if done.File, err = target.UserFile(process.Env.Home(), process.Env.Get); err != nil {
-				return err
+				return done, err
 			}
 		}
 		before, err := install.Read(done.File)
 		if err != nil {
-			return err
+			return done, err
 		}
 		after, err := target.Merge(before, setup, remove)
 		if err != nil {
-			return fmt.Errorf("%s is left as it is, because %w", done.File, err)
+			return done, fmt.Errorf("%s is left as it is, because %w", done.File, err)
 		}
-		if done.Changed = !bytes.Equal(before, after); dryRun {
+		done.Changed = !bytes.Equal(before, after)
+		switch {
+		case dryRun:
 			done.Content = string(after)
-			return out.show(done, func(w io.Writer) { fmt.Fprintf(w, "%s would be:\n%s", done.File, after) })
-		}
-		if remove {
+			return done, nil
+		case remove:
 			done.Todo = nil
-		} else if err := process.saveConnection(command.Context(), &done); err != nil {
-			return err
-		} else {
-			done.Todo = append(append(done.Todo, target.Todo...), "Run pdp doctor.")
+		default:
+			if err := process.saveConnection(ctx, &done); err != nil {
+				return done, err
+			}
+			done.Todo = append(done.Todo, target.Todo, "Run pdp doctor.")
 		}
 		backupAs := done.File
 		if project {
 			// The file may hold secrets, and what keeps it out of git would not cover a copy.
 			backupAs = filepath.Join(filepath.Dir(process.Env.ConfigPath()), "backups", r.Name)
 		}
-		if err := done.write(before, after, backupAs); err != nil {
-			return err
+		err = done.write(before, after, backupAs)
+		return done, err
+	}, func(out *printer, done installation) {
+		if dryRun {
+			fmt.Fprintf(out, "%s would be:\n%s", done.File, done.Content)
+		} else {
+			done.print(out)
 		}
-		return out.show(done, done.print)
-	}
-	return command
+	})
 }
 
 func (p Process) setup() install.Setup {

@@ -14,6 +14,7 @@ import (
 	"pdp/internal/agent/client"
 	"pdp/internal/agent/install"
 	"pdp/internal/policy"
+	"pdp/internal/service/admin"
 )
 
 // saveConnection keeps what the hook needs in the user's own file.
@@ -36,7 +37,7 @@ func (p Process) saveConnection(ctx context.Context, done *installation) error {
 	case err != nil:
 		return err
 	default:
-		if err := p.demote(ctx, service, saved, &next, done); err != nil {
+		if err := demote(ctx, service, saved, &next, done); err != nil {
 			return err
 		}
 	}
@@ -66,38 +67,35 @@ const probeTimeout = 5 * time.Second
 func isAdmin(ctx context.Context, service *client.Client) (bool, error) {
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
-	_, _, err := client.Call[struct{}](ctx, service, client.Request{Path: tokensPath})
-	if refusal, _ := errors.AsType[*client.Error](err); refusal != nil && refusal.Status == http.StatusForbidden {
+	_, err := client.Call[struct{}](ctx, service, client.Request{Path: tokensPath})
+	if client.HasStatus(err, http.StatusForbidden) {
 		return false, nil
 	}
 	return err == nil, err
 }
 
 // demote puts a runtime token in the place of an admin's: the saved one, if it still fits.
-func (p Process) demote(ctx context.Context, service *client.Client, saved client.Config, next *client.Config, done *installation) error {
-	admin, unknown := isAdmin(ctx, service)
+func demote(ctx context.Context, service *client.Client, saved client.Config, next *client.Config, done *installation) error {
+	tooStrong, unknown := isAdmin(ctx, service)
 	if unknown != nil {
 		done.Todo = append(done.Todo, "The token could not be checked ("+unknown.Error()+"). If it is an admin's, an agent could use it: run this again once the service answers.")
 	}
-	if !admin {
+	if !tooStrong {
 		return nil
 	}
 	done.Notes = append(done.Notes, "The hook has a runtime token of its own, since an agent must not hold an admin's.")
-	if next.URL, next.Token = service.URL, saved.Token; *next == saved && saved.Token != "" {
+	next.URL, next.Token = service.URL, saved.Token
+	if *next == saved && saved.Token != "" {
 		if old, err := client.New(saved.URL, saved.Token); err == nil {
-			if admin, err := isAdmin(ctx, old); !admin && err == nil {
+			if tooStrong, err := isAdmin(ctx, old); !tooStrong && err == nil {
 				return nil
 			}
 		}
 	}
-	var err error
-	next.Token, err = issueRuntimeToken(ctx, service, *next)
-	return err
-}
-
-func issueRuntimeToken(ctx context.Context, service *client.Client, config client.Config) (string, error) {
 	host, _ := os.Hostname() // The name only helps to tell tokens apart.
-	request := tokenRequest{Name: "pdp hook on " + host, Role: "runtime", AgentName: config.Agent, RunMode: cmp.Or(config.RunMode, "Review")}
-	issued, err := request.send(ctx, service)
-	return issued.Secret, err
+	issued, err := client.Call[admin.IssuedToken](ctx, service, client.Request{Path: tokensPath, Body: tokenRequest{
+		Name: "pdp hook on " + host, Role: "runtime", AgentName: next.Agent, RunMode: cmp.Or(next.RunMode, "Review"),
+	}})
+	next.Token = issued.Secret
+	return err
 }

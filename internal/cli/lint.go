@@ -2,8 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 
@@ -19,19 +17,15 @@ func lintCommand(process Process) *cobra.Command {
 whose audit log also tells which tools and run modes are in use. Exit 1 on findings.`,
 		Example: "  pdp lint policy.yaml\n  pdp lint --json",
 	}
-	out := process.output(command)
-	command.RunE = func(command *cobra.Command, args []string) error {
-		found, err := process.lint(command.Context(), args)
-		if err != nil {
-			return err
+	return reports(process, command, func(ctx context.Context, args []string) ([]lint.Finding, error) {
+		found, err := process.lint(ctx, args)
+		return found, findings(len(found) > 0, err)
+	}, func(out *printer, found []lint.Finding) {
+		printFindings(out, found)
+		if len(found) == 0 {
+			out.line("no findings")
 		}
-		return findings(len(found) > 0, out.show(found, func(w io.Writer) {
-			if out.printFindings(w, found); len(found) == 0 {
-				fmt.Fprintln(w, "no findings")
-			}
-		}))
-	}
-	return command
+	})
 }
 
 func (p Process) lint(ctx context.Context, paths []string) (all []lint.Finding, _ error) {
@@ -52,8 +46,9 @@ func (p Process) lint(ctx context.Context, paths []string) (all []lint.Finding, 
 	return all, nil
 }
 
-func (o *output) printFindings(w io.Writer, found []lint.Finding) {
+func printFindings(out *printer, found []lint.Finding) {
 	for _, f := range found {
-		fmt.Fprintf(w, "%s: %s: %s %s\n    %s %s\n", plain(f.Document), plain(f.Place), plain(f.Message), o.paint(dim, "["+f.Check+"]"), o.paint(green, "fix:"), plain(f.Fix))
+		out.line("%s: %s: %s %s", f.Document, f.Place, f.Message, out.paint(dim, "["+f.Check+"]"))
+		out.line("    %s %s", out.paint(green, "fix:"), f.Fix)
 	}
 }

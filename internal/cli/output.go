@@ -2,6 +2,10 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
 	"io"
 	"os"
 
@@ -13,35 +17,61 @@ import (
 	"pdp/internal/text/visible"
 )
 
-// An output shows a command's result to a person or, with --json, to a program.
-type output struct {
-	to               io.Writer
-	asJSON, coloured bool
-}
-
-func (p Process) output(command *cobra.Command) *output {
-	out := &output{to: p.Stdout, coloured: p.coloured}
-	command.Flags().BoolVar(&out.asJSON, "json", false, "print the result as JSON")
-	return out
-}
-
-func (o *output) show(result any, asText func(io.Writer)) error {
-	w := bufio.NewWriter(o.to)
-	if !o.asJSON {
-		asText(w)
-		return w.Flush()
+// reports makes a command of a function that gets a result and one that prints it. With --json the result is
+// printed as JSON instead. Beside a result, get may return an exitCode.
+func reports[T any](p Process, command *cobra.Command,
+	get func(ctx context.Context, args []string) (T, error), asText func(*printer, T),
+) *cobra.Command {
+	asJSON := jsonFlag(command)
+	command.RunE = func(command *cobra.Command, args []string) error {
+		result, outcome := get(command.Context(), args)
+		if _, isResult := errors.AsType[exitCode](outcome); outcome != nil && !isResult {
+			return outcome
+		}
+		out := p.printer()
+		if *asJSON {
+			out.json(result)
+		} else {
+			asText(out, result)
+		}
+		return cmp.Or(out.err, out.Flush(), outcome)
 	}
-	if err := json.MarshalWrite(w, result, json.Deterministic(true), jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true)); err != nil {
-		return err
-	}
-	_ = w.WriteByte('\n') // Flush reports the error.
-	return w.Flush()
+	return command
 }
 
-// plain keeps someone else's text from steering the terminal.
-func plain(text string) string { return visible.Text(text) }
+func jsonFlag(command *cobra.Command) *bool {
+	return command.Flags().Bool("json", false, "print the result as JSON")
+}
 
-func (Process) isTerminal(w io.Writer) bool {
+// A printer writes to standard output. Flush reports an error in writing, and err one in encoding.
+type printer struct {
+	*bufio.Writer
+	coloured bool
+	err      error
+}
+
+func (p Process) printer() *printer {
+	coloured := isTerminal(p.Stdout) && p.Env.Get("NO_COLOR") == "" && p.Env.Get("TERM") != "dumb"
+	return &printer{Writer: bufio.NewWriter(p.Stdout), coloured: coloured}
+}
+
+// line prints one line. It escapes each value of type string, so that someone else's text cannot steer the terminal.
+func (out *printer) line(format string, values ...any) {
+	for i, value := range values {
+		if text, isText := value.(string); isText {
+			values[i] = visible.Text(text)
+		}
+	}
+	fmt.Fprintf(out, format+"\n", values...)
+}
+
+func (out *printer) json(result any) {
+	out.err = json.MarshalWrite(out, result,
+		json.Deterministic(true), jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
+	fmt.Fprintln(out)
+}
+
+func isTerminal(w io.Writer) bool {
 	file, isFile := w.(*os.File)
 	return isFile && isatty.IsTerminal(file.Fd())
 }
@@ -49,13 +79,19 @@ func (Process) isTerminal(w io.Writer) bool {
 // The colours, as ANSI numbers them.
 const dim, red, green, yellow = "2", "31", "32", "33"
 
-func (o *output) paint(colour, text string) string {
-	if !o.coloured || colour == "" {
-		return text
+// Painted text is escaped already, and may hold colour codes.
+type painted string
+
+func (out *printer) paint(colour, text string) painted {
+	if !out.coloured || colour == "" {
+		return painted(visible.Text(text))
 	}
-	return "\x1b[" + colour + "m" + text + "\x1b[0m"
+	return painted("\x1b[" + colour + "m" + visible.Text(text) + "\x1b[0m")
 }
 
-func (o *output) verdict(word string) string {
-	return o.paint(map[string]string{"allow": green, "approve": green, "ask": yellow, "confirm": yellow, "deny": red, "reject": red}[word], plain(word))
+func (out *printer) verdict(word string) painted {
+	colours := map[string]string{
+		"allow": green, "approve": green, "ask": yellow, "confirm": yellow, "deny": red, "reject": red,
+	}
+	return out.paint(colours[word], word)
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"io"
 	"net/url"
 	"strings"
 	"time"
@@ -27,7 +28,7 @@ func (p Process) compileOverStored(ctx context.Context, reader bundle.Reader, dr
 // eachRecord streams the audit log, newest first, with a progress bar on a terminal.
 func (p Process) eachRecord(ctx context.Context, query url.Values, since time.Duration, visit func(*audit.Record)) error {
 	query.Set("since", since.String())
-	bar := progress{Process: p, shown: p.isTerminal(p.Stderr), began: time.Now(), span: since}
+	bar := progress{to: p.Stderr, shown: isTerminal(p.Stderr), began: time.Now(), span: since}
 	defer bar.clear()
 	return p.streamRecords(ctx, query, func(record *audit.Record) error {
 		visit(record)
@@ -47,7 +48,7 @@ func (p Process) streamRecords(ctx context.Context, query url.Values, visit func
 
 // A progress bar goes by the records' times, since their number is not known beforehand.
 type progress struct {
-	Process
+	to           io.Writer
 	shown        bool
 	began, drawn time.Time
 	span         time.Duration
@@ -61,11 +62,11 @@ func (b *progress) step(reached time.Time) {
 	}
 	b.drawn = time.Now()
 	done := min(width, max(0, int(width*b.began.Sub(reached).Seconds()/b.span.Seconds())))
-	fmt.Fprintf(b.Stderr, "\r[%s%s] %d records", strings.Repeat("#", done), strings.Repeat(".", width-done), b.count)
+	fmt.Fprintf(b.to, "\r[%s%s] %d records", strings.Repeat("#", done), strings.Repeat(".", width-done), b.count)
 }
 
 func (b *progress) clear() {
 	if !b.drawn.IsZero() {
-		fmt.Fprint(b.Stderr, "\r\x1b[K")
+		fmt.Fprint(b.to, "\r\x1b[K")
 	}
 }

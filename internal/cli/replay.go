@@ -1,9 +1,8 @@
 package cli
 
 import (
+	"context"
 	"errors"
-	"fmt"
-	"io"
 	"maps"
 	"net/url"
 	"slices"
@@ -15,11 +14,9 @@ import (
 	"pdp/internal/service/replay"
 )
 
-const week = 7 * 24 * time.Hour
-
 func replayCommand(process Process) *cobra.Command {
 	var path string
-	since := week
+	since := 7 * 24 * time.Hour
 	command := &cobra.Command{
 		Use:   "replay --policy FILE",
 		Short: "Show which recorded calls a draft would judge differently",
@@ -30,47 +27,41 @@ and show the verdicts that would change. Nothing is written.`,
 	}
 	command.Flags().StringVar(&path, "policy", "", "the draft: a policy `file` or folder")
 	command.Flags().Var((*days)(&since), "since", "how far back to go")
-	out := process.output(command)
 
-	command.RunE = func(command *cobra.Command, _ []string) error {
+	return reports(process, command, func(ctx context.Context, _ []string) (none replay.Report, _ error) {
 		if path == "" {
-			return errors.New("name the draft with --policy")
+			return none, errors.New("name the draft with --policy")
 		}
 		reader, draft, err := load(path)
 		if err != nil {
-			return err
+			return none, err
 		}
-		compiled, err := process.compileOverStored(command.Context(), reader, draft)
+		compiled, err := process.compileOverStored(ctx, reader, draft)
 		if err != nil {
-			return err
+			return none, err
 		}
 		run := replay.New(reader.Engine, compiled, reader.Now)
-		if err := process.eachRecord(command.Context(), url.Values{"event": {string(audit.ToolDecision)}}, since, run.Add); err != nil {
-			return err
-		}
-		report := run.Report()
-		return out.show(report, func(w io.Writer) { out.printReplay(w, report) })
-	}
-	return command
+		err = process.eachRecord(ctx, url.Values{"event": {string(audit.ToolDecision)}}, since, run.Add)
+		return run.Report(), err
+	}, printReplay)
 }
 
-func (o *output) printReplay(w io.Writer, report replay.Report) {
-	fmt.Fprintf(w, "%d of %d calls would change\n", report.Changed, report.Replayed)
+func printReplay(out *printer, report replay.Report) {
+	out.line("%d of %d calls would change", report.Changed, report.Replayed)
 	for _, g := range report.Groups {
-		fmt.Fprintf(w, "\n%6d  %s → %s  by %s", g.Count, o.verdict(g.From), o.verdict(g.To), plain(g.By))
 		if g.Was != "" {
-			fmt.Fprintf(w, " (was %s)", plain(g.Was))
+			g.By += " (was " + g.Was + ")"
 		}
-		fmt.Fprintln(w)
+		out.line("\n%6d  %s → %s  by %s", g.Count, out.verdict(g.From), out.verdict(g.To), g.By)
 		for _, example := range g.Examples {
-			fmt.Fprintf(w, "        %s\n", o.paint(dim, plain(example)))
+			out.line("        %s", out.paint(dim, example))
 		}
 	}
 	if len(report.Unreliable) > 0 {
-		fmt.Fprintln(w, "\nnot replayed, as the result would be unreliable:")
+		out.line("\nnot replayed, as the result would be unreliable:")
 	}
 	for _, why := range slices.Sorted(maps.Keys(report.Unreliable)) {
-		fmt.Fprintf(w, "%6d  %s\n", report.Unreliable[why], why)
+		out.line("%6d  %s", report.Unreliable[why], why)
 	}
 }
 
@@ -87,30 +78,27 @@ Nothing is proposed for a call that was ever rejected, or that no allow would se
 	}
 	command.Flags().Var((*days)(&since), "since", "how far back to go")
 	command.Flags().IntVar(&limit, "limit", limit, "the most rules to propose")
-	out := process.output(command)
 
-	command.RunE = func(command *cobra.Command, _ []string) error {
+	return reports(process, command, func(ctx context.Context, _ []string) ([]replay.Suggestion, error) {
 		reader, err := newReader()
 		if err != nil {
-			return err
+			return nil, err
 		}
-		current, err := process.compileOverStored(command.Context(), reader, nil)
+		current, err := process.compileOverStored(ctx, reader, nil)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		suggester := replay.NewSuggester(reader.Engine, current, reader.Now)
-		if err := process.eachRecord(command.Context(), url.Values{}, since, suggester.Add); err != nil {
-			return err
+		if err := process.eachRecord(ctx, url.Values{}, since, suggester.Add); err != nil {
+			return nil, err
 		}
-		suggestions := suggester.Suggestions(limit)
-		return out.show(suggestions, func(w io.Writer) {
-			for _, s := range suggestions {
-				fmt.Fprintf(w, "%6d approved  %s\n", s.Approved, plain(s.Allow))
-			}
-			if len(suggestions) == 0 {
-				fmt.Fprintln(w, "nothing to suggest")
-			}
-		})
-	}
-	return command
+		return suggester.Suggestions(limit), nil
+	}, func(out *printer, suggestions []replay.Suggestion) {
+		for _, s := range suggestions {
+			out.line("%6d approved  %s", s.Approved, s.Allow)
+		}
+		if len(suggestions) == 0 {
+			out.line("nothing to suggest")
+		}
+	})
 }

@@ -1,9 +1,9 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -15,6 +15,7 @@ import (
 	"pdp/internal/config/document"
 	"pdp/internal/config/presets"
 	"pdp/internal/policy"
+	"pdp/internal/text/visible"
 )
 
 // This file has the commands that print a policy to start from.
@@ -32,22 +33,21 @@ func presetCommand(process Process) *cobra.Command {
 		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: presets.Names(),
 	}
-	out := process.output(command)
-	command.RunE = func(_ *cobra.Command, args []string) error {
+	var text []byte
+	return reports(process, command, func(_ context.Context, args []string) (_ any, err error) {
 		if len(args) == 0 {
-			return out.show(presets.Names(), func(w io.Writer) { fmt.Fprintln(w, strings.Join(presets.Names(), "\n")) })
+			text = []byte(strings.Join(presets.Names(), "\n") + "\n")
+			return presets.Names(), nil
 		}
-		text, err := presets.Text(args[0])
-		if err != nil {
-			return err
+		if text, err = presets.Text(args[0]); err != nil {
+			return nil, err
 		}
 		root, err := document.Parse(text)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		return out.show(root.RawObject(), func(w io.Writer) { fmt.Fprintf(w, "%s", text) })
-	}
-	return command
+		return root.RawObject(), nil
+	}, func(out *printer, _ any) { fmt.Fprintf(out, "%s", text) })
 }
 
 func importCommand(process Process) *cobra.Command {
@@ -65,28 +65,26 @@ else now, is reported on standard error, and with --json also under "warnings".`
 			return nil, cobra.ShellCompDirectiveDefault
 		},
 	}
-	out := process.output(command)
-	command.RunE = func(_ *cobra.Command, args []string) error {
+	return reports(process, command, func(_ context.Context, args []string) (result imported, _ error) {
 		if len(args) != 2 || args[0] != "claude" {
-			return errors.New("write pdp import claude FILE: no other format is known")
+			return result, errors.New("write pdp import claude FILE: no other format is known")
 		}
 		converted, err := importClaude(args[1], process.Env.Home())
 		if err != nil {
-			return bundle.InFile(args[1], err)
+			return result, bundle.InFile(args[1], err)
 		}
-		var result struct {
-			Permissions policy.Permissions `json:"permissions"`
-			Warnings    []string           `json:"warnings,omitempty"`
-		}
+		result.Permissions = converted.Permissions
 		for _, note := range converted.Notes {
-			if fmt.Fprintln(process.Stderr, plain(note.String())); out.asJSON {
-				result.Warnings = append(result.Warnings, note.String())
-			}
+			fmt.Fprintln(process.Stderr, visible.Text(note.String()))
+			result.Warnings = append(result.Warnings, note.String())
 		}
-		result.Permissions, out.asJSON = converted.Permissions, true
-		return out.show(result, nil)
-	}
-	return command
+		return result, nil
+	}, func(out *printer, result imported) { out.json(imported{Permissions: result.Permissions}) })
+}
+
+type imported struct {
+	Permissions policy.Permissions `json:"permissions"`
+	Warnings    []string           `json:"warnings,omitempty"`
 }
 
 func importClaude(path, home string) (convert.Result, error) {

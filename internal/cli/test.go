@@ -2,8 +2,8 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
-	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -48,12 +48,11 @@ An example is a shell command, or has input and any of tool, mode, agent and cwd
 	}
 	command.Flags().StringVar(&policyPath, "policy", "", "policy `file` or folder, if FILE has only the tests")
 	command.Flags().StringVar(&home, "home", "", "the examples' home `folder`; unknown by default, on every machine")
-	out := process.output(command)
 
-	command.RunE = func(_ *cobra.Command, args []string) error {
+	return reports(process, command, func(_ context.Context, args []string) (testResults, error) {
 		o, err := loadOffline(cmp.Or(policyPath, args[0]))
 		if err != nil {
-			return err
+			return testResults{}, err
 		}
 		file := args[0]
 		for _, d := range o.documents {
@@ -62,18 +61,14 @@ An example is a shell command, or has input and any of tool, mode, agent and cwd
 			}
 		}
 		results, err := o.test(file, home)
-		if err != nil {
-			return err
+		return results, findings(len(results.Failed) > 0, err)
+	}, func(out *printer, results testResults) {
+		for _, f := range results.Failed {
+			out.line("%s %s: %s %s", out.paint(red, "FAIL"), f.Place, f.Tool, f.Input)
+			out.line("     want %s, got %s: %s", f.Want, out.verdict(f.Got.String()), f.Reason)
 		}
-		return findings(len(results.Failed) > 0, out.show(results, func(w io.Writer) {
-			for _, f := range results.Failed {
-				fmt.Fprintf(w, "%s %s: %s %s\n     want %s, got %s: %s\n",
-					out.paint(red, "FAIL"), f.Place, plain(f.Tool), plain(f.Input), f.Want, out.verdict(f.Got.String()), plain(f.Reason))
-			}
-			fmt.Fprintf(w, "%d passed, %d failed\n", results.Passed, len(results.Failed))
-		}))
-	}
-	return command
+		out.line("%d passed, %d failed", results.Passed, len(results.Failed))
+	})
 }
 
 func (o offline) test(file, home string) (results testResults, _ error) {

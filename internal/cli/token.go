@@ -4,19 +4,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"strings"
 	"text/tabwriter"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
 
 	"pdp/internal/agent/client"
 	"pdp/internal/auth"
 	"pdp/internal/service/admin"
+	"pdp/internal/text/visible"
 )
 
 const tokensPath = "/api/v2/tokens" //nolint:gosec // It is a path.
@@ -29,34 +28,20 @@ type tokenRequest struct {
 	RunMode   string `json:"runMode,omitzero"`
 }
 
-func (r tokenRequest) send(ctx context.Context, service *client.Client) (issued admin.IssuedToken, _ error) {
-	body, err := json.Marshal(r)
-	if err == nil {
-		issued, _, err = client.Call[admin.IssuedToken](ctx, service, client.Request{Method: http.MethodPost, Path: tokensPath, Body: body})
-	}
-	return issued, err
-}
-
 func tokenCommand(process Process) *cobra.Command {
-	return withList(func() *cobra.Command {
-		command := &cobra.Command{
-			Use: "token", Aliases: []string{"tokens"}, Short: "List, create and revoke tokens", Args: cobra.NoArgs,
-			Example: "  pdp token\n  pdp token create triage --role runtime --agent triage --mode Review\n  pdp token revoke ID",
-		}
-		out := process.output(command)
-		command.RunE = func(command *cobra.Command, _ []string) error {
-			tokens, err := listAll[auth.Token](command.Context(), process, tokensPath)
-			if err != nil {
-				return err
-			}
-			return out.show(tokens, func(w io.Writer) { printTokens(w, tokens) })
-		}
-		return command
-	}, createTokenCommand(process), revokeTokenCommand(process))
+	command := reports(process, &cobra.Command{
+		Use: "token", Aliases: []string{"tokens"}, Short: "List, create and revoke tokens", Args: cobra.NoArgs,
+		Example: `  pdp token
+  pdp token create triage --role runtime --agent triage --mode Review
+  pdp token revoke ID`,
+	}, func(ctx context.Context, _ []string) ([]auth.Token, error) {
+		return listAll[auth.Token](ctx, process, tokensPath)
+	}, printTokens)
+	return withList(command, createTokenCommand(process), revokeTokenCommand(process))
 }
 
-func printTokens(w io.Writer, tokens []auth.Token) {
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+func printTokens(out *printer, tokens []auth.Token) {
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "ID\tNAME\tROLE\tAGENT\tMODE\tEXPIRES")
 	for _, t := range tokens {
 		mode, expires := "", "never"
@@ -66,7 +51,7 @@ func printTokens(w io.Writer, tokens []auth.Token) {
 		if !t.ExpiresAt.IsZero() {
 			expires = t.ExpiresAt.Local().Format(time.DateTime)
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", t.TokenID, plain(t.Name), t.Role, plain(t.AgentName), mode, expires)
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", t.TokenID, visible.Text(t.Name), t.Role, visible.Text(t.AgentName), mode, expires)
 	}
 	_ = table.Flush() // The writer below it keeps the error.
 }
@@ -84,33 +69,25 @@ func createTokenCommand(process Process) *cobra.Command {
 	flags.StringVar(&request.RunMode, "mode", "", "the loosest run `mode` that it may claim")
 	completeWith(command, "role", "runtime", "reader", "user", "author", "admin")
 	completeWith(command, "mode", "Review", "Autonomous", "ReadOnly")
-	out := process.output(command)
-	command.RunE = func(command *cobra.Command, args []string) error {
-		service, err := process.Env.Connect()
-		if err != nil {
-			return err
-		}
+	return reports(process, command, func(ctx context.Context, args []string) (admin.IssuedToken, error) {
 		request.Name = args[0]
-		issued, err := request.send(command.Context(), service)
-		if err != nil {
-			return err
-		}
-		return out.show(issued, func(w io.Writer) { fmt.Fprintln(w, issued.Secret) })
-	}
-	return command
+		return call[admin.IssuedToken](ctx, process, client.Request{Path: tokensPath, Body: request})
+	}, func(out *printer, issued admin.IssuedToken) { out.line("%s", issued.Secret) })
 }
 
 func revokeTokenCommand(process Process) *cobra.Command {
-	command := &cobra.Command{Use: "revoke ID", Short: "End a token", Example: "  pdp token revoke k3jd8vmq2xw7hz4n", Args: cobra.ExactArgs(1)}
-	out := process.output(command)
-	command.RunE = func(command *cobra.Command, args []string) error {
-		if strings.HasPrefix(args[0], "pdp_") {
-			return errors.New("that is the token's secret: give its id, which stands between the two underscores")
-		}
-		if _, err := call[struct{}](command.Context(), process, client.Request{Method: http.MethodDelete, Path: tokensPath + "/" + url.PathEscape(args[0])}); err != nil {
-			return err
-		}
-		return out.show(map[string]string{"revoked": args[0]}, func(w io.Writer) { fmt.Fprintln(w, "revoked", args[0]) })
+	type revocation struct {
+		ID string `json:"revoked"`
 	}
-	return command
+	return reports(process, &cobra.Command{
+		Use: "revoke ID", Short: "End a token", Example: "  pdp token revoke k3jd8vmq2xw7hz4n", Args: cobra.ExactArgs(1),
+	}, func(ctx context.Context, args []string) (revocation, error) {
+		if strings.HasPrefix(args[0], "pdp_") {
+			return revocation{}, errors.New(
+				"that is the token's secret: give its id, which stands between the two underscores")
+		}
+		path := tokensPath + "/" + url.PathEscape(args[0])
+		_, err := call[struct{}](ctx, process, client.Request{Method: http.MethodDelete, Path: path})
+		return revocation{args[0]}, err
+	}, func(out *printer, r revocation) { out.line("revoked %s", r.ID) })
 }

@@ -1,10 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -38,36 +38,29 @@ database named, it has that service do the reading.`,
 	flags.StringVar(&dataDir, "data-dir", "", "`folder` with the SQLite database [PDP_DATA_DIR]")
 	flags.StringArrayVar(&heads, "head", nil, "a `head` that a chain must pass through, to show up one that was rewritten whole")
 	flags.Var((*days)(&retention), "retention", "the service's retention; younger records must all be there [PDP_RETENTION]")
-	out := process.output(command)
 
-	command.RunE = func(command *cobra.Command, _ []string) (err error) {
+	return reports(process, command, func(ctx context.Context, _ []string) (report audit.Report, err error) {
 		if kept := process.Env.Get("PDP_RETENTION"); kept != "" && !flags.Changed("retention") {
 			if err := flags.Set("retention", kept); err != nil {
-				return err
+				return report, err
 			}
 		}
-		var report audit.Report
 		if databaseURL == "" && dataDir == "" {
 			databaseURL = process.Env.Get("PDP_DATABASE_URL")
 		}
 		if databaseURL == "" && dataDir == "" && process.Env.Get("PDP_URL") != "" {
-			report, err = process.verifyRemotely(command.Context(), heads)
+			request := client.Request{Path: "/api/v2/audit/verify", Query: url.Values{"head": heads}}
+			report, err = call[audit.Report](ctx, process, request)
 		} else {
-			report, err = process.verifyDirectly(command.Context(), databaseURL, dataDir, heads, retention)
+			report, err = verifyDirectly(ctx, databaseURL, cmp.Or(dataDir, process.Env.DataDir()), heads, retention)
 		}
-		if err == nil {
-			err = out.show(report, func(w io.Writer) { printReport(w, report) })
-		}
-		return findings(!report.OK, err)
-	}
-	return command
+		return report, findings(!report.OK, err)
+	}, printReport)
 }
 
-func (p Process) verifyRemotely(ctx context.Context, heads []string) (audit.Report, error) {
-	return call[audit.Report](ctx, p, client.Request{Path: "/api/v2/audit/verify", Query: url.Values{"head": heads}})
-}
-
-func (p Process) verifyDirectly(ctx context.Context, databaseURL, dataDir string, heads []string, retention time.Duration) (_ audit.Report, err error) {
+func verifyDirectly(
+	ctx context.Context, databaseURL, dataDir string, heads []string, retention time.Duration,
+) (_ audit.Report, err error) {
 	known := make([]audit.Head, len(heads))
 	for i, text := range heads {
 		if known[i], err = audit.ParseHead(text); err != nil {
@@ -78,9 +71,6 @@ func (p Process) verifyDirectly(ctx context.Context, databaseURL, dataDir string
 	if databaseURL != "" {
 		archive, err = store.OpenPostgres(databaseURL)
 	} else {
-		if dataDir == "" {
-			dataDir = p.Env.DataDir()
-		}
 		// Opening would make an empty database, which has no faults.
 		path := filepath.Join(dataDir, server.DatabaseFile)
 		if _, err := os.Stat(path); err != nil {
@@ -98,21 +88,21 @@ func (p Process) verifyDirectly(ctx context.Context, databaseURL, dataDir string
 	return audit.Verify(ctx, archive, known, time.Now().Add(-retention))
 }
 
-func printReport(w io.Writer, report audit.Report) {
+func printReport(out *printer, report audit.Report) {
 	records := 0
 	for _, chain := range report.Chains {
 		records += chain.Records
-		fmt.Fprintf(w, "%s\n  %d records in %d batches\n", plain(chain.Head), chain.Records, chain.Batches)
+		out.line("%s\n  %d records in %d batches", chain.Head, chain.Records, chain.Batches)
 		if !chain.RemovedThrough.IsZero() {
-			fmt.Fprintf(w, "  removed up to %s\n", chain.RemovedThrough.Format(time.RFC3339))
+			out.line("  removed up to %s", chain.RemovedThrough.Format(time.RFC3339))
 		}
 		for _, fault := range chain.Faults {
-			fmt.Fprintf(w, "  FAULT: %s\n", fault)
+			out.line("  FAULT: %s", fault)
 		}
 	}
 	if report.OK {
-		fmt.Fprintf(w, "ok: %d records in %d chains\n", records, len(report.Chains))
+		out.line("ok: %d records in %d chains", records, len(report.Chains))
 	} else {
-		fmt.Fprintln(w, "FAILED: the audit log has been changed")
+		out.line("FAILED: the audit log has been changed")
 	}
 }

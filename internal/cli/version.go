@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"debug/buildinfo"
 	"fmt"
 	"io"
@@ -29,13 +30,10 @@ type buildReport struct {
 // turned into it. Cobra's own flag would have every command read the build.
 func addVersion(root *cobra.Command, process Process) []string {
 	command := &cobra.Command{Use: "version", Short: "Show which build this is (also --version)", Args: cobra.NoArgs}
-	out := process.output(command)
-	command.RunE = func(*cobra.Command, []string) error {
+	root.AddCommand(reports(process, command, func(context.Context, []string) (buildReport, error) {
 		info, _ := debug.ReadBuildInfo()
-		report := describeBuild(releaseVersion, cmp.Or(info, new(debug.BuildInfo)))
-		return out.show(report, report.print)
-	}
-	root.AddCommand(command)
+		return describeBuild(releaseVersion, cmp.Or(info, new(debug.BuildInfo))), nil
+	}, func(out *printer, report buildReport) { report.print(out) }))
 	if len(process.Args) > 0 && process.Args[0] == "--version" {
 		return append([]string{"version"}, process.Args[1:]...)
 	}
@@ -46,7 +44,10 @@ func addVersion(root *cobra.Command, process Process) []string {
 func isThisBuild(program string) bool {
 	own, _ := debug.ReadBuildInfo()
 	other, err := buildinfo.ReadFile(program)
-	return own != nil && err == nil && own.Main.Version == other.Main.Version && slices.Equal(own.Settings, other.Settings)
+	if own == nil || err != nil {
+		return false
+	}
+	return own.Main.Version == other.Main.Version && slices.Equal(own.Settings, other.Settings)
 }
 
 func describeBuild(release string, info *debug.BuildInfo) buildReport {

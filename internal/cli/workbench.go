@@ -2,9 +2,8 @@ package cli
 
 import (
 	"context"
+	"net/url"
 	"time"
-
-	"github.com/spf13/cobra"
 
 	"pdp/internal/agent/client"
 	"pdp/internal/config/bundle"
@@ -21,10 +20,21 @@ type page[T any] struct {
 // call sends one request to the service that the environment names.
 func call[T any](ctx context.Context, p Process, request client.Request) (reply T, _ error) {
 	service, err := p.Env.Connect()
-	if err == nil {
-		reply, _, err = client.Call[T](ctx, service, request)
+	if err != nil {
+		return reply, err
 	}
-	return reply, err
+	return client.Call[T](ctx, service, request)
+}
+
+// listAll follows a collection's pages to the end.
+func listAll[T any](ctx context.Context, p Process, path string) (all []T, _ error) {
+	for query := (url.Values{}); ; {
+		next, err := call[page[T]](ctx, p, client.Request{Path: path, Query: query})
+		if all = append(all, next.Value...); err != nil || next.NextCursor == "" {
+			return all, err
+		}
+		query.Set("cursor", next.NextCursor)
+	}
 }
 
 func (p Process) storedDocuments(ctx context.Context) (bundle.Bundle, error) {
@@ -59,17 +69,4 @@ func loadOffline(path string) (o offline, err error) {
 		o.Static, err = o.documents.Compile(o.Engine)
 	}
 	return o, err
-}
-
-func completeWith(command *cobra.Command, flag string, values ...string) {
-	// It fails only for a flag that does not exist.
-	_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
-}
-
-// findings ends a command with exitFindings if it has found something and has not failed.
-func findings(found bool, err error) error {
-	if err == nil && found {
-		return exitFindings
-	}
-	return err
 }

@@ -15,9 +15,8 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // maxReply is far more than any reply but an export, which is streamed.
@@ -61,8 +60,9 @@ func (c *Client) Fingerprint(text string) string {
 type Request struct {
 	Method, Path string
 	Query        url.Values
-	Body         []byte
-	Header       http.Header
+	// Body, if there is one, is posted as JSON, with the options in Encoding.
+	Body     any
+	Encoding json.Options
 }
 
 // An Error is a reply that is not a success.
@@ -75,18 +75,28 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("the service answered %d: %s", e.Status, cmp.Or(e.Detail, http.StatusText(e.Status)))
 }
 
-// Open sends a request. The caller must close the reply's body.
-func (c *Client) Open(ctx context.Context, r Request) (*http.Response, error) {
+// HasStatus reports whether err is a reply with this status.
+func HasStatus(err error, status int) bool {
+	refusal, isReply := errors.AsType[*Error](err)
+	return isReply && refusal.Status == status
+}
+
+// open sends a request. The caller must close the reply's body.
+func (c *Client) open(ctx context.Context, r Request) (*http.Response, error) {
 	address := c.URL + r.Path
 	if len(r.Query) > 0 {
 		address += "?" + r.Query.Encode()
 	}
-	request, err := http.NewRequestWithContext(ctx, cmp.Or(r.Method, http.MethodGet), address, bytes.NewReader(r.Body))
+	method, body := http.MethodGet, new(bytes.Buffer)
+	if r.Body != nil {
+		method = http.MethodPost
+		if err := json.MarshalWrite(body, r.Body, r.Encoding); err != nil {
+			return nil, err
+		}
+	}
+	request, err := http.NewRequestWithContext(ctx, cmp.Or(r.Method, method), address, body)
 	if err != nil {
 		return nil, err
-	}
-	for name, values := range r.Header {
-		request.Header[name] = values
 	}
 	request.Header.Set("Authorization", "Bearer "+c.token)
 	request.Header.Set("Content-Type", "application/json")
@@ -105,33 +115,34 @@ func (c *Client) Open(ctx context.Context, r Request) (*http.Response, error) {
 	return nil, &Error{Status: response.StatusCode, Detail: problem.Detail}
 }
 
-// Call sends a request and decodes the reply, which may be empty. It also returns the reply's ETag.
-func Call[T any](ctx context.Context, c *Client, r Request) (reply T, etag string, _ error) {
-	response, err := c.Open(ctx, r)
+// Call sends a request and decodes the reply, which may be empty.
+func Call[T any](ctx context.Context, c *Client, r Request) (reply T, _ error) {
+	response, err := c.open(ctx, r)
 	if err != nil {
-		return reply, "", err
+		return reply, err
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusNoContent {
 		if err := json.UnmarshalRead(io.LimitReader(response.Body, maxReply), &reply); err != nil {
-			return reply, "", fmt.Errorf("the reply from %s cannot be read: %w", c.URL, err)
+			return reply, fmt.Errorf("the reply from %s cannot be read: %w", c.URL, err)
 		}
 	}
-	return reply, response.Header.Get("ETag"), nil
+	return reply, nil
 }
 
-// Stream decodes a reply of JSON Lines one by one. visit must not keep what it is given.
+// Stream decodes a reply of JSON Lines one by one.
 func Stream[T any](ctx context.Context, c *Client, r Request, visit func(*T) error) error {
-	response, err := c.Open(ctx, r)
+	response, err := c.open(ctx, r)
 	if err != nil {
 		return err
 	}
 	defer response.Body.Close()
 	// The service has checked these for duplicate keys.
 	decoder := jsontext.NewDecoder(bufio.NewReaderSize(response.Body, 64<<10), jsontext.AllowDuplicateNames(true))
-	for item := new(T); ; {
-		*item = *new(T)
-		if err := json.UnmarshalDecode(decoder, item); err == io.EOF { //nolint:errorlint // Only the bare error is a clean end.
+	for {
+		item := new(T)
+		err := json.UnmarshalDecode(decoder, item)
+		if err == io.EOF { //nolint:errorlint // Only the bare error is a clean end.
 			return nil
 		} else if err != nil {
 			return fmt.Errorf("the reply from %s broke off: %w", c.URL, err)

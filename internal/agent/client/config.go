@@ -45,7 +45,10 @@ func (e Environment) SavedConfig() (saved Config, _ error) {
 	if content, err = wire.UTF8(content); err == nil {
 		content, err = hujson.Standardize(append(content, '\n'))
 	}
-	if err != nil || json.Unmarshal(content, &saved, json.MatchCaseInsensitiveNames(true), json.RejectUnknownMembers(true)) != nil {
+	if err == nil {
+		err = json.Unmarshal(content, &saved, json.MatchCaseInsensitiveNames(true), json.RejectUnknownMembers(true))
+	}
+	if err != nil {
 		// The cause could quote the token.
 		return Config{}, fmt.Errorf("%s must be a JSON object of texts, with no keys but url, token, agent and runMode", e.ConfigPath())
 	}

@@ -28,7 +28,7 @@ type Target struct {
 	// fill sets a handler's command and time-out, and makes it fail closed if it guards.
 	fill func(h *handler, command string, timeout time.Duration, guards bool)
 	// Todo is what only the user can do.
-	Todo []string
+	Todo string
 }
 
 type event struct {
@@ -67,12 +67,12 @@ func For(r runtimes.Runtime) Target {
 		"claude": {
 			folder: ".claude", folderVariable: "CLAUDE_CONFIG_DIR", file: "settings.json", projectFile: ".claude/settings.json",
 			grouped: true, events: standard, fill: fillStandard,
-			Todo: []string{"Restart Claude Code, and check with /hooks. Before version 2.1.295 it lets a call through if the hook is killed."},
+			Todo: "Restart Claude Code, and check with /hooks. Before version 2.1.295 it lets a call through if the hook is killed.",
 		},
 		"codex": {
 			folder: ".codex", folderVariable: "CODEX_HOME", file: "hooks.json", projectFile: ".codex/hooks.json",
 			grouped: true, events: standard, fill: fillStandard,
-			Todo: []string{"Start Codex and trust the hooks with /hooks, again after each change. Until then it skips them without a word."},
+			Todo: "Start Codex and trust the hooks with /hooks, again after each change. Until then it skips them without a word.",
 		},
 		"gemini": {
 			folder: ".gemini", folderVariable: "GEMINI_CLI_HOME", file: "settings.json", projectFile: ".gemini/settings.json",
@@ -80,7 +80,7 @@ func For(r runtimes.Runtime) Target {
 			fill: func(h *handler, command string, timeout time.Duration, _ bool) {
 				h.Type, h.Command, h.Timeout = "command", command, timeout.Milliseconds()
 			},
-			Todo: []string{"Restart Gemini CLI, trust the folder that you work in, and check with /hooks."},
+			Todo: "Restart Gemini CLI, trust the folder that you work in, and check with /hooks.",
 		},
 		"copilot": {
 			folder: ".copilot", folderVariable: "COPILOT_HOME", file: "hooks/pdp.json", projectFile: ".github/hooks/pdp.json",
@@ -88,7 +88,7 @@ func For(r runtimes.Runtime) Target {
 			fill: func(h *handler, command string, timeout time.Duration, _ bool) {
 				h.Type, h.Bash, h.TimeoutSec = "command", command, seconds(timeout)
 			},
-			Todo: []string{"Restart Copilot CLI."},
+			Todo: "Restart Copilot CLI.",
 		},
 		"cursor": {
 			folder: ".cursor", file: "hooks.json", projectFile: ".cursor/hooks.json",
@@ -99,7 +99,7 @@ func For(r runtimes.Runtime) Target {
 			fill: func(h *handler, command string, timeout time.Duration, guards bool) {
 				h.Command, h.Timeout, h.FailClosed = command, seconds(timeout), guards
 			},
-			Todo: []string{"Restart Cursor, and check the Hooks tab of its settings."},
+			Todo: "Restart Cursor, and check the Hooks tab of its settings.",
 		},
 	}[r.Name]
 	t.Runtime = r

@@ -20,7 +20,17 @@ func (r Runtime) sender(p *payload) Runtime {
 	return r
 }
 
-var errBorrowedMCP = errors.New("Cursor does not tell this hook an MCP tool's server: run pdp install cursor")
+// checkBorrowed returns the reason not to judge an event that Cursor has sent to Claude Code's hook, if there is one.
+func (e *event) checkBorrowed() error {
+	switch {
+	case e.sender.Name == e.hook.Runtime.Name:
+	case cursorHasOwnHook(e.hook.Env.CallHome(), e.name):
+		return errSkip
+	case e.stage == Before && strings.HasPrefix(e.ToolName, "MCP:"):
+		return errors.New("Cursor does not tell this hook an MCP tool's server: run pdp install cursor")
+	}
+	return nil
+}
 
 // cursorHasOwnHook reports whether the user's own settings have Cursor send this event to pdp anyway.
 // Two hooks would each want an approval. A project's file does not count, since anyone may have written it.

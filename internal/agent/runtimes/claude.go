@@ -26,7 +26,8 @@ type specific struct {
 
 // IsZero leaves out a hookSpecificOutput that says nothing.
 func (s specific) IsZero() bool {
-	return s.Permission == "" && s.Context == "" && s.UpdatedInput == nil && s.ToolInput == nil && s.UpdatedToolOutput == nil
+	replaces := s.UpdatedInput != nil || s.ToolInput != nil || s.UpdatedToolOutput != nil
+	return s.Permission == "" && s.Context == "" && !replaces
 }
 
 func (o hookOutput) orNothing() any {
@@ -38,12 +39,13 @@ func (o hookOutput) orNothing() any {
 
 // standardOutput is the shape that Claude Code and Codex share.
 func standardOutput(e *event, a answer) hookOutput {
-	out := hookOutput{Specific: specific{EventName: string(e.Stage)}}
-	if e.Stage != Stop && e.Succeeded == nil {
+	out := hookOutput{Specific: specific{EventName: string(e.stage)}}
+	if e.stage != Stop && e.ToolSucceeded == nil {
 		out.Specific.Context = a.context
 	}
-	if e.Stage == Before {
-		out.Specific.Permission, out.Specific.PermissionReason, out.Specific.UpdatedInput = a.verdict.permission(), a.grounds(), a.input
+	if e.stage == Before {
+		out.Specific.Permission, out.Specific.PermissionReason = a.verdict.permission(), a.grounds()
+		out.Specific.UpdatedInput = a.input
 	} else if a.verdict == deny {
 		out.Decision, out.Reason = "block", a.reason
 	}
@@ -52,38 +54,45 @@ func standardOutput(e *event, a answer) hookOutput {
 
 func claude() Runtime {
 	return Runtime{
-		Name: "claude", Title: "Claude Code",
-		stages: map[string]Stage{"pretooluse": Before, "posttooluse": After, "posttoolusefailure": After, "stop": Stop, "subagentstop": Stop},
-		adapt: func(p *payload, e *event) error {
-			// In the other modes nobody may be there, and an ask has been seen to pass unasked.
-			e.prompts, e.rewrites = slices.Contains([]string{"", "default", "plan", "acceptEdits"}, p.PermissionMode), true
-			// Copilot CLI runs a project's Claude Code hooks too, and may pass an ask.
-			e.prompts = e.prompts && p.Timestamp == nil
-			e.unguarded = p.PermissionMode == "bypassPermissions"
-			return nil
-		},
-		render: func(e *event, a answer) any {
-			if a.verdict == noOpinion && a.input != nil {
-				// A rewrite needs an allow or an ask beside it, and an allow would skip the prompt.
-				if a.verdict, a.reason = ask, "pdp has rewritten this call."; e.unguarded {
-					a.verdict = allow
-				}
-			}
-			out := standardOutput(e, a)
-			if e.Stage == After && a.verdict == deny && e.Succeeded == nil {
-				// A block alone leaves the output in the model's sight.
-				out.Specific.UpdatedToolOutput = withheld(e.Result)
-			}
-			return out.orNothing()
+		Name: "claude", Title: "Claude Code", adapt: adaptClaude, render: renderClaude,
+		stages: map[string]Stage{
+			"pretooluse": Before, "posttooluse": After, "posttoolusefailure": After, "stop": Stop, "subagentstop": Stop,
 		},
 	}
+}
+
+func adaptClaude(e *event) error {
+	// In the other modes nobody may be there, and an ask has been seen to pass unasked.
+	attended := slices.Contains([]string{"", "default", "plan", "acceptEdits"}, e.payload.PermissionMode)
+	// Copilot CLI runs a project's Claude Code hooks too, and may pass an ask. Only it sends a timestamp.
+	if attended && e.payload.Timestamp == nil {
+		e.approver = user
+	}
+	return nil
+}
+
+func renderClaude(e *event, a answer) any {
+	if a.verdict == noOpinion && a.input != nil {
+		// A rewrite needs an allow or an ask beside it, and an allow would skip the prompt, if there is one.
+		a.verdict, a.reason = ask, "pdp has rewritten this call."
+		if e.payload.PermissionMode == "bypassPermissions" {
+			a.verdict = allow
+		}
+	}
+	out := standardOutput(e, a)
+	if e.stage == After && a.verdict == deny && e.ToolSucceeded == nil {
+		// A block alone leaves the output in the model's sight.
+		out.Specific.UpdatedToolOutput = withheld(e.ToolResult)
+	}
+	return out.orNothing()
 }
 
 // withheld blanks a tool's output but keeps its shape, without which Claude Code would use the original.
 func withheld(result jsontext.Value) jsontext.Value {
 	const notice = "[withheld by pdp]"
 	var blanked bytes.Buffer
-	decoder, encoder := jsontext.NewDecoder(bytes.NewReader(result), jsontext.AllowInvalidUTF8(true)), jsontext.NewEncoder(&blanked)
+	decoder := jsontext.NewDecoder(bytes.NewReader(result), lenient())
+	encoder := jsontext.NewEncoder(&blanked)
 	for key := ""; ; {
 		token, err := decoder.ReadToken()
 		if err != nil {

@@ -1,24 +1,19 @@
 package runtimes
 
+// Codex counts an ask as a failure of the hook, so only an administrator can approve.
 func codex() Runtime {
 	return Runtime{
-		Name: "codex", Title: "Codex",
+		Name: "codex", Title: "Codex", render: renderCodex,
 		stages: map[string]Stage{"pretooluse": Before, "posttooluse": After, "stop": Stop, "subagentstop": Stop},
-		// Codex counts an ask as a failure of the hook.
-		adapt: func(_ *payload, e *event) error {
-			e.rewrites = true
-			return nil
-		},
-		render: func(e *event, a answer) any {
-			// To Codex an allow only carries a rewrite: it grants nothing, and is a failure without one.
-			switch {
-			case a.verdict == deny:
-			case a.input != nil:
-				a.verdict = allow
-			default:
-				a.verdict = noOpinion
-			}
-			return standardOutput(e, a).orNothing()
-		},
 	}
+}
+
+func renderCodex(e *event, a answer) any {
+	// To Codex an allow only carries a rewrite: it grants nothing, and is a failure without one.
+	if a.input != nil {
+		a.verdict = allow
+	} else if a.verdict != deny {
+		a.verdict = noOpinion
+	}
+	return standardOutput(e, a).orNothing()
 }

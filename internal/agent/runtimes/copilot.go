@@ -24,40 +24,44 @@ type copilotResult struct {
 	Text string `json:"textResultForLlm"`
 }
 
+// Under --allow-all-tools an ask passes unasked, and no event says whether that is set, so only an
+// administrator can approve.
 func copilot() Runtime {
 	return Runtime{
-		Name: "copilot", Title: "Copilot CLI",
+		Name: "copilot", Title: "Copilot CLI", adapt: adaptCopilot, render: renderCopilot,
 		stages: map[string]Stage{
-			"pretooluse": Before, "posttooluse": After, "posttoolusefailure": After, "agentstop": Stop, "stop": Stop, "subagentstop": Stop,
-		},
-		adapt: func(_ *payload, e *event) error {
-			// Under --allow-all-tools an ask passes unasked, and the event does not say whether that is set.
-			e.Input, e.rewrites = unwrapped(e.Input), true
-			if e.Input.Kind() == '"' && strings.EqualFold(e.Tool, "apply_patch") {
-				// The patch is sent bare, and an object could not take its place.
-				e.Input, e.rewrites = object("command", e.Input), false
-			}
-			var result struct {
-				Text jsontext.Value `json:"textResultForLlm"`
-			}
-			if json.Unmarshal(e.Result, &result, json.MatchCaseInsensitiveNames(true), jsontext.AllowInvalidUTF8(true)) == nil {
-				e.Result = wire.FirstGiven(result.Text, e.Result)
-			}
-			return nil
-		},
-		render: func(e *event, a answer) any {
-			switch {
-			case e.Stage == Before && (a.verdict != noOpinion || a.input != nil):
-				return copilotOutput{Permission: a.verdict.permission(), PermissionReason: a.grounds(), Args: a.input}
-			case e.Stage == After && a.verdict == deny:
-				// Copilot takes a replacement only if it is called a success.
-				return copilotOutput{Result: &copilotResult{"success", a.reason}, Context: a.context}
-			case e.Stage == After && a.context != "":
-				return copilotOutput{Context: a.context}
-			case e.Stage == Stop && a.verdict == deny:
-				return copilotOutput{Decision: "block", Reason: a.reason}
-			}
-			return nil
+			"pretooluse": Before, "posttooluse": After, "posttoolusefailure": After,
+			"agentstop": Stop, "stop": Stop, "subagentstop": Stop,
 		},
 	}
+}
+
+func adaptCopilot(e *event) error {
+	e.ToolInput = unwrapped(e.ToolInput)
+	if e.ToolInput.Kind() == '"' && strings.EqualFold(e.ToolName, "apply_patch") {
+		// The patch is sent bare, and an object could not take its place.
+		e.ToolInput, e.fixedInput = object("command", e.ToolInput), true
+	}
+	var result struct {
+		Text jsontext.Value `json:"textResultForLlm"`
+	}
+	if json.Unmarshal(e.ToolResult, &result, json.MatchCaseInsensitiveNames(true), lenient()) == nil {
+		e.ToolResult = wire.FirstGiven(result.Text, e.ToolResult)
+	}
+	return nil
+}
+
+func renderCopilot(e *event, a answer) any {
+	switch {
+	case e.stage == Before && (a.verdict != noOpinion || a.input != nil):
+		return copilotOutput{Permission: a.verdict.permission(), PermissionReason: a.grounds(), Args: a.input}
+	case e.stage == After && a.verdict == deny:
+		// Copilot takes a replacement only if it is called a success.
+		return copilotOutput{Result: &copilotResult{"success", a.reason}, Context: a.context}
+	case e.stage == After && a.context != "":
+		return copilotOutput{Context: a.context}
+	case e.stage == Stop && a.verdict == deny:
+		return copilotOutput{Decision: "block", Reason: a.reason}
+	}
+	return nil
 }

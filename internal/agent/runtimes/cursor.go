@@ -26,63 +26,73 @@ type mcpText struct {
 	Text string `json:"text"`
 }
 
+// Cursor's Auto-review is reported to pass an ask, and no event says whether it is on, so only an
+// administrator can approve.
 func cursor() Runtime {
 	return Runtime{
-		Name: "cursor", Title: "Cursor",
+		Name: "cursor", Title: "Cursor", adapt: adaptCursor, render: renderCursor,
 		stages: map[string]Stage{
-			"pretooluse": Before, "beforeshellexecution": Before, "beforemcpexecution": Before, "beforereadfile": Before,
-			"posttooluse": After, "posttoolusefailure": After, "stop": Stop, "subagentstop": Stop,
-		},
-		adapt: adaptCursor,
-		// Under failClosed an empty answer blocks, so there is always an object.
-		render: func(e *event, a answer) any {
-			switch e.Stage {
-			case After:
-				out := cursorOutput{Context: strings.TrimSpace(a.objection() + "\n" + a.context)}
-				if a.verdict == deny {
-					out.MCPOutput = &mcpOutput{[]mcpText{{"text", a.reason}}}
-				}
-				return out
-			case Stop:
-				return cursorOutput{Followup: a.objection()}
-			default:
-				out := cursorOutput{Permission: a.verdict.permission(), Input: a.input}
-				if a.verdict == deny {
-					out.UserMessage, out.AgentMessage = a.reason, a.reason
-				}
-				return out
-			}
+			"pretooluse": Before, "beforeshellexecution": Before, "beforemcpexecution": Before,
+			"beforereadfile": Before, "posttooluse": After, "posttoolusefailure": After,
+			"stop": Stop, "subagentstop": Stop,
 		},
 	}
 }
 
-// adaptCursor trusts no prompt: Auto-review is reported to pass an ask, and no event says whether it is on.
-func adaptCursor(p *payload, e *event) error {
-	if e.Input = unwrapped(e.Input); e.Cwd == "" && len(p.WorkspaceRoots) == 1 {
+func adaptCursor(e *event) error {
+	p := &e.payload
+	e.ToolInput, e.fixedInput = unwrapped(e.ToolInput), true
+	if e.Cwd == "" && len(p.WorkspaceRoots) == 1 {
 		e.Cwd = p.WorkspaceRoots[0]
 	}
 	switch e.name {
 	case "beforeshellexecution":
-		e.Tool, e.Input = "Shell", object("command", p.Command)
+		e.ToolName, e.ToolInput = "Shell", object("command", p.Command)
 	case "beforemcpexecution":
 		if p.MCPServer == "" {
 			return errors.New("the event names no MCP server, so rules for one cannot be applied: update Cursor")
 		}
-		e.Tool = mcpName(p.MCPServer, p.ToolName)
+		e.ToolName = mcpName(p.MCPServer, p.ToolName)
 	case "beforereadfile":
-		e.Tool, e.Input = "Read", object("file_path", p.FilePath)
+		e.ToolName, e.ToolInput = "Read", object("file_path", p.FilePath)
 	case "stop", "subagentstop":
-		// A person who has stopped the agent does not want it to go on.
-		if e.skipped = p.Status == "aborted"; p.LoopCount != nil {
-			e.Rejections, e.StopHookActive, e.counted = *p.LoopCount, *p.LoopCount > 0, true
+		if p.Status == "aborted" {
+			return errSkip // A person who has stopped the agent does not want it to go on.
+		}
+		if p.LoopCount != nil {
+			e.countsRejections = true
+			e.StopRejectionCount, e.StopHookActive = *p.LoopCount, *p.LoopCount > 0
 		}
 	default:
-		// preToolUse can rewrite, but does not name an MCP tool's server.
-		isMCP := strings.HasPrefix(e.Tool, "MCP:")
-		e.rewrites, e.skipped = true, e.judgedAgain && isMCP && e.Stage == Before
-		e.judgedAgain = e.judgedAgain && e.Tool == "Shell"
-		return nil
+		// Only preToolUse can rewrite. It does not name an MCP tool's server, which the later event does.
+		e.fixedInput = false
+		hasLaterEvents := e.hook.AskLater && e.hook.Runtime.Name == e.sender.Name && e.stage == Before
+		if hasLaterEvents && strings.HasPrefix(e.ToolName, "MCP:") {
+			return errSkip
+		}
+		if hasLaterEvents && e.ToolName == "Shell" {
+			e.approver = laterEvent
+		}
 	}
-	e.judgedAgain = false
 	return nil
+}
+
+// renderCursor always returns an object, since under failClosed an empty answer blocks.
+func renderCursor(e *event, a answer) any {
+	switch e.stage {
+	case After:
+		out := cursorOutput{Context: strings.TrimSpace(a.objection() + "\n" + a.context)}
+		if a.verdict == deny {
+			out.MCPOutput = &mcpOutput{[]mcpText{{"text", a.reason}}}
+		}
+		return out
+	case Stop:
+		return cursorOutput{Followup: a.objection()}
+	default:
+		out := cursorOutput{Permission: a.verdict.permission(), Input: a.input}
+		if a.verdict == deny {
+			out.UserMessage, out.AgentMessage = a.reason, a.reason
+		}
+		return out
+	}
 }

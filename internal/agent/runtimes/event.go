@@ -52,102 +52,106 @@ type payload struct {
 	LoopCount      *int           `json:"loop_count"`
 }
 
-// An event is a request to /decide, and what the runtime can do with the answer.
+// An event is a runtime's payload, the request to /decide that it comes to, and what can be done with the verdict.
 type event struct {
-	Stage           Stage          `json:"hook_event_name"`
-	Tool            string         `json:"tool_name,omitzero"`
-	Input           jsontext.Value `json:"tool_input,omitzero"`
-	ToolUseID       string         `json:"tool_use_id,omitzero"`
-	Thread          string         `json:"thread_id,omitzero"`
-	Agent           string         `json:"agent_name,omitzero"`
-	RunMode         string         `json:"run_mode,omitzero"`
-	Cwd             string         `json:"cwd,omitzero"`
-	Home            string         `json:"home,omitzero"`
-	Result          jsontext.Value `json:"tool_result,omitzero"`
-	Succeeded       *bool          `json:"tool_succeeded,omitzero"`
-	FinalOutput     string         `json:"final_output,omitzero"`
-	StopHookActive  bool           `json:"stop_hook_active,omitzero"`
-	Rejections      int            `json:"stop_rejection_count,omitzero"`
-	RequestApproval bool           `json:"request_approval,omitzero"`
-	ApprovalID      string         `json:"approval_id,omitzero"`
+	wire.Request `json:",embed"`
+	// FinalOutput is the agent's response, which the service only passes on to hooks.
+	FinalOutput string `json:"final_output,omitzero"`
 
-	// sender is the runtime that is to be answered.
-	sender Runtime
+	// hook has received the event, and sender is the runtime that is to be answered.
+	hook    Hook
+	sender  Runtime
+	payload payload
 	// name is the runtime's own for the event, in lower case.
-	name string
-	// skipped is set for an event that is not ours to judge.
-	skipped bool
-	// prompts says that an ask surely reaches a person, and rewrites that a new input is surely used.
-	prompts, rewrites bool
-	// judgedAgain says that a further event will come for this call, in which an ask can be put.
-	judgedAgain bool
-	// unguarded says that the runtime has no prompt for an allow to skip.
-	unguarded bool
-	// counted says that the runtime keeps count of rejected responses.
-	counted bool
+	name  string
+	stage Stage
+
+	approver approver
+	// fixedInput says that the runtime would not run a rewritten input.
+	fixedInput bool
+	// countsRejections says that the runtime itself keeps count of rejected responses.
+	countsRejections bool
 }
 
-var errNoTool = errors.New("the event names no tool")
+// An approver is who gets to settle an ask.
+type approver int
 
-// read always fills in a stage, so that a failure can be answered in the right shape.
-func (r Runtime) read(data []byte, named string, e *event) error {
-	var p payload
+const (
+	// administrator is the default, since most runtimes may let an ask pass unasked.
+	administrator approver = iota
+	// user is the person at the keyboard, where the runtime surely shows a prompt.
+	user
+	// laterEvent leaves the ask to a further event that the runtime will send for the same call.
+	laterEvent
+)
+
+var (
+	errNoTool = errors.New("the event names no tool")
+	// errSkip is no failure: the event is answered with no opinion.
+	errSkip = errors.New("the event is not for pdp to judge")
+)
+
+// lenient accepts half a character, which JavaScript writes where it has cut a text short.
+func lenient() json.Options { return jsontext.AllowInvalidUTF8(true) }
+
+// read fills in the event. It finds the stage even in a broken one, so that a failure is answered in the right shape.
+func (e *event) read(data []byte) error {
+	p := &e.payload
 	data, err := wire.UTF8(data)
 	if err == nil {
-		// JavaScript writes half a character where it has cut a text short.
-		err = json.Unmarshal(data, &p, json.MatchCaseInsensitiveNames(true), jsontext.AllowInvalidUTF8(true))
+		err = json.Unmarshal(data, p, json.MatchCaseInsensitiveNames(true), lenient())
 	}
 	if err != nil {
 		var only struct {
 			Name string `json:"hook_event_name"`
 		}
-		_ = json.Unmarshal(data, &only, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)) // It may fail again.
+		_ = json.Unmarshal(data, &only, lenient(), jsontext.AllowDuplicateNames(true)) // It may fail again.
 		p.EventName = only.Name
 	}
-	r = r.sender(&p)
-	e.sender = r
-	if stage, known := r.stages[strings.ToLower(cmp.Or(p.EventName, named))]; known {
-		e.Stage = stage
-	}
-	if err != nil {
-		return fmt.Errorf("the event is not the JSON that %s sends", r.Title)
-	}
-	e.name = strings.ToLower(cmp.Or(p.EventName, named))
-	switch _, known := r.stages[e.name]; {
+	e.sender = e.hook.Runtime.sender(p)
+	e.name = strings.ToLower(cmp.Or(p.EventName, e.hook.Event))
+	stage, known := e.sender.stages[e.name]
+	namesCall := p.ToolName != "" || p.Command != nil || p.FilePath != nil
+	e.stage = cmp.Or(stage, e.stage)
+	switch {
+	case err != nil:
+		return fmt.Errorf("the event is not the JSON that %s sends", e.sender.Title)
 	case known:
-	case e.name != "" && (p.ToolName != "" || p.Command != nil || p.FilePath != nil || named != ""):
+	case e.name != "" && (namesCall || e.hook.Event != ""):
 		// It could be a new name for the event that guards tools.
 		return fmt.Errorf("%.40q is not an event that pdp knows", e.name)
 	case e.name != "":
-		e.skipped = true
-		return nil
+		return errSkip
 	case len(p.ToolResult) > 0 || len(p.ToolResponse) > 0:
-		e.Stage = After
+		e.stage = After
 	case p.ToolName == "" && p.StopReason != "":
-		e.Stage = Stop
+		e.stage = Stop
 	}
 
-	e.Tool, e.ToolUseID, e.Thread, e.Cwd = p.ToolName, p.ToolUseID, cmp.Or(p.ConversationID, p.SessionID), p.Cwd
-	e.Input, e.Result = wire.FirstGiven(p.ToolInput, p.ToolArgs), wire.FirstGiven(p.ToolResponse, p.ToolResult, p.ToolOutput)
-	e.FinalOutput, e.StopHookActive = cmp.Or(p.LastMessage, p.PromptResponse), p.StopHookActive
+	e.Request = wire.Request{
+		Event: string(e.stage), ThreadID: cmp.Or(p.ConversationID, p.SessionID), Cwd: p.Cwd,
+		ToolName: p.ToolName, ToolUseID: p.ToolUseID, ToolInput: wire.FirstGiven(p.ToolInput, p.ToolArgs),
+		ToolResult: wire.FirstGiven(p.ToolResponse, p.ToolResult, p.ToolOutput), StopHookActive: p.StopHookActive,
+	}
+	e.FinalOutput = cmp.Or(p.LastMessage, p.PromptResponse)
 	if strings.HasSuffix(e.name, "failure") {
-		e.Succeeded, e.Result = new(false), p.Error
+		e.ToolSucceeded, e.ToolResult = new(false), p.Error
 	}
-	if err := r.adapt(&p, e); err != nil {
-		return err
+	if e.sender.adapt != nil {
+		err = e.sender.adapt(e)
 	}
-	if e.Stage != Stop && e.Tool == "" {
+	if err == nil && e.stage != Stop && e.ToolName == "" {
 		return errNoTool
 	}
-	return nil
+	return err
 }
 
 // unwrapped returns an object that a runtime has sent as JSON inside a string, or else the value itself.
 func unwrapped(value jsontext.Value) jsontext.Value {
 	if value.Kind() == '"' {
 		text, _ := jsontext.AppendUnquote(nil, value) // It fails only on invalid UTF-8, which it replaces.
-		if text = bytes.TrimSpace(text); jsontext.Value(text).Kind() == '{' && jsontext.Value(text).IsValid(jsontext.AllowInvalidUTF8(true)) {
-			return text
+		if inner := jsontext.Value(bytes.TrimSpace(text)); inner.Kind() == '{' && inner.IsValid(lenient()) {
+			return inner
 		}
 	}
 	return value

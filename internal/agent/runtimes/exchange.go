@@ -5,11 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"net/url"
+	"slices"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"pdp/internal/agent/client"
@@ -19,7 +18,7 @@ import (
 // An exchange is the requests that one event takes.
 type exchange struct {
 	service *client.Client
-	event   *event
+	*event
 }
 
 // A reply is the part of a /decide response that a runtime needs. The service's
@@ -41,21 +40,20 @@ type reply struct {
 var errBadReply = errors.New("the service's reply holds no usable verdict")
 
 func (x exchange) decide(ctx context.Context) (reply, error) {
-	body, err := json.Marshal(x.event, jsontext.AllowInvalidUTF8(true))
+	r, err := client.Call[reply](ctx, x.service, client.Request{Path: "/decide", Body: x.event, Encoding: lenient()})
 	if err != nil {
 		return reply{}, err
 	}
-	r, _, err := client.Call[reply](ctx, x.service, client.Request{Method: http.MethodPost, Path: "/decide", Body: body})
 	r.Input = wire.FirstGiven(r.Input)
-	if err == nil && (r.Decision != "allow" && r.Decision != "ask" && r.Decision != "deny" || r.Input != nil && r.Input.Kind() != '{') {
-		err = errBadReply
+	if !slices.Contains([]string{"allow", "ask", "deny"}, r.Decision) || r.Input != nil && r.Input.Kind() != '{' {
+		return reply{}, errBadReply
 	}
-	if r.Input != nil && wire.SameJSON(r.Input, x.event.Input) {
+	if wire.SameJSON(r.Input, x.ToolInput) {
 		r.Input = nil
 	}
 	// A deny without a reason is a failure to some runtimes.
 	r.Reason = cmp.Or(r.Reason, "pdp's verdict is "+r.Decision+".")
-	return r, err
+	return r, nil
 }
 
 func (r reply) denial() answer {
@@ -65,10 +63,18 @@ func (r reply) denial() answer {
 	return answer{reason: r.Reason, context: r.Context}
 }
 
-// needsAdmin reports whether an ask is beyond the person at the keyboard. One
-// that comes of doubt is, since the doubt may hide a deny or a confirm rule.
-func (r reply) needsAdmin() bool {
-	return r.Rule.Effect == "confirm" || r.Source == "identity" || r.Source == "unresolved"
+// needsAdmin reports whether an ask is beyond the approver that the event offers.
+func (r reply) needsAdmin(offered approver) bool {
+	switch offered {
+	case user:
+		// An ask that comes of doubt may hide a deny or a confirm rule.
+		return r.Rule.Effect == "confirm" || r.Source == "identity" || r.Source == "unresolved"
+	case laterEvent:
+		// That event has only the command, so a hook might not ask there again.
+		return r.Source == "hook"
+	default:
+		return true
+	}
 }
 
 // grants reports whether someone chose to allow this call, which alone may skip the runtime's prompt.
@@ -76,28 +82,29 @@ func (r reply) grants() bool {
 	return !r.AutoApproved && (r.Source == "policy" || r.Source == "hook" || r.Source == "approval")
 }
 
+// before answers the event that comes before a tool call.
 func (x exchange) before(ctx context.Context) (answer, error) {
-	e, began := x.event, time.Now()
-	e.RequestApproval = !e.prompts && !e.judgedAgain && e.Thread != ""
+	began := time.Now()
+	x.RequestApproval = x.approver == administrator && x.ThreadID != ""
 	r, err := x.decide(ctx)
-	// The later event has only the command, so a hook may not ask there.
-	e.judgedAgain = e.judgedAgain && r.Source != "hook"
-	passable := func() bool { return r.Input == nil || e.rewrites }
-	if err == nil && r.Decision == "ask" && passable() && !e.judgedAgain && (!e.prompts || r.needsAdmin()) {
-		if r, err = x.awaitApproval(ctx, r, time.Since(began)); err == nil && r.Decision == "ask" {
-			return answer{reason: r.Reason + " An administrator must approve it at " + x.service.URL + wire.ApprovalPage(e.Thread, r.ApprovalID) +
-				" (in the API, " + wire.ApprovalPath(e.Thread, r.ApprovalID) + "). Tell the user; once it is approved, repeat the call with exactly the same input.", context: r.Context}, nil
-		}
+	if r.needsAdmin(x.approver) {
+		x.approver = administrator
 	}
+	if r.Decision == "ask" && x.approver == administrator && x.canRun(r) {
+		r, err = x.awaitApproval(ctx, r, time.Since(began))
+	}
+	if err != nil {
+		return answer{}, err
+	}
+
 	a := answer{verdict: noOpinion, reason: r.Reason, input: r.Input, context: r.Context}
 	switch {
-	case err != nil:
-		return answer{}, err
 	case r.Decision == "deny":
 		return r.denial(), nil
-	case !passable():
-		return answer{reason: "The policy changes this call's input, which cannot be passed on here. Make the call with this input: " + string(r.Input)}, nil
-	case e.judgedAgain:
+	case !x.canRun(r):
+		const advice = "The policy changes this call's input, which cannot be passed on here. "
+		return answer{reason: advice + "Make the call with this input: " + string(r.Input)}, nil
+	case x.approver == laterEvent:
 	case r.Decision == "ask":
 		a.verdict = ask
 	case r.grants():
@@ -106,12 +113,13 @@ func (x exchange) before(ctx context.Context) (answer, error) {
 	return a, nil
 }
 
-// awaitApproval returns the verdict on the call once it is settled, or else an
-// ask with its approval. took is how long a verdict has been seen to take.
+// canRun reports whether the runtime can run the call with the input that the verdict is for.
+func (e *event) canRun(r reply) bool { return r.Input == nil || !e.fixedInput }
+
+// awaitApproval turns an ask into an allow or a deny. took is how long a verdict has been seen to take.
 func (x exchange) awaitApproval(ctx context.Context, r reply, took time.Duration) (_ reply, err error) {
-	e := x.event
-	if !e.RequestApproval {
-		e.RequestApproval, e.Thread = true, cmp.Or(e.Thread, x.threadOfItsOwn())
+	if !x.RequestApproval {
+		x.RequestApproval, x.ThreadID = true, cmp.Or(x.ThreadID, x.threadOfItsOwn())
 		if r, err = x.decide(ctx); err != nil || r.Decision != "ask" {
 			return r, err
 		}
@@ -119,26 +127,36 @@ func (x exchange) awaitApproval(ctx context.Context, r reply, took time.Duration
 	if r.ApprovalID == "" {
 		return r, errBadReply
 	}
+	if x.isSettled(ctx, r.ApprovalID, took) {
+		x.RequestApproval, x.ApprovalID = false, r.ApprovalID
+		if r, err = x.decide(ctx); err != nil || r.Decision != "ask" {
+			return r, err
+		}
+	}
+	reason := fmt.Sprintf("%s An administrator must approve it at %s%s (in the API, %s). "+
+		"Tell the user; once it is approved, repeat the call with exactly the same input.",
+		r.Reason, x.service.URL, wire.ApprovalPage(x.ThreadID, r.ApprovalID), wire.ApprovalPath(x.ThreadID, r.ApprovalID))
+	return reply{Decision: "deny", Reason: reason, Context: r.Context}, nil
+}
+
+// isSettled waits for an administrator, but leaves time for one more verdict.
+// After an error the approval still stands, and its address is of more use to the agent than the error.
+func (x exchange) isSettled(ctx context.Context, id string, took time.Duration) bool {
 	deadline, _ := ctx.Deadline()
 	left := time.Until(deadline)
 	wait := max(0, left-min(left/4, 3*time.Second)-took).Round(time.Millisecond)
-	followed, _, err := client.Call[struct {
+	approval, err := client.Call[struct {
 		Status string `json:"status"`
-	}](ctx, x.service, client.Request{Path: wire.ApprovalPath(e.Thread, r.ApprovalID), Query: url.Values{"wait": {wait.String()}}})
-	if err != nil || followed.Status == "pending" {
-		return r, nil //nolint:nilerr // The approval stands, and its address is of more use than the error.
-	}
-	e.RequestApproval, e.ApprovalID = false, r.ApprovalID
-	return x.decide(ctx)
+	}](ctx, x.service, client.Request{Path: wire.ApprovalPath(x.ThreadID, id), Query: url.Values{"wait": {wait.String()}}})
+	return err == nil && approval.Status != "pending"
 }
 
 // threadOfItsOwn names a thread for a call with no session.
 // Only the same call gets the same, so a retry finds its approval.
 func (x exchange) threadOfItsOwn() string {
-	e := x.event
-	input := e.Input.Clone()
+	input := x.ToolInput.Clone()
 	_ = input.Canonicalize() // Otherwise only the same spelling counts as the same call.
-	call := fmt.Sprintf("%q", []string{e.Agent, e.Tool, e.Cwd, e.Home, string(input)})
+	call := fmt.Sprintf("%q", []string{x.AgentName, x.ToolName, x.Cwd, x.Home, string(input)})
 	return wire.NoSession + x.service.Fingerprint(call)
 }
 

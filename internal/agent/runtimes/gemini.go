@@ -7,38 +7,39 @@ import (
 	"pdp/internal/wire"
 )
 
+// Gemini CLI hangs on an ask when it runs headless, and does not say when it does, so only an
+// administrator can approve.
 func gemini() Runtime {
 	return Runtime{
-		Name: "gemini", Title: "Gemini CLI",
+		Name: "gemini", Title: "Gemini CLI", adapt: adaptGemini, render: renderGemini,
 		stages: map[string]Stage{"beforetool": Before, "aftertool": After, "afteragent": Stop},
-		// Gemini CLI hangs on an ask when it runs headless, and does not say when it does.
-		adapt: func(p *payload, e *event) error {
-			if e.rewrites = true; p.MCP.Server != "" && p.MCP.Tool != "" {
-				e.Tool = mcpName(p.MCP.Server, p.MCP.Tool)
-			}
-			var response struct {
-				Content jsontext.Value `json:"llmContent"`
-			}
-			if json.Unmarshal(e.Result, &response, jsontext.AllowInvalidUTF8(true)) == nil {
-				e.Result = wire.FirstGiven(response.Content, e.Result)
-			}
-			return nil
-		},
-		render: func(e *event, a answer) any {
-			out := hookOutput{Reason: a.objection()}
-			if a.verdict == deny {
-				out.Decision = "block"
-			}
-			switch e.Stage {
-			case Before:
-				if out.Specific = (specific{EventName: "BeforeTool", ToolInput: a.input}); a.verdict == deny {
-					out.Decision = "deny"
-				}
-			case After:
-				out.Specific = specific{EventName: "AfterTool", Context: a.context}
-			case Stop:
-			}
-			return out.orNothing()
-		},
 	}
+}
+
+func adaptGemini(e *event) error {
+	if mcp := e.payload.MCP; mcp.Server != "" && mcp.Tool != "" {
+		e.ToolName = mcpName(mcp.Server, mcp.Tool)
+	}
+	var response struct {
+		Content jsontext.Value `json:"llmContent"`
+	}
+	if json.Unmarshal(e.ToolResult, &response, lenient()) == nil {
+		e.ToolResult = wire.FirstGiven(response.Content, e.ToolResult)
+	}
+	return nil
+}
+
+func renderGemini(e *event, a answer) any {
+	out, refusal := hookOutput{Reason: a.objection()}, "block"
+	switch e.stage {
+	case Before:
+		out.Specific, refusal = specific{EventName: "BeforeTool", ToolInput: a.input}, "deny"
+	case After:
+		out.Specific = specific{EventName: "AfterTool", Context: a.context}
+	case Stop:
+	}
+	if a.verdict == deny {
+		out.Decision = refusal
+	}
+	return out.orNothing()
 }

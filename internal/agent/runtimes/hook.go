@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"pdp/internal/agent/client"
 )
@@ -37,11 +36,13 @@ type Hook struct {
 func (h Hook) Run(ctx context.Context, in io.Reader, out io.Writer) (failure, err error) {
 	ctx, cancel := context.WithTimeout(ctx, h.Timeout)
 	defer cancel()
-	e := &event{sender: h.Runtime, Stage: cmp.Or(h.Runtime.stages[strings.ToLower(h.Event)], Before)}
+	e := &event{hook: h, sender: h.Runtime, stage: cmp.Or(h.Runtime.stages[strings.ToLower(h.Event)], Before)}
 	a, failure := h.answer(ctx, in, e)
 	switch {
 	case failure == nil:
-	case e.Stage == Stop:
+	case errors.Is(failure, errSkip):
+		a, failure = answer{verdict: noOpinion}, nil
+	case e.stage == Stop:
 		// Refusing to stop would only bring the same event again.
 		a = answer{verdict: noOpinion}
 	default:
@@ -54,7 +55,7 @@ func (h Hook) Run(ctx context.Context, in io.Reader, out io.Writer) (failure, er
 	if output == nil {
 		return failure, nil
 	}
-	encoded, err := json.Marshal(output, jsontext.AllowInvalidUTF8(true))
+	encoded, err := json.Marshal(output, lenient())
 	if err == nil {
 		_, err = out.Write(append(encoded, '\n'))
 	}
@@ -71,26 +72,20 @@ func (h Hook) answer(ctx context.Context, in io.Reader, e *event) (_ answer, err
 	if err != nil {
 		return answer{}, err
 	}
-	e.judgedAgain = h.AskLater && h.Runtime.Name == cursor().Name
-	if err := h.Runtime.read(data, h.Event, e); err != nil || e.skipped {
-		return answer{verdict: noOpinion}, err
+	if err := e.read(data); err != nil {
+		return answer{}, err
 	}
-	if e.sender.Name != h.Runtime.Name {
-		if cursorHasOwnHook(h.Env.CallHome(), e.name) {
-			return answer{verdict: noOpinion}, nil
-		}
-		if e.Stage == Before && strings.HasPrefix(e.Tool, "MCP:") {
-			return answer{}, errBorrowedMCP
-		}
+	if err := e.checkBorrowed(); err != nil {
+		return answer{}, err
 	}
 	// Only now can a fault in the settings be answered in the right shape.
 	service, config, err := h.Env.ConnectHook()
 	if err != nil {
 		return answer{}, err
 	}
-	e.Agent, e.RunMode, e.Home = config.Agent, config.RunMode, h.Env.CallHome()
+	e.AgentName, e.RunMode, e.Home = config.Agent, config.RunMode, h.Env.CallHome()
 	x := exchange{service, e}
-	switch e.Stage {
+	switch e.stage {
 	case Before:
 		return x.before(ctx)
 	case Stop:

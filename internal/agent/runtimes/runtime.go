@@ -20,14 +20,14 @@ const (
 	Stop   Stage = "Stop"
 )
 
-// A Runtime is one agent's wire format.
+// A Runtime declares one agent's wire format.
 type Runtime struct {
 	// Name is the argument of pdp hook, and Title is what people call it.
 	Name, Title string
 	// stages maps its events' names, in lower case, to their stages. Other events are not judged.
 	stages map[string]Stage
-	// adapt finishes reading an event, and says what the runtime can do with the answer.
-	adapt func(*payload, *event) error
+	// adapt, if set, corrects an event where this runtime differs from the common reading in event.read.
+	adapt func(*event) error
 	// render returns the JSON value to print, or nil to print nothing.
 	render func(*event, answer) any
 }

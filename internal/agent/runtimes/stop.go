@@ -20,23 +20,21 @@ const maxRejections = 25
 // stop keeps count of the rejected responses, which the service needs to end a
 // run of them. Most runtimes say only whether there has been one.
 func (x exchange) stop(ctx context.Context, stateDir string) (answer, error) {
-	e := x.event
-	path := filepath.Join(stateDir, fmt.Sprintf("rejections-%x", sha256.Sum256([]byte(e.Thread))))
-	if e.StopHookActive && !e.counted {
+	path := filepath.Join(stateDir, fmt.Sprintf("rejections-%x", sha256.Sum256([]byte(x.ThreadID))))
+	if x.StopHookActive && !x.countsRejections {
 		saved, _ := os.ReadFile(path) // Without it, one rejection is known of.
 		count, _ := strconv.Atoi(string(saved))
-		e.Rejections = max(count, 1)
+		x.StopRejectionCount = max(count, 1)
 	}
 	a, err := x.byHooks(ctx)
-	refusal, _ := errors.AsType[*client.Error](err)
-	if refusal != nil && refusal.Status == http.StatusRequestEntityTooLarge {
+	if client.HasStatus(err, http.StatusRequestEntityTooLarge) {
 		a, err = answer{reason: "The response is too long for pdp to judge; give a shorter one."}, nil
 	}
-	if err == nil && a.verdict == deny && e.Rejections >= maxRejections {
-		err = fmt.Errorf("the response has been rejected %d times", e.Rejections)
+	if err == nil && a.verdict == deny && x.StopRejectionCount >= maxRejections {
+		err = fmt.Errorf("the response has been rejected %d times", x.StopRejectionCount)
 	}
 	a.reason = strings.TrimSpace(a.reason + "\n" + a.context)
-	if e.counted {
+	if x.countsRejections {
 		return a, err
 	}
 	if err != nil || a.verdict != deny {
@@ -45,9 +43,9 @@ func (x exchange) stop(ctx context.Context, stateDir string) (answer, error) {
 	}
 	unsaved := errors.New("there is no home folder")
 	if stateDir != "" {
-		unsaved = errors.Join(os.MkdirAll(stateDir, 0o700), os.WriteFile(path, []byte(strconv.Itoa(e.Rejections+1)), 0o600))
+		unsaved = errors.Join(os.MkdirAll(stateDir, 0o700), os.WriteFile(path, []byte(strconv.Itoa(x.StopRejectionCount+1)), 0o600))
 	}
-	if unsaved != nil && e.StopHookActive {
+	if unsaved != nil && x.StopHookActive {
 		return a, fmt.Errorf("rejections cannot be counted, so they might never end: %w", unsaved)
 	}
 	return a, nil
