@@ -36,51 +36,61 @@ func repeated(item, separator string, size int) string {
 }
 
 func costlyRequests() []costlyRequest {
-	const mb, decide, put = 1_000_000, "POST /decide", "PUT /api/v2/agent/settings/global"
+	const mb = 1_000_000
 	call := func(tool, field, value string) string {
 		return fmt.Sprintf(`{"tool_name": %q, "tool_input": {%q: %s}}`, tool, field, value)
 	}
+	decide := func(name, body string) costlyRequest {
+		return costlyRequest{name: name, line: "POST /decide", body: body}
+	}
+	put := func(name, body string) costlyRequest {
+		return costlyRequest{name: "PUT of " + name, line: "PUT /api/v2/agent/settings/global", body: body}
+	}
+	batch := func(name, command string, count int) costlyRequest {
+		return costlyRequest{name: "a batch of " + name, line: "POST /access/v1/evaluations", body: `{
+			"subject": {"type": "agent", "id": "a"}, "action": {"name": "call"},
+			"resource": {"type": "tool", "id": "Bash", "properties": {"arguments": {"command": "` + command + `"}}},
+			"evaluations": [{}` + strings.Repeat(",{}", count-1) + `]}`}
+	}
+	list := func(item string, size int) string { return "[" + repeated(item, ",", size) + "]" }
 	script := func(text string) string { return call("Bash", "command", workload.JSON(text)) }
 	const row = `{"id": #, "name": "Customer #", "email": "c#@example.com", "active": true, "tags": ["a", "b"]}`
-	batch := func(command string, count int) string {
-		return `{"subject": {"type": "agent", "id": "a"}, "action": {"name": "call"}, "resource": {"type": "tool", "id": "Bash",
-			"properties": {"arguments": {"command": "` + command + `"}}}, "evaluations": [{}` + strings.Repeat(",{}", count-1) + `]}`
-	}
-	waiting := `{"tool_name": "Write", "thread_id": "t#", "request_approval": true, "tool_input": {"file_path": "a", "content": "` +
-		strings.Repeat("a line of text\\n", 5*mb/16) + `"}}`
+	waiting := `{"tool_name": "Write", "thread_id": "t#", "request_approval": true, ` +
+		`"tool_input": {"file_path": "a", "content": "` + strings.Repeat("a line of text\\n", 5*mb/16) + `"}}`
 	return []costlyRequest{
-		{name: "8 MB of [0,0,…]", line: decide, body: call("db/insert", "rows", "["+repeated("0", ",", 8*mb)+"]")},
-		{name: "5 MB of ordinary rows", line: decide, body: call("db/insert", "rows", "["+repeated(row, ",", 5*mb)+"]")},
-		{name: "8 MB of short strings", line: decide, body: call("db/insert", "rows", "["+repeated(`"#"`, ",", 8*mb)+"]")},
-		{name: "8 MB of keys", line: decide, body: call("db/insert", "rows", "{"+repeated(`"#":0`, ",", 8*mb)+"}")},
-		{name: "8 MB of paths", line: decide, body: call("Read", "paths", "["+repeated(`"a/#"`, ",", 8*mb)+"]")},
-		{name: "8 MB of Python", line: decide, body: call("ExecutePythonCode", "code", `"`+repeated("x = f(#)", `\n`, 8*mb)+`"`)},
-		{name: "500 KB of SQL", line: decide, body: call("db/query", "sql", `"SELECT `+repeated("ab", ",", mb/2)+`"`)},
-		{name: "8 MB of SQL", line: decide, body: call("db/query", "sql", `"INSERT INTO a VALUES `+repeated("(#, 'a')", ",", 8*mb)+`"`)},
-		{name: "an 8 MB result", line: decide,
-			body: `{"hook_event_name": "PostToolUse", "tool_name": "db/rows", "tool_result": [` + repeated(row, ",", 8*mb) + `]}`},
-		{name: "a 1 MB pipeline", line: decide, body: script(repeated("a", "|", mb))},
-		{name: "1 MB of words", line: decide, body: script("git log " + repeated("a", " ", mb))},
-		{name: "1 MB of quotes", line: decide, body: script("git log " + repeated("''", "", mb))},
-		{name: "a 1 MB sum", line: decide, body: script("echo $((" + repeated("1", "+", mb) + "))")},
-		{name: "a 1 MB here-document", line: decide, body: script("cat > a.go <<'END'\n" + repeated("\tif x := f(#); x > 1 { y = $z }", "\n", mb) + "\nEND")},
-		{name: "9,000 commands, explained", line: decide + "?explain=true", body: script(strings.Repeat("kubectl $verb pod $name -n prod\n", 9000))},
-		{name: "250 KB of cmd /c", line: decide, body: script(repeated("cmd /c", " ", mb/4))},
-		{name: "1 MB of PowerShell", line: decide, body: call("PowerShell", "command", workload.JSON(repeated("a", " ", mb)))},
-		{name: "a batch of 100 times cat f{1..9000}", line: "POST /access/v1/evaluations", body: batch("cat f{1..9000}", 100)},
-		{name: "a batch of 2 million", line: "POST /access/v1/evaluations", body: batch("ls", 2*mb)},
-		{name: "PUT of 8 MB of YAML", line: put, body: "allow:\n" + repeated("- a", "\n", 8*mb)},
-		{name: "PUT of 8 MB of JSON", line: put, body: `{"allow": [` + repeated(`"a"`, ",", 8*mb) + `]}`},
-		{name: "PUT of 8 MB of JSON with a comment", line: put, body: `/**/{"allow": [` + repeated(`0`, ",", 8*mb) + `]}`},
-		{name: "PUT of 450,000 faults", line: put, body: `{"deny": [` + repeated("0", ",", 900_000) + `]}`},
-		{name: "PUT of 120,000 faults", line: put, body: `{"deny": [` + repeated("0", ",", 240_000) + `]}`},
+		decide("8 MB of [0,0,…]", call("db/insert", "rows", list("0", 8*mb))),
+		decide("5 MB of ordinary rows", call("db/insert", "rows", list(row, 5*mb))),
+		decide("8 MB of short strings", call("db/insert", "rows", list(`"#"`, 8*mb))),
+		decide("8 MB of keys", call("db/insert", "rows", "{"+repeated(`"#":0`, ",", 8*mb)+"}")),
+		decide("8 MB of paths", call("Read", "paths", list(`"a/#"`, 8*mb))),
+		decide("8 MB of Python", call("ExecutePythonCode", "code", `"`+repeated("x = f(#)", `\n`, 8*mb)+`"`)),
+		decide("500 KB of SQL", call("db/query", "sql", `"SELECT `+repeated("ab", ",", mb/2)+`"`)),
+		decide("8 MB of SQL", call("db/query", "sql", `"INSERT INTO a VALUES `+repeated("(#, 'a')", ",", 8*mb)+`"`)),
+		decide("an 8 MB result",
+			`{"hook_event_name": "PostToolUse", "tool_name": "db/rows", "tool_result": `+list(row, 8*mb)+`}`),
+		decide("a 1 MB pipeline", script(repeated("a", "|", mb))),
+		decide("1 MB of words", script("git log "+repeated("a", " ", mb))),
+		decide("1 MB of quotes", script("git log "+repeated("''", "", mb))),
+		decide("a 1 MB sum", script("echo $(("+repeated("1", "+", mb)+"))")),
+		decide("a 1 MB here-document",
+			script("cat > a.go <<'END'\n"+repeated("\tif x := f(#); x > 1 { y = $z }", "\n", mb)+"\nEND")),
+		{name: "9,000 commands, explained", line: "POST /decide?explain=true",
+			body: script(strings.Repeat("kubectl $verb pod $name -n prod\n", 9000))},
+		decide("250 KB of cmd /c", script(repeated("cmd /c", " ", mb/4))),
+		decide("1 MB of PowerShell", call("PowerShell", "command", workload.JSON(repeated("a", " ", mb)))),
+		batch("100 times cat f{1..9000}", "cat f{1..9000}", 100),
+		batch("2 million", "ls", 2*mb),
+		put("8 MB of YAML", "allow:\n"+repeated("- a", "\n", 8*mb)),
+		put("8 MB of JSON", `{"allow": `+list(`"a"`, 8*mb)+`}`),
+		put("8 MB of JSON with a comment", `/**/{"allow": `+list("0", 8*mb)+`}`),
+		put("450,000 faults", `{"deny": `+list("0", 900_000)+`}`),
+		put("120,000 faults", `{"deny": `+list("0", 240_000)+`}`),
 		{name: "1,000 audit records of 60 KB", line: "GET /api/v2/audit?limit=1000",
 			before: call("db/insert", "note", `"# `+strings.Repeat("a b ", 15_000)+`"`), repeat: 1000},
-		{name: "PUT of 350 KB of patterns", line: put,
-			body: `{"deny": [` + repeated(`"bash(tool# `+repeated("a*", " ", 350)+`)"`, ",", 350_000) + `]}`},
-		{name: "PUT of 1,000 ambiguous patterns", line: put,
-			body: `{"deny": [` + repeated(`"bash(sudo -x a podman rm --a b --c d --e f --g h web# *)"`, ",", 60_000) + `]}`},
-		{name: "asking approval for 5 MB", line: decide, body: waiting},
+		put("350 KB of patterns", `{"deny": `+list(`"bash(tool# `+repeated("a*", " ", 350)+`)"`, 350_000)+`}`),
+		put("1,000 ambiguous patterns",
+			`{"deny": `+list(`"bash(sudo -x a podman rm --a b --c d --e f --g h web# *)"`, 60_000)+`}`),
+		decide("asking approval for 5 MB", waiting),
 		{name: "the list of 50 pending calls of 5 MB", line: "GET /api/v1/approvals", before: waiting, repeat: 50},
 	}
 }
@@ -143,8 +153,12 @@ func (r *run) startFor(ctx context.Context, request costlyRequest) (rig.PDP, err
 	}
 	policy := workload.New(r.seed).Policy(950)
 	for i := range 10 {
-		policy.Deny = append(policy.Deny, strings.Fields(strings.ReplaceAll(
-			"db/*(*secret#*) db/insert(rows.email=*@rival#.example) Read(.secret#) ExecutePythonCode(*rmtree#*) db/query(*drop#*)", "#", fmt.Sprint(i)))...)
+		for _, pattern := range []string{
+			"db/*(*secret%d*)", "db/insert(rows.email=*@rival%d.example)", "Read(.secret%d)",
+			"ExecutePythonCode(*rmtree%d*)", "db/query(*drop%d*)",
+		} {
+			policy.Deny = append(policy.Deny, fmt.Sprintf(pattern, i))
+		}
 	}
 	_, err = server.Do(ctx, "PUT /api/v2/tools/db%2Fquery", rig.AdminToken, `{"kind": "sql", "argument": "sql"}`)
 	err = errors.Join(err, server.Put(ctx, "agent/settings/global", policy))

@@ -63,13 +63,14 @@ func judgeOf(calls []workload.Call, policies ...workload.Policy) (peers.Judge, e
 	if err != nil {
 		return nil, err
 	}
+	scopes := []policy.Scope{policy.ScopeGlobal, policy.ScopeAgent, policy.ScopeThread}
 	var sets [3]*policy.RuleSet
 	for i, p := range policies {
 		var permissions policy.Permissions
 		if err := json.Unmarshal([]byte(workload.JSON(p)), &permissions); err != nil {
 			return nil, err
 		}
-		if sets[i], err = engine.Compile([]policy.Scope{policy.ScopeGlobal, policy.ScopeAgent, policy.ScopeThread}[i], permissions); err != nil {
+		if sets[i], err = engine.Compile(scopes[i], permissions); err != nil {
 			return nil, err
 		}
 	}

@@ -30,13 +30,15 @@ func (r *run) http(ctx context.Context) error {
 	}
 	defer server.Stop()
 	module := filepath.Join(r.folder, "p.rego")
-	if err := errors.Join(server.Put(ctx, "agent/settings/global", r.policy), os.WriteFile(module, []byte(peers.Rego(r.policy)), 0o600)); err != nil {
+	err = os.WriteFile(module, []byte(peers.Rego(r.policy)), 0o600)
+	if err := errors.Join(err, server.Put(ctx, "agent/settings/global", r.policy)); err != nil {
 		return err
 	}
 	ours := &rival{Process: server.Process, requests: server.Requests(r.calls), settle: server.Drain}
 	opa, empty := &rival{}, &rival{requests: ours.requests}
-	if opa.Process, err = rig.Start(ctx, "/health", nil, r.opa, "run", "--server", "--skip-version-check", "--log-level", "error",
-		"--set", "decision_logs.console=true", module, "--addr"); err != nil {
+	opa.Process, err = rig.Start(ctx, "/health", nil, r.opa, "run", "--server", "--skip-version-check",
+		"--log-level", "error", "--set", "decision_logs.console=true", module, "--addr")
+	if err != nil {
 		return err
 	}
 	defer opa.Stop()

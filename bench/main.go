@@ -58,7 +58,8 @@ func measure() (err error) {
 		return err
 	}
 	defer os.RemoveAll(r.folder)
-	for pkg, program := range map[string]*string{"pdp/cmd/pdp": &r.pdp, "github.com/open-policy-agent/opa": &r.opa, "./empty": &r.empty} {
+	all := map[string]*string{"pdp/cmd/pdp": &r.pdp, "github.com/open-policy-agent/opa": &r.opa, "./empty": &r.empty}
+	for pkg, program := range all {
 		if strings.Contains(*only, "http") || program == &r.pdp && *only != "engine" {
 			if *program, err = rig.Build(ctx, r.folder, pkg); err != nil {
 				return err

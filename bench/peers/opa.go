@@ -17,7 +17,12 @@ import (
 // literal start. One glob.match for each pattern would be about 40 times slower.
 func Rego(p workload.Policy) string {
 	var text strings.Builder
-	text.WriteString("package p\ndefault decision := \"default\"\ndecision := \"deny\" if deny\nelse := \"allow\" if allow\nelse := \"ask\" if ask\n")
+	text.WriteString(`package p
+default decision := "default"
+decision := "deny" if deny
+else := "allow" if allow
+else := "ask" if ask
+`)
 	for _, l := range listsOf(p) {
 		for field, globs := range [][]string{l.tools, l.commands} {
 			subject, guard := "input.tool", ""

@@ -60,7 +60,8 @@ func (p *Process) Drive(requests [][]byte, rate float64, duration time.Duration)
 		for ; len(idle) > 0 && time.Since(began) < duration; sent++ {
 			c := idle[0]
 			if c.due = time.Now(); rate > 0 {
-				if c.due = began.Add(time.Duration(float64(sent) / rate * float64(time.Second))); time.Until(c.due) > 0 {
+				c.due = began.Add(time.Duration(float64(sent) / rate * float64(time.Second)))
+				if time.Until(c.due) > 0 {
 					break
 				}
 			}

@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -41,7 +42,8 @@ func Start(ctx context.Context, ready string, env []string, command ...string) (
 		return nil, err
 	}
 	p := &Process{Address: netip.MustParseAddrPort(listener.Addr().String())}
-	p.command = exec.CommandContext(ctx, "taskset", append(append([]string{"-c", serverCore}, command...), p.Address.String())...) //nolint:gosec // Our own programs.
+	args := slices.Concat([]string{"-c", serverCore}, command, []string{p.Address.String()})
+	p.command = exec.CommandContext(ctx, "taskset", args...) //nolint:gosec // Our own programs.
 	p.command.Env = append([]string{"PATH=" + os.Getenv("PATH")}, env...)
 	if err := errors.Join(listener.Close(), p.command.Start()); err != nil {
 		return nil, err

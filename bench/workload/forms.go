@@ -3,6 +3,7 @@ package workload
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 
@@ -20,7 +21,8 @@ func (c Call) Input() (tool, input string) {
 // Request is the body for /decide.
 func (c Call) Request(agent, thread string) string {
 	tool, input := c.Input()
-	return `{"agent_name":` + JSON(agent) + `,"thread_id":` + JSON(thread) + `,"tool_name":` + JSON(tool) + `,"tool_input":` + input + `}`
+	const body = `{"agent_name":%s,"thread_id":%s,"tool_name":%s,"tool_input":%s}`
+	return fmt.Sprintf(body, JSON(agent), JSON(thread), JSON(tool), input)
 }
 
 // JSON encodes a value that cannot fail to encode.

@@ -65,7 +65,8 @@ func (g Generator) tool() string { return g.pick(servers) + "/" + g.pick(verbs) 
 // Policy has this many patterns: half allow, a quarter ask and a quarter deny.
 func (g Generator) Policy(patterns int) Policy {
 	seen := map[string]bool{}
-	return Policy{g.patterns(patterns-patterns/4*2, false, seen), g.patterns(patterns/4, true, seen), g.patterns(patterns/4, true, seen)}
+	allow := g.patterns(patterns-patterns/4*2, false, seen)
+	return Policy{Allow: allow, Ask: g.patterns(patterns/4, true, seen), Deny: g.patterns(patterns/4, true, seen)}
 }
 
 // Allows is a policy for an agent or a thread.

@@ -56,14 +56,16 @@ func (e *Event) context() (*hookContext, error) {
 		}
 	}
 	for _, name := range [...]string{
-		"hook_event_name", "agent_name", "thread_id", "run_mode", "tool_name", "tool_input", "commands", "unresolved", "read_only",
-		"tool_succeeded", "stop_rejection_count", "stop_hook_active", "execution_summary", "transcript", "transcript_path",
+		"hook_event_name", "agent_name", "thread_id", "run_mode", "tool_name", "tool_input",
+		"commands", "unresolved", "read_only", "tool_succeeded", "stop_rejection_count", "stop_hook_active",
+		"execution_summary", "transcript", "transcript_path",
 	} {
 		delete(others, name)
 	}
 	c := &hookContext{
-		Event: e.Type, Agent: e.Agent, Thread: e.Thread, Mode: e.Call.Mode, Tool: e.Call.Tool, Succeeded: e.Type == hookdef.PostToolUse,
-		RejectionCount: e.RejectionCount, StopHookActive: e.StopHookActive || e.RejectionCount > 0, Others: others,
+		Event: e.Type, Agent: e.Agent, Thread: e.Thread, Mode: e.Call.Mode, Tool: e.Call.Tool,
+		Succeeded: e.Type == hookdef.PostToolUse, RejectionCount: e.RejectionCount,
+		StopHookActive: e.StopHookActive || e.RejectionCount > 0, Others: others,
 	}
 	if !e.Type.HasTool() {
 		return c, nil

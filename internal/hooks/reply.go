@@ -108,7 +108,8 @@ func interpret(h *hookdef.Hook, exitCode int, stdout, stderr []byte, profile pol
 		return reply{outcome: NoOpinion}, nil
 	}
 	var out output
-	if stdout[0] != '{' || json.Unmarshal(stdout, &out, json.MatchCaseInsensitiveNames(true), jsontext.AllowInvalidUTF8(true)) != nil {
+	err := json.Unmarshal(stdout, &out, json.MatchCaseInsensitiveNames(true), jsontext.AllowInvalidUTF8(true))
+	if err != nil || stdout[0] != '{' {
 		return reply{}, errNotJSON
 	}
 	if reflect.ValueOf(out).IsZero() && bytes.ContainsRune(stdout, ':') {
@@ -124,12 +125,12 @@ func interpret(h *hookdef.Hook, exitCode int, stdout, stderr []byte, profile pol
 // reply takes the strictest of what the output's fields say.
 func (out *output) reply(overrides bool) (reply, error) {
 	specific := cmp.Or(out.Specific, new(fields))
-	r := reply{
-		outcome: NoOpinion, reason: string(cmp.Or(specific.PermissionDecisionReason, out.Reason, out.PermissionDecisionReason, specific.Reason)),
-		context: string(cmp.Or(specific.AdditionalContext, out.AdditionalContext)),
-	}
+	reason := cmp.Or(specific.PermissionDecisionReason, out.Reason, out.PermissionDecisionReason, specific.Reason)
+	context := cmp.Or(specific.AdditionalContext, out.AdditionalContext)
+	r := reply{outcome: NoOpinion, reason: string(reason), context: string(context)}
 	var blocks, asks, allows, unclear bool
-	for i, said := range [...]string{specific.PermissionDecision, specific.Decision, out.Decision, out.PermissionDecision} {
+	decisions := []string{specific.PermissionDecision, specific.Decision, out.Decision, out.PermissionDecision}
+	for i, said := range decisions {
 		switch strings.ToLower(strings.TrimSpace(said)) {
 		case "":
 		case "block", "deny":
@@ -176,13 +177,13 @@ func limit(h *hookdef.Hook, r reply, profile policy.Profile) reply {
 			r.outcome = NoOpinion
 		}
 	}
-	softened := h.Type == hookdef.Prompt && (h.PermissionDecision == hookdef.ObjectionAsk || h.PermissionDecision == hookdef.ObjectionAllow)
+	softened := h.PermissionDecision == hookdef.ObjectionAsk || h.PermissionDecision == hookdef.ObjectionAllow
 	switch {
 	case h.Event() == hookdef.Start:
 		r.outcome = NoOpinion
 	case h.Event() == hookdef.Stop && r.reason == "" && profile == policy.ProfileAzure:
 		r.outcome = NoOpinion
-	case h.Event() == hookdef.PreToolUse && r.outcome == Blocked && softened:
+	case h.Event() == hookdef.PreToolUse && r.outcome == Blocked && h.Type == hookdef.Prompt && softened:
 		r.outcome, r.substituteResult = Asked, nil
 	}
 	return r

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"go.uber.org/zap"
 
 	"pdp/internal/config/hookdef"
@@ -17,22 +16,10 @@ import (
 	"pdp/internal/policy/mask"
 )
 
-// Scripts runs command hooks; *sandbox.Sandbox is the one in use.
-type Scripts interface {
-	Run(ctx context.Context, job sandbox.Job) (sandbox.Result, error)
-	Unavailable() error
-}
-
-// Models runs prompt hooks; *judge.Judge is the one in use.
-type Models interface {
-	Ask(ctx context.Context, question judge.Question) (jsontext.Value, error)
-	Unavailable() error
-}
-
 // Config is what a Runner is made of.
 type Config struct {
-	Scripts Scripts
-	Models  Models
+	Scripts *sandbox.Sandbox
+	Models  *judge.Judge
 	Masker  mask.Masker
 	// Workers and Queue bound the hooks that run and wait, for each type apart.
 	Workers, Queue int
@@ -87,7 +74,8 @@ type attempt struct {
 
 // run runs one hook, and logs and counts the result.
 func (r *Runner) run(ctx context.Context, s hookdef.Step, e *Event, c *hookContext) attempt {
-	run, began, err := attempt{Run: Run{Hook: s.Name}}, time.Now(), s.Err
+	var run attempt
+	began, err := time.Now(), s.Err
 	limited, cancel := context.WithTimeout(ctx, s.Limit())
 	defer cancel()
 	if err == nil {
@@ -113,9 +101,11 @@ func (r *Runner) run(ctx context.Context, s hookdef.Step, e *Event, c *hookConte
 		run.reply = reply{outcome: Failed, reason: err.Error()}
 	}
 	took := time.Since(began)
-	run.Outcome, run.Reason, run.Rewrote, run.failed = run.outcome, run.reason, run.input != nil, err != nil
-	run.provoked = run.failed && provoked(err, c)
-	run.Milliseconds = float64(took.Microseconds()) / 1000
+	run.Run = Run{
+		Hook: s.Name, Outcome: run.outcome, Reason: run.reason, Rewrote: run.input != nil,
+		Milliseconds: float64(took.Microseconds()) / 1000,
+	}
+	run.failed, run.provoked = err != nil, err != nil && provoked(err, c)
 	r.config.Observe(e.Type, s.Type, run.Outcome, took)
 	if run.failed {
 		r.config.Log.Warn("a hook failed", zap.String("hook", s.Name), zap.String("outcome", string(run.Outcome)), zap.String("cause", run.Reason))
@@ -152,8 +142,7 @@ func (r *Runner) execute(ctx context.Context, h *hookdef.Hook, e *Event, c *hook
 		return sandbox.Result{}, err
 	}
 	verdict, err := r.config.Models.Ask(ctx, judge.Question{
-		Prompt: h.Prompt, Model: h.Model, Context: arguments, Transcript: e.Transcript,
-		Masker: r.config.Masker,
+		Prompt: h.Prompt, Model: h.Model, Context: arguments, Transcript: e.Transcript, Masker: r.config.Masker,
 	})
 	return sandbox.Result{Stdout: verdict}, err
 }
@@ -176,20 +165,25 @@ func (r *Runner) Try(ctx context.Context, h *hookdef.Hook, e *Event) (Trial, err
 	}
 	matched, err := h.Matches(e.Call.Tool)
 	run := r.run(ctx, hookdef.Step{Hook: h, Err: err}, e, c)
-	return Trial{Run: run.Run, Matched: matched, ExitCode: run.result.ExitCode, Output: string(run.result.Stdout), Stderr: string(run.result.Stderr)}, nil
+	return Trial{
+		Run: run.Run, Matched: matched,
+		ExitCode: run.result.ExitCode, Output: string(run.result.Stdout), Stderr: string(run.result.Stderr),
+	}, nil
 }
 
 // blockedBy words the block of a hook that objected or failed.
 func blockedBy(run attempt, event hookdef.Event) *policy.Opinion {
 	opinion := &policy.Opinion{Hook: run.Hook, Reason: run.Reason, SubstituteResult: run.substituteResult}
+	hook := "The hook " + run.Hook
 	switch {
 	case run.failed:
-		opinion.Reason = "The hook " + run.Hook + " failed, which blocks: " + run.Reason + "; try again later or tell an administrator."
+		opinion.Reason = hook + " failed, which blocks: " + run.Reason + "; try again later or tell an administrator."
 	case run.Reason != "":
 	case event == hookdef.Stop:
-		opinion.Reason = "The hook " + run.Hook + " rejected the response without saying why; check that the task is complete, and answer again."
+		opinion.Reason = hook + " rejected the response without saying why; " +
+			"check that the task is complete, and answer again."
 	default:
-		opinion.Reason = "The hook " + run.Hook + " blocked this without saying why; find another way or ask an administrator."
+		opinion.Reason = hook + " blocked this without saying why; find another way or ask an administrator."
 	}
 	return opinion
 }

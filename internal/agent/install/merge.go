@@ -49,7 +49,8 @@ func standard(v hujson.Value) jsontext.Value {
 func member[T hujson.ValueTrimmed](object *hujson.Object, name string, empty T, add bool) (found T, _ error) {
 	at := indexOf(object, name)
 	if at < 0 && add {
-		object.Members = append(object.Members, hujson.ObjectMember{Name: hujson.Value{Value: hujson.String(name)}, Value: hujson.Value{Value: empty}})
+		added := hujson.ObjectMember{Name: hujson.Value{Value: hujson.String(name)}, Value: hujson.Value{Value: empty}}
+		object.Members = append(object.Members, added)
 	}
 	if at < 0 {
 		return empty, nil
@@ -184,7 +185,8 @@ func (t Target) addTo(hooks *hujson.Object, s Setup) error {
 			return err
 		}
 		entry := t.entry(e, s)
-		if !slices.ContainsFunc(list.Elements, func(v hujson.Value) bool { return bytes.Equal(standard(v), standard(entry)) }) {
+		isEntry := func(v hujson.Value) bool { return bytes.Equal(standard(v), standard(entry)) }
+		if !slices.ContainsFunc(list.Elements, isEntry) {
 			t.strip(list, s)
 			list.Elements = append(list.Elements, entry)
 		}
@@ -210,9 +212,8 @@ var firstIndent = regexp.MustCompile(`\n([ \t]+)"`)
 // text lays the file out with its own indentation and line ends. One with
 // comments is left as it stands, with the new entries on single lines.
 func (s *settings) text() []byte {
-	wasStandard := jsontext.Value(s.original).IsValid()
 	text := s.tree.Pack()
-	if wasStandard {
+	if jsontext.Value(s.original).IsValid() {
 		indent := "  "
 		if found := firstIndent.FindSubmatch(s.original); found != nil {
 			indent = string(found[1])

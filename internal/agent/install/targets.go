@@ -55,7 +55,8 @@ type handler struct {
 func seconds(d time.Duration) int64 { return int64(d.Round(time.Second) / time.Second) }
 
 func fillStandard(h *handler, command string, timeout time.Duration, guards bool) {
-	if h.Type, h.Command, h.Timeout = "command", command, seconds(timeout); guards {
+	h.Type, h.Command, h.Timeout = "command", command, seconds(timeout)
+	if guards {
 		h.OnFailure = "block"
 	}
 }
@@ -65,34 +66,34 @@ func For(r runtimes.Runtime) Target {
 	standard := []event{{name: "PreToolUse"}, {name: "PostToolUse"}, {name: "Stop", stops: true}}
 	t := map[string]Target{
 		"claude": {
-			folder: ".claude", folderVariable: "CLAUDE_CONFIG_DIR", file: "settings.json", projectFile: ".claude/settings.json",
-			grouped: true, events: standard, fill: fillStandard,
+			folder: ".claude", folderVariable: "CLAUDE_CONFIG_DIR", file: "settings.json",
+			projectFile: ".claude/settings.json", grouped: true, events: standard, fill: fillStandard,
 			Todo: "Restart Claude Code, and check with /hooks. Before version 2.1.295 it lets a call through if the hook is killed.",
 		},
 		"codex": {
-			folder: ".codex", folderVariable: "CODEX_HOME", file: "hooks.json", projectFile: ".codex/hooks.json",
-			grouped: true, events: standard, fill: fillStandard,
+			folder: ".codex", folderVariable: "CODEX_HOME", file: "hooks.json",
+			projectFile: ".codex/hooks.json", grouped: true, events: standard, fill: fillStandard,
 			Todo: "Start Codex and trust the hooks with /hooks, again after each change. Until then it skips them without a word.",
 		},
 		"gemini": {
-			folder: ".gemini", folderVariable: "GEMINI_CLI_HOME", file: "settings.json", projectFile: ".gemini/settings.json",
-			grouped: true, events: []event{{name: "BeforeTool"}, {name: "AfterTool"}, {name: "AfterAgent", stops: true}},
+			folder: ".gemini", folderVariable: "GEMINI_CLI_HOME", file: "settings.json",
+			projectFile: ".gemini/settings.json", grouped: true, events: []event{{name: "BeforeTool"}, {name: "AfterTool"}, {name: "AfterAgent", stops: true}},
 			fill: func(h *handler, command string, timeout time.Duration, _ bool) {
 				h.Type, h.Command, h.Timeout = "command", command, timeout.Milliseconds()
 			},
 			Todo: "Restart Gemini CLI, trust the folder that you work in, and check with /hooks.",
 		},
 		"copilot": {
-			folder: ".copilot", folderVariable: "COPILOT_HOME", file: "hooks/pdp.json", projectFile: ".github/hooks/pdp.json",
-			events: []event{{name: "preToolUse"}, {name: "postToolUse"}, {name: "agentStop", stops: true}},
+			folder: ".copilot", folderVariable: "COPILOT_HOME", file: "hooks/pdp.json",
+			projectFile: ".github/hooks/pdp.json", events: []event{{name: "preToolUse"}, {name: "postToolUse"}, {name: "agentStop", stops: true}},
 			fill: func(h *handler, command string, timeout time.Duration, _ bool) {
 				h.Type, h.Bash, h.TimeoutSec = "command", command, seconds(timeout)
 			},
 			Todo: "Restart Copilot CLI.",
 		},
 		"cursor": {
-			folder: ".cursor", file: "hooks.json", projectFile: ".cursor/hooks.json",
-			events: []event{
+			folder: ".cursor", file: "hooks.json",
+			projectFile: ".cursor/hooks.json", events: []event{
 				{name: "preToolUse", flags: " --ask-later"}, {name: "beforeShellExecution"}, {name: "beforeMCPExecution"},
 				{name: "postToolUse"}, {name: "stop", stops: true},
 			},
@@ -151,14 +152,16 @@ func (t Target) handler(e event, s Setup) (h handler) {
 		// All runtimes block on status 2 with a message, and most let a missing or crashed program pass.
 		command += ` || { echo 'Denied, because the pdp hook could not run.' >&2; exit 2; }`
 	}
-	if t.fill(&h, command, s.Timeout+grace, !e.stops); s.Windows && h.Bash != "" {
+	t.fill(&h, command, s.Timeout+grace, !e.stops)
+	if s.Windows && h.Bash != "" {
 		h.PowerShell = "& " + command
 	}
 	return h
 }
 
 // hookCommand is a program, its hook command with flags, and nothing else but what handler puts after it.
-var hookCommand = regexp.MustCompile(`^((?:'[^']*'|\\')+|"[^"]*"|[^\s'"|&;]+) hook (\w+)(?: [\w.=-]+)*(?: \|\| (?:true|\{ echo '[^']*' >&2; exit 2; \}))?$`)
+var hookCommand = regexp.MustCompile(`^((?:'[^']*'|\\')+|"[^"]*"|[^\s'"|&;]+) hook (\w+)(?: [\w.=-]+)*` +
+	`(?: \|\| (?:true|\{ echo '[^']*' >&2; exit 2; \}))?$`)
 
 // owns reports whether a handler is just pdp's hook for this runtime, whoever wrote it.
 func (t Target) owns(h handler, s Setup) bool {

@@ -14,9 +14,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/option"
-	"github.com/openai/openai-go/v3/responses"
 )
 
 const (
@@ -38,21 +36,18 @@ var (
 // azureDeployments is in the path of Azure's dated API.
 const azureDeployments = "/openai/deployments/"
 
-// newChat avoids openai.NewClient, which reads OPENAI_* variables and links in every other API.
-func newChat(endpoint *url.URL, key string) *openai.ChatCompletionService {
-	return new(openai.NewChatCompletionService(clientOptions(endpoint, key)...))
-}
-
-func newResponses(endpoint *url.URL, key string) *responses.ResponseService {
+// responsesOptions differ on Azure's dated API, which has no Responses API below a deployment.
+// There, the deployment is named as the model.
+func responsesOptions(endpoint url.URL) []option.RequestOption {
 	resource, deployment, dated := strings.Cut(endpoint.Path, azureDeployments)
 	if !dated {
-		return new(responses.NewResponseService(clientOptions(endpoint, key)...))
+		return nil
 	}
-	// Azure has no Responses API below a deployment: there, the deployment is named as the model.
-	current := *endpoint
-	current.Path = resource + "/openai/v1"
-	return new(responses.NewResponseService(append(clientOptions(endpoint, key), option.WithBaseURL(withoutQuery(current)),
-		option.WithQueryDel("api-version"), option.WithJSONSet("model", strings.Trim(deployment, "/")))...))
+	endpoint.Path = resource + "/openai/v1"
+	return []option.RequestOption{
+		option.WithBaseURL(withoutQuery(endpoint)), option.WithQueryDel("api-version"),
+		option.WithJSONSet("model", strings.Trim(deployment, "/")),
+	}
 }
 
 func withoutQuery(address url.URL) string {
@@ -110,7 +105,7 @@ func (e *exchange) option() option.RequestOption {
 			return nil, err
 		}
 		e.status, e.tooLarge = response.StatusCode, len(body) > maxReply
-		if e.tooLarge {
+		if e.tooLarge || e.status/100 == 3 {
 			body = nil
 		}
 		if e.status >= http.StatusBadRequest {
@@ -118,9 +113,6 @@ func (e *exchange) option() option.RequestOption {
 		}
 		if e.tooLarge || e.code == "insufficient_quota" || outlasts(request.Context(), response.Header) {
 			response.Header.Set("X-Should-Retry", "false")
-		}
-		if e.status/100 == 3 {
-			body = nil
 		}
 		response.Body = io.NopCloser(bytes.NewReader(body))
 		return response, nil

@@ -45,7 +45,12 @@ type Judge struct {
 	models    models
 }
 
-type chatRequest = openai.ChatCompletionNewParams
+// A conversation is held in the types of chat completions. A responder translates it for the Responses API.
+type (
+	chatRequest = openai.ChatCompletionNewParams
+	message     = openai.ChatCompletionMessageParamUnion
+	modelReply  = openai.ChatCompletionMessage
+)
 
 // New checks the configuration, but does not contact the endpoint.
 func New(config Config) (*Judge, error) {
@@ -60,7 +65,13 @@ func New(config Config) (*Judge, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Judge{chat: newChat(endpoint, config.APIKey), responses: newResponses(endpoint, config.APIKey), models: models}, nil
+	// openai.NewClient would read the OPENAI_* variables, and link in every other API.
+	options := slices.Clip(clientOptions(endpoint, config.APIKey))
+	return &Judge{
+		chat:      new(openai.NewChatCompletionService(options...)),
+		responses: new(responses.NewResponseService(append(options, responsesOptions(*endpoint)...)...)),
+		models:    models,
+	}, nil
 }
 
 // Unavailable says why Ask cannot work, or returns nil.
@@ -115,7 +126,7 @@ func (j *Judge) Ask(ctx context.Context, q Question) (jsontext.Value, error) {
 }
 
 // A completer gets the model's next reply.
-type completer func(context.Context, chatRequest) (*openai.ChatCompletionMessage, error)
+type completer func(context.Context, chatRequest) (*modelReply, error)
 
 // converse answers the model's tool calls until it gives a verdict.
 func (q Question) converse(ctx context.Context, request chatRequest, complete completer) (jsontext.Value, error) {
@@ -142,7 +153,7 @@ func (q Question) converse(ctx context.Context, request chatRequest, complete co
 }
 
 // complete returns only a reply that the model finished.
-func (j *Judge) complete(ctx context.Context, request chatRequest) (*openai.ChatCompletionMessage, error) {
+func (j *Judge) complete(ctx context.Context, request chatRequest) (*modelReply, error) {
 	var last exchange
 	completion, err := j.chat.New(ctx, request, last.option())
 	switch {

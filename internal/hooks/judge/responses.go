@@ -18,8 +18,10 @@ type responder struct {
 	sent  int
 }
 
+type inputItem = responses.ResponseInputItemUnionParam
+
 // complete returns only a reply that the model finished.
-func (r *responder) complete(ctx context.Context, chat chatRequest) (*openai.ChatCompletionMessage, error) {
+func (r *responder) complete(ctx context.Context, chat chatRequest) (*modelReply, error) {
 	var last exchange
 	response, err := r.service.New(ctx, r.translate(chat), last.option())
 	switch {
@@ -36,10 +38,10 @@ func (r *responder) complete(ctx context.Context, chat chatRequest) (*openai.Cha
 	case response.Status != responses.ResponseStatusCompleted:
 		return nil, errUnfinished
 	}
-	reply := &openai.ChatCompletionMessage{Content: response.OutputText()}
+	reply := &modelReply{Content: response.OutputText()}
 	for i := range response.Output {
 		item := &response.Output[i]
-		r.input = append(r.input, param.Override[responses.ResponseInputItemUnionParam](json.RawMessage(item.RawJSON())))
+		r.input = append(r.input, param.Override[inputItem](json.RawMessage(item.RawJSON())))
 		for _, part := range item.Content {
 			if part.Type == "refusal" {
 				return nil, errRefused
@@ -59,16 +61,19 @@ func (r *responder) complete(ctx context.Context, chat chatRequest) (*openai.Cha
 // translate passes over the model's own messages, which the input already holds as they came.
 func (r *responder) translate(chat chatRequest) responses.ResponseNewParams {
 	for _, m := range chat.Messages[r.sent:] {
+		var item inputItem
 		switch {
 		case m.OfSystem != nil:
-			r.input = append(r.input, responses.ResponseInputItemParamOfMessage(m.OfSystem.Content.OfString.Value, "system"))
+			item = responses.ResponseInputItemParamOfMessage(m.OfSystem.Content.OfString.Value, "system")
 		case m.OfUser != nil:
-			r.input = append(r.input, responses.ResponseInputItemParamOfMessage(m.OfUser.Content.OfString.Value, "user"))
+			item = responses.ResponseInputItemParamOfMessage(m.OfUser.Content.OfString.Value, "user")
 		case m.OfTool != nil:
-			result := responses.ResponseInputItemParamOfFunctionCallOutput(m.OfTool.Content.OfString.Value)
-			result.OfFunctionCallOutput.CallID = openai.String(m.OfTool.ToolCallID)
-			r.input = append(r.input, result)
+			item = responses.ResponseInputItemParamOfFunctionCallOutput(m.OfTool.Content.OfString.Value)
+			item.OfFunctionCallOutput.CallID = openai.String(m.OfTool.ToolCallID)
+		default:
+			continue
 		}
+		r.input = append(r.input, item)
 	}
 	r.sent = len(chat.Messages)
 	request := responses.ResponseNewParams{

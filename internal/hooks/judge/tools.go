@@ -21,10 +21,10 @@ var errTooManyCalls = errors.New("the model made too many tool calls at once")
 
 func transcriptTools() []openai.ChatCompletionToolUnionParam {
 	type object = map[string]any
-	tool := func(name, description string, properties object, required ...string) openai.ChatCompletionToolUnionParam {
+	tool := func(name, description string, fields object, required ...string) openai.ChatCompletionToolUnionParam {
 		return openai.ChatCompletionFunctionTool(openai.FunctionDefinitionParam{
 			Name: name, Description: openai.String(description),
-			Parameters: object{"type": "object", "properties": properties, "required": append([]string{}, required...)},
+			Parameters: object{"type": "object", "properties": fields, "required": append([]string{}, required...)},
 		})
 	}
 	return []openai.ChatCompletionToolUnionParam{
@@ -40,11 +40,11 @@ func transcriptTools() []openai.ChatCompletionToolUnionParam {
 }
 
 // answer returns the messages that carry a reply's tool calls and their results.
-func (t *transcript) answer(ctx context.Context, reply *openai.ChatCompletionMessage) ([]openai.ChatCompletionMessageParamUnion, error) {
+func (t *transcript) answer(ctx context.Context, reply *modelReply) ([]message, error) {
 	if len(reply.ToolCalls) > maxCallsInRound {
 		return nil, errTooManyCalls
 	}
-	messages := []openai.ChatCompletionMessageParamUnion{reply.ToParam()}
+	messages := []message{reply.ToParam()}
 	for _, call := range reply.ToolCalls {
 		result := t.call(ctx, call.Function.Name, call.Function.Arguments)
 		messages = append(messages, openai.ToolMessage(result, call.ID))

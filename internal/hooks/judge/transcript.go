@@ -62,8 +62,8 @@ func (t *transcript) read(ctx context.Context, first, last int) string {
 func (t *transcript) grep(ctx context.Context, pattern string, first int) string {
 	expression, err := regexp.Compile("(?i)" + pattern)
 	if err != nil {
-		plain := strings.ToLower(pattern)
-		return t.list(ctx, first, len(t.lines()), func(line string) bool { return strings.Contains(strings.ToLower(line), plain) })
+		contains := func(line string) bool { return strings.Contains(strings.ToLower(line), strings.ToLower(pattern)) }
+		return t.list(ctx, first, len(t.lines()), contains)
 	}
 	return t.list(ctx, first, len(t.lines()), expression.MatchString)
 }

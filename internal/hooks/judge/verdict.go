@@ -136,7 +136,8 @@ func strictnessOf(object jsontext.Value) strictness {
 		level = max(level, decisionStrictness(*fields.Decision))
 	}
 	if fields.Specific != nil {
-		level = max(level, decisionStrictness(fields.Specific.PermissionDecision), decisionStrictness(fields.Specific.Decision))
+		level = max(level, decisionStrictness(fields.Specific.PermissionDecision))
+		level = max(level, decisionStrictness(fields.Specific.Decision))
 		if fields.Specific.UpdatedInput.Kind() == '{' {
 			level = max(level, grants)
 		}

@@ -111,7 +111,8 @@ func (r rule) groups(native *arch.Info) []seccomp.SyscallGroup {
 	for i, name := range names {
 		groups[i].Action = r.action
 		for _, conditions := range r.when {
-			groups[i].NamesWithCondtions = append(groups[i].NamesWithCondtions, seccomp.NameWithConditions{Name: name, Conditions: conditions})
+			call := seccomp.NameWithConditions{Name: name, Conditions: conditions}
+			groups[i].NamesWithCondtions = append(groups[i].NamesWithCondtions, call)
 		}
 	}
 	return groups

@@ -83,6 +83,6 @@ func becomeInterpreter(control *os.File) error {
 	if err := loadFilter(orders.Filter, orders.ABI < abiScopesSignals); err != nil {
 		return fmt.Errorf("applying seccomp: %w", err)
 	}
-	err := syscall.Exec(orders.Command[0], orders.Command, orders.Environment) //nolint:gosec // the server chose the command
+	err := syscall.Exec(orders.Command[0], orders.Command, orders.Environment) //nolint:gosec // the server chose it
 	return fmt.Errorf("starting %s: %w", orders.Command[0], err)
 }

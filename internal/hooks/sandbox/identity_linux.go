@@ -24,7 +24,8 @@ func checkCanLeaveRoot() error {
 	if err := unix.Capget(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &held[0]); err != nil {
 		return os.NewSyscallError("capget", err)
 	}
-	const needed = 1<<unix.CAP_CHOWN | 1<<unix.CAP_DAC_OVERRIDE | 1<<unix.CAP_KILL | 1<<unix.CAP_SETGID | 1<<unix.CAP_SETUID
+	const needed = 1<<unix.CAP_CHOWN | 1<<unix.CAP_DAC_OVERRIDE | 1<<unix.CAP_KILL |
+		1<<unix.CAP_SETGID | 1<<unix.CAP_SETUID
 	if held[0].Effective&needed != needed {
 		return errors.New("run the server as an ordinary user, or as a root that has CAP_CHOWN, CAP_DAC_OVERRIDE, CAP_KILL, CAP_SETGID and CAP_SETUID")
 	}
@@ -38,7 +39,9 @@ func handOver(p *process) error {
 		return nil
 	}
 	folder := string(p.workspace)
-	err := errors.Join(os.Chown(folder, -1, nobody), os.Chmod(folder, 0o710), os.Chown(p.workspace.scratch(), nobody, nobody)) //nolint:gosec // the group must enter the folder
+	err := errors.Join(os.Chown(folder, -1, nobody),
+		os.Chmod(folder, 0o710), //nolint:gosec // the group must enter the folder
+		os.Chown(p.workspace.scratch(), nobody, nobody))
 	for _, stream := range p.streams() {
 		err = errors.Join(err, stream.theirs.Chown(nobody, nobody))
 	}

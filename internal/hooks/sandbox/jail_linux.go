@@ -41,7 +41,8 @@ func openJailAt(ctx context.Context, private []string, abi int) (launcher, error
 		}
 		j.filters[network] = filter
 	}
-	if err := selfTest(ctx, func(ctx context.Context) (*process, error) { return j.prepare(ctx, bash, false) }); err != nil {
+	prepareBash := func(ctx context.Context) (*process, error) { return j.prepare(ctx, bash, false) }
+	if err := selfTest(ctx, prepareBash); err != nil {
 		j.close()
 		return nil, fmt.Errorf("the self-test failed: %w", err)
 	}

@@ -30,7 +30,8 @@ func landlockABI() (int, error) {
 // restrictFiles binds the calling thread. It asks for an exact version,
 // because go-landlock's best effort can be to restrict nothing.
 func restrictFiles(orders plan) error {
-	version := []landlock.Config{landlock.V1, landlock.V2, landlock.V3, landlock.V4, landlock.V5, landlock.V6}[orders.ABI-1]
+	versions := []landlock.Config{landlock.V1, landlock.V2, landlock.V3, landlock.V4, landlock.V5, landlock.V6}
+	version := versions[orders.ABI-1]
 	config := landlock.Config{HandledAccessFS: version.HandledAccessFS, Scoped: version.Scoped}
 	scratch := landlock.RWDirs(orders.Scratch)
 	if orders.ABI >= abiMovesFiles {

@@ -37,5 +37,6 @@ func waitingCommand(lang language, w workspace) (command, environment []string, 
 	// Bash reads BASH_ENV before it opens the script, which so runs as a
 	// program. A sourced script may notice, and skip its main function.
 	prelude := w.path("prelude")
-	return append(command, w.script()), append(w.environment(), "BASH_ENV="+prelude), writeReadable(prelude, bashPrelude)
+	environment = append(w.environment(), "BASH_ENV="+prelude)
+	return append(command, w.script()), environment, writeReadable(prelude, bashPrelude)
 }

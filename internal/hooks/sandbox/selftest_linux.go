@@ -48,9 +48,11 @@ func selfTest(ctx context.Context, prepare func(context.Context) (*process, erro
 		return err
 	}
 	const finished = "finished\n"
-	result, err := p.run(ctx, Job{Script: selfTestScript, Transcript: finished, Input: func(transcript string) ([]byte, error) {
-		return fmt.Appendf(nil, "%s\n%d\n%d\n%s\n", canary, listener.Addr().(*net.TCPAddr).Port, os.Getpid(), transcript), nil
-	}})
+	input := func(transcript string) ([]byte, error) {
+		port := listener.Addr().(*net.TCPAddr).Port
+		return fmt.Appendf(nil, "%s\n%d\n%d\n%s\n", canary, port, os.Getpid(), transcript), nil
+	}
+	result, err := p.run(ctx, Job{Script: selfTestScript, Transcript: finished, Input: input})
 	if err != nil {
 		return err
 	}

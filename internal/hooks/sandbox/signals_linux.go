@@ -79,7 +79,8 @@ func callIsHeld(listener uintptr) bool {
 // judgeSignal ignores the kernel's errors, which mean that the caller has gone.
 func judgeSignal(listener uintptr, group int) {
 	var call heldCall
-	if _, _, errno := unix.Syscall(unix.SYS_IOCTL, listener, unix.SECCOMP_IOCTL_NOTIF_RECV, uintptr(unsafe.Pointer(&call))); errno != 0 {
+	_, _, errno := unix.Syscall(unix.SYS_IOCTL, listener, unix.SECCOMP_IOCTL_NOTIF_RECV, uintptr(unsafe.Pointer(&call)))
+	if errno != 0 {
 		return
 	}
 	// The target is in a register, which the script cannot change meanwhile.

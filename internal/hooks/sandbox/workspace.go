@@ -39,11 +39,9 @@ func (w workspace) environment() []string {
 
 // fill writes the job's files and returns its standard input.
 func (w workspace) fill(job Job) ([]byte, error) {
-	if err := errors.Join(writeReadable(w.script(), job.Script), writeReadable(w.transcript(), job.Transcript)); err != nil {
+	err := errors.Join(writeReadable(w.script(), job.Script), writeReadable(w.transcript(), job.Transcript))
+	if err != nil || job.Input == nil {
 		return nil, err
-	}
-	if job.Input == nil {
-		return nil, nil
 	}
 	return job.Input(w.transcript())
 }

@@ -1,5 +1,5 @@
-// Package need skips a test for want of something that a developer's machine may lack, such as PostgreSQL.
-// With CI=true the test fails instead, so that CI never passes by skipping it.
+// Package need ends a test that lacks what it needs. One that lacks a program, such as PostgreSQL, is skipped.
+// With CI=true it fails instead, so that CI never passes by skipping it.
 package need
 
 import (
@@ -15,6 +15,14 @@ func Missing(t testing.TB, reason string) {
 		t.Fatal(reason)
 	}
 	t.Skip(reason)
+}
+
+// NoError ends a test whose set-up has failed.
+func NoError(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
 }
 
 // Program returns the path of the first of these programs that is installed, or ends the test.

@@ -10,6 +10,8 @@ import (
 	"github.com/getkin/kin-openapi/routers"
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"pdp/internal/testing/need"
 )
 
 // A Client calls a service. Its methods return changed copies.
@@ -58,22 +60,16 @@ func (c Client) Do(line, body string) Reply {
 	c.t.Helper()
 	method, path, _ := strings.Cut(line, " ")
 	request, err := http.NewRequestWithContext(c.t.Context(), method, c.URL+path, strings.NewReader(body))
-	if err != nil {
-		c.t.Fatal(err)
-	}
+	need.NoError(c.t, err)
 	request.Header = c.header.Clone()
 	if request.Header.Get("Content-Type") == "" {
 		request.Header.Set("Content-Type", "application/json")
 	}
 	response, err := c.HTTP.Do(request)
-	if err != nil {
-		c.t.Fatal(err)
-	}
+	need.NoError(c.t, err)
 	defer response.Body.Close()
 	answer, err := io.ReadAll(response.Body)
-	if err != nil {
-		c.t.Fatal(err)
-	}
+	need.NoError(c.t, err)
 	reply := Reply{Status: response.StatusCode, Header: response.Header, Body: string(answer), t: c.t, line: line}
 	c.validate(request.Clone(c.t.Context()), body, reply)
 	return reply

@@ -6,6 +6,7 @@ import (
 	"context"
 	"net/http"
 	"os"
+	"pdp"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -14,9 +15,9 @@ import (
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/getkin/kin-openapi/routers/gorillamux"
 
-	"pdp"
 	"pdp/internal/hooks/sandbox"
 	"pdp/internal/server"
+	"pdp/internal/testing/need"
 )
 
 // AdminToken is the first admin token of every test server.
@@ -43,14 +44,13 @@ func Start(t testing.TB, adjust ...func(*server.Config)) *Server {
 	t.Helper()
 	clock := new(Clock)
 	config := server.DefaultConfig()
-	config.Listen, config.DataDir, config.AdminToken, config.Now = "127.0.0.1:0", t.TempDir(), new(AdminToken), clock.Now
+	config.Listen, config.DataDir = "127.0.0.1:0", t.TempDir()
+	config.AdminToken, config.Now = new(AdminToken), clock.Now
 	for _, change := range adjust {
 		change(&config)
 	}
 	router, err := gorillamux.NewRouter(Description(t))
-	if err != nil {
-		t.Fatal(err)
-	}
+	need.NoError(t, err)
 
 	ctx, cancel := context.WithCancel(context.Background())
 	service, err := server.New(ctx, config)
@@ -81,12 +81,8 @@ func Start(t testing.TB, adjust ...func(*server.Config)) *Server {
 func Description(t testing.TB) *openapi3.T {
 	t.Helper()
 	description, err := openapi3.NewLoader().LoadFromData([]byte(pdp.OpenAPI))
-	if err == nil {
-		err = description.Validate(t.Context())
-	}
-	if err != nil {
-		t.Fatalf("openapi.yaml: %v", err)
-	}
+	need.NoError(t, err)
+	need.NoError(t, description.Validate(t.Context()))
 	return description
 }
 

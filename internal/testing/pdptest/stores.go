@@ -8,6 +8,7 @@ import (
 
 	"pdp/internal/server"
 	"pdp/internal/store"
+	"pdp/internal/testing/need"
 	"pdp/internal/testing/pgtest"
 )
 
@@ -37,13 +38,9 @@ func (d Database) Store(t testing.TB) *store.Store {
 		open = store.OpenSQLite
 	}
 	s, err := open(cmp.Or(d.URL, d.path()))
-	if err == nil {
-		t.Cleanup(func() { _ = s.Close() })
-		err = s.Migrate(t.Context())
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
+	need.NoError(t, err)
+	t.Cleanup(func() { _ = s.Close() })
+	need.NoError(t, s.Migrate(t.Context()))
 	return s
 }
 
@@ -55,11 +52,9 @@ func (d Database) Exec(t testing.TB, statement string) {
 		driver, source = "sqlite", "file:"+filepath.ToSlash(d.path())+"?_busy_timeout=30000"
 	}
 	db, err := sql.Open(driver, source)
-	if err == nil {
-		defer db.Close()
-		_, err = db.ExecContext(t.Context(), statement)
-	}
-	if err != nil {
+	need.NoError(t, err)
+	defer db.Close()
+	if _, err := db.ExecContext(t.Context(), statement); err != nil {
 		t.Fatalf("%s: %v", statement, err)
 	}
 }

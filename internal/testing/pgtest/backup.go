@@ -1,21 +1,11 @@
 package pgtest
 
-import (
-	"bytes"
-	"strings"
-)
+import "bytes"
 
 // Dump backs a database up as docs/operations.md says.
 func (c *Cluster) Dump(url string) []byte {
 	c.t.Helper()
-	var log strings.Builder
-	command := c.command("pg_dump", "--format=custom", "--dbname="+url)
-	command.Stderr = &log
-	dump, err := command.Output()
-	if err != nil {
-		c.t.Fatalf("pg_dump: %v\n%s", err, log.String())
-	}
-	return dump
+	return c.run("pg_dump", "--format=custom", "--dbname="+url)
 }
 
 // Restore puts a backup in a database's place. It tries again if it loses a deadlock with a client.
@@ -40,9 +30,7 @@ func (c *Cluster) Snapshot() (putBack func()) {
 	c.t.Helper()
 	whileStopped := func(script string) {
 		c.Stop()
-		if output, err := c.command("/bin/sh", "-c", script).CombinedOutput(); err != nil {
-			c.t.Fatalf("%s: %v\n%s", script, err, output)
-		}
+		c.run("/bin/sh", "-c", script)
 		c.Start()
 	}
 	whileStopped("cp -Rp data snapshot")

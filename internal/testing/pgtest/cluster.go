@@ -1,6 +1,7 @@
 package pgtest
 
 import (
+	"errors"
 	"net/url"
 	"os"
 	"os/exec"
@@ -22,7 +23,7 @@ type Cluster struct {
 
 	t           testing.TB
 	bin, folder string
-	process     *exec.Cmd
+	stop        func()
 }
 
 // Private starts a cluster. Without PostgreSQL's programs it skips the test, or
@@ -35,13 +36,11 @@ func Private(t testing.TB) *Cluster {
 	}
 	// Not t.TempDir: another user must reach it, and a socket's path must be short.
 	folder, err := os.MkdirTemp("/tmp", "pgtest")
-	if err != nil {
-		t.Fatal(err)
-	}
+	need.NoError(t, err)
 	c := &Cluster{
 		Server: Server("postgres://pdp@/postgres?host=" + url.QueryEscape(folder)),
 		Socket: filepath.Join(folder, ".s.PGSQL.5432"),
-		t:      t, bin: bin, folder: folder,
+		t:      t, bin: bin, folder: folder, stop: func() {},
 	}
 	t.Cleanup(func() {
 		c.Stop()
@@ -49,10 +48,7 @@ func Private(t testing.TB) *Cluster {
 			t.Error(err)
 		}
 	})
-	initdb := c.command("initdb", "--pgdata=data", "--username=pdp", "--auth=trust", "--no-sync", "--encoding=UTF8", "--locale=C")
-	if output, err := initdb.CombinedOutput(); err != nil {
-		t.Fatalf("initdb: %v\n%s", err, output)
-	}
+	c.run("initdb", "--pgdata=data", "--username=pdp", "--auth=trust", "--no-sync", "--encoding=UTF8", "--locale=C")
 	c.Start()
 	return c
 }
@@ -60,30 +56,43 @@ func Private(t testing.TB) *Cluster {
 // Start runs a stopped cluster and waits until it answers.
 func (c *Cluster) Start() {
 	c.t.Helper()
-	var log strings.Builder
-	c.process = c.command("postgres", "-D", "data", "-k", c.folder, "-p", "5432",
+	c.stop = c.serve(c.Server, os.Interrupt, "postgres", "-D", "data", "-k", c.folder, "-p", "5432",
 		"-c", "listen_addresses=", "-c", "fsync=off", "-c", "shared_buffers=16MB")
-	c.process.Stderr = &log
-	if err := c.process.Start(); err != nil {
-		c.t.Fatal(err)
+}
+
+// serve starts a program and waits until it answers as a server. stop sends it the signal, and waits for its end.
+func (c *Cluster) serve(as Server, end os.Signal, program string, args ...string) (stop func()) {
+	c.t.Helper()
+	var log strings.Builder
+	command := c.command(program, args...)
+	command.Stderr = &log
+	need.NoError(c.t, command.Start())
+	stop = func() {
+		// Errors mean that it has ended already.
+		_ = command.Process.Signal(end)
+		_ = command.Wait()
 	}
-	for deadline := time.Now().Add(time.Minute); c.exec("SELECT 1") != nil; time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(time.Minute); as.exec("SELECT 1") != nil; time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			c.Stop()
-			c.t.Fatalf("PostgreSQL did not start:\n%s", log.String())
+			stop()
+			c.t.Fatalf("%s did not start:\n%s", program, log.String())
 		}
 	}
+	return stop
 }
 
 // Stop shuts the cluster down, cutting off its clients.
-func (c *Cluster) Stop() {
-	if c.process == nil || c.process.Process == nil {
-		return
+func (c *Cluster) Stop() { c.stop() }
+
+// run runs a program to its end, which must be a success.
+func (c *Cluster) run(program string, args ...string) (output []byte) {
+	c.t.Helper()
+	output, err := c.command(program, args...).Output()
+	if exit, failed := errors.AsType[*exec.ExitError](err); failed {
+		c.t.Fatalf("%s: %v\n%s", program, err, exit.Stderr)
 	}
-	// Errors mean that it has ended already.
-	_ = c.process.Process.Signal(os.Interrupt)
-	_ = c.process.Wait()
-	c.process = nil
+	need.NoError(c.t, err)
+	return output
 }
 
 func (c *Cluster) command(program string, args ...string) *exec.Cmd {
@@ -93,9 +102,7 @@ func (c *Cluster) command(program string, args ...string) *exec.Cmd {
 	}
 	command := exec.Command(program, args...)
 	command.Dir = c.folder
-	if err := leaveRoot(command); err != nil {
-		c.t.Fatal(err)
-	}
+	need.NoError(c.t, leaveRoot(command))
 	return command
 }
 

@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/jackc/pgx/v5"
+
+	"pdp/internal/testing/need"
 )
 
 const urlVariable = "PDP_TEST_DATABASE_URL"
@@ -34,9 +36,7 @@ func (s Server) NewDatabase(t testing.TB) string {
 		t.Fatalf("%s must be a postgres:// URL", urlVariable)
 	}
 	name := "pdp_test_" + strings.ToLower(rand.Text())
-	if err := s.exec("CREATE DATABASE " + name); err != nil {
-		t.Fatal(err)
-	}
+	need.NoError(t, s.exec("CREATE DATABASE "+name))
 	t.Cleanup(func() {
 		if err := s.exec("DROP DATABASE " + name + " WITH (FORCE)"); err != nil {
 			t.Logf("could not drop %s: %v", name, err)
