@@ -177,9 +177,10 @@ func (o *outliner) command(words, input []Excerpt) (inert bool) {
 }
 
 func (o *outliner) ownArguments(inv *Invocation, args []Excerpt) {
+	changesOperands := inv.ActsOnEachOperand() && !inv.isRead()
 	for i, word := range args {
 		o.argument(word)
-		if inv.ActsOnEachOperand() && !inv.isRead() {
+		if changesOperands {
 			o.pending = append(o.pending, variablesIn(word)...)
 		}
 		switch part := inv.Args[i].Part; {
