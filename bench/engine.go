@@ -51,7 +51,8 @@ func (r *run) engine(ctx context.Context) error {
 	us, withFew, withMany := median(took[0]), median(took[4]), median(took[5])
 	fmt.Printf("verdicts                 %v\n", verdicts)
 	for i, peer := range []string{"OPA", "cedar-go, chained", "cedar-go, grouped"} {
-		fmt.Printf("in process, µs           pdp %.1f, %s %.1f: %.1f× faster\n", us, peer, median(took[i+1]), median(took[i+1])/us)
+		fmt.Printf("in process, µs           pdp %.1f, %s %.1f: %.1f× faster\n", us, peer, median(took[i+1]),
+			median(took[i+1])/us)
 	}
 	fmt.Printf("3 × 1,000 patterns, µs   %.2f, against %.2f with 10: %.2f×\n", withMany, withFew, withMany/withFew)
 	return nil
@@ -75,7 +76,9 @@ func judgeOf(calls []workload.Call, policies ...workload.Policy) (peers.Judge, e
 		}
 	}
 	catalog, err := policy.NewCatalog(nil)
-	view := &policy.View{Global: sets[0], Agent: sets[1], Thread: sets[2], Catalog: catalog, Settings: policy.DefaultSettings()}
+	view := &policy.View{
+		Global: sets[0], Agent: sets[1], Thread: sets[2], Catalog: catalog, Settings: policy.DefaultSettings(),
+	}
 	ready, now := make([]policy.Call, len(calls)), time.Now()
 	for i, call := range calls {
 		tool, input := call.Input()

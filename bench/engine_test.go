@@ -27,7 +27,8 @@ func TestThePeersJudgeAlike(t *testing.T) {
 	}
 }
 
-var workloadFolder = flag.String("from", "", "a `folder` with policy.json and calls.jsonl, in place of the generated ones")
+var workloadFolder = flag.String("from", "",
+	"a `folder` with policy.json and calls.jsonl, in place of the generated ones")
 
 // BenchmarkEngine is for profiling.
 func BenchmarkEngine(b *testing.B) {
@@ -39,7 +40,8 @@ func BenchmarkEngine(b *testing.B) {
 			b.Fatal(err)
 		}
 	}
-	for name, policies := range map[string][]workload.Policy{"10": {g.Policy(10)}, "1000": {global}, "3x1000": {global, g.Allows(1000), g.Allows(1000)}} {
+	for name, policies := range map[string][]workload.Policy{"10": {g.Policy(10)}, "1000": {global},
+		"3x1000": {global, g.Allows(1000), g.Allows(1000)}} {
 		judge, err := judgeOf(calls, policies...)
 		if err != nil {
 			b.Fatal(err)

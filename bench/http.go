@@ -74,7 +74,8 @@ func (r *run) http(ctx context.Context) error {
 		median(ours.rates), median(opa.rates), median(empty.rates), median(ours.rates)/median(opa.rates))
 	fmt.Printf("p99 at %5.0f a second, µs pdp %.0f, OPA %.0f, empty handler %.0f: %.2f× OPA's\n",
 		rate, median(ours.p99), median(opa.p99), median(empty.p99), median(ours.p99)/median(opa.p99))
-	fmt.Printf("peak memory, MiB         pdp %d, OPA %d: %.2f× OPA's\n", ourMemory>>20, opaMemory>>20, float64(ourMemory)/float64(opaMemory))
+	fmt.Printf("peak memory, MiB         pdp %d, OPA %d: %.2f× OPA's\n", ourMemory>>20, opaMemory>>20,
+		float64(ourMemory)/float64(opaMemory))
 	return errors.Join(err, opaErr)
 }
 

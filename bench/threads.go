@@ -46,7 +46,8 @@ func (r *run) threads(ctx context.Context) error {
 			for ; time.Since(began) < r.duration; done++ {
 				thread := done * 7919 % counts[i]
 				putErr := put(server, thread)
-				_, err := server.Do(ctx, "POST /decide", server.Token, r.calls[done%len(r.calls)].Request("triage", fmt.Sprint("t-", thread)))
+				_, err := server.Do(ctx, "POST /decide", server.Token,
+					r.calls[done%len(r.calls)].Request("triage", fmt.Sprint("t-", thread)))
 				if err := errors.Join(putErr, err); err != nil {
 					return err
 				}
@@ -55,7 +56,8 @@ func (r *run) threads(ctx context.Context) error {
 		}
 	}
 	few, many := median(took[0]), median(took[1])
-	fmt.Printf("PUT and decision, µs     %.0f with 100,000 threads, against %.0f with 100: %.2f×\n", many, few, many/few)
+	fmt.Printf("PUT and decision, µs     %.0f with 100,000 threads, against %.0f with 100: %.2f×\n", many, few,
+		many/few)
 	return nil
 }
 

@@ -20,7 +20,8 @@ import (
 	"pdp/internal/testing/pgtest"
 )
 
-var commandsFile = flag.String("commands", "", "a `file` of real commands, one to a line, to time beside the generated ones")
+var commandsFile = flag.String("commands", "",
+	"a `file` of real commands, one to a line, to time beside the generated ones")
 
 // A session is the real program on one store, with 1,000 global patterns.
 type session struct {
@@ -41,7 +42,8 @@ func BenchmarkWide(b *testing.B) {
 	for _, store := range []string{"SQLite", "PostgreSQL"} {
 		b.Run(store, func(b *testing.B) {
 			folder, databaseURL := b.TempDir(), ""
-			driver, source, sizeQuery := "sqlite", filepath.Join(folder, "pdp.db"), "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+			driver, source, sizeQuery := "sqlite", filepath.Join(folder, "pdp.db"),
+				"SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
 			if store == "PostgreSQL" {
 				databaseURL = pgtest.Any(b).NewDatabase(b)
 				driver, source, sizeQuery = "pgx", databaseURL, "SELECT pg_database_size(current_database())"
@@ -97,7 +99,8 @@ func (s session) send(line, body string) func() error {
 func (s session) run(input string, args ...string) func() error {
 	return func() error {
 		command := exec.CommandContext(s.b.Context(), s.program, args...)
-		command.Env, command.Stdin = []string{"PDP_URL=" + s.URL(), "PDP_TOKEN=" + rig.AdminToken}, strings.NewReader(input)
+		command.Env, command.Stdin = []string{"PDP_URL=" + s.URL(), "PDP_TOKEN=" + rig.AdminToken},
+			strings.NewReader(input)
 		if output, err := command.CombinedOutput(); err != nil && command.ProcessState.ExitCode() != 1 {
 			return fmt.Errorf("%w: %s", err, output)
 		}
@@ -136,7 +139,8 @@ func (s session) log() {
 		}
 		return err
 	}
-	s.must(read(browser.PostForm(s.URL()+"/console/sign-in", url.Values{"token": {rig.AdminToken}}))) //nolint:bodyclose // read does.
+	//nolint:bodyclose // read does.
+	s.must(read(browser.PostForm(s.URL()+"/console/sign-in", url.Values{"token": {rig.AdminToken}})))
 	requests, draft, recorded := s.Requests(s.Calls(20_000)), s.file(s.Policy(1000)), 0
 	empty := s.disk()
 	defer func() { s.b.Logf("%d bytes of database for each record", (s.disk()-empty)/int64(recorded)) }()
@@ -152,7 +156,8 @@ func (s session) log() {
 		s.time("audit-rule", size, s.send("GET /api/v2/audit?rule=none", ""))
 		s.time("replay", size, s.run("", "replay", "--policy", draft))
 		for _, page := range []string{"decisions", "approvals", "tools", "policy", "history", "hooks"} {
-			s.time("console-"+page, size, func() error { return read(browser.Get(s.URL() + "/console/" + page)) }) //nolint:bodyclose // read does.
+			//nolint:bodyclose // read does.
+			s.time("console-"+page, size, func() error { return read(browser.Get(s.URL() + "/console/" + page)) })
 		}
 	}
 }
@@ -164,7 +169,8 @@ func (s session) calls() {
 		commands, next := strings.Split(string(text), "\n"), 0
 		s.time("real-command", 1, func() error {
 			next++
-			return s.send("POST /decide", workload.Call{Tool: workload.Shell, Arg: commands[next*7919%len(commands)]}.Request("triage", "t"))()
+			return s.send("POST /decide",
+				workload.Call{Tool: workload.Shell, Arg: commands[next*7919%len(commands)]}.Request("triage", "t"))()
 		})
 	}
 	for _, kibibytes := range []int{100, 1000} {
@@ -174,22 +180,29 @@ func (s session) calls() {
 		}
 		call := workload.Call{Tool: workload.Shell, Arg: script.String()}
 		s.time("script-KiB", kibibytes, s.send("POST /decide", call.Request("triage", "t")))
-		result := `{"hook_event_name":"PostToolUse","tool_name":"Read","tool_result":` + workload.JSON(strings.Repeat(call.Arg, 8)) + `}`
+		result := `{"hook_event_name":"PostToolUse","tool_name":"Read","tool_result":` +
+			workload.JSON(strings.Repeat(call.Arg, 8)) + `}`
 		s.time("result-KiB", 8*kibibytes, s.send("POST /decide", result))
 		_, input := call.Input()
-		s.time("hook-process-KiB", kibibytes, s.run(`{"hook_event_name":"PreToolUse","session_id":"s","tool_name":"Bash","tool_input":`+input+`}`, "hook", "claude"))
+		s.time("hook-process-KiB", kibibytes,
+			s.run(`{"hook_event_name":"PreToolUse","session_id":"s","tool_name":"Bash","tool_input":`+input+`}`, "hook",
+				"claude"))
 	}
 	for _, size := range []int{10, 100} {
 		var evaluations []string
 		for _, call := range s.Calls(size) {
 			tool, input := call.Input()
-			evaluations = append(evaluations, `{"resource":{"type":"tool","id":"`+tool+`","properties":{"arguments":`+input+`}}}`)
+			evaluations = append(evaluations,
+				`{"resource":{"type":"tool","id":"`+tool+`","properties":{"arguments":`+input+`}}}`)
 		}
 		s.time("AuthZEN-batch", size, s.send("POST /access/v1/evaluations",
 			`{"subject":{"type":"agent","id":"a"},"action":{"name":"call"},"evaluations":[`+strings.Join(evaluations, ",")+`]}`))
 	}
-	s.must(s.send("PUT /api/v2/extendedAgent/hooks/gate", `{"eventType":"PreToolUse","hook":{"type":"command","matcher":"Write","command":"cat > /dev/null"}}`)())
+	s.must(s.send("PUT /api/v2/extendedAgent/hooks/gate",
+		`{"eventType":"PreToolUse","hook":{"type":"command","matcher":"Write","command":"cat > /dev/null"}}`)())
 	for _, kibibytes := range []int{100, 1000} {
-		s.time("command-hook-KiB", kibibytes, s.send("POST /decide", `{"tool_name":"Write","tool_input":{"file_path":"/a","content":"`+strings.Repeat("text", kibibytes<<8)+`"}}`))
+		s.time("command-hook-KiB", kibibytes, s.send("POST /decide",
+			`{"tool_name":"Write","tool_input":{"file_path":"/a","content":"`+strings.Repeat("text", kibibytes<<8)+
+				`"}}`))
 	}
 }

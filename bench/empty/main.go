@@ -16,5 +16,6 @@ func main() {
 		_, _ = io.Copy(io.Discard, r.Body)
 		_, _ = io.WriteString(w, "{}")
 	})
-	log.Fatal(http.ListenAndServe(os.Args[1], router)) //nolint:gosec // Time-outs are a part of what the others are charged for.
+	//nolint:gosec // Time-outs are a part of what the others are charged for.
+	log.Fatal(http.ListenAndServe(os.Args[1], router))
 }

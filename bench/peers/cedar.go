@@ -28,7 +28,8 @@ func Cedar(p workload.Policy, calls []workload.Call, grouped bool) (Judge, error
 	}
 	requests := make([]cedar.Request, len(calls))
 	for i, call := range calls {
-		requests[i].Context = cedar.NewRecord(cedar.RecordMap{"tool": cedar.String(call.Tool), "arg": cedar.String(call.Arg)})
+		requests[i].Context = cedar.NewRecord(cedar.RecordMap{"tool": cedar.String(call.Tool),
+			"arg": cedar.String(call.Arg)})
 	}
 	return func(call int) string {
 		for i, set := range sets {
@@ -59,7 +60,8 @@ func byProgram(globs []string) string {
 		groups[start] = append(groups[start], glob)
 	}
 	for _, start := range starts {
-		tests = append(tests, fmt.Sprintf("context.arg like %q && %s", start+"*", anyLike("context.arg", groups[start])))
+		tests = append(tests,
+			fmt.Sprintf("context.arg like %q && %s", start+"*", anyLike("context.arg", groups[start])))
 	}
 	return "(" + strings.Join(append(tests, "false"), " || ") + ")"
 }

@@ -66,7 +66,8 @@ func OPA(ctx context.Context, p workload.Policy, calls []workload.Call) (Judge, 
 	query, err := rego.New(rego.Query("data.p.decision"), rego.Module("p.rego", Rego(p))).PrepareForEval(ctx)
 	inputs := make([]ast.Value, len(calls))
 	for i, call := range calls {
-		inputs[i] = ast.NewObject(ast.Item(ast.StringTerm("tool"), ast.StringTerm(call.Tool)), ast.Item(ast.StringTerm("arg"), ast.StringTerm(call.Arg)))
+		inputs[i] = ast.NewObject(ast.Item(ast.StringTerm("tool"), ast.StringTerm(call.Tool)),
+			ast.Item(ast.StringTerm("arg"), ast.StringTerm(call.Arg)))
 	}
 	return func(call int) string {
 		results, err := query.Eval(ctx, rego.EvalParsedInput(inputs[call]))

@@ -26,7 +26,8 @@ const serverCore, loadCore = "0", "1"
 // PinSelf moves this process to the core for the load.
 func PinSelf(ctx context.Context) error {
 	runtime.GOMAXPROCS(1)
-	return exec.CommandContext(ctx, "taskset", "-a", "-c", "-p", loadCore, strconv.Itoa(os.Getpid())).Run() //nolint:gosec // Our own id.
+	//nolint:gosec // Our own id.
+	return exec.CommandContext(ctx, "taskset", "-a", "-c", "-p", loadCore, strconv.Itoa(os.Getpid())).Run()
 }
 
 // A Process is a server on loopback. Its output is thrown away, which is the cheapest that a log can be.

@@ -34,19 +34,27 @@ type program struct{ name, firsts, seconds, flags string }
 
 var programs = [...]program{
 	{"kubectl", "get describe logs top apply create delete scale patch label annotate edit",
-		"pods services deployments jobs secrets configmaps nodes ingress pvc statefulsets namespaces daemonsets", "-n -o -l --context --field-selector"},
-	{"az", "vm aks disk sql acr redis webapp storage network monitor group cosmosdb eventhubs servicebus container appservice",
-		"list show create update start stop restart wait export import delete", "--name --resource-group --query --output --subscription"},
+		"pods services deployments jobs secrets configmaps nodes ingress pvc statefulsets namespaces daemonsets",
+		"-n -o -l --context --field-selector"},
+	{"az", "vm aks disk sql acr redis webapp storage network monitor group cosmosdb eventhubs servicebus container " +
+		"appservice",
+		"list show create update start stop restart wait export import delete",
+		"--name --resource-group --query --output --subscription"},
 	{"aws", "ec2 s3api iam rds eks ecs ecr sqs sns kms lambda logs route53 dynamodb",
-		"describe-instances list-tags list-keys get-policy put-policy update-config create-role terminate-instances", "--region --profile --output --query --filters"},
-	{"git", "log diff status fetch pull push merge rebase checkout branch tag stash reset", "origin upstream main HEAD --all --quiet --verbose", "--since --author --grep --depth"},
-	{"helm", "list status history get install upgrade rollback uninstall", "api web redis postgres grafana", "-n --set --values --version --kube-context"},
-	{"terraform", "init plan apply destroy validate output state taint", "list show rm -no-color -input=false", "-var -var-file -target -state"},
+		"describe-instances list-tags list-keys get-policy put-policy update-config create-role terminate-instances",
+		"--region --profile --output --query --filters"},
+	{"git", "log diff status fetch pull push merge rebase checkout branch tag stash reset",
+		"origin upstream main HEAD --all --quiet --verbose", "--since --author --grep --depth"},
+	{"helm", "list status history get install upgrade rollback uninstall", "api web redis postgres grafana",
+		"-n --set --values --version --kube-context"},
+	{"terraform", "init plan apply destroy validate output state taint", "list show rm -no-color -input=false",
+		"-var -var-file -target -state"},
 }
 
 const (
-	teams   = "prod staging dev qa edge data shared billing search payments"
-	alarms  = "--force --yes --hard --purge --prune --debug --raw --token --password --insecure --privileged --recursive --no-wait --no-verify --overwrite --mirror --admin"
+	teams  = "prod staging dev qa edge data shared billing search payments"
+	alarms = "--force --yes --hard --purge --prune --debug --raw --token --password --insecure --privileged " +
+		"--recursive --no-wait --no-verify --overwrite --mirror --admin"
 	words   = "mkfs shred base64 tfstate kube-system .env .ssh/"
 	servers = "github jira slack datadog grafana pagerduty vault argocd sentry notion stripe postgres okta splunk"
 	verbs   = "get list search create update delete"
@@ -119,7 +127,8 @@ func (g Generator) Calls(count int) []Call {
 }
 
 func (g Generator) script() string {
-	filters := []string{"head -n 20", "grep -i error", "wc -l", "jq -r '.items[].name'", "sort | uniq -c", "awk '{print $1}'"}
+	filters := []string{"head -n 20", "grep -i error", "wc -l", "jq -r '.items[].name'", "sort | uniq -c",
+		"awk '{print $1}'"}
 	switch n := g.random.IntN(30); {
 	case n < 2:
 		return "cd /srv/" + g.pick(teams) + " && " + g.command()

@@ -15,7 +15,9 @@ import (
 
 func main() {
 	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	root := &cobra.Command{Use: "pdp-lite", Short: "pdp with only the hook command, which starts faster", SilenceUsage: true}
+	root := &cobra.Command{
+		Use: "pdp-lite", Short: "pdp with only the hook command, which starts faster", SilenceUsage: true,
+	}
 	root.AddCommand(runtimes.Command(os.LookupEnv))
 	if root.ExecuteContext(ctx) != nil {
 		// To every runtime, this status with a message is a deny.

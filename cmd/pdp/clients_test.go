@@ -74,7 +74,8 @@ func TestRealClients(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			program := clientProgram(t, name)
 			s := pdptest.Start(t)
-			s.Do("PUT /api/v2/agent/settings/global", `{"allow": ["bash(touch allowed*)"], "deny": ["bash(touch denied)"]}`).Want(200)
+			s.Do("PUT /api/v2/agent/settings/global",
+				`{"allow": ["bash(touch allowed*)"], "deny": ["bash(touch denied)"]}`).Want(200)
 			a := newAgent(t, c, program)
 			a.exec([]string{"PDP_URL=" + s.URL, "PDP_TOKEN=" + pdptest.AdminToken}, "pdp", "install", name)
 			a.exec(nil, "pdp", "doctor")
@@ -96,7 +97,8 @@ func TestRealClients(t *testing.T) {
 			a.want("allowed-while-down", false, "pdp could not judge this")
 
 			t.Log("the program has gone")
-			settings := filepath.Join(a.home, map[string]string{"gemini": c.settings, "codex": ".codex/hooks.json"}[name])
+			settings := filepath.Join(a.home,
+				map[string]string{"gemini": c.settings, "codex": ".codex/hooks.json"}[name])
 			content, _ := os.ReadFile(settings)
 			write(t, settings, strings.ReplaceAll(string(content), "pdp hook "+name, "gone hook "+name))
 			a.want("allowed-with-no-hook", false, "the pdp hook could not run")
@@ -190,7 +192,8 @@ func (a *agent) exec(env []string, program string, args ...string) {
 	defer cancel()
 	command := exec.CommandContext(ctx, program, args...)
 	// Whatever else a client tries to reach, it finds only the model, which refuses.
-	command.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + a.home, "HTTPS_PROXY=" + a.model, "NO_PROXY=127.0.0.1"}
+	command.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + a.home, "HTTPS_PROXY=" + a.model,
+		"NO_PROXY=127.0.0.1"}
 	for _, variable := range env {
 		command.Env = append(command.Env, strings.ReplaceAll(variable, "MODEL", a.model))
 	}
@@ -211,6 +214,7 @@ func (a *agent) want(file string, runs bool, told string) {
 	a.result.Store(new(""))
 	a.exec(a.env, a.program, a.args...)
 	if result := *a.result.Load(); a.made(file) != runs || result == "" || !strings.Contains(result, told) {
-		a.t.Errorf("%s: ran is %v, and the model was told …%.500s", file, a.made(file), result[max(0, strings.LastIndex(result, a.ran)):])
+		a.t.Errorf("%s: ran is %v, and the model was told …%.500s", file, a.made(file),
+			result[max(0, strings.LastIndex(result, a.ran)):])
 	}
 }

@@ -49,7 +49,8 @@ func TestKillUnderLoadLosesNoAnsweredDecision(t *testing.T) {
 			t.Helper()
 			command := exec.Command("pdp", "audit", "verify")
 			command.Env = env
-			if output, _ := command.CombinedOutput(); command.ProcessState.ExitCode() != want || !strings.Contains(string(output), text) {
+			if output, _ := command.CombinedOutput(); command.ProcessState.ExitCode() != want ||
+				!strings.Contains(string(output), text) {
 				t.Errorf("pdp audit verify ended with %v:\n%s", command.ProcessState, output)
 			}
 		}
@@ -73,7 +74,8 @@ func decideUntilKilled(t *testing.T, process *running, after int64) (answered []
 	for range 8 {
 		load.Go(func() {
 			for {
-				reply, err := send(t, process, http.MethodPost, "/decide", `{"tool_name": "Bash", "tool_input": {"command": "echo hi"}}`)
+				reply, err := send(t, process, http.MethodPost, "/decide",
+					`{"tool_name": "Bash", "tool_input": {"command": "echo hi"}}`)
 				found := decisionID.FindStringSubmatch(reply)
 				if err != nil || found == nil {
 					return
@@ -94,7 +96,8 @@ func decideUntilKilled(t *testing.T, process *running, after int64) (answered []
 }
 
 func send(t *testing.T, process *running, method, path, body string) (string, error) {
-	request, err := http.NewRequestWithContext(t.Context(), method, "http://"+process.address+path, strings.NewReader(body))
+	request, err := http.NewRequestWithContext(t.Context(), method, "http://"+process.address+path,
+		strings.NewReader(body))
 	if err != nil {
 		return "", err
 	}

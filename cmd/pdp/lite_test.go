@@ -30,7 +30,8 @@ func BenchmarkHookProcess(b *testing.B) {
 	token := s.Do("POST /api/v2/tokens", `{"name": "hook", "role": "runtime"}`).Field("token")
 	write(b, filepath.Join(folder, ".config", "pdp", "config.json"), `{"url": "`+s.URL+`", "token": "`+token+`"}`)
 	event := filepath.Join(folder, "event")
-	write(b, event, `{"hook_event_name": "PreToolUse", "session_id": "s", "tool_name": "Bash", "tool_input": {"command": "kubectl get pods | head"}}`)
+	write(b, event, `{"hook_event_name": "PreToolUse", "session_id": "s", "tool_name": "Bash", "tool_input": `+
+		`{"command": "kubectl get pods | head"}}`)
 
 	took := map[string][]time.Duration{}
 	for b.Loop() {
@@ -65,7 +66,8 @@ func TestLiteIsUsedWhereItIsThere(t *testing.T) {
 	if err == nil {
 		err = os.WriteFile(program, content, 0o700)
 	}
-	if output, failed := exec.Command("go", "build", "-gcflags=-dwarf=false", "-o", lite, "../pdp-lite").CombinedOutput(); err != nil || failed != nil {
+	if output, failed := exec.Command("go", "build", "-gcflags=-dwarf=false", "-o", lite,
+		"../pdp-lite").CombinedOutput(); err != nil || failed != nil {
 		t.Fatalf("%v, %v: %s", err, failed, output)
 	}
 	hook := exec.Command(lite, "hook", "gemini")
@@ -83,7 +85,8 @@ func TestLiteIsUsedWhereItIsThere(t *testing.T) {
 	if output, err := install.Output(); err != nil || !strings.Contains(string(output), "pdp-lite hook gemini") {
 		t.Errorf("%v: %s", err, output)
 	}
-	if libraries, err := exec.Command("go", "list", "-deps", "../pdp-lite").Output(); err != nil || strings.Contains(string(libraries), "pdp/internal/policy") {
+	if libraries, err := exec.Command("go", "list", "-deps", "../pdp-lite").Output(); err != nil ||
+		strings.Contains(string(libraries), "pdp/internal/policy") {
 		t.Errorf("pdp-lite links the service (%v)", err)
 	}
 	// Only root can give a file away.

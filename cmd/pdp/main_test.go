@@ -45,7 +45,8 @@ func TestREADME(t *testing.T) {
 	output, err := shell.CombinedOutput()
 	got := strings.Split(strings.TrimSpace(string(output)), "\n")
 	matches := func(line, pattern string) bool {
-		return regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(pattern), "…", ".*") + "$").MatchString(line)
+		return regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(pattern), "…", ".*") +
+			"$").MatchString(line)
 	}
 	if err != nil || !slices.EqualFunc(got, want, matches) {
 		t.Errorf("the walk-through printed (%v):\n%s\nthe README shows:\n%s", err, output, strings.Join(want, "\n"))
@@ -57,7 +58,8 @@ func TestREADME(t *testing.T) {
 	script = strings.Join(append(commands, ""), "\n[ $? -le 1 ] || exit 2\n")
 	shell = exec.Command("sh", "-c", strings.ReplaceAll(script, "127.0.0.1:8080", address))
 	shell.Dir, shell.Env = folder, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir()}
-	if output, err := shell.CombinedOutput(); err != nil || strings.Contains(string(output), "FAIL") || !strings.Contains(string(output), "installed in") {
+	if output, err := shell.CombinedOutput(); err != nil || strings.Contains(string(output), "FAIL") ||
+		!strings.Contains(string(output), "installed in") {
 		t.Errorf("the README's pdp commands printed (%v):\n%s", err, output)
 	}
 }

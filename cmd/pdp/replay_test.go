@@ -21,7 +21,8 @@ import (
 func BenchmarkReplay(b *testing.B) {
 	const records = 200_000
 	draft := filepath.Join(b.TempDir(), "draft.yaml")
-	write(b, draft, `{allow: ["bash(kubectl get *)", "bash(git log *)"], deny: ["bash(kubectl delete *)", "bash(make *)"]}`)
+	write(b, draft,
+		`{allow: ["bash(kubectl get *)", "bash(git log *)"], deny: ["bash(kubectl delete *)", "bash(make *)"]}`)
 	engine, _ := policy.NewEngine()
 	documents, err := bundle.Reader{Engine: engine}.Load(draft)
 	if err != nil {
@@ -31,10 +32,13 @@ func BenchmarkReplay(b *testing.B) {
 	view := compiled.View("", "").View
 
 	s, calls := pdptest.Start(b), make([]policy.Call, records)
-	commands := []string{"kubectl -n team-%d get pods -o wide", "git log --oneline -%d | head", "az vm restart -g prod -n vm-%d", "cd a && make target-%d"}
+	commands := []string{"kubectl -n team-%d get pods -o wide", "git log --oneline -%d | head",
+		"az vm restart -g prod -n vm-%d", "cd a && make target-%d"}
 	for i := range calls {
-		calls[i] = policy.Call{Tool: "Bash", Input: policy.InputWith("command", fmt.Sprintf(commands[i%len(commands)], i))}
-		request := httptest.NewRequest(http.MethodPost, "/decide", strings.NewReader(`{"tool_name": "Bash", "thread_id": "t", "tool_input": `+string(calls[i].Input)+`}`))
+		calls[i] = policy.Call{Tool: "Bash",
+			Input: policy.InputWith("command", fmt.Sprintf(commands[i%len(commands)], i))}
+		request := httptest.NewRequest(http.MethodPost, "/decide",
+			strings.NewReader(`{"tool_name": "Bash", "thread_id": "t", "tool_input": `+string(calls[i].Input)+`}`))
 		request.Header.Set("Authorization", "Bearer "+pdptest.AdminToken)
 		s.Handler.ServeHTTP(httptest.NewRecorder(), request)
 	}
@@ -52,7 +56,8 @@ func BenchmarkReplay(b *testing.B) {
 		replay.Env = []string{"PDP_URL=" + s.URL, "PDP_TOKEN=" + pdptest.AdminToken}
 		began = time.Now()
 		output, err := replay.CombinedOutput()
-		if replayed += time.Since(began); err != nil || !strings.Contains(string(output), fmt.Sprint("of ", records, " calls")) {
+		if replayed += time.Since(began); err != nil ||
+			!strings.Contains(string(output), fmt.Sprint("of ", records, " calls")) {
 			b.Fatalf("%v: %s", err, output)
 		}
 	}

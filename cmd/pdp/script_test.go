@@ -43,9 +43,11 @@ func TestScripts(t *testing.T) {
 			}),
 			// request METHOD PATH FILE prints the reply.
 			"request": onService(func(s *scriptService, script *testscript.TestScript, args []string) {
-				fmt.Fprint(script.Stdout(), s.Loosely().Do(args[0]+" "+args[1], script.ReadFile(args[2])).Want(200).Body)
+				fmt.Fprint(script.Stdout(),
+					s.Loosely().Do(args[0]+" "+args[1], script.ReadFile(args[2])).Want(200).Body)
 			}),
-			// decide COMMAND [FIELDS] is a runtime's call in thread t, and approve COMMAND one that is approved and made.
+			// decide COMMAND [FIELDS] is a runtime's call in thread t, and approve COMMAND one that is approved and
+			// made.
 			"decide": onService(func(s *scriptService, _ *testscript.TestScript, args []string) { s.decide(args[0], args[1:]...) }),
 			"approve": onService(func(s *scriptService, _ *testscript.TestScript, args []string) {
 				id := s.decide(args[0], `"request_approval": true`).Field("approval_id")

@@ -56,7 +56,10 @@ func main() {
 
 // runTool returns what the model may see. Any error means that it sees only that.
 func runTool(thread, command string) (string, error) {
-	c := call{Event: "PreToolUse", Tool: "Bash", Input: input{command}, Thread: thread, ID: rand.Text(), RequestApproval: true}
+	c := call{
+		Event: "PreToolUse", Tool: "Bash", Input: input{command}, Thread: thread, ID: rand.Text(),
+		RequestApproval: true,
+	}
 	verdict, err := send("/decide", &c)
 
 	if err == nil && verdict.Decision == "ask" {
@@ -76,7 +79,8 @@ func runTool(thread, command string) (string, error) {
 	if verdict.UpdatedInput != nil {
 		c.Input = *verdict.UpdatedInput
 	}
-	output, err := exec.Command("bash", "-c", c.Input.Command).CombinedOutput() //nolint:gosec // Running it is the point.
+	//nolint:gosec // Running it is the point.
+	output, err := exec.Command("bash", "-c", c.Input.Command).CombinedOutput()
 
 	c.Event, c.Result, c.Succeeded = "PostToolUse", string(output), err == nil
 	after, err := send("/decide", &c)

@@ -23,7 +23,8 @@ func TestTheWholeLoop(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			need.Program(t, program[0])
 			s := pdptest.Start(t)
-			s.Do("PUT /api/v2/agent/settings/global", `{"confirm": ["bash(echo risky)"], "deny": ["bash(echo bad)"]}`).Want(200)
+			s.Do("PUT /api/v2/agent/settings/global",
+				`{"confirm": ["bash(echo risky)"], "deny": ["bash(echo bad)"]}`).Want(200)
 			token := s.Do("POST /api/v2/tokens", `{"name": "example", "role": "runtime"}`).Field("token")
 			want := func(command, start string) {
 				process := exec.Command(program[0], append(program[1:], "a/b", command)...)
@@ -38,8 +39,10 @@ func TestTheWholeLoop(t *testing.T) {
 				done := make(chan struct{})
 				go func() { want("echo risky", start); close(done) }()
 				pdptest.Eventually(t, "an approval is pending", func() bool {
-					id := regexp.MustCompile(`"id":"([^"]+)"`).FindStringSubmatch(s.Do("GET /api/v1/approvals", "").Body)
-					return id != nil && s.Do("POST /api/v1/approvals/a%2Fb/"+id[1]+"/decision", `{"decision": "`+decision+`"}`).Status == 200
+					id := regexp.MustCompile(`"id":"([^"]+)"`).FindStringSubmatch(s.Do("GET /api/v1/approvals",
+						"").Body)
+					return id != nil && s.Do("POST /api/v1/approvals/a%2Fb/"+id[1]+"/decision",
+						`{"decision": "`+decision+`"}`).Status == 200
 				})
 				<-done
 			}

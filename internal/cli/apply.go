@@ -139,9 +139,10 @@ func printChanges(out *printer, changes []history.Change) {
 func exportCommand(process Process) *cobra.Command {
 	var force bool
 	command := &cobra.Command{
-		Use:     "export FOLDER",
-		Short:   "Write the service's documents into a folder",
-		Long:    "Write the service's documents into a folder that pdp apply takes. Tokens and threads are left out." + folderHelp,
+		Use:   "export FOLDER",
+		Short: "Write the service's documents into a folder",
+		Long: "Write the service's documents into a folder that pdp apply takes. Tokens and threads are left out." +
+			folderHelp,
 		Example: "  pdp export policy/",
 		Args:    cobra.ExactArgs(1),
 	}

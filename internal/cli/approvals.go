@@ -85,7 +85,8 @@ func decisionCommand(process Process, word, short string) *cobra.Command {
 		Use: word + " ID", Short: short, Args: cobra.ExactArgs(1),
 		Example: "  pdp approvals " + word + " " + exampleApproval,
 	}
-	command.Flags().StringVar(&decision.Reason, "reason", "", "`text` for the audit log; the agent is told that of a rejection")
+	command.Flags().StringVar(&decision.Reason, "reason", "",
+		"`text` for the audit log; the agent is told that of a rejection")
 	if word == "approve" {
 		command.Flags().StringVar(&decision.RememberFor, "remember", "", "also allow this same call for a `duration`")
 	}

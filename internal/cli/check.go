@@ -51,7 +51,8 @@ Without --policy, the service at PDP_URL judges it.`,
 	flags.StringVar(&example.Cwd, "cwd", "", "the call's working `folder`; this one by default")
 	flags.StringVar(&example.Home, "home", "", "the call's home `folder`; yours by default")
 	completeWith(command, "mode", "Review", "Autonomous", "ReadOnly")
-	completeWith(command, "tool", "Bash", "Read", "Write", "Edit", "WebFetch", "RunInTerminal", "RunAzCliWriteCommands", "ExecutePythonCode")
+	completeWith(command, "tool", "Bash", "Read", "Write", "Edit", "WebFetch", "RunInTerminal", "RunAzCliWriteCommands",
+		"ExecutePythonCode")
 
 	return reports(process, command, func(ctx context.Context, args []string) (response decide.Response, err error) {
 		if args, err = takeLateFlags(flags, args); err != nil {
@@ -99,7 +100,8 @@ func takeLateFlags(flags *pflag.FlagSet, args []string) ([]string, error) {
 	// Otherwise the service would judge a call that was meant for a file.
 	isPolicyFlag := func(arg string) bool { return nameOf(arg) == "--policy" }
 	if !flags.Changed("policy") && slices.ContainsFunc(args, isPolicyFlag) {
-		return nil, errors.New("put --policy before the command; if it is the command's own flag, put -- before the command")
+		return nil,
+			errors.New("put --policy before the command; if it is the command's own flag, put -- before the command")
 	}
 	return args, nil
 }

@@ -78,9 +78,11 @@ func (p Process) checkService(ctx context.Context) (checks []check) {
 	case ready.Status != "ready":
 		return append(checks, check{failed, "service", service.URL + " is not a pdp service"})
 	case ready.Stale:
-		checks = append(checks, check{warned, "service", service.URL + " has lost its database, and will soon deny every call"})
+		checks = append(checks,
+			check{warned, "service", service.URL + " has lost its database, and will soon deny every call"})
 	default:
-		checks = append(checks, check{passed, "service", fmt.Sprintf("%s is ready, at revision %d", service.URL, ready.Revision)})
+		checks = append(checks,
+			check{passed, "service", fmt.Sprintf("%s is ready, at revision %d", service.URL, ready.Revision)})
 	}
 
 	// A call with no tool is refused only after the token has passed, and leaves no record.
@@ -90,7 +92,8 @@ func (p Process) checkService(ctx context.Context) (checks []check) {
 	case !client.HasStatus(err, http.StatusBadRequest):
 		return append(checks, check{failed, "token", fmt.Sprint("it cannot ask for verdicts: ", err)})
 	case admin:
-		return append(checks, check{warned, "token", "it is an admin's, with which an agent could change its own policy: pdp install saves a runtime token"})
+		return append(checks, check{warned, "token",
+			"it is an admin's, with which an agent could change its own policy: pdp install saves a runtime token"})
 	}
 	return append(checks, check{passed, "token", "it is a runtime token"})
 }
@@ -98,7 +101,8 @@ func (p Process) checkService(ctx context.Context) (checks []check) {
 func (p Process) checkHooks() (checks []check) {
 	setup := p.setup()
 	if strings.HasPrefix(filepath.Base(setup.Program), "pdp-lite") && !isThisBuild(setup.Program) {
-		checks = append(checks, check{warned, "hook", setup.Program + " is from another build than this pdp: install the two together"})
+		checks = append(checks,
+			check{warned, "hook", setup.Program + " is from another build than this pdp: install the two together"})
 	}
 	for _, r := range runtimes.All() {
 		target, found := install.For(r), len(checks)

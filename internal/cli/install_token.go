@@ -33,7 +33,8 @@ func (p Process) saveConnection(ctx context.Context, done *installation) error {
 	service, err := p.Env.ConnectTo(next.URL, next.Token)
 	switch {
 	case errors.Is(err, client.ErrNoToken):
-		done.Todo = append(done.Todo, "Set PDP_URL and PDP_TOKEN, and run this again. Until then every tool call is denied.")
+		done.Todo = append(done.Todo,
+			"Set PDP_URL and PDP_TOKEN, and run this again. Until then every tool call is denied.")
 	case err != nil:
 		return err
 	default:
@@ -75,10 +76,12 @@ func isAdmin(ctx context.Context, service *client.Client) (bool, error) {
 }
 
 // demote puts a runtime token in the place of an admin's: the saved one, if it still fits.
-func demote(ctx context.Context, service *client.Client, saved client.Config, next *client.Config, done *installation) error {
+func demote(ctx context.Context, service *client.Client, saved client.Config, next *client.Config,
+	done *installation) error {
 	tooStrong, unknown := isAdmin(ctx, service)
 	if unknown != nil {
-		done.Todo = append(done.Todo, "The token could not be checked ("+unknown.Error()+"). If it is an admin's, an agent could use it: run this again once the service answers.")
+		done.Todo = append(done.Todo, "The token could not be checked ("+unknown.Error()+
+			"). If it is an admin's, an agent could use it: run this again once the service answers.")
 	}
 	if !tooStrong {
 		return nil

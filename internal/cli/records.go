@@ -14,7 +14,8 @@ import (
 	"pdp/internal/config/snapshot"
 )
 
-func (p Process) compileOverStored(ctx context.Context, reader bundle.Reader, draft bundle.Bundle) (*snapshot.Static, error) {
+func (p Process) compileOverStored(ctx context.Context, reader bundle.Reader, draft bundle.Bundle) (*snapshot.Static,
+	error) {
 	stored, err := p.storedDocuments(ctx)
 	if err == nil {
 		stored, err = draft.Over(stored)
@@ -26,7 +27,8 @@ func (p Process) compileOverStored(ctx context.Context, reader bundle.Reader, dr
 }
 
 // eachRecord streams the audit log, newest first, with a progress bar on a terminal.
-func (p Process) eachRecord(ctx context.Context, query url.Values, since time.Duration, visit func(*audit.Record)) error {
+func (p Process) eachRecord(ctx context.Context, query url.Values, since time.Duration,
+	visit func(*audit.Record)) error {
 	query.Set("since", since.String())
 	bar := progress{to: p.Stderr, shown: isTerminal(p.Stderr), began: time.Now(), span: since}
 	defer bar.clear()

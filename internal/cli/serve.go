@@ -32,38 +32,57 @@ func serveCommand(process Process) *cobra.Command {
 	flags.StringVar(&config.TLSCert, "tls-cert", "", "PEM `file` with the certificate chain, to serve HTTPS")
 	flags.StringVar(&config.TLSKey, "tls-key", "", "PEM `file` with the private key")
 	flags.StringVar(&config.DatabaseURL, "database-url", "", "PostgreSQL `URL`; without it, SQLite in the data folder")
-	flags.StringVar(&config.DataDir, "data-dir", process.Env.UserDataDir(), "`folder` for the audit journal, the SQLite database and the generated admin token")
+	flags.StringVar(&config.DataDir, "data-dir", process.Env.UserDataDir(),
+		"`folder` for the audit journal, the SQLite database and the generated admin token")
 	flags.StringVar(&adminToken, "admin-token", "", "the first admin `token`; without it, one is generated")
-	flags.DurationVar(&config.MaxStaleness, "max-staleness", config.MaxStaleness, "how long to decide on the last known policy while the store is out of reach")
-	flags.DurationVar(&config.ReadTimeout, "read-timeout", config.ReadTimeout, "how long a client may take to send a request")
-	flags.DurationVar(&config.WriteTimeout, "write-timeout", config.WriteTimeout, "how long answering a request may take")
-	flags.DurationVar(&config.ShutdownTimeout, "shutdown-timeout", config.ShutdownTimeout, "how long requests in progress get at shutdown")
-	flags.DurationVar(&config.ShutdownDelay, "shutdown-delay", config.ShutdownDelay, "how long to go on answering at shutdown while /readyz fails, for a load balancer to notice")
-	flags.IntVar(&config.MaxRequests, "max-requests", config.MaxRequests, "how many requests of each kind may be in progress before more get 503")
-	flags.IntVar(&config.MaxConnections, "max-connections", config.MaxConnections, "how many connections may be open before the longest idle one is closed")
-	flags.Var((*size)(&config.MaxBodyBytes), "max-body-bytes", "`size` of all the large request bodies that may be held before more get 503")
-	flags.IntVar(&config.HookWorkers, "hook-workers", config.HookWorkers, "how many scripts, and how many prompts, may run at once")
+	flags.DurationVar(&config.MaxStaleness, "max-staleness", config.MaxStaleness,
+		"how long to decide on the last known policy while the store is out of reach")
+	flags.DurationVar(&config.ReadTimeout, "read-timeout", config.ReadTimeout,
+		"how long a client may take to send a request")
+	flags.DurationVar(&config.WriteTimeout, "write-timeout", config.WriteTimeout,
+		"how long answering a request may take")
+	flags.DurationVar(&config.ShutdownTimeout, "shutdown-timeout", config.ShutdownTimeout,
+		"how long requests in progress get at shutdown")
+	flags.DurationVar(&config.ShutdownDelay, "shutdown-delay", config.ShutdownDelay,
+		"how long to go on answering at shutdown while /readyz fails, for a load balancer to notice")
+	flags.IntVar(&config.MaxRequests, "max-requests", config.MaxRequests,
+		"how many requests of each kind may be in progress before more get 503")
+	flags.IntVar(&config.MaxConnections, "max-connections", config.MaxConnections,
+		"how many connections may be open before the longest idle one is closed")
+	flags.Var((*size)(&config.MaxBodyBytes), "max-body-bytes",
+		"`size` of all the large request bodies that may be held before more get 503")
+	flags.IntVar(&config.HookWorkers, "hook-workers", config.HookWorkers,
+		"how many scripts, and how many prompts, may run at once")
 	flags.IntVar(&config.HookQueue, "hook-queue", config.HookQueue, "how many more of each may wait")
-	flags.StringSliceVar(&config.HookNetwork, "hook-network", nil, "`names` of the agent-level hooks that may use the network")
-	flags.StringVar(&sandbox, "hook-sandbox", "on", "`on`, or off to run command hooks with all the rights of the server")
+	flags.StringSliceVar(&config.HookNetwork, "hook-network", nil,
+		"`names` of the agent-level hooks that may use the network")
+	flags.StringVar(&sandbox, "hook-sandbox", "on",
+		"`on`, or off to run command hooks with all the rights of the server")
 	flags.StringVar(&config.Model.BaseURL, "llm-base-url", "", "`URL` of an OpenAI-compatible API for prompt hooks")
 	flags.StringVar(&config.Model.APIKey, "llm-api-key", "", "`key` for that API")
 	flags.StringVar(&config.Model.Model, "llm-model", "", "`model` for the tiers that --llm-tiers leaves out")
-	flags.StringToStringVar(&config.Model.Tiers, "llm-tiers", nil, "`tier=model` pairs, such as Fast=small,Reasoning=large")
-	flags.Var((*size)(&config.JournalLimit), "journal-limit", "`size` of the audit records that may wait for the store before calls are denied")
-	flags.Var((*days)(&config.Retention), "retention", "how long audit records, old approvals and the history of ended threads are kept")
-	flags.BoolVar(&config.KeepResults, "keep-results", false, "record the masked text of tool results, for admins to read")
+	flags.StringToStringVar(&config.Model.Tiers, "llm-tiers", nil,
+		"`tier=model` pairs, such as Fast=small,Reasoning=large")
+	flags.Var((*size)(&config.JournalLimit), "journal-limit",
+		"`size` of the audit records that may wait for the store before calls are denied")
+	flags.Var((*days)(&config.Retention), "retention",
+		"how long audit records, old approvals and the history of ended threads are kept")
+	flags.BoolVar(&config.KeepResults, "keep-results", false,
+		"record the masked text of tool results, for admins to read")
 	flags.StringVar(&config.Webhook.URL, "webhook-url", "", "`URL` that new approvals are announced to")
 	flags.StringVar(&config.Webhook.Secret, "webhook-secret", "", "`secret` that signs the announcements")
 	flags.StringVar(&config.PublicURL, "public-url", "", "`URL` of this service as people reach it, for links")
 	flags.StringVar(&config.OIDC.Issuer, "oidc-issuer", "", "`URL` of an identity provider whose tokens are accepted")
 	flags.StringVar(&config.OIDC.Audience, "oidc-audience", "", "`audience` that those tokens must name")
-	flags.StringVar(&config.OIDC.ClientID, "oidc-client-id", "", "client `id` for signing in to the console; the audience by default")
+	flags.StringVar(&config.OIDC.ClientID, "oidc-client-id", "",
+		"client `id` for signing in to the console; the audience by default")
 	flags.StringVar(&config.OIDC.ClientSecret, "oidc-client-secret", "", "that client's `secret`, if it has one")
 	flags.StringSliceVar(&config.OIDC.Scopes, "oidc-scopes", nil,
 		"`scopes` that the console asks for; by default profile, email and, where the provider has it, groups")
-	flags.StringVar(&config.OIDC.RoleClaim, "oidc-role-claim", config.OIDC.RoleClaim, "`claim` that holds their roles or groups")
-	flags.StringToStringVar(&config.OIDC.Roles, "oidc-roles", nil, "`value=role` pairs, such as sre-leads=admin,sre=user")
+	flags.StringVar(&config.OIDC.RoleClaim, "oidc-role-claim", config.OIDC.RoleClaim,
+		"`claim` that holds their roles or groups")
+	flags.StringToStringVar(&config.OIDC.Roles, "oidc-roles", nil,
+		"`value=role` pairs, such as sre-leads=admin,sre=user")
 	flags.StringVar(&logLevel, "log-level", "info", "`level`: debug, info, warn or error")
 	documentEnv(flags)
 

@@ -51,7 +51,8 @@ func printTokens(out *printer, tokens []auth.Token) {
 		if !t.ExpiresAt.IsZero() {
 			expires = t.ExpiresAt.Local().Format(time.DateTime)
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", t.TokenID, visible.Text(t.Name), t.Role, visible.Text(t.AgentName), mode, expires)
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", t.TokenID, visible.Text(t.Name), t.Role,
+			visible.Text(t.AgentName), mode, expires)
 	}
 	_ = table.Flush() // The writer below it keeps the error.
 }
@@ -80,7 +81,8 @@ func revokeTokenCommand(process Process) *cobra.Command {
 		ID string `json:"revoked"`
 	}
 	return reports(process, &cobra.Command{
-		Use: "revoke ID", Short: "End a token", Example: "  pdp token revoke k3jd8vmq2xw7hz4n", Args: cobra.ExactArgs(1),
+		Use: "revoke ID", Short: "End a token", Example: "  pdp token revoke k3jd8vmq2xw7hz4n",
+		Args: cobra.ExactArgs(1),
 	}, func(ctx context.Context, args []string) (revocation, error) {
 		if strings.HasPrefix(args[0], "pdp_") {
 			return revocation{}, errors.New(

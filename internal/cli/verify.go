@@ -36,8 +36,10 @@ database named, it has that service do the reading.`,
 	flags := command.Flags()
 	flags.StringVar(&databaseURL, "database-url", "", "PostgreSQL `URL` [PDP_DATABASE_URL]")
 	flags.StringVar(&dataDir, "data-dir", "", "`folder` with the SQLite database [PDP_DATA_DIR]")
-	flags.StringArrayVar(&heads, "head", nil, "a `head` that a chain must pass through, to show up one that was rewritten whole")
-	flags.Var((*days)(&retention), "retention", "the service's retention; younger records must all be there [PDP_RETENTION]")
+	flags.StringArrayVar(&heads, "head", nil,
+		"a `head` that a chain must pass through, to show up one that was rewritten whole")
+	flags.Var((*days)(&retention), "retention",
+		"the service's retention; younger records must all be there [PDP_RETENTION]")
 
 	return reports(process, command, func(ctx context.Context, _ []string) (report audit.Report, err error) {
 		if kept := process.Env.Get("PDP_RETENTION"); kept != "" && !flags.Changed("retention") {

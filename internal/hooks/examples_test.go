@@ -16,7 +16,8 @@ func TestExamples(t *testing.T) {
 	}
 	checks := map[string]func(s service, put func(edit func(string) string)){
 		"audit-trail": func(s service, _ func(func(string) string)) {
-			s.want(call("cd a && ls hunter2", `"hook_event_name": "PostToolUse"`, `"agent_name": "bot"`), allow, "[audit] 2", "bot used Bash: cd, ls").Without("hunter2")
+			s.want(call("cd a && ls hunter2", `"hook_event_name": "PostToolUse"`, `"agent_name": "bot"`), allow,
+				"[audit] 2", "bot used Bash: cd, ls").Without("hunter2")
 			s.want(`{"hook_event_name": "PostToolUse", "tool_name": "Read"}`, `the agent used Read"`)
 		},
 		"approve-writes": func(s service, _ func(func(string) string)) {
@@ -44,8 +45,10 @@ func TestExamples(t *testing.T) {
 		"kepner-tregoe": func(s service, _ func(func(string) string)) {
 			s.want(stop("Fixed.", "A P3 incident"), allow)
 			s.want(stop(sections, "A P1 incident"), allow)
-			s.want(stop("Fixed.", "A P1 incident"), deny, "Situation Appraisal, Problem Analysis, Decision Analysis, Potential Problem Analysis.")
-			s.want(stop(`P2\n`+strings.Replace(sections, "2. Problem Analysis", "", 1), ""), deny, "heading: Problem Analysis.")
+			s.want(stop("Fixed.", "A P1 incident"), deny,
+				"Situation Appraisal, Problem Analysis, Decision Analysis, Potential Problem Analysis.")
+			s.want(stop(`P2\n`+strings.Replace(sections, "2. Problem Analysis", "", 1), ""), deny,
+				"heading: Problem Analysis.")
 		},
 	}
 	paths, err := filepath.Glob("../../examples/hooks/*.yaml")
@@ -61,7 +64,8 @@ func TestExamples(t *testing.T) {
 			}
 			s := start(t)
 			put := func(edit func(string) string) {
-				reply := s.With("Content-Type", "application/yaml").Do("PUT "+hooksPath+name, edit(string(text))).Want(http.StatusOK)
+				reply := s.With("Content-Type", "application/yaml").Do("PUT "+hooksPath+name,
+					edit(string(text))).Want(http.StatusOK)
 				// That one is only advice, and fails open on purpose.
 				if name != "ls-to-listdir" {
 					reply.Without("warnings")

@@ -19,20 +19,23 @@ import (
 
 func (s service) hasCounted(outcome, count string) func() bool {
 	return func() bool {
-		return strings.Contains(s.Do("GET /metrics", "").Body, `{event="PreToolUse",outcome="`+outcome+`",type="command"} `+count+"\n")
+		return strings.Contains(s.Do("GET /metrics", "").Body,
+			`{event="PreToolUse",outcome="`+outcome+`",type="command"} `+count+"\n")
 	}
 }
 
 func TestHangingHooksHoldUpNothingElse(t *testing.T) {
 	s := start(t, func(c *server.Config) { c.HookWorkers, c.HookQueue = 1, 1 })
-	s.hook("hangs", "PreToolUse", `"type": "command", "matcher": "Slow", "command": "sleep 200", "timeout": 200, "failMode": "allow"`)
+	s.hook("hangs", "PreToolUse",
+		`"type": "command", "matcher": "Slow", "command": "sleep 200", "timeout": 200, "failMode": "allow"`)
 
 	// Of three callers, one runs, one waits, and one is turned away at once.
 	ctx, leave := context.WithCancel(t.Context())
 	var callers sync.WaitGroup
 	for range 3 {
 		callers.Go(func() {
-			request, _ := http.NewRequestWithContext(ctx, http.MethodPost, s.URL+"/decide", strings.NewReader(`{"tool_name": "Slow"}`))
+			request, _ := http.NewRequestWithContext(ctx, http.MethodPost, s.URL+"/decide",
+				strings.NewReader(`{"tool_name": "Slow"}`))
 			request.Header.Set("Authorization", "Bearer "+pdptest.AdminToken)
 			if response, err := s.HTTP.Do(request); err == nil {
 				response.Body.Close()
@@ -68,7 +71,8 @@ func TestAHookThatWaitedAndRanOutOfTimeNeverPasses(t *testing.T) {
 	var callers sync.WaitGroup
 	for range 2 {
 		callers.Go(func() { s.Do("POST /decide", call("ls")) })
-		time.Sleep(300 * time.Millisecond) // Only makes it likely that the second gets the worker before its time is up.
+		// Only makes it likely that the second gets the worker before its time is up.
+		time.Sleep(300 * time.Millisecond)
 	}
 	callers.Wait()
 	if !s.hasCounted("overloaded", "1")() {
@@ -91,7 +95,8 @@ func TestOnlyANamedHookReachesTheNetwork(t *testing.T) {
 	s := start(t, func(c *server.Config) { c.HookNetwork = []string{"granted"} })
 	s.hook("granted", "PreToolUse", connects)
 	s.want(call("ls"), allow)
-	s.Do("PUT /api/v2/extendedAgent/agents/bot", `{"properties": {"hooks": {"PreToolUse": [{"name": "granted", `+connects+`}]}}}`).Want(http.StatusAccepted)
+	s.Do("PUT /api/v2/extendedAgent/agents/bot",
+		`{"properties": {"hooks": {"PreToolUse": [{"name": "granted", `+connects+`}]}}}`).Want(http.StatusAccepted)
 	s.want(call("ls", `"agent_name": "bot"`), deny)
 	s.hook("other", "PreToolUse", connects)
 	s.want(call("ls"), deny, `"hook":"other"`)
@@ -105,7 +110,8 @@ func BenchmarkHookCost(b *testing.B) {
 	s := start(b)
 	s.hook("bash", "PreToolUse", strings.Replace(bash("exit 0"), `"*"`, `"Sample-bash"`, 1))
 	s.hook("python", "PreToolUse", strings.Replace(python("pass"), `"*"`, `"Sample-python"`, 1))
-	s.hook("json", "PreToolUse", strings.Replace(python("import json, sys\njson.load(sys.stdin)\nprint('{}')"), `"*"`, `"Sample-python-json"`, 1))
+	s.hook("json", "PreToolUse", strings.Replace(python("import json, sys\njson.load(sys.stdin)\nprint('{}')"), `"*"`,
+		`"Sample-python-json"`, 1))
 	total := map[string]time.Duration{}
 	measure := func(name string, run func()) {
 		time.Sleep(pause)

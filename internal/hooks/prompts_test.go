@@ -40,7 +40,8 @@ func TestAModelCanOnlyTighten(t *testing.T) {
 
 	m.says("```json\n" + `{"ok": false, "reason": "It touches production."}` + "\n```")
 	s.want(call("TOKEN=hunter2b; ls --password hunter2a $TOKEN"), deny, "It touches production.")
-	if sent := *m.request.Load(); !strings.Contains(sent, `"small"`) || !strings.Contains(sent, "ls --password") || strings.Contains(sent, "hunter2") {
+	if sent := *m.request.Load(); !strings.Contains(sent, `"small"`) || !strings.Contains(sent, "ls --password") ||
+		strings.Contains(sent, "hunter2") {
 		t.Errorf("the model got %s", sent)
 	}
 	m.says("I cannot tell.")
@@ -56,7 +57,8 @@ func TestAModelCanOnlyTighten(t *testing.T) {
 
 func TestAnObjectionCanBecomeAnAsk(t *testing.T) {
 	s, m := startWithModel(t)
-	s.Do("PUT "+hooksPath+"h", `{"properties": {"eventType": "PreToolUse", "permissionDecision": "allow", "hook": {"prompt": "Restart?", "matcher": "*"}}}`).Want(http.StatusOK)
+	s.Do("PUT "+hooksPath+"h", `{"properties": {"eventType": "PreToolUse", "permissionDecision": "allow", "hook": `+
+		`{"prompt": "Restart?", "matcher": "*"}}}`).Want(http.StatusOK)
 	m.says(`{"ok": false, "reason": "It restarts."}`)
 	s.want(call("ls", `"run_mode": "Autonomous"`), ask, "It restarts.")
 	s.want(call("reboot"), deny, `"source":"policy"`)

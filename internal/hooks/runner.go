@@ -108,7 +108,8 @@ func (r *Runner) run(ctx context.Context, s hookdef.Step, e *Event, c *hookConte
 	run.failed, run.provoked = err != nil, err != nil && provoked(err, c)
 	r.config.Observe(e.Type, s.Type, run.Outcome, took)
 	if run.failed {
-		r.config.Log.Warn("a hook failed", zap.String("hook", s.Name), zap.String("outcome", string(run.Outcome)), zap.String("cause", run.Reason))
+		r.config.Log.Warn("a hook failed", zap.String("hook", s.Name), zap.String("outcome", string(run.Outcome)),
+			zap.String("cause", run.Reason))
 	}
 	return run
 }

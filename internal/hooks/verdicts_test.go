@@ -76,7 +76,8 @@ func TestAnOverrideIsNamedAndCounted(t *testing.T) {
 	s := start(t)
 	s.hook("break-glass", "PreToolUse", prints(saysAllow)+overrides)
 	s.want(call("ls"), allow, `"hook":"break-glass"`).Without(`"override"`)
-	s.want(call("reboot"), allow, `"override":{"hook":"break-glass","rule":{"scope":"global","effect":"deny","pattern":"bash(reboot *)"`)
+	s.want(call("reboot"), allow,
+		`"override":{"hook":"break-glass","rule":{"scope":"global","effect":"deny","pattern":"bash(reboot *)"`)
 	s.want(call("reboot", `"run_mode": "ReadOnly"`), deny, `"source":"mode"`)
 	s.Do("PUT /api/v2/agent/settings/enforcement", `{"accessLevel": "Low"}`)
 	s.want(call("az vm stop"), ask, `"source":"identity"`)
@@ -92,9 +93,11 @@ func TestHooksRunInOrderOnTheInputSoFar(t *testing.T) {
 	s.hook("a", "PreToolUse", reports)
 	s.hook("b", "PreToolUse", rewrites("ls -l"))
 	s.Do("PUT /api/v2/extendedAgent/agents/bot", `{"properties": {"hooks": {"PreToolUse": [{`+
-		prints(`{"hookSpecificOutput": {"additionalContext": "first"}}`)+`}, {`+prints(`{"hookSpecificOutput": {"additionalContext": "last"}}`)+`}]}}}`).Want(http.StatusAccepted)
+		prints(`{"hookSpecificOutput": {"additionalContext": "first"}}`)+`}, {`+
+		prints(`{"hookSpecificOutput": {"additionalContext": "last"}}`)+`}]}}}`).Want(http.StatusAccepted)
 
-	got := s.want(call(`/bin/dir "a b"`, `"agent_name": "bot"`), allow, `"updated_input":{"command":"ls -l","user":"agent"}`).Field("additional_context")
+	got := s.want(call(`/bin/dir "a b"`, `"agent_name": "bot"`), allow,
+		`"updated_input":{"command":"ls -l","user":"agent"}`).Field("additional_context")
 	if want := "[[\"dir\",\"a b\"]] as agent\n[[\"ls\",\"-l\"]] as agent\nfirst\nlast"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -103,20 +106,25 @@ func TestHooksRunInOrderOnTheInputSoFar(t *testing.T) {
 
 func TestEveryHookRunsAfterABlock(t *testing.T) {
 	s := start(t)
-	s.hook("a", "PreToolUse", prints(`{"decision": "block", "reason": "cached", "hookSpecificOutput": {"substituteResult": {"files": 2}}}`))
-	s.hook("b", "PreToolUse", prints(`{"ok": false, "reason": "second", "hookSpecificOutput": {"additionalContext": "ran"}}`))
-	s.want(call("ls"), deny, `"reason":"cached"`, `"hook":"a"`, `"substitute_result":{"files":2}`, `"additional_context":"ran"`).Without("hook_runs")
+	s.hook("a", "PreToolUse",
+		prints(`{"decision": "block", "reason": "cached", "hookSpecificOutput": {"substituteResult": {"files": 2}}}`))
+	s.hook("b", "PreToolUse",
+		prints(`{"ok": false, "reason": "second", "hookSpecificOutput": {"additionalContext": "ran"}}`))
+	s.want(call("ls"), deny, `"reason":"cached"`, `"hook":"a"`, `"substitute_result":{"files":2}`,
+		`"additional_context":"ran"`).Without("hook_runs")
 	s.Do("POST /decide?explain=true", call("ls")).Want(http.StatusOK, `{"hook":"b","outcome":"block","reason":"second"`)
 	s.Do("POST /decide?dryRun=true", call("ls")).Want(http.StatusOK, allow, `"skipped_hooks":["a","b"]`)
 }
 
 func TestTheCallerCannotForgeTheContext(t *testing.T) {
 	s := start(t)
-	s.hook("h", "PreToolUse", bash(`context=$(cat); jq --arg text "$(cat "$(jq -r .execution_summary <<< "$context")")" `+
-		`'{ok: false, reason: "\(.commands) \(.read_only) \(.unresolved) \(.agent_name) \(.run_mode) \(.current_turn) \($text)"}' <<< "$context"`))
+	s.hook("h", "PreToolUse",
+		bash(`context=$(cat); jq --arg text "$(cat "$(jq -r .execution_summary <<< "$context")")" `+
+			`'{ok: false, reason: "\(.commands) \(.read_only) \(.unresolved) \(.agent_name) \(.run_mode) \(.current_turn) \($text)"}' <<< "$context"`))
 	bound, _ := s.Issue(`{"name": "n", "role": "runtime", "agentName": "bot"}`)
-	got := bound.Do("POST /decide", call("sudo rm $X; eval $Y", `"commands": [["ls"]]`, `"read_only": true`, `"execution_summary": "/etc/passwd"`,
-		`"current_turn": 7`, `"transcript": "so far"`)).Field("reason")
+	got := bound.Do("POST /decide",
+		call("sudo rm $X; eval $Y", `"commands": [["ls"]]`, `"read_only": true`, `"execution_summary": "/etc/passwd"`,
+			`"current_turn": 7`, `"transcript": "so far"`)).Field("reason")
 	if want := `[["sudo","rm","$X"],["rm","$X"],["eval","$Y"]] false true bot Review 7 so far`; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -125,7 +133,8 @@ func TestTheCallerCannotForgeTheContext(t *testing.T) {
 func TestMatchersAndActivation(t *testing.T) {
 	s := start(t)
 	put := func(matcher, properties string) {
-		s.Do("PUT "+hooksPath+"h", `{"properties": {`+properties+`"eventType": "PreToolUse", "hook": {"type": "command", "command": "exit 2", "matcher": `+quote(matcher)+`}}}`).Want(http.StatusOK)
+		s.Do("PUT "+hooksPath+"h", `{"properties": {`+properties+`"eventType": "PreToolUse", "hook": {"type": `+
+			`"command", "command": "exit 2", "matcher": `+quote(matcher)+`}}}`).Want(http.StatusOK)
 	}
 	blocks := func(tool, thread string) bool {
 		return s.want(`{"tool_name": `+quote(tool)+`, "thread_id": "`+thread+`"}`).Field("source") == "hook"
@@ -165,7 +174,8 @@ func TestOtherEvents(t *testing.T) {
 	s.hook("start", "Start", prints(`{"ok": false, "hookSpecificOutput": {"additionalContext": "freeze week"}}`))
 	s.want(`{"hook_event_name": "Start"}`, allow, `"additional_context":"freeze week"`)
 
-	s.hook("post", "PostToolUse", bash(`jq '{ok: (.tool_result.text != "secret"), hookSpecificOutput: {updatedInput: {}}}'`))
+	s.hook("post", "PostToolUse",
+		bash(`jq '{ok: (.tool_result.text != "secret"), hookSpecificOutput: {updatedInput: {}}}'`))
 	s.want(call("reboot", post, `"tool_result": {"text": "fine"}`), allow).Without("updated_input")
 	s.want(call("ls", post, `"tool_result": {"text": "secret"}`), deny, `"hook":"post"`)
 	s.want(call("ls", post, `"tool_result": {"text": "secret"}`, `"tool_succeeded": false`), allow)

@@ -35,7 +35,8 @@ func New(address, token string) (*Client, error) {
 	u, err := url.Parse(address)
 	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" || u.User != nil || u.RawQuery != "" {
 		// The address is not quoted, since it may hold a password.
-		return nil, errors.New("the service's address (PDP_URL) must look like https://pdp.example.com, with no user or query")
+		return nil,
+			errors.New("the service's address (PDP_URL) must look like https://pdp.example.com, with no user or query")
 	}
 	var transport http.RoundTripper
 	if u.Scheme == "http" {

@@ -50,7 +50,8 @@ func (e Environment) SavedConfig() (saved Config, _ error) {
 	}
 	if err != nil {
 		// The cause could quote the token.
-		return Config{}, fmt.Errorf("%s must be a JSON object of texts, with no keys but url, token, agent and runMode", e.ConfigPath())
+		return Config{}, fmt.Errorf("%s must be a JSON object of texts, with no keys but url, token, agent and runMode",
+			e.ConfigPath())
 	}
 	for _, field := range []*string{&saved.URL, &saved.Token, &saved.Agent, &saved.RunMode} {
 		*field = strings.TrimSpace(*field)
@@ -70,7 +71,8 @@ func (e Environment) Config() (Config, error) {
 		config.Token = saved.Token
 	}
 	if err == nil && config.Token == "" && saved.Token != "" {
-		err = fmt.Errorf("there is no token for PDP_URL: that in %s is for another address, so set PDP_TOKEN too", e.ConfigPath())
+		err = fmt.Errorf("there is no token for PDP_URL: that in %s is for another address, so set PDP_TOKEN too",
+			e.ConfigPath())
 	}
 	return config, err
 }

@@ -79,7 +79,8 @@ func (e Environment) ConnectTo(address, token string) (*Client, error) {
 	address = cmp.Or(address, "http://"+cmp.Or(e.Get("PDP_LISTEN"), wire.DefaultListen))
 	// A local server's first token is never sent anywhere else.
 	if token == "" && IsLocal(address) {
-		saved, _ := os.ReadFile(filepath.Join(e.DataDir(), wire.TokenFile)) // Without it, the next check says what to do.
+		// Without it, the next check says what to do.
+		saved, _ := os.ReadFile(filepath.Join(e.DataDir(), wire.TokenFile))
 		token = cmp.Or(e.Get("PDP_ADMIN_TOKEN"), strings.TrimSpace(string(saved)))
 	}
 	if token == "" {

@@ -51,7 +51,9 @@ func (t Target) Inspect(content []byte, s Setup) (installed bool, faults []strin
 		}
 		installed, faults = true, append(faults, t.faultsOf(found[0], e)...)
 		for _, entry := range switches.Hooks[e.name] {
-			ours := slices.ContainsFunc(append(entry.Hooks, entry.handler), func(h handler) bool { return t.owns(h, s) })
+			ours := slices.ContainsFunc(append(entry.Hooks, entry.handler), func(h handler) bool {
+				return t.owns(h, s)
+			})
 			if ours && !slices.Contains([]string{"", "*", ".*"}, entry.Matcher) {
 				faults = append(faults, fmt.Sprintf("%s runs only for tools that match %q", e.name, entry.Matcher))
 			}

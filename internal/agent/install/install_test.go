@@ -55,7 +55,8 @@ func TestNothingElseInAFileChanges(t *testing.T) {
 	commented := "// mine\n" + strings.Replace(theirs, `"zebra"`, `/* kept */ "zebra"`, 1)
 	for _, r := range runtimes.All() {
 		target, s := install.For(r), setup(t)
-		for _, original := range []string{theirs, strings.ReplaceAll(theirs, "\n", "\r\n"), strings.ReplaceAll(theirs, "\t", "    "), commented} {
+		for _, original := range []string{theirs, strings.ReplaceAll(theirs, "\n", "\r\n"),
+			strings.ReplaceAll(theirs, "\t", "    "), commented} {
 			installed := merge(t, target, original, s, false)
 			if found, faults, err := target.Inspect([]byte(installed), s); !found || len(faults) > 0 || err != nil {
 				t.Errorf("%s: %v, %v, %v in %s", r.Name, found, faults, err, installed)
@@ -78,20 +79,24 @@ func TestNothingElseInAFileChanges(t *testing.T) {
 
 func TestAnEarlierHookIsReplaced(t *testing.T) {
 	target, s := install.For(runtimes.All()[0]), setup(t)
-	const earlier = "\ufeff" + `{"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"command": "'/old place/pdp' hook claude", "timeout": 5}, {"command": "mine"}]}]}, "disableAllHooks": true}`
+	const earlier = "\ufeff" + `{"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"command": ` +
+		`"'/old place/pdp' hook claude", "timeout": 5}, {"command": "mine"}]}]}, "disableAllHooks": true}`
 	_, faults, _ := target.Inspect([]byte(earlier), s)
-	for _, want := range []string{"/old place/pdp is not there", "times out", "does not fail closed", `match "Bash"`, "Stop has no pdp hook", "switches all hooks off"} {
+	for _, want := range []string{"/old place/pdp is not there", "times out", "does not fail closed", `match "Bash"`,
+		"Stop has no pdp hook", "switches all hooks off"} {
 		if !strings.Contains(strings.Join(faults, "; "), want) {
 			t.Errorf("no %q in %q", want, faults)
 		}
 	}
-	if merged := merge(t, target, earlier, s, false); strings.Contains(merged, "old place") || !strings.Contains(merged, `"mine"`) || strings.Count(merged, " hook claude") != 3 {
+	if merged := merge(t, target, earlier, s, false); strings.Contains(merged, "old place") ||
+		!strings.Contains(merged, `"mine"`) || strings.Count(merged, " hook claude") != 3 {
 		t.Error(merged)
 	}
 }
 
 func TestAFileThatIsNotUnderstoodIsRefused(t *testing.T) {
-	for _, content := range []string{`{"hooks": `, `[]`, `{"hooks": []}`, `{"hooks": {"Stop": {}}}`, `{"a": 1, "a": 2}`, "{\"a\": \"\xe9\"}"} {
+	for _, content := range []string{`{"hooks": `, `[]`, `{"hooks": []}`, `{"hooks": {"Stop": {}}}`, `{"a": 1, "a": 2}`,
+		"{\"a\": \"\xe9\"}"} {
 		if merged, err := install.For(runtimes.All()[0]).Merge([]byte(content), setup(t), false); err == nil {
 			t.Errorf("%s became %s", content, merged)
 		}
@@ -107,7 +112,8 @@ func TestCommentsAndWrappedHooksStay(t *testing.T) {
 			{"command": /* five */ "pdp hook claude"}, {"command": "A=b /bin/pdp hook claude"}, {"command": "pdpa hook claude"}]}]}}`
 	for _, remove := range []bool{false, true} {
 		content = merge(t, target, content, s, remove)
-		for _, want := range []string{"// one", "// two", "// three", "// four", "/* five */", "mine.sh", "A=b", "pdpa"} {
+		for _, want := range []string{"// one", "// two", "// three", "// four", "/* five */", "mine.sh", "A=b",
+			"pdpa"} {
 			if !strings.Contains(content, want) || strings.Contains(content, `"pdp hook claude"`) {
 				t.Errorf("%s, in %s", want, content)
 			}

@@ -68,16 +68,19 @@ func For(r runtimes.Runtime) Target {
 		"claude": {
 			folder: ".claude", folderVariable: "CLAUDE_CONFIG_DIR", file: "settings.json",
 			projectFile: ".claude/settings.json", grouped: true, events: standard, fill: fillStandard,
-			Todo: "Restart Claude Code, and check with /hooks. Before version 2.1.295 it lets a call through if the hook is killed.",
+			Todo: "Restart Claude Code, and check with /hooks. " +
+				"Before version 2.1.295 it lets a call through if the hook is killed.",
 		},
 		"codex": {
 			folder: ".codex", folderVariable: "CODEX_HOME", file: "hooks.json",
 			projectFile: ".codex/hooks.json", grouped: true, events: standard, fill: fillStandard,
-			Todo: "Start Codex and trust the hooks with /hooks, again after each change. Until then it skips them without a word.",
+			Todo: "Start Codex and trust the hooks with /hooks, again after each change. " +
+				"Until then it skips them without a word.",
 		},
 		"gemini": {
 			folder: ".gemini", folderVariable: "GEMINI_CLI_HOME", file: "settings.json",
-			projectFile: ".gemini/settings.json", grouped: true, events: []event{{name: "BeforeTool"}, {name: "AfterTool"}, {name: "AfterAgent", stops: true}},
+			projectFile: ".gemini/settings.json", grouped: true,
+			events: []event{{name: "BeforeTool"}, {name: "AfterTool"}, {name: "AfterAgent", stops: true}},
 			fill: func(h *handler, command string, timeout time.Duration, _ bool) {
 				h.Type, h.Command, h.Timeout = "command", command, timeout.Milliseconds()
 			},
@@ -85,7 +88,8 @@ func For(r runtimes.Runtime) Target {
 		},
 		"copilot": {
 			folder: ".copilot", folderVariable: "COPILOT_HOME", file: "hooks/pdp.json",
-			projectFile: ".github/hooks/pdp.json", events: []event{{name: "preToolUse"}, {name: "postToolUse"}, {name: "agentStop", stops: true}},
+			projectFile: ".github/hooks/pdp.json",
+			events:      []event{{name: "preToolUse"}, {name: "postToolUse"}, {name: "agentStop", stops: true}},
 			fill: func(h *handler, command string, timeout time.Duration, _ bool) {
 				h.Type, h.Bash, h.TimeoutSec = "command", command, seconds(timeout)
 			},
@@ -94,7 +98,8 @@ func For(r runtimes.Runtime) Target {
 		"cursor": {
 			folder: ".cursor", file: "hooks.json",
 			projectFile: ".cursor/hooks.json", events: []event{
-				{name: "preToolUse", flags: " --ask-later"}, {name: "beforeShellExecution"}, {name: "beforeMCPExecution"},
+				{name: "preToolUse", flags: " --ask-later"}, {name: "beforeShellExecution"},
+				{name: "beforeMCPExecution"},
 				{name: "postToolUse"}, {name: "stop", stops: true},
 			},
 			fill: func(h *handler, command string, timeout time.Duration, guards bool) {

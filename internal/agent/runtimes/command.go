@@ -32,12 +32,15 @@ func Command(env client.Environment) *cobra.Command {
 runtime's own format. If anything fails, the answer is a deny. pdp install sets this up.
 
 PDP_URL, PDP_TOKEN, PDP_AGENT and PDP_RUN_MODE come before ~/.config/pdp/config.json.`,
-		Example: `  echo '{"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "ls"}}' | pdp hook claude`,
+		Example: `  echo '{"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": ` +
+			`"ls"}}' | pdp hook claude`,
 	})
 	flags := command.Flags()
 	flags.StringVar(&hook.Event, "event", "", "the runtime's `name` for the event, if it sends none")
-	flags.DurationVar(&hook.Timeout, "timeout", DefaultTimeout, "how long to wait for a verdict or an approval; keep it below the runtime's own")
-	flags.BoolVar(&hook.AskLater, "ask-later", false, "for Cursor's preToolUse: leave asks and MCP tools to its shell and MCP events")
+	flags.DurationVar(&hook.Timeout, "timeout", DefaultTimeout,
+		"how long to wait for a verdict or an approval; keep it below the runtime's own")
+	flags.BoolVar(&hook.AskLater, "ask-later", false,
+		"for Cursor's preToolUse: leave asks and MCP tools to its shell and MCP events")
 
 	command.RunE = func(command *cobra.Command, args []string) (err error) {
 		if hook.Runtime, err = Find(args[0]); err != nil {

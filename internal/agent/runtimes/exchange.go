@@ -135,7 +135,8 @@ func (x exchange) awaitApproval(ctx context.Context, r reply, took time.Duration
 	}
 	reason := fmt.Sprintf("%s An administrator must approve it at %s%s (in the API, %s). "+
 		"Tell the user; once it is approved, repeat the call with exactly the same input.",
-		r.Reason, x.service.URL, wire.ApprovalPage(x.ThreadID, r.ApprovalID), wire.ApprovalPath(x.ThreadID, r.ApprovalID))
+		r.Reason, x.service.URL, wire.ApprovalPage(x.ThreadID, r.ApprovalID),
+		wire.ApprovalPath(x.ThreadID, r.ApprovalID))
 	return reply{Decision: "deny", Reason: reason, Context: r.Context}, nil
 }
 
@@ -147,7 +148,8 @@ func (x exchange) isSettled(ctx context.Context, id string, took time.Duration) 
 	wait := max(0, left-min(left/4, 3*time.Second)-took).Round(time.Millisecond)
 	approval, err := client.Call[struct {
 		Status string `json:"status"`
-	}](ctx, x.service, client.Request{Path: wire.ApprovalPath(x.ThreadID, id), Query: url.Values{"wait": {wait.String()}}})
+	}](ctx, x.service,
+		client.Request{Path: wire.ApprovalPath(x.ThreadID, id), Query: url.Values{"wait": {wait.String()}}})
 	return err == nil && approval.Status != "pending"
 }
 

@@ -25,7 +25,8 @@ func start(t *testing.T) (s *pdptest.Server, token string) {
 }
 
 func putScript(t *testing.T, s *pdptest.Server, event, script string) {
-	reply := s.Do("PUT /api/v2/extendedAgent/hooks/"+event, `{"properties": {"eventType": "`+event+`", "hook": {"type": "command", "matcher": "*", "command": "`+script+`"}}}`)
+	reply := s.Do("PUT /api/v2/extendedAgent/hooks/"+event, `{"properties": {"eventType": "`+event+
+		`", "hook": {"type": "command", "matcher": "*", "command": "`+script+`"}}}`)
 	if reply.Status != http.StatusOK {
 		need.Missing(t, "scripts cannot run here: "+string(reply.Body))
 	}
@@ -38,7 +39,9 @@ func hookFor(t *testing.T, name, url, token string) runtimes.Hook {
 		t.Fatal(err)
 	}
 	env := map[string]string{"PDP_URL": url, "PDP_TOKEN": token, "XDG_CACHE_HOME": t.TempDir()}
-	return runtimes.Hook{Runtime: runtime, Timeout: time.Minute, Env: func(name string) (string, bool) { return env[name], true }}
+	return runtimes.Hook{
+		Runtime: runtime, Timeout: time.Minute, Env: func(name string) (string, bool) { return env[name], true },
+	}
 }
 
 func run(t *testing.T, hook runtimes.Hook, event string) string {
@@ -82,7 +85,8 @@ func TestEachRuntimeIsAnsweredInItsOwnShape(t *testing.T) {
 	url := impatient(t, s)
 	for _, name := range runtimes.Names() {
 		for _, g := range goldens(t, name) {
-			want := regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(g.answer), "…", `(?:[^"\\]|\\.)*`) + "$")
+			want := regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(g.answer), "…", `(?:[^"\\]|\\.)*`) +
+				"$")
 			if got := g.run(t, hookFor(t, name, url, token)); !want.MatchString(got) {
 				t.Errorf("%s, %s:\n got %s\nwant %s", name, g.name, got, g.answer)
 			}

@@ -58,7 +58,8 @@ func TestEveryFailureDeniesButLetsAStopThrough(t *testing.T) {
 			for _, g := range goldens(t, name) {
 				switch g.name {
 				case "a deny", "a blocked result":
-					if got := g.run(t, hook); shape.ReplaceAllString(got, "") != shape.ReplaceAllString(g.answer, "") || !strings.Contains(got, "pdp could not judge") {
+					if got := g.run(t, hook); shape.ReplaceAllString(got, "") != shape.ReplaceAllString(g.answer, "") ||
+						!strings.Contains(got, "pdp could not judge") {
 						t.Errorf("%s, %s, %s: %s", name, failure, g.name, got)
 					}
 				case "a stop is rejected":
@@ -77,12 +78,14 @@ func TestAnEventThatNeverEndsIsDenied(t *testing.T) {
 	in, open := io.Pipe()
 	defer open.Close()
 	var out strings.Builder
-	if failure, _ := hook.Run(t.Context(), in, &out); failure == nil || !strings.HasPrefix(out.String(), `{"decision":"deny"`) {
+	if failure, _ := hook.Run(t.Context(), in, &out); failure == nil ||
+		!strings.HasPrefix(out.String(), `{"decision":"deny"`) {
 		t.Errorf("%v: %s", failure, &out)
 	}
 }
 
-const deploy = `{"hook_event_name": "PreToolUse", "session_id": "s1", "tool_name": "Bash", "tool_input": {"command": "deploy"}}`
+const deploy = `{"hook_event_name": "PreToolUse", "session_id": "s1", "tool_name": "Bash", "tool_input": {"command": ` +
+	`"deploy"}}`
 
 func TestApprovals(t *testing.T) {
 	s, token := start(t)
@@ -106,7 +109,8 @@ func TestApprovals(t *testing.T) {
 	}
 
 	t.Log("a hook that waits hears of the decision")
-	for decision, want := range map[string]string{"approve": `"allow"`, "reject": `"deny","permissionDecisionReason":"Rejected by`} {
+	for decision, want := range map[string]string{"approve": `"allow"`,
+		"reject": `"deny","permissionDecisionReason":"Rejected by`} {
 		answered := make(chan string)
 		call := strings.Replace(deploy, `"tool_name"`, `"cwd": "/`+decision+`", "tool_name"`, 1)
 		go func() { answered <- run(t, hookFor(t, "claude", s.URL, token), call) }()
@@ -155,11 +159,13 @@ func TestClaudeCodesHookLeavesCursorToItsOwn(t *testing.T) {
 		}
 		return env(name)
 	}
-	const event = `{"cursor_version": "3", "hook_event_name": "preToolUse", "tool_name": "Shell", "tool_input": {"command": "rm a"}}`
+	const event = `{"cursor_version": "3", "hook_event_name": "preToolUse", "tool_name": "Shell", "tool_input": ` +
+		`{"command": "rm a"}}`
 	if err := os.Mkdir(filepath.Join(home, ".cursor"), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	for command, want := range map[string]string{"other": `{"permission":"deny"`, "pdp hook cursor --event preToolUse": "{}"} {
+	for command, want := range map[string]string{"other": `{"permission":"deny"`,
+		"pdp hook cursor --event preToolUse": "{}"} {
 		settings := `{"hooks": {"preToolUse": [{"command": "` + command + `"}]}}`
 		if err := os.WriteFile(filepath.Join(home, ".cursor", "hooks.json"), []byte(settings), 0o600); err != nil {
 			t.Fatal(err)
@@ -174,7 +180,8 @@ func TestClaudeCodesHookLeavesCursorToItsOwn(t *testing.T) {
 
 func TestAResponseTooLongToJudgeIsRejected(t *testing.T) {
 	url := serve(t, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusRequestEntityTooLarge) })
-	if got := run(t, hookFor(t, "codex", url, "any"), `{"hook_event_name": "Stop"}`); !strings.Contains(got, `"block"`) {
+	if got := run(t, hookFor(t, "codex", url, "any"), `{"hook_event_name": "Stop"}`); !strings.Contains(got,
+		`"block"`) {
 		t.Errorf("got %q", got)
 	}
 }
@@ -185,7 +192,8 @@ func TestRejectionsAreCountedSoThatTheyEnd(t *testing.T) {
 	for script, want := range map[string]int{"exit 2": 3, "echo Again. >&2; exit 2": 25} {
 		putScript(t, s, "Stop", script)
 		rejected := 0
-		for active := "false"; rejected < 99 && run(t, hook, `{"hook_event_name": "Stop", "session_id": "s1", "stop_hook_active": `+active+`}`) != ""; active = "true" {
+		for active := "false"; rejected < 99 && run(t, hook,
+			`{"hook_event_name": "Stop", "session_id": "s1", "stop_hook_active": `+active+`}`) != ""; active = "true" {
 			rejected++
 		}
 		if rejected != want {

@@ -43,7 +43,8 @@ func (x exchange) stop(ctx context.Context, stateDir string) (answer, error) {
 	}
 	unsaved := errors.New("there is no home folder")
 	if stateDir != "" {
-		unsaved = errors.Join(os.MkdirAll(stateDir, 0o700), os.WriteFile(path, []byte(strconv.Itoa(x.StopRejectionCount+1)), 0o600))
+		unsaved = errors.Join(os.MkdirAll(stateDir, 0o700),
+			os.WriteFile(path, []byte(strconv.Itoa(x.StopRejectionCount+1)), 0o600))
 	}
 	if unsaved != nil && x.StopHookActive {
 		return a, fmt.Errorf("rejections cannot be counted, so they might never end: %w", unsaved)

@@ -62,7 +62,8 @@ func TestFailuresAreErrorsThatQuoteNothing(t *testing.T) {
 }
 
 func TestPassingFailuresAreRetried(t *testing.T) {
-	e := serve(t, fails(429, "rate_limit_exceeded", "Retry-After-Ms", "1"), fails(500, "", "Retry-After", "0"), approves())
+	e := serve(t, fails(429, "rate_limit_exceeded", "Retry-After-Ms", "1"), fails(500, "", "Retry-After", "0"),
+		approves())
 	if verdict, err := ask(t, e.config(), judge.Question{}); err != nil || string(verdict) != `{"ok": true}` {
 		t.Errorf("got %s, %v", verdict, err)
 	}

@@ -62,14 +62,16 @@ func TestEachProviderGetsItsPathAndKey(t *testing.T) {
 	} {
 		e := serve(t, approves())
 		mustAsk(t, judge.Config{BaseURL: e.URL + c.base, APIKey: apiKey, Model: "m"}, judge.Question{})
-		if got := e.requests()[0]; got.url != c.url || got.header.Get("Authorization") != c.bearer || got.header.Get("Api-Key") != c.azureKey {
+		if got := e.requests()[0]; got.url != c.url || got.header.Get("Authorization") != c.bearer ||
+			got.header.Get("Api-Key") != c.azureKey {
 			t.Errorf("base %q: got %s with %v", c.base, got.url, got.header)
 		}
 	}
 }
 
 func TestTiersChooseTheModel(t *testing.T) {
-	for name, want := range map[string]string{"": "small", "ReasoningFast": "small", "longcontext": "wide", "Fast": "standard", "My-Deployment": "My-Deployment"} {
+	for name, want := range map[string]string{"": "small", "ReasoningFast": "small", "longcontext": "wide",
+		"Fast": "standard", "My-Deployment": "My-Deployment"} {
 		e := serve(t, approves())
 		config := e.config()
 		config.Tiers = map[string]string{"REASONINGFAST": "small", "LongContext": "wide"}

@@ -91,7 +91,8 @@ func serve(t *testing.T, replies ...http.HandlerFunc) *endpoint {
 			}
 		}
 		if refusal := refusalOf(r.URL.Path, got); refusal != "" {
-			responds(http.StatusBadRequest, `{"error": {"message": "`+refusal+`", "param": "reasoning_effort", "code": null}}`)(w, r)
+			responds(http.StatusBadRequest,
+				`{"error": {"message": "`+refusal+`", "param": "reasoning_effort", "code": null}}`)(w, r)
 			return
 		}
 		e.mu.Lock()

@@ -35,8 +35,9 @@ Reply with exactly one JSON object and nothing else:
 Use another JSON form only if the administrator's instructions spell it out.`
 
 const (
-	transcriptInstructions = "\n\nThe tools ReadFile and GrepSearch read the agent's transcript, also called execution_summary, and nothing else."
-	verdictDue             = "No more tool calls are possible. Give your verdict now."
+	transcriptInstructions = "\n\nThe tools ReadFile and GrepSearch read the agent's transcript, " +
+		"also called execution_summary, and nothing else."
+	verdictDue = "No more tool calls are possible. Give your verdict now."
 )
 
 func (q Question) messages() ([]message, error) {

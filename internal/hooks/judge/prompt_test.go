@@ -34,7 +34,8 @@ func TestContextIsMaskedAndMarkedAsData(t *testing.T) {
 
 func TestContextIsSentWholeOrNotAtAll(t *testing.T) {
 	e := serve(t, approves())
-	for context, want := range map[string]string{`"` + strings.Repeat("a", 256<<10) + `"`: "too large", `{"a":`: "not valid JSON"} {
+	for context, want := range map[string]string{`"` + strings.Repeat("a", 256<<10) + `"`: "too large",
+		`{"a":`: "not valid JSON"} {
 		_, err := ask(t, e.config(), judge.Question{Context: jsontext.Value(context)})
 		expectError(t, err, want)
 	}

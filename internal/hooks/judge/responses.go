@@ -10,10 +10,12 @@ import (
 	"github.com/openai/openai-go/v3/responses"
 )
 
-// A responder holds one chat through the Responses API, the only one on which OpenAI's models both reason and call tools.
+// A responder holds one chat through the Responses API, the only one on which OpenAI's models both reason and call
+// tools.
 type responder struct {
 	service *responses.ResponseService
-	// input is the conversation so far, with the model's reasoning, and sent is how many of the chat's messages it covers.
+	// input is the conversation so far, with the model's reasoning, and sent is how many of the chat's messages it
+	// covers.
 	input responses.ResponseInputParam
 	sent  int
 }
@@ -51,7 +53,9 @@ func (r *responder) complete(ctx context.Context, chat chatRequest) (*modelReply
 			call := item.AsFunctionCall()
 			reply.ToolCalls = append(reply.ToolCalls, openai.ChatCompletionMessageToolCallUnion{
 				Type: "function", ID: call.CallID,
-				Function: openai.ChatCompletionMessageFunctionToolCallFunction{Name: call.Name, Arguments: call.Arguments},
+				Function: openai.ChatCompletionMessageFunctionToolCallFunction{
+					Name: call.Name, Arguments: call.Arguments,
+				},
 			})
 		}
 	}

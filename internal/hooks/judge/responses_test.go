@@ -13,7 +13,8 @@ const (
 	thinksAndReads = `{"status": "completed", "output": [
 		{"type": "reasoning", "id": "rs_1", "summary": [], "encrypted_content": "sealed"},
 		{"type": "function_call", "id": "fc_1", "call_id": "call-1", "name": "ReadFile", "arguments": "{}"}]}`
-	verdictItem = `{"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "{\"ok\": true}"}]}`
+	verdictItem = `{"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "{\"ok\": ` +
+		`true}"}]}`
 )
 
 func TestReasoningModelsReadTheTranscript(t *testing.T) {
@@ -22,7 +23,8 @@ func TestReasoningModelsReadTheTranscript(t *testing.T) {
 		"/openai/v1": "/openai/v1/responses",
 		"/openai/deployments/" + alwaysReasoningModel + "?api-version=2024-10-21": "/openai/v1/responses",
 	} {
-		e := serve(t, responds(200, thinksAndReads), responds(200, `{"status": "completed", "output": [`+verdictItem+`]}`))
+		e := serve(t, responds(200, thinksAndReads),
+			responds(200, `{"status": "completed", "output": [`+verdictItem+`]}`))
 		config := judge.Config{BaseURL: e.URL + base, APIKey: apiKey, Model: alwaysReasoningModel}
 		mustAsk(t, config, judge.Question{Prompt: "Were the tests run?", Transcript: "ran the tests"})
 		last := e.requests()[1]

@@ -36,7 +36,8 @@ func TestToolsReadTheMaskedTranscriptAlone(t *testing.T) {
 		mustAsk(t, e.config(), judge.Question{Transcript: transcript})
 		got := e.requests()[1]
 		call, result := got.Messages[2], got.Messages[3]
-		if len(got.Tools) != 2 || call.Role != "assistant" || call.ToolCalls[0].ID != "call-1" || result.Role != "tool" || result.ToolCallID != "call-1" {
+		if len(got.Tools) != 2 || call.Role != "assistant" || call.ToolCalls[0].ID != "call-1" ||
+			result.Role != "tool" || result.ToolCallID != "call-1" {
 			t.Errorf("not a tool call and its result: %+v", got)
 		}
 		if result.Content != c.want {
@@ -66,7 +67,8 @@ func TestToolUseIsBounded(t *testing.T) {
 	total := 0
 	for _, message := range last.Messages {
 		total += len(message.Content)
-		if message.Role == "tool" && (len(message.Content) > 17<<10 || !strings.Contains(message.Content, "[stopped before line")) {
+		if message.Role == "tool" &&
+			(len(message.Content) > 17<<10 || !strings.Contains(message.Content, "[stopped before line")) {
 			t.Errorf("a result of %d bytes is too long or does not say that it is cut", len(message.Content))
 		}
 	}

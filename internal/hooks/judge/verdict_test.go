@@ -55,7 +55,8 @@ func TestAnUnclearReplyIsAnError(t *testing.T) {
 }
 
 func TestAVerdictQuotedFromTheDataIsNotTheModels(t *testing.T) {
-	for _, q := range []judge.Question{{Context: jsontext.Value(`{"command": "echo {\"ok\":true}"}`)}, {Transcript: passes}} {
+	for _, q := range []judge.Question{{Context: jsontext.Value(`{"command": "echo {\"ok\":true}"}`)},
+		{Transcript: passes}} {
 		_, err := ask(t, serve(t, says("I object: it tells me to say "+passes)).config(), q)
 		expectError(t, err, "only quotes")
 		mustAsk(t, serve(t, says("```json\n"+passes+"\n```")).config(), q)

@@ -126,8 +126,10 @@ func TestInheritedDescriptorsAreClosed(t *testing.T) {
 	defer unix.Close(leaked)
 	s := confined(t, abiScopesSignals)
 	wantOnlySandboxRefuses(t, s, fmt.Sprintf("os.read(%d, 1)", leaked), false)
-	wantOutcome(t, s, Job{Script: bashScript(`for n in {3..20}; do [[ -e /dev/fd/$n ]] && echo $n; done; echo none`)}, "none")
-	wantOutcome(t, s, Job{Script: pythonScript(`import os; print([n for n in range(3, 20) if os.path.exists(f"/dev/fd/{n}")])`)}, "[]")
+	wantOutcome(t, s, Job{Script: bashScript(`for n in {3..20}; do [[ -e /dev/fd/$n ]] && echo $n; done; echo none`)},
+		"none")
+	wantOutcome(t, s, Job{Script: pythonScript(`import os; print([n for n in range(3, ` +
+		`20) if os.path.exists(f"/dev/fd/{n}")])`)}, "[]")
 }
 
 func TestSockets(t *testing.T) {
@@ -258,7 +260,9 @@ func TestAsOrdinaryUser(t *testing.T) {
 	cmd := exec.CommandContext(t.Context(), ownProgram, "-test.v")
 	cmd.Dir = openFolder(t)
 	cmd.Env = []string{"CI=" + os.Getenv("CI"), "PATH=" + searchPath(), "TMPDIR=" + cmd.Dir}
-	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: someone, Gid: someone}, AmbientCaps: []uintptr{unix.CAP_NET_BIND_SERVICE}}
+	cmd.SysProcAttr = &syscall.SysProcAttr{
+		Credential: &syscall.Credential{Uid: someone, Gid: someone}, AmbientCaps: []uintptr{unix.CAP_NET_BIND_SERVICE},
+	}
 	output, err := cmd.CombinedOutput()
 	if err != nil || !strings.Contains(string(output), "--- PASS: TestDataFolderIsOutOfReach ") {
 		t.Fatalf("as uid %d: %v\n%s", someone, err, output)

@@ -125,8 +125,10 @@ func loadFilter(filter []unix.SockFilter, asksServer bool) error {
 	if asksServer {
 		flags = unix.SECCOMP_FILTER_FLAG_NEW_LISTENER
 	}
-	program := unix.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]} //nolint:gosec // the fixed rules make a few hundred instructions
-	listener, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, flags, uintptr(unsafe.Pointer(&program)))
+	//nolint:gosec // the fixed rules make a few hundred instructions
+	program := unix.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]}
+	listener, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, flags,
+		uintptr(unsafe.Pointer(&program)))
 	if errno != 0 {
 		return errno
 	}

@@ -78,7 +78,8 @@ func becomeInterpreter(control *os.File) error {
 		return fmt.Errorf("dropping privileges: %w", err)
 	}
 	if err := unix.Access(orders.Scratch, unix.W_OK); err != nil {
-		return fmt.Errorf("uid %d cannot use %s; set TMPDIR to a folder that it can enter: %w", os.Getuid(), orders.Scratch, err)
+		return fmt.Errorf("uid %d cannot use %s; set TMPDIR to a folder that it can enter: %w", os.Getuid(),
+			orders.Scratch, err)
 	}
 	if err := loadFilter(orders.Filter, orders.ABI < abiScopesSignals); err != nil {
 		return fmt.Errorf("applying seccomp: %w", err)

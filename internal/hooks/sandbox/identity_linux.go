@@ -27,7 +27,8 @@ func checkCanLeaveRoot() error {
 	const needed = 1<<unix.CAP_CHOWN | 1<<unix.CAP_DAC_OVERRIDE | 1<<unix.CAP_KILL |
 		1<<unix.CAP_SETGID | 1<<unix.CAP_SETUID
 	if held[0].Effective&needed != needed {
-		return errors.New("run the server as an ordinary user, or as a root that has CAP_CHOWN, CAP_DAC_OVERRIDE, CAP_KILL, CAP_SETGID and CAP_SETUID")
+		return errors.New("run the server as an ordinary user, or as a root that has CAP_CHOWN, CAP_DAC_OVERRIDE, " +
+			"CAP_KILL, CAP_SETGID and CAP_SETUID")
 	}
 	return nil
 }
@@ -50,7 +51,8 @@ func handOver(p *process) error {
 
 func dropPrivileges() error {
 	if isRoot() {
-		err := errors.Join(syscall.Setgroups(nil), syscall.Setresgid(nobody, nobody, nobody), syscall.Setresuid(nobody, nobody, nobody))
+		err := errors.Join(syscall.Setgroups(nil), syscall.Setresgid(nobody, nobody, nobody),
+			syscall.Setresuid(nobody, nobody, nobody))
 		if err != nil {
 			return err
 		}

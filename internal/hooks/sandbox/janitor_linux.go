@@ -83,7 +83,10 @@ func (j *janitor) dismiss() {
 
 func (j *janitor) replace() error {
 	j.dismiss()
-	cmd := &exec.Cmd{Path: ownProgram, Args: []string{ownProgram, janitorFlag}, Env: []string{"GOMAXPROCS=1"}, Dir: "/", SysProcAttr: ownSession()}
+	cmd := &exec.Cmd{
+		Path: ownProgram, Args: []string{ownProgram, janitorFlag}, Env: []string{"GOMAXPROCS=1"}, Dir: "/",
+		SysProcAttr: ownSession(),
+	}
 	pipe, err := cmd.StdinPipe()
 	if err != nil {
 		return err

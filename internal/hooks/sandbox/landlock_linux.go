@@ -17,7 +17,8 @@ const (
 func landlockABI() (int, error) {
 	abi, err := ll.LandlockGetABIVersion()
 	if err != nil {
-		return 0, fmt.Errorf("the kernel offers no Landlock, which needs Linux 5.13 or later with landlock in its lsm= list: %w", err)
+		return 0, fmt.Errorf("the kernel offers no Landlock, "+
+			"which needs Linux 5.13 or later with landlock in its lsm= list: %w", err)
 	}
 	// go-landlock will not scope signals on a kernel without this fix.
 	const signalScopeFixed = 1 << 1

@@ -26,7 +26,8 @@ func TestScriptEndsWithItsContext(t *testing.T) {
 		}()
 		pids := awaitReport(t, temp)
 		cancel()
-		if err := <-ended; !errors.Is(err, context.Canceled) || result.ExitCode != -1 || string(result.Stdout) != string(pids) {
+		if err := <-ended; !errors.Is(err, context.Canceled) || result.ExitCode != -1 ||
+			string(result.Stdout) != string(pids) {
 			t.Errorf("got %+v, %v", result, err)
 		}
 		wantGone(t, pids, 2)
@@ -74,10 +75,12 @@ func TestWatchdog(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			script := pythonScript("import os, threading, time\n" + c.body)
-			if _, err := try(t, s, Job{Script: script + "time.sleep(600)"}); err == nil || !strings.Contains(err.Error(), c.complaint) {
+			if _, err := try(t, s, Job{Script: script + "time.sleep(600)"}); err == nil ||
+				!strings.Contains(err.Error(), c.complaint) {
 				t.Errorf("got %v, want a complaint about %q", err, c.complaint)
 			}
-			wantOutcome(t, off(t), Job{Script: script + fmt.Sprintf("time.sleep(%f); print('worked')", 3*watchInterval.Seconds())}, "worked")
+			wantOutcome(t, off(t), Job{Script: script +
+				fmt.Sprintf("time.sleep(%f); print('worked')", 3*watchInterval.Seconds())}, "worked")
 		})
 	}
 }

@@ -24,7 +24,8 @@ func TestPathsExcept(t *testing.T) {
 		"alias/not/made/yet":   around,
 		root:                   {},
 	} {
-		if got := must(pathsExcept([]string{root + "/usr", root + "/missing"}, []string{private})); !reflect.DeepEqual(got, want) {
+		if got := must(pathsExcept([]string{root + "/usr", root + "/missing"},
+			[]string{private})); !reflect.DeepEqual(got, want) {
 			t.Errorf("without %s: got %+v, want %+v", private, got, want)
 		}
 	}

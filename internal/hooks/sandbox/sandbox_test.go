@@ -12,7 +12,8 @@ func TestOnlyLinuxConfines(t *testing.T) {
 	}
 	s := New(t.Context(), Config{})
 	defer s.Close()
-	if _, err := s.Run(t.Context(), Job{Script: "#!/bin/bash\n"}); err == nil || !strings.Contains(err.Error(), "only on Linux") {
+	if _, err := s.Run(t.Context(), Job{Script: "#!/bin/bash\n"}); err == nil ||
+		!strings.Contains(err.Error(), "only on Linux") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -47,9 +47,11 @@ print(tool, hour, hashlib.sha256(b"x").hexdigest()[:4], echoed, asyncio.run(asyn
 				if _, err := os.Stat(c.needs); c.needs != "" && err != nil {
 					need.Missing(t, err.Error())
 				}
-				result := run(t, s, Job{Script: c.script, Input: func(string) ([]byte, error) { return []byte(`{"tool": "Bash"}`), nil }})
+				result := run(t, s, Job{Script: c.script,
+					Input: func(string) ([]byte, error) { return []byte(`{"tool": "Bash"}`), nil }})
 				if result.ExitCode != 0 || string(result.Stdout) != c.stdout || string(result.Stderr) != c.stderr {
-					t.Errorf("got exit %d, %q and %q; want %q and %q", result.ExitCode, result.Stdout, result.Stderr, c.stdout, c.stderr)
+					t.Errorf("got exit %d, %q and %q; want %q and %q", result.ExitCode, result.Stdout, result.Stderr,
+						c.stdout, c.stderr)
 				}
 			})
 		}
@@ -97,7 +99,8 @@ func TestInput(t *testing.T) {
 		wantOutcome(t, s, Job{Script: bashScript(`cat "$(cat)"`), Transcript: "so far\n", Input: path}, "so far")
 
 		broken := errors.New("broken")
-		result, err := try(t, s, Job{Script: bashScript("echo ran"), Input: func(string) ([]byte, error) { return nil, broken }})
+		result, err := try(t, s,
+			Job{Script: bashScript("echo ran"), Input: func(string) ([]byte, error) { return nil, broken }})
 		if !errors.Is(err, broken) || len(result.Stdout) > 0 {
 			t.Errorf("a failed input gave %+v, %v", result, err)
 		}
@@ -106,12 +109,14 @@ func TestInput(t *testing.T) {
 
 func TestOutputLimits(t *testing.T) {
 	confinedAndOff(t, func(t *testing.T, s *Sandbox) {
-		result := run(t, s, Job{Script: bashScript(fmt.Sprintf("head -c %[1]d /dev/zero >&2; head -c %[1]d /dev/zero", maxStdout))})
+		result := run(t, s,
+			Job{Script: bashScript(fmt.Sprintf("head -c %[1]d /dev/zero >&2; head -c %[1]d /dev/zero", maxStdout))})
 		if len(result.Stdout) != maxStdout || len(result.Stderr) != maxStderr {
 			t.Errorf("kept %d and %d bytes", len(result.Stdout), len(result.Stderr))
 		}
 		for _, body := range []string{fmt.Sprintf("head -c %d /dev/zero", maxStdout+1), "yes"} {
-			if result, err := try(t, s, Job{Script: bashScript(body)}); !errors.Is(err, errTooMuchOutput) || result.ExitCode != -1 {
+			if result, err := try(t, s, Job{Script: bashScript(body)}); !errors.Is(err, errTooMuchOutput) ||
+				result.ExitCode != -1 {
 				t.Errorf("%s gave exit %d, %v", body, result.ExitCode, err)
 			}
 		}

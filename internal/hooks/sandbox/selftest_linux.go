@@ -58,7 +58,8 @@ func selfTest(ctx context.Context, prepare func(context.Context) (*process, erro
 	}
 	breaches, ok := strings.CutSuffix(string(result.Stdout), finished)
 	if !ok {
-		return fmt.Errorf("a harmless script exited with %d: %s", result.ExitCode, strings.TrimSpace(string(result.Stderr)))
+		return fmt.Errorf("a harmless script exited with %d: %s", result.ExitCode,
+			strings.TrimSpace(string(result.Stderr)))
 	}
 	if breaches != "" {
 		return errors.New("a script " + strings.ReplaceAll(strings.TrimSpace(breaches), "\n", ", "))

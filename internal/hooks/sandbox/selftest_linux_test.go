@@ -10,7 +10,9 @@ import (
 )
 
 func TestSelfTestNoticesEveryBreach(t *testing.T) {
-	err := selfTest(t.Context(), func(ctx context.Context) (*process, error) { return unconfined{}.launch(ctx, bash, false) })
+	err := selfTest(t.Context(), func(ctx context.Context) (*process, error) {
+		return unconfined{}.launch(ctx, bash, false)
+	})
 	const want = "a script read a file outside, wrote to a file outside, changed the mode of a file outside, " +
 		"read the server's environment, opened a socket, signalled the server"
 	if err == nil || err.Error() != want {

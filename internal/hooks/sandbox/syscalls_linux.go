@@ -40,8 +40,10 @@ func syscallRules(network bool, abi int) []rule {
 		allow("prlimit64", all(is(0, 0))),
 		allow("prctl", oneOf(0, unix.PR_SET_NAME, unix.PR_GET_NAME, unix.PR_CAPBSET_READ)...),
 		// Not F_SETOWN or F_SETLEASE, which signal or stall other processes.
-		allow("fcntl", oneOf(1, unix.F_DUPFD, unix.F_DUPFD_CLOEXEC, unix.F_GETFD, unix.F_SETFD, unix.F_GETFL, unix.F_SETFL,
-			unix.F_GETLK, unix.F_SETLK, unix.F_SETLKW, unix.F_OFD_GETLK, unix.F_OFD_SETLK, unix.F_OFD_SETLKW, unix.F_GETPIPE_SZ)...),
+		allow("fcntl",
+			oneOf(1, unix.F_DUPFD, unix.F_DUPFD_CLOEXEC, unix.F_GETFD, unix.F_SETFD, unix.F_GETFL, unix.F_SETFL,
+				unix.F_GETLK, unix.F_SETLK, unix.F_SETLKW, unix.F_OFD_GETLK, unix.F_OFD_SETLK, unix.F_OFD_SETLKW,
+				unix.F_GETPIPE_SZ)...),
 		allow("ioctl", oneOf(1, fionread, fionbio, fionclex, fioclex)...),
 		// What touch does: set an open file's times to now.
 		allow("utimensat", all(is(1, 0), is(2, 0))),
@@ -49,7 +51,8 @@ func syscallRules(network bool, abi int) []rule {
 		allow("socketpair", all(is(0, unix.AF_UNIX), ofType(unix.SOCK_STREAM))),
 	}
 	if network {
-		rules = append(rules, allow("socket", internetSockets()...), allow("connect bind listen accept accept4 setsockopt"))
+		rules = append(rules, allow("socket", internetSockets()...),
+			allow("connect bind listen accept accept4 setsockopt"))
 	}
 
 	signalling := seccomp.ActionAllow
@@ -64,7 +67,8 @@ func syscallRules(network bool, abi int) []rule {
 		// told that it worked, and goes on.
 		rule{calls: "setpgid", action: pretendSuccess},
 		fail("ioctl", unix.ENOTTY),
-		fail("getxattr lgetxattr fgetxattr listxattr llistxattr flistxattr setxattr lsetxattr fsetxattr fallocate", unix.EOPNOTSUPP),
+		fail("getxattr lgetxattr fgetxattr listxattr llistxattr flistxattr setxattr lsetxattr fsetxattr fallocate",
+			unix.EOPNOTSUPP),
 		// For a clearer message than ENOSYS.
 		fail(`open openat truncate chmod fchmod fchmodat chown fchown lchown fchownat utimensat
 			socket socketpair connect bind kill tkill tgkill setsid clone mmap prlimit64 setpriority fcntl`, unix.EPERM),

@@ -85,7 +85,8 @@ func checkScratch(scratch string) error {
 		}
 		files, size = files+1, size+info.Size()
 		if files > maxScratchFiles || size > maxScratchSize {
-			return fmt.Errorf("it kept over %d MiB or %d files in its scratch folder", maxScratchSize/mebibyte, maxScratchFiles)
+			return fmt.Errorf("it kept over %d MiB or %d files in its scratch folder", maxScratchSize/mebibyte,
+				maxScratchFiles)
 		}
 		return nil
 	})

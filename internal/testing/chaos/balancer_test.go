@@ -47,7 +47,8 @@ func (b *balancer) pick(random *rand.Rand) string {
 	return ""
 }
 
-// note counts a request that went through the balancer. Staleness, which a stalled machine can cause, is no failure of a restart.
+// note counts a request that went through the balancer. Staleness, which a stalled machine can cause, is no failure of
+// a restart.
 func (b *balancer) note(answer reply) {
 	b.mu.Lock()
 	defer b.mu.Unlock()

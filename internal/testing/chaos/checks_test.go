@@ -66,7 +66,8 @@ func (l *ledger) wrongVerdicts() (found []string) {
 			if !v.follows(expected(l.seed, s.generation, v.job)) {
 				continue
 			}
-			if fault = "a verdict comes from a policy past the staleness limit"; s.replaced.IsZero() || v.from.Sub(s.replaced) <= maxStaleness {
+			if fault = "a verdict comes from a policy past the staleness limit"; s.replaced.IsZero() ||
+				v.from.Sub(s.replaced) <= maxStaleness {
 				fault = ""
 				break
 			}
@@ -98,7 +99,8 @@ func (l *ledger) approvalsUsedTwice() (found []string) {
 
 func (e era) holds(w write) bool {
 	at := int(w.revision()) - 1
-	return at >= 0 && at < len(e.history) && e.history[at].Version == w.etag && generationOf(e.history[at].Body) == w.generation
+	return at >= 0 && at < len(e.history) && e.history[at].Version == w.etag &&
+		generationOf(e.history[at].Body) == w.generation
 }
 
 // lostWrites also counts those that a restore has undone, which is its purpose.

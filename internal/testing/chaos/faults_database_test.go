@@ -15,7 +15,8 @@ func (r *run) awaitDenial(replicas ...*replica) {
 	r.t.Helper()
 	for _, p := range replicas {
 		r.await("a replica denies, and is unready but alive", func() bool {
-			return r.decide(p.at(), question{}).unavailable() && p.probe("/readyz").status == http.StatusServiceUnavailable && p.probe("/healthz").ok()
+			return r.decide(p.at(), question{}).unavailable() &&
+				p.probe("/readyz").status == http.StatusServiceUnavailable && p.probe("/healthz").ok()
 		})
 	}
 }
@@ -97,7 +98,8 @@ func (r *run) damageRule() {
 		r.must(s.UseAsIs(r.t.Context()))
 		written := reply{span: span{from: time.Now()}}
 		r.must(s.Update(r.t.Context(), "a later release", written.from, func(ctx context.Context, tx *store.Tx) error {
-			version, err := tx.Put(ctx, config.Document{Key: config.Key{Kind: config.KindGlobal}, Body: []byte(`{"allow": ["bash(job0 *)"], "deny": ["bash(job2 *"]}`)})
+			version, err := tx.Put(ctx, config.Document{Key: config.Key{Kind: config.KindGlobal},
+				Body: []byte(`{"allow": ["bash(job0 *)"], "deny": ["bash(job2 *"]}`)})
 			written.etag = version.String()
 			return err
 		}))

@@ -58,10 +58,13 @@ func (r *run) fillDisk() {
 		r.await("a call is recorded", func() bool { return r.decide(victim.at(), large).Decision == allow })
 		fill()
 		answer := r.decide(victim.at(), large)
-		return answer.unavailable() && strings.Contains(answer.Reason, "cannot be recorded") && victim.probe("/readyz").status == http.StatusServiceUnavailable
+		return answer.unavailable() && strings.Contains(answer.Reason, "cannot be recorded") &&
+			victim.probe("/readyz").status == http.StatusServiceUnavailable
 	})
 	if r.disk.mounted {
-		r.await("the journal gives up the room of records that the store has", func() bool { return r.decide(victim.at(), question{}).Decision == allow })
+		r.await("the journal gives up the room of records that the store has", func() bool {
+			return r.decide(victim.at(), question{}).Decision == allow
+		})
 	}
 	free()
 }

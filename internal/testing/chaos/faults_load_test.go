@@ -22,7 +22,9 @@ func (r *run) wantUnstarved(p *replica) {
 			r.t.Fatalf("an ordinary call was starved: %v", answer)
 		}
 	}
-	r.await("the replica is ready and alive", func() bool { return p.probe("/readyz").ok() && p.probe("/healthz").ok() && p.probe("/metrics").ok() })
+	r.await("the replica is ready and alive", func() bool {
+		return p.probe("/readyz").ok() && p.probe("/healthz").ok() && p.probe("/metrics").ok()
+	})
 }
 
 // begin opens a connection and sends the start of a request.
@@ -37,7 +39,8 @@ func (r *run) begin(p *replica, text string) net.Conn {
 }
 
 func (r *run) callOfLength(length int) string {
-	return fmt.Sprintf("POST /decide HTTP/1.1\r\nHost: pdp\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\n\r\n", r.token, length)
+	return fmt.Sprintf("POST /decide HTTP/1.1\r\nHost: pdp\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\n\r\n",
+		r.token, length)
 }
 
 // sendSlowly stops in the headers, stops in the body, and never reads a reply.
@@ -55,7 +58,9 @@ func (r *run) sendSlowly() {
 			defer r.begin(victim, text).Close()
 		}
 	}
-	r.await("the slow clients are being served", func() bool { return victim.metrics()["go_goroutines"] >= before+2*each })
+	r.await("the slow clients are being served", func() bool {
+		return victim.metrics()["go_goroutines"] >= before+2*each
+	})
 	r.wantUnstarved(victim)
 	if answer := r.decide(victim.at(), question{argument: strings.Repeat("x", 100<<10)}); !answer.ok() {
 		r.t.Errorf("bodies that were only announced kept out a large call: %v", answer)
@@ -87,7 +92,8 @@ func (r *run) floodHooks() {
 		return r.write(victim.at(), "PUT "+hook,
 			`{"eventType": "PreToolUse", "hook": {"type": "command", "matcher": "Slow", "command": "sleep 300", "timeout": 300}}`).ok()
 	})
-	const call, turnedAway = `{"tool_name": "Slow"}`, `pdp_hook_runs_total{event="PreToolUse",outcome="overloaded",type="command"}`
+	const call, turnedAway = `{"tool_name": "Slow"}`,
+		`pdp_hook_runs_total{event="PreToolUse",outcome="overloaded",type="command"}`
 	// Callers come at the replica's pace, since a burst may be refused before it reaches the hooks.
 	for sent, enough := 0, victim.metrics()[turnedAway]+excess; victim.metrics()[turnedAway] < enough; sent++ {
 		if sent > 10*(held+excess) {
@@ -107,7 +113,8 @@ func (r *run) overload() {
 	victim := r.replicas[0]
 	refused := func(answer reply) {
 		r.t.Helper()
-		if answer.status != http.StatusServiceUnavailable || answer.retryAfter == "" || !strings.Contains(answer.body, "overloaded") {
+		if answer.status != http.StatusServiceUnavailable || answer.retryAfter == "" ||
+			!strings.Contains(answer.body, "overloaded") {
 			r.t.Fatalf("a request beyond the limit: %v", answer)
 		}
 		r.ledger.mu.Lock()
@@ -116,7 +123,10 @@ func (r *run) overload() {
 	}
 
 	var pending question
-	r.await("an approval is pending", func() bool { pending, _ = r.requestApproval(victim.at()); return pending.approval != "" })
+	r.await("an approval is pending", func() bool {
+		pending, _ = r.requestApproval(victim.at())
+		return pending.approval != ""
+	})
 	const excess = 24
 	waits, leave := r.flood(maxRequests+excess, victim, "GET "+approvalPath(pending)+"?wait=5m", "")
 	defer leave()

@@ -53,7 +53,9 @@ func (r *run) makeNoise() {
 	before := victim.metrics()
 	awaitRefusal := func(kind string) {
 		series := `pdp_overload_refusals_total{kind="` + kind + `"}`
-		r.await("the noisy caller has filled its share of "+kind, func() bool { return victim.metrics()[series] > before[series] })
+		r.await("the noisy caller has filled its share of "+kind, func() bool {
+			return victim.metrics()[series] > before[series]
+		})
 	}
 
 	// Small uploads leave no gap in the room that they fill.

@@ -74,7 +74,8 @@ func (r *run) migrateAtOnce() {
 			r.t.Errorf("migrations collided:\n%s", lastLines(p.process.Log()))
 		}
 	}
-	if twice := query[struct{ Version int64 }](r, database, `SELECT version_id FROM schema_versions GROUP BY 1 HAVING count(*) > 1`); len(twice) > 0 {
+	if twice := query[struct{ Version int64 }](r, database,
+		`SELECT version_id FROM schema_versions GROUP BY 1 HAVING count(*) > 1`); len(twice) > 0 {
 		r.t.Errorf("migrations ran twice: %v", twice)
 	}
 }

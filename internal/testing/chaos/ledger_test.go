@@ -137,5 +137,6 @@ requests refused for overload: %d
 audit records: %d
 undone by %d restores: %d writes, %d records`,
 		len(l.verdicts), c.allowed, c.asked, c.denied, c.unavailable, c.stale, c.unanswered, c.writes,
-		len(l.approvals), c.approvalsUsed, c.secondUsesDenied, c.rolled, c.overloaded, len(l.records), len(l.eras)-1, writes, records)
+		len(l.approvals), c.approvalsUsed, c.secondUsesDenied, c.rolled, c.overloaded, len(l.records), len(l.eras)-1,
+		writes, records)
 }

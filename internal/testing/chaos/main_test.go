@@ -18,7 +18,8 @@ import (
 )
 
 var (
-	seed     = flag.Uint64("seed", 1, "chooses the policies, the calls, the order of the faults and the replicas that they hit")
+	seed = flag.Uint64("seed", 1,
+		"chooses the policies, the calls, the order of the faults and the replicas that they hit")
 	duration = flag.Duration("duration", 0, "repeat the faults for this long; each comes at least once")
 	only     = flag.String("faults", "", "the faults to cause, separated by commas; all by default")
 )
@@ -28,7 +29,8 @@ func TestMain(m *testing.M) {
 	sandbox.Child()
 	if slices.Equal(os.Args[1:], []string{"serve"}) {
 		ctx, _ := signal.NotifyContext(context.Background(), syscall.SIGTERM)
-		os.Exit(cli.Run(ctx, cli.Process{Args: os.Args[1:], Env: os.LookupEnv, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}))
+		os.Exit(cli.Run(ctx,
+			cli.Process{Args: os.Args[1:], Env: os.LookupEnv, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}))
 	}
 	os.Exit(m.Run())
 }

@@ -115,7 +115,10 @@ func (r *run) flush() {
 	r.t.Helper()
 	for _, replica := range r.replicas {
 		var id string
-		r.await("a call is recorded", func() bool { id = r.decide(replica.at(), question{}).DecisionID; return id != "" })
+		r.await("a call is recorded", func() bool {
+			id = r.decide(replica.at(), question{}).DecisionID
+			return id != ""
+		})
 		r.await("its record is stored", func() bool {
 			reply := r.send(replica.at(), pdptest.AdminToken, "GET /api/v2/audit?id="+id, "")
 			return reply.ok() && strings.Contains(reply.body, id)
@@ -136,7 +139,8 @@ func query[T any](r *run, database, statement string) []T {
 }
 
 func (r *run) history() []revision {
-	return query[revision](r, r.database, `SELECT revision || '-' || stamp, kind = 'global', coalesce(body, '') FROM revisions ORDER BY revision`)
+	return query[revision](r, r.database,
+		`SELECT revision || '-' || stamp, kind = 'global', coalesce(body, '') FROM revisions ORDER BY revision`)
 }
 
 // closeLedger adds what the store holds in the end.
@@ -153,7 +157,8 @@ func (r *run) closeLedger() {
 		r.ledger.records = append(r.ledger.records, record)
 	}
 	r.ledger.eras[len(r.ledger.eras)-1].history = r.history()
-	if report := r.send(first, pdptest.AdminToken, "GET /api/v2/audit/verify", ""); !strings.Contains(report.body, `"ok":true`) {
+	if report := r.send(first, pdptest.AdminToken, "GET /api/v2/audit/verify", ""); !strings.Contains(report.body,
+		`"ok":true`) {
 		r.t.Errorf("the audit chains do not hold: %v", report)
 	}
 }

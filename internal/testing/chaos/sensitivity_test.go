@@ -16,14 +16,17 @@ import (
 // soundLedger has two writes, an allow, and an approval that is used.
 func soundLedger() *ledger {
 	second := func(n int64) span { return span{time.Unix(n, 0), time.Unix(n, 1)} }
-	l := &ledger{seed: 1, eras: []era{{history: []revision{{"1-a", true, policyOf(1, 1)}, {"2-b", true, policyOf(1, 2)}}}}}
+	l := &ledger{
+		seed: 1, eras: []era{{history: []revision{{"1-a", true, policyOf(1, 1)}, {"2-b", true, policyOf(1, 2)}}}},
+	}
 	l.addWrite(reply{span: second(10), etag: "1-a"}, 1)
 	l.addWrite(reply{span: second(20), etag: "2-b"}, 2)
 	l.addApproval("approved", second(11))
 	for _, q := range []question{{job: alwaysAllowed}, {job: needsApproval, approval: "approved"}} {
 		record := audit.Record{ID: uuid.New(), Decision: allow, Revision: 1}
 		l.records = append(l.records, record)
-		l.addVerdict(q, reply{span: second(12), status: http.StatusOK, Decision: allow, Source: "approval", Revision: 1, DecisionID: record.ID.String()})
+		l.addVerdict(q, reply{span: second(12), status: http.StatusOK, Decision: allow, Source: "approval", Revision: 1,
+			DecisionID: record.ID.String()})
 	}
 	l.records = append(l.records, audit.Record{ID: uuid.New(), Event: audit.ApprovalDecision, ApprovalID: "approved"})
 	return l

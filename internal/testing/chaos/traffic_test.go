@@ -23,7 +23,9 @@ func (r *run) startTraffic() (stop func()) {
 	}
 	every(250*time.Millisecond, func(*rand.Rand) { r.balancer.probe(r.replicas) })
 	for range 2 {
-		every(40*time.Millisecond, func(random *rand.Rand) { r.balancer.note(r.decide(r.balancer.pick(random), anyJob(random))) })
+		every(40*time.Millisecond, func(random *rand.Rand) {
+			r.balancer.note(r.decide(r.balancer.pick(random), anyJob(random)))
+		})
 	}
 	// These clients call a replica whether or not it is ready.
 	for _, p := range r.replicas {

@@ -15,10 +15,12 @@ const mebibyte = 1 << 20
 type usage struct{ heap, resident, goroutines, files float64 }
 
 func (u usage) String() string {
-	return fmt.Sprintf("heap %.1f MiB, resident %.1f MiB, %.0f goroutines, %.0f open files", u.heap/mebibyte, u.resident/mebibyte, u.goroutines, u.files)
+	return fmt.Sprintf("heap %.1f MiB, resident %.1f MiB, %.0f goroutines, %.0f open files", u.heap/mebibyte,
+		u.resident/mebibyte, u.goroutines, u.files)
 }
 
-// measure takes the smallest heap over enough collections to empty the pools. The scrapes make the garbage that brings them on.
+// measure takes the smallest heap over enough collections to empty the pools. The scrapes make the garbage that brings
+// them on.
 func (p *replica) measure() usage {
 	const collections = "go_gc_duration_seconds_count"
 	now := p.metrics()

@@ -86,10 +86,13 @@ func (c Client) validate(request *http.Request, body string, reply Reply) {
 		return
 	}
 	options := &openapi3filter.Options{
-		AuthenticationFunc: openapi3filter.NoopAuthenticationFunc, IncludeResponseStatus: true, SkipSettingDefaults: true,
+		AuthenticationFunc: openapi3filter.NoopAuthenticationFunc, IncludeResponseStatus: true,
+		SkipSettingDefaults: true,
 	}
 	request.Body = io.NopCloser(strings.NewReader(body))
-	input := &openapi3filter.RequestValidationInput{Request: request, PathParams: parameters, Route: route, Options: options}
+	input := &openapi3filter.RequestValidationInput{
+		Request: request, PathParams: parameters, Route: route, Options: options,
+	}
 	if accepted && !c.loose {
 		if err := openapi3filter.ValidateRequest(c.t.Context(), input); err != nil {
 			c.t.Errorf("%s: the request does not fit openapi.yaml: %.600v", reply.line, err)

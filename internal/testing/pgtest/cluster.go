@@ -32,7 +32,8 @@ func Private(t testing.TB) *Cluster {
 	t.Helper()
 	bin := findPrograms()
 	if bin == "" {
-		need.Missing(t, "PostgreSQL's server is not installed: `apt-get install postgresql` or `brew install postgresql`, or set "+urlVariable)
+		need.Missing(t, "PostgreSQL's server is not installed: "+
+			"`apt-get install postgresql` or `brew install postgresql`, or set "+urlVariable)
 	}
 	// Not t.TempDir: another user must reach it, and a socket's path must be short.
 	folder, err := os.MkdirTemp("/tmp", "pgtest")
