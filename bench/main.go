@@ -69,8 +69,9 @@ func measure() (err error) {
 	if err := rig.PinSelf(ctx); err != nil {
 		return fmt.Errorf("taskset: %w", err)
 	}
-	parts := map[string]func(context.Context) error{"engine": r.engine, "http": r.http, "threads": r.threads,
-		"cost": r.cost}
+	parts := map[string]func(context.Context) error{
+		"engine": r.engine, "http": r.http, "threads": r.threads, "cost": r.cost,
+	}
 	for name := range strings.SplitSeq(*only, ",") {
 		if parts[name] == nil {
 			return fmt.Errorf("%q is not a part: use engine, http, threads or cost", name)

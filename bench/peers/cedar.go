@@ -28,8 +28,8 @@ func Cedar(p workload.Policy, calls []workload.Call, grouped bool) (Judge, error
 	}
 	requests := make([]cedar.Request, len(calls))
 	for i, call := range calls {
-		requests[i].Context = cedar.NewRecord(cedar.RecordMap{"tool": cedar.String(call.Tool),
-			"arg": cedar.String(call.Arg)})
+		fields := cedar.RecordMap{"tool": cedar.String(call.Tool), "arg": cedar.String(call.Arg)}
+		requests[i].Context = cedar.NewRecord(fields)
 	}
 	return func(call int) string {
 		for i, set := range sets {

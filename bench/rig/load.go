@@ -30,8 +30,8 @@ func Post(path, token, body string) []byte {
 	if token != "" {
 		authorization = "Authorization: Bearer " + token + "\r\n"
 	}
-	return fmt.Appendf(nil, "POST %s HTTP/1.1\r\nHost: bench\r\n%sContent-Type: application/json\r\nContent-Length: "+
-		"%d\r\n\r\n%s", path, authorization, len(body), body)
+	return fmt.Appendf(nil, "POST %s HTTP/1.1\r\nHost: bench\r\n%sContent-Type: application/json\r\n"+
+		"Content-Length: %d\r\n\r\n%s", path, authorization, len(body), body)
 }
 
 type connection struct {

@@ -31,8 +31,7 @@ func JSON[T string | Call | Policy](value T) string {
 	return string(text)
 }
 
-// Read takes a workload from a folder: policy.json as pdp takes it, and calls.jsonl with a tool and an arg on each
-// line.
+// Read takes a workload from a folder: policy.json as pdp takes it, and calls.jsonl with one Call on each line.
 func Read(folder string) (_ Policy, calls []Call, _ error) {
 	var file struct {
 		Permissions Policy `json:"permissions"`

@@ -34,8 +34,8 @@ func auditCommand(process Process) *cobra.Command {
 	flags, filters := command.Flags(), map[string]*string{}
 	for flag, parameter := range map[string]string{
 		"id": "decisionId", "thread": "threadId", "agent": "agentName", "tool": "toolName", "event": "event",
-		"decision": "decision",
-		"caller":   "caller", "rule": "rule", "trace": "traceId", "correlation": "correlationId",
+		"decision": "decision", "caller": "caller", "rule": "rule",
+		"trace": "traceId", "correlation": "correlationId",
 	} {
 		filters[parameter] = flags.String(flag, "", "only records with this `"+parameter+"`")
 	}

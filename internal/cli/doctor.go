@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -49,24 +50,37 @@ func doctorCommand(process Process) *cobra.Command {
 	})
 }
 
-func (p Process) checkService(ctx context.Context) (checks []check) {
+type checklist []check
+
+func (l *checklist) add(state, subject, detail string) {
+	*l = append(*l, check{state, subject, detail})
+}
+
+func (p Process) checkService(ctx context.Context) (checks checklist) {
 	service, config, err := p.Env.ConnectHook()
-	if err == nil {
-		err = checkMode(config)
-	}
-	if err != nil {
-		return []check{{failed, "settings", err.Error()}}
+	if err = cmp.Or(err, checkMode(config)); err != nil {
+		checks.add(failed, "settings", err.Error())
+		return checks
 	}
 	path := p.Env.ConfigPath()
 	if info, err := os.Stat(path); err == nil && info.Mode().Perm()&0o077 != 0 && runtime.GOOS != "windows" {
-		checks = append(checks, check{warned, "settings", "other users can read " + path + ": give it mode 0600"})
+		checks.add(warned, "settings", "other users can read "+path+": give it mode 0600")
 	}
 	if strings.HasPrefix(service.URL, "http:") && !client.IsLocal(service.URL) {
-		checks = append(checks, check{warned, "settings", "the token and the verdicts travel unencrypted: use https"})
+		checks.add(warned, "settings", "the token and the verdicts travel unencrypted: use https")
 	}
-
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
+	state, detail := checkReady(ctx, service)
+	checks.add(state, "service", detail)
+	if state != failed {
+		state, detail = checkToken(ctx, service)
+		checks.add(state, "token", detail)
+	}
+	return checks
+}
+
+func checkReady(ctx context.Context, service *client.Client) (state, detail string) {
 	ready, err := client.Call[struct {
 		Status   string `json:"status"`
 		Revision int64  `json:"revision"`
@@ -74,35 +88,32 @@ func (p Process) checkService(ctx context.Context) (checks []check) {
 	}](ctx, service, client.Request{Path: "/readyz"})
 	switch {
 	case err != nil:
-		return append(checks, check{failed, "service", err.Error()})
+		return failed, err.Error()
 	case ready.Status != "ready":
-		return append(checks, check{failed, "service", service.URL + " is not a pdp service"})
+		return failed, service.URL + " is not a pdp service"
 	case ready.Stale:
-		checks = append(checks,
-			check{warned, "service", service.URL + " has lost its database, and will soon deny every call"})
-	default:
-		checks = append(checks,
-			check{passed, "service", fmt.Sprintf("%s is ready, at revision %d", service.URL, ready.Revision)})
+		return warned, service.URL + " has lost its database, and will soon deny every call"
 	}
-
-	// A call with no tool is refused only after the token has passed, and leaves no record.
-	_, err = client.Call[struct{}](ctx, service, client.Request{Path: "/decide", Body: wire.Request{}})
-	admin, _ := isAdmin(ctx, service) // The call above has failed for the same cause.
-	switch {
-	case !client.HasStatus(err, http.StatusBadRequest):
-		return append(checks, check{failed, "token", fmt.Sprint("it cannot ask for verdicts: ", err)})
-	case admin:
-		return append(checks, check{warned, "token",
-			"it is an admin's, with which an agent could change its own policy: pdp install saves a runtime token"})
-	}
-	return append(checks, check{passed, "token", "it is a runtime token"})
+	return passed, fmt.Sprintf("%s is ready, at revision %d", service.URL, ready.Revision)
 }
 
-func (p Process) checkHooks() (checks []check) {
+func checkToken(ctx context.Context, service *client.Client) (state, detail string) {
+	// A call with no tool is refused only after the token has passed, and leaves no record.
+	_, err := client.Call[struct{}](ctx, service, client.Request{Path: "/decide", Body: wire.Request{}})
+	if !client.HasStatus(err, http.StatusBadRequest) {
+		return failed, fmt.Sprint("it cannot ask for verdicts: ", err)
+	}
+	if admin, _ := isAdmin(ctx, service); admin {
+		return warned, "it is an admin's, with which an agent could change its own policy: " +
+			"pdp install saves a runtime token"
+	}
+	return passed, "it is a runtime token"
+}
+
+func (p Process) checkHooks() (checks checklist) {
 	setup := p.setup()
 	if strings.HasPrefix(filepath.Base(setup.Program), "pdp-lite") && !isThisBuild(setup.Program) {
-		checks = append(checks,
-			check{warned, "hook", setup.Program + " is from another build than this pdp: install the two together"})
+		checks.add(warned, "hook", setup.Program+" is from another build than this pdp: install the two together")
 	}
 	for _, r := range runtimes.All() {
 		target, found := install.For(r), len(checks)
@@ -117,18 +128,18 @@ func (p Process) checkHooks() (checks []check) {
 			}
 			switch {
 			case err != nil:
-				checks = append(checks, check{failed, r.Name, path + ": " + err.Error()})
+				checks.add(failed, r.Name, path+": "+err.Error())
 			case installed && len(faults) > 0:
 				remedy := " (pdp install " + r.Name + " writes the hook anew)"
-				checks = append(checks, check{failed, r.Name, path + ": " + strings.Join(faults, "; ") + remedy})
+				checks.add(failed, r.Name, path+": "+strings.Join(faults, "; ")+remedy)
 			case installed:
-				checks = append(checks, check{passed, r.Name, "installed in " + path})
+				checks.add(passed, r.Name, "installed in "+path)
 			case slices.Contains(faults, install.SwitchedOff):
 				off = append(off, check{failed, r.Name, path + ": " + install.SwitchedOff})
 			}
 		}
 		if len(checks) == found {
-			checks = append(checks, check{skipped, r.Name, "not installed"})
+			checks.add(skipped, r.Name, "not installed")
 		} else {
 			checks = append(checks, off...)
 		}

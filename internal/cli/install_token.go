@@ -76,8 +76,9 @@ func isAdmin(ctx context.Context, service *client.Client) (bool, error) {
 }
 
 // demote puts a runtime token in the place of an admin's: the saved one, if it still fits.
-func demote(ctx context.Context, service *client.Client, saved client.Config, next *client.Config,
-	done *installation) error {
+func demote(
+	ctx context.Context, service *client.Client, saved client.Config, next *client.Config, done *installation,
+) error {
 	tooStrong, unknown := isAdmin(ctx, service)
 	if unknown != nil {
 		done.Todo = append(done.Todo, "The token could not be checked ("+unknown.Error()+

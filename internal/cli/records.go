@@ -14,8 +14,8 @@ import (
 	"pdp/internal/config/snapshot"
 )
 
-func (p Process) compileOverStored(ctx context.Context, reader bundle.Reader, draft bundle.Bundle) (*snapshot.Static,
-	error) {
+// overStored compiles a draft, laid over the service's documents.
+func (p Process) overStored(ctx context.Context, reader bundle.Reader, draft bundle.Bundle) (*snapshot.Static, error) {
 	stored, err := p.storedDocuments(ctx)
 	if err == nil {
 		stored, err = draft.Over(stored)
@@ -27,13 +27,12 @@ func (p Process) compileOverStored(ctx context.Context, reader bundle.Reader, dr
 }
 
 // eachRecord streams the audit log, newest first, with a progress bar on a terminal.
-func (p Process) eachRecord(ctx context.Context, query url.Values, since time.Duration,
-	visit func(*audit.Record)) error {
+func (p Process) eachRecord(ctx context.Context, query url.Values, since time.Duration, add func(*audit.Record)) error {
 	query.Set("since", since.String())
 	bar := progress{to: p.Stderr, shown: isTerminal(p.Stderr), began: time.Now(), span: since}
 	defer bar.clear()
 	return p.streamRecords(ctx, query, func(record *audit.Record) error {
-		visit(record)
+		add(record)
 		bar.step(record.Time)
 		return ctx.Err()
 	})

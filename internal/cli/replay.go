@@ -36,7 +36,7 @@ and show the verdicts that would change. Nothing is written.`,
 		if err != nil {
 			return none, err
 		}
-		compiled, err := process.compileOverStored(ctx, reader, draft)
+		compiled, err := process.overStored(ctx, reader, draft)
 		if err != nil {
 			return none, err
 		}
@@ -84,7 +84,7 @@ Nothing is proposed for a call that was ever rejected, or that no allow would se
 		if err != nil {
 			return nil, err
 		}
-		current, err := process.compileOverStored(ctx, reader, nil)
+		current, err := process.overStored(ctx, reader, nil)
 		if err != nil {
 			return nil, err
 		}

@@ -58,8 +58,8 @@ func describeBuild(release string, info *debug.BuildInfo) buildReport {
 	return buildReport{
 		Version: cmp.Or(release, info.Main.Version, "(devel)"),
 		Commit:  settings["vcs.revision"], CommitTime: settings["vcs.time"],
-		Modified: settings["vcs.modified"] == "true",
-		Go:       runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH,
+		Modified: settings["vcs.modified"] == "true", Go: runtime.Version(),
+		Platform: runtime.GOOS + "/" + runtime.GOARCH,
 	}
 }
 

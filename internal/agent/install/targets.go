@@ -2,6 +2,7 @@
 package install
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -21,7 +22,8 @@ type Target struct {
 	runtimes.Runtime
 	// folder is under the home folder, unless folderVariable names another.
 	folder, folderVariable string
-	file, projectFile      string
+	// file is in that folder. A project has a folder of the same name, unless projectFolder is set.
+	file, projectFolder string
 	// grouped says that handlers stand in groups with a matcher. The other runtimes' files have a version.
 	grouped bool
 	events  []event
@@ -67,19 +69,18 @@ func For(r runtimes.Runtime) Target {
 	t := map[string]Target{
 		"claude": {
 			folder: ".claude", folderVariable: "CLAUDE_CONFIG_DIR", file: "settings.json",
-			projectFile: ".claude/settings.json", grouped: true, events: standard, fill: fillStandard,
+			grouped: true, events: standard, fill: fillStandard,
 			Todo: "Restart Claude Code, and check with /hooks. " +
 				"Before version 2.1.295 it lets a call through if the hook is killed.",
 		},
 		"codex": {
 			folder: ".codex", folderVariable: "CODEX_HOME", file: "hooks.json",
-			projectFile: ".codex/hooks.json", grouped: true, events: standard, fill: fillStandard,
+			grouped: true, events: standard, fill: fillStandard,
 			Todo: "Start Codex and trust the hooks with /hooks, again after each change. " +
 				"Until then it skips them without a word.",
 		},
 		"gemini": {
-			folder: ".gemini", folderVariable: "GEMINI_CLI_HOME", file: "settings.json",
-			projectFile: ".gemini/settings.json", grouped: true,
+			folder: ".gemini", folderVariable: "GEMINI_CLI_HOME", file: "settings.json", grouped: true,
 			events: []event{{name: "BeforeTool"}, {name: "AfterTool"}, {name: "AfterAgent", stops: true}},
 			fill: func(h *handler, command string, timeout time.Duration, _ bool) {
 				h.Type, h.Command, h.Timeout = "command", command, timeout.Milliseconds()
@@ -87,9 +88,8 @@ func For(r runtimes.Runtime) Target {
 			Todo: "Restart Gemini CLI, trust the folder that you work in, and check with /hooks.",
 		},
 		"copilot": {
-			folder: ".copilot", folderVariable: "COPILOT_HOME", file: "hooks/pdp.json",
-			projectFile: ".github/hooks/pdp.json",
-			events:      []event{{name: "preToolUse"}, {name: "postToolUse"}, {name: "agentStop", stops: true}},
+			folder: ".copilot", folderVariable: "COPILOT_HOME", projectFolder: ".github", file: "hooks/pdp.json",
+			events: []event{{name: "preToolUse"}, {name: "postToolUse"}, {name: "agentStop", stops: true}},
 			fill: func(h *handler, command string, timeout time.Duration, _ bool) {
 				h.Type, h.Bash, h.TimeoutSec = "command", command, seconds(timeout)
 			},
@@ -97,10 +97,9 @@ func For(r runtimes.Runtime) Target {
 		},
 		"cursor": {
 			folder: ".cursor", file: "hooks.json",
-			projectFile: ".cursor/hooks.json", events: []event{
+			events: []event{
 				{name: "preToolUse", flags: " --ask-later"}, {name: "beforeShellExecution"},
-				{name: "beforeMCPExecution"},
-				{name: "postToolUse"}, {name: "stop", stops: true},
+				{name: "beforeMCPExecution"}, {name: "postToolUse"}, {name: "stop", stops: true},
 			},
 			fill: func(h *handler, command string, timeout time.Duration, guards bool) {
 				h.Command, h.Timeout, h.FailClosed = command, seconds(timeout), guards
@@ -131,7 +130,7 @@ func (t Target) UserFile(home string, env func(string) string) (string, error) {
 }
 
 // ProjectFile is where it keeps a project's, from the project's folder.
-func (t Target) ProjectFile() string { return filepath.FromSlash(t.projectFile) }
+func (t Target) ProjectFile() string { return filepath.Join(cmp.Or(t.projectFolder, t.folder), t.file) }
 
 // A Setup is how the hook is to be started.
 type Setup struct {

@@ -32,8 +32,8 @@ func Command(env client.Environment) *cobra.Command {
 runtime's own format. If anything fails, the answer is a deny. pdp install sets this up.
 
 PDP_URL, PDP_TOKEN, PDP_AGENT and PDP_RUN_MODE come before ~/.config/pdp/config.json.`,
-		Example: `  echo '{"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": ` +
-			`"ls"}}' | pdp hook claude`,
+		Example: `  echo '{"hook_event_name": "PreToolUse", "tool_name": "Bash", ` +
+			`"tool_input": {"command": "ls"}}' | pdp hook claude`,
 	})
 	flags := command.Flags()
 	flags.StringVar(&hook.Event, "event", "", "the runtime's `name` for the event, if it sends none")

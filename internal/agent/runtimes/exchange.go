@@ -133,10 +133,9 @@ func (x exchange) awaitApproval(ctx context.Context, r reply, took time.Duration
 			return r, err
 		}
 	}
-	reason := fmt.Sprintf("%s An administrator must approve it at %s%s (in the API, %s). "+
-		"Tell the user; once it is approved, repeat the call with exactly the same input.",
-		r.Reason, x.service.URL, wire.ApprovalPage(x.ThreadID, r.ApprovalID),
-		wire.ApprovalPath(x.ThreadID, r.ApprovalID))
+	page, path := wire.ApprovalPage(x.ThreadID, r.ApprovalID), wire.ApprovalPath(x.ThreadID, r.ApprovalID)
+	reason := r.Reason + " An administrator must approve it at " + x.service.URL + page + " (in the API, " + path +
+		"). Tell the user; once it is approved, repeat the call with exactly the same input."
 	return reply{Decision: "deny", Reason: reason, Context: r.Context}, nil
 }
 
@@ -146,10 +145,10 @@ func (x exchange) isSettled(ctx context.Context, id string, took time.Duration) 
 	deadline, _ := ctx.Deadline()
 	left := time.Until(deadline)
 	wait := max(0, left-min(left/4, 3*time.Second)-took).Round(time.Millisecond)
+	request := client.Request{Path: wire.ApprovalPath(x.ThreadID, id), Query: url.Values{"wait": {wait.String()}}}
 	approval, err := client.Call[struct {
 		Status string `json:"status"`
-	}](ctx, x.service,
-		client.Request{Path: wire.ApprovalPath(x.ThreadID, id), Query: url.Values{"wait": {wait.String()}}})
+	}](ctx, x.service, request)
 	return err == nil && approval.Status != "pending"
 }
 

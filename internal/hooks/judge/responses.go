@@ -10,12 +10,10 @@ import (
 	"github.com/openai/openai-go/v3/responses"
 )
 
-// A responder holds one chat through the Responses API, the only one on which OpenAI's models both reason and call
-// tools.
+// A responder holds one chat through the Responses API. Only there do OpenAI's models both reason and call tools.
 type responder struct {
 	service *responses.ResponseService
-	// input is the conversation so far, with the model's reasoning, and sent is how many of the chat's messages it
-	// covers.
+	// input is the conversation so far, with the model's reasoning. It covers the first sent messages of the chat.
 	input responses.ResponseInputParam
 	sent  int
 }

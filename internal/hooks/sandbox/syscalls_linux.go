@@ -20,7 +20,8 @@ const harmlessCalls = `
 	arch_prctl set_tid_address set_robust_list rseq futex sched_yield sched_getaffinity getcpu restart_syscall
 	rt_sigaction rt_sigprocmask rt_sigreturn rt_sigsuspend rt_sigpending rt_sigtimedwait sigaltstack signalfd4 pause
 	time gettimeofday clock_gettime clock_getres clock_nanosleep nanosleep times alarm getitimer setitimer
-	timer_create timer_settime timer_gettime timer_getoverrun timer_delete timerfd_create timerfd_settime timerfd_gettime
+	timer_create timer_settime timer_gettime timer_getoverrun timer_delete
+	timerfd_create timerfd_settime timerfd_gettime
 	getpid getppid gettid getpgrp getpgid getsid getpriority getrlimit setrlimit getrusage
 	getuid geteuid getresuid getgid getegid getresgid getgroups setuid setgid setresuid setresgid
 	uname sysinfo getrandom
@@ -71,7 +72,8 @@ func syscallRules(network bool, abi int) []rule {
 			unix.EOPNOTSUPP),
 		// For a clearer message than ENOSYS.
 		fail(`open openat truncate chmod fchmod fchmodat chown fchown lchown fchownat utimensat
-			socket socketpair connect bind kill tkill tgkill setsid clone mmap prlimit64 setpriority fcntl`, unix.EPERM),
+			socket socketpair connect bind kill tkill tgkill
+			setsid clone mmap prlimit64 setpriority fcntl`, unix.EPERM),
 	)
 }
 
