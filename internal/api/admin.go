@@ -4,121 +4,82 @@ import (
 	"bytes"
 	"context"
 	"net/http"
-	"time"
 
 	"pdp/internal/auth"
-	"pdp/internal/policy"
+	"pdp/internal/config"
 	"pdp/internal/service/admin"
 )
 
 const adminRoot = "/api/v2"
 
 func (a *api) routeAdmin() {
-	a.routePermissions(adminRoot+"/agent/settings/global", policy.ScopeGlobal)
-	a.routePermissions(adminRoot+"/extendedAgent/{name}/permissions", policy.ScopeAgent)
-	a.routePermissions(adminRoot+"/threads/{id}/permissions", policy.ScopeThread)
-	routeSetting(a, adminRoot+"/agent/settings/enforcement", a.Admin.Settings, a.Admin.PutSettings, a.Admin.DeleteSettings)
-	routeSetting(a, adminRoot+"/agent/settings/locks", a.Admin.Locks, a.Admin.PutLocks, a.Admin.DeleteLocks)
-
-	a.routeRead(adminRoot+"/documents", whole(a.Admin.Documents))
-	a.routeWrite(http.MethodPost, adminRoot+"/documents", func(r *http.Request, caller auth.Caller, body []byte, options admin.Options) (reply, error) {
-		return found(a.Admin.Apply(r.Context(), caller, body, options))
-	})
+	for _, kind := range config.Kinds() {
+		a.routeKind(kind.Spec())
+	}
+	a.routeRead(adminRoot+"/tools", listing(a.Admin.Tools))
 	a.routeRead(adminRoot+"/lint", whole(a.Admin.Lint))
-
-	// The wildcard lets a tool's name hold slashes.
-	const tools, tool = adminRoot + "/tools", adminRoot + "/tools/*"
-	a.routeRead(tools, listing(a.Admin.Tools))
-	a.routeRead(tool, getting(a.Admin.Tool))
-	a.routeWrite(http.MethodPut, tool, putting(a.Admin.PutTool))
-	a.routeWrite(http.MethodDelete, tool, deleting(a.Admin.DeleteTool))
-
-	const tokens, token = adminRoot + "/tokens", adminRoot + "/tokens/{id}"
-	a.routeRead(tokens, listing(a.Admin.Tokens))
-	a.routeWrite(http.MethodPost, tokens, func(r *http.Request, caller auth.Caller, body []byte, options admin.Options) (reply, error) {
-		answer, err := found(a.Admin.CreateToken(r.Context(), caller, body, options))
-		if !options.DryRun {
+	a.routeRead(adminRoot+"/documents", whole(a.Admin.Documents))
+	a.routeWrite(http.MethodPost, adminRoot+"/documents", func(w write) (reply, error) {
+		return found(a.Admin.Apply(w.Context(), w.caller, w.body, w.options))
+	})
+	a.routeWrite(http.MethodPost, adminRoot+"/tokens", func(w write) (reply, error) {
+		answer, err := found(a.Admin.CreateToken(w.Context(), w.caller, w.body, w.options))
+		if !w.options.DryRun {
 			answer.status = http.StatusCreated
 		}
 		return answer, err
 	})
-	a.routeRead(token, getting(a.Admin.Token))
-	a.routeWrite(http.MethodDelete, token, deleting(a.Admin.RevokeToken))
 }
 
-// globalRules and narrowRules are the shapes that Azure SRE Agent gives these documents.
-type globalRules struct {
-	Permissions policy.Permissions `json:"permissions"`
-	Warnings    []string           `json:"warnings,omitempty"`
-}
+// routeKind adds the routes that the table of kinds declares for one of them.
+func (a *api) routeKind(spec config.Spec) {
+	path := adminRoot + spec.Path
+	key := func(r *http.Request) config.Key { return config.Key{Kind: spec.Kind, Name: pathName(r)} }
 
-type narrowRules struct {
-	Allow     []policy.Rule  `json:"allow"`
-	ExpiresAt time.Time      `json:"expiresAt,omitzero"`
-	Grants    []policy.Grant `json:"grants,omitempty"`
-	Warnings  []string       `json:"warnings,omitempty"`
-}
-
-func (a *api) routePermissions(pattern string, scope policy.Scope) {
-	show := func(result admin.Result[policy.Permissions], err error) (reply, error) {
-		answer := reply{status: http.StatusOK, version: result.Version}
-		if scope == policy.ScopeGlobal {
-			answer.body = globalRules{Permissions: result.Document, Warnings: result.Warnings}
-		} else {
-			answer.body = narrowRules{
-				Allow: result.Document.Allow, ExpiresAt: result.Document.ExpiresAt,
-				Grants: result.Document.Grants, Warnings: result.Warnings,
-			}
+	a.routeRead(path, func(r *http.Request, caller auth.Caller) (reply, error) {
+		d, err := a.Admin.Get(r.Context(), caller, key(r))
+		return show(admin.Written{Document: d}, err)
+	})
+	a.routeWrite(http.MethodDelete, path, func(w write) (reply, error) {
+		// Someone who lists rules here means to remove those, not the whole document.
+		if len(bytes.TrimSpace(w.body)) > 0 {
+			const advice = "DELETE removes the whole document and takes no body: PATCH removes single rules"
+			return reply{}, &statusError{http.StatusBadRequest, advice}
 		}
-		return answer, err
+		return reply{status: http.StatusNoContent}, a.Admin.Delete(w.Context(), w.caller, key(w.Request), w.options)
+	})
+	if spec.HasPut() {
+		a.routeWrite(http.MethodPut, path, func(w write) (reply, error) {
+			answer, err := show(a.Admin.Put(w.Context(), w.caller, key(w.Request), w.body, w.options))
+			if spec.Accepted {
+				answer.status = http.StatusAccepted
+			}
+			return answer, err
+		})
 	}
-	target := func(name string) admin.Target { return admin.Target{Scope: scope, Name: name} }
-
-	a.routeRead(pattern, func(r *http.Request, caller auth.Caller) (reply, error) {
-		return show(a.Admin.Permissions(r.Context(), caller, target(pathName(r))))
-	})
-	a.routeWrite(http.MethodPut, pattern, func(r *http.Request, caller auth.Caller, body []byte, options admin.Options) (reply, error) {
-		return show(a.Admin.PutPermissions(r.Context(), caller, target(pathName(r)), body, options))
-	})
-	a.routeWrite(http.MethodPatch, pattern, func(r *http.Request, caller auth.Caller, body []byte, options admin.Options) (reply, error) {
-		return show(a.Admin.PatchPermissions(r.Context(), caller, target(pathName(r)), body, options))
-	})
-	a.routeWrite(http.MethodDelete, pattern, deleting(func(ctx context.Context, caller auth.Caller, name string, options admin.Options) error {
-		return a.Admin.DeletePermissions(ctx, caller, target(name), options)
-	}))
+	if spec.HoldsRules {
+		a.routeWrite(http.MethodPatch, path, func(w write) (reply, error) {
+			return show(a.Admin.Patch(w.Context(), w.caller, key(w.Request), w.body, w.options))
+		})
+	}
+	if spec.ListPath != "" {
+		list := func(ctx context.Context, caller auth.Caller, paging admin.Paging) (admin.Page[any], error) {
+			return a.Admin.List(ctx, caller, spec.Kind, paging)
+		}
+		a.routeRead(adminRoot+spec.ListPath, listing(list))
+	}
 }
 
-// routeSetting adds the routes of a document that has no name.
-func routeSetting[T any](a *api, pattern string,
-	get func(context.Context, auth.Caller) (admin.Result[T], error),
-	put func(context.Context, auth.Caller, []byte, admin.Options) (admin.Result[T], error),
-	reset func(context.Context, auth.Caller, admin.Options) error,
-) {
-	a.routeRead(pattern, func(r *http.Request, caller auth.Caller) (reply, error) {
-		return found(get(r.Context(), caller))
-	})
-	a.routeWrite(http.MethodPut, pattern, func(r *http.Request, caller auth.Caller, body []byte, options admin.Options) (reply, error) {
-		return found(put(r.Context(), caller, body, options))
-	})
-	a.routeWrite(http.MethodDelete, pattern, deleting(func(ctx context.Context, caller auth.Caller, _ string, options admin.Options) error {
-		return reset(ctx, caller, options)
-	}))
+func show(d admin.Written, err error) (reply, error) {
+	if err != nil {
+		return reply{}, err
+	}
+	body, err := d.Show(d.Warnings...)
+	return reply{status: http.StatusOK, version: d.Version.String(), body: body}, err
 }
 
 func found[T any](result admin.Result[T], err error) (reply, error) {
 	return reply{status: http.StatusOK, version: result.Version, body: result}, err
-}
-
-func getting[T any](get func(ctx context.Context, caller auth.Caller, name string) (admin.Result[T], error)) endpoint {
-	return func(r *http.Request, caller auth.Caller) (reply, error) {
-		return found(get(r.Context(), caller, pathName(r)))
-	}
-}
-
-func putting[T any](put func(context.Context, auth.Caller, string, []byte, admin.Options) (admin.Result[T], error)) write {
-	return func(r *http.Request, caller auth.Caller, body []byte, options admin.Options) (reply, error) {
-		return found(put(r.Context(), caller, pathName(r), body, options))
-	}
 }
 
 func listing[T any](list func(context.Context, auth.Caller, admin.Paging) (admin.Page[T], error)) endpoint {
@@ -141,29 +102,24 @@ func whole[T any](list func(context.Context, auth.Caller) (admin.Page[T], error)
 	}
 }
 
-// A write is an endpoint that changes something.
-type write func(r *http.Request, caller auth.Caller, body []byte, options admin.Options) (reply, error)
+// A write is a request that changes something, with its body read.
+type write struct {
+	*http.Request
+	caller  auth.Caller
+	body    []byte
+	options admin.Options
+}
 
-func (a *api) routeWrite(method, pattern string, e write) {
+func (a *api) routeWrite(method, pattern string, answer func(write) (reply, error)) {
 	a.routeTicketed(method, pattern, func(r *http.Request, caller auth.Caller, t *ticket) (reply, error) {
 		options, err := writeOptions(r)
 		if err != nil {
 			return reply{}, err
 		}
-		var body bytes.Buffer
-		if err := t.receive(r, &body, a.Limits.admin); err != nil {
+		body, err := t.receive(r, a.Limits.admin)
+		if err != nil {
 			return reply{}, err
 		}
-		return e(r, caller, body.Bytes(), options)
+		return answer(write{r, caller, body, options})
 	})
-}
-
-func deleting(remove func(ctx context.Context, caller auth.Caller, name string, options admin.Options) error) write {
-	return func(r *http.Request, caller auth.Caller, body []byte, options admin.Options) (reply, error) {
-		// Someone who lists rules here means to remove those, not the whole document.
-		if len(bytes.TrimSpace(body)) > 0 {
-			return reply{}, &statusError{http.StatusBadRequest, "DELETE removes the whole document and takes no body: PATCH removes single rules"}
-		}
-		return reply{status: http.StatusNoContent}, remove(r.Context(), caller, pathName(r), options)
-	}
 }

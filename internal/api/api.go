@@ -9,7 +9,6 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -19,6 +18,7 @@ import (
 	"go.uber.org/zap"
 
 	"pdp/internal/auth"
+	"pdp/internal/config"
 	"pdp/internal/service/admin"
 	"pdp/internal/service/decide"
 	"pdp/internal/service/metrics"
@@ -47,19 +47,17 @@ type Config struct {
 
 type api struct {
 	Config
-	router  *chi.Mux
-	buffers sync.Pool
+	router *chi.Mux
 }
 
 // New returns the handler for all routes.
-func New(config Config) *chi.Mux {
-	a := &api{Config: config, router: chi.NewRouter()}
-	a.buffers.New = func() any { return new(bytes.Buffer) }
+func New(c Config) *chi.Mux {
+	a := &api{Config: c, router: chi.NewRouter()}
 	a.routeOperations()
 	a.routeTicketed(http.MethodPost, decidePath, a.decide)
 	a.routeAdmin()
 	a.routeAuthZEN()
-	a.routeHooks()
+	a.routeTicketed(http.MethodPost, adminRoot+config.KindHook.Spec().Path+"/test", a.tryHook)
 	a.routeApprovals()
 	a.routeAudit()
 	a.routeHistory()
@@ -138,8 +136,7 @@ func (a *api) serve(route string, h handler) http.HandlerFunc {
 
 // respond turns a handler's reply, error or panic into a response, and counts it.
 func (a *api) respond(w http.ResponseWriter, r *http.Request, route string, count func(status int), h handler) {
-	buffer := a.buffer()
-	defer a.recycle(buffer)
+	buffer := new(bytes.Buffer)
 	contentType := "application/json"
 	answer, err := a.run(h, w, r, buffer)
 	if err != nil {
@@ -204,20 +201,6 @@ func (a *api) run(h handler, w http.ResponseWriter, r *http.Request, into *bytes
 		return answer, err
 	}
 	return answer, json.MarshalWrite(into, answer.body, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
-}
-
-func (a *api) buffer() *bytes.Buffer {
-	buffer, _ := a.buffers.Get().(*bytes.Buffer)
-	return buffer
-}
-
-// recycle keeps a buffer for reuse, unless one large request has bloated it.
-func (a *api) recycle(buffer *bytes.Buffer) {
-	const largest = 64 << 10
-	if buffer.Cap() <= largest {
-		buffer.Reset()
-		a.buffers.Put(buffer)
-	}
 }
 
 func notFound(http.ResponseWriter, *http.Request) (reply, error) {

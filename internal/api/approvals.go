@@ -24,8 +24,9 @@ func (a *api) routeApprovals() {
 	a.routeRead(all, pending)
 	a.routeRead(all+"/{threadId}", pending)
 	a.routeTicketed(http.MethodGet, one, a.followApproval)
-	a.routeWrite(http.MethodPost, one+"/decision", func(r *http.Request, caller auth.Caller, body []byte, options admin.Options) (reply, error) {
-		return found(a.Admin.DecideApproval(r.Context(), caller, pathName(r), pathPart(r, 1), body, options))
+	a.routeWrite(http.MethodPost, one+"/decision", func(w write) (reply, error) {
+		thread, id := pathName(w.Request), pathPart(w.Request, 1)
+		return found(a.Admin.DecideApproval(w.Context(), w.caller, thread, id, w.body, w.options))
 	})
 }
 

@@ -1,7 +1,6 @@
 package api
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -123,12 +122,12 @@ func (a *api) evaluate(r *http.Request, caller auth.Caller, t *ticket) (reply, e
 	if err := caller.Require(auth.Runtime); err != nil {
 		return reply{}, err
 	}
-	var body bytes.Buffer
-	if err := t.receive(r, &body, a.Limits.decisions); err != nil {
+	body, err := t.receive(r, a.Limits.decisions)
+	if err != nil {
 		return reply{}, err
 	}
 	var batch evaluations
-	text, err := wire.UTF8(body.Bytes())
+	text, err := wire.UTF8(body)
 	if err := checkKeys(text); err != nil {
 		return reply{}, err
 	}

@@ -1,7 +1,6 @@
 package api
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"net/http"
@@ -11,21 +10,21 @@ import (
 
 var errTooLarge = &statusError{http.StatusRequestEntityTooLarge, "the body is larger than 8 MiB"}
 
-func readBody(body io.ReadCloser, length int64, into *bytes.Buffer) error {
+func readBody(body io.ReadCloser, length int64) ([]byte, error) {
 	if length > MaxBody {
-		return errTooLarge
+		return nil, errTooLarge
 	}
-	_, err := into.ReadFrom(http.MaxBytesReader(nil, body, MaxBody))
+	content, err := io.ReadAll(http.MaxBytesReader(nil, body, MaxBody))
 	if err == nil || errors.Is(err, errOverloaded) {
-		return err
+		return content, err
 	}
 	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return errTooLarge
+		return nil, errTooLarge
 	}
 	if errors.Is(err, os.ErrDeadlineExceeded) {
-		return &statusError{http.StatusRequestTimeout, "the body did not arrive in time"}
+		return nil, &statusError{http.StatusRequestTimeout, "the body did not arrive in time"}
 	}
-	return &statusError{http.StatusBadRequest, "the body was cut short"}
+	return nil, &statusError{http.StatusBadRequest, "the body was cut short"}
 }
 
 // mayBeSending reports whether a refused client could still be writing its body.

@@ -27,12 +27,11 @@ func (a *api) decide(r *http.Request, caller auth.Caller, t *ticket) (reply, err
 	if len(q.mistakes) > 0 {
 		return reply{}, q.mistakes
 	}
-	buffer := a.buffer()
-	defer a.recycle(buffer)
-	if err := t.receive(r, buffer, a.Limits.decisions); err != nil {
+	body, err := t.receive(r, a.Limits.decisions)
+	if err != nil {
 		return reply{}, err
 	}
-	request, err := DecodeRequest(buffer.Bytes())
+	request, err := DecodeRequest(body)
 	if err != nil {
 		return reply{}, err
 	}

@@ -6,15 +6,16 @@ import (
 
 	"pdp/internal/auth"
 	"pdp/internal/config"
-	"pdp/internal/service/admin"
 )
 
 func (a *api) routeHistory() {
 	const all, one = adminRoot + "/revisions", adminRoot + "/revisions/{revision}"
 	a.routeRead(all, a.listRevisions)
-	a.routeRead(one, getting(a.Admin.Revision))
-	a.routeWrite(http.MethodPost, one+"/restore", func(r *http.Request, caller auth.Caller, _ []byte, options admin.Options) (reply, error) {
-		return found(a.Admin.Restore(r.Context(), caller, pathName(r), options))
+	a.routeRead(one, func(r *http.Request, caller auth.Caller) (reply, error) {
+		return found(a.Admin.Revision(r.Context(), caller, pathName(r)))
+	})
+	a.routeWrite(http.MethodPost, one+"/restore", func(w write) (reply, error) {
+		return found(a.Admin.Restore(w.Context(), w.caller, pathName(w.Request), w.options))
 	})
 }
 

@@ -118,19 +118,20 @@ func (c *claim) leave() {
 }
 
 // receive reads the body and only then takes a place, so that a slow client holds none.
-func (c *claim) receive(r *http.Request, into *bytes.Buffer, kind *bound) error {
+func (c *claim) receive(r *http.Request, kind *bound) ([]byte, error) {
 	body := r.Body
 	if r.ContentLength < 0 || r.ContentLength > smallBody {
 		body = &meteredBody{ReadCloser: body, claim: c}
 	}
-	if err := readBody(body, r.ContentLength, into); err != nil {
-		return err
+	content, err := readBody(body, r.ContentLength)
+	if err != nil {
+		return nil, err
 	}
 	if kind != c.limits.decisions {
 		// Other work waits for the store or for hooks, which would hold up the caller's decisions.
-		return c.enter(kind)
+		return content, c.enter(kind)
 	}
-	return c.work(r, kind, into.Len())
+	return content, c.work(r, kind, len(content))
 }
 
 func (c *claim) release() {
@@ -166,8 +167,7 @@ func (l *Limits) Console(pages http.Handler) http.Handler {
 		address, _, _ := net.SplitHostPort(r.RemoteAddr)
 		held := claim{limits: l, caller: address, memory: l.forms}
 		defer held.release()
-		var form bytes.Buffer
-		switch err := held.receive(r, &form, l.console); {
+		switch form, err := held.receive(r, l.console); {
 		case errors.Is(err, errOverloaded):
 			w.Header().Set("Retry-After", retryAfter)
 			http.Error(w, "The service is overloaded: try again shortly.", http.StatusServiceUnavailable)
@@ -175,7 +175,7 @@ func (l *Limits) Console(pages http.Handler) http.Handler {
 			http.Error(w, "The form is damaged, or larger than 8 MiB.", http.StatusBadRequest)
 		default:
 			received := r.WithContext(r.Context())
-			received.Body = io.NopCloser(&form)
+			received.Body = io.NopCloser(bytes.NewReader(form))
 			pages.ServeHTTP(leavingWriter{w, &held}, received)
 		}
 	})

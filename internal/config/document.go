@@ -1,5 +1,5 @@
-// Package config declares the documents that govern calls. The packages below it read, compile, compare and check them.
-// None of them touches a database or the network.
+// Package config declares the documents that govern calls; kinds.go has the table of their kinds.
+// The packages below it parse, compile, compare and check them. None of them touches a database or the network.
 package config
 
 import (
@@ -10,29 +10,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 )
-
-// A Kind is a family of documents. A new kind needs no new SQL.
-type Kind string
-
-// The kinds of document. Those with a single member use the empty name.
-const (
-	KindGlobal      Kind = "global"
-	KindAgent       Kind = "agent"
-	KindThread      Kind = "thread"
-	KindTool        Kind = "tool"
-	KindEnforcement Kind = "enforcement"
-	KindLocks       Kind = "locks"
-	KindToken       Kind = "token"
-	KindHook        Kind = "hook"
-	// KindCustomAgent is an agent's definition with its hooks; KindAgent is its allows.
-	KindCustomAgent Kind = "customAgent"
-	KindThreadHooks Kind = "threadHooks"
-)
-
-// Kinds lists the kinds of document.
-func Kinds() []Kind {
-	return []Kind{KindGlobal, KindAgent, KindThread, KindTool, KindEnforcement, KindLocks, KindToken, KindHook, KindCustomAgent, KindThreadHooks}
-}
 
 // A Key identifies a document.
 type Key struct {
@@ -45,6 +22,14 @@ func (k Key) String() string {
 		return string(k.Kind)
 	}
 	return fmt.Sprintf("%s %q", k.Kind, k.Name)
+}
+
+// Folded returns the key under which the document is stored: the tools "Bash" and "bash" are one document.
+func (k Key) Folded() Key {
+	if k.Kind.Spec().IgnoresCase {
+		k.Name = strings.ToLower(k.Name)
+	}
+	return k
 }
 
 // A Version identifies one change. The zero value precedes all changes.
@@ -86,6 +71,16 @@ func (d Document) Decode(target any) error {
 	}
 	return nil
 }
+
+// Encode replaces the body. The zero time means that the document never expires.
+func (d *Document) Encode(body any, expiresAt time.Time) (err error) {
+	d.ExpiresAt = expiresAt
+	d.Body, err = json.Marshal(body, json.Deterministic(true))
+	return err
+}
+
+// Remove makes the document an absent one.
+func (d *Document) Remove() { *d = Document{Key: d.Key} }
 
 // A DamagedError is a stored document that this release cannot use.
 type DamagedError struct {

@@ -4,6 +4,7 @@ package console
 
 import (
 	"bytes"
+	"cmp"
 	"embed"
 	"errors"
 	"html/template"
@@ -19,6 +20,7 @@ import (
 	"pdp/internal/api"
 	"pdp/internal/auth"
 	"pdp/internal/auth/sso"
+	"pdp/internal/config"
 	"pdp/internal/service/admin"
 	"pdp/internal/service/decide"
 	"pdp/internal/text/mistake"
@@ -56,13 +58,13 @@ type console struct {
 }
 
 // New returns the handler for / and all under /console.
-func New(config Config) (*chi.Mux, error) {
-	c := &console{Config: config, router: chi.NewRouter(), cookies: newCookies(config)}
+func New(settings Config) (*chi.Mux, error) {
+	c := &console{Config: settings, router: chi.NewRouter(), cookies: newCookies(settings)}
 	c.templates = sync.OnceValues(func() (*template.Template, error) {
-		return template.New("").Funcs(functions(config.Now)).ParseFS(files, "templates/*.html")
+		return template.New("").Funcs(functions(c.Now)).ParseFS(files, "templates/*.html")
 	})
 	sameOrigin := http.NewCrossOriginProtection()
-	if origin := originOf(config.PublicURL); origin != "" {
+	if origin := originOf(c.PublicURL); origin != "" {
 		if err := sameOrigin.AddTrustedOrigin(origin); err != nil {
 			return nil, errors.New("--public-url must look like https://pdp.example.com")
 		}
@@ -121,6 +123,12 @@ func (v *visit) options() admin.Options {
 		options.IfMatch = []string{version}
 	}
 	return options
+}
+
+// read decodes the one document of a kind into target, and returns its version.
+func (c *console) read(v *visit, kind config.Kind, target any) (version string, _ error) {
+	d, err := c.Admin.Get(v.Context(), v.caller, config.Key{Kind: kind})
+	return d.Version.String(), cmp.Or(err, d.Decode(target))
 }
 
 // A page is what a handler answers: a template with its data, or a place to go.

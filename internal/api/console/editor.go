@@ -50,23 +50,25 @@ func (e *editor) Address() string {
 // it, so a version that came with the page would not be the one that the text started from.
 func (c *console) load(v *visit, e *editor, p *page, blank string) error {
 	stored, err := c.Admin.Stored(v.Context(), v.caller, e.Key)
-	e.Text, e.Version, e.Exists = v.text("text"), v.field("version"), stored.Body != nil
+	e.Text, e.Version = v.text("text"), v.field("version")
+	e.Exists = stored.Body != nil
+	version := stored.Version.String()
 	if err != nil {
 		return err
 	}
 	if v.Method == http.MethodGet && e.Version == "" {
 		query := v.URL.Query()
-		query.Set("version", stored.Version)
+		query.Set("version", version)
 		p.redirect = (&url.URL{Path: v.URL.Path, RawQuery: query.Encode()}).String()
 		return nil
 	}
 	typed := v.PostForm.Has("text")
 	if !typed {
 		if e.Text = blank; e.Exists {
-			e.Text = string(bundle.Reader{Engine: c.Admin.Engine}.YAML(stored))
+			e.Text = string(bundle.Reader{Engine: c.Admin.Engine}.YAML(bundle.From(stored)))
 		}
-		if e.Version != stored.Version {
-			e.Latest = stored.Version
+		if e.Version != version {
+			e.Latest = version
 		}
 	}
 	if e.Draft, err = c.Admin.Draft(v.Context(), v.caller, e.Key, []byte(e.Text)); err != nil || !typed {
@@ -80,8 +82,9 @@ func (c *console) load(v *visit, e *editor, p *page, blank string) error {
 	return e.Draft.Lost.Err()
 }
 
-// saved leads back to the editor after a write, or shows who came first.
-func (c *console) saved(v *visit, e *editor, p *page, warnings []string, failure error) error {
+// save stores the text and leads back to the editor, or shows who came first.
+func (c *console) save(v *visit, e *editor, p *page) error {
+	written, failure := c.Admin.Save(v.Context(), v.caller, e.Key, []byte(e.Text), v.options())
 	if errors.Is(failure, admin.ErrChanged) {
 		return cmp.Or(c.load(v, e, p, ""), failure)
 	} else if failure != nil {
@@ -91,7 +94,7 @@ func (c *console) saved(v *visit, e *editor, p *page, warnings []string, failure
 	if tree := new(yaml.Node); yaml.Unmarshal([]byte(e.Text), tree) == nil && hasComment(tree) {
 		p.Done = "Saved, without the comments: only the document is kept."
 	}
-	p.Warnings = slices.DeleteFunc(warnings, func(warning string) bool {
+	p.Warnings = slices.DeleteFunc(written.Warnings, func(warning string) bool {
 		return slices.ContainsFunc(e.Draft.Findings, func(f lint.Finding) bool { return f.String() == warning })
 	})
 	return nil

@@ -14,6 +14,7 @@ import (
 	"pdp/internal/config/bundle"
 	"pdp/internal/config/hookdef"
 	"pdp/internal/hooks"
+	"pdp/internal/policy"
 )
 
 const (
@@ -61,15 +62,16 @@ func (c *console) hooks(v *visit) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	settings, err := c.Admin.Settings(v.Context(), v.caller)
-	if err != nil {
+	settings := policy.DefaultSettings()
+	if _, err := c.read(v, config.KindEnforcement, &settings); err != nil {
 		return page{}, err
 	}
 	var list hookList
 	for _, d := range documents.Value {
 		for _, row := range rowsOf(d) {
 			if row.Event() == hookdef.PreToolUse {
-				row.Overrides, row.Open = row.Hook.Overrides(settings.Document.Profile), !row.BlocksOnFailure(settings.Document.Profile)
+				row.Overrides = row.Hook.Overrides(settings.Profile)
+				row.Open = !row.BlocksOnFailure(settings.Profile)
 			}
 			list.Rows = append(list.Rows, row)
 		}
@@ -90,7 +92,7 @@ func rowsOf(d bundle.Document) (rows []hookRow) {
 	}
 	if d.Kind == config.KindCustomAgent && json.Unmarshal(d.Body, &agent) == nil {
 		set, _ := agent.Compile()
-		for _, h := range set.All() {
+		for _, h := range set {
 			rows = append(rows, hookRow{Hook: h, Agent: d.Name})
 		}
 	}
@@ -107,14 +109,13 @@ func (c *console) hook(v *visit) (page, error) {
 	err := c.load(v, &d.editor, &p, newHook)
 	switch {
 	case action == "delete" && !d.Overtaken:
-		if err = c.Admin.DeleteHook(v.Context(), v.caller, d.Key.Name, v.options()); err == nil {
+		if err = c.Admin.Delete(v.Context(), v.caller, d.Key, v.options()); err == nil {
 			p.redirect = link("/hooks")
 			p.Done = "Deleted " + d.Key.Name + ". History can restore it."
 		}
 	case err != nil:
 	case action == "save":
-		result, failure := c.Admin.PutHook(v.Context(), v.caller, d.Key.Name, []byte(d.Text), v.options())
-		err = c.saved(v, &d.editor, &p, result.Warnings, failure)
+		err = c.save(v, &d.editor, &p)
 	case action == "try":
 		err = c.tryHook(v, d)
 	}

@@ -38,25 +38,25 @@ func (c *console) routePolicy() {
 }
 
 func (c *console) policy(v *visit) (_ page, err error) {
-	target := admin.Target{Scope: policy.Scope(cmp.Or(v.field("scope"), "global")), Name: v.name("name")}
-	d := &policyPage{Scope: target.Scope, Example: document.Example{Tool: cmp.Or(v.field("tool"), document.DefaultTool), Input: v.text("command")}}
-	p, blank := page{template: "policy", Title: "Policy", Section: "policy", Data: d}, "allow: []\n"
-	switch target.Scope {
-	case policy.ScopeGlobal:
-		target.Name, blank = "", "allow: []\nask: []\nconfirm: []\ndeny: []\n"
-	case policy.ScopeAgent:
-		d.Example.Agent = target.Name
-	case policy.ScopeThread:
-		d.Example.Thread = target.Name
-	default:
+	d := &policyPage{Scope: policy.Scope(cmp.Or(v.field("scope"), "global"))}
+	d.Key = config.Key{Kind: config.Kind(d.Scope), Name: v.name("name")}
+	d.Example = document.Example{Tool: cmp.Or(v.field("tool"), document.DefaultTool), Input: v.text("command")}
+	p := page{template: "policy", Title: "Policy", Section: "policy", Data: d}
+	spec, blank := d.Key.Kind.Spec(), "allow: []\n"
+	switch {
+	case !spec.HoldsRules:
 		return page{}, admin.ErrNotFound
-	}
-	d.Key = config.Key{Kind: config.Kind(target.Scope), Name: target.Name}
-	if target.Scope != policy.ScopeGlobal && target.Name == "" {
+	case !spec.Named:
+		d.Key.Name, blank = "", "allow: []\nask: []\nconfirm: []\ndeny: []\n"
+	case d.Key.Name == "":
 		d.Names, err = c.namesOf(v, d.Key.Kind)
 		return p, err
+	case spec.Governs == config.OneAgent:
+		d.Example.Agent = d.Key.Name
+	default:
+		d.Example.Thread = d.Key.Name
 	}
-	d.MayWrite = target.Writable(v.caller) == nil
+	d.MayWrite = admin.MayWrite(v.caller, d.Key) == nil
 	if d.Example.Mode, err = policy.ParseMode(cmp.Or(v.field("mode"), "Review")); err != nil {
 		return page{}, mistake.List{{Place: "mode", Message: err.Error()}}
 	}
@@ -66,8 +66,7 @@ func (c *console) policy(v *visit) (_ page, err error) {
 	action := v.PostFormValue("action")
 	// Only the text whose effect has been shown is saved.
 	if action == "save" && (v.field("checked") == d.Digest() || !d.MayWrite) {
-		result, err := c.Admin.SavePermissions(v.Context(), v.caller, target, []byte(d.Text), v.options())
-		err = c.saved(v, &d.editor, &p, result.Warnings, err)
+		err := c.save(v, &d.editor, &p)
 		return p, err
 	}
 	if action == "save" {
@@ -134,7 +133,7 @@ func (c *console) history(v *visit) (_ page, err error) {
 		// The first page starts with each document's latest change. Later pages do not.
 		if d.versions[key] = r.Version; v.field("cursor") != "" {
 			stored, failure := c.Admin.Stored(v.Context(), v.caller, key)
-			d.versions[key], err = stored.Version, cmp.Or(err, failure)
+			d.versions[key], err = stored.Version.String(), cmp.Or(err, failure)
 		}
 	}
 	return page{template: "history", Title: "History", Section: "policy", Data: d}, err

@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"pdp/internal/config"
 	"pdp/internal/policy"
 	"pdp/internal/policy/pattern"
 	"pdp/internal/service/admin"
@@ -34,7 +35,8 @@ func (c *console) routeTools() {
 }
 
 func (c *console) tools(v *visit) (page, error) {
-	rules, err := c.Admin.Permissions(v.Context(), v.caller, admin.Target{Scope: policy.ScopeGlobal})
+	var rules policy.Permissions
+	version, err := c.read(v, config.KindGlobal, &rules)
 	if err != nil {
 		return page{}, err
 	}
@@ -42,11 +44,11 @@ func (c *console) tools(v *visit) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	grid, at := toolGrid{Search: v.field("search"), Version: rules.Version}, map[string]int{}
+	grid, at := toolGrid{Search: v.field("search"), Version: version}, map[string]int{}
 	for i, tool := range catalog.Tools() {
 		grid.Rows, at[tool.Name] = append(grid.Rows, toolRow{Tool: tool, Own: "default"}), i
 	}
-	for _, list := range rules.Document.Lists() {
+	for _, list := range rules.Lists() {
 		for _, rule := range list.Rules {
 			p, err := pattern.Parse(rule.Pattern)
 			if err != nil || p.Argument != "" || rule.Expired(c.Now()) {
@@ -96,9 +98,8 @@ func (c *console) changeTools(v *visit) (page, error) {
 }
 
 func (c *console) setOwnRules(v *visit, tools []string, value string) (warnings []string, _ error) {
-	global := admin.Target{Scope: policy.ScopeGlobal}
-	stored, err := c.Admin.Permissions(v.Context(), v.caller, global)
-	if err != nil {
+	var stored policy.Permissions
+	if _, err := c.read(v, config.KindGlobal, &stored); err != nil {
 		return nil, err
 	}
 	for _, tool := range tools {
@@ -107,7 +108,7 @@ func (c *console) setOwnRules(v *visit, tools []string, value string) (warnings 
 		}
 	}
 	add, remove := map[string][]policy.Rule{}, map[string][]policy.Rule{}
-	for list, rules := range map[string][]policy.Rule{"allow": stored.Document.Allow, "ask": stored.Document.Ask} {
+	for list, rules := range map[string][]policy.Rule{"allow": stored.Allow, "ask": stored.Ask} {
 		add[list] = nil
 		for _, tool := range tools {
 			if list == value {
@@ -122,7 +123,7 @@ func (c *console) setOwnRules(v *visit, tools []string, value string) (warnings 
 	if err != nil {
 		return nil, err
 	}
-	result, err := c.Admin.PatchPermissions(v.Context(), v.caller, global, body, v.options())
+	result, err := c.Admin.Patch(v.Context(), v.caller, config.Key{Kind: config.KindGlobal}, body, v.options())
 	return result.Warnings, err
 }
 

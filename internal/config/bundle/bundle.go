@@ -5,26 +5,26 @@ package bundle
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"pdp/internal/config"
 	"pdp/internal/config/document"
 	"pdp/internal/config/history"
-	"pdp/internal/config/hookdef"
 	"pdp/internal/config/lint"
 	"pdp/internal/config/snapshot"
 	"pdp/internal/policy"
 )
 
-// Kinds lists the kinds of document in a bundle. Tokens and threads are not configuration.
+// Kinds lists the kinds of document in a bundle: those that have a place in a folder. Tokens and threads have none.
 func Kinds() []config.Kind {
-	return []config.Kind{config.KindEnforcement, config.KindLocks, config.KindTool, config.KindHook, config.KindCustomAgent, config.KindGlobal, config.KindAgent}
+	kinds := slices.DeleteFunc(config.Kinds(), func(kind config.Kind) bool { return kind.Spec().Places == nil })
+	slices.SortFunc(kinds, func(a, b config.Kind) int { return a.Spec().Order - b.Spec().Order })
+	return kinds
 }
 
 // A Document is one as it is stored.
@@ -38,12 +38,19 @@ type Document struct {
 
 	// File is where it was read from.
 	File string `json:"-"`
-	// keepsConfirm marks global rules that leave the stored confirm list alone.
-	keepsConfirm bool
+	// put is set for rules, which act as they do in a PUT: they keep a stored confirm list that they leave out.
+	put config.Edit
 }
 
 // Key identifies the document.
 func (d Document) Key() config.Key { return config.Key{Kind: d.Kind, Name: d.Name} }
+
+func (d Document) stored() config.Document { return config.Document{Key: d.Key(), Body: d.Body} }
+
+// From returns a stored document as a bundle has it.
+func From(d config.Document) Document {
+	return Document{Kind: d.Kind, Name: d.Name, Body: d.Body, Version: d.Version.String()}
+}
 
 // A Bundle has at most one document under a key.
 type Bundle []Document
@@ -51,7 +58,7 @@ type Bundle []Document
 // Sort puts the documents in the order of Kinds, and then of their names.
 func (b Bundle) Sort() {
 	slices.SortFunc(b, func(x, y Document) int {
-		return cmp.Or(slices.Index(Kinds(), x.Kind)-slices.Index(Kinds(), y.Kind), strings.Compare(x.Name, y.Name))
+		return cmp.Or(x.Kind.Spec().Order-y.Kind.Spec().Order, strings.Compare(x.Name, y.Name))
 	})
 }
 
@@ -67,65 +74,26 @@ func (b Bundle) byKey() map[config.Key]Document {
 }
 
 // A Reader reads documents as the endpoint of each kind does, but from the defaults on.
-type Reader struct {
-	Engine *policy.Engine
-	Now    time.Time
-	// Unavailable is that of a document.HookReader; nil means that every hook can run.
-	Unavailable func(hookdef.Type) error
-}
+type Reader config.Reader
 
 // Read returns a body in its stored form, and when it expires. A mistake.List says what is wrong with it.
-func (r Reader) Read(key config.Key, body []byte) (d Document, expiresAt time.Time, err error) {
-	d = Document{Kind: key.Kind, Name: key.Name}
-	hookReader := document.HookReader{Name: key.Name, Unavailable: r.Unavailable}
-	if r.Unavailable == nil {
-		hookReader.Unavailable = func(hookdef.Type) error { return nil }
+func (r Reader) Read(key config.Key, body []byte) (_ Document, expiresAt time.Time, _ error) {
+	spec, next := key.Kind.Spec(), config.Document{Key: key.Folded()}
+	if spec.IgnoresCase {
+		// The file tools/deploy.yaml may spell its tool "Deploy".
+		if own := document.NameIn(body); strings.EqualFold(own, key.Name) {
+			key.Name = own
+		}
 	}
-	var stored any
-	switch key.Kind {
-	case config.KindGlobal, config.KindAgent, config.KindThread:
-		var rules document.Rules
-		rules, err = document.RuleReader{Engine: r.Engine, Scope: policy.Scope(key.Kind), Now: r.Now}.Read(body)
-		stored, expiresAt, d.keepsConfirm = rules.Permissions, rules.ExpiresAt, key.Kind == config.KindGlobal && !rules.HasConfirm
-	case config.KindHook:
-		stored, err = hookReader.ReadHook(body)
-	case config.KindCustomAgent:
-		stored, err = hookReader.ReadAgent(body)
-	case config.KindLocks:
-		stored, err = document.ReadLocks(body)
-	case config.KindEnforcement:
-		stored, err = readSettings(body)
-	case config.KindTool:
-		d.Name = strings.ToLower(key.Name)
-		stored, err = readTool(key.Name, body)
-	default:
-		err = fmt.Errorf("%.40q is not one of the kinds %v", key.Kind, Kinds())
-	}
+	edit, err := config.Reader(r).Read(key, body)
 	if err == nil {
-		d.Body, err = json.Marshal(stored, json.Deterministic(true))
+		_, err = edit(&next)
 	}
-	return d, expiresAt, err
-}
-
-func readSettings(body []byte) (policy.Settings, error) {
-	settings := policy.DefaultSettings()
-	root, err := document.Parse(body)
-	if err == nil {
-		err = document.ApplySettings(root, &settings)
+	d := Document{Kind: next.Kind, Name: next.Name, Body: next.Body}
+	if spec.HoldsRules {
+		d.put = edit
 	}
-	return settings, err
-}
-
-func readTool(name string, body []byte) (policy.ToolChange, error) {
-	change := policy.ToolChange{Name: cmp.Or(document.NameIn(body), name)}
-	if !strings.EqualFold(change.Name, name) {
-		change.Name = name // ApplyTool refuses the other.
-	}
-	root, err := document.Parse(body)
-	if err == nil {
-		_, err = document.ApplyTool(root, &change)
-	}
-	return change, err
+	return d, next.ExpiresAt, err
 }
 
 // Over returns what a service would have after the bundle is applied to it.
@@ -133,22 +101,17 @@ func (b Bundle) Over(stored Bundle) (Bundle, error) {
 	merged := stored.byKey()
 	for _, d := range b {
 		old := merged[d.Key()]
-		if d.Version = old.Version; d.keepsConfirm && old.Body != nil {
-			var kept, next policy.Permissions
-			err := cmp.Or(json.Unmarshal(old.Body, &kept), json.Unmarshal(d.Body, &next))
-			if next.Confirm = kept.Confirm; err == nil {
-				d.Body, err = json.Marshal(next, json.Deterministic(true))
-			}
-			if err != nil {
+		d.Version = old.Version
+		if d.put != nil {
+			next := old.stored()
+			if _, err := d.put(&next); err != nil {
 				return nil, err
 			}
+			d.Body = next.Body
 		}
 		merged[d.Key()] = d
 	}
-	var result Bundle
-	for _, d := range merged {
-		result = append(result, d)
-	}
+	result := Bundle(slices.Collect(maps.Values(merged)))
 	result.Sort()
 	return result, nil
 }
@@ -169,12 +132,16 @@ func (b Bundle) Plan(stored Bundle, prune bool) (writes Bundle, differences []Di
 	before, wanted := stored.byKey(), b.byKey()
 	for _, d := range merged {
 		old, existed := before[d.Key()]
-		action := map[bool]string{true: "update", false: "create"}[existed]
+		action := "create"
+		if existed {
+			action = "update"
+		}
 		if _, kept := wanted[d.Key()]; !kept && prune {
 			action, d.Body = "delete", nil
 		}
 		if changes := history.Diff(old.Body, d.Body); len(changes) > 0 || action == "delete" || !existed {
-			writes, differences = append(writes, d), append(differences, Difference{d.Kind, d.Name, action, changes})
+			writes = append(writes, d)
+			differences = append(differences, Difference{d.Kind, d.Name, action, changes})
 		}
 	}
 	return writes, differences, err
@@ -184,7 +151,7 @@ func (b Bundle) Plan(stored Bundle, prune bool) (writes Bundle, differences []Di
 func (b Bundle) Compile(engine *policy.Engine) (*snapshot.Static, error) {
 	documents := make([]config.Document, len(b))
 	for i, d := range b {
-		documents[i] = config.Document{Key: d.Key(), Body: d.Body}
+		documents[i] = d.stored()
 	}
 	return snapshot.Compile(engine, documents...)
 }
@@ -198,7 +165,7 @@ func (b Bundle) Lint(ctx context.Context, linter lint.Linter) ([]lint.Finding, e
 	linter.View = compiled.View("", "").View
 	findings := []lint.Finding{}
 	for _, d := range b {
-		found, err := Lint(ctx, linter, config.Document{Key: d.Key(), Body: d.Body})
+		found, err := d.stored().Lint(ctx, linter)
 		if err != nil {
 			return nil, err
 		}
@@ -208,32 +175,4 @@ func (b Bundle) Lint(ctx context.Context, linter lint.Linter) ([]lint.Finding, e
 		}
 	}
 	return findings, nil
-}
-
-// Lint checks one stored document of any kind.
-func Lint(ctx context.Context, linter lint.Linter, d config.Document) (_ []lint.Finding, err error) {
-	var set *hookdef.Set
-	switch d.Kind {
-	case config.KindGlobal, config.KindAgent, config.KindThread:
-		var rules policy.Permissions
-		if err := d.Decode(&rules); err != nil {
-			return nil, err
-		}
-		return linter.Permissions(ctx, policy.Scope(d.Kind), rules), nil
-	case config.KindHook:
-		var definition hookdef.Definition
-		var hook *hookdef.Hook
-		if err = d.Decode(&definition); err == nil {
-			if hook, err = definition.Compile(); err == nil {
-				set = hookdef.NewSet(map[string]*hookdef.Hook{d.Name: hook})
-			}
-		}
-	case config.KindCustomAgent:
-		var agent hookdef.Agent
-		if err = d.Decode(&agent); err == nil {
-			set, err = agent.Compile()
-		}
-	default:
-	}
-	return linter.Hooks(set), err
 }

@@ -28,6 +28,9 @@ func (r Reader) Export(b Bundle, folder string, force bool) (written []string, _
 	}
 	var pending Bundle
 	for _, d := range b {
+		if d.Kind.Spec().Places == nil {
+			return nil, fmt.Errorf("%.40q is not one of the kinds %v", d.Kind, Kinds())
+		}
 		existing, exists := old[d.Key()]
 		switch {
 		case exists && wire.SameJSON(existing.Body, d.Body):
@@ -42,7 +45,8 @@ func (r Reader) Export(b Bundle, folder string, force bool) (written []string, _
 				return nil, fmt.Errorf("%s is taken by another document, on some systems at least: rename one of them", d.File)
 			}
 		}
-		pending, taken[strings.ToLower(d.File)] = append(pending, d), true
+		pending = append(pending, d)
+		taken[strings.ToLower(d.File)] = true
 	}
 	for _, d := range pending {
 		if err := errors.Join(os.MkdirAll(filepath.Dir(d.File), 0o750), os.WriteFile(d.File, r.text(d), 0o600)); err != nil {
@@ -54,16 +58,16 @@ func (r Reader) Export(b Bundle, folder string, force bool) (written []string, _
 }
 
 func (d Document) fileName() string {
-	paths, named := places(d.Kind)
-	if !named {
-		return paths[0] + ".yaml"
+	spec := d.Kind.Spec()
+	if !spec.Named {
+		return spec.Places[0] + ".yaml"
 	}
 	// A name is someone else's text, and must neither leave the folder nor hide in it.
 	name := strings.NewReplacer(":", "%3A", "..", "%2E%2E").Replace(url.PathEscape(d.Name))
 	if rest, hidden := strings.CutPrefix(name, "."); hidden {
 		name = "%2E" + rest
 	}
-	return filepath.Join(paths[0], name+".yaml")
+	return filepath.Join(spec.Places[0], name+".yaml")
 }
 
 func (r Reader) text(d Document) []byte {

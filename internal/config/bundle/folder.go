@@ -16,27 +16,6 @@ import (
 	"pdp/internal/text/mistake"
 )
 
-// places lists where each kind stands in a folder: a file with no ending, or a
-// folder of files. Export uses the first; the others are those of Azure's recipes.
-func places(kind config.Kind) (paths []string, named bool) {
-	switch kind {
-	case config.KindGlobal:
-		return []string{"policy", "tool-permissions", "config/tool-permissions"}, false
-	case config.KindEnforcement:
-		return []string{"settings"}, false
-	case config.KindLocks:
-		return []string{"locks"}, false
-	case config.KindHook:
-		return []string{"hooks", "config/hooks"}, true
-	case config.KindTool:
-		return []string{"tools"}, true
-	case config.KindCustomAgent:
-		return []string{"agents"}, true
-	default:
-		return []string{"allows"}, true
-	}
-}
-
 func isDocument(name string) bool {
 	return !strings.HasPrefix(name, ".") && slices.Contains([]string{".json", ".jsonc", ".yaml", ".yml"}, strings.ToLower(filepath.Ext(name)))
 }
@@ -76,7 +55,9 @@ func (r Reader) loadFolder(folder string) (b Bundle, mistakes error) {
 			if other, twice := files[d.Key()]; twice && err == nil {
 				err = fmt.Errorf("%s and %s both hold the %s document", other, path, d.Key())
 			}
-			b, files[d.Key()], mistakes = append(b, d), path, errors.Join(mistakes, err)
+			b = append(b, d)
+			files[d.Key()] = path
+			mistakes = errors.Join(mistakes, err)
 		}
 	}
 	b.Sort()
@@ -84,8 +65,8 @@ func (r Reader) loadFolder(folder string) (b Bundle, mistakes error) {
 }
 
 func filesOf(folder string, kind config.Kind) (files []string, _ error) {
-	paths, named := places(kind)
-	for _, place := range paths {
+	named := kind.Spec().Named
+	for _, place := range kind.Spec().Places {
 		dir := filepath.Join(folder, place)
 		if !named {
 			dir = filepath.Dir(dir)
@@ -110,10 +91,13 @@ func (r Reader) readFile(kind config.Kind, path string) (Document, error) {
 		return Document{}, err
 	}
 	if kind == "" {
-		kind = map[bool]config.Kind{true: config.KindHook, false: config.KindGlobal}[document.IsHook(body)]
+		kind = config.KindGlobal
+		if document.IsHook(body) {
+			kind = config.KindHook
+		}
 	}
 	key := config.Key{Kind: kind}
-	if _, named := places(kind); named {
+	if kind.Spec().Named {
 		key.Name = cmp.Or(document.NameIn(body), stem(path))
 	}
 	d, _, err := r.Read(key, body)

@@ -17,7 +17,7 @@ const maxAgentHooks = 100
 type HookReader struct {
 	// Name is the one that the document is stored under.
 	Name string
-	// Unavailable says why hooks of a type cannot run here, or returns nil.
+	// Unavailable says why hooks of a type cannot run here. If it is nil, all can.
 	Unavailable func(hookdef.Type) error
 	// Warnings are filled in by reading.
 	Warnings []string
@@ -127,7 +127,11 @@ var notARegexp = regexp.MustCompile(`\s|[A-Za-z_],|(^|[^\\])[\w/-]\*|\[\[:`)
 
 // checkFit finds what is valid but will not act as written.
 func (r *HookReader) checkFit(fields Fields, spec hookdef.Spec, event hookdef.Event) {
-	switch err := r.Unavailable(spec.Type); {
+	var err error
+	if r.Unavailable != nil {
+		err = r.Unavailable(spec.Type)
+	}
+	switch {
 	case err != nil && spec.Type == hookdef.Command:
 		fields["type"].Mistake("command hooks are refused here, unless the server is started with --hook-sandbox off: %v", err)
 	case err != nil && spec.Type == hookdef.Prompt:

@@ -1,6 +1,10 @@
 package document
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
 
 // NameIn returns the name that a body gives itself, if any.
 func NameIn(body []byte) string {
@@ -20,4 +24,16 @@ func IsHook(body []byte) bool {
 	}
 	top := root.OpenObject("properties", "spec", "hook")
 	return top["hook"].Given() || wrapperOf(top).OpenObject("hook")["hook"].Given()
+}
+
+// TopFields returns the members of a body, or nothing if it is no object.
+func TopFields(text []byte) map[string]jsontext.Value {
+	root, err := Parse(text)
+	if err != nil {
+		return nil
+	}
+	if fields := root.RawObject(); root.Err() == nil {
+		return fields
+	}
+	return nil
 }

@@ -59,9 +59,8 @@ func ReadLocks(body []byte) ([]azure.Lock, error) {
 	return locks, root.Err()
 }
 
-// ApplyTool sets the fields of a tool that a parsed body names, and returns the
-// catalog entry that results. Its error is a mistake.List.
-func ApplyTool(root Value, change *policy.ToolChange) (policy.Tool, error) {
+// ApplyTool sets the fields of a tool that a parsed body names. Its error is a mistake.List.
+func ApplyTool(root Value, change *policy.ToolChange) error {
 	fields := root.Object("enabled", "readOnly", "requiresApproval", "kind", "argument", "lockedParameters",
 		"name", "nature", "builtIn", "warnings")
 	if v := fields["name"]; v.Given() && !strings.EqualFold(v.Text(), change.Name) {
@@ -84,12 +83,9 @@ func ApplyTool(root Value, change *policy.ToolChange) (policy.Tool, error) {
 	}
 	applyReadOnly(fields["readOnly"], fields["nature"], change)
 
-	catalog, err := policy.NewCatalog([]policy.ToolChange{*change})
-	if root.Adopt(err); root.Err() != nil {
-		return policy.Tool{}, root.Err()
-	}
-	tool, _ := catalog.Lookup(change.Name)
-	return tool, nil
+	_, err := policy.NewCatalog([]policy.ToolChange{*change})
+	root.Adopt(err)
+	return root.Err()
 }
 
 // applyReadOnly lets a reply be sent back as it is: there, a tool that may do

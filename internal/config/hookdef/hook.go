@@ -37,7 +37,6 @@ type Hook struct {
 	// AgentLevel is false for a custom agent's hook.
 	AgentLevel bool
 	onDemand   bool
-	disabled   bool
 	// matcher is nil if the Spec's is empty or "*".
 	matcher *regexp2.Regexp
 	// Program is the script to run, with a plain first line.

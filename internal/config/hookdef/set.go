@@ -14,43 +14,24 @@ func (d *Definition) Compile() (*Hook, error) {
 	spec.PermissionDecision = cmp.Or(d.Properties.PermissionDecision, spec.PermissionDecision)
 	h, err := Compile(d.Name, d.Properties.EventType, spec)
 	if err == nil {
-		h.AgentLevel, h.onDemand, h.disabled = true, d.Properties.ActivationMode == OnDemand, !d.Properties.Enabled
+		h.AgentLevel = true
+		h.onDemand = d.Properties.ActivationMode == OnDemand
 	}
 	return h, err
 }
 
-// A Set holds the hooks of one level, in the order in which they run. It is immutable; nil is empty.
-type Set struct{ hooks []*Hook }
-
-// All returns the hooks, which the caller must not change.
-func (s *Set) All() []*Hook {
-	if s == nil {
-		return nil
-	}
-	return s.hooks
-}
-
-// NewSet orders agent-level hooks by name.
-func NewSet(byName map[string]*Hook) *Set {
-	set := &Set{}
-	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		if !byName[name].disabled {
-			set.hooks = append(set.hooks, byName[name])
-		}
-	}
-	return set
-}
+// A Set holds the hooks of one level, in the order in which they run. It must not be changed.
+type Set []*Hook
 
 // Compile compiles a custom agent's hooks, which run in list order.
-func (a *Agent) Compile() (*Set, error) {
-	set := &Set{}
+func (a Agent) Compile() (set Set, _ error) {
 	for _, event := range slices.Sorted(maps.Keys(a.Properties.Hooks)) {
 		for i, spec := range a.Properties.Hooks[event] {
 			h, err := Compile(cmp.Or(spec.Name, fmt.Sprintf("%s/%s[%d]", a.Name, event, i)), event, spec)
 			if err != nil {
 				return nil, err
 			}
-			set.hooks = append(set.hooks, h)
+			set = append(set, h)
 		}
 	}
 	return set, nil
@@ -58,7 +39,7 @@ func (a *Agent) Compile() (*Set, error) {
 
 // A Scope is the hooks that govern one agent in one thread.
 type Scope struct {
-	Global, Agent *Set
+	Global, Agent Set
 	Active        *Active
 }
 
@@ -74,11 +55,8 @@ type Step struct {
 
 // Plan selects the hooks for an event. It runs none.
 func (s Scope) Plan(event Event, tool string) (plan Plan) {
-	for _, set := range [...]*Set{s.Global, s.Agent} {
-		if set == nil {
-			continue
-		}
-		for _, h := range set.hooks {
+	for _, set := range [...]Set{s.Global, s.Agent} {
+		for _, h := range set {
 			if h.event != event || h.onDemand && (s.Active == nil || !slices.Contains(s.Active.Names, h.Name)) {
 				continue
 			}

@@ -12,8 +12,8 @@ import (
 var notName = regexp.MustCompile(`\(\?\w*[:)]|\\.|[^\w*-]`)
 
 // Hooks checks the hooks that are switched on.
-func (l Linter) Hooks(set *hookdef.Set) (findings []Finding) {
-	for _, h := range set.All() {
+func (l Linter) Hooks(set hookdef.Set) (findings []Finding) {
+	for _, h := range set {
 		add := func(check, message, fix string) {
 			findings = append(findings, Finding{Place: "hook " + h.Name, Check: check, Message: message, Fix: fix})
 		}

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"go.uber.org/zap"
 
 	"pdp/internal/audit"
@@ -28,7 +27,7 @@ import (
 
 var (
 	// ErrNotFound means that the thing named does not exist.
-	ErrNotFound = errors.New("not found")
+	ErrNotFound = config.ErrNotFound
 	// ErrChanged means that the document is not at a version that the write expects.
 	ErrChanged = errors.New("the document has changed since it was read: read it again and repeat the change")
 	// ErrNotInForce means that a write was committed, but this replica could not read it back.
@@ -92,16 +91,10 @@ func (s *Service) live(ctx context.Context, from getter, key config.Key) (config
 	return d, err
 }
 
-// load decodes a document into target, which an absent one leaves as it is.
-func (s *Service) load(ctx context.Context, caller auth.Caller, key config.Key, target any) (version string, _ error) {
-	d, err := s.read(ctx, caller, key)
-	if err != nil {
-		return "", err
-	}
-	return d.Version.String(), d.Decode(target)
-}
-
 func (s *Service) list(ctx context.Context, caller auth.Caller, kind config.Kind) ([]config.Document, error) {
+	if err := caller.Require(kind.Spec().Reader); err != nil {
+		return nil, err
+	}
 	if err := s.checkNotRevoked(ctx, s.Store, caller); err != nil {
 		return nil, err
 	}
@@ -129,36 +122,6 @@ func (s *Service) checkNotRevoked(ctx context.Context, from getter, caller auth.
 		return fmt.Errorf("%w: this one has been revoked", auth.ErrUnauthenticated)
 	}
 	return err
-}
-
-// reset deletes a document that only an admin may write, which brings back its defaults.
-func (s *Service) reset(ctx context.Context, caller auth.Caller, key config.Key, options Options) error {
-	if err := caller.Require(auth.Admin); err != nil {
-		return err
-	}
-	_, err := s.update(ctx, caller, key, options, remove)
-	return err
-}
-
-func remove(d *config.Document) error {
-	*d = config.Document{Key: d.Key}
-	return nil
-}
-
-func encode(d *config.Document, body any, expiresAt time.Time) (err error) {
-	d.ExpiresAt = expiresAt
-	d.Body, err = json.Marshal(body, json.Deterministic(true))
-	return err
-}
-
-// decodeOr returns the stored document laid over defaults, for a partial write.
-// It falls back on the defaults, so that a write can repair a damaged document.
-func decodeOr[T any](d *config.Document, defaults T) (_ T, warnings []string) {
-	stored := defaults
-	if err := d.Decode(&stored); err != nil {
-		return defaults, []string{"the stored document was damaged, so fields that the body leaves out have their defaults"}
-	}
-	return stored, nil
 }
 
 func checkName(name string) error {

@@ -94,7 +94,7 @@ func (w *writer) grant(ctx context.Context, a *approval.Approval, until time.Tim
 	if grant.ExpiresAt.Before(a.ExpiresAt) {
 		a.ExpiresAt = grant.ExpiresAt
 	}
-	_, err = w.change(ctx, config.Key{Kind: config.KindThread, Name: a.ThreadID}, w.remember(grant))
+	_, err = w.change(ctx, config.Key{Kind: config.KindThread, Name: a.ThreadID}, config.Remember(grant, w.Now()))
 	return err
 }
 
@@ -113,4 +113,21 @@ func readDecision(body []byte) (approval.Decision, error) {
 		fields["rememberFor"].Mistake("goes only with approve: to keep rejecting a command, add a deny rule")
 	}
 	return decision, root.Err()
+}
+
+// withdrawApprovals ends the approval of each grant that a change has taken back.
+func (w *writer) withdrawApprovals(ctx context.Context, before, after config.Document) error {
+	kept := map[string]bool{}
+	for _, grant := range after.Grants() {
+		kept[grant.ApprovalID] = true
+	}
+	for _, grant := range before.Grants() {
+		if kept[grant.ApprovalID] {
+			continue
+		}
+		if err := approval.Withdraw(ctx, w.tx, grant); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -18,16 +17,13 @@ import (
 
 // Documents returns everything but tokens and threads, as stored.
 func (s *Service) Documents(ctx context.Context, caller auth.Caller) (page Page[bundle.Document], _ error) {
-	if err := caller.Require(auth.Reader); err != nil {
-		return page, err
-	}
 	for _, kind := range bundle.Kinds() {
 		documents, err := s.list(ctx, caller, kind)
 		if err != nil {
 			return page, err
 		}
 		for _, d := range documents {
-			page.Value = append(page.Value, bundle.Document{Kind: d.Kind, Name: d.Name, Body: d.Body, Version: d.Version.String()})
+			page.Value = append(page.Value, bundle.From(d))
 		}
 	}
 	bundle.Bundle(page.Value).Sort()
@@ -58,10 +54,7 @@ func (s *Service) Apply(ctx context.Context, caller auth.Caller, body []byte, op
 			if version := request.Value[i].Version; version != "" {
 				w.options.IfMatch, w.options.IfAbsent = []string{version}, false
 			}
-			if _, err := w.change(ctx, d.Key, func(stored *config.Document) error {
-				*stored = d
-				return nil
-			}); err != nil {
+			if _, err := w.change(ctx, d.Key, overwrite(d)); err != nil {
 				return err
 			}
 		}
@@ -73,7 +66,7 @@ func (s *Service) Apply(ctx context.Context, caller auth.Caller, body []byte, op
 
 func (s *Service) readAll(sent []bundle.Document) (documents []config.Document, _ error) {
 	var mistakes mistake.List
-	reader := bundle.Reader{Engine: s.Engine, Now: s.Now(), Unavailable: s.HooksUnavailable}
+	reader := bundle.Reader(s.reader())
 	for i, d := range sent {
 		var expiresAt time.Time
 		err := checkKey(d.Key())
@@ -93,15 +86,15 @@ func (s *Service) readAll(sent []bundle.Document) (documents []config.Document, 
 }
 
 func checkKey(key config.Key) error {
-	single := slices.Contains([]config.Kind{config.KindGlobal, config.KindEnforcement, config.KindLocks}, key.Kind)
+	spec := key.Kind.Spec()
 	switch {
-	case !slices.Contains(bundle.Kinds(), key.Kind):
+	case spec.Places == nil:
 		return mistake.List{{Message: fmt.Sprintf("the kind must be one of %v", bundle.Kinds())}}
-	case single && key.Name != "":
+	case !spec.Named && key.Name != "":
 		return mistake.List{{Message: "this kind has no name"}}
 	case key.Kind == config.KindTool && (strings.Contains(key.Name, "*") || key.Name != strings.TrimSpace(key.Name)):
 		return mistake.List{{Message: "a tool's name has no wildcard, and no blanks around it"}}
-	case single:
+	case !spec.Named:
 		return nil
 	}
 	return checkName(key.Name)

@@ -136,12 +136,13 @@ func (s *Service) Restore(ctx context.Context, caller auth.Caller, number string
 		return result, err
 	}
 	options.restoredFrom = old.Version.Revision
-	err = s.write(ctx, caller, options, func(ctx context.Context, w *writer) (err error) {
+	err = s.write(ctx, caller, options, func(ctx context.Context, w *writer) error {
 		next := store.Revision{Document: old.Document, Author: caller.String(), Time: s.Now().UTC().Truncate(time.Millisecond)}
-		result.Version, err = w.change(ctx, old.Key, func(d *config.Document) error {
-			next.Before, *d = d.Body, old.Document
-			return nil
+		written, err := w.change(ctx, old.Key, func(d *config.Document) ([]string, error) {
+			next.Before = d.Body
+			return overwrite(old.Document)(d)
 		})
+		result.Version = written.Version.String()
 		next.Version.Revision = w.tx.Revision()
 		result.Document = revisionOf(next)
 		return err

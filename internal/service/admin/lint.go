@@ -4,8 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/go-json-experiment/json"
-
 	"pdp/internal/audit"
 	"pdp/internal/auth"
 	"pdp/internal/config"
@@ -47,19 +45,19 @@ func (s *Service) linter(ctx context.Context) lint.Linter {
 	}}
 }
 
-// warn adds lint's findings to the result of a write that has succeeded.
-func warn[T any](ctx context.Context, s *Service, key config.Key, result *Result[T]) {
+// lintWrite returns lint's findings on a document that has just been written, as warnings.
+func (s *Service) lintWrite(ctx context.Context, d config.Document) (warnings []string) {
 	ctx, cancel := context.WithTimeout(ctx, warnTimeout)
 	defer cancel()
 	linter := s.linter(ctx)
 	view, status := s.Replica.View("", "", linter.Now)
-	body, err := json.Marshal(result.Document)
-	if status.Err != nil || err != nil {
-		return
+	if status.Err != nil {
+		return nil
 	}
 	linter.View, linter.MaxWork = view.View, policy.MaxWork/2
-	findings, _ := bundle.Lint(ctx, linter, config.Document{Key: key, Body: body}) // The write has checked the document.
+	findings, _ := d.Lint(ctx, linter) // The write has checked the document.
 	for _, f := range findings {
-		result.Warnings = append(result.Warnings, f.String())
+		warnings = append(warnings, f.String())
 	}
+	return warnings
 }

@@ -2,8 +2,8 @@ package admin
 
 import (
 	"encoding/base64"
+	"maps"
 	"slices"
-	"strings"
 
 	"pdp/internal/text/mistake"
 )
@@ -36,19 +36,20 @@ type Page[T any] struct {
 	NextCursor string `json:"nextCursor,omitzero"`
 }
 
-// paginate orders items by key. A cursor holds the last key seen, so that
+// paginate orders items by their keys. A cursor holds the last key seen, so that
 // changes between two pages neither repeat nor skip other items.
-func paginate[T any](items []T, paging Paging, key func(T) string) (Page[T], error) {
+func paginate[T any](items map[string]T, paging Paging) (page Page[T], _ error) {
 	after, err := base64.RawURLEncoding.DecodeString(paging.Cursor)
 	if err != nil {
-		return Page[T]{}, errCursor
+		return page, errCursor
 	}
-	items = slices.DeleteFunc(items, func(item T) bool { return key(item) <= string(after) })
-	slices.SortFunc(items, func(a, b T) int { return strings.Compare(key(a), key(b)) })
-
-	limit := paging.limit(MaxPage)
-	if len(items) <= limit {
-		return Page[T]{Value: items}, nil
+	keys := slices.DeleteFunc(slices.Sorted(maps.Keys(items)), func(key string) bool { return key <= string(after) })
+	if limit := paging.limit(MaxPage); len(keys) > limit {
+		keys = keys[:limit]
+		page.NextCursor = base64.RawURLEncoding.EncodeToString([]byte(keys[limit-1]))
 	}
-	return Page[T]{Value: items[:limit], NextCursor: base64.RawURLEncoding.EncodeToString([]byte(key(items[limit-1])))}, nil
+	for _, key := range keys {
+		page.Value = append(page.Value, items[key])
+	}
+	return page, nil
 }

@@ -21,15 +21,14 @@ import (
 const patience = 3 * time.Second
 
 // Stored returns a document as it is stored, with no body if there is none.
-func (s *Service) Stored(ctx context.Context, caller auth.Caller, key config.Key) (bundle.Document, error) {
+func (s *Service) Stored(ctx context.Context, caller auth.Caller, key config.Key) (config.Document, error) {
 	if err := errors.Join(caller.Require(auth.Reader), checkNames(key.Name)); err != nil {
-		return bundle.Document{}, err
+		return config.Document{}, err
 	}
 	if key.Kind == config.KindToken {
-		return bundle.Document{}, errNoToken
+		return config.Document{}, config.ErrNoToken
 	}
-	d, err := s.read(ctx, caller, key)
-	return bundle.Document{Kind: key.Kind, Name: key.Name, Body: d.Body, Version: d.Version.String()}, err
+	return s.read(ctx, caller, key)
 }
 
 // A Draft is a document laid over the stored ones. Nothing is written.
@@ -50,31 +49,35 @@ func (s *Service) Draft(ctx context.Context, caller auth.Caller, key config.Key,
 	if err != nil {
 		return nil, err
 	}
-	if holdsRules(key.Kind) {
-		body = wholeRules(body)
-	}
-	next, err := s.readDraft(stored, body)
+	edit, err := readWhole(s.reader(), key, body)
 	if err != nil {
+		return nil, err
+	}
+	next := stored
+	if _, err := edit(&next); err != nil {
 		return nil, err
 	}
 	others, err := s.Documents(ctx, caller)
 	if err != nil {
 		return nil, err
 	}
-	// The body alone is laid over them: as it was read, it would keep a confirm list that it leaves out.
-	all, err := bundle.Bundle{{Kind: next.Kind, Name: next.Name, Body: next.Body}}.Over(append(others.Value, stored))
+	draft := &Draft{
+		Document: bundle.From(next),
+		Changes:  history.Diff(stored.Body, next.Body),
+		Lost:     lostParts(body, stored, next, s.Now()),
+	}
+	all, err := bundle.Bundle{draft.Document}.Over(others.Value)
 	if err != nil {
 		return nil, err
 	}
-	draft := &Draft{Document: all.Get(key), Lost: lostParts(body, stored, next, s.Now())}
 	if draft.compiled, err = all.Compile(s.Engine); err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, warnTimeout)
 	defer cancel()
 	linter := s.linter(ctx)
-	linter.View, draft.Changes = draft.compiled.View("", "").View, history.Diff(stored.Body, draft.Document.Body)
-	draft.Findings, err = bundle.Lint(ctx, linter, config.Document{Key: key, Body: draft.Document.Body})
+	linter.View = draft.compiled.View("", "").View
+	draft.Findings, err = next.Lint(ctx, linter)
 	return draft, err
 }
 
@@ -87,7 +90,8 @@ func (s *Service) Try(d *Draft, example document.Example) (replay.Trial, error) 
 // patience, it also returns the time that it got back to.
 func (s *Service) Replay(ctx context.Context, d *Draft, since time.Time) (_ replay.Report, reached time.Time, _ error) {
 	q := audit.Query{Since: since, Equal: map[string]string{"event": string(audit.ToolDecision)}}
-	if field, narrow := map[config.Kind]string{config.KindAgent: "agentName", config.KindThread: "threadId"}[d.Document.Kind]; narrow {
+	fields := map[config.Reach]string{config.OneAgent: "agentName", config.OneThread: "threadId"}
+	if field, narrow := fields[d.Document.Kind.Spec().Governs]; narrow {
 		q.Equal[field] = d.Document.Name
 	}
 	run, began := replay.New(s.Engine, d.compiled, s.Now()), time.Now()

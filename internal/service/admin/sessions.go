@@ -34,7 +34,7 @@ func (s *Service) SignOut(ctx context.Context, session string, until time.Time) 
 		if err != nil || d.Body != nil {
 			return err
 		}
-		if err = encode(&d, hookdef.Active{}, until.Add(clockAllowance)); err == nil {
+		if err = d.Encode(hookdef.Active{}, until.Add(clockAllowance)); err == nil {
 			_, err = tx.Put(ctx, d)
 		}
 		return err

@@ -9,7 +9,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"pdp/internal/config"
-	"pdp/internal/config/bundle"
 	"pdp/internal/config/document"
 	"pdp/internal/policy"
 	"pdp/internal/text/mistake"
@@ -18,25 +17,17 @@ import (
 
 // An editor's text is the whole document: what it leaves out goes, and what it holds is stored or refused.
 
-func holdsRules(kind config.Kind) bool {
-	return kind == config.KindGlobal || kind == config.KindAgent || kind == config.KindThread
-}
-
-// topFields returns nothing for a text that is no object, of which its reader will complain.
-func topFields(text []byte) map[string]jsontext.Value {
-	root, err := document.Parse(text)
-	if err != nil {
-		return nil
+func readWhole(reader config.Reader, key config.Key, text []byte) (config.Edit, error) {
+	if key.Kind.Spec().HoldsRules {
+		text = wholeRules(text)
 	}
-	if fields := root.RawObject(); root.Err() == nil {
-		return fields
-	}
-	return nil
+	reader.Whole = true
+	return reader.Read(key, text)
 }
 
 // wholeRules spells out a text whose lists have all been emptied, which the API would take for a slip.
 func wholeRules(text []byte) []byte {
-	fields := topFields(text)
+	fields := document.TopFields(text)
 	for name, value := range fields {
 		if value.Kind() != 'n' || !slices.Contains([]string{"allow", "ask", "confirm", "deny"}, name) {
 			return text
@@ -49,13 +40,13 @@ func wholeRules(text []byte) []byte {
 }
 
 // lostParts lists what a text holds that saving it as next would drop, or store to no effect.
-func lostParts(text []byte, stored, next bundle.Document, now time.Time) (mistakes mistake.List) {
-	fields := topFields(text)
+func lostParts(text []byte, stored, next config.Document, now time.Time) (mistakes mistake.List) {
+	fields := document.TopFields(text)
 	if fields["tests"] != nil {
 		mistakes.Add("tests", "is not stored: keep tests in a file, for pdp test")
 	}
 	var before, after policy.Permissions
-	if !holdsRules(next.Kind) || json.Unmarshal(next.Body, &after) != nil {
+	if !next.Kind.Spec().HoldsRules || json.Unmarshal(next.Body, &after) != nil {
 		return mistakes
 	}
 	_ = json.Unmarshal(stored.Body, &before) // An absent or damaged document has no rules.

@@ -16,17 +16,15 @@ import (
 // syncTimeout bounds the wait for this replica to take in its own write.
 const syncTimeout = 10 * time.Second
 
-// An edit turns the stored document into the next one. It runs inside the write
-// transaction. An expired document comes to it as an absent one.
-type edit func(d *config.Document) error
-
-// update changes one document, and returns its version.
-func (s *Service) update(ctx context.Context, caller auth.Caller, key config.Key, options Options, change edit) (version string, _ error) {
+// update changes one document.
+func (s *Service) update(
+	ctx context.Context, caller auth.Caller, key config.Key, options Options, edit config.Edit,
+) (written Written, _ error) {
 	err := s.write(ctx, caller, options, func(ctx context.Context, w *writer) (err error) {
-		version, err = w.change(ctx, key, change)
+		written, err = w.change(ctx, key, edit)
 		return err
 	})
-	return version, err
+	return written, err
 }
 
 // A writer is a caller's write transaction.
@@ -66,39 +64,50 @@ func (s *Service) write(ctx context.Context, caller auth.Caller, options Options
 	return nil
 }
 
-// change is the one way in which documents change.
-func (w *writer) change(ctx context.Context, key config.Key, change edit) (version string, _ error) {
-	d, err := w.live(ctx, w.tx, key)
+// change is the one way in which documents change. An expired document comes to the edit as an absent one.
+func (w *writer) change(ctx context.Context, key config.Key, edit config.Edit) (after Written, _ error) {
+	before, err := w.live(ctx, w.tx, key)
 	if err != nil {
-		return "", err
+		return after, err
 	}
-	version, existed := d.Version.String(), d.Body != nil
-	if w.options.IfMatch != nil && !slices.Contains(w.options.IfMatch, version) || w.options.IfAbsent && existed {
-		return "", ErrChanged
+	overtaken := w.options.IfMatch != nil && !slices.Contains(w.options.IfMatch, before.Version.String())
+	if overtaken || w.options.IfAbsent && before.Body != nil {
+		return after, ErrChanged
 	}
-	before := d
-	if err := change(&d); err != nil || w.options.DryRun || (!existed && d.Body == nil) {
-		return version, err
+	after.Document = before
+	after.Warnings, err = edit(&after.Document)
+	after.Version = before.Version
+	if stillAbsent := before.Body == nil && after.Body == nil; err != nil || w.options.DryRun || stillAbsent {
+		return after, err
 	}
-	if err := w.withdrawApprovals(ctx, before, d); err != nil {
-		return "", err
+	if err := w.withdrawApprovals(ctx, before, after.Document); err != nil {
+		return after, err
 	}
-	after, err := w.tx.Put(ctx, d)
-	if err != nil {
-		return "", err
+	if after.Version, err = w.tx.Put(ctx, after.Document); err != nil {
+		return after, err
 	}
 	record := w.record(audit.ConfigChange)
-	record.Document = &audit.ChangedDocument{Kind: string(key.Kind), Name: key.Name, Deleted: d.Body == nil, RestoredFrom: w.options.restoredFrom}
-	switch key.Kind {
-	case config.KindThread, config.KindThreadHooks:
+	record.Document = &audit.ChangedDocument{
+		Kind: string(key.Kind), Name: key.Name, Deleted: after.Body == nil, RestoredFrom: w.options.restoredFrom,
+	}
+	switch key.Kind.Spec().Governs {
+	case config.OneThread:
 		record.ThreadID = key.Name
-	case config.KindAgent, config.KindCustomAgent:
+	case config.OneAgent:
 		record.AgentName = key.Name
 	default:
 	}
 	err = record.Commit(ctx, w.tx)
 	w.changes = append(w.changes, record)
-	return after.String(), err
+	return after, err
+}
+
+// overwrite returns the edit that stores a document that has been checked already.
+func overwrite(next config.Document) config.Edit {
+	return func(d *config.Document) ([]string, error) {
+		*d = next
+		return nil, nil
+	}
 }
 
 func (w *writer) record(event audit.Event) audit.Record {
