@@ -78,7 +78,8 @@ func TestBodyOfUnknownLengthIsBounded(t *testing.T) {
 	}
 }
 
-func TestPanicDenies(t *testing.T) {
+// A panic in the engine does not get this far: package server tests that with the real engine.
+func TestAPanicInAHandlerDenies(t *testing.T) {
 	// With an empty pipeline, the handler dereferences nil.
 	measures := metrics.New(metrics.Sources{})
 	handler := api.New(api.Config{

@@ -148,7 +148,12 @@ func TestUsersAllowsAreCapped(t *testing.T) {
 				s.Do("PUT "+thread, test.byAdmin).Want(200)
 			}
 			user.Do(test.method+thread, strings.Replace(test.body, "Deploy", "*", 1)).Want(400, "does not name a tool")
-			user.Do(test.method+thread, test.body).Want(200, "expiresAt", test.warning)
+			written := user.Do(test.method+thread, test.body).Want(200, "expiresAt")
+			if test.warning == "" {
+				written.Without("24 hours")
+			} else {
+				written.Want(200, test.warning)
+			}
 			advance(s, 23*time.Hour)
 			s.Do("POST /decide", callDeploy).Want(200, allowed)
 			advance(s, time.Hour)

@@ -9,6 +9,7 @@ import (
 	"pdp/internal/config/hookdef"
 	"pdp/internal/config/lint"
 	"pdp/internal/policy"
+	"pdp/internal/policy/azure"
 )
 
 // A Kind is a family of documents. A new kind needs no new SQL.
@@ -107,7 +108,7 @@ var specs = []Spec{
 		Kind: KindLocks, Governs: EveryCall, Reader: auth.Reader, Writer: auth.Admin,
 		Path:   "/agent/settings/locks",
 		Places: []string{"locks"}, Order: 2,
-		read: Reader.readLocks, show: showLocks, compile: compileWith(policy.CompileLocks),
+		read: Reader.readLocks, show: showLocks, compile: compileWith(azure.CompileLocks),
 	},
 	{
 		Kind: KindToken, Governs: NoCall, Named: true, Reader: auth.Admin, Writer: auth.Admin,

@@ -8,6 +8,7 @@ import (
 
 	"pdp/internal/auth"
 	"pdp/internal/policy"
+	"pdp/internal/policy/azure"
 )
 
 var (
@@ -68,7 +69,7 @@ func showSettings(d Document, warnings []string) (any, error) {
 
 func showLocks(d Document, _ []string) (any, error) {
 	var reply struct {
-		Value []policy.Lock `json:"value"`
+		Value []azure.Lock `json:"value"`
 	}
 	return &reply, d.Decode(&reply.Value)
 }

@@ -62,9 +62,6 @@ func (b Bundle) Sort() {
 	})
 }
 
-// Get returns the document under a key, which has no body if there is none.
-func (b Bundle) Get(key config.Key) Document { return b.byKey()[key] }
-
 func (b Bundle) byKey() map[config.Key]Document {
 	index := make(map[config.Key]Document, len(b))
 	for _, d := range b {

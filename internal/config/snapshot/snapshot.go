@@ -116,6 +116,9 @@ func (s *Snapshot) With(
 // set compiles one document, or its deletion, into a snapshot not yet published.
 func (s *Snapshot) set(engine *policy.Engine, d config.Document) error {
 	delete(s.damaged, d.Key)
+	if !d.Kind.Spec().Named {
+		d.Name = "" // A stray name must not hide the global rules.
+	}
 	if byName, known := s.compiled[d.Kind]; known {
 		s.compiled[d.Kind] = byName.Delete(d.Name)
 	}
@@ -133,7 +136,7 @@ func (s *Snapshot) set(engine *policy.Engine, d config.Document) error {
 func (s *Snapshot) share() (err error) {
 	s.shared.Global = get[config.Rules](s, config.KindGlobal, "").Set
 	s.shared.Settings = *cmp.Or(get[*policy.Settings](s, config.KindEnforcement, ""), new(policy.DefaultSettings()))
-	s.shared.Locks = get[*policy.Locks](s, config.KindLocks, "")
+	s.shared.Locks = get[*azure.Locks](s, config.KindLocks, "")
 	s.shared.Hooks.Global = slices.Concat(all[hookdef.Set](s, config.KindHook)...)
 	s.shared.Catalog, err = policy.NewCatalog(all[policy.ToolChange](s, config.KindTool))
 	return err
