@@ -33,7 +33,8 @@ func (a *api) findRecords(r *http.Request, caller auth.Caller, t *ticket) (reply
 	}
 	q := parseQuery(r)
 	// A misspelled filter must not pass for one that everything matches.
-	q.only("the audit log", append(audit.FilterNames(), "id", "decisionId", "verdict", "since", "until", "format", "cursor", "limit")...)
+	q.only("the audit log",
+		append(audit.FilterNames(), "id", "decisionId", "verdict", "since", "until", "format", "cursor", "limit")...)
 	selection, paging := q.auditQuery(a.Admin.Now()), q.paging()
 	format, _ := q.get("format")
 	if !slices.Contains([]string{"", "json", "jsonl"}, format) {
@@ -52,9 +53,12 @@ func (a *api) findRecords(r *http.Request, caller auth.Caller, t *ticket) (reply
 }
 
 // export sends every record, unless there is a limit.
-func (a *api) export(r *http.Request, caller auth.Caller, selection audit.Query, paging admin.Paging, wait waiter) (reply, error) {
+func (a *api) export(
+	r *http.Request, caller auth.Caller, selection audit.Query, paging admin.Paging, wait waiter,
+) (reply, error) {
 	// Reading the first record here lets an outage get its proper status.
-	if _, err := a.Admin.RecordPage(r.Context(), caller, selection, admin.Paging{Cursor: paging.Cursor, Limit: 1}); err != nil {
+	if _, err := a.Admin.RecordPage(r.Context(), caller, selection,
+		admin.Paging{Cursor: paging.Cursor, Limit: 1}); err != nil {
 		return reply{}, err
 	}
 	records, err := a.Admin.Records(r.Context(), caller, selection, paging.Cursor)
@@ -92,7 +96,8 @@ func (p patientWriter) Write(data []byte) (int, error) {
 
 func (q *query) auditQuery(now time.Time) audit.Query {
 	selection := audit.Query{
-		ID: q.id("id"), Decision: q.id("decisionId"), Since: q.moment("since", now), Until: q.moment("until", now), Equal: map[string]string{},
+		ID: q.id("id"), Decision: q.id("decisionId"), Since: q.moment("since", now), Until: q.moment("until", now),
+		Equal: map[string]string{},
 	}
 	if verdict, given := q.get("verdict"); given {
 		selection.Equal["decision"] = verdict
@@ -103,7 +108,9 @@ func (q *query) auditQuery(now time.Time) audit.Query {
 		}
 	}
 	event, given := selection.Equal["event"]
-	if given && !slices.ContainsFunc(audit.Events(), func(e audit.Event) bool { return strings.EqualFold(string(e), event) }) {
+	if given && !slices.ContainsFunc(audit.Events(), func(e audit.Event) bool {
+		return strings.EqualFold(string(e), event)
+	}) {
 		q.mistakes.Add("event", "%.40q is not one of %v", event, audit.Events())
 	}
 	return selection
@@ -136,7 +143,8 @@ func (q *query) moment(name string, now time.Time) time.Time {
 			return t
 		}
 	}
-	q.mistakes.Add(name, "%.40q is not a time such as 2030-01-31T18:00:00Z, a date, or a length of time such as 7d", text)
+	q.mistakes.Add(name, "%.40q is not a time such as 2030-01-31T18:00:00Z, a date, or a length of time such as 7d",
+		text)
 	return time.Time{}
 }
 

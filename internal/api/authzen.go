@@ -88,7 +88,8 @@ func (list *evaluationList) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 
 // errBatchTooCostly answers the rest of a batch whose first evaluations were costly.
 var errBatchTooCostly = &statusError{
-	http.StatusRequestEntityTooLarge, "the earlier evaluations used up the work that one request may take: send this one again",
+	http.StatusRequestEntityTooLarge,
+	"the earlier evaluations used up the work that one request may take: send this one again",
 }
 
 type evaluated struct {
@@ -182,11 +183,15 @@ func (b *evaluations) inherit() error {
 	switch b.Options.Semantic {
 	case "", "execute_all", "deny_on_first_deny", "permit_on_first_permit":
 	default:
-		mistakes.Add("options.evaluations_semantic", "must be execute_all, deny_on_first_deny or permit_on_first_permit")
+		mistakes.Add("options.evaluations_semantic",
+			"must be execute_all, deny_on_first_deny or permit_on_first_permit")
 	}
 	size := 0
 	for i, item := range b.Evaluations {
-		item = evaluation{cmp.Or(item.Subject, b.Subject), cmp.Or(item.Action, b.Action), cmp.Or(item.Resource, b.Resource), cmp.Or(item.Context, b.Context)}
+		item = evaluation{
+			cmp.Or(item.Subject, b.Subject), cmp.Or(item.Action, b.Action), cmp.Or(item.Resource, b.Resource),
+			cmp.Or(item.Context, b.Context),
+		}
 		if b.Evaluations[i] = item; item.Resource != nil {
 			size += len(item.Resource.Properties.Arguments)
 		}
@@ -195,7 +200,9 @@ func (b *evaluations) inherit() error {
 		}
 	}
 	if size > MaxBody {
-		return &statusError{http.StatusRequestEntityTooLarge, "with the defaults filled in, the arguments are larger than 8 MiB"}
+		return &statusError{
+			http.StatusRequestEntityTooLarge, "with the defaults filled in, the arguments are larger than 8 MiB",
+		}
 	}
 	return mistakes.Err()
 }
@@ -213,7 +220,9 @@ func (a *api) evaluateOne(r *http.Request, caller auth.Caller, e evaluation, t *
 	options.NoRewrite = e.Context == nil || !e.Context.AcceptsUpdatedInput
 	response, err := a.Pipeline.Decide(r.Context(), caller, request, options)
 	if mistakes, ok := errors.AsType[mistake.List](err); ok {
-		places := map[string]string{"tool_name": "resource.id", "tool_input": "resource.properties.arguments", "agent_name": "subject.id"}
+		places := map[string]string{
+			"tool_name": "resource.id", "tool_input": "resource.properties.arguments", "agent_name": "subject.id",
+		}
 		for i, f := range mistakes {
 			mistakes[i].Place = cmp.Or(places[f.Place], "context."+f.Place)
 		}
@@ -242,7 +251,8 @@ func (e evaluation) request() (*decide.Request, error) {
 	}
 	c := cmp.Or(e.Context, new(evaluationContext))
 	request := &decide.Request{Request: wire.Request{
-		ToolName: e.Resource.ID, ToolInput: e.Resource.Properties.Arguments, AgentName: e.Subject.ID, ThreadID: c.ThreadID, RunMode: c.RunMode,
+		ToolName: e.Resource.ID, ToolInput: e.Resource.Properties.Arguments, AgentName: e.Subject.ID,
+		ThreadID: c.ThreadID, RunMode: c.RunMode,
 		Cwd: c.Cwd, Home: c.Home, ToolUseID: c.ToolUseID,
 		RequiresApproval: c.RequiresApproval, RequestApproval: c.RequestApproval, ApprovalID: c.ApprovalID,
 	}}

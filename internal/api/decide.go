@@ -86,12 +86,17 @@ func decodingMistake(err error) mistake.Mistake {
 		if errors.Is(err, jsontext.ErrDuplicateName) {
 			return mistake.Mistake{Place: place(syntax.JSONPointer), Message: "is a duplicate key"}
 		}
-		return mistake.Mistake{Message: fmt.Sprintf("the body is not valid JSON at byte %d: %v", syntax.ByteOffset, syntax.Err)}
+		return mistake.Mistake{
+			Message: fmt.Sprintf("the body is not valid JSON at byte %d: %v", syntax.ByteOffset, syntax.Err),
+		}
 	}
 	if semantic, ok := errors.AsType[*json.SemanticError](err); ok && semantic.JSONPointer != "" {
 		want := "text"
 		if semantic.GoType != nil {
-			kinds := map[reflect.Kind]string{reflect.Bool: "true or false", reflect.Int: "a whole number", reflect.Struct: "an object", reflect.Slice: "a list"}
+			kinds := map[reflect.Kind]string{
+				reflect.Bool: "true or false", reflect.Int: "a whole number", reflect.Struct: "an object",
+				reflect.Slice: "a list",
+			}
 			want = cmp.Or(kinds[semantic.GoType.Kind()], want)
 		}
 		return mistake.Mistake{Place: place(semantic.JSONPointer), Message: "must be " + want}

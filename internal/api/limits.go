@@ -63,8 +63,10 @@ func NewLimits(requests, conns int, bodyBytes int64, m *metrics.Metrics) *Limits
 		decisions: of("decisions", n, 0), approvals: of("approvals", n, 0), waits: of("waits", n, 0),
 		admin: of("admin", n, 0), console: of("console", n, 0),
 		bodies: of("bodies", bodyBytes, MaxBody), forms: of("forms", 2*MaxBody, MaxBody),
-		connections: connections{limit: conns, requests: of("connections", int64(conns), 0), open: map[net.Conn]*connection{}},
-		judging:     quota.Lanes{Width: laneWidth},
+		connections: connections{
+			limit: conns, requests: of("connections", int64(conns), 0), open: map[net.Conn]*connection{},
+		},
+		judging: quota.Lanes{Width: laneWidth},
 	}
 }
 

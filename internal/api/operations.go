@@ -28,7 +28,8 @@ func (a *api) routeOperations() {
 		if status.Err == nil && a.Recording() != nil {
 			status.Err = &statusError{http.StatusServiceUnavailable, "the audit journal is full or cannot be written"}
 		}
-		return reply{status: http.StatusOK, body: readiness{Status: "ready", Revision: status.Revision, Stale: status.Stale}}, status.Err
+		return reply{status: http.StatusOK,
+			body: readiness{Status: "ready", Revision: status.Revision, Stale: status.Stale}}, status.Err
 	}))
 	a.router.Method(http.MethodGet, "/metrics", a.Metrics.Handler())
 	a.router.Get("/openapi.yaml", func(w http.ResponseWriter, _ *http.Request) {

@@ -96,7 +96,8 @@ func (a *api) problemFor(err error, route string, r *http.Request) problem {
 	p := problem{Type: "about:blank"}
 	p.Status, p.Detail, p.Mistakes = Describe(err, a.Log.WithLazy(zap.String("route", route)))
 	p.Title = http.StatusText(p.Status)
-	if strings.Contains(strings.ToLower(path.Clean(r.URL.Path))+"/", decidePath+"/") && !strings.Contains(route, " /api/") {
+	if strings.Contains(strings.ToLower(path.Clean(r.URL.Path))+"/", decidePath+"/") &&
+		!strings.Contains(route, " /api/") {
 		p.Decision, p.Reason = new(policy.Deny), p.Detail
 		if p.Status >= http.StatusInternalServerError {
 			p.Source = policy.SourceUnavailable

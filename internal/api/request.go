@@ -41,7 +41,8 @@ func pathPart(r *http.Request, at int) string {
 
 // TraceOf reads the headers that tie a request to others.
 func TraceOf(r *http.Request) audit.Trace {
-	return audit.ParseTrace(r.Header.Get("Traceparent"), cmp.Or(r.Header.Get("X-Correlation-Id"), r.Header.Get("X-Request-Id")))
+	return audit.ParseTrace(r.Header.Get("Traceparent"),
+		cmp.Or(r.Header.Get("X-Correlation-Id"), r.Header.Get("X-Request-Id")))
 }
 
 // A query reads parameters and gathers their mistakes.
@@ -78,7 +79,9 @@ func (q *query) get(name string) (value string, given bool) {
 // only refuses all other parameters but api-version, which Azure's scripts add.
 func (q *query) only(what string, names ...string) {
 	for _, key := range slices.Sorted(maps.Keys(q.values)) {
-		if !spells(key, "apiVersion") && !slices.ContainsFunc(names, func(name string) bool { return spells(key, name) }) {
+		if !spells(key, "apiVersion") && !slices.ContainsFunc(names, func(name string) bool {
+			return spells(key, name)
+		}) {
 			q.mistakes.Add("query", "%.40q is not a parameter of %s: use %s", key, what, strings.Join(names, ", "))
 		}
 	}
@@ -106,7 +109,8 @@ func writeOptions(r *http.Request) (admin.Options, error) {
 	for _, line := range r.Header.Values("If-Match") {
 		for tag := range strings.SplitSeq(line, ",") {
 			// A proxy that compresses replies marks their tags as weak.
-			options.IfMatch = append(options.IfMatch, strings.Trim(strings.TrimPrefix(strings.TrimSpace(tag), "W/"), `"`))
+			options.IfMatch = append(options.IfMatch,
+				strings.Trim(strings.TrimPrefix(strings.TrimSpace(tag), "W/"), `"`))
 		}
 	}
 	options.IfAbsent = strings.TrimSpace(r.Header.Get("If-None-Match")) == "*"

@@ -13,7 +13,8 @@ import (
 const maxKeys, keyBytes = 50_000, 64
 
 var errTooManyKeys = &statusError{
-	http.StatusRequestEntityTooLarge, fmt.Sprintf("the body has an object with more than %d keys, or very long ones: send rows as a list", maxKeys),
+	http.StatusRequestEntityTooLarge,
+	fmt.Sprintf("the body has an object with more than %d keys, or very long ones: send rows as a list", maxKeys),
 }
 
 // checkKeys refuses a body with too many keys before it is decoded. It leaves other faults to the decoding.

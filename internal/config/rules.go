@@ -115,7 +115,9 @@ func encodeRules(d *Document, p *policy.Permissions) error {
 func capExpiry(expiresAt *time.Time, now time.Time) (warnings []string) {
 	limit := now.Add(threadCap).UTC().Truncate(time.Millisecond)
 	if expiresAt.After(limit) {
-		warnings = []string{"only an admin may allow for more than 24 hours in a thread, so this ends at " + limit.Format(time.RFC3339)}
+		warnings = []string{
+			"only an admin may allow for more than 24 hours in a thread, so this ends at " + limit.Format(time.RFC3339),
+		}
 	}
 	if expiresAt.IsZero() || expiresAt.After(limit) {
 		*expiresAt = limit

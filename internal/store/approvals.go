@@ -38,17 +38,20 @@ const MaxListedRequest = 48 << 10
 // request's place, or nil if there is none, and leaves out the outcome and the attempts.
 func selectListed() string {
 	return `SELECT a.id, thread, requester, binding, status, a.expires_at,
-		coalesce(summary, CASE WHEN octet_length(request) <= ` + strconv.Itoa(MaxListedRequest) + ` THEN request END), '{}', 0
+		coalesce(summary, CASE WHEN octet_length(request) <= ` + strconv.Itoa(MaxListedRequest) +
+		` THEN request END), '{}', 0
 		FROM approvals a LEFT JOIN approval_summaries s ON s.id = a.id `
 }
 
 const approvalColumns = `id, thread, requester, binding, status, expires_at, request, outcome, attempts`
 
-const selectOutcome = `SELECT id, thread, requester, binding, status, expires_at, '{}', outcome, attempts FROM approvals `
+const selectOutcome = `SELECT id, thread, requester, binding, status, expires_at, '{}', outcome, attempts
+	FROM approvals `
 
 func scanApproval(rows *sql.Rows) (a Approval, _ error) {
 	var expiresAt sql.NullInt64
-	err := rows.Scan(&a.ID, &a.Thread, &a.Requester, &a.Binding, &a.Status, &expiresAt, &a.Request, &a.Outcome, &a.Attempts)
+	err := rows.Scan(&a.ID, &a.Thread, &a.Requester, &a.Binding, &a.Status, &expiresAt, &a.Request, &a.Outcome,
+		&a.Attempts)
 	a.ExpiresAt = fromMillis(expiresAt)
 	return a, err
 }
@@ -83,7 +86,9 @@ func (s *Store) ApprovalStatus(ctx context.Context, id string) (string, error) {
 }
 
 // PendingApprovals lists those of a thread, or of all threads if it is empty, in order of id.
-func (s *Store) PendingApprovals(ctx context.Context, now time.Time, thread, afterID string, limit int) (_ []Approval, more bool, _ error) {
+func (s *Store) PendingApprovals(
+	ctx context.Context, now time.Time, thread, afterID string, limit int,
+) (_ []Approval, more bool, _ error) {
 	return page(ctx, s, limit, scanApproval, selectListed()+`
 		WHERE status = $1 AND a.expires_at > $2 AND (thread = $3 OR $3 = '') AND a.id > $4 ORDER BY a.id LIMIT $5`,
 		StatusPending, now.UnixMilli(), thread, afterID)
@@ -91,7 +96,8 @@ func (s *Store) PendingApprovals(ctx context.Context, now time.Time, thread, aft
 
 // CountPending counts the pending approvals of all replicas.
 func (s *Store) CountPending(ctx context.Context, now time.Time) (int, error) {
-	found, err := collect(ctx, s, scanOne[int], `SELECT count(*) FROM approvals WHERE status = $1 AND expires_at > $2`, StatusPending, now.UnixMilli())
+	found, err := collect(ctx, s, scanOne[int], `SELECT count(*) FROM approvals WHERE status = $1 AND expires_at > $2`,
+		StatusPending, now.UnixMilli())
 	return append(found, 0)[0], err
 }
 
@@ -103,7 +109,9 @@ func (s *Store) TableID(ctx context.Context) (string, error) {
 
 // AddApprovals runs work that may add approvals of one requester, as the only such across all replicas.
 // It takes no lock that an Update needs.
-func (s *Store) AddApprovals(ctx context.Context, requester string, now time.Time, work func(context.Context, *Tx) error) error {
+func (s *Store) AddApprovals(
+	ctx context.Context, requester string, now time.Time, work func(context.Context, *Tx) error,
+) error {
 	return s.transact(ctx, callTimeout, func(ctx context.Context, tx *Tx) error {
 		if err := s.dialect.lockRequester(ctx, tx.tx, requester); err != nil {
 			return unavailable(err)
@@ -121,7 +129,8 @@ func (s *Store) Spend(ctx context.Context, id string, outcome []byte, now time.T
 			return err
 		}
 		rows, err := tx.exec(ctx, `UPDATE approvals SET status = $1, outcome = $2
-			WHERE id = $3 AND status = $4 AND expires_at > $5`, StatusUsed, string(outcome), id, StatusApproved, now.UnixMilli())
+			WHERE id = $3 AND status = $4 AND expires_at > $5`, StatusUsed, string(outcome), id, StatusApproved,
+			now.UnixMilli())
 		spent = rows == 1
 		return err
 	})
@@ -145,7 +154,8 @@ func (t *Tx) StandingApproval(ctx context.Context, binding, gist string) (*Appro
 
 // CountPending counts the pending approvals of one requester.
 func (t *Tx) CountPending(ctx context.Context, requester string) (int, error) {
-	found, err := scanAll(ctx, t.tx, scanOne[int], `SELECT count(*) FROM approvals WHERE status = $1 AND expires_at > $2 AND requester = $3`,
+	found, err := scanAll(ctx, t.tx, scanOne[int],
+		`SELECT count(*) FROM approvals WHERE status = $1 AND expires_at > $2 AND requester = $3`,
 		StatusPending, t.now.UnixMilli(), requester)
 	return append(found, 0)[0], err
 }
@@ -189,14 +199,17 @@ type Announcement struct {
 
 // ClaimAnnouncements returns those that are due, also with an error, and keeps
 // other replicas off them until a time, by when a dead replica's claim lapses.
-func (s *Store) ClaimAnnouncements(ctx context.Context, now, until time.Time, limit int) (claimed []Announcement, _ error) {
+func (s *Store) ClaimAnnouncements(
+	ctx context.Context, now, until time.Time, limit int,
+) (claimed []Announcement, _ error) {
 	due, err := collect(ctx, s, scanOne[string],
 		`SELECT id FROM approvals WHERE announce_at <= $1 ORDER BY announce_at LIMIT $2`, now.UnixMilli(), limit)
 	// Each has a transaction of its own, since SQLite rewrites the whole row while other writers wait.
 	for i := 0; i < len(due) && err == nil; i++ {
 		var attempts []int
 		err = s.transact(ctx, callTimeout, func(ctx context.Context, tx *Tx) (err error) {
-			attempts, err = scanAll(ctx, tx.tx, scanOne[int], `UPDATE approvals SET announce_at = $1, attempts = attempts + 1
+			attempts, err = scanAll(ctx, tx.tx, scanOne[int],
+				`UPDATE approvals SET announce_at = $1, attempts = attempts + 1
 				WHERE id = $2 AND announce_at <= $3 RETURNING attempts`, until.UnixMilli(), due[i], now.UnixMilli())
 			return err
 		})

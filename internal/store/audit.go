@@ -70,7 +70,8 @@ func (s *Store) SegmentEnd(ctx context.Context, segment string) (end int64, _ er
 }
 
 func segmentEnd(ctx context.Context, q querier, segment string) (end int64, _ error) {
-	err := q.QueryRowContext(ctx, `SELECT coalesce(max(segment_end), 0) FROM audit_batches WHERE segment = $1`, segment).Scan(&end)
+	err := q.QueryRowContext(ctx, `SELECT coalesce(max(segment_end), 0) FROM audit_batches WHERE segment = $1`,
+		segment).Scan(&end)
 	return end, unavailable(err)
 }
 
@@ -105,7 +106,8 @@ func (t *Tx) Audit(ctx context.Context, batch Batch) error {
 func (t *Tx) lockChain(ctx context.Context, name string) (Chain, error) {
 	end := Chain{Name: name}
 	err := t.tx.QueryRowContext(ctx, `INSERT INTO audit_chains (chain, seq, hash) VALUES ($1, 0, $2)
-		ON CONFLICT (chain) DO UPDATE SET chain = excluded.chain RETURNING seq, hash`, name, chainStart()).Scan(&end.Seq, &end.Hash)
+		ON CONFLICT (chain) DO UPDATE SET chain = excluded.chain RETURNING seq, hash`, name,
+		chainStart()).Scan(&end.Seq, &end.Hash)
 	return end, unavailable(err)
 }
 
@@ -119,13 +121,16 @@ func (t *Tx) extend(ctx context.Context, end Chain, segment sql.NullString, batc
 	for _, b := range batches {
 		digest := sha256.Sum256(b.Data)
 		b.Chain, b.Seq, b.Previous, b.Digest = end.Name, end.Seq+1, end.Hash, digest[:]
-		if _, err := t.exec(ctx, `INSERT INTO audit_batches (id, first_at, chain, seq, segment, segment_end, previous, digest, data)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`, b.ID, b.FirstAt, b.Chain, b.Seq, segment, b.SegmentEnd, b.Previous, b.Digest, b.Data); err != nil {
+		if _, err := t.exec(ctx,
+			`INSERT INTO audit_batches (id, first_at, chain, seq, segment, segment_end, previous, digest, data)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`, b.ID, b.FirstAt, b.Chain, b.Seq, segment, b.SegmentEnd,
+			b.Previous, b.Digest, b.Data); err != nil {
 			return err
 		}
 		suffix := "," + strconv.FormatInt(b.ID, 10) + ")"
 		for keys := range slices.Chunk(b.Keys, keysAtOnce) {
-			if _, err := t.exec(ctx, `INSERT INTO audit_keys (key, batch) VALUES `+numbers(keys, "(", suffix)); err != nil {
+			if _, err := t.exec(ctx,
+				`INSERT INTO audit_keys (key, batch) VALUES `+numbers(keys, "(", suffix)); err != nil {
 				return err
 			}
 		}
@@ -157,12 +162,14 @@ func (s *Store) RemoveBatches(ctx context.Context, batches []Batch) error {
 	return s.transact(ctx, bulkTimeout, func(ctx context.Context, tx *Tx) error {
 		for _, b := range batches {
 			for keys := range slices.Chunk(b.Keys, keysAtOnce) {
-				if _, err := tx.exec(ctx, `DELETE FROM audit_keys WHERE batch = $1 AND key IN (`+numbers(keys, "", "")+`)`, b.ID); err != nil {
+				if _, err := tx.exec(ctx, `DELETE FROM audit_keys WHERE batch = $1 AND key IN (`+numbers(keys, "",
+					"")+`)`, b.ID); err != nil {
 					return err
 				}
 			}
 		}
-		if _, err := tx.exec(ctx, `DELETE FROM audit_batches WHERE chain = $1 AND seq < $2`, last.Chain, last.Seq); err != nil {
+		if _, err := tx.exec(ctx, `DELETE FROM audit_batches WHERE chain = $1 AND seq < $2`, last.Chain,
+			last.Seq); err != nil {
 			return err
 		}
 		_, err := tx.exec(ctx, `UPDATE audit_batches SET data = NULL WHERE id = $1`, last.ID)

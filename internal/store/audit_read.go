@@ -23,19 +23,24 @@ func (s *Store) Batches(ctx context.Context, f BatchFilter) ([]Batch, error) {
 		spelled := strconv.FormatInt(key, 10)
 		if i == 0 {
 			// To SQLite, CROSS JOIN says which table to start from.
-			from, id, conditions = `audit_keys k CROSS JOIN audit_batches b`, `k.batch`, ` AND b.id = k.batch AND k.key = `+spelled
+			from, id, conditions = `audit_keys k CROSS JOIN audit_batches b`, `k.batch`,
+				` AND b.id = k.batch AND k.key = `+spelled
 		} else {
 			conditions += ` AND EXISTS (SELECT 1 FROM audit_keys o WHERE o.key = ` + spelled + ` AND o.batch = k.batch)`
 		}
 	}
-	return collect(ctx, s, scanBatch, `SELECT `+batchColumns+` FROM `+from+` WHERE `+id+` >= $1 AND `+id+` < $2`+conditions+
-		` AND b.first_at <= $3 AND b.data IS NOT NULL ORDER BY `+id+` DESC LIMIT $4`, f.MinID, f.BelowID, f.MaxFirstAt, f.Limit)
+	return collect(ctx, s, scanBatch,
+		`SELECT `+batchColumns+` FROM `+from+` WHERE `+id+` >= $1 AND `+id+` < $2`+conditions+
+			` AND b.first_at <= $3 AND b.data IS NOT NULL ORDER BY `+id+` DESC LIMIT $4`, f.MinID, f.BelowID,
+		f.MaxFirstAt,
+		f.Limit)
 }
 
 // ChainBatches returns the batches of a chain that follow a place in it, in order.
 func (s *Store) ChainBatches(ctx context.Context, chain string, afterSeq int64, limit int) ([]Batch, error) {
 	return collect(ctx, s, scanBatch,
-		`SELECT `+batchColumns+` FROM audit_batches b WHERE chain = $1 AND seq > $2 ORDER BY seq LIMIT $3`, chain, afterSeq, limit)
+		`SELECT `+batchColumns+` FROM audit_batches b WHERE chain = $1 AND seq > $2 ORDER BY seq LIMIT $3`, chain,
+		afterSeq, limit)
 }
 
 func scanBatch(rows *sql.Rows) (b Batch, _ error) {
@@ -63,7 +68,8 @@ func (s *Store) HeadlessChains(ctx context.Context) ([]Chain, error) {
 // CountKeys returns how many of the keys lead to a batch.
 func (s *Store) CountKeys(ctx context.Context, batch int64, keys []int64) (total int, _ error) {
 	for chunk := range slices.Chunk(keys, keysAtOnce) {
-		counts, err := collect(ctx, s, scanOne[int], `SELECT count(*) FROM audit_keys WHERE batch = $1 AND key IN (`+numbers(chunk, "", "")+`)`, batch)
+		counts, err := collect(ctx, s, scanOne[int],
+			`SELECT count(*) FROM audit_keys WHERE batch = $1 AND key IN (`+numbers(chunk, "", "")+`)`, batch)
 		if err != nil {
 			return 0, err
 		}

@@ -37,8 +37,10 @@ func (s *Store) Revisions(ctx context.Context, f RevisionFilter) (_ []Revision, 
 		hidden = string(config.KindToken)
 	}
 	return page(ctx, s, f.Limit, scanRevision, `SELECT `+columns+`, author, created_at,
-			(SELECT body FROM revisions p WHERE p.kind = r.kind AND p.name = r.name AND p.revision < r.revision ORDER BY p.revision DESC LIMIT 1)
-		FROM revisions r WHERE revision < $1 AND revision >= $2 AND (kind = $3 OR $3 = '') AND (name = $4 OR $4 = '') AND kind <> $5
+			(SELECT body FROM revisions p WHERE p.kind = r.kind AND p.name = r.name AND p.revision < r.revision
+				ORDER BY p.revision DESC LIMIT 1)
+		FROM revisions r WHERE revision < $1 AND revision >= $2 AND (kind = $3 OR $3 = '') AND (name = $4 OR $4 = '')
+			AND kind <> $5
 		ORDER BY revision DESC LIMIT $6`, f.Below, f.AtLeast, string(f.Kind), f.Name, hidden)
 }
 
@@ -54,11 +56,14 @@ func scanRevision(rows *sql.Rows) (r Revision, err error) {
 func (s *Store) Forget(ctx context.Context, before time.Time) error {
 	for _, statement := range []string{
 		`DELETE FROM approvals WHERE id IN (SELECT id FROM approvals WHERE expires_at < $1 LIMIT 1000)`,
-		`DELETE FROM approval_summaries WHERE id IN (SELECT id FROM approval_summaries WHERE expires_at < $1 LIMIT 1000)`,
+		`DELETE FROM approval_summaries WHERE id IN (SELECT id FROM approval_summaries
+			WHERE expires_at < $1 LIMIT 1000)`,
 		// A deletion is the last revision of its document, or else the start of a new life that stands alone.
 		`DELETE FROM revisions WHERE revision IN (
-			SELECT r.revision FROM revisions ended JOIN revisions r ON r.kind = ended.kind AND r.name = ended.name AND r.revision <= ended.revision
-			WHERE ended.kind IN ('` + string(config.KindThread) + `', '` + string(config.KindThreadHooks) + `') AND ended.body IS NULL AND ended.created_at < $1
+			SELECT r.revision FROM revisions ended JOIN revisions r ON r.kind = ended.kind AND r.name = ended.name
+				AND r.revision <= ended.revision
+			WHERE ended.kind IN ('` + string(config.KindThread) + `', '` + string(config.KindThreadHooks) +
+			`') AND ended.body IS NULL AND ended.created_at < $1
 			ORDER BY r.revision LIMIT 1000)`,
 	} {
 		for removed := 1; removed > 0; {

@@ -65,7 +65,8 @@ func (s *Store) UseAsIs(ctx context.Context) error {
 	}
 	sources := provider.ListSources()
 	if known := sources[len(sources)-1].Version; found != known {
-		return fmt.Errorf("the database's schema is version %d, and this release has %d: use the release that serves it", found, known)
+		return fmt.Errorf("the database's schema is version %d, and this release has %d: "+
+			"use the release that serves it", found, known)
 	}
 	s.migrated.Store(true)
 	return nil

@@ -28,8 +28,10 @@ func OpenPostgres(url string) (*Store, error) {
 	// pgx's error quotes the URL. An unescaped password can also spill into the
 	// host or the database name, which connection errors quote.
 	if err != nil || strings.Contains(config.Host+config.Database, "@") {
-		return nil, errors.New("the database URL is not usable: write it as postgres://user:password@host:5432/database, " +
-			"percent-encode special characters in the password, and check its options and the certificate files that they name")
+		return nil, errors.New("the database URL is not usable: " +
+			"write it as postgres://user:password@host:5432/database, " +
+			"percent-encode special characters in the password, " +
+			"and check its options and the certificate files that they name")
 	}
 	config.DefaultQueryExecMode = pgx.QueryExecModeExec
 	if config.ConnectTimeout == 0 {
@@ -76,7 +78,8 @@ func (postgres) lockSchema(ctx context.Context, db *sql.DB) (func(), error) {
 func (postgres) admitWriter(context.Context) (func(), error) { return func() {}, nil }
 
 func (postgres) limitIdling(ctx context.Context, tx *sql.Tx) error {
-	_, err := tx.ExecContext(ctx, `SELECT set_config('idle_in_transaction_session_timeout', $1, true)`, callTimeout.String())
+	_, err := tx.ExecContext(ctx, `SELECT set_config('idle_in_transaction_session_timeout', $1, true)`,
+		callTimeout.String())
 	return err
 }
 

@@ -65,7 +65,8 @@ func (s *Store) Load(ctx context.Context) (Changes, error) {
 	}
 	if len(documents) != head.documents {
 		return Changes{}, unavailable(fmt.Errorf(
-			"it holds %d documents where the head table counts %d: is a restore under way?", len(documents), head.documents))
+			"it holds %d documents where the head table counts %d: is a restore under way?", len(documents),
+			head.documents))
 	}
 	return head.changes(documents, true), nil
 }
@@ -98,7 +99,8 @@ func (s *Store) replay(ctx context.Context, since config.Version) (_ Changes, co
 		return Changes{}, false, nil
 	}
 	log, err := query(ctx, s.db,
-		`SELECT `+columns+` FROM revisions WHERE revision BETWEEN $1 AND $2 ORDER BY revision`, since.Revision, head.Revision)
+		`SELECT `+columns+` FROM revisions WHERE revision BETWEEN $1 AND $2 ORDER BY revision`, since.Revision,
+		head.Revision)
 	if err != nil || int64(len(log)) != behind+1 || log[0].Version != since || log[behind].Version != head.Version {
 		return Changes{}, false, err
 	}
@@ -117,7 +119,10 @@ type head struct {
 func (h head) interrupted() bool { return h.incarnation.String != h.runningIncarnation }
 
 func (h head) changes(documents []config.Document, whole bool) Changes {
-	return Changes{Changes: config.Changes{Head: h.Version, Origin: h.origin, Whole: whole, Documents: documents}, interrupted: h.interrupted()}
+	return Changes{
+		Changes:     config.Changes{Head: h.Version, Origin: h.origin, Whole: whole, Documents: documents},
+		interrupted: h.interrupted(),
+	}
 }
 
 func (s *Store) readHead(ctx context.Context, q querier, lock string) (head, error) {
@@ -147,7 +152,9 @@ func get(ctx context.Context, q querier, key config.Key) (config.Document, error
 }
 
 func query(ctx context.Context, q querier, statement string, args ...any) ([]config.Document, error) {
-	return scanAll(ctx, q, func(rows *sql.Rows) (config.Document, error) { return scanDocument(rows) }, statement, args...)
+	return scanAll(ctx, q, func(rows *sql.Rows) (config.Document, error) {
+		return scanDocument(rows)
+	}, statement, args...)
 }
 
 // scanDocument reads the shared columns, and any that follow them into further.
@@ -156,7 +163,8 @@ func scanDocument(rows *sql.Rows, further ...any) (d config.Document, _ error) {
 		body      sql.NullString
 		expiresAt sql.NullInt64
 	)
-	err := rows.Scan(append([]any{&d.Kind, &d.Name, &body, &d.Version.Revision, &d.Version.Stamp, &expiresAt}, further...)...)
+	err := rows.Scan(append([]any{&d.Kind, &d.Name, &body, &d.Version.Revision, &d.Version.Stamp, &expiresAt},
+		further...)...)
 	if d.ExpiresAt = fromMillis(expiresAt); body.Valid {
 		d.Body = []byte(body.String)
 	}

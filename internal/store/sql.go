@@ -51,7 +51,9 @@ func (s *Store) transact(ctx context.Context, timeout time.Duration, work func(c
 }
 
 // collect is scanAll on the pool, under a time-out.
-func collect[T any](ctx context.Context, s *Store, scan func(*sql.Rows) (T, error), statement string, args ...any) (found []T, _ error) {
+func collect[T any](
+	ctx context.Context, s *Store, scan func(*sql.Rows) (T, error), statement string, args ...any,
+) (found []T, _ error) {
 	err := s.within(ctx, callTimeout, func(ctx context.Context) (err error) {
 		found, err = scanAll(ctx, s.db, scan, statement, args...)
 		return err
@@ -63,7 +65,9 @@ var errPageFull = errors.New("the page is full")
 
 // page is collect for at most limit rows, and fewer if they are large. The
 // statement's last parameter is its LIMIT, which args leave out.
-func page[T interface{ size() int }](ctx context.Context, s *Store, limit int, scan func(*sql.Rows) (T, error), statement string, args ...any) (_ []T, more bool, _ error) {
+func page[T interface{ size() int }](
+	ctx context.Context, s *Store, limit int, scan func(*sql.Rows) (T, error), statement string, args ...any,
+) (_ []T, more bool, _ error) {
 	const maxBytes = 4 << 20
 	count, bytes := 0, 0
 	found, err := collect(ctx, s, func(rows *sql.Rows) (item T, err error) {
@@ -77,7 +81,9 @@ func page[T interface{ size() int }](ctx context.Context, s *Store, limit int, s
 	return found, more, err
 }
 
-func scanAll[T any](ctx context.Context, q querier, scan func(*sql.Rows) (T, error), statement string, args ...any) (found []T, _ error) {
+func scanAll[T any](
+	ctx context.Context, q querier, scan func(*sql.Rows) (T, error), statement string, args ...any,
+) (found []T, _ error) {
 	rows, err := q.QueryContext(ctx, statement, args...)
 	if err != nil {
 		return nil, unavailable(err)

@@ -29,7 +29,8 @@ const maxConnections = 8
 var ErrUnavailable = errors.New("the store is out of reach")
 
 // ErrFileLost is among the causes of ErrUnavailable.
-var ErrFileLost = errors.New("the SQLite database has been deleted or replaced under the server, which must be restarted")
+var ErrFileLost = errors.New("the SQLite database has been deleted or replaced under the server, " +
+	"which must be restarted")
 
 // A dialect is what differs between the databases.
 type dialect interface {

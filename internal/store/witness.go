@@ -64,7 +64,8 @@ func (w *Witness) read(ctx context.Context, since int64, read func(context.Conte
 			w.Log.Info("the database has been started or restored: approvals and grants given before that end")
 			err = w.Recover(ctx, w.Now())
 		case len(revived) > 0:
-			w.Log.Warn("a restore has brought back revoked tokens: revoking them again", zap.Int("tokens", len(revived)))
+			w.Log.Warn("a restore has brought back revoked tokens: revoking them again",
+				zap.Int("tokens", len(revived)))
 			err = w.revoke(ctx, revived[:min(len(revived), expiryBatch)])
 		default:
 			return changes, w.note(ctx, since, changes)

@@ -28,7 +28,9 @@ type Tx struct {
 // Update runs change with all other writers locked out, and commits if it
 // returns nil. What change reads stays true until then, and revisions are
 // numbered in commit order.
-func (s *Store) Update(ctx context.Context, author string, now time.Time, change func(context.Context, *Tx) error) error {
+func (s *Store) Update(
+	ctx context.Context, author string, now time.Time, change func(context.Context, *Tx) error,
+) error {
 	return s.within(ctx, callTimeout, func(ctx context.Context) error {
 		leave, err := s.writer.enter(ctx)
 		if err != nil {
@@ -94,7 +96,8 @@ func (t *Tx) Put(ctx context.Context, d config.Document) (config.Version, error)
 			return config.Version{}, err
 		}
 	}
-	if _, err := t.exec(ctx, `INSERT INTO revisions (`+columns+`, author, created_at) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`,
+	if _, err := t.exec(ctx,
+		`INSERT INTO revisions (`+columns+`, author, created_at) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`,
 		append(row, t.author, t.now.UnixMilli())...); err != nil {
 		return config.Version{}, err
 	}

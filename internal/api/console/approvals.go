@@ -47,7 +47,8 @@ func (c *console) card(v *visit, a *approval.Approval) card {
 	// The rule that asked may have gone since, or have matched a secret that is now masked.
 	unquoted := strings.NewReplacer("'", "", `"`, "").Replace
 	for i, found := range commands {
-		if a.Rule != nil && a.Rule.Effect != policy.EffectAllow && found.State != "deny" && unquoted(found.Command) == unquoted(a.Rule.Matched) {
+		if a.Rule != nil && a.Rule.Effect != policy.EffectAllow && found.State != "deny" &&
+			unquoted(found.Command) == unquoted(a.Rule.Matched) {
 			commands[i].State = "ask"
 		}
 	}
@@ -93,6 +94,7 @@ func (c *console) decideApproval(v *visit) (page, error) {
 		return p, err
 	}
 	p, err := c.inbox(v)
-	p.Done, p.Warnings = "The call is "+string(result.Document.Status)+": "+replay.Describe(result.Document.Call), result.Warnings
+	p.Done, p.Warnings = "The call is "+string(result.Document.Status)+": "+replay.Describe(result.Document.Call),
+		result.Warnings
 	return p, err
 }

@@ -32,7 +32,8 @@ func commandsOf(verdict policy.Verdict) (commands []command) {
 		switch {
 		case has(policy.EffectDeny) && verdict.Decision == policy.Deny:
 			c.State = "deny"
-		case has(policy.EffectConfirm), has(policy.EffectDeny), verdict.Source == policy.SourceIdentity && strings.HasPrefix(verdict.Reason, "`"+found.Command+"`"):
+		case has(policy.EffectConfirm), has(policy.EffectDeny),
+			verdict.Source == policy.SourceIdentity && strings.HasPrefix(verdict.Reason, "`"+found.Command+"`"):
 		case has(policy.EffectAllow):
 			c.State = "allow"
 		case (found.Free || verdict.Decision == policy.Allow && !verdict.AutoApproved) && !has(policy.EffectAsk):
@@ -45,7 +46,8 @@ func commandsOf(verdict policy.Verdict) (commands []command) {
 
 // explain judges a recorded call again, by today's policy and without effect.
 func (c *console) explain(v *visit, call audit.Call) decide.Response {
-	response, _ := c.Pipeline.Decide(v.Context(), v.caller, &decide.Request{Request: wire.Request{ // A call that cannot be judged is shown without its commands.
+	// A call that cannot be judged is shown without its commands.
+	response, _ := c.Pipeline.Decide(v.Context(), v.caller, &decide.Request{Request: wire.Request{
 		ToolName: call.ToolName, ToolInput: call.Input, AgentName: call.AgentName, ThreadID: call.ThreadID,
 		RunMode: call.RunMode, RequiresApproval: call.RequiresApproval, Cwd: call.Cwd, Home: call.Home,
 	}}, decide.Options{DryRun: true, Explain: true})

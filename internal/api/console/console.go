@@ -88,7 +88,8 @@ func New(settings Config) (*chi.Mux, error) {
 func secure(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		for name, value := range map[string]string{
-			"Content-Security-Policy": securityPolicy, "X-Content-Type-Options": "nosniff", "Referrer-Policy": "same-origin", "Cache-Control": "no-store",
+			"Content-Security-Policy": securityPolicy, "X-Content-Type-Options": "nosniff",
+			"Referrer-Policy": "same-origin", "Cache-Control": "no-store",
 		} {
 			w.Header().Set(name, value)
 		}
@@ -189,7 +190,8 @@ func (c *console) open(h handler) http.HandlerFunc {
 		}
 		status := http.StatusOK
 		if err != nil {
-			if status, p.Problem, p.Mistakes = api.Describe(err, c.Log); err == errSignIn { //nolint:errorlint // That very error.
+			//nolint:errorlint // That very error.
+			if status, p.Problem, p.Mistakes = api.Describe(err, c.Log); err == errSignIn {
 				p.Problem = ""
 			}
 			if p.template == "" {

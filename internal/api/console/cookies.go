@@ -24,19 +24,20 @@ type cookies struct {
 }
 
 func newCookies(config Config) *cookies {
-	return &cookies{secure: strings.HasPrefix(config.PublicURL, "https:"), now: config.Now, cipher: sync.OnceValues(func() (cipher.AEAD, error) {
-		// A slow key keeps a reader from guessing the admin token from their own cookie.
-		const rounds = 200_000
-		key, err := pbkdf2.Key(sha256.New, config.Secret, []byte("pdp console"), rounds, 32)
-		if err != nil {
-			return nil, err
-		}
-		block, err := aes.NewCipher(key)
-		if err != nil {
-			return nil, err
-		}
-		return cipher.NewGCMWithRandomNonce(block)
-	})}
+	return &cookies{secure: strings.HasPrefix(config.PublicURL, "https:"), now: config.Now,
+		cipher: sync.OnceValues(func() (cipher.AEAD, error) {
+			// A slow key keeps a reader from guessing the admin token from their own cookie.
+			const rounds = 200_000
+			key, err := pbkdf2.Key(sha256.New, config.Secret, []byte("pdp console"), rounds, 32)
+			if err != nil {
+				return nil, err
+			}
+			block, err := aes.NewCipher(key)
+			if err != nil {
+				return nil, err
+			}
+			return cipher.NewGCMWithRandomNonce(block)
+		})}
 }
 
 type sealed[T any] struct {
@@ -63,7 +64,9 @@ func setCookie[T any](c *cookies, v *visit, name string, value T, until time.Tim
 	}
 	text, err := json.Marshal(sealed[T]{Value: value, Until: until})
 	if err == nil {
-		c.cookie(v, name, base64.RawURLEncoding.EncodeToString(aead.Seal(nil, nil, text, []byte(name))), int(until.Sub(c.now()).Seconds())) //nolint:gosec // This cipher draws its own nonce.
+		//nolint:gosec // This cipher draws its own nonce.
+		c.cookie(v, name, base64.RawURLEncoding.EncodeToString(aead.Seal(nil, nil, text, []byte(name))),
+			int(until.Sub(c.now()).Seconds()))
 	}
 	return err
 }
@@ -81,7 +84,8 @@ func readCookie[T any](c *cookies, r *http.Request, name string) (none sealed[T]
 	text, _ := base64.RawURLEncoding.DecodeString(cookie.Value) // What is not base64 does not open either.
 	id := sha256.Sum256(text)
 	var opened sealed[T]
-	if text, err = aead.Open(nil, nil, text, []byte(name)); err != nil || json.Unmarshal(text, &opened) != nil || !c.now().Before(opened.Until) {
+	if text, err = aead.Open(nil, nil, text, []byte(name)); err != nil || json.Unmarshal(text, &opened) != nil ||
+		!c.now().Before(opened.Until) {
 		return none
 	}
 	opened.id = hex.EncodeToString(id[:])

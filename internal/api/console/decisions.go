@@ -112,7 +112,9 @@ func (d *decisions) draw(length time.Duration) {
 	}
 }
 
-func (c *console) records(v *visit, q audit.Query, cursor string, limit int) (records []audit.Record, more bool, _ error) {
+func (c *console) records(
+	v *visit, q audit.Query, cursor string, limit int,
+) (records []audit.Record, more bool, _ error) {
 	all, err := c.Admin.Records(v.Context(), v.caller, q, cursor)
 	if err != nil {
 		return nil, false, err
@@ -141,11 +143,15 @@ type decision struct {
 // controls says what each source of a verdict is.
 func controls() map[policy.Source]string {
 	return map[policy.Source]string{
-		policy.SourceUnavailable: "The service had no usable policy or store, so it denied.", policy.SourceTool: "The tool's entry in the catalog decided, before any rule.",
-		policy.SourceGuard: "A built-in guard decided, which nothing overrides.", policy.SourceMode: "The run mode decided.",
-		policy.SourceHook: "A hook decided.", policy.SourcePolicy: "A rule decided.", policy.SourceDefault: "No rule decided, so the default did.",
+		policy.SourceUnavailable: "The service had no usable policy or store, so it denied.",
+		policy.SourceTool:        "The tool's entry in the catalog decided, before any rule.",
+		policy.SourceGuard:       "A built-in guard decided, which nothing overrides.",
+		policy.SourceMode:        "The run mode decided.",
+		policy.SourceHook:        "A hook decided.", policy.SourcePolicy: "A rule decided.",
+		policy.SourceDefault:    "No rule decided, so the default did.",
 		policy.SourceUnresolved: "Part of the call was unknown, so a rule could not be ruled out.",
-		policy.SourceIdentity:   "It would have been allowed, but the agent has no write role of its own.", policy.SourceApproval: "An approval decided.",
+		policy.SourceIdentity:   "It would have been allowed, but the agent has no write role of its own.",
+		policy.SourceApproval:   "An approval decided.",
 	}
 }
 

@@ -76,7 +76,8 @@ func (c *console) hooks(v *visit) (page, error) {
 			list.Rows = append(list.Rows, row)
 		}
 	}
-	list.Failures, _, err = c.records(v, audit.Query{Equal: map[string]string{"hookFailed": "true"}, Since: c.Now().Add(-replayed)}, "", 20)
+	list.Failures, _, err = c.records(v,
+		audit.Query{Equal: map[string]string{"hookFailed": "true"}, Since: c.Now().Add(-replayed)}, "", 20)
 	return page{template: "hooks", Title: "Hooks", Section: "hooks", Data: list}, err
 }
 
@@ -87,7 +88,9 @@ func rowsOf(d bundle.Document) (rows []hookRow) {
 	if d.Kind == config.KindHook && json.Unmarshal(d.Body, &definition) == nil {
 		if h, err := definition.Compile(); err == nil {
 			p := definition.Properties
-			return []hookRow{{Hook: h, Description: p.Description, Off: !p.Enabled, OnDemand: p.ActivationMode == hookdef.OnDemand}}
+			return []hookRow{
+				{Hook: h, Description: p.Description, Off: !p.Enabled, OnDemand: p.ActivationMode == hookdef.OnDemand},
+			}
 		}
 	}
 	if d.Kind == config.KindCustomAgent && json.Unmarshal(d.Body, &agent) == nil {
@@ -132,7 +135,8 @@ func (c *console) tryHook(v *visit, d *hookPage) error {
 		return err
 	}
 	trial, err := c.Pipeline.TryHook(v.Context(), v.caller, &definition, sample, func(limit time.Duration) {
-		_ = http.NewResponseController(v.w).SetWriteDeadline(time.Now().Add(limit + c.WriteTimeout)) // It fails only if the browser has gone.
+		// It fails only if the browser has gone.
+		_ = http.NewResponseController(v.w).SetWriteDeadline(time.Now().Add(limit + c.WriteTimeout))
 	})
 	if err == nil {
 		d.Trial = &trial

@@ -70,7 +70,9 @@ func (c *console) policy(v *visit) (_ page, err error) {
 		return p, err
 	}
 	if action == "save" {
-		p.Warnings = []string{"The text has changed since it was checked, so it is not saved yet. This is what it would do now."}
+		p.Warnings = []string{
+			"The text has changed since it was checked, so it is not saved yet. This is what it would do now.",
+		}
 	}
 	if d.Example.Input != "" {
 		trial, err := c.Admin.Try(d.Draft, d.Example)
@@ -124,7 +126,8 @@ func (h historyPage) VersionOf(r admin.Revision) string {
 
 func (c *console) history(v *visit) (_ page, err error) {
 	d := historyPage{Kind: v.field("kind"), Name: v.name("name"), versions: map[config.Key]string{}}
-	d.Page, err = c.Admin.Revisions(v.Context(), v.caller, config.Key{Kind: config.Kind(d.Kind), Name: d.Name}, admin.Paging{Cursor: v.field("cursor"), Limit: 20})
+	d.Page, err = c.Admin.Revisions(v.Context(), v.caller, config.Key{Kind: config.Kind(d.Kind), Name: d.Name},
+		admin.Paging{Cursor: v.field("cursor"), Limit: 20})
 	for _, r := range d.Value {
 		key := config.Key{Kind: r.Kind, Name: r.Name}
 		if d.versions[key] != "" || r.Kind == config.KindToken || !v.caller.Role.Includes(auth.Admin) {

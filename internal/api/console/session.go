@@ -23,7 +23,8 @@ const (
 	callbackPath = root + "/oidc/callback"
 )
 
-// A session holds one of our tokens, which is checked at every request, or else whom the identity provider has vouched for.
+// A session holds one of our tokens, which is checked at every request, or else whom the identity
+// provider has vouched for.
 type session struct {
 	Token         string
 	Name, Subject string
@@ -104,7 +105,8 @@ func keptText(v *visit) page {
 
 // local keeps a link from sending someone elsewhere once they have signed in.
 func local(next string) string {
-	if u, err := url.Parse(next); err == nil && strings.HasPrefix(next, root+"/") && !strings.Contains(u.Path, "..") && !strings.Contains(next, `\`) {
+	if u, err := url.Parse(next); err == nil && strings.HasPrefix(next, root+"/") && !strings.Contains(u.Path, "..") &&
+		!strings.Contains(next, `\`) {
 		return next
 	}
 	return home
@@ -135,7 +137,9 @@ func (c *console) signIn(v *visit) (page, error) {
 	return c.admit(v, caller, err, s, until, v.field("next"))
 }
 
-func (c *console) admit(v *visit, caller auth.Caller, err error, s session, until time.Time, next string) (page, error) {
+func (c *console) admit(
+	v *visit, caller auth.Caller, err error, s session, until time.Time, next string,
+) (page, error) {
 	if err == nil {
 		err = caller.Require(auth.Reader)
 	}
@@ -183,11 +187,13 @@ func (c *console) finishTrip(v *visit) (page, error) {
 		return c.leave(v, c.OIDC.BeginWithoutGroups, t.Next)
 	}
 	if c.cookies.clear(v, tripCookie); scopeRefused {
-		return c.signInPage(t.Next), fmt.Errorf("%w: the identity provider refuses a scope: check --oidc-scopes", auth.ErrUnauthenticated)
+		return c.signInPage(t.Next),
+			fmt.Errorf("%w: the identity provider refuses a scope: check --oidc-scopes", auth.ErrUnauthenticated)
 	}
 	caller, until, err := c.OIDC.Finish(v.Context(), t.SignIn, v.field("state"), v.field("code"))
 	if latest := c.Now().Add(sessionLength); until.After(latest) {
 		until = latest
 	}
-	return c.admit(v, caller, err, session{Name: caller.Name, Subject: caller.Subject, Role: caller.Role}, until, t.Next)
+	return c.admit(v, caller, err, session{Name: caller.Name, Subject: caller.Subject, Role: caller.Role}, until,
+		t.Next)
 }

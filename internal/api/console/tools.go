@@ -56,7 +56,8 @@ func (c *console) tools(v *visit) (page, error) {
 			}
 			for _, tool := range catalog.Named(p, list.Effect) {
 				row := &grid.Rows[at[tool.Name]]
-				if isOwn(rule, tool.Name) && row.Own == "default" && (list.Effect == policy.EffectAllow || list.Effect == policy.EffectAsk) {
+				if isOwn(rule, tool.Name) && row.Own == "default" &&
+					(list.Effect == policy.EffectAllow || list.Effect == policy.EffectAsk) {
 					row.Own, row.Until = string(list.Effect), rule.ExpiresAt
 				} else {
 					row.Others = append(row.Others, policy.Match{Effect: list.Effect, Pattern: rule.Pattern})
@@ -83,7 +84,8 @@ func (c *console) changeTools(v *visit) (page, error) {
 	case len(tools) == 0:
 		failure = mistake.List{{Message: "tick the tools to change"}}
 	case value == "on" || value == "off":
-		failure = c.Admin.SwitchTools(v.Context(), v.caller, tools, value == "on", admin.Options{Trace: v.options().Trace})
+		failure = c.Admin.SwitchTools(v.Context(), v.caller, tools, value == "on",
+			admin.Options{Trace: v.options().Trace})
 	case value == "allow" || value == "ask" || value == "default":
 		warnings, failure = c.setOwnRules(v, tools, value)
 	default:
@@ -104,7 +106,9 @@ func (c *console) setOwnRules(v *visit, tools []string, value string) (warnings 
 	}
 	for _, tool := range tools {
 		if strings.ContainsAny(tool, "(*") {
-			return nil, mistake.List{{Place: tool, Message: "as a rule, this name would stand for other calls, so nothing was changed"}}
+			return nil, mistake.List{
+				{Place: tool, Message: "as a rule, this name would stand for other calls, so nothing was changed"},
+			}
 		}
 	}
 	add, remove := map[string][]policy.Rule{}, map[string][]policy.Rule{}

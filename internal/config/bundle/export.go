@@ -36,20 +36,23 @@ func (r Reader) Export(b Bundle, folder string, force bool) (written []string, _
 		case exists && wire.SameJSON(existing.Body, d.Body):
 			continue
 		case exists && !force:
-			return nil, fmt.Errorf("%s differs from the service's, and replacing it would lose its comments and tests: see pdp diff, then use --force", existing.File)
+			return nil, fmt.Errorf("%s differs from the service's, "+
+				"and replacing it would lose its comments and tests: see pdp diff, then use --force", existing.File)
 		case exists:
 			d.File = existing.File
 		default:
 			d.File = filepath.Join(folder, d.fileName())
 			if taken[strings.ToLower(d.File)] {
-				return nil, fmt.Errorf("%s is taken by another document, on some systems at least: rename one of them", d.File)
+				return nil, fmt.Errorf("%s is taken by another document, on some systems at least: rename one of them",
+					d.File)
 			}
 		}
 		pending = append(pending, d)
 		taken[strings.ToLower(d.File)] = true
 	}
 	for _, d := range pending {
-		if err := errors.Join(os.MkdirAll(filepath.Dir(d.File), 0o750), os.WriteFile(d.File, r.text(d), 0o600)); err != nil {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(d.File), 0o750),
+			os.WriteFile(d.File, r.text(d), 0o600)); err != nil {
 			return written, err
 		}
 		written = append(written, d.File)

@@ -17,7 +17,8 @@ import (
 )
 
 func isDocument(name string) bool {
-	return !strings.HasPrefix(name, ".") && slices.Contains([]string{".json", ".jsonc", ".yaml", ".yml"}, strings.ToLower(filepath.Ext(name)))
+	return !strings.HasPrefix(name, ".") &&
+		slices.Contains([]string{".json", ".jsonc", ".yaml", ".yml"}, strings.ToLower(filepath.Ext(name)))
 }
 
 func stem(path string) string {

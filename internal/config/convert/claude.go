@@ -79,13 +79,18 @@ func Claude(settings []byte, settingsRoot string) (result Result, _ error) {
 				}
 			}
 			if len(c.notes) > 0 {
-				result.Notes = append(result.Notes, Note{fmt.Sprintf("%s[%d]", list.name, i), item.Text(), len(c.patterns) > 0, strings.Join(c.notes, "; ")})
+				result.Notes = append(result.Notes, Note{
+					fmt.Sprintf("%s[%d]", list.name, i), item.Text(), len(c.patterns) > 0, strings.Join(c.notes, "; "),
+				})
 			}
 		}
 	}
 	for _, key := range top["permissions"].Keys() {
 		if !slices.Contains([]string{"allow", "ask", "deny"}, strings.ToLower(key)) {
-			result.Notes = append(result.Notes, Note{Place: "permissions." + key, Message: "has no counterpart in a policy: keep it in Claude Code's settings"})
+			result.Notes = append(result.Notes, Note{
+				Place:   "permissions." + key,
+				Message: "has no counterpart in a policy: keep it in Claude Code's settings",
+			})
 		}
 	}
 	for _, key := range []string{"hooks", "sandbox"} {
@@ -130,7 +135,8 @@ func writers() []string { return []string{"Edit", "MultiEdit", "NotebookEdit", "
 var (
 	parameter = regexp.MustCompile(`^([a-z]\w+)\s*:\s*(.+)$`)
 	// agentParameter tells Agent(model:opus) from Agent(plugin:name), which is a plugin's agent.
-	agentParameter = regexp.MustCompile(`^(?:model|isolation|subagent_type|run_in_background|description|prompt|name|mode|` +
+	agentParameter = regexp.MustCompile(`^(?:model|isolation|subagent_type|run_in_background|description|prompt|name|` +
+		`mode|` +
 		`team_name|resume|max_turns|cwd|effort)\s*:`)
 	// exactDomain has no wildcard but those that cross dots in Claude Code too.
 	exactDomain    = regexp.MustCompile(`^domain:\s*(?:\*|(?:\*\.)?[^*/:@\s]+)$`)
@@ -148,7 +154,8 @@ func (c *conversion) rule(text string) {
 	switch {
 	case c.allows && wild && !strings.Contains(strings.TrimPrefix(literal, "mcp__"), "__"):
 		c.note("Claude Code ignores an allow with a wildcard, unless it follows an MCP server's name")
-	case strings.HasPrefix(tool, "mcp__") && strings.Count(tool, "__") == 1 && !strings.HasSuffix(tool, "*") && argument == "":
+	case strings.HasPrefix(tool, "mcp__") && strings.Count(tool, "__") == 1 && !strings.HasSuffix(tool, "*") &&
+		argument == "":
 		c.add("", tool+"__*")
 	case argument == "" && tool == "Edit" && c.allows && strings.Contains(text, "*"):
 		// As a path, a lone star reaches no further than the working folder.

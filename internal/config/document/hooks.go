@@ -35,7 +35,9 @@ func (r *HookReader) ReadHook(body []byte) (hookdef.Definition, error) {
 		return hookdef.Definition{}, err
 	}
 	keys := []string{"eventType", "activationMode", "enabled", "description", "permissionDecision", "hook"}
-	top := root.Object(slices.Concat(keys, []string{"name", "type", "tags", "properties", "metadata", "spec", "kind", "apiVersion", "owner", "warnings"})...)
+	top := root.Object(slices.Concat(keys, []string{
+		"name", "type", "tags", "properties", "metadata", "spec", "kind", "apiVersion", "owner", "warnings",
+	})...)
 	metadata, fields := top["metadata"].OpenObject("name", "tags"), top
 	if wrapper := wrapperOf(top); wrapper.Given() {
 		fields = wrapper.Object(append(slices.Clone(keys), "name")...)
@@ -87,7 +89,8 @@ func readObjection(v Value) hookdef.Objection {
 }
 
 func (r *HookReader) readSpec(v Value, event hookdef.Event) hookdef.Spec {
-	fields := v.Object("type", "prompt", "script", "command", "matcher", "timeout", "failMode", "maxRejections", "model",
+	fields := v.Object("type", "prompt", "script", "command", "matcher", "timeout", "failMode", "maxRejections",
+		"model",
 		"overridePolicy", "permissionDecision", "name")
 	spec := hookdef.Spec{
 		Name: fields["name"].Name(), Type: OneOf(fields["type"], hookdef.Prompt, hookdef.Command),
@@ -100,7 +103,8 @@ func (r *HookReader) readSpec(v Value, event hookdef.Event) hookdef.Spec {
 	}
 	for _, name := range []string{"prompt", "script", "command"} {
 		if n := fields[name].node; n != nil && n.comment != "" {
-			fields[name].Mistake("YAML takes %.40q for a comment: put quotes around the text, or a space after the #", n.comment)
+			fields[name].Mistake("YAML takes %.40q for a comment: put quotes around the text, or a space after the #",
+				n.comment)
 		} else if n != nil && n.folded && name == "script" && strings.Contains(strings.TrimSpace(n.text), "\n") {
 			fields[name].Mistake(`YAML has joined its lines: write "script: |"`)
 		}
@@ -133,7 +137,8 @@ func (r *HookReader) checkFit(fields Fields, spec hookdef.Spec, event hookdef.Ev
 	}
 	switch {
 	case err != nil && spec.Type == hookdef.Command:
-		fields["type"].Mistake("command hooks are refused here, unless the server is started with --hook-sandbox off: %v", err)
+		fields["type"].Mistake("command hooks are refused here, "+
+			"unless the server is started with --hook-sandbox off: %v", err)
 	case err != nil && spec.Type == hookdef.Prompt:
 		r.warn(fields["prompt"], "every run will fail: %v", err)
 	}
@@ -141,7 +146,8 @@ func (r *HookReader) checkFit(fields Fields, spec hookdef.Spec, event hookdef.Ev
 	case event.HasTool() && spec.Matcher == "":
 		r.warn(fields["matcher"], `is empty, so the hook never runs: "*" matches every tool`)
 	case event.HasTool() && notARegexp.MatchString(spec.Matcher):
-		r.warn(fields["matcher"], "is a regular expression for the whole name, so it may not match what you mean: write Bash|Write with no spaces, and Run.* for a prefix")
+		r.warn(fields["matcher"], "is a regular expression for the whole name, so it may not match what you mean: "+
+			"write Bash|Write with no spaces, and Run.* for a prefix")
 	case !event.HasTool() && spec.Matcher != "" && spec.Matcher != "*":
 		r.warn(fields["matcher"], "has no effect: the hook runs on every %s event", event)
 	}

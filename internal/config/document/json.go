@@ -18,7 +18,8 @@ func parseJSON(source []byte) (*node, error) {
 	duplicates := jsontext.AllowDuplicateNames(true)
 	if !jsontext.Value(source).IsValid(duplicates) {
 		if bytes.Count(source, []byte("["))+bytes.Count(source, []byte("{")) > maxLooseBrackets {
-			return nil, fmt.Errorf("a body with over %d brackets must be valid JSON without comments or trailing commas, and not nest deeply", maxLooseBrackets)
+			return nil, fmt.Errorf("a body with over %d brackets must be valid JSON without comments or trailing "+
+				"commas, and not nest deeply", maxLooseBrackets)
 		}
 		err := checkMarks(source, "JSON with comments, trailing commas or mistakes")
 		if err != nil {
@@ -26,7 +27,8 @@ func parseJSON(source []byte) (*node, error) {
 		}
 		// The added line end closes a comment on the last line.
 		if source, err = hujson.Standardize(append(source, '\n')); err != nil {
-			return nil, fmt.Errorf("the body starts as JSON but is not valid JSON: %.300s", strings.TrimPrefix(err.Error(), "hujson: "))
+			return nil, fmt.Errorf("the body starts as JSON but is not valid JSON: %.300s",
+				strings.TrimPrefix(err.Error(), "hujson: "))
 		}
 	}
 	reader := jsonReader{decoder: jsontext.NewDecoder(bytes.NewReader(source), duplicates)}

@@ -68,7 +68,8 @@ func parse(body []byte) (*node, error) {
 	case err != nil:
 		return nil, err
 	case !utf8.Valid(source) || bytes.IndexByte(source, 0) >= 0:
-		return nil, errors.New("the body is not text in a known encoding: save it as UTF-8, or as UTF-16 with a byte-order mark")
+		return nil, errors.New("the body is not text in a known encoding: save it as UTF-8, " +
+			"or as UTF-16 with a byte-order mark")
 	}
 	source = bytes.ReplaceAll(source, []byte("\r\n"), []byte("\n"))
 	source = bytes.ReplaceAll(source, []byte("\r"), []byte("\n"))
@@ -78,7 +79,8 @@ func parse(body []byte) (*node, error) {
 	if err != nil || root.kind == text {
 		if at := fence.FindIndex(source); at != nil {
 			line := 1 + bytes.Count(source[:at[0]], []byte("\n"))
-			return nil, fmt.Errorf("line %d is a Markdown code fence: keep only the JSON or YAML between the fences", line)
+			return nil, fmt.Errorf("line %d is a Markdown code fence: keep only the JSON or YAML between the fences",
+				line)
 		}
 	}
 	return root, err
@@ -119,7 +121,8 @@ func checkMarks(source []byte, syntax string) error {
 		marks += bytes.Count(source, []byte(mark))
 	}
 	if marks > maxMarks {
-		return fmt.Errorf("%s may have at most %d lines, items and keys together, and this has %d", syntax, maxMarks, marks)
+		return fmt.Errorf("%s may have at most %d lines, items and keys together, and this has %d", syntax, maxMarks,
+			marks)
 	}
 	return nil
 }

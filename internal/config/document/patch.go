@@ -47,7 +47,8 @@ func (p Patch) Apply(permissions *policy.Permissions, now time.Time) (warnings [
 		for j, rule := range *removed[i] {
 			before := len(*target)
 			if *target = slices.DeleteFunc(*target, samePattern(rule)); len(*target) == before {
-				warnings = append(warnings, fmt.Sprintf("remove.%s[%d]: no rule has the pattern %.80q", listKeys[i], j, rule.Pattern))
+				warnings = append(warnings,
+					fmt.Sprintf("remove.%s[%d]: no rule has the pattern %.80q", listKeys[i], j, rule.Pattern))
 			}
 		}
 		// A scope that collects temporary rules would otherwise fill up.

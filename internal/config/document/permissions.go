@@ -92,7 +92,8 @@ func (r RuleReader) readLists(holder Value, fields Fields) Rules {
 		field := fields[listKeys[i]]
 		items := field.List()
 		if len(items) > 0 && r.Scope != policy.ScopeGlobal && target != &rules.Allow {
-			field.Mistake("the %s scope can only allow: put %s rules in the global policy, /api/v2/agent/settings/global", r.Scope, listKeys[i])
+			field.Mistake("the %s scope can only allow: put %s rules in the global policy, "+
+				"/api/v2/agent/settings/global", r.Scope, listKeys[i])
 			continue
 		}
 		for _, item := range items {

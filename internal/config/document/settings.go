@@ -17,13 +17,16 @@ func ApplySettings(root Value, settings *policy.Settings) error {
 		settings.Unresolved = OneOf(v, policy.UnresolvedDeny, policy.UnresolvedAsk)
 	}
 	if v := fields["accessLevel"]; v.Given() {
-		settings.AccessLevel = new(OneOf(v, policy.AccessLow, policy.AccessReader, policy.AccessHigh, policy.AccessPrivileged))
+		settings.AccessLevel = new(OneOf(v, policy.AccessLow, policy.AccessReader, policy.AccessHigh,
+			policy.AccessPrivileged))
 	} else if v.IsNull() {
 		settings.AccessLevel = nil
 	}
 
 	names := []string{"azDelete", "azKeyVault", "subscriptionId", "locks"}
-	switches := []*bool{&settings.Guards.AzDelete, &settings.Guards.AzKeyVault, &settings.Guards.SubscriptionID, &settings.Guards.Locks}
+	switches := []*bool{
+		&settings.Guards.AzDelete, &settings.Guards.AzKeyVault, &settings.Guards.SubscriptionID, &settings.Guards.Locks,
+	}
 	guards := fields["guards"].Object(names...)
 	for i, name := range names {
 		if guards[name].Given() {
@@ -73,7 +76,8 @@ func ApplyTool(root Value, change *policy.ToolChange) error {
 		change.RequiresApproval = new(v.Bool())
 	}
 	if v := fields["kind"]; v.Given() {
-		change.Kind = new(OneOf(v, policy.KindShell, policy.KindText, policy.KindSQL, policy.KindPath, policy.KindURL, policy.KindNone))
+		change.Kind = new(OneOf(v, policy.KindShell, policy.KindText, policy.KindSQL, policy.KindPath, policy.KindURL,
+			policy.KindNone))
 	}
 	if v := fields["argument"]; v.Given() {
 		change.Argument = new(v.Name())

@@ -56,7 +56,8 @@ func (v Value) expect(want kind) bool {
 	case v.node.slip != "":
 		v.Mistake("%s", v.node.slip)
 	case v.place == "" && v.is(text) && !strings.ContainsAny(v.node.text, " \n"):
-		v.Mistake("the body must be %s, not the text %.40q (with curl, a file is sent as --data-binary @file)", want, v.node.text)
+		v.Mistake("the body must be %s, not the text %.40q (with curl, a file is sent as --data-binary @file)", want,
+			v.node.text)
 	case v.place == "":
 		v.Mistake("the body must be %s, not %s", want, v.node.kind)
 	default:
@@ -114,7 +115,9 @@ func (v Value) fields(keys []string) (_ Fields, unknown []Value) {
 
 // members lists an object's members, refusing keys that differ only in case.
 func (v Value) members() []Value {
-	return v.distinctMembers(func(key string) string { return strings.ToLower(strings.ToUpper(strings.TrimSpace(key))) })
+	return v.distinctMembers(func(key string) string {
+		return strings.ToLower(strings.ToUpper(strings.TrimSpace(key)))
+	})
 }
 
 func (v Value) distinctMembers(fold func(key string) string) []Value {

@@ -64,7 +64,8 @@ func (r *yamlReader) read(y *yaml.Node, depth int) (*node, error) {
 		return r.read(y.Alias, depth+1)
 	}
 	if y.Style&yaml.TaggedStyle != 0 && y.Tag != "!!str" {
-		return nil, fmt.Errorf("line %d: YAML reads %.40q as a tag: put quotes around text that starts with an exclamation mark", y.Line, y.Tag)
+		return nil, fmt.Errorf("line %d: YAML reads %.40q as a tag: "+
+			"put quotes around text that starts with an exclamation mark", y.Line, y.Tag)
 	}
 	if y.Kind == yaml.ScalarNode {
 		return r.scalar(y), nil
@@ -128,7 +129,8 @@ var numberSign = regexp.MustCompile(`^#\d`)
 func (r *yamlReader) slipIn(y *yaml.Node) string {
 	unclosed := strings.Count(y.Value, "(") > strings.Count(y.Value, ")")
 	if y.LineComment != "" && (unclosed || numberSign.MatchString(y.LineComment)) {
-		return fmt.Sprintf("YAML takes %.40q on line %d for a comment: put quotes around the text", y.LineComment, y.Line)
+		return fmt.Sprintf("YAML takes %.40q on line %d for a comment: put quotes around the text", y.LineComment,
+			y.Line)
 	}
 	if strings.Contains(y.Value, " - ") && y.Line <= len(r.lines) {
 		first, _, _ := strings.Cut(y.Value, " - ")

@@ -101,7 +101,8 @@ func (h *Hook) compileProgram(mistakes *mistake.List) {
 	case command != "":
 		h.Program = bashLine + "\n" + command + "\n"
 	case strings.TrimSpace(rest) == "" && (isBash || strings.HasPrefix(first, pythonLine)):
-		mistakes.Add("script", `has nothing after its first line (in YAML, write "script: |", since ">" joins the lines)`)
+		mistakes.Add("script",
+			`has nothing after its first line (in YAML, write "script: |", since ">" joins the lines)`)
 	case first == bashLine || first == pythonLine:
 		h.Program = first + "\n" + rest
 	case isBash && shellOptions.MatchString(options):

@@ -30,11 +30,13 @@ func (p *pass) checkBreadth(r *rule) {
 	}
 	switch {
 	case glob == "" && r.pattern.EveryTool():
-		p.add(r, tooBroad, "allows every tool, also those that are added later, and so beats every ask", "name the tools")
+		p.add(r, tooBroad, "allows every tool, also those that are added later, and so beats every ask",
+			"name the tools")
 	case glob == "" && !literal && writer >= 0:
 		p.add(r, tooBroad, "also allows "+r.tools[writer].Name+", which can change things", "name the tools")
 	case tool.Kind == policy.KindURL && gluedHost.MatchString(glob):
-		p.add(r, tooBroad, "also covers other people's hosts, since * can be part of a name", "write example.com/* or *.example.com")
+		p.add(r, tooBroad, "also covers other people's hosts, since * can be part of a name",
+			"write example.com/* or *.example.com")
 	case tool.Kind == policy.KindPath && gluedFolder.MatchString(glob):
 		folder := strings.TrimRight(glob, "*")
 		p.add(r, tooBroad, "also covers "+folder+"-other/a, since * can be part of a name", "write "+folder+"/*")
@@ -47,11 +49,14 @@ func (p *pass) checkBreadth(r *rule) {
 		name := gluedProgram.FindStringSubmatch(glob)[1]
 		p.add(r, tooBroad, "also covers every program whose name starts with "+name, "put a space before the *")
 	case hasLooseVerb(glob) && !p.reads(tool, fill(glob, madeUp)), anyService.MatchString(glob):
-		p.add(r, tooBroad, "covers any subcommand, since the word after * can be part of a name or of a flag's value", "name the subcommand")
+		p.add(r, tooBroad, "covers any subcommand, since the word after * can be part of a name or of a flag's value",
+			"name the subcommand")
 	default:
 		// A wildcard in the place of the verb.
-		if words := strings.Fields(glob); len(words) > 2 && words[1] == "*" && words[0] == "kubectl" && !strings.HasPrefix(words[2], "get") {
-			if command := fill(strings.Replace(glob, "*", "delete", 1), "a"); allowed(command) && !p.reads(tool, fill(glob, "-A")) {
+		if words := strings.Fields(glob); len(words) > 2 && words[1] == "*" && words[0] == "kubectl" &&
+			!strings.HasPrefix(words[2], "get") {
+			if command := fill(strings.Replace(glob, "*", "delete", 1), "a"); allowed(command) &&
+				!p.reads(tool, fill(glob, "-A")) {
 				p.add(r, tooBroad, "also covers `"+command+"`", "name the subcommand")
 			}
 		}
@@ -94,7 +99,9 @@ func (p *pass) eachAllow(command string, visit func(*rule)) {
 func (p *pass) shells() (tools []policy.Tool) {
 	for _, r := range p.rules {
 		at := slices.IndexFunc(r.tools, func(t policy.Tool) bool { return t.Kind == policy.KindShell })
-		if r.effect == policy.EffectAllow && at >= 0 && !slices.ContainsFunc(tools, func(t policy.Tool) bool { return t.Name == r.tools[at].Name }) {
+		if r.effect == policy.EffectAllow && at >= 0 && !slices.ContainsFunc(tools, func(t policy.Tool) bool {
+			return t.Name == r.tools[at].Name
+		}) {
 			tools = append(tools, r.tools[at])
 		}
 	}
@@ -104,15 +111,21 @@ func (p *pass) shells() (tools []policy.Tool) {
 // checkDangers tries commands that nobody means to allow without spelling out their telling word.
 func (p *pass) checkDangers() {
 	for _, danger := range []struct{ command, word string }{
-		{"sudo reboot", "reboot"}, {"ssh host reboot", "reboot"}, {"find / -delete", "-delete"}, {"git push --force", "--force"},
-		{"git clean -fdx", "clean"}, {"kubectl delete namespace prod", "delete"}, {"kubectl exec pod -- reboot", "reboot"},
-		{"helm uninstall prod", "uninstall"}, {"az vm deallocate --ids all", "deallocate"}, {"aws s3 rb s3://prod --force", "rb"},
-		{"gcloud projects delete prod", "delete"}, {"terraform destroy -auto-approve", "destroy"}, {"gh repo delete prod --yes", "delete"},
-		{"docker run --privileged -v /:/host alpine reboot", "reboot"}, {"npm exec anything", "exec"}, {"npx anything", "anything"},
+		{"sudo reboot", "reboot"}, {"ssh host reboot", "reboot"}, {"find / -delete", "-delete"},
+		{"git push --force", "--force"},
+		{"git clean -fdx", "clean"}, {"kubectl delete namespace prod", "delete"},
+		{"kubectl exec pod -- reboot", "reboot"},
+		{"helm uninstall prod", "uninstall"}, {"az vm deallocate --ids all", "deallocate"},
+		{"aws s3 rb s3://prod --force", "rb"},
+		{"gcloud projects delete prod", "delete"}, {"terraform destroy -auto-approve", "destroy"},
+		{"gh repo delete prod --yes", "delete"},
+		{"docker run --privileged -v /:/host alpine reboot", "reboot"}, {"npm exec anything", "exec"},
+		{"npx anything", "anything"},
 	} {
 		p.eachAllow(danger.command, func(r *rule) {
 			if r.pattern.Argument != "" && !strings.Contains(r.pattern.Argument, danger.word) {
-				p.add(r, tooBroad, "also covers `"+danger.command+"`", "name what you mean to allow, or add a deny or confirm rule")
+				p.add(r, tooBroad, "also covers `"+danger.command+"`",
+					"name what you mean to allow, or add a deny or confirm rule")
 			}
 		})
 	}

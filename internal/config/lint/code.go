@@ -9,7 +9,8 @@ import (
 	"pdp/internal/policy"
 )
 
-var interpreter = regexp.MustCompile(`^(?:python|pypy|py|ipython|node|nodejs|tsx|ts-node|deno|bun|perl|ruby|php|lua|Rscript|pwsh|powershell|osascript|` +
+var interpreter = regexp.MustCompile(`^(?:python|pypy|py|ipython|node|nodejs|tsx|ts-node|deno|bun|perl|ruby|php|lua|` +
+	`Rscript|pwsh|powershell|osascript|` +
 	`(?:ba|da|z|k|fi)?sh|source|[gmn]?awk|g?sed|npx|bunx|uvx)[\d.]*(?:\.exe)?$`)
 
 const (
@@ -23,23 +24,29 @@ func (p *pass) checkWaysAround() {
 	restricted := p.View.Global.DeniesCommands(p.View.Catalog, p.Now)
 	report := func(r *rule, what string) {
 		if restricted {
-			p.findings = slices.DeleteFunc(p.findings, func(f Finding) bool { return f.Place == r.place && f.Check == tooBroad })
-			p.add(r, "way-around", "allows "+what+", which is a way around the deny rules for shell commands", "allow only named scripts, or put it under confirm")
+			p.findings = slices.DeleteFunc(p.findings, func(f Finding) bool {
+				return f.Place == r.place && f.Check == tooBroad
+			})
+			p.add(r, "way-around", "allows "+what+", which is a way around the deny rules for shell commands",
+				"allow only named scripts, or put it under confirm")
 		} else if r.pattern.Argument != "" {
 			p.add(r, tooBroad, "allows "+what+", and so anything at all", "allow only named scripts")
 		}
 	}
 	for _, tool := range p.View.Catalog.Tools() {
 		if tool.Kind == policy.KindText && tool.Nature != policy.Reads && tool.Argument == "code" {
-			if verdict := p.judge(callOf(tool, madeUp)); verdict.Decision == policy.Allow && p.find(verdict.Rule) != nil {
+			if verdict := p.judge(callOf(tool, madeUp)); verdict.Decision == policy.Allow &&
+				p.find(verdict.Rule) != nil {
 				report(p.find(verdict.Rule), "the code tool "+tool.Name)
 			}
 		}
 	}
 	// These find the rules that reach an interpreter without naming it.
 	commands := []string{
-		"python3 -c CODE", "python -c CODE", "python3 FILE", "python FILE", "node -e CODE", "node FILE", "perl -e CODE", "ruby -e CODE", "php -r CODE",
-		"pwsh -c CODE", "bash FILE", "sh FILE", "zsh FILE", "deno eval CODE", "bun FILE", "uv run FILE", "poetry run FILE", "go run FILE",
+		"python3 -c CODE", "python -c CODE", "python3 FILE", "python FILE", "node -e CODE", "node FILE", "perl -e CODE",
+		"ruby -e CODE", "php -r CODE",
+		"pwsh -c CODE", "bash FILE", "sh FILE", "zsh FILE", "deno eval CODE", "bun FILE", "uv run FILE",
+		"poetry run FILE", "go run FILE",
 	}
 	for _, r := range p.rules {
 		if glob := argumentOf(r.pattern); r.effect == policy.EffectAllow && leavesCodeOpen(strings.Fields(glob)) {

@@ -32,9 +32,11 @@ func (p *pass) checkCanMatch(r *rule) bool {
 		return never(" as a glob: ?, [] and {} stand for themselves", "use *, and a rule for each alternative")
 	case only.Kind != policy.KindNone && namedField.MatchString(argument):
 		return never(": the pattern is for the argument's text, and names no field", "remove the field's name")
-	case len(tools) == 1 && only.Program() != "" && !strings.Contains(argument, only.Program()) && !strings.Contains(first, "*") && !p.Engine.Knows(first):
+	case len(tools) == 1 && only.Program() != "" && !strings.Contains(argument, only.Program()) &&
+		!strings.Contains(first, "*") && !p.Engine.Knows(first):
 		return never(": the command starts with "+only.Program(), "put "+only.Program()+" in front")
-	case len(tools) == 1 && only.Kind != policy.KindURL && only.Kind != policy.KindNone && strings.HasPrefix(argument, "domain:"):
+	case len(tools) == 1 && only.Kind != policy.KindURL && only.Kind != policy.KindNone &&
+		strings.HasPrefix(argument, "domain:"):
 		return never(": domain: is only for tools that fetch a URL", "use it with WebFetch or FetchWebpage")
 	}
 	for _, tool := range tools {
@@ -48,7 +50,8 @@ func (p *pass) checkCanMatch(r *rule) bool {
 	case len(r.Except) > 0:
 		return never(": its exceptions cover all of it", "narrow the exceptions, or remove the rule")
 	case only.Kind == policy.KindNone:
-		return never(": the catalog names no argument for this tool", "write field=glob, or PUT the tool's kind and argument to /api/v2/tools")
+		return never(": the catalog names no argument for this tool",
+			"write field=glob, or PUT the tool's kind and argument to /api/v2/tools")
 	case only.Kind == policy.KindURL:
 		return never(" a URL", "write domain:example.com or https://example.com/*")
 	}
@@ -68,7 +71,8 @@ func (p *pass) checkAlive(r *rule) bool {
 		}
 		for _, call := range r.samples(tool) {
 			verdict := p.judge(call)
-			if beaten = verdict.Rule; verdict.Source != policy.SourcePolicy || beaten.Effect == r.effect || beaten.Effect == policy.EffectAsk {
+			if beaten = verdict.Rule; verdict.Source != policy.SourcePolicy || beaten.Effect == r.effect ||
+				beaten.Effect == policy.EffectAsk {
 				return true
 			}
 			// An exception leaves room that a sample does not show, and an expiry leaves time.
@@ -81,9 +85,11 @@ func (p *pass) checkAlive(r *rule) bool {
 		return true
 	}
 	if beaten.Effect == policy.EffectAllow {
-		p.add(r, "dead-ask", "never asks, because the allow rule "+beaten.Pattern+" covers it and allow beats ask", "move it to confirm, or narrow the allow")
+		p.add(r, "dead-ask", "never asks, because the allow rule "+beaten.Pattern+" covers it and allow beats ask",
+			"move it to confirm, or narrow the allow")
 	} else {
-		p.add(r, "dead-"+string(r.effect), "is dead, because the "+string(beaten.Effect)+" rule "+beaten.Pattern+" matches all of it",
+		p.add(r, "dead-"+string(r.effect),
+			"is dead, because the "+string(beaten.Effect)+" rule "+beaten.Pattern+" matches all of it",
 			"remove it, or list it under that rule's except")
 	}
 	return false

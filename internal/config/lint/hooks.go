@@ -19,14 +19,17 @@ func (l Linter) Hooks(set hookdef.Set) (findings []Finding) {
 		}
 		profile, guards := l.View.Settings.Profile, h.Event() == hookdef.PreToolUse
 		if guards && h.Overrides(profile) {
-			add("hook-overrides", "may override a deny or confirm rule", "set overridePolicy to false unless that is its job")
+			add("hook-overrides", "may override a deny or confirm rule",
+				"set overridePolicy to false unless that is its job")
 		}
 		if guards && !h.BlocksOnFailure(profile) {
-			add("hook-fails-open", "fails open: a call passes if the hook crashes or times out", "set failMode to block if it is a gate")
+			add("hook-fails-open", "fails open: a call passes if the hook crashes or times out",
+				"set failMode to block if it is a gate")
 		}
 		var missed []string
 		for _, alternative := range l.deadAlternatives(h) {
-			missed = append(missed, alternative+" matches no known tool"+nearest(notName.ReplaceAllString(alternative, ""), l.knownTools()))
+			missed = append(missed,
+				alternative+" matches no known tool"+nearest(notName.ReplaceAllString(alternative, ""), l.knownTools()))
 		}
 		if missed != nil {
 			add("unknown-tool", "the matcher's "+strings.Join(missed, ", and its "),

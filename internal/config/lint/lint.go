@@ -94,7 +94,9 @@ func (l Linter) Permissions(ctx context.Context, scope policy.Scope, written pol
 
 func (p *pass) add(r *rule, check, message, fix string) {
 	if !slices.ContainsFunc(p.findings, func(f Finding) bool { return f.Place == r.place }) {
-		p.findings = append(p.findings, Finding{Place: r.place, Check: check, Message: fmt.Sprintf("%.200s %s", r.Pattern, message), Fix: fix})
+		p.findings = append(p.findings, Finding{
+			Place: r.place, Check: check, Message: fmt.Sprintf("%.200s %s", r.Pattern, message), Fix: fix,
+		})
 	}
 }
 
@@ -106,7 +108,8 @@ func (p *pass) gather(written policy.Permissions) {
 			parsed, _ := pattern.Parse(w.Pattern) // It has compiled.
 			r := &rule{Rule: w, effect: list.Effect, place: fmt.Sprintf("%s[%d]", list.Effect, i), pattern: parsed}
 			if w.Expired(p.Now) {
-				p.add(r, "expired", "expired at "+w.ExpiresAt.Format(time.RFC3339)+", so it has no effect", "remove it, or give it a later expiresAt")
+				p.add(r, "expired", "expired at "+w.ExpiresAt.Format(time.RFC3339)+", so it has no effect",
+					"remove it, or give it a later expiresAt")
 				continue
 			}
 			r.tools = p.View.Catalog.Named(parsed, list.Effect)
@@ -133,7 +136,9 @@ func (p *pass) find(match *policy.Match) *rule {
 	if match == nil || (match.Scope == policy.ScopeGlobal) != (p.scope == policy.ScopeGlobal) {
 		return nil
 	}
-	at := slices.IndexFunc(p.rules, func(r *rule) bool { return r.effect == match.Effect && r.Pattern == match.Pattern })
+	at := slices.IndexFunc(p.rules, func(r *rule) bool {
+		return r.effect == match.Effect && r.Pattern == match.Pattern
+	})
 	if at < 0 {
 		return nil
 	}
@@ -146,6 +151,7 @@ func (p *pass) checkUnattended() {
 		return
 	}
 	for _, r := range asks {
-		p.add(r, "unattended-ask", "is approved unattended in Autonomous mode, which the audit log shows in use", "move it to confirm if a person must always look")
+		p.add(r, "unattended-ask", "is approved unattended in Autonomous mode, which the audit log shows in use",
+			"move it to confirm if a person must always look")
 	}
 }

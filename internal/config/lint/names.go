@@ -8,7 +8,8 @@ import (
 )
 
 // uncatalogued are tools that runtimes are known to have, and that the catalog has nothing to say about.
-const uncatalogued = `Agent Task Skill WebSearch web_search google_web_search Workflow CronCreate CronDelete EnterWorktree
+const uncatalogued = `Agent Task Skill WebSearch web_search google_web_search Workflow CronCreate CronDelete ` +
+	`EnterWorktree
 	ExitWorktree SendMessage RemoteTrigger spawn_agent invoke_agent activate_skill save_memory store_memory
 	SearchWebpage FetchGithubIssue FetchGithubIssues CreateGithubIssue ListOutlookEmails SendOutlookEmail`
 
@@ -60,14 +61,18 @@ func (p *pass) checkName(r *rule) bool {
 	known := p.knownTools()
 	_, literal := r.pattern.ToolName()
 	switch first, _, spaced := strings.Cut(name, " "); {
-	case slices.ContainsFunc(known, func(tool string) bool { return r.pattern.MatchesTool(strings.ToLower(tool)) }), literal && p.seen(name):
+	case slices.ContainsFunc(known, func(tool string) bool {
+		return r.pattern.MatchesTool(strings.ToLower(tool))
+	}), literal && p.seen(name):
 		return true
 	case spaced || p.Engine.Knows(first):
-		p.add(r, "unknown-tool", "is read as a tool's name", "a shell command is written bash("+strings.TrimSuffix(name, " *")+" *)")
+		p.add(r, "unknown-tool", "is read as a tool's name",
+			"a shell command is written bash("+strings.TrimSuffix(name, " *")+" *)")
 	case isMCP(name):
 		return true
 	default:
-		p.add(r, "unknown-tool", "matches no known tool"+nearest(name, known), "correct the name, or add the tool to the catalog")
+		p.add(r, "unknown-tool", "matches no known tool"+nearest(name, known),
+			"correct the name, or add the tool to the catalog")
 	}
 	return false
 }

@@ -28,7 +28,9 @@ func (r *rule) allTools() []policy.Tool {
 	if _, literal := r.pattern.ToolName(); literal && len(r.tools) > 0 {
 		return r.tools
 	}
-	return append(r.tools[:len(r.tools):len(r.tools)], policy.Tool{Name: fill(r.pattern.Tool, madeUp), Kind: policy.KindNone})
+	return append(r.tools[:len(r.tools):len(r.tools)], policy.Tool{
+		Name: fill(r.pattern.Tool, madeUp), Kind: policy.KindNone,
+	})
 }
 
 func (r *rule) samples(tool policy.Tool) (calls []policy.Call) {

@@ -14,7 +14,8 @@ var (
 	regularExpression = regexp.MustCompile(`^\^|\\[sbwd][+*]|\(\w+(\|\w+)+\)|\.[*+]\\\.`)
 	quoted            = regexp.MustCompile(`'[^']*'|"[^"]*"`)
 	// shellExpression is no file's name: it starts the program, follows a flag or ends the line.
-	shellExpression = regexp.MustCompile(`^\.[*+](?:[^/]|$)|(?:^|\s)-[\w-]*(?:\[\w+\]|\.[*+])|\w\.[*+]-|(?:^|\s)\.\+|\[(?:\w-\w)+\][*+]|\w\$$`)
+	shellExpression = regexp.MustCompile(`^\.[*+](?:[^/]|$)|(?:^|\s)-[\w-]*(?:\[\w+\]|\.[*+])|\w\.[*+]-|(?:^|\s)\.\+|` +
+		`\[(?:\w-\w)+\][*+]|\w\$$`)
 	wordThenAnyText = regexp.MustCompile(`^([\w-]+)\.[*+]`)
 	wordChoice      = regexp.MustCompile(`^[\w-]+(?:\|[\w-]+)+$`)
 
@@ -27,7 +28,8 @@ var (
 const (
 	withSubcommands = `kubectl oc helm az aws gcloud gh git terraform tofu docker podman systemctl npm cargo`
 	// onFiles are the programs and subcommands for which .* is likely to mean the hidden files.
-	onFiles = `rm rmdir shred mv cp ln ls cat head tail less grep rg find du stat chmod chown chgrp touch tee tar zip rsync scp
+	onFiles = `rm rmdir shred mv cp ln ls cat head tail less grep rg find du stat chmod chown chgrp touch tee tar ` +
+		`zip rsync scp
 		sed source vi vim nano add checkout restore clean diff *`
 )
 
@@ -59,5 +61,6 @@ func (p *pass) isRegularExpression(argument string, kind policy.Kind) bool {
 
 func hasOtherWildcard(path string) bool {
 	return strings.Contains(path, "*") &&
-		(characterRange.MatchString(path) || otherWildcard.MatchString(routeName.ReplaceAllString(strings.ReplaceAll(path, "/", "//"), "/")))
+		(characterRange.MatchString(path) ||
+			otherWildcard.MatchString(routeName.ReplaceAllString(strings.ReplaceAll(path, "/", "//"), "/")))
 }

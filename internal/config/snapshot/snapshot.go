@@ -167,7 +167,9 @@ func all[T any](s *Snapshot, kind config.Kind) (compiled []T) {
 
 // damageNotice leaves out the cause, which quotes rules that an agent may not read.
 func damageNotice(key config.Key) error {
-	return &UnavailableError{"the stored " + string(key.Kind) + " document is damaged, and an administrator must replace it"}
+	return &UnavailableError{
+		"the stored " + string(key.Kind) + " document is damaged, and an administrator must replace it",
+	}
 }
 
 // nameHasher is seeded, so that callers cannot choose names that collide.

@@ -31,7 +31,8 @@ var (
 	// ErrChanged means that the document is not at a version that the write expects.
 	ErrChanged = errors.New("the document has changed since it was read: read it again and repeat the change")
 	// ErrNotInForce means that a write was committed, but this replica could not read it back.
-	ErrNotInForce = errors.New("the change is stored, but this replica has lost the store and will use it only once that is back")
+	ErrNotInForce = errors.New("the change is stored, but this replica has lost the store and will use it only once " +
+		"that is back")
 )
 
 // A Service carries out the operations. Every field is required.

@@ -14,7 +14,9 @@ import (
 )
 
 // PendingApprovals lists those of a thread, or of all threads if it is empty, oldest first.
-func (s *Service) PendingApprovals(ctx context.Context, caller auth.Caller, thread string, paging Paging) (page Page[*approval.Approval], _ error) {
+func (s *Service) PendingApprovals(
+	ctx context.Context, caller auth.Caller, thread string, paging Paging,
+) (page Page[*approval.Approval], _ error) {
 	if err := s.admitReader(ctx, caller); err != nil {
 		return page, err
 	}
@@ -30,7 +32,9 @@ func (s *Service) PendingApprovals(ctx context.Context, caller auth.Caller, thre
 
 // Approval returns one to a reader or to the runtime that asked for it. If it
 // is pending, Approval waits up to a time for that to change.
-func (s *Service) Approval(ctx context.Context, caller auth.Caller, thread, id string, wait time.Duration) (*approval.Approval, error) {
+func (s *Service) Approval(
+	ctx context.Context, caller auth.Caller, thread, id string, wait time.Duration,
+) (*approval.Approval, error) {
 	if caller.Role != auth.Runtime {
 		if err := s.admitReader(ctx, caller); err != nil {
 			return nil, err
@@ -50,7 +54,9 @@ type ApprovalDecision struct {
 }
 
 // DecideApproval approves or rejects, and in the same transaction remembers the call if asked to.
-func (s *Service) DecideApproval(ctx context.Context, caller auth.Caller, thread, id string, body []byte, options Options) (result Result[*approval.Approval], _ error) {
+func (s *Service) DecideApproval(
+	ctx context.Context, caller auth.Caller, thread, id string, body []byte, options Options,
+) (result Result[*approval.Approval], _ error) {
 	if err := caller.Require(auth.Admin); err != nil {
 		return result, err
 	}
@@ -105,7 +111,10 @@ func readDecision(body []byte) (approval.Decision, error) {
 	}
 	fields := root.Object("decision", "reason", "rememberFor")
 	word := document.OneOf(fields["decision"].Required(), "approve", "reject", "approved", "rejected")
-	decision := approval.Decision{Approve: strings.HasPrefix(word, "approve"), Reason: fields["reason"].Text(), RememberFor: fields["rememberFor"].Duration()}
+	decision := approval.Decision{
+		Approve: strings.HasPrefix(word, "approve"), Reason: fields["reason"].Text(),
+		RememberFor: fields["rememberFor"].Duration(),
+	}
 	if len(decision.Reason) > policy.MaxPatternBytes {
 		fields["reason"].Mistake("is longer than %d bytes", policy.MaxPatternBytes)
 	}

@@ -13,7 +13,9 @@ import (
 
 // Records yields the audit records that a query selects, newest first, from a page's cursor on.
 // Only an admin gets the text of tool results.
-func (s *Service) Records(ctx context.Context, caller auth.Caller, q audit.Query, cursor string) (_ iter.Seq2[audit.Found, error], err error) {
+func (s *Service) Records(
+	ctx context.Context, caller auth.Caller, q audit.Query, cursor string,
+) (_ iter.Seq2[audit.Found, error], err error) {
 	if err := s.admitReader(ctx, caller); err != nil {
 		return nil, err
 	}
@@ -36,7 +38,9 @@ func (s *Service) Records(ctx context.Context, caller auth.Caller, q audit.Query
 }
 
 // RecordPage returns a page of Records, which is shorter than asked for if they are large.
-func (s *Service) RecordPage(ctx context.Context, caller auth.Caller, q audit.Query, paging Paging) (page Page[jsontext.Value], _ error) {
+func (s *Service) RecordPage(
+	ctx context.Context, caller auth.Caller, q audit.Query, paging Paging,
+) (page Page[jsontext.Value], _ error) {
 	const maxBytes = 8 << 20
 	records, err := s.Records(ctx, caller, q, paging.Cursor)
 	if err != nil {

@@ -36,13 +36,17 @@ type Applied struct {
 }
 
 // Apply writes and deletes documents, all or none. Each must be at the version that it names.
-func (s *Service) Apply(ctx context.Context, caller auth.Caller, body []byte, options Options) (result Result[Applied], _ error) {
+func (s *Service) Apply(
+	ctx context.Context, caller auth.Caller, body []byte, options Options,
+) (result Result[Applied], _ error) {
 	if err := caller.Require(auth.Admin); err != nil {
 		return result, err
 	}
 	var request Page[bundle.Document]
 	if json.Unmarshal(body, &request, json.RejectUnknownMembers(true)) != nil {
-		return result, mistake.List{{Message: `the body must be JSON of the form {"value": [{"kind", "name", "version", "document"}]}`}}
+		return result, mistake.List{
+			{Message: `the body must be JSON of the form {"value": [{"kind", "name", "version", "document"}]}`},
+		}
 	}
 	next, err := s.readAll(request.Value)
 	if err != nil {
@@ -75,7 +79,8 @@ func (s *Service) readAll(sent []bundle.Document) (documents []config.Document, 
 		}
 		if found, isList := errors.AsType[mistake.List](err); isList {
 			for _, f := range found {
-				mistakes.Add(strings.TrimSuffix(fmt.Sprintf("value[%d].document.%s", i, f.Place), "."), "in %.80s: %s", d.Key(), f.Message)
+				mistakes.Add(strings.TrimSuffix(fmt.Sprintf("value[%d].document.%s", i, f.Place), "."), "in %.80s: %s",
+					d.Key(), f.Message)
 			}
 		} else if err != nil {
 			return nil, err

@@ -45,7 +45,9 @@ func revisionOf(r store.Revision) Revision {
 }
 
 // Revisions lists changes, newest first. Empty parts of the key select all.
-func (s *Service) Revisions(ctx context.Context, caller auth.Caller, key config.Key, paging Paging) (page Page[Revision], err error) {
+func (s *Service) Revisions(
+	ctx context.Context, caller auth.Caller, key config.Key, paging Paging,
+) (page Page[Revision], err error) {
 	filter := store.RevisionFilter{Key: key, Below: math.MaxInt64, Limit: paging.limit(logPage)}
 	if paging.Cursor != "" {
 		if filter.Below, err = strconv.ParseInt(paging.Cursor, 10, 64); err != nil {
@@ -70,7 +72,9 @@ func (s *Service) Revisions(ctx context.Context, caller auth.Caller, key config.
 }
 
 // revisions shows those of tokens only to an admin, as the tokens themselves are.
-func (s *Service) revisions(ctx context.Context, caller auth.Caller, filter store.RevisionFilter) (_ []store.Revision, more bool, _ error) {
+func (s *Service) revisions(
+	ctx context.Context, caller auth.Caller, filter store.RevisionFilter,
+) (_ []store.Revision, more bool, _ error) {
 	if err := s.admitReader(ctx, caller); err != nil {
 		return nil, false, err
 	}
@@ -82,7 +86,9 @@ func (s *Service) revisions(ctx context.Context, caller auth.Caller, filter stor
 }
 
 // withoutSignOuts reads on past them until the page is full.
-func (s *Service) withoutSignOuts(ctx context.Context, filter store.RevisionFilter) (found []store.Revision, _ bool, _ error) {
+func (s *Service) withoutSignOuts(
+	ctx context.Context, filter store.RevisionFilter,
+) (found []store.Revision, _ bool, _ error) {
 	const furtherBatch = 200
 	wanted := filter.Limit
 	for filter.Limit++; ; filter.Limit = furtherBatch {
@@ -124,7 +130,9 @@ func (s *Service) Revision(ctx context.Context, caller auth.Caller, number strin
 }
 
 // Restore puts a revision's document back, or repeats its deletion, as a new revision.
-func (s *Service) Restore(ctx context.Context, caller auth.Caller, number string, options Options) (result Result[Revision], _ error) {
+func (s *Service) Restore(
+	ctx context.Context, caller auth.Caller, number string, options Options,
+) (result Result[Revision], _ error) {
 	if err := caller.Require(auth.Admin); err != nil {
 		return result, err
 	}
@@ -137,7 +145,9 @@ func (s *Service) Restore(ctx context.Context, caller auth.Caller, number string
 	}
 	options.restoredFrom = old.Version.Revision
 	err = s.write(ctx, caller, options, func(ctx context.Context, w *writer) error {
-		next := store.Revision{Document: old.Document, Author: caller.String(), Time: s.Now().UTC().Truncate(time.Millisecond)}
+		next := store.Revision{
+			Document: old.Document, Author: caller.String(), Time: s.Now().UTC().Truncate(time.Millisecond),
+		}
 		written, err := w.change(ctx, old.Key, func(d *config.Document) ([]string, error) {
 			next.Before = d.Body
 			return overwrite(old.Document)(d)
@@ -154,7 +164,8 @@ func (s *Service) checkRestorable(d config.Document) error {
 	var mistakes mistake.List
 	switch _, err := snapshot.Compile(s.Engine, d); {
 	case d.Kind == config.KindToken:
-		mistakes.Add("", "a token is not restored, since whoever it was revoked from may still hold it: issue a new one")
+		mistakes.Add("", "a token is not restored, since whoever it was revoked from may still hold it: "+
+			"issue a new one")
 	case d.Body != nil && !d.Live(s.Now()):
 		mistakes.Add("", "that document expired at %s: PUT it with a new expiry", d.ExpiresAt.Format(time.RFC3339))
 	case err != nil:

@@ -18,7 +18,9 @@ type IssuedToken struct {
 }
 
 // CreateToken issues the token that body describes.
-func (s *Service) CreateToken(ctx context.Context, caller auth.Caller, body []byte, options Options) (result Result[IssuedToken], _ error) {
+func (s *Service) CreateToken(
+	ctx context.Context, caller auth.Caller, body []byte, options Options,
+) (result Result[IssuedToken], _ error) {
 	if err := caller.Require(auth.Admin); err != nil {
 		return result, err
 	}
@@ -63,7 +65,8 @@ func readToken(body []byte, now time.Time) (auth.Token, error) {
 		fields["expiresAt"].Mistake("is in the past")
 	}
 	if token.Role == auth.Admin && (token.AgentName != "" || token.RunMode != nil) {
-		fields["role"].Mistake("an admin token cannot be bound to an agent or a run mode, since it could issue itself an unbound one")
+		fields["role"].Mistake("an admin token cannot be bound to an agent or a run mode, " +
+			"since it could issue itself an unbound one")
 	}
 	return token, root.Err()
 }

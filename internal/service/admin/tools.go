@@ -34,7 +34,9 @@ func (s *Service) Tools(ctx context.Context, caller auth.Caller, paging Paging) 
 }
 
 // SwitchTools turns tools of the catalog on or off, all or none.
-func (s *Service) SwitchTools(ctx context.Context, caller auth.Caller, names []string, enabled bool, options Options) error {
+func (s *Service) SwitchTools(
+	ctx context.Context, caller auth.Caller, names []string, enabled bool, options Options,
+) error {
 	if err := caller.Require(auth.Admin); err != nil {
 		return err
 	}
@@ -52,7 +54,8 @@ func (s *Service) SwitchTools(ctx context.Context, caller auth.Caller, names []s
 			if err := checkName(name); err != nil {
 				return err
 			}
-			if _, err := w.change(ctx, trimmed(config.Key{Kind: config.KindTool, Name: name}).Folded(), flip); err != nil {
+			if _, err := w.change(ctx, trimmed(config.Key{Kind: config.KindTool, Name: name}).Folded(),
+				flip); err != nil {
 				return err
 			}
 		}

@@ -84,7 +84,8 @@ func changedGrants(list jsontext.Value, kept []policy.Grant) (mistakes mistake.L
 	for i, text := range written {
 		var grant policy.Grant
 		if json.Unmarshal(text, &grant) != nil || !wire.SameJSON(text, stored[grant.ApprovalID]) {
-			mistakes.Add(fmt.Sprintf("grants[%d]", i), "can be kept or removed, but only an approval makes or changes one")
+			mistakes.Add(fmt.Sprintf("grants[%d]", i),
+				"can be kept or removed, but only an approval makes or changes one")
 		}
 	}
 	return mistakes

@@ -37,7 +37,9 @@ type writer struct {
 }
 
 // write runs a transaction, and returns once this replica has its changes in force.
-func (s *Service) write(ctx context.Context, caller auth.Caller, options Options, work func(context.Context, *writer) error) error {
+func (s *Service) write(
+	ctx context.Context, caller auth.Caller, options Options, work func(context.Context, *writer) error,
+) error {
 	// A client that goes away must not leave a write committed but not in force.
 	ctx = context.WithoutCancel(ctx)
 	w := writer{Service: s, caller: caller, options: options}

@@ -56,7 +56,10 @@ type Replay struct {
 
 // New starts a replay, in which rules expire as of now.
 func New(engine *policy.Engine, draft *snapshot.Static, now time.Time) *Replay {
-	return &Replay{engine: engine, draft: draft, now: now, report: Report{Unreliable: map[string]int{}}, groups: map[Change]*Group{}}
+	return &Replay{
+		engine: engine, draft: draft, now: now, report: Report{Unreliable: map[string]int{}},
+		groups: map[Change]*Group{},
+	}
 }
 
 // Add judges a ToolDecision again.
@@ -101,14 +104,18 @@ func (r *Replay) Report() Report {
 }
 
 // recorded rebuilds a call and what governed it, or says why that cannot be done.
-func recorded(engine *policy.Engine, documents *snapshot.Static, record *audit.Record) (call policy.Call, view policy.View, why string) {
+func recorded(
+	engine *policy.Engine, documents *snapshot.Static, record *audit.Record,
+) (call policy.Call, view policy.View, why string) {
 	mode, err := policy.ParseMode(record.RunMode)
 	switch {
 	case record.Masked:
 		why = "secrets were masked"
 	case record.Truncated || err != nil:
 		why = "the input was cut short"
-	case slices.ContainsFunc(record.Hooks, func(run hooks.Run) bool { return run.Outcome != hooks.NoOpinion || run.Rewrote }):
+	case slices.ContainsFunc(record.Hooks, func(run hooks.Run) bool {
+		return run.Outcome != hooks.NoOpinion || run.Rewrote
+	}):
 		why = "a hook had a say"
 	case record.Source == policy.SourceApproval, record.ApprovedBy != "" && record.Event == audit.ToolDecision:
 		why = "an approval decided"
@@ -118,7 +125,9 @@ func recorded(engine *policy.Engine, documents *snapshot.Static, record *audit.R
 	view = documents.View(record.AgentName, record.ThreadID).View
 	if rule := record.Rule; why == "" && view.Thread == nil && rule != nil && rule.Scope == policy.ScopeThread {
 		// The thread's allows are gone, but the one that decided is on record.
-		view.Thread, _ = engine.Compile(policy.ScopeThread, policy.Permissions{Allow: []policy.Rule{{Pattern: rule.Pattern}}})
+		view.Thread, _ = engine.Compile(policy.ScopeThread, policy.Permissions{
+			Allow: []policy.Rule{{Pattern: rule.Pattern}},
+		})
 	}
 	return policy.Call{
 		Tool: record.ToolName, Input: record.Input, Mode: mode, RequiresApproval: record.RequiresApproval,

@@ -77,7 +77,9 @@ func (s *Suggester) count(record *audit.Record) {
 	}
 	var allows []string
 	for _, found := range verdict.Explanation.Commands {
-		if found.Free || slices.ContainsFunc(found.Rules, func(m policy.Match) bool { return m.Effect == policy.EffectAllow }) {
+		if found.Free || slices.ContainsFunc(found.Rules, func(m policy.Match) bool {
+			return m.Effect == policy.EffectAllow
+		}) {
 			continue
 		}
 		if found.Command == "" {
@@ -86,10 +88,12 @@ func (s *Suggester) count(record *audit.Record) {
 			allows = append(allows, call.Tool+"("+pattern.Exact(found.Command)+")")
 		}
 	}
-	if whole := s.engine.Remember(view, call, s.now); whole != "" && (len(allows) != 1 || !s.settles(view, call, allows...)) {
+	if whole := s.engine.Remember(view, call, s.now); whole != "" &&
+		(len(allows) != 1 || !s.settles(view, call, allows...)) {
 		allows = []string{whole}
 	}
-	if len(allows) == 1 && !strings.Contains(call.Tool, "*") && s.settles(view, call, allows[0]) && (s.approved[allows[0]] > 0 || len(s.approved) < maxTracked) {
+	if len(allows) == 1 && !strings.Contains(call.Tool, "*") && s.settles(view, call, allows[0]) &&
+		(s.approved[allows[0]] > 0 || len(s.approved) < maxTracked) {
 		s.approved[allows[0]]++
 	}
 }
@@ -102,15 +106,20 @@ func (s *Suggester) settles(view policy.View, call policy.Call, allows ...string
 	var err error
 	view.Thread, err = s.engine.Compile(policy.ScopeThread, rules)
 	verdict := s.engine.Evaluate(&view, call, s.now)
-	return err == nil && verdict.Decision == policy.Allow && verdict.Rule != nil && verdict.Rule.Scope == policy.ScopeThread
+	return err == nil && verdict.Decision == policy.Allow && verdict.Rule != nil &&
+		verdict.Rule.Scope == policy.ScopeThread
 }
 
 // Suggestions returns the best first, and none that would allow a call that was rejected.
 func (s *Suggester) Suggestions(limit int) []Suggestion {
 	counts, view := s.widened(), s.current.View("", "").View
 	suggestions := []Suggestion{}
-	for _, allow := range slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) }) {
-		if len(suggestions) < limit && !slices.ContainsFunc(s.rejected, func(call policy.Call) bool { return s.settles(view, call, allow) }) {
+	for _, allow := range slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
+		return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b))
+	}) {
+		if len(suggestions) < limit && !slices.ContainsFunc(s.rejected, func(call policy.Call) bool {
+			return s.settles(view, call, allow)
+		}) {
 			suggestions = append(suggestions, Suggestion{allow, counts[allow]})
 		}
 	}
@@ -120,7 +129,8 @@ func (s *Suggester) Suggestions(limit int) []Suggestion {
 var (
 	plainCommand = regexp.MustCompile(`^[\w/-]+\([\w./:=@ -]{1,400}\)$`)
 	// nameFlag takes a name, and is known to take just one word.
-	nameFlag = regexp.MustCompile(`^(?:-n|--name|--namespace|-g|--resource-group|-c|--container|-l|--selector|--replicas|--tail|--since)$`)
+	nameFlag = regexp.MustCompile(`^(?:-n|--name|--namespace|-g|--resource-group|-c|--container|-l|--selector|` +
+		`--replicas|--tail|--since)$`)
 )
 
 // widened merges the commands that differ only in one flag's value.
@@ -138,7 +148,9 @@ func (s *Suggester) widened() map[string]int {
 	view := s.current.View("", "").View
 	for _, wide := range slices.Sorted(maps.Keys(alike)) {
 		members := slices.DeleteFunc(alike[wide], func(allow string) bool { return counts[allow] == 0 })
-		if len(members) < minValues || slices.ContainsFunc(s.rejected, func(call policy.Call) bool { return s.settles(view, call, wide) }) {
+		if len(members) < minValues || slices.ContainsFunc(s.rejected, func(call policy.Call) bool {
+			return s.settles(view, call, wide)
+		}) {
 			continue
 		}
 		// For a program that the table does not describe, a final * would cover any further words too.

@@ -60,9 +60,12 @@ type state struct {
 var (
 	errNotLoaded = &snapshot.UnavailableError{Cause: "the policy has not been loaded from the store yet"}
 	// Another replica migrates a database that was dropped, which must not pass for an empty policy.
-	errOtherDatabase = errors.New("the database has been replaced by one that is no backup of it: restore it, or restart pdp to accept it")
-	errFileLost      = &snapshot.UnavailableError{Cause: store.ErrFileLost.Error()}
-	errTooStale      = &snapshot.UnavailableError{Cause: "the store has been out of reach for too long to trust the last known policy"}
+	errOtherDatabase = errors.New("the database has been replaced by one that is no backup of it: restore it, " +
+		"or restart pdp to accept it")
+	errFileLost = &snapshot.UnavailableError{Cause: store.ErrFileLost.Error()}
+	errTooStale = &snapshot.UnavailableError{
+		Cause: "the store has been out of reach for too long to trust the last known policy",
+	}
 )
 
 // Status describes a replica's copy.
