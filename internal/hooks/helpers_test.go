@@ -27,7 +27,7 @@ func start(t testing.TB, adjust ...func(*server.Config)) service {
 	s := service{pdptest.Start(t, adjust...)}
 	probe := s.Do("PUT "+hooksPath+"probe?dryRun=true", definition("Start", bash("true")))
 	if probe.Status != http.StatusOK {
-		need.Missing(t, "scripts cannot run here: "+string(probe.Body))
+		need.Missing(t, "scripts cannot run here: "+probe.Body)
 	}
 	s.Do("PUT /api/v2/agent/settings/global",
 		`{"allow": ["bash(ls *)"], "ask": ["bash(make *)"], "confirm": ["bash(deploy *)"], "deny": ["bash(reboot *)"]}`).Want(http.StatusOK)

@@ -1,3 +1,4 @@
+// Package hooks runs an administrator's scripts and prompts on an event, and gathers what they say.
 package hooks
 
 import (

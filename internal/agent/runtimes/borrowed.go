@@ -27,6 +27,7 @@ func (e *event) checkBorrowed() error {
 	case cursorHasOwnHook(e.hook.Env.CallHome(), e.name):
 		return errSkip
 	case e.stage == Before && strings.HasPrefix(e.ToolName, "MCP:"):
+		//nolint:staticcheck // The capital is that of a name.
 		return errors.New("Cursor does not tell this hook an MCP tool's server: run pdp install cursor")
 	}
 	return nil

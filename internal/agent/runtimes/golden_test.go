@@ -28,7 +28,7 @@ func putScript(t *testing.T, s *pdptest.Server, event, script string) {
 	reply := s.Do("PUT /api/v2/extendedAgent/hooks/"+event, `{"properties": {"eventType": "`+event+
 		`", "hook": {"type": "command", "matcher": "*", "command": "`+script+`"}}}`)
 	if reply.Status != http.StatusOK {
-		need.Missing(t, "scripts cannot run here: "+string(reply.Body))
+		need.Missing(t, "scripts cannot run here: "+reply.Body)
 	}
 	reply.Want(http.StatusOK)
 }

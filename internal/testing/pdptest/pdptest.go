@@ -6,7 +6,6 @@ import (
 	"context"
 	"net/http"
 	"os"
-	"pdp"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -15,6 +14,7 @@ import (
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/getkin/kin-openapi/routers/gorillamux"
 
+	"pdp"
 	"pdp/internal/hooks/sandbox"
 	"pdp/internal/server"
 	"pdp/internal/testing/need"
