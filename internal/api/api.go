@@ -209,8 +209,8 @@ func notFound(http.ResponseWriter, *http.Request) (reply, error) {
 
 func (a *api) methodNotAllowed(w http.ResponseWriter, r *http.Request) (reply, error) {
 	var allowed []string
-	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch,
-		http.MethodDelete} {
+	all := []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete}
+	for _, method := range all {
 		if a.router.Match(chi.NewRouteContext(), method, r.URL.EscapedPath()) {
 			allowed = append(allowed, method)
 		}

@@ -17,8 +17,8 @@ const maxWait = 5 * time.Minute
 func (a *api) routeApprovals() {
 	const all, one = "/api/v1/approvals", "/api/v1/approvals/{threadId}/{id}"
 	pending := func(r *http.Request, caller auth.Caller) (reply, error) {
-		return listing(func(ctx context.Context, caller auth.Caller,
-			paging admin.Paging) (admin.Page[*approval.Approval], error) {
+		type page = admin.Page[*approval.Approval]
+		return listing(func(ctx context.Context, caller auth.Caller, paging admin.Paging) (page, error) {
 			return a.Admin.PendingApprovals(ctx, caller, pathName(r), paging)
 		})(r, caller)
 	}

@@ -108,9 +108,8 @@ func (q *query) auditQuery(now time.Time) audit.Query {
 		}
 	}
 	event, given := selection.Equal["event"]
-	if given && !slices.ContainsFunc(audit.Events(), func(e audit.Event) bool {
-		return strings.EqualFold(string(e), event)
-	}) {
+	isEvent := func(e audit.Event) bool { return strings.EqualFold(string(e), event) }
+	if given && !slices.ContainsFunc(audit.Events(), isEvent) {
 		q.mistakes.Add("event", "%.40q is not one of %v", event, audit.Events())
 	}
 	return selection

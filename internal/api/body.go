@@ -35,8 +35,8 @@ func mayBeSending(r *http.Request) bool { return r.ContentLength > 256<<10 || r.
 // before it reads would otherwise see a broken connection, not the refusal.
 func drain(w http.ResponseWriter, r *http.Request) {
 	const patience, most = 2 * time.Second, 8 * MaxBody
-	if control := http.NewResponseController(w); control.Flush() == nil &&
-		control.SetReadDeadline(time.Now().Add(patience)) == nil {
+	control := http.NewResponseController(w)
+	if control.Flush() == nil && control.SetReadDeadline(time.Now().Add(patience)) == nil {
 		_, _ = io.CopyN(io.Discard, r.Body, most) // However it ends, the connection is closed.
 	}
 }

@@ -79,9 +79,8 @@ func (q *query) get(name string) (value string, given bool) {
 // only refuses all other parameters but api-version, which Azure's scripts add.
 func (q *query) only(what string, names ...string) {
 	for _, key := range slices.Sorted(maps.Keys(q.values)) {
-		if !spells(key, "apiVersion") && !slices.ContainsFunc(names, func(name string) bool {
-			return spells(key, name)
-		}) {
+		isKey := func(name string) bool { return spells(key, name) }
+		if !spells(key, "apiVersion") && !slices.ContainsFunc(names, isKey) {
 			q.mistakes.Add("query", "%.40q is not a parameter of %s: use %s", key, what, strings.Join(names, ", "))
 		}
 	}

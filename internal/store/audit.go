@@ -61,12 +61,10 @@ type Chain struct {
 var errMoved = errors.New("the store has another part of this journal file than expected")
 
 // SegmentEnd returns how much of a journal file the store has.
-func (s *Store) SegmentEnd(ctx context.Context, segment string) (end int64, _ error) {
-	err := s.within(ctx, callTimeout, func(ctx context.Context) (err error) {
-		end, err = segmentEnd(ctx, s.db, segment)
-		return err
+func (s *Store) SegmentEnd(ctx context.Context, segment string) (int64, error) {
+	return fetch(ctx, s, callTimeout, func(ctx context.Context) (int64, error) {
+		return segmentEnd(ctx, s.db, segment)
 	})
-	return end, err
 }
 
 func segmentEnd(ctx context.Context, q querier, segment string) (end int64, _ error) {
@@ -162,8 +160,8 @@ func (s *Store) RemoveBatches(ctx context.Context, batches []Batch) error {
 	return s.transact(ctx, bulkTimeout, func(ctx context.Context, tx *Tx) error {
 		for _, b := range batches {
 			for keys := range slices.Chunk(b.Keys, keysAtOnce) {
-				if _, err := tx.exec(ctx, `DELETE FROM audit_keys WHERE batch = $1 AND key IN (`+numbers(keys, "",
-					"")+`)`, b.ID); err != nil {
+				statement := `DELETE FROM audit_keys WHERE batch = $1 AND key IN (` + numbers(keys, "", "") + `)`
+				if _, err := tx.exec(ctx, statement, b.ID); err != nil {
 					return err
 				}
 			}

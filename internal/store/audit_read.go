@@ -31,9 +31,8 @@ func (s *Store) Batches(ctx context.Context, f BatchFilter) ([]Batch, error) {
 	}
 	return collect(ctx, s, scanBatch,
 		`SELECT `+batchColumns+` FROM `+from+` WHERE `+id+` >= $1 AND `+id+` < $2`+conditions+
-			` AND b.first_at <= $3 AND b.data IS NOT NULL ORDER BY `+id+` DESC LIMIT $4`, f.MinID, f.BelowID,
-		f.MaxFirstAt,
-		f.Limit)
+			` AND b.first_at <= $3 AND b.data IS NOT NULL ORDER BY `+id+` DESC LIMIT $4`,
+		f.MinID, f.BelowID, f.MaxFirstAt, f.Limit)
 }
 
 // ChainBatches returns the batches of a chain that follow a place in it, in order.

@@ -46,7 +46,7 @@ func (s *Store) Revisions(ctx context.Context, f RevisionFilter) (_ []Revision, 
 
 func scanRevision(rows *sql.Rows) (r Revision, err error) {
 	var createdAt sql.NullInt64
-	r.Document, err = scanDocument(rows, &r.Author, &createdAt, &r.Before)
+	r.Document, err = scanDocumentAnd(rows, &r.Author, &createdAt, &r.Before)
 	r.Time = fromMillis(createdAt)
 	return r, err
 }

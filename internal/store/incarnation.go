@@ -44,7 +44,8 @@ func (t *Tx) recoverSome(ctx context.Context) error {
 
 // dropGrants takes the grants out of a batch of threads.
 func (t *Tx) dropGrants(ctx context.Context) (done bool, _ error) {
-	threads, err := query(ctx, t.tx, `SELECT `+columns+` FROM documents WHERE kind = $1 AND body LIKE '%"grants":%'`,
+	threads, err := scanAll(ctx, t.tx, scanDocument,
+		`SELECT `+columns+` FROM documents WHERE kind = $1 AND body LIKE '%"grants":%'`,
 		string(config.KindThread))
 	if err != nil {
 		return false, err

@@ -24,31 +24,22 @@ type Changes struct {
 
 // Get returns a document, which has no body if it is absent.
 func (s *Store) Get(ctx context.Context, key config.Key) (config.Document, error) {
-	ctx, cancel, err := s.begin(ctx, callTimeout)
-	defer cancel()
-	if err != nil {
-		return config.Document{}, err
-	}
-	return get(ctx, s.db, key)
+	return fetch(ctx, s, callTimeout, func(ctx context.Context) (config.Document, error) {
+		return get(ctx, s.db, key)
+	})
 }
 
 // List returns the documents of a kind, in no order.
 func (s *Store) List(ctx context.Context, kind config.Kind) ([]config.Document, error) {
-	ctx, cancel, err := s.begin(ctx, callTimeout)
-	defer cancel()
-	if err != nil {
-		return nil, err
-	}
-	return query(ctx, s.db, `SELECT `+columns+` FROM documents WHERE kind = $1`, string(kind))
+	return collect(ctx, s, scanDocument, `SELECT `+columns+` FROM documents WHERE kind = $1`, string(kind))
 }
 
 // Load returns every document as of one moment.
 func (s *Store) Load(ctx context.Context) (Changes, error) {
-	ctx, cancel, err := s.begin(ctx, loadTimeout)
-	defer cancel()
-	if err != nil {
-		return Changes{}, err
-	}
+	return fetch(ctx, s, loadTimeout, s.load)
+}
+
+func (s *Store) load(ctx context.Context) (Changes, error) {
 	tx, err := s.db.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true})
 	if err != nil {
 		return Changes{}, unavailable(err)
@@ -59,7 +50,7 @@ func (s *Store) Load(ctx context.Context) (Changes, error) {
 	if err != nil {
 		return Changes{}, err
 	}
-	documents, err := query(ctx, tx, `SELECT `+columns+` FROM documents`)
+	documents, err := scanAll(ctx, tx, scanDocument, `SELECT `+columns+` FROM documents`)
 	if err != nil {
 		return Changes{}, err
 	}
@@ -74,7 +65,12 @@ func (s *Store) Load(ctx context.Context) (Changes, error) {
 // ChangesSince returns what followed a version. Where the log does not lead
 // from that version to the head, as after a restore, it returns what Load does.
 func (s *Store) ChangesSince(ctx context.Context, since config.Version) (Changes, error) {
-	changes, connected, err := s.replay(ctx, since)
+	var changes Changes
+	var connected bool
+	err := s.within(ctx, callTimeout, func(ctx context.Context) (err error) {
+		changes, connected, err = s.replay(ctx, since)
+		return err
+	})
 	if err != nil || connected {
 		return changes, err
 	}
@@ -82,11 +78,6 @@ func (s *Store) ChangesSince(ctx context.Context, since config.Version) (Changes
 }
 
 func (s *Store) replay(ctx context.Context, since config.Version) (_ Changes, connected bool, _ error) {
-	ctx, cancel, err := s.begin(ctx, callTimeout)
-	defer cancel()
-	if err != nil {
-		return Changes{}, false, err
-	}
 	head, err := s.readHead(ctx, s.db, "")
 	if err != nil {
 		return Changes{}, false, err
@@ -98,7 +89,7 @@ func (s *Store) replay(ctx context.Context, since config.Version) (_ Changes, co
 	if since.Revision == 0 || behind <= 0 || behind > maxReplay {
 		return Changes{}, false, nil
 	}
-	log, err := query(ctx, s.db,
+	log, err := scanAll(ctx, s.db, scanDocument,
 		`SELECT `+columns+` FROM revisions WHERE revision BETWEEN $1 AND $2 ORDER BY revision`, since.Revision,
 		head.Revision)
 	if err != nil || int64(len(log)) != behind+1 || log[0].Version != since || log[behind].Version != head.Version {
@@ -139,7 +130,7 @@ func (s *Store) readHead(ctx context.Context, q querier, lock string) (head, err
 func get(ctx context.Context, q querier, key config.Key) (config.Document, error) {
 	// The second part finds the last deletion, so that a document that is absent
 	// again does not have the version that it had before it was written.
-	found, err := query(ctx, q, `
+	found, err := scanAll(ctx, q, scanDocument, `
 		SELECT `+columns+` FROM documents WHERE kind = $1 AND name = $2
 		UNION ALL
 		SELECT `+columns+` FROM revisions WHERE body IS NULL
@@ -151,14 +142,10 @@ func get(ctx context.Context, q querier, key config.Key) (config.Document, error
 	return found[0], nil
 }
 
-func query(ctx context.Context, q querier, statement string, args ...any) ([]config.Document, error) {
-	return scanAll(ctx, q, func(rows *sql.Rows) (config.Document, error) {
-		return scanDocument(rows)
-	}, statement, args...)
-}
+func scanDocument(rows *sql.Rows) (config.Document, error) { return scanDocumentAnd(rows) }
 
-// scanDocument reads the shared columns, and any that follow them into further.
-func scanDocument(rows *sql.Rows, further ...any) (d config.Document, _ error) {
+// scanDocumentAnd reads the shared columns, and any that follow them into further.
+func scanDocumentAnd(rows *sql.Rows, further ...any) (d config.Document, _ error) {
 	var (
 		body      sql.NullString
 		expiresAt sql.NullInt64

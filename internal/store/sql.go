@@ -15,12 +15,24 @@ type querier interface {
 
 // within runs a call on the database under a time-out.
 func (s *Store) within(ctx context.Context, timeout time.Duration, call func(context.Context) error) error {
-	ctx, cancel, err := s.begin(ctx, timeout)
-	defer cancel()
-	if err != nil {
-		return err
+	if !s.migrated.Load() {
+		return unavailable(errors.New("its schema has not been checked yet"))
 	}
-	return call(ctx)
+	if err := s.dialect.checkFiles(); err != nil {
+		return unavailable(err)
+	}
+	return timed(ctx, timeout, call)
+}
+
+// fetch is within for a call that has a result.
+func fetch[T any](
+	ctx context.Context, s *Store, timeout time.Duration, call func(context.Context) (T, error),
+) (result T, _ error) {
+	err := s.within(ctx, timeout, func(ctx context.Context) (err error) {
+		result, err = call(ctx)
+		return err
+	})
+	return result, err
 }
 
 // transact runs work in a transaction, and commits if it returns nil. Unlike
@@ -53,12 +65,10 @@ func (s *Store) transact(ctx context.Context, timeout time.Duration, work func(c
 // collect is scanAll on the pool, under a time-out.
 func collect[T any](
 	ctx context.Context, s *Store, scan func(*sql.Rows) (T, error), statement string, args ...any,
-) (found []T, _ error) {
-	err := s.within(ctx, callTimeout, func(ctx context.Context) (err error) {
-		found, err = scanAll(ctx, s.db, scan, statement, args...)
-		return err
+) ([]T, error) {
+	return fetch(ctx, s, callTimeout, func(ctx context.Context) ([]T, error) {
+		return scanAll(ctx, s.db, scan, statement, args...)
 	})
-	return found, err
 }
 
 var errPageFull = errors.New("the page is full")

@@ -94,15 +94,6 @@ func (s *Store) Listen(ctx context.Context, changed func()) error {
 	return s.dialect.listen(ctx, changed)
 }
 
-// begin bounds a call in time. The caller owes cancel, also on error.
-func (s *Store) begin(ctx context.Context, timeout time.Duration) (_ context.Context, cancel func(), err error) {
-	if err = unavailable(s.dialect.checkFiles()); !s.migrated.Load() {
-		err = unavailable(errors.New("its schema has not been checked yet"))
-	}
-	ctx, cancel = context.WithTimeout(ctx, timeout)
-	return ctx, cancel, err
-}
-
 func unavailable(err error) error {
 	if err == nil {
 		return nil

@@ -120,7 +120,7 @@ func (t *Tx) exec(ctx context.Context, statement string, args ...any) (rows int,
 func (s *Store) DeleteExpired(ctx context.Context, now time.Time) error {
 	for more := true; more; {
 		err := s.Update(ctx, expiryAuthor, now, func(ctx context.Context, tx *Tx) error {
-			expired, err := query(ctx, tx.tx,
+			expired, err := scanAll(ctx, tx.tx, scanDocument,
 				`SELECT `+columns+` FROM documents WHERE expires_at <= $1 LIMIT $2`, now.UnixMilli(), expiryBatch)
 			if err != nil {
 				return err

@@ -94,7 +94,7 @@ func (c *console) decideApproval(v *visit) (page, error) {
 		return p, err
 	}
 	p, err := c.inbox(v)
-	p.Done, p.Warnings = "The call is "+string(result.Document.Status)+": "+replay.Describe(result.Document.Call),
-		result.Warnings
+	p.Done = "The call is " + string(result.Document.Status) + ": " + replay.Describe(result.Document.Call)
+	p.Warnings = result.Warnings
 	return p, err
 }

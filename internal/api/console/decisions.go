@@ -147,11 +147,12 @@ func controls() map[policy.Source]string {
 		policy.SourceTool:        "The tool's entry in the catalog decided, before any rule.",
 		policy.SourceGuard:       "A built-in guard decided, which nothing overrides.",
 		policy.SourceMode:        "The run mode decided.",
-		policy.SourceHook:        "A hook decided.", policy.SourcePolicy: "A rule decided.",
-		policy.SourceDefault:    "No rule decided, so the default did.",
-		policy.SourceUnresolved: "Part of the call was unknown, so a rule could not be ruled out.",
-		policy.SourceIdentity:   "It would have been allowed, but the agent has no write role of its own.",
-		policy.SourceApproval:   "An approval decided.",
+		policy.SourceHook:        "A hook decided.",
+		policy.SourcePolicy:      "A rule decided.",
+		policy.SourceDefault:     "No rule decided, so the default did.",
+		policy.SourceUnresolved:  "Part of the call was unknown, so a rule could not be ruled out.",
+		policy.SourceIdentity:    "It would have been allowed, but the agent has no write role of its own.",
+		policy.SourceApproval:    "An approval decided.",
 	}
 }
 

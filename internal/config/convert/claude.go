@@ -136,8 +136,7 @@ var (
 	parameter = regexp.MustCompile(`^([a-z]\w+)\s*:\s*(.+)$`)
 	// agentParameter tells Agent(model:opus) from Agent(plugin:name), which is a plugin's agent.
 	agentParameter = regexp.MustCompile(`^(?:model|isolation|subagent_type|run_in_background|description|prompt|name|` +
-		`mode|` +
-		`team_name|resume|max_turns|cwd|effort)\s*:`)
+		`mode|team_name|resume|max_turns|cwd|effort)\s*:`)
 	// exactDomain has no wildcard but those that cross dots in Claude Code too.
 	exactDomain    = regexp.MustCompile(`^domain:\s*(?:\*|(?:\*\.)?[^*/:@\s]+)$`)
 	shellParameter = regexp.MustCompile(`^(?:run_in_background|timeout|description|dangerouslyDisableSandbox)\s*:`)

@@ -90,8 +90,7 @@ func readObjection(v Value) hookdef.Objection {
 
 func (r *HookReader) readSpec(v Value, event hookdef.Event) hookdef.Spec {
 	fields := v.Object("type", "prompt", "script", "command", "matcher", "timeout", "failMode", "maxRejections",
-		"model",
-		"overridePolicy", "permissionDecision", "name")
+		"model", "overridePolicy", "permissionDecision", "name")
 	spec := hookdef.Spec{
 		Name: fields["name"].Name(), Type: OneOf(fields["type"], hookdef.Prompt, hookdef.Command),
 		Prompt: fields["prompt"].verbatim(), Script: fields["script"].verbatim(), Command: fields["command"].verbatim(),

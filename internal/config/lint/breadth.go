@@ -99,9 +99,8 @@ func (p *pass) eachAllow(command string, visit func(*rule)) {
 func (p *pass) shells() (tools []policy.Tool) {
 	for _, r := range p.rules {
 		at := slices.IndexFunc(r.tools, func(t policy.Tool) bool { return t.Kind == policy.KindShell })
-		if r.effect == policy.EffectAllow && at >= 0 && !slices.ContainsFunc(tools, func(t policy.Tool) bool {
-			return t.Name == r.tools[at].Name
-		}) {
+		picked := func(t policy.Tool) bool { return t.Name == r.tools[at].Name }
+		if r.effect == policy.EffectAllow && at >= 0 && !slices.ContainsFunc(tools, picked) {
 			tools = append(tools, r.tools[at])
 		}
 	}

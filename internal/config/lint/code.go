@@ -24,9 +24,8 @@ func (p *pass) checkWaysAround() {
 	restricted := p.View.Global.DeniesCommands(p.View.Catalog, p.Now)
 	report := func(r *rule, what string) {
 		if restricted {
-			p.findings = slices.DeleteFunc(p.findings, func(f Finding) bool {
-				return f.Place == r.place && f.Check == tooBroad
-			})
+			superseded := func(f Finding) bool { return f.Place == r.place && f.Check == tooBroad }
+			p.findings = slices.DeleteFunc(p.findings, superseded)
 			p.add(r, "way-around", "allows "+what+", which is a way around the deny rules for shell commands",
 				"allow only named scripts, or put it under confirm")
 		} else if r.pattern.Argument != "" {

@@ -136,9 +136,8 @@ func (p *pass) find(match *policy.Match) *rule {
 	if match == nil || (match.Scope == policy.ScopeGlobal) != (p.scope == policy.ScopeGlobal) {
 		return nil
 	}
-	at := slices.IndexFunc(p.rules, func(r *rule) bool {
-		return r.effect == match.Effect && r.Pattern == match.Pattern
-	})
+	isMatch := func(r *rule) bool { return r.effect == match.Effect && r.Pattern == match.Pattern }
+	at := slices.IndexFunc(p.rules, isMatch)
 	if at < 0 {
 		return nil
 	}

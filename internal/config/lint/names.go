@@ -8,9 +8,9 @@ import (
 )
 
 // uncatalogued are tools that runtimes are known to have, and that the catalog has nothing to say about.
-const uncatalogued = `Agent Task Skill WebSearch web_search google_web_search Workflow CronCreate CronDelete ` +
-	`EnterWorktree
-	ExitWorktree SendMessage RemoteTrigger spawn_agent invoke_agent activate_skill save_memory store_memory
+const uncatalogued = `Agent Task Skill WebSearch web_search google_web_search Workflow CronCreate CronDelete
+	EnterWorktree ExitWorktree SendMessage RemoteTrigger spawn_agent invoke_agent activate_skill save_memory ` +
+	`store_memory
 	SearchWebpage FetchGithubIssue FetchGithubIssues CreateGithubIssue ListOutlookEmails SendOutlookEmail`
 
 func (l Linter) knownTools() []string {
@@ -60,10 +60,9 @@ func (p *pass) checkName(r *rule) bool {
 	}
 	known := p.knownTools()
 	_, literal := r.pattern.ToolName()
+	matches := func(tool string) bool { return r.pattern.MatchesTool(strings.ToLower(tool)) }
 	switch first, _, spaced := strings.Cut(name, " "); {
-	case slices.ContainsFunc(known, func(tool string) bool {
-		return r.pattern.MatchesTool(strings.ToLower(tool))
-	}), literal && p.seen(name):
+	case slices.ContainsFunc(known, matches), literal && p.seen(name):
 		return true
 	case spaced || p.Engine.Knows(first):
 		p.add(r, "unknown-tool", "is read as a tool's name",

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"slices"
 	"strings"
 
 	"pdp/internal/policy"
@@ -28,9 +29,7 @@ func (r *rule) allTools() []policy.Tool {
 	if _, literal := r.pattern.ToolName(); literal && len(r.tools) > 0 {
 		return r.tools
 	}
-	return append(r.tools[:len(r.tools):len(r.tools)], policy.Tool{
-		Name: fill(r.pattern.Tool, madeUp), Kind: policy.KindNone,
-	})
+	return append(slices.Clip(r.tools), policy.Tool{Name: fill(r.pattern.Tool, madeUp), Kind: policy.KindNone})
 }
 
 func (r *rule) samples(tool policy.Tool) (calls []policy.Call) {

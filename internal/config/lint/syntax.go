@@ -28,9 +28,8 @@ var (
 const (
 	withSubcommands = `kubectl oc helm az aws gcloud gh git terraform tofu docker podman systemctl npm cargo`
 	// onFiles are the programs and subcommands for which .* is likely to mean the hidden files.
-	onFiles = `rm rmdir shred mv cp ln ls cat head tail less grep rg find du stat chmod chown chgrp touch tee tar ` +
-		`zip rsync scp
-		sed source vi vim nano add checkout restore clean diff *`
+	onFiles = `rm rmdir shred mv cp ln ls cat head tail less grep rg find du stat chmod chown chgrp touch tee tar
+		zip rsync scp sed source vi vim nano add checkout restore clean diff *`
 )
 
 func among(list, word string) bool { return slices.Contains(strings.Fields(list), word) }

@@ -29,17 +29,17 @@ func isSignOut(r store.Revision) bool {
 // SignOut voids a session that would last until a time. Holding the session is all the right that it takes.
 func (s *Service) SignOut(ctx context.Context, session string, until time.Time) error {
 	// Closing the tab must not call the sign-out off.
-	return s.Store.Update(context.WithoutCancel(ctx), "sign-out", s.Now(),
-		func(ctx context.Context, tx *store.Tx) error {
-			d, err := tx.Get(ctx, signOutKey(session))
-			if err != nil || d.Body != nil {
-				return err
-			}
-			if err = d.Encode(hookdef.Active{}, until.Add(clockAllowance)); err == nil {
-				_, err = tx.Put(ctx, d)
-			}
+	ctx = context.WithoutCancel(ctx)
+	return s.Store.Update(ctx, "sign-out", s.Now(), func(ctx context.Context, tx *store.Tx) error {
+		d, err := tx.Get(ctx, signOutKey(session))
+		if err != nil || d.Body != nil {
 			return err
-		})
+		}
+		if err = d.Encode(hookdef.Active{}, until.Add(clockAllowance)); err == nil {
+			_, err = tx.Put(ctx, d)
+		}
+		return err
+	})
 }
 
 // SignedOut asks the store itself, so that a sign-out holds on every replica at once.

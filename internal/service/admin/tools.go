@@ -54,8 +54,8 @@ func (s *Service) SwitchTools(
 			if err := checkName(name); err != nil {
 				return err
 			}
-			if _, err := w.change(ctx, trimmed(config.Key{Kind: config.KindTool, Name: name}).Folded(),
-				flip); err != nil {
+			key := trimmed(config.Key{Kind: config.KindTool, Name: name}).Folded()
+			if _, err := w.change(ctx, key, flip); err != nil {
 				return err
 			}
 		}

@@ -108,14 +108,13 @@ func recorded(
 	engine *policy.Engine, documents *snapshot.Static, record *audit.Record,
 ) (call policy.Call, view policy.View, why string) {
 	mode, err := policy.ParseMode(record.RunMode)
+	hadSay := func(run hooks.Run) bool { return run.Outcome != hooks.NoOpinion || run.Rewrote }
 	switch {
 	case record.Masked:
 		why = "secrets were masked"
 	case record.Truncated || err != nil:
 		why = "the input was cut short"
-	case slices.ContainsFunc(record.Hooks, func(run hooks.Run) bool {
-		return run.Outcome != hooks.NoOpinion || run.Rewrote
-	}):
+	case slices.ContainsFunc(record.Hooks, hadSay):
 		why = "a hook had a say"
 	case record.Source == policy.SourceApproval, record.ApprovedBy != "" && record.Event == audit.ToolDecision:
 		why = "an approval decided"

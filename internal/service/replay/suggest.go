@@ -77,9 +77,8 @@ func (s *Suggester) count(record *audit.Record) {
 	}
 	var allows []string
 	for _, found := range verdict.Explanation.Commands {
-		if found.Free || slices.ContainsFunc(found.Rules, func(m policy.Match) bool {
-			return m.Effect == policy.EffectAllow
-		}) {
+		isAllow := func(m policy.Match) bool { return m.Effect == policy.EffectAllow }
+		if found.Free || slices.ContainsFunc(found.Rules, isAllow) {
 			continue
 		}
 		if found.Command == "" {
@@ -110,16 +109,17 @@ func (s *Suggester) settles(view policy.View, call policy.Call, allows ...string
 		verdict.Rule.Scope == policy.ScopeThread
 }
 
+func (s *Suggester) allowsRejected(view policy.View, allow string) bool {
+	return slices.ContainsFunc(s.rejected, func(call policy.Call) bool { return s.settles(view, call, allow) })
+}
+
 // Suggestions returns the best first, and none that would allow a call that was rejected.
 func (s *Suggester) Suggestions(limit int) []Suggestion {
 	counts, view := s.widened(), s.current.View("", "").View
 	suggestions := []Suggestion{}
-	for _, allow := range slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
-		return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b))
-	}) {
-		if len(suggestions) < limit && !slices.ContainsFunc(s.rejected, func(call policy.Call) bool {
-			return s.settles(view, call, allow)
-		}) {
+	mostFirst := func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) }
+	for _, allow := range slices.SortedFunc(maps.Keys(counts), mostFirst) {
+		if len(suggestions) < limit && !s.allowsRejected(view, allow) {
 			suggestions = append(suggestions, Suggestion{allow, counts[allow]})
 		}
 	}
@@ -148,9 +148,7 @@ func (s *Suggester) widened() map[string]int {
 	view := s.current.View("", "").View
 	for _, wide := range slices.Sorted(maps.Keys(alike)) {
 		members := slices.DeleteFunc(alike[wide], func(allow string) bool { return counts[allow] == 0 })
-		if len(members) < minValues || slices.ContainsFunc(s.rejected, func(call policy.Call) bool {
-			return s.settles(view, call, wide)
-		}) {
+		if len(members) < minValues || s.allowsRejected(view, wide) {
 			continue
 		}
 		// For a program that the table does not describe, a final * would cover any further words too.
