@@ -40,6 +40,7 @@ func (s *Service) SwitchTools(
 	if err := caller.Require(auth.Admin); err != nil {
 		return err
 	}
+	//nolint:unparam // An edit may warn, and this one has no cause to.
 	flip := func(d *config.Document) ([]string, error) {
 		tool, err := d.Tool()
 		change := policy.ToolChange{Name: tool.Name}
