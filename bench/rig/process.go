@@ -44,7 +44,7 @@ func Start(ctx context.Context, ready string, env []string, command ...string) (
 	}
 	p := &Process{Address: netip.MustParseAddrPort(listener.Addr().String())}
 	args := slices.Concat([]string{"-c", serverCore}, command, []string{p.Address.String()})
-	p.command = exec.CommandContext(ctx, "taskset", args...) //nolint:gosec // Our own programs.
+	p.command = exec.CommandContext(ctx, "taskset", args...)
 	p.command.Env = append([]string{"PATH=" + os.Getenv("PATH")}, env...)
 	if err := errors.Join(listener.Close(), p.command.Start()); err != nil {
 		return nil, err
