@@ -42,11 +42,8 @@ func presetCommand(process Process) *cobra.Command {
 		if text, err = presets.Text(args[0]); err != nil {
 			return nil, err
 		}
-		root, err := document.Parse(text)
-		if err != nil {
-			return nil, err
-		}
-		return root.RawObject(), nil
+		root := document.Parse(text)
+		return root.RawObject(), root.Err()
 	}, func(out *printer, _ any) { fmt.Fprintf(out, "%s", text) })
 }
 

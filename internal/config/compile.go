@@ -9,7 +9,7 @@ import (
 	"pdp/internal/policy"
 )
 
-// Compile returns a document that exists in the form that a snapshot holds.
+// Compile returns the form in which a snapshot holds the document, which must exist.
 func (d Document) Compile(engine *policy.Engine) (any, error) {
 	if compile := d.Kind.Spec().compile; compile != nil {
 		return compile(engine, d)
@@ -17,30 +17,32 @@ func (d Document) Compile(engine *policy.Engine) (any, error) {
 	return nil, errors.New("its kind is unknown to this release, and may restrict calls: upgrade pdp")
 }
 
-// Lint checks a document against the policy that the linter has.
+// Lint checks a document against the policy that the linter has. Only rules and hooks have checks.
 func (d Document) Lint(ctx context.Context, linter lint.Linter) ([]lint.Finding, error) {
-	if check := d.Kind.Spec().lint; check != nil {
-		return check(ctx, linter, d)
+	if d.Kind.Spec().HoldsRules {
+		var stored policy.Permissions
+		if err := d.Decode(&stored); err != nil {
+			return nil, err
+		}
+		return linter.Permissions(ctx, policy.Scope(d.Kind), stored), nil
 	}
-	return nil, nil
+	compiled, err := d.Compile(linter.Engine)
+	hooks, _ := compiled.(hookdef.Set)
+	return linter.Hooks(hooks), err
 }
 
-// decodeThen decodes a document as a T, and hands it on.
-func decodeThen[T, R any](d Document, then func(T) (R, error)) (none R, _ error) {
-	var stored T
-	if err := d.Decode(&stored); err != nil {
-		return none, err
-	}
-	return then(stored)
-}
-
+// compileWith decodes a document as a T, and hands it to a function that needs no engine.
 func compileWith[T, R any](compile func(T) (R, error)) func(*policy.Engine, Document) (any, error) {
-	return func(_ *policy.Engine, d Document) (any, error) { return decodeThen(d, compile) }
+	return func(_ *policy.Engine, d Document) (any, error) {
+		var stored T
+		if err := d.Decode(&stored); err != nil {
+			return nil, err
+		}
+		return compile(stored)
+	}
 }
 
-func compileAsStored[T any](_ *policy.Engine, d Document) (any, error) {
-	return decodeThen(d, func(stored T) (T, error) { return stored, nil })
-}
+func asStored[T any](stored T) (T, error) { return stored, nil }
 
 // Rules are the compiled rules of one scope. Only a thread has grants.
 type Rules struct {
@@ -49,16 +51,12 @@ type Rules struct {
 }
 
 func compileRules(engine *policy.Engine, d Document) (any, error) {
-	return decodeThen(d, func(stored policy.Permissions) (Rules, error) {
-		set, err := engine.Compile(policy.Scope(d.Kind), stored)
-		return Rules{set, stored.Grants}, err
-	})
-}
-
-func lintRules(ctx context.Context, linter lint.Linter, d Document) ([]lint.Finding, error) {
-	return decodeThen(d, func(stored policy.Permissions) ([]lint.Finding, error) {
-		return linter.Permissions(ctx, policy.Scope(d.Kind), stored), nil
-	})
+	var stored policy.Permissions
+	if err := d.Decode(&stored); err != nil {
+		return nil, err
+	}
+	set, err := engine.Compile(policy.Scope(d.Kind), stored)
+	return Rules{set, stored.Grants}, err
 }
 
 func compileSettings(_ *policy.Engine, d Document) (any, error) {
@@ -66,11 +64,10 @@ func compileSettings(_ *policy.Engine, d Document) (any, error) {
 	return &settings, d.Decode(&settings)
 }
 
-func compileTool(_ *policy.Engine, d Document) (any, error) {
-	return decodeThen(d, func(change policy.ToolChange) (policy.ToolChange, error) {
-		_, err := policy.NewCatalog([]policy.ToolChange{change})
-		return change, err
-	})
+// checkTool tries one change by itself, so that a bad one is blamed on its own document.
+func checkTool(change policy.ToolChange) (policy.ToolChange, error) {
+	_, err := policy.NewCatalog([]policy.ToolChange{change})
+	return change, err
 }
 
 // compileHook gives an empty set for a hook that is switched off.
@@ -80,13 +77,4 @@ func compileHook(definition hookdef.Definition) (hookdef.Set, error) {
 		return nil, err
 	}
 	return hookdef.Set{hook}, nil
-}
-
-func lintHooksWith[T any](
-	compile func(T) (hookdef.Set, error),
-) func(context.Context, lint.Linter, Document) ([]lint.Finding, error) {
-	return func(_ context.Context, linter lint.Linter, d Document) ([]lint.Finding, error) {
-		set, err := decodeThen(d, compile)
-		return linter.Hooks(set), err
-	}
 }

@@ -22,7 +22,8 @@ func Remember(grant policy.Grant, now time.Time) Edit {
 		if err != nil {
 			return nil, err
 		}
-		if next.Grants = append(next.Grants, grant); len(next.Grants) > policy.MaxPatterns {
+		next.Grants = append(next.Grants, grant)
+		if len(next.Grants) > policy.MaxPatterns {
 			return nil, mistake.List{{
 				Place: "rememberFor", Message: "the thread has too many grants: approve this call once",
 			}}
@@ -31,7 +32,7 @@ func Remember(grant policy.Grant, now time.Time) Edit {
 	}
 }
 
-// DropLapsed takes the allows and grants that have ended out of a thread that its other grants keep alive.
+// DropLapsed removes a thread's expired allows and grants. They are still stored while a later grant lasts.
 func (d *Document) DropLapsed(now time.Time) error {
 	if len(d.Grants()) == 0 {
 		return nil
@@ -40,14 +41,14 @@ func (d *Document) DropLapsed(now time.Time) error {
 	return cmp.Or(err, encodeRules(d, &rules))
 }
 
-// splitGrants lets a thread be sent back as it was read. It returns the body
-// without its grants, and their approvals' ids; nothing else in them is read.
+// splitGrants lets the reply to a GET of a thread be sent back in a PUT. It returns the body without its
+// "grants", and their approval ids. Nothing else in a grant is read, so a body cannot forge one.
 func splitGrants(body []byte) (rest []byte, ids []string) {
 	fields := document.TopFields(body)
 	var named []struct {
 		ApprovalID string `json:"approvalId"`
 	}
-	// Where the body stays as it is, the reader of rules says what is wrong with it, if anything.
+	// A body with no grants, or with malformed ones, goes on whole: the reader of rules reports any mistake.
 	if json.Unmarshal(fields["grants"], &named) != nil {
 		return body, nil
 	}

@@ -1,13 +1,11 @@
 package config
 
 import (
-	"context"
 	"slices"
 
 	"pdp/internal/auth"
 	"pdp/internal/config/document"
 	"pdp/internal/config/hookdef"
-	"pdp/internal/config/lint"
 	"pdp/internal/policy"
 	"pdp/internal/policy/azure"
 )
@@ -57,8 +55,9 @@ type Spec struct {
 	// Accepted makes PUT answer 202, as Azure's deployment scripts expect, although the change is already in force.
 	Accepted bool
 
-	// Places say where the kind stands in a policy folder: a file without its ending, or a folder if the kind is
-	// named. Export uses the first; the others are those of Azure's recipes. A kind with none is not exported.
+	// Places say where the kind stands in a policy folder: "policy" is the file policy.yaml or policy.json, and for
+	// a named kind "hooks" is a folder. Export uses the first place; the others are those of Azure's recipes.
+	// A kind with no place is not exported.
 	Places []string
 	// Order sorts the documents of a folder.
 	Order int
@@ -69,8 +68,6 @@ type Spec struct {
 	show func(d Document, warnings []string) (any, error)
 	// compile returns the document in the form that a snapshot holds.
 	compile func(engine *policy.Engine, d Document) (any, error)
-	// lint is nil for a kind that has no checks.
-	lint func(ctx context.Context, linter lint.Linter, d Document) ([]lint.Finding, error)
 }
 
 // specs is the table of kinds. The API, snapshots, folders, lint and the audit log all follow it.
@@ -79,24 +76,24 @@ var specs = []Spec{
 		Kind: KindGlobal, Governs: EveryCall, HoldsRules: true, Reader: auth.Reader, Writer: auth.Admin,
 		Path:   "/agent/settings/global",
 		Places: []string{"policy", "tool-permissions", "config/tool-permissions"}, Order: 6,
-		read: Reader.readRules, show: showGlobalRules, compile: compileRules, lint: lintRules,
+		read: Reader.readRules, show: showGlobalRules, compile: compileRules,
 	},
 	{
 		Kind: KindAgent, Governs: OneAgent, Named: true, HoldsRules: true, Reader: auth.Reader, Writer: auth.Author,
 		Path:   "/extendedAgent/{name}/permissions",
 		Places: []string{"allows"}, Order: 7,
-		read: Reader.readRules, show: showAllows, compile: compileRules, lint: lintRules,
+		read: Reader.readRules, show: showAllows, compile: compileRules,
 	},
 	{
 		Kind: KindThread, Governs: OneThread, Named: true, HoldsRules: true, Reader: auth.Reader, Writer: auth.User,
 		Path: "/threads/{id}/permissions",
-		read: Reader.readRules, show: showAllows, compile: compileRules, lint: lintRules,
+		read: Reader.readRules, show: showAllows, compile: compileRules,
 	},
 	{
 		Kind: KindTool, Governs: EveryCall, Named: true, IgnoresCase: true, Reader: auth.Reader, Writer: auth.Admin,
 		Path:   "/tools/*", // The wildcard lets a tool's name hold slashes.
 		Places: []string{"tools"}, Order: 3,
-		read: Reader.readTool, show: showTool, compile: compileTool,
+		read: Reader.readTool, show: showTool, compile: compileWith(checkTool),
 	},
 	{
 		Kind: KindEnforcement, Governs: EveryCall, Reader: auth.Reader, Writer: auth.Admin,
@@ -113,26 +110,26 @@ var specs = []Spec{
 	{
 		Kind: KindToken, Governs: NoCall, Named: true, Reader: auth.Admin, Writer: auth.Admin,
 		Path: "/tokens/{id}", ListPath: "/tokens",
-		show: showToken, compile: compileAsStored[*auth.Credential],
+		show: showToken, compile: compileWith(asStored[*auth.Credential]),
 	},
 	{
 		Kind: KindHook, Governs: EveryCall, Named: true, Reader: auth.Reader, Writer: auth.Admin,
 		Path: "/extendedAgent/hooks/{name}", ListPath: "/extendedAgent/hooks",
 		Places: []string{"hooks", "config/hooks"}, Order: 4,
 		read: readHooksWith((*document.HookReader).ReadHook), show: showIfPresent[hookdef.Definition],
-		compile: compileWith(compileHook), lint: lintHooksWith(compileHook),
+		compile: compileWith(compileHook),
 	},
 	{
 		Kind: KindCustomAgent, Governs: OneAgent, Named: true, Reader: auth.Reader, Writer: auth.Admin,
 		Path: "/extendedAgent/agents/{name}", ListPath: "/extendedAgent/agents", Accepted: true,
 		Places: []string{"agents"}, Order: 5,
 		read: readHooksWith((*document.HookReader).ReadAgent), show: showIfPresent[hookdef.Agent],
-		compile: compileWith(hookdef.Agent.Compile), lint: lintHooksWith(hookdef.Agent.Compile),
+		compile: compileWith(hookdef.Agent.Compile),
 	},
 	{
 		Kind: KindThreadHooks, Governs: OneThread, Named: true, Reader: auth.Reader, Writer: auth.Admin,
 		Path: "/threads/{id}/hooks",
-		read: Reader.readActiveHooks, show: showAsStored[hookdef.Active], compile: compileAsStored[*hookdef.Active],
+		read: Reader.readActiveHooks, show: showAsStored[hookdef.Active], compile: compileWith(asStored[*hookdef.Active]),
 	},
 }
 
@@ -144,7 +141,7 @@ func Kinds() (kinds []Kind) {
 	return kinds
 }
 
-// Spec returns the kind's declaration. A kind that only a later release knows may govern every call.
+// Spec returns the kind's declaration. An unknown kind, as a later release may store, is taken to govern every call.
 func (k Kind) Spec() Spec {
 	if at := slices.IndexFunc(specs, func(spec Spec) bool { return spec.Kind == k }); at >= 0 {
 		return specs[at]

@@ -19,7 +19,7 @@ type Reader struct {
 	List func(Kind) ([]Document, error)
 	// Capped limits a thread's allows to named tools and to 24 hours, for an author who is no admin.
 	Capped bool
-	// Whole means that global rules with no confirm list have none, where they would keep the stored one.
+	// Whole makes global rules that leave out "confirm" empty that list. Otherwise they keep the stored one.
 	Whole bool
 }
 
@@ -45,7 +45,7 @@ func Replace(body any, warnings ...string) Edit {
 // overlay returns the edit that changes only the fields that a body names.
 // It starts from the defaults if the stored document is damaged, so that a write can repair it.
 func overlay[T any](body []byte, defaults T, apply func(document.Value, *T) error) (Edit, error) {
-	root, err := document.Parse(body)
+	root := document.Parse(body)
 	return func(d *Document) (warnings []string, _ error) {
 		next := defaults
 		if d.Decode(&next) != nil {
@@ -58,7 +58,7 @@ func overlay[T any](body []byte, defaults T, apply func(document.Value, *T) erro
 			return nil, err
 		}
 		return warnings, d.Encode(next, time.Time{})
-	}, err
+	}, root.Err()
 }
 
 func (Reader) readSettings(_ Key, body []byte) (Edit, error) {
@@ -87,10 +87,10 @@ func (r Reader) readActiveHooks(_ Key, body []byte) (Edit, error) {
 	if err != nil {
 		return nil, err
 	}
-	exists := map[string]bool{}
+	var names []string
 	for _, d := range hooks {
-		exists[d.Name] = true
+		names = append(names, d.Name)
 	}
-	active, err := document.ReadActiveHooks(body, func(name string) bool { return exists[name] })
+	active, err := document.ReadActiveHooks(body, names)
 	return Replace(active), err
 }

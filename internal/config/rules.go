@@ -30,13 +30,12 @@ func (r Reader) readRules(key Key, body []byte) (Edit, error) {
 	if reader.NamedToolsOnly {
 		rules.Warnings = append(rules.Warnings, capExpiry(&rules.ExpiresAt, r.Now)...)
 	}
-	return func(d *Document) (_ []string, err error) {
+	return func(d *Document) ([]string, error) {
 		next := rules.Permissions
 		if key.Kind == KindGlobal && !rules.HasConfirm && !r.Whole {
-			if next, err = r.keepConfirm(*d, next); err != nil {
-				const advice = `the body leaves out "confirm", and the stored list cannot be kept: ` +
-					`send it too, even if empty`
-				return nil, mistake.List{{Message: fmt.Sprintf("%s (%v)", advice, err)}}
+			if err := r.keepConfirm(*d, &next); err != nil {
+				return nil, mistake.List{{Message: fmt.Sprintf(`the body leaves out "confirm", `+
+					`and the stored list cannot be kept: send it too, even if empty (%v)`, err)}}
 			}
 		}
 		unnamed := func(g policy.Grant) bool { return !slices.Contains(named, g.ApprovalID) }
@@ -45,14 +44,16 @@ func (r Reader) readRules(key Key, body []byte) (Edit, error) {
 	}, err
 }
 
-func (r Reader) keepConfirm(d Document, next policy.Permissions) (policy.Permissions, error) {
+// keepConfirm copies the stored confirm list into the next rules. Azure's scripts know no such list,
+// and must not wipe it.
+func (r Reader) keepConfirm(d Document, next *policy.Permissions) error {
 	var stored policy.Permissions
 	if err := d.Decode(&stored); err != nil || len(stored.Confirm) == 0 {
-		return next, err
+		return err
 	}
 	next.Confirm = stored.Confirm
-	_, err := r.Engine.Compile(policy.ScopeGlobal, next)
-	return next, err
+	_, err := r.Engine.Compile(policy.ScopeGlobal, *next)
+	return err
 }
 
 // ReadPatch is Read for a body that adds and removes single rules, and so loses no concurrent change.
@@ -97,8 +98,9 @@ func (d Document) rulesInForce(now time.Time) (p policy.Permissions, _ error) {
 
 // encodeRules stores a scope until the last of its allows and grants ends.
 func encodeRules(d *Document, p *policy.Permissions) error {
-	forever := func(r policy.Rule) bool { return r.ExpiresAt.IsZero() }
-	if len(p.Grants) == 0 || p.ExpiresAt.IsZero() && slices.ContainsFunc(p.Allow, forever) {
+	hasNoExpiry := func(r policy.Rule) bool { return r.ExpiresAt.IsZero() }
+	allowsForever := p.ExpiresAt.IsZero() && slices.ContainsFunc(p.Allow, hasNoExpiry)
+	if len(p.Grants) == 0 || allowsForever {
 		return d.Encode(p, p.ExpiresAt)
 	}
 	ends := []time.Time{p.ExpiresAt}

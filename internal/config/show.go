@@ -26,6 +26,7 @@ func (d Document) Show(warnings ...string) (any, error) {
 	return nil, ErrNotFound
 }
 
+// shown is a document with the warnings about it beside its fields.
 type shown[T any] struct {
 	Document T        `json:",embed"`
 	Warnings []string `json:"warnings,omitempty"`
@@ -36,6 +37,7 @@ func showAsStored[T any](d Document, warnings []string) (any, error) {
 	return reply, d.Decode(&reply.Document)
 }
 
+// showIfPresent is for a kind that has no defaults.
 func showIfPresent[T any](d Document, warnings []string) (any, error) {
 	if d.Body == nil {
 		return nil, fmt.Errorf("%w: there is no %s", ErrNotFound, d.Key)

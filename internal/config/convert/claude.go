@@ -51,10 +51,7 @@ func ClaudeRoot(absoluteFile, home string) string {
 
 // Claude converts a settings.json of Claude Code, given its ClaudeRoot.
 func Claude(settings []byte, settingsRoot string) (result Result, _ error) {
-	root, err := document.Parse(settings)
-	if err != nil {
-		return result, err
-	}
+	root := document.Parse(settings)
 	top := root.OpenObject("permissions", "hooks", "sandbox")
 	if !top["permissions"].Given() && root.Err() == nil {
 		return result, errors.New(`it has no "permissions"`)

@@ -30,10 +30,7 @@ func (r *HookReader) warn(v Value, format string, args ...any) {
 // ReadHook reads an agent-level hook, with its fields under "properties", under
 // "spec", or at the top.
 func (r *HookReader) ReadHook(body []byte) (hookdef.Definition, error) {
-	root, err := Parse(body)
-	if err != nil {
-		return hookdef.Definition{}, err
-	}
+	root := Parse(body)
 	keys := []string{"eventType", "activationMode", "enabled", "description", "permissionDecision", "hook"}
 	top := root.Object(slices.Concat(keys, []string{
 		"name", "type", "tags", "properties", "metadata", "spec", "kind", "apiVersion", "owner", "warnings",
@@ -101,14 +98,16 @@ func (r *HookReader) readSpec(v Value, event hookdef.Event) hookdef.Spec {
 		PermissionDecision: readObjection(fields["permissionDecision"]),
 	}
 	for _, name := range []string{"prompt", "script", "command"} {
-		if n := fields[name].node; n != nil && n.comment != "" {
+		switch n := fields[name].node; {
+		case n == nil:
+		case n.gluedComment != "":
 			fields[name].Mistake("YAML takes %.40q for a comment: put quotes around the text, or a space after the #",
-				n.comment)
-		} else if n != nil && n.folded && name == "script" && strings.Contains(strings.TrimSpace(n.text), "\n") {
+				n.gluedComment)
+		case name == "script" && n.folded && strings.Contains(strings.TrimSpace(n.text), "\n"):
 			fields[name].Mistake(`YAML has joined its lines: write "script: |"`)
 		}
 	}
-	refuseInvisibles(fields["matcher"], spec.Matcher)
+	refuseLookAlikes(fields["matcher"], spec.Matcher)
 	if !fields["type"].Given() {
 		spec.Type = hookdef.Prompt
 	}
@@ -118,18 +117,18 @@ func (r *HookReader) readSpec(v Value, event hookdef.Event) hookdef.Spec {
 	if !v.is(object) {
 		return spec
 	}
-	// A bad event has its mistake already.
+	// An event that could not be read has been reported, so any valid one may stand in for it.
 	_, err := hookdef.Compile(r.Name, cmp.Or(event, hookdef.Start), spec)
 	v.Adopt(err)
-	r.checkFit(fields, spec, event)
+	r.checkEffect(fields, spec, event)
 	return spec
 }
 
-// notARegexp finds the habits of globs, lists and grep.
+// notARegexp finds a matcher that is written as a glob (Run*), as a list (Bash, Write) or for grep ([[:alpha:]]).
 var notARegexp = regexp.MustCompile(`\s|[A-Za-z_],|(^|[^\\])[\w/-]\*|\[\[:`)
 
-// checkFit finds what is valid but will not act as written.
-func (r *HookReader) checkFit(fields Fields, spec hookdef.Spec, event hookdef.Event) {
+// checkEffect finds what is valid but will not act as written.
+func (r *HookReader) checkEffect(fields Fields, spec hookdef.Spec, event hookdef.Event) {
 	var err error
 	if r.Unavailable != nil {
 		err = r.Unavailable(spec.Type)
@@ -157,10 +156,7 @@ func (r *HookReader) checkFit(fields Fields, spec hookdef.Spec, event hookdef.Ev
 
 // ReadAgent reads a custom agent, with its fields under "properties" or "spec".
 func (r *HookReader) ReadAgent(body []byte) (hookdef.Agent, error) {
-	root, err := Parse(body)
-	if err != nil {
-		return hookdef.Agent{}, err
-	}
+	root := Parse(body)
 	top, others := root.fields([]string{"name", "properties", "spec", "hooks", "warnings"})
 	r.checkName(top["name"])
 	if top["hooks"].Given() {
@@ -173,11 +169,7 @@ func (r *HookReader) ReadAgent(body []byte) (hookdef.Agent, error) {
 	agent := hookdef.Agent{Name: r.Name, Others: rawMembers(others), Properties: hookdef.AgentProperties{
 		Hooks: map[hookdef.Event][]hookdef.Spec{}, Others: rawMembers(otherProperties),
 	}}
-	var names []string
-	for _, event := range hookdef.Events() {
-		names = append(names, string(event))
-	}
-	lists := fields["hooks"].Object(names...)
+	lists := fields["hooks"].Object(asStrings(hookdef.Events())...)
 	for _, event := range hookdef.Events() {
 		items := lists[string(event)].List()
 		if len(items) > maxAgentHooks {
@@ -191,18 +183,16 @@ func (r *HookReader) ReadAgent(body []byte) (hookdef.Agent, error) {
 	return agent, root.Err()
 }
 
-// ReadActiveHooks reads the on-demand hooks of a thread, each of which must exist.
-func ReadActiveHooks(body []byte, exists func(name string) bool) (hookdef.Active, error) {
-	root, err := Parse(body)
-	if err != nil {
-		return hookdef.Active{}, err
-	}
+// ReadActiveHooks reads the on-demand hooks of a thread, each of which must be among the stored ones.
+func ReadActiveHooks(body []byte, stored []string) (hookdef.Active, error) {
+	root := Parse(body)
 	var active hookdef.Active
 	for _, item := range root.Object("active")["active"].Required().List() {
 		switch name := item.Required().Name(); {
-		case name != "" && !exists(name):
+		case name == "": // Reading it has recorded the mistake.
+		case !slices.Contains(stored, name):
 			item.Mistake("there is no hook %.80q", name)
-		case !slices.Contains(active.Names, name) && name != "":
+		case !slices.Contains(active.Names, name):
 			active.Names = append(active.Names, name)
 		}
 	}

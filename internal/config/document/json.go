@@ -34,7 +34,7 @@ func parseJSON(source []byte) (*node, error) {
 	reader := jsonReader{decoder: jsontext.NewDecoder(bytes.NewReader(source), duplicates)}
 	root, err := reader.read(0)
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		line := 1 + bytes.Count(source[:syntax.ByteOffset], []byte("\n"))
+		line := lineAt(source, int(syntax.ByteOffset))
 		return nil, fmt.Errorf("the body is not valid JSON: line %d: %w", line, syntax.Err)
 	}
 	return root, err

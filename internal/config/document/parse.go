@@ -21,20 +21,17 @@ const (
 	valueOverhead = 128
 )
 
-type kind uint8
+// A kind is a type of value, spelled as messages name it.
+type kind string
 
 const (
-	null kind = iota
-	boolean
-	number
-	text
-	list
-	object
+	null    kind = "null"
+	boolean kind = "true or false"
+	number  kind = "a number"
+	text    kind = "text"
+	list    kind = "a list"
+	object  kind = "an object"
 )
-
-func (k kind) String() string {
-	return [...]string{"null", "true or false", "a number", "text", "a list", "an object"}[k]
-}
 
 // A node is a value of either syntax.
 type node struct {
@@ -45,22 +42,26 @@ type node struct {
 	children []*node
 	// key is the name of a member.
 	key string
-	// slip, if set, says why the node is probably not the text that its author meant.
-	slip string
-	// folded says that YAML joins this text's lines. comment is one that follows it
-	// unquoted with no space after the #, as a channel's name would.
-	folded  bool
-	comment string
+	// misread, if set, says how YAML has probably changed the text that its author meant.
+	// For example, it takes the unquoted bash(echo a: b) for an object.
+	misread string
+	// folded marks text that is written after ">", whose lines YAML joins.
+	folded bool
+	// gluedComment follows unquoted text and has no space after its #, as in: tell #security.
+	gluedComment string
 }
 
-// Parse reads the syntax of a body. Its error is a mistake.List.
-func Parse(body []byte) (Value, error) {
+// Parse reads the syntax of a body. If that is broken, the value is absent and its Err gives only the syntax error.
+func Parse(body []byte) Value {
 	root, err := parse(body)
 	if err != nil {
-		return Value{}, mistake.List{{Message: err.Error()}}
+		return Value{found: &findings{syntax: mistake.List{{Message: err.Error()}}}}
 	}
-	return Value{node: root, mistakes: new(mistake.List)}, nil
+	return Value{node: root, found: new(findings)}
 }
+
+// lineAt returns the number of the line that holds a byte.
+func lineAt(source []byte, offset int) int { return 1 + bytes.Count(source[:offset], []byte("\n")) }
 
 func parse(body []byte) (*node, error) {
 	source, err := wire.UTF8(body)
@@ -76,12 +77,9 @@ func parse(body []byte) (*node, error) {
 
 	root, err := parseSyntax(source)
 	// A fence may be part of a prompt, so it is blamed only where no document was found.
-	if err != nil || root.kind == text {
-		if at := fence.FindIndex(source); at != nil {
-			line := 1 + bytes.Count(source[:at[0]], []byte("\n"))
-			return nil, fmt.Errorf("line %d is a Markdown code fence: keep only the JSON or YAML between the fences",
-				line)
-		}
+	if at := fence.FindIndex(source); at != nil && (err != nil || root.kind == text) {
+		return nil, fmt.Errorf("line %d is a Markdown code fence: keep only the JSON or YAML between the fences",
+			lineAt(source, at[0]))
 	}
 	return root, err
 }
@@ -102,17 +100,18 @@ func parseSyntax(source []byte) (*node, error) {
 }
 
 var (
-	// flowMapping starts YAML that cannot be a slip in JSON, unless it has a comment that YAML would take for text.
-	flowMapping  = regexp.MustCompile(`^\{\s*(?:'|[A-Za-z_]+:\s)`)
+	// flowMapping finds YAML that starts with a brace, such as {allow: [Read]}.
+	flowMapping = regexp.MustCompile(`^\{\s*(?:'|[A-Za-z_]+:\s)`)
+	// slashComment finds a comment of JSON, which YAML would take for text.
 	slashComment = regexp.MustCompile(`[\s,{\[\]]/[/*]`)
+	// fence finds a Markdown code fence, but not an indented one further down, which may be part of a YAML text.
+	fence = regexp.MustCompile("(?m)^(?:```|~~~)|\\A[ \\t]+```")
 )
-
-// fence passes over an indented one further down, which may stand inside a YAML text.
-var fence = regexp.MustCompile("(?m)^(?:```|~~~)|\\A[ \\t]+```")
 
 var errEmpty = errors.New("the document is empty: it must hold JSON or YAML")
 
-// maxMarks bounds the characters that can start a value, in a syntax whose library builds its whole tree first.
+// maxMarks bounds the characters that can start a value. The libraries for YAML and for JSON with comments
+// build their whole tree before a budget could stop them.
 const maxMarks = 100_000
 
 func checkMarks(source []byte, syntax string) error {

@@ -16,10 +16,7 @@ type Patch struct {
 
 // ReadPatch reads {"add": {lists}, "remove": {lists}}. Its error is a mistake.List.
 func (r RuleReader) ReadPatch(body []byte) (Patch, error) {
-	root, err := Parse(body)
-	if err != nil {
-		return Patch{}, err
-	}
+	root := Parse(body)
 	fields := root.Object("add", "remove")
 	add, remove := fields["add"].Object(listKeys...), fields["remove"].Object(listKeys...)
 	patch := Patch{Add: r.readLists(fields["add"], add)}
@@ -41,36 +38,40 @@ func (r RuleReader) ReadPatch(body []byte) (Patch, error) {
 
 // Apply removes, then adds. Adding never weakens or shortens a rule that is there.
 func (p Patch) Apply(permissions *policy.Permissions, now time.Time) (warnings []string) {
-	p.makeRoomInTime(permissions)
+	extendExpiry(permissions, p.Add.Allow)
 	added, removed := lists(&p.Add.Permissions), lists(&p.Remove)
 	for i, target := range lists(permissions) {
+		rules := *target
 		for j, rule := range *removed[i] {
-			before := len(*target)
-			if *target = slices.DeleteFunc(*target, samePattern(rule)); len(*target) == before {
+			before := len(rules)
+			rules = slices.DeleteFunc(rules, func(other policy.Rule) bool { return other.Pattern == rule.Pattern })
+			if len(rules) == before {
 				warnings = append(warnings,
 					fmt.Sprintf("remove.%s[%d]: no rule has the pattern %.80q", listKeys[i], j, rule.Pattern))
 			}
 		}
-		// A scope that collects temporary rules would otherwise fill up.
-		*target = slices.DeleteFunc(*target, func(rule policy.Rule) bool { return outlasts(now, rule.ExpiresAt) })
+		// Expired rules go too, or a scope that collects temporary ones would fill up.
+		rules = slices.DeleteFunc(rules, func(rule policy.Rule) bool { return outlasts(now, rule.ExpiresAt) })
 		for _, rule := range *added[i] {
-			at := slices.IndexFunc(*target, func(other policy.Rule) bool {
+			at := slices.IndexFunc(rules, func(other policy.Rule) bool {
 				return other.Pattern == rule.Pattern && slices.Equal(other.Except, rule.Except)
 			})
 			if at < 0 {
-				*target = append(*target, rule)
-			} else if !outlasts((*target)[at].ExpiresAt, rule.ExpiresAt) {
-				(*target)[at] = rule
+				rules = append(rules, rule)
+			} else if !outlasts(rules[at].ExpiresAt, rule.ExpiresAt) {
+				rules[at] = rule
 			}
 		}
+		*target = rules
 	}
 	return warnings
 }
 
-// makeRoomInTime moves a document's expiry to its rules if an added rule is meant to last longer.
-func (p Patch) makeRoomInTime(permissions *policy.Permissions) {
+// extendExpiry lets an added rule outlast its document. If a thread ends at 14:00 and the new rule at 16:00,
+// the thread now ends at 16:00, and each of its earlier rules gets 14:00 as its own expiry.
+func extendExpiry(permissions *policy.Permissions, added []policy.Rule) {
 	end := permissions.ExpiresAt
-	for _, rule := range p.Add.Allow {
+	for _, rule := range added {
 		if !rule.ExpiresAt.IsZero() && outlasts(rule.ExpiresAt, permissions.ExpiresAt) {
 			permissions.ExpiresAt = rule.ExpiresAt
 		}
@@ -85,9 +86,5 @@ func (p Patch) makeRoomInTime(permissions *policy.Permissions) {
 	}
 }
 
-// outlasts compares two expiries, of which the zero time is never.
+// outlasts reports whether the expiry a is later than b. The zero time means never.
 func outlasts(a, b time.Time) bool { return !b.IsZero() && (a.IsZero() || a.After(b)) }
-
-func samePattern(rule policy.Rule) func(policy.Rule) bool {
-	return func(other policy.Rule) bool { return other.Pattern == rule.Pattern }
-}

@@ -37,10 +37,7 @@ func lists(p *policy.Permissions) []*[]policy.Rule {
 // Read reads a whole document, with or without the "permissions" wrapper. Its
 // error is a mistake.List.
 func (r RuleReader) Read(body []byte) (Rules, error) {
-	root, err := Parse(body)
-	if err != nil {
-		return Rules{}, err
-	}
+	root := Parse(body)
 	keys := append(slices.Clone(listKeys), "ttl", "expiresAt")
 	// A reply can be sent back as it is, so its warnings are passed over. Tests are for pdp test.
 	holder, fields := root, root.Object(append(slices.Clone(keys), "permissions", "warnings", "tests")...)
@@ -61,11 +58,14 @@ func (r RuleReader) Read(body []byte) (Rules, error) {
 		}
 	}
 	rules.ExpiresAt = Expiry(ttl, expiresAt, r.Now)
-	r.warnIfPast(&rules, expiresAt, rules.ExpiresAt)
+	if end := rules.ExpiresAt; !end.IsZero() && !end.After(r.Now) {
+		rules.Warnings = append(rules.Warnings,
+			fmt.Sprintf("%s: expired at %s, so it has no effect", expiresAt.place, end.Format(time.RFC3339)))
+	}
 	return rules, root.Err()
 }
 
-// unwrap merges the fields inside the wrapper with those beside it.
+// unwrap returns the fields inside "permissions". A ttl or an expiresAt may also stand beside it, but a list may not.
 func unwrap(outer, inner Fields, keys []string) Fields {
 	for _, key := range keys {
 		switch beside := outer[key]; {
@@ -104,14 +104,13 @@ func (r RuleReader) readLists(holder Value, fields Fields) Rules {
 			*target = append(*target, rule)
 		}
 	}
-	err := r.Engine.Check(r.Scope, rules.Permissions)
-	holder.Adopt(err)
+	holder.Adopt(r.Engine.Check(r.Scope, rules.Permissions))
 	return rules
 }
 
 func readRule(v Value) policy.Rule {
-	if !v.is(object) || v.node.slip != "" {
-		if v.IsNull() {
+	if !v.isWrittenAsObject() {
+		if v.is(null) {
 			v.Mistake("is empty: write a pattern or remove the item")
 		}
 		return policy.Rule{Pattern: readPattern(v)}
@@ -129,30 +128,23 @@ func readRule(v Value) policy.Rule {
 	return rule
 }
 
-func readPattern(v Value) string {
-	pattern := v.Text()
-	refuseInvisibles(v, pattern)
-	return pattern
-}
-
 // lookAlike finds what comes along with text copied from a page: invisible
 // characters, odd spaces, and a dash in place of a flag's hyphens.
 var lookAlike = regexp.MustCompile(`(\p{Cf}|[^\P{Z} ])|\s([\x{2010}-\x{2015}\x{2212}])[a-zA-Z-]`)
 
-// refuseInvisibles stops a deny that looks right and matches nothing.
-func refuseInvisibles(v Value, pattern string) {
+// readPattern refuses look-alike characters, with which a deny would look right and match nothing.
+func readPattern(v Value) string {
+	pattern := v.Text()
+	refuseLookAlikes(v, pattern)
+	return pattern
+}
+
+func refuseLookAlikes(v Value, pattern string) {
 	switch found := lookAlike.FindStringSubmatch(pattern); {
 	case found == nil:
 	case found[1] != "":
 		v.Mistake("holds the invisible character %U: type the pattern again", []rune(found[1])[0])
 	default:
 		v.Mistake("holds the dash %U where a flag has hyphens: type the pattern again", []rune(found[2])[0])
-	}
-}
-
-func (r RuleReader) warnIfPast(rules *Rules, v Value, expiresAt time.Time) {
-	if !expiresAt.IsZero() && !expiresAt.After(r.Now) {
-		rules.Warnings = append(rules.Warnings,
-			fmt.Sprintf("%s: expired at %s, so it has no effect", v.place, expiresAt.Format(time.RFC3339)))
 	}
 }

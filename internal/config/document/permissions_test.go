@@ -172,7 +172,7 @@ func TestOversizedStructuresAreRefused(t *testing.T) {
 		strings.Repeat("[", 8<<20):                          "a body with over 20000 brackets",
 		"a: " + strings.Repeat("[", 1<<20):                  "YAML may have at most 100000",
 	} {
-		_, err := document.Parse([]byte(body))
+		err := document.Parse([]byte(body)).Err()
 		wantMistakes(t, body, err, want)
 	}
 }
@@ -200,8 +200,8 @@ func TestNarrowScopes(t *testing.T) {
 }
 
 func TestFreeFormValuesKeepTheirSpelling(t *testing.T) {
-	root, err := document.Parse([]byte("To: ' a '\nid: 12345678901234567890\nzip: 007\nok: True\ncc: [{x: ~}]\n"))
-	if err != nil {
+	root := document.Parse([]byte("To: ' a '\nid: 12345678901234567890\nzip: 007\nok: True\ncc: [{x: ~}]\n"))
+	if err := root.Err(); err != nil {
 		t.Fatal(err)
 	}
 	const want = `{"To":" a ","cc":[{"x":null}],"id":12345678901234567890,"ok":true,"zip":"007"}`

@@ -10,18 +10,20 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/dustin/go-humanize/english"
+
 	"pdp/internal/policy"
 	"pdp/internal/text/mistake"
 )
 
-// MaxName is the longest name, in bytes, of a tool, an agent, a thread or a token.
-const MaxName = policy.MaxToolName
+// maxName is the longest name, in bytes, of a tool, an agent, a thread or a token.
+const maxName = policy.MaxToolName
 
 // CheckName records a mistake if a name cannot identify anything. It passes the empty name.
 func CheckName(mistakes *mistake.List, place, name string) {
 	switch {
-	case len(name) > MaxName:
-		mistakes.Add(place, "is %d bytes long, and the limit is %d", len(name), MaxName)
+	case len(name) > maxName:
+		mistakes.Add(place, "is %d bytes long, and the limit is %d", len(name), maxName)
 	case !utf8.ValidString(name):
 		mistakes.Add(place, "is not valid UTF-8")
 	case strings.ContainsFunc(name, unicode.IsControl):
@@ -36,8 +38,8 @@ func (v Value) verbatim() string {
 	if !v.expect(text) {
 		return ""
 	}
-	if v.node.slip != "" {
-		v.Mistake("%s", v.node.slip)
+	if v.node.misread != "" {
+		v.Mistake("%s", v.node.misread)
 	}
 	return v.node.text
 }
@@ -48,7 +50,7 @@ func (v Value) Name() string {
 	if name == "" && v.is(text) {
 		v.Mistake("must not be blank")
 	}
-	CheckName(v.mistakes, v.place, name)
+	CheckName(&v.found.mistakes, v.place, name)
 	return name
 }
 
@@ -73,9 +75,10 @@ func OneOf[T ~string](v Value, options ...T) T {
 	if !v.expect(text) {
 		return ""
 	}
-	i := indexFold(options, v.node.text)
+	names := asStrings(options)
+	i := indexFold(names, v.node.text)
 	if i < 0 {
-		v.Mistake("%.40q is not known: use %s", v.node.text, alternatives(options))
+		v.Mistake("%.40q is not known: use %s", v.node.text, english.WordSeries(names, "or"))
 		return ""
 	}
 	return options[i]
@@ -83,7 +86,8 @@ func OneOf[T ~string](v Value, options ...T) T {
 
 // Time reads an RFC 3339 time. One without a zone is refused, not guessed at.
 func (v Value) Time() time.Time {
-	if v.refuseBlank(); !v.expect(text) {
+	v.refuseBlank()
+	if !v.expect(text) {
 		return time.Time{}
 	}
 	spelled := strings.Replace(strings.ToUpper(v.Text()), " ", "T", 1)
@@ -105,7 +109,7 @@ func (v Value) Time() time.Time {
 // refuseBlank catches a YAML key with nothing after it. For an expiry, that is
 // more likely a template's missing value than a wish for "never".
 func (v Value) refuseBlank() {
-	if v.IsNull() && v.node.text == "" {
+	if v.is(null) && v.node.text == "" {
 		v.Mistake("is blank: give a value or remove the key")
 	}
 }
@@ -137,7 +141,8 @@ func ParseDuration(text string) (time.Duration, error) {
 
 // Expiry reads a pair of ttl and expiresAt fields. It is zero if neither is given.
 func Expiry(ttl, expiresAt Value, now time.Time) time.Time {
-	if ttl.refuseBlank(); !ttl.Given() {
+	ttl.refuseBlank()
+	if !ttl.Given() {
 		return expiresAt.Time()
 	}
 	if expiresAt.Given() {
@@ -146,24 +151,23 @@ func Expiry(ttl, expiresAt Value, now time.Time) time.Time {
 	return now.Add(ttl.Duration()).UTC().Truncate(time.Millisecond)
 }
 
-// Adopt records the mistakes that a check found in what was read from v. It
-// skips places that have a mistake already, where the check saw only a stand-in.
+// Adopt records the mistakes that a later check, such as compiling, found in what was read from v. It skips places
+// that have a mistake already: "allow": [7] is read as an empty pattern, which need not be reported as well.
 func (v Value) Adopt(err error) {
-	if err == nil {
-		return
-	}
-	found, ok := errors.AsType[mistake.List](err)
-	if !ok {
+	adopted, isList := errors.AsType[mistake.List](err)
+	if err != nil && !isList {
 		v.Mistake("%v", err)
+	}
+	if len(adopted) == 0 {
 		return
 	}
-	known := map[string]bool{}
-	for _, f := range *v.mistakes {
-		known[strings.TrimSuffix(f.Place, ".pattern")] = true
+	reported := map[string]bool{}
+	for _, m := range v.found.mistakes {
+		reported[strings.TrimSuffix(m.Place, ".pattern")] = true
 	}
-	for _, f := range found {
-		if place := join(v.place, f.Place); place == v.place || !known[strings.TrimSuffix(place, ".pattern")] {
-			v.mistakes.Add(place, "%s", f.Message)
+	for _, m := range adopted {
+		if place := join(v.place, m.Place); place == v.place || !reported[strings.TrimSuffix(place, ".pattern")] {
+			v.found.mistakes.Add(place, "%s", m.Message)
 		}
 	}
 }

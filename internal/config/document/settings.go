@@ -19,7 +19,7 @@ func ApplySettings(root Value, settings *policy.Settings) error {
 	if v := fields["accessLevel"]; v.Given() {
 		settings.AccessLevel = new(OneOf(v, policy.AccessLow, policy.AccessReader, policy.AccessHigh,
 			policy.AccessPrivileged))
-	} else if v.IsNull() {
+	} else if v.is(null) {
 		settings.AccessLevel = nil
 	}
 
@@ -39,10 +39,7 @@ func ApplySettings(root Value, settings *policy.Settings) error {
 // ReadLocks reads the output of `az lock list`, bare or as {"value": [...]}.
 // Its error is a mistake.List.
 func ReadLocks(body []byte) ([]azure.Lock, error) {
-	root, err := Parse(body)
-	if err != nil {
-		return nil, err
-	}
+	root := Parse(body)
 	holder := root
 	if root.is(object) {
 		holder = root.Object("value")["value"].Required()
@@ -57,7 +54,7 @@ func ReadLocks(body []byte) ([]azure.Lock, error) {
 		}
 		locks = append(locks, azure.Lock{ID: fields["id"].Text(), Name: fields["name"].Text(), Level: level.Text()})
 	}
-	_, err = azure.CompileLocks(locks)
+	_, err := azure.CompileLocks(locks)
 	holder.Adopt(err)
 	return locks, root.Err()
 }
@@ -82,7 +79,7 @@ func ApplyTool(root Value, change *policy.ToolChange) error {
 	if v := fields["argument"]; v.Given() {
 		change.Argument = new(v.Name())
 	}
-	if v := fields["lockedParameters"]; v.Given() || v.IsNull() {
+	if v := fields["lockedParameters"]; v.Given() || v.is(null) {
 		change.LockedParameters = v.RawObject()
 	}
 	applyReadOnly(fields["readOnly"], fields["nature"], change)
@@ -92,8 +89,8 @@ func ApplyTool(root Value, change *policy.ToolChange) error {
 	return root.Err()
 }
 
-// applyReadOnly lets a reply be sent back as it is: there, a tool that may do
-// either has "readOnly": false, which alone would mark it as one that writes.
+// applyReadOnly lets a reply be sent back as it is. A reply shows Bash with "nature": "either" and
+// "readOnly": false, and the second alone would mark it as a tool that always writes.
 func applyReadOnly(readOnly, nature Value, change *policy.ToolChange) {
 	shown := OneOf(nature, policy.Either, policy.Reads, policy.Writes)
 	if !readOnly.Given() {

@@ -25,10 +25,7 @@ const DefaultTool = "Bash"
 
 // ReadExamples reads the "tests" of a file, and nothing else in it. Its error is a mistake.List.
 func ReadExamples(body []byte) ([]Example, error) {
-	root, err := Parse(body)
-	if err != nil {
-		return nil, err
-	}
+	root := Parse(body)
 	var examples []Example
 	lists := root.OpenObject("tests")["tests"].Object("allow", "ask", "deny")
 	for _, want := range []policy.Decision{policy.Allow, policy.Ask, policy.Deny} {
@@ -40,14 +37,17 @@ func ReadExamples(body []byte) ([]Example, error) {
 }
 
 func readExample(v Value, want policy.Decision) Example {
-	e := Example{Place: v.place, Tool: DefaultTool, Want: want}
-	if !v.is(object) || v.node.slip != "" {
-		e.Input = v.verbatim()
-		return e
+	if !v.isWrittenAsObject() {
+		return Example{Place: v.place, Want: want, Tool: DefaultTool, Input: v.verbatim()}
 	}
 	fields := v.Object("tool", "input", "mode", "agent", "cwd", "home")
-	e.Home = fields["home"].Text()
-	e.Tool, e.Agent, e.Cwd = cmp.Or(fields["tool"].Name(), e.Tool), fields["agent"].Name(), fields["cwd"].Text()
+	e := Example{
+		Place: v.place, Want: want,
+		Home:  fields["home"].Text(),
+		Tool:  cmp.Or(fields["tool"].Name(), DefaultTool),
+		Agent: fields["agent"].Name(),
+		Cwd:   fields["cwd"].Text(),
+	}
 	if input := fields["input"]; input.is(object) {
 		e.Input = string(input.raw())
 	} else {

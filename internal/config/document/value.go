@@ -1,10 +1,12 @@
 package document
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -16,25 +18,25 @@ import (
 // go on to the end and then call Err. An absent or null value reads as the zero
 // value with no mistake.
 type Value struct {
-	node     *node
-	place    string
-	mistakes *mistake.List
+	node  *node
+	place string
+	found *findings
 }
+
+// findings are shared by all values of one body.
+type findings struct{ syntax, mistakes mistake.List }
 
 // Fields are the members of an object, under the keys that its reader knows.
 type Fields map[string]Value
 
-// Err returns the mistakes found so far in the whole body, or nil.
-func (v Value) Err() error { return v.mistakes.Err() }
+// Err returns the mistakes found so far in the whole body as a mistake.List, or nil.
+func (v Value) Err() error { return cmp.Or(v.found.syntax.Err(), v.found.mistakes.Err()) }
 
 // Mistake records a mistake at this place.
-func (v Value) Mistake(format string, args ...any) { v.mistakes.Add(v.place, format, args...) }
+func (v Value) Mistake(format string, args ...any) { v.found.mistakes.Add(v.place, format, args...) }
 
 // Given reports whether there is a value other than null.
 func (v Value) Given() bool { return v.node != nil && v.node.kind != null }
-
-// IsNull reports whether the value is written as null.
-func (v Value) IsNull() bool { return v.node != nil && v.node.kind == null }
 
 // Required returns v, recording a mistake if it is not given.
 func (v Value) Required() Value {
@@ -46,6 +48,9 @@ func (v Value) Required() Value {
 
 func (v Value) is(k kind) bool { return v.node != nil && v.node.kind == k }
 
+// isWrittenAsObject is false for text that YAML has taken for an object.
+func (v Value) isWrittenAsObject() bool { return v.is(object) && v.node.misread == "" }
+
 // expect reports whether the value is given and of the wanted kind.
 func (v Value) expect(want kind) bool {
 	switch {
@@ -53,11 +58,11 @@ func (v Value) expect(want kind) bool {
 		return false
 	case v.is(want):
 		return true
-	case v.node.slip != "":
-		v.Mistake("%s", v.node.slip)
+	case v.node.misread != "":
+		v.Mistake("%s", v.node.misread)
 	case v.place == "" && v.is(text) && !strings.ContainsAny(v.node.text, " \n"):
-		v.Mistake("the body must be %s, not the text %.40q (with curl, a file is sent as --data-binary @file)", want,
-			v.node.text)
+		v.Mistake("the body must be %s, not the text %.40q (with curl, a file is sent as --data-binary @file)",
+			want, v.node.text)
 	case v.place == "":
 		v.Mistake("the body must be %s, not %s", want, v.node.kind)
 	default:
@@ -73,7 +78,7 @@ func (v Value) List() []Value {
 	}
 	items := make([]Value, len(v.node.children))
 	for i, child := range v.node.children {
-		items[i] = Value{node: child, place: v.place + "[" + strconv.Itoa(i) + "]", mistakes: v.mistakes}
+		items[i] = Value{node: child, place: v.place + "[" + strconv.Itoa(i) + "]", found: v.found}
 	}
 	return items
 }
@@ -82,7 +87,7 @@ func (v Value) List() []Value {
 func (v Value) Object(keys ...string) Fields {
 	fields, unknown := v.fields(keys)
 	for _, member := range unknown {
-		member.Mistake("is not a known key: use %s", alternatives(keys))
+		member.Mistake("is not a known key: use %s", english.WordSeries(keys, "or"))
 	}
 	return fields
 }
@@ -95,6 +100,7 @@ func (v Value) OpenObject(keys ...string) Fields {
 
 const duplicateKey = "is a duplicate key: merge the two"
 
+// fields sorts an object's members into those under the keys and the others. A key left out gets an absent value.
 func (v Value) fields(keys []string) (_ Fields, unknown []Value) {
 	fields := make(Fields, len(keys))
 	for _, key := range keys {
@@ -143,7 +149,7 @@ func (v Value) member(key string, n *node) Value {
 	if len(key) > longestKey {
 		key = strings.ToValidUTF8(key[:longestKey], "") + "…"
 	}
-	return Value{node: n, place: join(v.place, key), mistakes: v.mistakes}
+	return Value{node: n, place: join(v.place, key), found: v.found}
 }
 
 // RawObject reads an object whose members are free-form, as JSON.
@@ -185,7 +191,7 @@ func (v Value) marshal(value any) jsontext.Value {
 	return encoded
 }
 
-// join extends a place by one that is relative to it.
+// join extends a place: "deny" and "[0]" make "deny[0]", and "hook" and "type" make "hook.type".
 func join(place, inner string) string {
 	if place == "" || inner == "" || inner[0] == '[' {
 		return place + inner
@@ -194,23 +200,16 @@ func join(place, inner string) string {
 }
 
 // indexFold finds a camelCase option in any letter case, also as snake_case or kebab-case.
-func indexFold[T ~string](options []T, word string) int {
+func indexFold(options []string, word string) int {
 	word = strings.ReplaceAll(strings.ReplaceAll(strings.TrimSpace(word), "_", ""), "-", "")
-	return slices.IndexFunc(options, func(option T) bool { return strings.EqualFold(string(option), word) })
+	return slices.IndexFunc(options, func(option string) bool { return strings.EqualFold(option, word) })
 }
 
-// alternatives spells options as "a, b or c".
-func alternatives[T ~string](options []T) string {
-	var spelled strings.Builder
-	for i, option := range options {
-		if i > 0 && i == len(options)-1 {
-			spelled.WriteString(" or ")
-		} else if i > 0 {
-			spelled.WriteString(", ")
-		}
-		spelled.WriteString(string(option))
+func asStrings[T ~string](options []T) (names []string) {
+	for _, option := range options {
+		names = append(names, string(option))
 	}
-	return spelled.String()
+	return names
 }
 
 // Keys lists an object's keys as they are written.

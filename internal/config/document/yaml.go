@@ -43,8 +43,7 @@ var unquotedStar = regexp.MustCompile(`(?m)^[^#"'\n]*(?:- |: |\[|, ) *\*`)
 func yamlSyntaxError(source []byte, err error) error {
 	message := fmt.Sprintf("the body is not valid YAML: %.300s", strings.TrimPrefix(err.Error(), "yaml: "))
 	if at := unquotedStar.FindIndex(source); at != nil {
-		line := 1 + bytes.Count(source[:at[0]], []byte("\n"))
-		message += fmt.Sprintf(" (on line %d, text that starts with * needs quotes)", line)
+		message += fmt.Sprintf(" (on line %d, text that starts with * needs quotes)", lineAt(source, at[0]))
 	} else if strings.Contains(message, "mapping values") {
 		message += ` (check the indentation, and put quotes around text that holds ": ")`
 	}
@@ -97,7 +96,7 @@ func asObject(content []*node, line int) (*node, error) {
 		n.children = append(n.children, value)
 	}
 	if len(n.children) == 1 && strings.ContainsAny(n.children[0].key, "( ") {
-		n.slip = fmt.Sprintf(`YAML splits the text on line %d at ": ": put quotes around it`, line)
+		n.misread = fmt.Sprintf(`YAML splits the text on line %d at ": ": put quotes around it`, line)
 	}
 	return n, nil
 }
@@ -115,9 +114,10 @@ func (r *yamlReader) scalar(y *yaml.Node) *node {
 		}
 	}
 	n := &node{kind: text, text: y.Value, folded: y.Style&yaml.FoldedStyle != 0}
-	if y.Style == 0 {
-		if n.slip = r.slipIn(y); len(y.LineComment) > 1 && y.LineComment[1] != ' ' {
-			n.comment = y.LineComment
+	if unquoted := y.Style == 0; unquoted {
+		n.misread = r.misreading(y)
+		if len(y.LineComment) > 1 && y.LineComment[1] != ' ' {
+			n.gluedComment = y.LineComment
 		}
 	}
 	return n
@@ -125,12 +125,12 @@ func (r *yamlReader) scalar(y *yaml.Node) *node {
 
 var numberSign = regexp.MustCompile(`^#\d`)
 
-// slipIn spots unquoted text that YAML has silently cut short or run together.
-func (r *yamlReader) slipIn(y *yaml.Node) string {
+// misreading spots unquoted text that YAML has silently cut short or run together.
+func (r *yamlReader) misreading(y *yaml.Node) string {
 	unclosed := strings.Count(y.Value, "(") > strings.Count(y.Value, ")")
 	if y.LineComment != "" && (unclosed || numberSign.MatchString(y.LineComment)) {
-		return fmt.Sprintf("YAML takes %.40q on line %d for a comment: put quotes around the text", y.LineComment,
-			y.Line)
+		return fmt.Sprintf("YAML takes %.40q on line %d for a comment: put quotes around the text",
+			y.LineComment, y.Line)
 	}
 	if strings.Contains(y.Value, " - ") && y.Line <= len(r.lines) {
 		first, _, _ := strings.Cut(y.Value, " - ")

@@ -51,14 +51,9 @@ type View struct {
 
 // View gathers what governs one call. Damage is an error, never an empty scope.
 func (s *Snapshot) View(agent, thread string) (View, error) {
-	if s.unusable != nil {
-		return View{}, s.unusable
-	}
-	if err := s.damageTo(config.OneAgent, agent); err != nil {
-		return View{}, err
-	}
-	if err := s.damageTo(config.OneThread, thread); err != nil {
-		return View{}, err
+	damage := cmp.Or(s.unusable, s.damageTo(config.OneAgent, agent), s.damageTo(config.OneThread, thread))
+	if damage != nil {
+		return View{}, damage
 	}
 	view := s.shared
 	if agent != "" {
@@ -117,7 +112,7 @@ func (s *Snapshot) With(
 func (s *Snapshot) set(engine *policy.Engine, d config.Document) error {
 	delete(s.damaged, d.Key)
 	if !d.Kind.Spec().Named {
-		d.Name = "" // A stray name must not hide the global rules.
+		d.Name = "" // Global rules that were stored under a name by hand must still be found.
 	}
 	if byName, known := s.compiled[d.Kind]; known {
 		s.compiled[d.Kind] = byName.Delete(d.Name)

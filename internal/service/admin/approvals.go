@@ -105,10 +105,7 @@ func (w *writer) grant(ctx context.Context, a *approval.Approval, until time.Tim
 }
 
 func readDecision(body []byte) (approval.Decision, error) {
-	root, err := document.Parse(body)
-	if err != nil {
-		return approval.Decision{}, err
-	}
+	root := document.Parse(body)
 	fields := root.Object("decision", "reason", "rememberFor")
 	word := document.OneOf(fields["decision"].Required(), "approve", "reject", "approved", "rejected")
 	decision := approval.Decision{

@@ -42,10 +42,7 @@ func (s *Service) CreateToken(
 }
 
 func readToken(body []byte, now time.Time) (auth.Token, error) {
-	root, err := document.Parse(body)
-	if err != nil {
-		return auth.Token{}, err
-	}
+	root := document.Parse(body)
 	fields := root.Object("name", "role", "ttl", "expiresAt", "agentName", "runMode")
 	token := auth.Token{
 		Caller: auth.Caller{
