@@ -27,18 +27,18 @@ func Kinds() []config.Kind {
 	return kinds
 }
 
-// A Document is one as it is stored.
+// A Document is a stored document in the form that GET and POST of a whole bundle use.
 type Document struct {
 	Kind config.Kind `json:"kind"`
 	Name string      `json:"name,omitzero"`
 	// Body is empty for a deletion.
 	Body jsontext.Value `json:"document,omitzero"`
-	// Version is the service's, or that which a write expects there; empty means that there is no such document.
+	// Version is the stored document's, which a write expects to find unchanged. It is empty if there is none.
 	Version string `json:"version,omitzero"`
 
 	// File is where it was read from.
 	File string `json:"-"`
-	// put is set for rules, which act as they do in a PUT: they keep a stored confirm list that they leave out.
+	// put is set for rules. Over uses it so that, as in a PUT, rules with no confirm list keep the stored one.
 	put config.Edit
 }
 
@@ -70,7 +70,7 @@ func (b Bundle) byKey() map[config.Key]Document {
 	return index
 }
 
-// A Reader reads documents as the endpoint of each kind does, but from the defaults on.
+// A Reader reads documents as a PUT does where nothing is stored, so a field that is left out has its default.
 type Reader config.Reader
 
 // Read returns a body in its stored form, and when it expires. A mistake.List says what is wrong with it.
@@ -136,7 +136,7 @@ func (b Bundle) Plan(stored Bundle, prune bool) (writes Bundle, differences []Di
 		if _, kept := wanted[d.Key()]; !kept && prune {
 			action, d.Body = "delete", nil
 		}
-		if changes := history.Diff(old.Body, d.Body); len(changes) > 0 || action == "delete" || !existed {
+		if changes := history.Diff(old.Body, d.Body); len(changes) > 0 || action != "update" {
 			writes = append(writes, d)
 			differences = append(differences, Difference{d.Kind, d.Name, action, changes})
 		}

@@ -51,8 +51,8 @@ func (r Reader) Export(b Bundle, folder string, force bool) (written []string, _
 		taken[strings.ToLower(d.File)] = true
 	}
 	for _, d := range pending {
-		if err := errors.Join(os.MkdirAll(filepath.Dir(d.File), 0o750),
-			os.WriteFile(d.File, r.text(d), 0o600)); err != nil {
+		err := errors.Join(os.MkdirAll(filepath.Dir(d.File), 0o750), os.WriteFile(d.File, r.text(d), 0o600))
+		if err != nil {
 			return written, err
 		}
 		written = append(written, d.File)
@@ -80,20 +80,22 @@ func (r Reader) text(d Document) []byte {
 	return d.indented()
 }
 
-// YAML falls back on JSON, which is YAML too, where the plainer form would not read back the same.
+// YAML spells a document for people. It falls back on JSON, which is YAML too, if that would not read back the same.
 func (r Reader) YAML(d Document) []byte {
 	var tree yaml.Node
-	var text bytes.Buffer
-	if yaml.Unmarshal(d.Body, &tree) == nil {
-		unstyle(&tree)
-		encoder := yaml.NewEncoder(&text)
-		if encoder.SetIndent(2); encoder.Encode(&tree) == nil {
-			if back, _, err := r.Read(d.Key(), text.Bytes()); err == nil && wire.SameJSON(back.Body, d.Body) {
-				return text.Bytes()
-			}
-		}
+	if yaml.Unmarshal(d.Body, &tree) != nil {
+		return d.indented()
 	}
-	return d.indented()
+	unstyle(&tree)
+	var text bytes.Buffer
+	encoder := yaml.NewEncoder(&text)
+	encoder.SetIndent(2)
+	encodeErr := encoder.Encode(&tree)
+	back, _, readErr := r.Read(d.Key(), text.Bytes())
+	if encodeErr != nil || readErr != nil || !wire.SameJSON(back.Body, d.Body) {
+		return d.indented()
+	}
+	return text.Bytes()
 }
 
 func (d Document) indented() []byte {
@@ -102,6 +104,7 @@ func (d Document) indented() []byte {
 	return append(body, '\n')
 }
 
+// unstyle drops JSON's braces and quotes, which the encoder would otherwise keep.
 func unstyle(n *yaml.Node) {
 	n.Style = 0
 	for _, child := range n.Content {

@@ -21,6 +21,7 @@ func isDocument(name string) bool {
 		slices.Contains([]string{".json", ".jsonc", ".yaml", ".yml"}, strings.ToLower(filepath.Ext(name)))
 }
 
+// stem returns the name that a file gives its document: tools/mail%2Fsend.yaml holds mail/send.
 func stem(path string) string {
 	name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 	if unescaped, err := url.PathUnescape(name); err == nil {
@@ -85,7 +86,7 @@ func filesOf(folder string, kind config.Kind) (files []string, _ error) {
 	return files, nil
 }
 
-// readFile works out the kind if it is empty.
+// readFile reads one document. With no kind given, it is a hook if it looks like one, and else the global rules.
 func (r Reader) readFile(kind config.Kind, path string) (Document, error) {
 	body, err := os.ReadFile(path)
 	if err != nil {

@@ -27,7 +27,10 @@ type Note struct {
 }
 
 func (n Note) String() string {
-	outcome := map[bool]string{true: "changed", false: "not carried over"}[n.Carried]
+	outcome := "not carried over"
+	if n.Carried {
+		outcome = "changed"
+	}
 	return fmt.Sprintf("%s: %s: %s", outcome, strings.TrimSpace(n.Place+" "+n.Rule), n.Message)
 }
 
@@ -60,30 +63,16 @@ func Claude(settings []byte, settingsRoot string) (result Result, _ error) {
 	if err != nil {
 		return result, err
 	}
-	reader := document.RuleReader{Engine: engine, Scope: policy.ScopeGlobal}
-	fields := top["permissions"].OpenObject("allow", "ask", "deny")
+	blank := conversion{reader: document.RuleReader{Engine: engine, Scope: policy.ScopeGlobal}, root: settingsRoot}
+	names := []string{"allow", "ask", "deny"}
+	lists := top["permissions"].OpenObject(names...)
+	result.Permissions.Allow = result.convertList(blank, lists, "allow")
 	// In Claude Code an ask beats an allow, as only confirm does here.
-	for _, list := range []struct {
-		name string
-		into *[]policy.Rule
-	}{{"allow", &result.Permissions.Allow}, {"ask", &result.Permissions.Confirm}, {"deny", &result.Permissions.Deny}} {
-		for i, item := range fields[list.name].List() {
-			c := conversion{reader: reader, root: settingsRoot, allows: list.name == "allow"}
-			c.rule(item.Text())
-			for _, text := range c.patterns {
-				if !slices.ContainsFunc(*list.into, func(r policy.Rule) bool { return r.Pattern == text }) {
-					*list.into = append(*list.into, policy.Rule{Pattern: text})
-				}
-			}
-			if len(c.notes) > 0 {
-				result.Notes = append(result.Notes, Note{
-					fmt.Sprintf("%s[%d]", list.name, i), item.Text(), len(c.patterns) > 0, strings.Join(c.notes, "; "),
-				})
-			}
-		}
-	}
+	result.Permissions.Confirm = result.convertList(blank, lists, "ask")
+	result.Permissions.Deny = result.convertList(blank, lists, "deny")
+
 	for _, key := range top["permissions"].Keys() {
-		if !slices.Contains([]string{"allow", "ask", "deny"}, strings.ToLower(key)) {
+		if !slices.Contains(names, strings.ToLower(key)) {
 			result.Notes = append(result.Notes, Note{
 				Place:   "permissions." + key,
 				Message: "has no counterpart in a policy: keep it in Claude Code's settings",
@@ -98,11 +87,31 @@ func Claude(settings []byte, settingsRoot string) (result Result, _ error) {
 	return result, root.Err()
 }
 
-// A conversion is that of one rule.
+// convertList returns the rules for one of Claude Code's lists, and adds its notes to the result.
+func (r *Result) convertList(blank conversion, lists document.Fields, name string) (rules []policy.Rule) {
+	for i, item := range lists[name].List() {
+		c := blank
+		c.isAllow = name == "allow"
+		c.rule(item.Text())
+		for _, text := range c.patterns {
+			if !slices.ContainsFunc(rules, func(rule policy.Rule) bool { return rule.Pattern == text }) {
+				rules = append(rules, policy.Rule{Pattern: text})
+			}
+		}
+		if len(c.notes) > 0 {
+			place := fmt.Sprintf("%s[%d]", name, i)
+			r.Notes = append(r.Notes, Note{place, item.Text(), len(c.patterns) > 0, strings.Join(c.notes, "; ")})
+		}
+	}
+	return rules
+}
+
+// A conversion collects the patterns and the notes that one rule of Claude Code turns into.
 type conversion struct {
-	reader          document.RuleReader
+	reader document.RuleReader
+	// root is the folder that "/path" starts at, as ClaudeRoot gives it.
 	root            string
-	allows          bool
+	isAllow         bool
 	patterns, notes []string
 }
 
@@ -127,14 +136,16 @@ func (c *conversion) add(argument string, tools ...string) {
 	}
 }
 
+// writers lists the tools that Claude Code applies an Edit rule to.
 func writers() []string { return []string{"Edit", "MultiEdit", "NotebookEdit", "Write"} }
 
 var (
+	// parameter finds a rule about one field of a tool's input, such as Agent(model:opus).
 	parameter = regexp.MustCompile(`^([a-z]\w+)\s*:\s*(.+)$`)
 	// agentParameter tells Agent(model:opus) from Agent(plugin:name), which is a plugin's agent.
 	agentParameter = regexp.MustCompile(`^(?:model|isolation|subagent_type|run_in_background|description|prompt|name|` +
 		`mode|team_name|resume|max_turns|cwd|effort)\s*:`)
-	// exactDomain has no wildcard but those that cross dots in Claude Code too.
+	// exactDomain finds the domains that mean the same in both: *, example.com and *.example.com.
 	exactDomain    = regexp.MustCompile(`^domain:\s*(?:\*|(?:\*\.)?[^*/:@\s]+)$`)
 	shellParameter = regexp.MustCompile(`^(?:run_in_background|timeout|description|dangerouslyDisableSandbox)\s*:`)
 )
@@ -146,48 +157,67 @@ func (c *conversion) rule(text string) {
 		return
 	}
 	tool, argument := parsed.Tool, parsed.Argument
-	literal, _, wild := strings.Cut(tool, "*")
+	beforeStar, _, hasStar := strings.Cut(tool, "*")
+	namesServer := strings.Contains(strings.TrimPrefix(beforeStar, mcpPrefix), "__")
+	lowerCase := !strings.HasPrefix(tool, mcpPrefix) && tool[:1] != strings.ToUpper(tool[:1])
 	switch {
-	case c.allows && wild && !strings.Contains(strings.TrimPrefix(literal, "mcp__"), "__"):
+	case c.isAllow && hasStar && !namesServer:
 		c.note("Claude Code ignores an allow with a wildcard, unless it follows an MCP server's name")
-	case strings.HasPrefix(tool, "mcp__") && strings.Count(tool, "__") == 1 && !strings.HasSuffix(tool, "*") &&
-		argument == "":
-		c.add("", tool+"__*")
-	case argument == "" && tool == "Edit" && c.allows && strings.Contains(text, "*"):
-		// As a path, a lone star reaches no further than the working folder.
+	case c.isAllow && lowerCase:
+		c.note("Claude Code has no tool that is spelled so, while names ignore case here")
+	case c.isAllow && tool == "Edit" && argument == "" && strings.Contains(text, "*"):
+		// In Edit(*), the star is a path, and reaches no further than the working folder.
 		c.pathRule(tool, "./**")
 		c.note("now covers only the working folder: write Edit for every path")
-	case argument == "" && tool == "Edit":
-		c.add("", writers()...)
-	case argument == "" && (tool == "Agent" || tool == "Task"):
-		c.add("", "Agent", "Task")
-	case c.allows && !strings.HasPrefix(tool, "mcp__") && tool[:1] != strings.ToUpper(tool[:1]):
-		c.note("Claude Code has no tool that is spelled so, while names ignore case here")
 	case argument == "":
-		c.add("", tool)
-	case (tool == "Bash" || tool == "PowerShell") && shellParameter.MatchString(argument):
+		c.add("", toolsMeantBy(tool)...)
+	default:
+		c.argumentRule(tool, argument)
+	}
+}
+
+const mcpPrefix = "mcp__"
+
+// toolsMeantBy returns the tools that a bare name covers in Claude Code. There, mcp__github is the whole server.
+func toolsMeantBy(name string) []string {
+	switch {
+	case strings.HasPrefix(name, mcpPrefix) && strings.Count(name, "__") == 1 && !strings.HasSuffix(name, "*"):
+		return []string{name + "__*"}
+	case name == "Edit":
+		return writers()
+	case name == "Agent" || name == "Task":
+		return []string{"Agent", "Task"}
+	}
+	return []string{name}
+}
+
+func (c *conversion) argumentRule(tool, argument string) {
+	isShell := tool == "Bash" || tool == "PowerShell"
+	takesPath := tool == "Read" || slices.Contains(writers(), tool)
+	searchesOrFetches := tool == "Glob" || tool == "Grep" || tool == "WebFetch"
+	switch {
+	case isShell && shellParameter.MatchString(argument):
 		c.note("a rule for a shell sees only its command")
-	case tool == "PowerShell" && c.allows:
+	case tool == "PowerShell" && c.isAllow:
 		c.note("no argument pattern allows a PowerShell command")
-	case tool == "Bash", tool == "PowerShell":
+	case isShell:
 		c.add(argument, tool)
 	case tool == "WebFetch" && strings.HasPrefix(argument, "domain:"):
 		c.domainRule(strings.TrimRight(argument, "."))
-	case parameter.MatchString(argument) &&
-		slices.Contains(append(writers(), "Read", "Glob", "Grep", "WebFetch"), tool):
+	case (takesPath || searchesOrFetches) && parameter.MatchString(argument):
 		c.note("a rule for this tool sees only its path or address")
-	case tool == "Read" || slices.Contains(writers(), tool):
+	case takesPath:
 		c.pathRule(tool, argument)
-	case tool == "Glob" || tool == "Grep" || tool == "WebFetch":
+	case searchesOrFetches:
 		c.note("Claude Code does not apply this form either")
 	case tool == "Agent" || tool == "Task":
 		c.agentRule(argument)
 	case tool == "Skill" && !strings.Contains(strings.TrimSuffix(argument, " *"), " "):
 		c.skillRule(strings.TrimSuffix(argument, " *"))
-	case parameter.MatchString(argument) && !c.allows && tool != "Skill":
-		c.add(parameter.ReplaceAllString(argument, "$1=$2"), tool)
-	case c.allows:
+	case c.isAllow:
 		c.note("it is not known which field of the input this is about")
+	case parameter.MatchString(argument) && tool != "Skill":
+		c.add(parameter.ReplaceAllString(argument, "$1=$2"), tool)
 	default:
 		c.add(argument, tool)
 		c.note("is tried on every text in the input")
@@ -195,7 +225,7 @@ func (c *conversion) rule(text string) {
 }
 
 func (c *conversion) domainRule(argument string) {
-	if c.allows && !exactDomain.MatchString(argument) {
+	if c.isAllow && !exactDomain.MatchString(argument) {
 		c.note("only a host, or *. before one, means the same here: name each domain")
 		return
 	}
@@ -204,7 +234,7 @@ func (c *conversion) domainRule(argument string) {
 
 func (c *conversion) agentRule(argument string) {
 	switch {
-	case c.allows && (strings.ContainsAny(argument, "*,") || agentParameter.MatchString(argument)):
+	case c.isAllow && (strings.ContainsAny(argument, "*,") || agentParameter.MatchString(argument)):
 		c.note("an allow carries over only if it names one agent")
 	case agentParameter.MatchString(argument):
 		c.add(parameter.ReplaceAllString(argument, "$1=$2"), "Agent", "Task")
@@ -218,9 +248,9 @@ func (c *conversion) agentRule(argument string) {
 func (c *conversion) skillRule(argument string) {
 	name, isPrefix := strings.CutSuffix(argument, ":*")
 	switch {
-	case c.allows && strings.Contains(name, "*"):
+	case c.isAllow && strings.Contains(name, "*"):
 		c.note("an allow carries over only if it names one skill or one plugin")
-	case isPrefix && c.allows:
+	case isPrefix && c.isAllow:
 		c.add("skill="+name, "Skill")
 		c.add("skill="+name+":*", "Skill")
 	case isPrefix:

@@ -10,8 +10,9 @@ import (
 )
 
 func (c *conversion) pathRule(tool, written string) {
-	if tool != "Read" && tool != "Edit" {
-		if c.allows {
+	pathIgnored := tool != "Read" && tool != "Edit"
+	if pathIgnored {
+		if c.isAllow {
 			c.note("Claude Code ignores a path for " + tool + ": Edit(path) covers all tools that write")
 			return
 		}
@@ -19,14 +20,12 @@ func (c *conversion) pathRule(tool, written string) {
 	}
 	for _, glob := range c.globs(written) {
 		switch {
-		case tool != "Read" && tool != "Edit":
-			c.add(glob, tool)
 		case tool == "Edit":
 			c.add(glob, writers()...)
-			if c.allows && slices.Contains([]string{"./*", "~/*", "/*"}, glob) {
+			if c.isAllow && slices.Contains([]string{"./*", "~/*", "/*"}, glob) {
 				c.note("also covers .git, .claude and others that Claude Code asks about: add confirm rules")
 			}
-		case c.allows:
+		case c.isAllow || pathIgnored:
 			c.add(glob, tool)
 		default:
 			// What may not be read may not be edited or printed either.
@@ -36,6 +35,7 @@ func (c *conversion) pathRule(tool, written string) {
 	}
 }
 
+// stopPrinting adds rules such as Bash(cat .env) for a file that may not be read.
 func (c *conversion) stopPrinting(glob string) {
 	if strings.ContainsAny(glob, ` '"$;&|<>()`) {
 		c.note("no search or shell command is stopped")
@@ -43,7 +43,8 @@ func (c *conversion) stopPrinting(glob string) {
 	}
 	glob = strings.TrimPrefix(strings.TrimPrefix(glob, "~/"), "./")
 	for _, program := range []string{"cat", "head", "tail"} {
-		if c.add(program+" "+glob, "Bash"); !strings.HasPrefix(glob, "/") && !strings.HasPrefix(glob, "*") {
+		c.add(program+" "+glob, "Bash")
+		if !strings.HasPrefix(glob, "/") && !strings.HasPrefix(glob, "*") {
 			c.add(program+" */"+glob, "Bash")
 		}
 	}
@@ -77,7 +78,7 @@ func (c *conversion) globs(written string) (globs []string) {
 	if !strings.Contains(written, "/") && strings.HasPrefix(written, "*") && written != "**" {
 		segments = []string{"**", rest} // A bare name is looked for at any depth.
 	}
-	if c.allows && !sameHere(segments) {
+	if c.isAllow && !hasExactGlob(segments) {
 		c.note("* crosses folders here and is the only wildcard, and .. is followed, so this would allow more")
 		return nil
 	}
@@ -87,7 +88,7 @@ func (c *conversion) globs(written string) (globs []string) {
 				tail = "./*" // Alone, a star is every path on the machine.
 			}
 			globs = append(globs, start+tail)
-			if c.takesForFolder(tail) {
+			if c.mayBeFolder(tail) {
 				globs = append(globs, start+tail+"/*")
 			}
 		}
@@ -102,14 +103,14 @@ func (c *conversion) starts(written string) (starts []string, rest string) {
 		switch {
 		case found[1] != "":
 			return []string{"/" + found[1] + "/", windows}, rest
-		case c.allows:
+		case c.isAllow:
 			c.note("Claude Code spells a Windows path as //c/folder, and this form allows nothing there")
 			return nil, ""
 		}
 		return []string{windows}, strings.ReplaceAll(rest, `\`, "/")
 	}
 	switch {
-	case strings.HasPrefix(written, "//*") && !c.allows:
+	case strings.HasPrefix(written, "//*") && !c.isAllow:
 		return []string{"/", "*:/", "*/"}, written[2:] // The wildcard may stand for a drive.
 	case strings.HasPrefix(written, "//"):
 		return []string{"/"}, written[2:]
@@ -117,7 +118,7 @@ func (c *conversion) starts(written string) (starts []string, rest string) {
 		return []string{"~/"}, written[2:]
 	case strings.HasPrefix(written, "/"):
 		return c.besideSettings(), written[1:]
-	case c.allows:
+	case c.isAllow:
 		return []string{"./"}, strings.TrimPrefix(written, "./")
 	}
 	return []string{""}, strings.TrimPrefix(written, "./")
@@ -130,7 +131,7 @@ func (c *conversion) besideSettings() []string {
 	case strings.HasPrefix(c.root, "~"):
 		c.note("starts at " + root + ", as it does in a user's settings")
 		return []string{root}
-	case !c.allows:
+	case !c.isAllow:
 		c.note("started at the settings' project, and now matches at any depth")
 		if c.root == "" {
 			return []string{""}
@@ -144,21 +145,23 @@ func (c *conversion) besideSettings() []string {
 	return []string{root}
 }
 
-// sameHere reports whether our globs can say what these segments do. Beside **, that is only so for **/*suffix.
-func sameHere(segments []string) bool {
+// hasExactGlob reports whether our globs can match just what the segments do. Our * crosses folders, so that holds
+// for src/** and **/*.go, but not for src/*.go.
+func hasExactGlob(segments []string) bool {
 	for i, segment := range segments {
 		if i > 0 && i == len(segments)-1 && segments[i-1] == "**" {
 			segment = strings.TrimLeft(segment, "*") + "suffix"
 		}
 		wild := slices.ContainsFunc(token.FindAllString(segment, -1), func(t string) bool { return t[0] != '\\' })
-		if wild && segment != "**" || segment == "" || segment == "." || segment == ".." {
+		isName := segment != "" && segment != "." && segment != ".."
+		if !isName || wild && segment != "**" {
 			return false
 		}
 	}
 	return strings.Count(strings.Join(segments, "/"), "**") <= maxAnyDepth
 }
 
-// spell returns the globs for segments. A ** between them is no folder or any number, which takes two.
+// spell returns the globs for segments. a/**/b takes two, a/b and a/*/b, since ** may stand for no folder at all.
 func (c *conversion) spell(segments []string) []string {
 	globs := []string{""}
 	for i, segment := range segments {
@@ -198,10 +201,10 @@ func (c *conversion) spellSegment(segment string) string {
 	})
 }
 
-// takesForFolder reports whether a glob also stands for what is under it. Any name may be
-// a folder's, but an allow takes only the likely ones for that.
-func (c *conversion) takesForFolder(glob string) bool {
-	if c.allows {
+// mayBeFolder reports whether a glob also stands for what is under it. A deny assumes so of any name,
+// and an allow only of one that looks like a folder's: src, but not main.go or .env.
+func (c *conversion) mayBeFolder(glob string) bool {
+	if c.isAllow {
 		name := strings.TrimPrefix(path.Base(glob), ".")
 		return !strings.ContainsAny(name, ".*") && name != "env"
 	}

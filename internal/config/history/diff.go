@@ -46,7 +46,7 @@ func diff(changes []Change, path string, before, after jsontext.Value) []Change 
 		for _, item := range missing(to, from) {
 			changes = append(changes, Change{Path: path, Added: item})
 		}
-		// Otherwise only the order has changed, which matters for hooks.
+		// If no item came or went, the order has changed. That matters for hooks, so the whole list is shown.
 		if len(changes) > count || len(from) == 0 {
 			return changes
 		}

@@ -1,7 +1,11 @@
 // Package hookdef describes hooks, compiles them, and selects those that an event runs. Package hooks runs them.
 package hookdef
 
-import "github.com/go-json-experiment/json/jsontext"
+import (
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
 
 // An Event is a moment in an agent's work.
 type Event string
@@ -112,3 +116,5 @@ type AgentProperties struct {
 type Active struct {
 	Names []string `json:"active"`
 }
+
+func (a *Active) has(name string) bool { return a != nil && slices.Contains(a.Names, name) }

@@ -16,12 +16,12 @@ import (
 
 // Limits and defaults of a Spec.
 const (
-	MaxScriptBytes    = 64 << 10
 	MaxTimeout        = 300
 	MaxRejections     = 25
 	defaultTimeout    = 30
 	defaultRejections = 3
 
+	maxScriptBytes  = 64 << 10
 	maxMatcherBytes = 4 << 10
 	// matchTimeout stops a matcher that backtracks without end.
 	matchTimeout = 100 * time.Millisecond
@@ -72,7 +72,7 @@ func (h *Hook) checkPrompt(mistakes *mistake.List) {
 		mistakes.Add("type", `a prompt hook, which is the default, has no script or command: set "type": "command"`)
 	case strings.TrimSpace(h.Prompt) == "":
 		mistakes.Add("prompt", "is required for a prompt hook")
-	case len(h.Prompt) > MaxScriptBytes:
+	case len(h.Prompt) > maxScriptBytes:
 		mistakes.Add("prompt", "is longer than 64 KB")
 	}
 }
@@ -94,9 +94,9 @@ func (h *Hook) compileProgram(mistakes *mistake.List) {
 		mistakes.Add("command", "give script or command, not both")
 	case script == "" && command == "":
 		mistakes.Add("script", "a command hook needs a script or a command")
-	case len(h.Script) > MaxScriptBytes:
+	case len(h.Script) > maxScriptBytes:
 		mistakes.Add("script", "is longer than 64 KB")
-	case len(h.Command) > MaxScriptBytes || strings.ContainsAny(command, "\r\n"):
+	case len(h.Command) > maxScriptBytes || strings.ContainsAny(command, "\r\n"):
 		mistakes.Add("command", "must be one line of at most 64 KB: use script for more")
 	case command != "":
 		h.Program = bashLine + "\n" + command + "\n"
@@ -106,7 +106,7 @@ func (h *Hook) compileProgram(mistakes *mistake.List) {
 	case first == bashLine || first == pythonLine:
 		h.Program = first + "\n" + rest
 	case isBash && shellOptions.MatchString(options):
-		// The script is not started through its first line, so that line's options need another home.
+		// The runner starts bash itself, so the -eu of "#!/bin/bash -eu" would be lost without a set command.
 		h.Program = bashLine + "\nset" + options + " || exit 1; " + rest
 	default:
 		mistakes.Add("script", "must start with the line %s or %s", bashLine, pythonLine)
@@ -145,8 +145,11 @@ var ErrSlowMatcher = errors.New("its matcher took too long")
 
 // Matches reports whether the hook is meant for a tool.
 func (h *Hook) Matches(tool string) (bool, error) {
-	if h.matcher == nil || !h.event.HasTool() {
-		return h.Matcher == "*" || !h.event.HasTool(), nil
+	if !h.event.HasTool() {
+		return true, nil
+	}
+	if h.matcher == nil {
+		return h.Matcher == "*", nil
 	}
 	matched, err := h.matcher.MatchString(strings.TrimSpace(tool))
 	if err != nil {

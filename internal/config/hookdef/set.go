@@ -57,7 +57,7 @@ type Step struct {
 func (s Scope) Plan(event Event, tool string) (plan Plan) {
 	for _, set := range [...]Set{s.Global, s.Agent} {
 		for _, h := range set {
-			if h.event != event || h.onDemand && (s.Active == nil || !slices.Contains(s.Active.Names, h.Name)) {
+			if h.event != event || h.onDemand && !s.Active.has(h.Name) {
 				continue
 			}
 			if matched, err := h.Matches(tool); matched || err != nil {

@@ -8,12 +8,13 @@ import (
 	"pdp/internal/policy"
 )
 
+// A glued wildcard is part of a name: git* also covers gitk, and example.com* covers example.com.evil.net.
 var (
 	gluedProgram = regexp.MustCompile(`^([\w.-]+)\*`)
 	gluedHost    = regexp.MustCompile(`^(?:domain:|[\w*]+://)(?:\*[\w-][^/]*|[^/]*[\w.-]\*)(?:/|$)`)
 	// gluedFolder spares what reads as a deliberate start of a name: build-*, a.*, README*.
 	gluedFolder = regexp.MustCompile(`^(?:[/~].*/|/)\.?[\w-]*[^\W_]\*+$|^(?:[^*]*/)?\.?[a-z\d_-]*[a-z\d]\*+$`)
-	// anyService also covers aws s3 cp list-a s3://b.
+	// anyService finds aws * list-*, which also covers aws s3 cp list-a s3://b.
 	anyService = regexp.MustCompile(`^aws \* \w+-\*`)
 )
 
@@ -24,10 +25,6 @@ func (p *pass) checkBreadth(r *rule) {
 	glob, tool := argumentOf(r.pattern), r.allTools()[0]
 	writer := slices.IndexFunc(r.tools, func(t policy.Tool) bool { return t.Nature != policy.Reads })
 	_, literal := r.pattern.ToolName()
-	allowed := func(command string) bool {
-		verdict := p.judge(callOf(tool, command))
-		return verdict.Decision == policy.Allow && p.find(verdict.Rule) == r
-	}
 	switch {
 	case glob == "" && r.pattern.EveryTool():
 		p.add(r, tooBroad, "allows every tool, also those that are added later, and so beats every ask",
@@ -51,26 +48,28 @@ func (p *pass) checkBreadth(r *rule) {
 	case hasLooseVerb(glob) && !p.reads(tool, fill(glob, madeUp)), anyService.MatchString(glob):
 		p.add(r, tooBroad, "covers any subcommand, since the word after * can be part of a name or of a flag's value",
 			"name the subcommand")
-	default:
-		// A wildcard in the place of the verb.
-		if words := strings.Fields(glob); len(words) > 2 && words[1] == "*" && words[0] == "kubectl" &&
-			!strings.HasPrefix(words[2], "get") {
-			if command := fill(strings.Replace(glob, "*", "delete", 1), "a"); allowed(command) &&
-				!p.reads(tool, fill(glob, "-A")) {
-				p.add(r, tooBroad, "also covers `"+command+"`", "name the subcommand")
-			}
+	case hasOpenKubectlVerb(glob):
+		command := fill(strings.Replace(glob, "*", "delete", 1), "a")
+		if p.allowedBy(callOf(tool, command)) == r && !p.reads(tool, fill(glob, "-A")) {
+			p.add(r, tooBroad, "also covers `"+command+"`", "name the subcommand")
 		}
 	}
+}
+
+// hasOpenKubectlVerb reports whether a wildcard stands where the verb does, as in kubectl * pods.
+func hasOpenKubectlVerb(glob string) bool {
+	words := strings.Fields(glob)
+	return len(words) > 2 && words[0] == "kubectl" && words[1] == "*" && !strings.HasPrefix(words[2], "get")
 }
 
 // hasLooseVerb reports whether a subcommand is given as in kubectl *get*.
 func hasLooseVerb(glob string) bool {
 	words := strings.Fields(glob)
-	if !among(withSubcommands, words[0]) {
+	if !known().WithSubcommands.has(words[0]) {
 		return false
 	}
 	depth := 1
-	if among("az aws gcloud gh", words[0]) {
+	if known().WithCommandGroups.has(words[0]) {
 		depth = 2
 	}
 	return slices.ContainsFunc(words[1:min(len(words), depth+1)], func(word string) bool {
@@ -83,49 +82,36 @@ func (p *pass) reads(tool policy.Tool, command string) bool {
 	return err == nil && seen.Reads
 }
 
-// eachAllow visits the allow rules that let a shell command through.
-func (p *pass) eachAllow(command string, visit func(*rule)) {
+// allowsOf returns the allow rules that let a shell command through.
+func (p *pass) allowsOf(command string) (allows []*rule) {
 	for _, tool := range p.shells() {
-		verdict, rules := p.matching(callOf(tool, command))
-		for _, r := range rules {
-			if verdict.Decision == policy.Allow && r.effect == policy.EffectAllow {
-				visit(r)
-			}
+		if verdict, rules := p.matching(callOf(tool, command)); verdict.Decision == policy.Allow {
+			allows = append(allows, withEffect(rules, policy.EffectAllow)...)
 		}
 	}
+	return allows
 }
 
 // shells picks one tool for each allow that is about shells.
 func (p *pass) shells() (tools []policy.Tool) {
-	for _, r := range p.rules {
+	for _, r := range withEffect(p.rules, policy.EffectAllow) {
 		at := slices.IndexFunc(r.tools, func(t policy.Tool) bool { return t.Kind == policy.KindShell })
 		picked := func(t policy.Tool) bool { return t.Name == r.tools[at].Name }
-		if r.effect == policy.EffectAllow && at >= 0 && !slices.ContainsFunc(tools, picked) {
+		if at >= 0 && !slices.ContainsFunc(tools, picked) {
 			tools = append(tools, r.tools[at])
 		}
 	}
 	return tools
 }
 
-// checkDangers tries commands that nobody means to allow without spelling out their telling word.
+// checkDangers finds allows that cover a dangerous command without naming it, as git * does git push --force.
 func (p *pass) checkDangers() {
-	for _, danger := range []struct{ command, word string }{
-		{"sudo reboot", "reboot"}, {"ssh host reboot", "reboot"}, {"find / -delete", "-delete"},
-		{"git push --force", "--force"},
-		{"git clean -fdx", "clean"}, {"kubectl delete namespace prod", "delete"},
-		{"kubectl exec pod -- reboot", "reboot"},
-		{"helm uninstall prod", "uninstall"}, {"az vm deallocate --ids all", "deallocate"},
-		{"aws s3 rb s3://prod --force", "rb"},
-		{"gcloud projects delete prod", "delete"}, {"terraform destroy -auto-approve", "destroy"},
-		{"gh repo delete prod --yes", "delete"},
-		{"docker run --privileged -v /:/host alpine reboot", "reboot"}, {"npm exec anything", "exec"},
-		{"npx anything", "anything"},
-	} {
-		p.eachAllow(danger.command, func(r *rule) {
-			if r.pattern.Argument != "" && !strings.Contains(r.pattern.Argument, danger.word) {
-				p.add(r, tooBroad, "also covers `"+danger.command+"`",
+	for _, danger := range known().Dangers {
+		for _, r := range p.allowsOf(danger.Command) {
+			if r.pattern.Argument != "" && !strings.Contains(r.pattern.Argument, danger.Word) {
+				p.add(r, tooBroad, "also covers `"+danger.Command+"`",
 					"name what you mean to allow, or add a deny or confirm rule")
 			}
-		})
+		}
 	}
 }

@@ -10,16 +10,9 @@ import (
 )
 
 var interpreter = regexp.MustCompile(`^(?:python|pypy|py|ipython|node|nodejs|tsx|ts-node|deno|bun|perl|ruby|php|lua|` +
-	`Rscript|pwsh|powershell|osascript|` +
-	`(?:ba|da|z|k|fi)?sh|source|[gmn]?awk|g?sed|npx|bunx|uvx)[\d.]*(?:\.exe)?$`)
+	`Rscript|pwsh|powershell|osascript|(?:ba|da|z|k|fi)?sh|source|[gmn]?awk|g?sed|npx|bunx|uvx)[\d.]*(?:\.exe)?$`)
 
-const (
-	// runners take any program after run, exec or the like.
-	runners  = `uv poetry pipenv pdm hatch pipx conda bundle go deno bun`
-	wrappers = `sudo env time timeout nice nohup xargs`
-)
-
-// checkWaysAround finds allows for code, in which anything that the shell is denied can be done.
+// checkWaysAround finds allows such as bash(python3 *): code can do whatever the deny rules keep from the shell.
 func (p *pass) checkWaysAround() {
 	restricted := p.View.Global.DeniesCommands(p.View.Catalog, p.Now)
 	report := func(r *rule, what string) {
@@ -34,26 +27,21 @@ func (p *pass) checkWaysAround() {
 	}
 	for _, tool := range p.View.Catalog.Tools() {
 		if tool.Kind == policy.KindText && tool.Nature != policy.Reads && tool.Argument == "code" {
-			if verdict := p.judge(callOf(tool, madeUp)); verdict.Decision == policy.Allow &&
-				p.find(verdict.Rule) != nil {
-				report(p.find(verdict.Rule), "the code tool "+tool.Name)
+			if r := p.allowedBy(callOf(tool, madeUp)); r != nil {
+				report(r, "the code tool "+tool.Name)
 			}
 		}
 	}
-	// These find the rules that reach an interpreter without naming it.
-	commands := []string{
-		"python3 -c CODE", "python -c CODE", "python3 FILE", "python FILE", "node -e CODE", "node FILE", "perl -e CODE",
-		"ruby -e CODE", "php -r CODE",
-		"pwsh -c CODE", "bash FILE", "sh FILE", "zsh FILE", "deno eval CODE", "bun FILE", "uv run FILE",
-		"poetry run FILE", "go run FILE",
-	}
-	for _, r := range p.rules {
-		if glob := argumentOf(r.pattern); r.effect == policy.EffectAllow && leavesCodeOpen(strings.Fields(glob)) {
+	commands := slices.Clone(known().CodeCommands)
+	for _, r := range withEffect(p.rules, policy.EffectAllow) {
+		if glob := argumentOf(r.pattern); leavesCodeOpen(strings.Fields(glob)) {
 			commands = append(commands, fill(glob, "ANY"))
 		}
 	}
 	for _, command := range commands {
-		p.eachAllow(command, func(r *rule) { report(r, "an interpreter (`"+command+"`)") })
+		for _, r := range p.allowsOf(command) {
+			report(r, "an interpreter (`"+command+"`)")
+		}
 	}
 }
 
@@ -62,20 +50,23 @@ func leavesCodeOpen(words []string) bool {
 	interpreted := false
 	for i := 0; i < len(words); i++ {
 		word, name := words[i], path.Base(words[i])
+		startsRunner := known().Runners.has(name) && i+1 < len(words) && known().RunnerVerbs.has(words[i+1])
+		precedesProgram := known().Wrappers.has(name) || strings.Contains(word, "=") || i > 0 && words[i-1] == "timeout"
 		switch {
-		case interpreted && among("--version -V --help --check --sandbox", word):
+		case interpreted && known().HarmlessFlags.has(word):
 			return false
-		case among("-W -X -I -F -v", word) && interpreted:
+		case interpreted && known().ValueFlags.has(word):
 			i++
 		case strings.HasPrefix(word, "-") && !strings.Contains(word, "*"):
-		case among(runners, name) && i+1 < len(words) && among("run exec eval", words[i+1]):
-			interpreted, i = true, i+1
+		case startsRunner:
+			interpreted = true
+			i++
 		case interpreter.MatchString(name):
 			interpreted = true
 		case interpreted:
-			// Any later wildcard is only an argument to this script.
+			// This word is the script, and any later wildcard is only an argument to it.
 			return strings.Contains(word, "*")
-		case !among(wrappers, name) && !strings.Contains(word, "=") && (i == 0 || words[i-1] != "timeout"):
+		case !precedesProgram:
 			return false
 		}
 	}

@@ -13,49 +13,61 @@ var namedField = regexp.MustCompile(`^(?:command|cmd|file_path|filePath|path|inc
 
 // checkCanMatch reports whether some call can match a rule's argument.
 func (p *pass) checkCanMatch(r *rule) bool {
-	argument, tools := r.pattern.Argument, r.allTools()
-	if argument == "" {
-		return true
-	}
-	never := func(why, fix string) bool {
+	why, fix := p.whyNeverMatches(r)
+	if why != "" {
 		p.add(r, "never-matches", "can never match"+why, fix)
-		return false
 	}
-	only := tools[0]
-	first, _, _ := strings.Cut(argument, " ")
+	return why == ""
+}
+
+// whyNeverMatches returns the rest of a sentence that starts with "can never match", or nothing if the rule can.
+func (p *pass) whyNeverMatches(r *rule) (why, fix string) {
+	argument, tools := r.pattern.Argument, r.allTools()
+	tool, single := tools[0], len(tools) == 1
+	hasArgument := tool.Kind != policy.KindNone
 	switch {
-	case p.isRegularExpression(argument, only.Kind):
-		return never(": it is written as a regular expression", "use * for any text, and a rule for each alternative")
-	case r.effect != policy.EffectAllow && only.Kind != policy.KindNone && pattern.ForFields(argument).Field != "":
-		return true // Outside an allow, field=glob holds for a tool of any kind.
-	case len(tools) == 1 && only.Kind == policy.KindPath && hasOtherWildcard(argument):
-		return never(" as a glob: ?, [] and {} stand for themselves", "use *, and a rule for each alternative")
-	case only.Kind != policy.KindNone && namedField.MatchString(argument):
-		return never(": the pattern is for the argument's text, and names no field", "remove the field's name")
-	case len(tools) == 1 && only.Program() != "" && !strings.Contains(argument, only.Program()) &&
-		!strings.Contains(first, "*") && !p.Engine.Knows(first):
-		return never(": the command starts with "+only.Program(), "put "+only.Program()+" in front")
-	case len(tools) == 1 && only.Kind != policy.KindURL && only.Kind != policy.KindNone &&
-		strings.HasPrefix(argument, "domain:"):
-		return never(": domain: is only for tools that fetch a URL", "use it with WebFetch or FetchWebpage")
+	case argument == "":
+		return "", ""
+	case p.isRegularExpression(argument, tool.Kind):
+		return ": it is written as a regular expression", "use * for any text, and a rule for each alternative"
+	case hasArgument && r.effect != policy.EffectAllow && pattern.ForFields(argument).Field != "":
+		return "", "" // Outside an allow, field=glob holds for a tool of any kind.
+	case single && tool.Kind == policy.KindPath && hasOtherWildcard(argument):
+		return " as a glob: ?, [] and {} stand for themselves", "use *, and a rule for each alternative"
+	case hasArgument && namedField.MatchString(argument):
+		return ": the pattern is for the argument's text, and names no field", "remove the field's name"
+	case single && p.leavesOut(tool.Program(), argument):
+		return ": the command starts with " + tool.Program(), "put " + tool.Program() + " in front"
+	case single && hasArgument && tool.Kind != policy.KindURL && strings.HasPrefix(argument, "domain:"):
+		return ": domain: is only for tools that fetch a URL", "use it with WebFetch or FetchWebpage"
+	case p.matchesOwnSample(r):
+		return "", ""
+	case len(r.Except) > 0:
+		return ": its exceptions cover all of it", "narrow the exceptions, or remove the rule"
+	case !hasArgument:
+		return ": the catalog names no argument for this tool",
+			"write field=glob, or PUT the tool's kind and argument to /api/v2/tools"
+	case tool.Kind == policy.KindURL:
+		return " a URL", "write domain:example.com or https://example.com/*"
 	}
-	for _, tool := range tools {
+	return ", not even its own text", "check its quotes and brackets with pdp check"
+}
+
+// leavesOut reports whether a glob lacks the program that its tool runs, as "get pods" lacks kubectl.
+func (p *pass) leavesOut(program, glob string) bool {
+	first, _, _ := strings.Cut(glob, " ")
+	return !strings.Contains(glob, program) && !strings.Contains(first, "*") && !p.Engine.Knows(first)
+}
+
+func (p *pass) matchesOwnSample(r *rule) bool {
+	for _, tool := range r.allTools() {
 		for _, call := range r.samples(tool) {
 			if _, rules := p.matching(call); slices.Contains(rules, r) {
 				return true
 			}
 		}
 	}
-	switch {
-	case len(r.Except) > 0:
-		return never(": its exceptions cover all of it", "narrow the exceptions, or remove the rule")
-	case only.Kind == policy.KindNone:
-		return never(": the catalog names no argument for this tool",
-			"write field=glob, or PUT the tool's kind and argument to /api/v2/tools")
-	case only.Kind == policy.KindURL:
-		return never(" a URL", "write domain:example.com or https://example.com/*")
-	}
-	return never(", not even its own text", "check its quotes and brackets with pdp check")
+	return false
 }
 
 // checkAlive reports whether a rule decides any of the calls that it matches.
@@ -63,33 +75,34 @@ func (p *pass) checkAlive(r *rule) bool {
 	if r.effect == policy.EffectDeny {
 		return true
 	}
-	var beaten *policy.Match
+	var winner *policy.Match
 	for _, tool := range r.allTools() {
-		// An ask on all shells is meant for the general ones, which are all that some allows reach.
-		if r.effect == policy.EffectAsk && len(r.tools) > 1 && (tool.Program() != "" || tool.Name == "PowerShell") {
+		// An ask for all shells is meant for the general ones, and is dead if an allow covers just those.
+		special := tool.Program() != "" || tool.Name == "PowerShell"
+		if r.effect == policy.EffectAsk && len(r.tools) > 1 && special {
 			continue
 		}
 		for _, call := range r.samples(tool) {
 			verdict := p.judge(call)
-			if beaten = verdict.Rule; verdict.Source != policy.SourcePolicy || beaten.Effect == r.effect ||
-				beaten.Effect == policy.EffectAsk {
+			winner = verdict.Rule
+			if verdict.Source != policy.SourcePolicy || winner.Effect == r.effect || winner.Effect == policy.EffectAsk {
 				return true
 			}
-			// An exception leaves room that a sample does not show, and an expiry leaves time.
-			if !p.View.Global.IsAbsolute(*beaten) {
+			// If the winner has an exception or an expiry, the rule may decide other calls, or later ones.
+			if !p.View.Global.IsAbsolute(*winner) {
 				return true
 			}
 		}
 	}
-	if beaten == nil {
+	switch {
+	case winner == nil:
 		return true
-	}
-	if beaten.Effect == policy.EffectAllow {
-		p.add(r, "dead-ask", "never asks, because the allow rule "+beaten.Pattern+" covers it and allow beats ask",
+	case winner.Effect == policy.EffectAllow:
+		p.add(r, "dead-ask", "never asks, because the allow rule "+winner.Pattern+" covers it and allow beats ask",
 			"move it to confirm, or narrow the allow")
-	} else {
+	default:
 		p.add(r, "dead-"+string(r.effect),
-			"is dead, because the "+string(beaten.Effect)+" rule "+beaten.Pattern+" matches all of it",
+			"is dead, because the "+string(winner.Effect)+" rule "+winner.Pattern+" matches all of it",
 			"remove it, or list it under that rule's except")
 	}
 	return false

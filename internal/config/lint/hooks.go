@@ -9,6 +9,7 @@ import (
 	"pdp/internal/config/hookdef"
 )
 
+// notName finds the syntax around a tool's name in a matcher.
 var notName = regexp.MustCompile(`\(\?\w*[:)]|\\.|[^\w*-]`)
 
 // Hooks checks the hooks that are switched on.
@@ -17,12 +18,13 @@ func (l Linter) Hooks(set hookdef.Set) (findings []Finding) {
 		add := func(check, message, fix string) {
 			findings = append(findings, Finding{Place: "hook " + h.Name, Check: check, Message: message, Fix: fix})
 		}
-		profile, guards := l.View.Settings.Profile, h.Event() == hookdef.PreToolUse
-		if guards && h.Overrides(profile) {
+		profile := l.View.Settings.Profile
+		isGate := h.Event() == hookdef.PreToolUse
+		if isGate && h.Overrides(profile) {
 			add("hook-overrides", "may override a deny or confirm rule",
 				"set overridePolicy to false unless that is its job")
 		}
-		if guards && !h.BlocksOnFailure(profile) {
+		if isGate && !h.BlocksOnFailure(profile) {
 			add("hook-fails-open", "fails open: a call passes if the hook crashes or times out",
 				"set failMode to block if it is a gate")
 		}
@@ -39,14 +41,15 @@ func (l Linter) Hooks(set hookdef.Set) (findings []Finding) {
 	return findings
 }
 
-// deadAlternatives returns the matcher with each choice that no tool meets.
+// deadAlternatives returns the choices in a matcher that no tool meets: for (Raed|Write)File, that is RaedFile.
 func (l Linter) deadAlternatives(h *hookdef.Hook) (dead []string) {
 	if !h.Event().HasTool() || h.Matcher == "" || h.Matcher == "*" {
 		return nil
 	}
 	// Lint runs on writes, so a matcher must not be able to hold it up.
 	const maxTries = 64
-	known, tries, flags := l.knownTools(), 0, ""
+	tools := l.knownTools()
+	tries, flags := 0, ""
 	matcher, ignoresCase := strings.CutPrefix(h.Matcher, "(?i)")
 	if ignoresCase {
 		flags = "(?i)"
@@ -59,14 +62,14 @@ func (l Linter) deadAlternatives(h *hookdef.Hook) (dead []string) {
 			}
 			whole := before + branch.text + after
 			name := strings.TrimSuffix(strings.TrimPrefix(whole, "^"), "$")
-			// A choice further in may be dead even if one beside it is an MCP tool.
-			open := isMCP(whole) || l.seen(name) || matchesAny(flags+whole, known)
-			if !open && len(branch.groups) == 0 && !slices.Contains(dead, name) {
+			alive := isMCP(whole) || l.seen(name) || matchesAny(flags+whole, tools)
+			if !alive && len(branch.groups) == 0 && !slices.Contains(dead, name) {
 				dead = append(dead, name)
 			}
 			for _, g := range branch.groups {
-				if visit(before+branch.text[:g.start], g.choice, branch.text[g.end:]+after); !open {
-					break
+				visit(before+branch.text[:g.start], g.choice, branch.text[g.end:]+after)
+				if !alive {
+					break // The first group leads to the others, which would otherwise be reported twice.
 				}
 			}
 		}
@@ -90,15 +93,17 @@ func matchesAny(matcher string, tools []string) bool {
 // A branch is one side of a | in a regular expression.
 type branch struct {
 	text string
-	// groups are its outermost ones that one of their own branches can stand in for.
+	// groups are its outermost parentheses, without lookarounds and those that repeat or are optional.
 	groups []group
 }
 
+// A group holds a choice, such as Read|Write, and stands from start to end in the text of its branch.
 type group struct {
 	start, end int
 	choice     string
 }
 
+// branchesOf splits a regular expression at each | that is outside parentheses and brackets.
 func branchesOf(choice string) (branches []branch) {
 	var groups []group
 	start, opened, depth, inClass := 0, 0, 0, false

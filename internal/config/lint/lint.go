@@ -43,13 +43,13 @@ type Linter struct {
 	MaxWork int
 }
 
-// A rule is one that is in force.
+// A rule is a written one with its place, such as deny[2].
 type rule struct {
 	policy.Rule
 	effect  policy.Effect
 	place   string
 	pattern *pattern.Pattern
-	// tools are the catalog's that it is about.
+	// tools are those in the catalog that the pattern names.
 	tools []policy.Tool
 }
 
@@ -69,7 +69,8 @@ func (l Linter) Permissions(ctx context.Context, scope policy.Scope, written pol
 		return []Finding{{Place: "rules", Check: "invalid", Message: err.Error(), Fix: "correct them"}}
 	}
 	// Samples are made up, so guards and the access level would only muddle their verdicts.
-	l.View.Settings.Guards, l.View.Settings.AccessLevel, l.View.Agent, l.View.Thread = azure.Guards{}, nil, nil, nil
+	l.View.Settings.Guards, l.View.Settings.AccessLevel = azure.Guards{}, nil
+	l.View.Agent, l.View.Thread = nil, nil
 	if scope == policy.ScopeGlobal {
 		l.View.Global = set
 	} else {
@@ -92,6 +93,7 @@ func (l Linter) Permissions(ctx context.Context, scope policy.Scope, written pol
 	return p.findings
 }
 
+// add records a finding, unless the rule has one already.
 func (p *pass) add(r *rule, check, message, fix string) {
 	if !slices.ContainsFunc(p.findings, func(f Finding) bool { return f.Place == r.place }) {
 		p.findings = append(p.findings, Finding{
@@ -119,11 +121,13 @@ func (p *pass) gather(written policy.Permissions) {
 				p.add(r, "duplicate", "is a duplicate of "+earlier.place, "remove one of them")
 				continue
 			}
-			first[key], p.rules = r, append(p.rules, r)
+			first[key] = r
+			p.rules = append(p.rules, r)
 		}
 	}
 }
 
+// argumentOf returns a pattern's glob, with Claude Code's npm:* spelled as npm *.
 func argumentOf(p *pattern.Pattern) string {
 	if prefix, ok := strings.CutSuffix(p.Argument, ":*"); ok && !strings.EqualFold(prefix, "domain") {
 		return prefix + " *"
@@ -136,16 +140,20 @@ func (p *pass) find(match *policy.Match) *rule {
 	if match == nil || (match.Scope == policy.ScopeGlobal) != (p.scope == policy.ScopeGlobal) {
 		return nil
 	}
-	isMatch := func(r *rule) bool { return r.effect == match.Effect && r.Pattern == match.Pattern }
-	at := slices.IndexFunc(p.rules, isMatch)
-	if at < 0 {
-		return nil
+	for _, r := range p.rules {
+		if r.effect == match.Effect && r.Pattern == match.Pattern {
+			return r
+		}
 	}
-	return p.rules[at]
+	return nil
+}
+
+func withEffect(rules []*rule, effect policy.Effect) []*rule {
+	return slices.DeleteFunc(slices.Clone(rules), func(r *rule) bool { return r.effect != effect })
 }
 
 func (p *pass) checkUnattended() {
-	asks := slices.DeleteFunc(slices.Clone(p.rules), func(r *rule) bool { return r.effect != policy.EffectAsk })
+	asks := withEffect(p.rules, policy.EffectAsk)
 	if len(asks) == 0 || p.Usage.Autonomous == nil || !p.Usage.Autonomous() {
 		return
 	}

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -16,6 +17,7 @@ const (
 	sampleCwd = "/zqk"
 )
 
+// fill puts a word in the place of each wildcard. An escaped star becomes a plain one.
 func fill(glob, word string) string {
 	pieces := strings.Split(glob, `\*`)
 	for i, piece := range pieces {
@@ -33,10 +35,7 @@ func (r *rule) allTools() []policy.Tool {
 }
 
 func (r *rule) samples(tool policy.Tool) (calls []policy.Call) {
-	glob := argumentOf(r.pattern)
-	if glob == "" {
-		glob = "*"
-	}
+	glob := cmp.Or(argumentOf(r.pattern), "*")
 	texts := []string{fill(glob, madeUp)}
 	switch tool.Kind {
 	case policy.KindNone:
@@ -77,6 +76,14 @@ func (p *pass) judge(call policy.Call) policy.Verdict {
 	verdict := p.Engine.Evaluate(&p.View, call, p.Now)
 	p.work += verdict.Work
 	return verdict
+}
+
+// allowedBy returns the rule of this scope that allows a call, or nil.
+func (p *pass) allowedBy(call policy.Call) *rule {
+	if verdict := p.judge(call); verdict.Decision == policy.Allow {
+		return p.find(verdict.Rule)
+	}
+	return nil
 }
 
 // matching returns a call's verdict, and the rules of this scope that match it or may.

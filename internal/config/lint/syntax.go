@@ -13,7 +13,7 @@ import (
 var (
 	regularExpression = regexp.MustCompile(`^\^|\\[sbwd][+*]|\(\w+(\|\w+)+\)|\.[*+]\\\.`)
 	quoted            = regexp.MustCompile(`'[^']*'|"[^"]*"`)
-	// shellExpression is no file's name: it starts the program, follows a flag or ends the line.
+	// shellExpression finds such syntax where no file's name could stand: .*rm, rm -r.* or main$.
 	shellExpression = regexp.MustCompile(`^\.[*+](?:[^/]|$)|(?:^|\s)-[\w-]*(?:\[\w+\]|\.[*+])|\w\.[*+]-|(?:^|\s)\.\+|` +
 		`\[(?:\w-\w)+\][*+]|\w\$$`)
 	wordThenAnyText = regexp.MustCompile(`^([\w-]+)\.[*+]`)
@@ -24,15 +24,6 @@ var (
 	routeName      = regexp.MustCompile(`(?:^|[/-])\[\[?(?:\.\.\.)?[\w=-]{2,}\]\]?(?:$|[/.-])`)
 	characterRange = regexp.MustCompile(`\[(?:\w-\w)+\]`)
 )
-
-const (
-	withSubcommands = `kubectl oc helm az aws gcloud gh git terraform tofu docker podman systemctl npm cargo`
-	// onFiles are the programs and subcommands for which .* is likely to mean the hidden files.
-	onFiles = `rm rmdir shred mv cp ln ls cat head tail less grep rg find du stat chmod chown chgrp touch tee tar
-		zip rsync scp sed source vi vim nano add checkout restore clean diff *`
-)
-
-func among(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
 
 func (p *pass) isRegularExpression(argument string, kind policy.Kind) bool {
 	if kind != policy.KindShell {
@@ -45,21 +36,30 @@ func (p *pass) isRegularExpression(argument string, kind policy.Kind) bool {
 	}
 	words := strings.Fields(argument)
 	for i, word := range words {
-		stem := wordThenAnyText.FindStringSubmatch(word)
-		switch {
-		case word == ".*" && !slices.ContainsFunc(words[:i], func(w string) bool { return among(onFiles, w) }),
-			stem != nil && i == 1 && among(withSubcommands, words[0]),
-			// Some programs do have a dot in their names: mkfs.ext4, python3.12.
-			stem != nil && i == 0 && p.Engine.Knows(stem[1]) && !among("mkfs fsck mount python2 python3 pip3", stem[1]),
-			wordChoice.MatchString(word) && !p.Engine.Knows(word[strings.LastIndexByte(word, '|')+1:]):
+		if p.isExpressionWord(word, words[:i]) {
 			return true
 		}
 	}
 	return false
 }
 
+// isExpressionWord judges one word of a command by the words before it.
+func (p *pass) isExpressionWord(word string, before []string) bool {
+	switch stem := wordThenAnyText.FindStringSubmatch(word); {
+	case word == ".*": // kubectl get .*, but not rm .*
+		return !slices.ContainsFunc(before, known().OnFiles.has)
+	case stem != nil && len(before) == 0: // kubectl.*, but not mkfs.*
+		return p.Engine.Knows(stem[1]) && !known().DottedPrograms.has(stem[1])
+	case stem != nil && len(before) == 1: // kubectl delete.*
+		return known().WithSubcommands.has(before[0])
+	}
+	// get|list is a choice, and ps|grep is a pipe.
+	return wordChoice.MatchString(word) && !p.Engine.Knows(word[strings.LastIndexByte(word, '|')+1:])
+}
+
+// hasOtherWildcard finds the ?, [] and {} of other globs beside a *, as in src/*.{js,ts}.
 func hasOtherWildcard(path string) bool {
-	return strings.Contains(path, "*") &&
-		(characterRange.MatchString(path) ||
-			otherWildcard.MatchString(routeName.ReplaceAllString(strings.ReplaceAll(path, "/", "//"), "/")))
+	// Slashes are doubled because each match takes one, and route names may follow one another.
+	withoutRoutes := routeName.ReplaceAllString(strings.ReplaceAll(path, "/", "//"), "/")
+	return strings.Contains(path, "*") && (characterRange.MatchString(path) || otherWildcard.MatchString(withoutRoutes))
 }

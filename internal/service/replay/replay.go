@@ -45,31 +45,33 @@ type Change struct {
 	Was string `json:"was,omitzero"`
 }
 
+// A judge decides recorded calls again, by a fixed set of documents and with rules expiring as of now.
+type judge struct {
+	engine    *policy.Engine
+	documents *snapshot.Static
+	now       time.Time
+}
+
 // A Replay takes records one by one. Its memory grows with the rules, not with the records.
 type Replay struct {
-	engine *policy.Engine
-	draft  *snapshot.Static
-	now    time.Time
+	judge
 	report Report
 	groups map[Change]*Group
 }
 
 // New starts a replay, in which rules expire as of now.
 func New(engine *policy.Engine, draft *snapshot.Static, now time.Time) *Replay {
-	return &Replay{
-		engine: engine, draft: draft, now: now, report: Report{Unreliable: map[string]int{}},
-		groups: map[Change]*Group{},
-	}
+	return &Replay{judge{engine, draft, now}, Report{Unreliable: map[string]int{}}, map[Change]*Group{}}
 }
 
 // Add judges a ToolDecision again.
 func (r *Replay) Add(record *audit.Record) {
-	call, view, why := recorded(r.engine, r.draft, record)
-	if why != "" {
+	if why := whyUnreliable(record); why != "" {
 		r.report.Unreliable[why]++
 		return
 	}
 	r.report.Replayed++
+	call, view := r.rebuild(record)
 	verdict := r.engine.Evaluate(&view, call, r.now)
 	if verdict.Decision.String() == record.Decision {
 		return
@@ -78,7 +80,7 @@ func (r *Replay) Add(record *audit.Record) {
 	if verdict.Rule == nil {
 		change.Was = grounds(record.Source, record.Rule)
 	}
-	// Rules that are long gone can be many.
+	// The log can name any number of rules that are long gone, so past a limit they share a group.
 	if len(r.groups) > 4*policy.MaxPatterns && r.groups[change] == nil {
 		change.Was = ""
 	}
@@ -88,10 +90,9 @@ func (r *Replay) Add(record *audit.Record) {
 		r.groups[change] = group
 	}
 	r.report.Changed++
-	if group.Count++; len(group.Examples) < maxExamples {
-		if example := Describe(record.Call); !slices.Contains(group.Examples, example) {
-			group.Examples = append(group.Examples, example)
-		}
+	group.Count++
+	if len(group.Examples) < maxExamples && !slices.Contains(group.Examples, Describe(record.Call)) {
+		group.Examples = append(group.Examples, Describe(record.Call))
 	}
 }
 
@@ -103,37 +104,44 @@ func (r *Replay) Report() Report {
 	return r.report
 }
 
-// recorded rebuilds a call and what governed it, or says why that cannot be done.
-func recorded(
-	engine *policy.Engine, documents *snapshot.Static, record *audit.Record,
-) (call policy.Call, view policy.View, why string) {
-	mode, err := policy.ParseMode(record.RunMode)
+// whyUnreliable says why judging a record again would mislead, or returns nothing.
+func whyUnreliable(record *audit.Record) string {
+	_, badMode := policy.ParseMode(record.RunMode)
 	hadSay := func(run hooks.Run) bool { return run.Outcome != hooks.NoOpinion || run.Rewrote }
 	switch {
 	case record.Masked:
-		why = "secrets were masked"
-	case record.Truncated || err != nil:
-		why = "the input was cut short"
+		return "secrets were masked"
+	case record.Truncated || badMode != nil:
+		return "the input was cut short"
 	case slices.ContainsFunc(record.Hooks, hadSay):
-		why = "a hook had a say"
+		return "a hook had a say"
 	case record.Source == policy.SourceApproval, record.ApprovedBy != "" && record.Event == audit.ToolDecision:
-		why = "an approval decided"
+		return "an approval decided"
 	case record.Source == policy.SourceUnavailable:
-		why = "the service was unavailable"
+		return "the service was unavailable"
 	}
-	view = documents.View(record.AgentName, record.ThreadID).View
-	if rule := record.Rule; why == "" && view.Thread == nil && rule != nil && rule.Scope == policy.ScopeThread {
+	return ""
+}
+
+// rebuild returns the call of a reliable record, and what governs it now.
+func (j judge) rebuild(record *audit.Record) (policy.Call, policy.View) {
+	view := j.documents.View(record.AgentName, record.ThreadID).View
+	if rule := record.Rule; view.Thread == nil && rule != nil && rule.Scope == policy.ScopeThread {
 		// The thread's allows are gone, but the one that decided is on record.
-		view.Thread, _ = engine.Compile(policy.ScopeThread, policy.Permissions{
-			Allow: []policy.Rule{{Pattern: rule.Pattern}},
-		})
+		view.Thread, _ = j.threadAllowing(rule.Pattern)
 	}
+	mode, _ := policy.ParseMode(record.RunMode) // whyUnreliable has checked it.
 	return policy.Call{
 		Tool: record.ToolName, Input: record.Input, Mode: mode, RequiresApproval: record.RequiresApproval,
 		Cwd: record.Cwd, Home: record.Home,
-	}, view, why
+	}, view
 }
 
+func (j judge) threadAllowing(allow string) (*policy.RuleSet, error) {
+	return j.engine.Compile(policy.ScopeThread, policy.Permissions{Allow: []policy.Rule{{Pattern: allow}}})
+}
+
+// grounds names what decided: a rule, as in "deny bash(rm *)", or else the control.
 func grounds(source policy.Source, rule *policy.Match) string {
 	switch {
 	case rule == nil:

@@ -29,23 +29,24 @@ type Suggestion struct {
 
 // A Suggester takes records newest first.
 type Suggester struct {
-	engine  *policy.Engine
-	current *snapshot.Static
-	now     time.Time
-	// ran holds the calls that were seen to run, until their verdicts come by.
-	ran      map[[2]string]bool
+	judge
+	// ran holds the calls that were seen to run, until the older records of their verdicts are reached.
+	ran map[callID]bool
+	// approved counts the approved calls that each allow rule would have spared.
 	approved map[string]int
 	rejected []policy.Call
 }
 
+type callID struct{ thread, toolUse string }
+
 // NewSuggester suggests additions to the current documents.
 func NewSuggester(engine *policy.Engine, current *snapshot.Static, now time.Time) *Suggester {
-	return &Suggester{engine: engine, current: current, now: now, ran: map[[2]string]bool{}, approved: map[string]int{}}
+	return &Suggester{judge: judge{engine, current, now}, ran: map[callID]bool{}, approved: map[string]int{}}
 }
 
 // Add counts an ask that an admin approved, or that ran after the runtime's own prompt.
 func (s *Suggester) Add(record *audit.Record) {
-	id := [2]string{record.ThreadID, record.ToolUseID}
+	id := callID{record.ThreadID, record.ToolUseID}
 	switch record.Event {
 	case audit.AgentToolExecution:
 		if record.ToolUseID != "" && len(s.ran) < maxTracked {
@@ -67,46 +68,54 @@ func (s *Suggester) Add(record *audit.Record) {
 	}
 }
 
-// count credits the exact rules that would settle a call that still needs approval.
+// count credits the one rule that would allow an approved call, if that still needs approval.
 func (s *Suggester) count(record *audit.Record) {
-	call, view, why := recorded(s.engine, s.current, record)
-	call.Explain, call.Mode = true, policy.Review
-	verdict := s.engine.Evaluate(&view, call, s.now)
-	if why != "" || verdict.Decision != policy.Ask {
+	if whyUnreliable(record) != "" || strings.Contains(record.ToolName, "*") {
 		return
 	}
-	var allows []string
-	for _, found := range verdict.Explanation.Commands {
-		isAllow := func(m policy.Match) bool { return m.Effect == policy.EffectAllow }
-		if found.Free || slices.ContainsFunc(found.Rules, isAllow) {
-			continue
-		}
-		if found.Command == "" {
-			allows = append(allows, call.Tool)
-		} else {
-			allows = append(allows, call.Tool+"("+pattern.Exact(found.Command)+")")
-		}
+	call, view := s.rebuild(record)
+	call.Explain, call.Mode = true, policy.Review
+	verdict := s.engine.Evaluate(&view, call, s.now)
+	if verdict.Decision != policy.Ask {
+		return
 	}
-	if whole := s.engine.Remember(view, call, s.now); whole != "" &&
-		(len(allows) != 1 || !s.settles(view, call, allows...)) {
-		allows = []string{whole}
+	// A rule for the one command that asks is better than a rule for the whole script around it.
+	allow := missingAllow(call.Tool, verdict)
+	if !s.settles(view, call, allow) {
+		allow = s.engine.Remember(view, call, s.now)
 	}
-	if len(allows) == 1 && !strings.Contains(call.Tool, "*") && s.settles(view, call, allows[0]) &&
-		(s.approved[allows[0]] > 0 || len(s.approved) < maxTracked) {
-		s.approved[allows[0]]++
+	hasRoom := s.approved[allow] > 0 || len(s.approved) < maxTracked
+	if hasRoom && s.settles(view, call, allow) {
+		s.approved[allow]++
 	}
 }
 
-func (s *Suggester) settles(view policy.View, call policy.Call, allows ...string) bool {
-	var rules policy.Permissions
-	for _, allow := range allows {
-		rules.Allow = append(rules.Allow, policy.Rule{Pattern: allow})
+// missingAllow returns the exact rule for the command that makes a call ask, or nothing if there are several.
+func missingAllow(tool string, verdict policy.Verdict) string {
+	var asking []string
+	isAllow := func(m policy.Match) bool { return m.Effect == policy.EffectAllow }
+	for _, found := range verdict.Explanation.Commands {
+		if !found.Free && !slices.ContainsFunc(found.Rules, isAllow) {
+			asking = append(asking, found.Command)
+		}
 	}
+	switch {
+	case len(asking) != 1:
+		return ""
+	case asking[0] == "":
+		return tool
+	}
+	return tool + "(" + pattern.Exact(asking[0]) + ")"
+}
+
+// settles reports whether a rule is what would allow a call. One that does not compile, as the empty one, is not.
+func (s *Suggester) settles(view policy.View, call policy.Call, allow string) bool {
 	var err error
-	view.Thread, err = s.engine.Compile(policy.ScopeThread, rules)
+	if view.Thread, err = s.threadAllowing(allow); err != nil {
+		return false
+	}
 	verdict := s.engine.Evaluate(&view, call, s.now)
-	return err == nil && verdict.Decision == policy.Allow && verdict.Rule != nil &&
-		verdict.Rule.Scope == policy.ScopeThread
+	return verdict.Decision == policy.Allow && verdict.Rule != nil && verdict.Rule.Scope == policy.ScopeThread
 }
 
 func (s *Suggester) allowsRejected(view policy.View, allow string) bool {
@@ -115,7 +124,7 @@ func (s *Suggester) allowsRejected(view policy.View, allow string) bool {
 
 // Suggestions returns the best first, and none that would allow a call that was rejected.
 func (s *Suggester) Suggestions(limit int) []Suggestion {
-	counts, view := s.widened(), s.current.View("", "").View
+	counts, view := s.widened(), s.documents.View("", "").View
 	suggestions := []Suggestion{}
 	mostFirst := func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) }
 	for _, allow := range slices.SortedFunc(maps.Keys(counts), mostFirst) {
@@ -128,12 +137,13 @@ func (s *Suggester) Suggestions(limit int) []Suggestion {
 
 var (
 	plainCommand = regexp.MustCompile(`^[\w/-]+\([\w./:=@ -]{1,400}\)$`)
-	// nameFlag takes a name, and is known to take just one word.
+	// nameFlag finds the flags whose value is a single word, such as a name or a count.
 	nameFlag = regexp.MustCompile(`^(?:-n|--name|--namespace|-g|--resource-group|-c|--container|-l|--selector|` +
 		`--replicas|--tail|--since)$`)
 )
 
-// widened merges the commands that differ only in one flag's value.
+// widened merges the commands that differ only in one flag's value: three rules for helm test -n a, b and c
+// become one for helm test -n *.
 func (s *Suggester) widened() map[string]int {
 	counts, alike := maps.Clone(s.approved), map[string][]string{}
 	for allow := range s.approved {
@@ -145,7 +155,7 @@ func (s *Suggester) widened() map[string]int {
 			}
 		}
 	}
-	view := s.current.View("", "").View
+	view := s.documents.View("", "").View
 	for _, wide := range slices.Sorted(maps.Keys(alike)) {
 		members := slices.DeleteFunc(alike[wide], func(allow string) bool { return counts[allow] == 0 })
 		if len(members) < minValues || s.allowsRejected(view, wide) {
@@ -153,8 +163,9 @@ func (s *Suggester) widened() map[string]int {
 		}
 		// For a program that the table does not describe, a final * would cover any further words too.
 		name, command, _ := strings.Cut(strings.TrimSuffix(members[0], ")"), "(")
-		if tool, _ := view.Catalog.Lookup(name); tool.Kind != policy.KindShell ||
-			s.settles(view, policy.Call{Tool: name, Input: policy.InputWith(tool.Argument, command+" more")}, wide) {
+		tool, _ := view.Catalog.Lookup(name)
+		longer := policy.Call{Tool: name, Input: policy.InputWith(tool.Argument, command+" more")}
+		if tool.Kind != policy.KindShell || s.settles(view, longer, wide) {
 			continue
 		}
 		for _, allow := range members {

@@ -59,7 +59,7 @@ type state struct {
 
 var (
 	errNotLoaded = &snapshot.UnavailableError{Cause: "the policy has not been loaded from the store yet"}
-	// Another replica migrates a database that was dropped, which must not pass for an empty policy.
+	// If the database is dropped, a replica that starts creates an empty one. That must not pass for an empty policy.
 	errOtherDatabase = errors.New("the database has been replaced by one that is no backup of it: restore it, " +
 		"or restart pdp to accept it")
 	errFileLost = &snapshot.UnavailableError{Cause: store.ErrFileLost.Error()}
@@ -77,7 +77,7 @@ type Status struct {
 	Stale bool
 	// Damaged counts the stored documents that do not compile.
 	Damaged int
-	// Err is an *snapshot.UnavailableError while calls must be denied.
+	// Err is a *snapshot.UnavailableError while calls must be denied.
 	Err error
 }
 
@@ -109,8 +109,8 @@ func (r *Replica) View(agent, thread string, now time.Time) (snapshot.View, Stat
 		status.Stale, status.Err = true, errTooStale
 		return snapshot.View{}, status
 	}
-	// Unlike an outage, this does not pass, and no rule or revocation can reach the replica again.
-	if current.failure != nil && errors.Is(current.failure, store.ErrFileLost) {
+	// A lost SQLite file does not come back as a server does, so no new rule or revocation could arrive again.
+	if errors.Is(current.failure, store.ErrFileLost) {
 		status.Err = errFileLost
 		return snapshot.View{}, status
 	}
@@ -162,6 +162,7 @@ func (r *Replica) Sync(ctx context.Context) error {
 	return nil
 }
 
+// advance returns the snapshot that follows from the last one, which is nil before the first load.
 func (r *Replica) advance(ctx context.Context, from *snapshot.Snapshot) (*snapshot.Snapshot, error) {
 	changes, err := r.read(ctx, from)
 	switch {
