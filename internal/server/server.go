@@ -113,12 +113,9 @@ func (s *Server) assemble(firstToken string) error {
 	if err != nil {
 		return err
 	}
-	s.replica, err = replica.New(replica.Config{
+	s.replica = replica.New(replica.Config{
 		Source: s.config.witness(s.store), Engine: engine, MaxStaleness: s.config.MaxStaleness, Now: now, Log: log,
 	})
-	if err != nil {
-		return err
-	}
 	oidc, err := sso.NewOIDC(s.config.OIDC, now)
 	if err != nil {
 		return err

@@ -111,9 +111,7 @@ func (r *HookReader) readSpec(v Value, event hookdef.Event) hookdef.Spec {
 	if !fields["type"].Given() {
 		spec.Type = hookdef.Prompt
 	}
-	if override := fields["overridePolicy"]; override.Given() {
-		spec.OverridePolicy = new(override.Bool())
-	}
+	spec.OverridePolicy = optional(fields["overridePolicy"], Value.Bool)
 	if !v.is(object) {
 		return spec
 	}

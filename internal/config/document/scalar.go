@@ -57,6 +57,14 @@ func (v Value) Name() string {
 // Bool reads true or false.
 func (v Value) Bool() bool { return v.expect(boolean) && v.node.text == "true" }
 
+// optional reads a value that may be left out, and is nil if it is.
+func optional[T any](v Value, read func(Value) T) *T {
+	if !v.Given() {
+		return nil
+	}
+	return new(read(v))
+}
+
 // Count reads a whole number from 1 to limit, also if it is in quotes.
 func (v Value) Count(limit int, unit string) int {
 	if !v.is(number) && !v.expect(text) {

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"strings"
 
 	"pdp/internal/policy"
@@ -10,12 +11,9 @@ import (
 // ApplySettings changes the settings that a parsed body names. Its error is a mistake.List.
 func ApplySettings(root Value, settings *policy.Settings) error {
 	fields := root.Object("profile", "guards", "accessLevel", "unresolved", "warnings")
-	if v := fields["profile"]; v.Given() {
-		settings.Profile = OneOf(v, policy.ProfileSafe, policy.ProfileAzure)
-	}
-	if v := fields["unresolved"]; v.Given() {
-		settings.Unresolved = OneOf(v, policy.UnresolvedDeny, policy.UnresolvedAsk)
-	}
+	settings.Profile = cmp.Or(OneOf(fields["profile"], policy.ProfileSafe, policy.ProfileAzure), settings.Profile)
+	unresolved := OneOf(fields["unresolved"], policy.UnresolvedDeny, policy.UnresolvedAsk)
+	settings.Unresolved = cmp.Or(unresolved, settings.Unresolved)
 	if v := fields["accessLevel"]; v.Given() {
 		settings.AccessLevel = new(OneOf(v, policy.AccessLow, policy.AccessReader, policy.AccessHigh,
 			policy.AccessPrivileged))
@@ -66,19 +64,13 @@ func ApplyTool(root Value, change *policy.ToolChange) error {
 	if v := fields["name"]; v.Given() && !strings.EqualFold(v.Text(), change.Name) {
 		v.Mistake("is not %q, the tool that the path names", change.Name)
 	}
-	if v := fields["enabled"]; v.Given() {
-		change.Enabled = new(v.Bool())
-	}
-	if v := fields["requiresApproval"]; v.Given() {
-		change.RequiresApproval = new(v.Bool())
-	}
+	change.Enabled = cmp.Or(optional(fields["enabled"], Value.Bool), change.Enabled)
+	change.RequiresApproval = cmp.Or(optional(fields["requiresApproval"], Value.Bool), change.RequiresApproval)
 	if v := fields["kind"]; v.Given() {
 		change.Kind = new(OneOf(v, policy.KindShell, policy.KindText, policy.KindSQL, policy.KindPath, policy.KindURL,
 			policy.KindNone))
 	}
-	if v := fields["argument"]; v.Given() {
-		change.Argument = new(v.Name())
-	}
+	change.Argument = cmp.Or(optional(fields["argument"], Value.Name), change.Argument)
 	if v := fields["lockedParameters"]; v.Given() || v.is(null) {
 		change.LockedParameters = v.RawObject()
 	}

@@ -32,15 +32,6 @@ type Snapshot struct {
 	unusable error
 }
 
-// Empty returns the snapshot of a store with no documents.
-func Empty() (*Snapshot, error) {
-	s := &Snapshot{compiled: map[config.Kind]*immutable.Map[string, any]{}, damaged: map[config.Key]error{}}
-	for _, kind := range config.Kinds() {
-		s.compiled[kind] = immutable.NewMap[string, any](nameHasher{maphash.MakeSeed()})
-	}
-	return s, s.share()
-}
-
 // A View is what governs one call.
 type View struct {
 	policy.View
@@ -81,11 +72,17 @@ func (s *Snapshot) damageTo(reach config.Reach, name string) error {
 	return nil
 }
 
-// With returns the snapshot that follows from changes, compiling only the
-// documents in them. It reports each damaged one.
+// With returns the snapshot that follows from changes, compiling only the documents in them.
+// It reports each damaged one. If the changes are whole, s plays no part and may be nil.
 func (s *Snapshot) With(
 	engine *policy.Engine, changes config.Changes, report func(config.Key, error),
 ) (*Snapshot, error) {
+	if changes.Whole {
+		s = &Snapshot{compiled: map[config.Kind]*immutable.Map[string, any]{}, damaged: map[config.Key]error{}}
+		for _, kind := range config.Kinds() {
+			s.compiled[kind] = immutable.NewMap[string, any](nameHasher{maphash.MakeSeed()})
+		}
+	}
 	next := &Snapshot{
 		Version: changes.Head, Origin: changes.Origin,
 		compiled: maps.Clone(s.compiled), shared: s.shared, damaged: maps.Clone(s.damaged),
@@ -102,7 +99,7 @@ func (s *Snapshot) With(
 		}
 	}
 	isShared := func(d config.Document) bool { return d.Kind.Spec().Governs == config.EveryCall }
-	if slices.ContainsFunc(changes.Documents, isShared) {
+	if changes.Whole || slices.ContainsFunc(changes.Documents, isShared) {
 		return next, next.share()
 	}
 	return next, nil

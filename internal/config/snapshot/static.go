@@ -12,12 +12,9 @@ type Static struct{ snapshot *Snapshot }
 
 // Compile fails if any document does not compile. Of two under one key, the later counts.
 func Compile(engine *policy.Engine, documents ...config.Document) (*Static, error) {
-	empty, err := Empty()
-	if err != nil {
-		return nil, err
-	}
 	var damage error
-	compiled, err := empty.With(engine, config.Changes{Documents: documents}, func(key config.Key, err error) {
+	whole := config.Changes{Whole: true, Documents: documents}
+	compiled, err := new(Snapshot).With(engine, whole, func(key config.Key, err error) {
 		damage = errors.Join(damage, &config.DamagedError{Key: key, Cause: err})
 	})
 	return &Static{compiled}, errors.Join(damage, err)

@@ -29,10 +29,7 @@ func TestFailuresDeny(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer source.Close()
-	replica, err := replica.New(replica.Config{Source: source, MaxStaleness: time.Hour, Now: time.Now, Log: zap.NewNop()})
-	if err != nil {
-		t.Fatal(err)
-	}
+	replica := replica.New(replica.Config{Source: source, MaxStaleness: time.Hour, Now: time.Now, Log: zap.NewNop()})
 	core, logs := observer.New(zap.DebugLevel)
 	records, err := journal.Open(t.TempDir(), 1<<20)
 	if err != nil {

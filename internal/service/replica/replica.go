@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"go.uber.org/zap"
+	"golang.org/x/sync/semaphore"
 
 	"pdp/internal/auth"
 	"pdp/internal/config"
@@ -42,10 +43,9 @@ type Config struct {
 // A Replica is this process's copy of the store. Reads take no lock.
 type Replica struct {
 	config Config
-	empty  *snapshot.Snapshot
 	state  atomic.Pointer[state]
 	// syncing admits one Sync at a time, so that snapshots only move forward.
-	syncing chan struct{}
+	syncing *semaphore.Weighted
 }
 
 type state struct {
@@ -82,14 +82,10 @@ type Status struct {
 }
 
 // New returns a replica that has no policy until Sync succeeds.
-func New(config Config) (*Replica, error) {
-	empty, err := snapshot.Empty()
-	if err != nil {
-		return nil, err
-	}
-	r := &Replica{config: config, empty: empty, syncing: make(chan struct{}, 1)}
+func New(config Config) *Replica {
+	r := &Replica{config: config, syncing: semaphore.NewWeighted(1)}
 	r.state.Store(&state{})
-	return r, nil
+	return r
 }
 
 // View returns what governs a call by an agent in a thread; either may be
@@ -137,12 +133,10 @@ func (r *Replica) Credential(id string) (*auth.Credential, error) {
 // Sync takes in every change committed before the call. If it fails, the last
 // snapshot stays in use and is marked stale.
 func (r *Replica) Sync(ctx context.Context) error {
-	select {
-	case r.syncing <- struct{}{}:
-		defer func() { <-r.syncing }()
-	case <-ctx.Done():
-		return ctx.Err()
+	if err := r.syncing.Acquire(ctx, 1); err != nil {
+		return err
 	}
+	defer r.syncing.Release(1)
 	last, began := r.state.Load(), r.config.Now()
 	next, err := r.advance(ctx, last.snapshot)
 	if err != nil {
@@ -176,7 +170,6 @@ func (r *Replica) advance(ctx context.Context, from *snapshot.Snapshot) (*snapsh
 		}
 		r.config.Log.Info("loading the whole policy",
 			zap.Int64("revision", changes.Head.Revision), zap.Int("documents", len(changes.Documents)))
-		from = r.empty
 	case len(changes.Documents) == 0:
 		return from, nil
 	}

@@ -11,6 +11,7 @@ import (
 	"go.uber.org/zap"
 
 	"pdp/internal/config"
+	"pdp/internal/config/snapshot"
 	"pdp/internal/policy"
 	"pdp/internal/store"
 )
@@ -42,8 +43,9 @@ func newFixture(t *testing.T) *fixture {
 	f.must(err)
 	t.Cleanup(func() { f.must(f.Close()) })
 	f.must(f.Migrate(t.Context()))
-	f.replica, err = New(Config{Source: f, Engine: engine, MaxStaleness: limit, Now: func() time.Time { return f.now }, Log: zap.NewNop()})
-	f.must(err)
+	f.replica = New(Config{
+		Source: f, Engine: engine, MaxStaleness: limit, Now: func() time.Time { return f.now }, Log: zap.NewNop(),
+	})
 	return f
 }
 
@@ -144,11 +146,11 @@ func TestThreadChangeDoesNotCopyOtherThreads(t *testing.T) {
 		write := func(name string) config.Document {
 			return config.Document{Key: config.Key{Kind: config.KindThread, Name: name}, Body: []byte(`{}`)}
 		}
-		var many config.Changes
+		many := config.Changes{Whole: true}
 		for i := range threads {
 			many.Documents = append(many.Documents, write(strconv.Itoa(i)))
 		}
-		base, err := f.replica.empty.With(f.replica.config.Engine, many, nil)
+		base, err := new(snapshot.Snapshot).With(f.replica.config.Engine, many, nil)
 		f.must(err)
 		change := config.Changes{Documents: []config.Document{write("t")}}
 		return testing.AllocsPerRun(20, func() {
