@@ -85,7 +85,7 @@ linters:
           list-mode: lax
           files: ["**/internal/store/**", "!$test"]
           deny: *upwards
-          allow: [pdp/internal/store, pdp/internal/config]
+          allow: [pdp/internal/store, pdp/internal/config, pdp/internal/auth/quota]
         config:
           list-mode: lax
           files: ["**/internal/config/**", "!$test"]
