@@ -52,7 +52,7 @@ func batchesOf(stretch journal.Stretch) (batches []store.Batch, _ error) {
 
 // newBatch packs entries, each behind its length. The data is the size of all that, and then an LZ4 block of it.
 func newBatch(entries []entry, segmentEnd int64) store.Batch {
-	var packed []byte
+	packed := make([]byte, 0, min(len(entries)*2*len(entries[0]), batchBytes))
 	var times []int64
 	for _, e := range entries {
 		packed = append(binary.AppendUvarint(packed, uint64(len(e))), e...)

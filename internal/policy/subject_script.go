@@ -105,7 +105,7 @@ func (s *scriptSubject) match(j *judgement, list *ruleList, found func(hit)) {
 				found(hit{r, i, pattern.Possible})
 			}
 		}
-		rules := j.inForce(list.byCommand.Find(c)...)
+		rules := j.inForce(list.byCommand.Find(c))
 		if !j.work.spend(len(rules) * costOf(c)) {
 			return
 		}
@@ -133,7 +133,7 @@ func (s *scriptSubject) cover(j *judgement, list *ruleList, mark func(*rule, int
 		}
 	}
 	for _, c := range s.Commands {
-		rules := j.inForce(append(list.byCommand.Find(c), list.byText[c.Spelling])...)
+		rules := j.inForce(list.byCommand.Find(c), list.byText[c.Spelling])
 		if !j.work.spend(len(rules) * (costOf(c) + costOfMatch*len(s.Within(c)))) {
 			return
 		}

@@ -167,10 +167,14 @@ func (s *reading) setWords(words []string, inv *shell.Invocation, ordered, anywh
 	if last := len(words) - 1; last > 0 && !ordered[last] && strings.HasSuffix(words[last], star) {
 		operands = append(operands, anyWords)
 	}
+	pieces := append([]piece{program}, operands...)
+	s.words = newAutomaton(pieces, true)
 	if !strings.Contains(words[0], star) {
 		s.key, s.action = keyOf(inv, operands), actionOf(inv)
+	} else if !s.paths.any {
+		// A rooted path may match the working folder, which is no text of the command.
+		s.key = textKeyOf(pieces)
 	}
-	s.words = newAutomaton(append([]piece{program}, operands...), true)
 }
 
 func operandPieces(inv *shell.Invocation, word string, loose bool) []piece {

@@ -1,69 +1,134 @@
 package pattern
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
 	"pdp/internal/policy/shell"
 )
 
-// A Key is what a command must have for a pattern to match it. For "kubectl delete *" that is
-// the program kubectl and the operand "delete". An empty field asks for nothing.
-type Key struct{ program, operand string }
+// A Key is what a command must have for a pattern to match it. For "kubectl delete pod *" that is the program kubectl
+// and the operands "delete" and "pod". For "*.tfstate*", which names no program, it is the text "tfstate" anywhere.
+// An empty field asks for nothing.
+type Key struct {
+	program, firstOperand, secondOperand string
+	text                                 string
+}
 
 // keyOf takes a pattern's program and operands. Only for a CLI with subcommands must a literal word be a whole operand.
 func keyOf(inv *shell.Invocation, operands []piece) Key {
-	key := Key{program: inv.Name}
-	at := slices.IndexFunc(operands, func(p piece) bool {
-		return !p.loose && !strings.HasPrefix(p.text, "-") && !strings.ContainsAny(p.text, star+" \t\n\v\f\r")
-	})
-	if at >= 0 && inv.IsCLI() {
-		key.operand = strings.ToLower(operands[at].text)
+	var literals []string
+	for _, p := range operands {
+		isPlain := !strings.HasPrefix(p.text, "-") && !strings.ContainsAny(p.text, star+" \t\n\v\f\r")
+		if inv.IsCLI() && !p.loose && isPlain {
+			literals = append(literals, strings.ToLower(p.text))
+		}
+	}
+	literals = append(literals, "", "")
+	return Key{program: inv.Name, firstOperand: literals[0], secondOperand: literals[1]}
+}
+
+// letters finds text that no spelling of a word changes, as cleaning a path changes slashes and dots.
+var letters = regexp.MustCompile(`[a-z0-9]+`)
+
+// textKeyOf takes the words of a generous pattern that names no program, and asks for their longest run of letters.
+func textKeyOf(words []piece) (key Key) {
+	for _, p := range words {
+		for _, run := range letters.FindAllString(p.text, -1) {
+			if len(run) > len(key.text) {
+				key.text = run
+			}
+		}
 	}
 	return key
 }
 
 // An Index files items by the keys of their patterns, so that a command meets few that cannot match it.
+// Without it, trying the rules would be most of the time of a decision.
 type Index[T any] struct {
-	byKey map[Key][]T
-	// byProgram has all that name a program, for a command whose operands are not known.
-	byProgram map[string][]T
+	// byProgram has the items that name no program under "". byOperand has those of a CLI again, by a first operand.
+	byProgram map[string][]filed[T]
+	byOperand map[[2]string][]filed[T]
+}
+
+type filed[T any] struct {
+	Key
+	item T
 }
 
 // Add files an item under each of its keys.
 func (x *Index[T]) Add(item T, keys []Key) {
-	if x.byKey == nil {
-		x.byKey, x.byProgram = map[Key][]T{}, map[string][]T{}
+	if x.byProgram == nil {
+		x.byProgram, x.byOperand = map[string][]filed[T]{}, map[[2]string][]filed[T]{}
 	}
 	for _, key := range keys {
-		x.byKey[key] = append(x.byKey[key], item)
-		if key.program != "" {
-			x.byProgram[key.program] = append(x.byProgram[key.program], item)
-		}
+		place := [2]string{key.program, key.firstOperand}
+		x.byProgram[key.program] = append(x.byProgram[key.program], filed[T]{key, item})
+		x.byOperand[place] = append(x.byOperand[place], filed[T]{key, item})
 	}
 }
 
-// Find returns lists of the items that may match a command. An item may be in several.
-// The caller must not change the lists.
-func (x *Index[T]) Find(c *shell.Command) [][]T {
-	found := append(make([][]T, 0, 4), x.byKey[Key{}])
-	if !c.AllKnown() || !c.IsCLI() {
-		return append(found, x.byProgram[c.Name])
+// Find returns the items that may match a command, some perhaps more than once.
+func (x *Index[T]) Find(c *shell.Command) (found []T) {
+	if len(x.byProgram) == 0 {
+		return nil
 	}
-	operands := []string{""}
-	for _, arg := range c.Args {
-		if arg.MayBeOperand() {
-			operands = append(operands, strings.ToLower(arg.Text), arg.AliasOf)
-			nounForms(&c.Invocation, arg.Text, func(noun, name string) {
-				operands = append(operands, noun, strings.ToLower(name))
-			})
+	operands := operandsOf(c)
+	text := textOf(c, operands)
+	for _, f := range x.byProgram[""] {
+		if strings.Contains(text, f.text) {
+			found = append(found, f.item)
 		}
 	}
-	slices.Sort(operands)
-	for _, operand := range slices.Compact(operands) {
-		if items := x.byKey[Key{c.Name, operand}]; items != nil {
-			found = append(found, items)
+	if !c.AllKnown() || !c.IsCLI() {
+		for _, f := range x.byProgram[c.Name] {
+			found = append(found, f.item)
+		}
+		return found
+	}
+	for _, operand := range operands {
+		for _, f := range x.byOperand[[2]string{c.Name, operand}] {
+			if _, has := slices.BinarySearch(operands, f.secondOperand); has {
+				found = append(found, f.item)
+			}
 		}
 	}
 	return found
+}
+
+// operandsOf returns "" and every name for each operand of a CLI, sorted and in lower case.
+func operandsOf(c *shell.Command) []string {
+	operands := make([]string, 1, 8)
+	for _, arg := range c.Args {
+		if arg.AliasOf != "" {
+			operands = append(operands, arg.AliasOf)
+		}
+		if arg.MayBeOperand() && c.IsCLI() {
+			operands = append(operands, strings.ToLower(arg.Text))
+		}
+		nounForms(&c.Invocation, arg.Shown(), func(noun, name string) {
+			operands = append(operands, noun, strings.ToLower(name))
+		})
+	}
+	slices.Sort(operands)
+	return slices.Compact(operands)
+}
+
+// textOf joins all that a generousRun reads of a command, in lower case.
+func textOf(c *shell.Command, operands []string) string {
+	texts := append(make([]string, 0, 32), c.Name, c.Program.Shown())
+	for _, a := range c.Assignments {
+		texts = append(texts, a.Name, a.Value.Shown())
+	}
+	for _, arg := range c.Args {
+		texts = append(texts, arg.Shown())
+	}
+	for _, r := range c.Redirections {
+		texts = append(texts, r.Target.Shown())
+	}
+	for _, input := range c.Input {
+		texts = append(texts, input.Shown())
+	}
+	return strings.ToLower(strings.Join(append(texts, operands...), " "))
 }

@@ -35,6 +35,13 @@ func shellCases() []shellCase {
 		{"kubectl delete *", "KUBECTL DELETE pod a", yes, false},
 		{"cat .env", "cat < .env", yes, false},
 		{"cat ~/.ssh/*", "cat /home/dev/.ssh/id", yes, false},
+		{"*secret*", "SECRET=1 make", yes, false},
+		{"*secret*", "make > a/Secrets", yes, false},
+		{"*secret*", "cat a/\u017fecret", no, false},
+		{"*token*", "cat to\u212aen", yes, false},
+		{"*drop*", "psql <<< 'DROP TABLE a'", yes, false},
+		{"* namespace *", "kubectl delete ns a", yes, false},
+		{"* /srv/app/key", "cat key", yes, false},
 		{"*DROP TABLE*", "psql -c 'begin;drop   table a'", yes, false},
 
 		// Global flags may stand anywhere.
@@ -100,7 +107,7 @@ func TestIndexFindsEveryPatternThatMatches(t *testing.T) {
 	}
 	for _, c := range shellCases() {
 		for _, command := range analyze(table, c.script).Commands {
-			found := slices.Concat(index.Find(command)...)
+			found := index.Find(command)
 			for text, p := range patterns {
 				if p.Match(command) != pattern.No && !slices.Contains(found, text) {
 					t.Errorf("%s matches %s, but the index does not find it", text, command)
@@ -109,7 +116,7 @@ func TestIndexFindsEveryPatternThatMatches(t *testing.T) {
 		}
 	}
 	get := analyze(table, "kubectl get pods").Commands[0]
-	if found := slices.Concat(index.Find(get)...); slices.Contains(found, "kubectl delete *") {
+	if found := index.Find(get); slices.Contains(found, "kubectl delete *") {
 		t.Errorf("kubectl get pods meets %q", found)
 	}
 }
