@@ -52,12 +52,13 @@ func batchesOf(stretch journal.Stretch) (batches []store.Batch, _ error) {
 
 // newBatch packs entries, each behind its length. The data is the size of all that, and then an LZ4 block of it.
 func newBatch(entries []entry, segmentEnd int64) store.Batch {
-	packed := make([]byte, 0, min(len(entries)*2*len(entries[0]), batchBytes))
+	var pieces [][]byte
 	var times []int64
 	for _, e := range entries {
-		packed = append(binary.AppendUvarint(packed, uint64(len(e))), e...)
+		pieces = append(pieces, binary.AppendUvarint(nil, uint64(len(e))), e)
 		times = append(times, millisOf(e.id()))
 	}
+	packed := slices.Concat(pieces...)
 	data := make([]byte, binary.MaxVarintLen64+lz4.CompressBlockBound(len(packed)))
 	start := binary.PutUvarint(data, uint64(len(packed)))
 	size, _ := lz4.CompressBlock(packed, data[start:], nil) // It cannot fail with that much room.

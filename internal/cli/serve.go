@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 
 	"github.com/spf13/cobra"
 	"go.uber.org/zap"
@@ -11,6 +12,8 @@ import (
 
 	"pdp/internal/server"
 )
+
+const heapFloor = 16 << 20
 
 func serveCommand(process Process) *cobra.Command {
 	config := server.DefaultConfig()
@@ -104,6 +107,9 @@ func serveCommand(process Process) *cobra.Command {
 		if err != nil {
 			return err
 		}
+		// With a usual policy the heap is so small that Go would collect garbage every few hundred calls.
+		// This block is never touched, so it takes no memory itself, and makes that three times as rare.
+		defer runtime.KeepAlive(make([]byte, heapFloor))
 		return service.Run(command.Context())
 	}
 	return command

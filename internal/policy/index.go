@@ -1,8 +1,6 @@
 package policy
 
 import (
-	"slices"
-
 	"pdp/internal/policy/pattern"
 )
 
@@ -86,6 +84,13 @@ func (j *judgement) forTool(rules *byTool) []*rule {
 }
 
 // inForce returns those of some rules that name the call's tool and have not expired.
-func (j *judgement) inForce(lists ...[]*rule) []*rule {
-	return slices.DeleteFunc(slices.Concat(lists...), func(r *rule) bool { return !r.appliesTo(j.tool, j.now) })
+func (j *judgement) inForce(lists ...[]*rule) (rules []*rule) {
+	for _, list := range lists {
+		for _, r := range list {
+			if r.appliesTo(j.tool, j.now) {
+				rules = append(rules, r)
+			}
+		}
+	}
+	return rules
 }

@@ -71,14 +71,13 @@ func (x *Index[T]) Add(item T, keys []Key) {
 
 // Find returns the items that may match a command, some perhaps more than once.
 func (x *Index[T]) Find(c *shell.Command) (found []T) {
-	if len(x.byProgram) == 0 {
-		return nil
-	}
 	operands := operandsOf(c)
-	text := textOf(c, operands)
-	for _, f := range x.byProgram[""] {
-		if strings.Contains(text, f.text) {
-			found = append(found, f.item)
+	if nameless := x.byProgram[""]; nameless != nil {
+		text := textOf(c, operands)
+		for _, f := range nameless {
+			if strings.Contains(text, f.text) {
+				found = append(found, f.item)
+			}
 		}
 	}
 	if !c.AllKnown() || !c.IsCLI() {
