@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"database/sql"
@@ -15,6 +16,7 @@ import (
 const SharedChain = "changes"
 
 const (
+	// A batch's id is the time of its newest record, followed by this many random bits.
 	batchRandomBits = 20
 	batchColumns    = `b.id, b.first_at, b.chain, b.seq, b.previous, b.digest, b.data`
 	// keysAtOnce bounds the length of a statement.
@@ -31,9 +33,9 @@ type Batch struct {
 	FirstAt int64
 	// Data is nil in a batch that retention has removed.
 	Data []byte
-	// Keys are what the batch is filed under. They are not read back.
+	// Keys are what the batch is filed under. They are only written.
 	Keys []int64
-	// SegmentEnd is the place in its journal file where the batch ends. It is not read back.
+	// SegmentEnd is the place in its journal file where the batch ends. It is only written.
 	SegmentEnd int64
 
 	// The store sets the rest as it appends.
@@ -51,7 +53,7 @@ func (b *Batch) Hash() []byte {
 	return sum[:]
 }
 
-// A Chain is the end of one replica's batches. Seq is 0 for batches whose chain has no head.
+// A Chain names the last of one replica's batches, which is its head. Seq is 0 if no head is stored.
 type Chain struct {
 	Name string
 	Seq  int64
@@ -62,26 +64,20 @@ var errMoved = errors.New("the store has another part of this journal file than 
 
 // SegmentEnd returns how much of a journal file the store has.
 func (s *Store) SegmentEnd(ctx context.Context, segment string) (int64, error) {
-	return fetch(ctx, s, callTimeout, func(ctx context.Context) (int64, error) {
-		return segmentEnd(ctx, s.db, segment)
-	})
+	return segmentEnd(ctx, s, segment)
 }
 
-func segmentEnd(ctx context.Context, q querier, segment string) (end int64, _ error) {
-	err := q.QueryRowContext(ctx, `SELECT coalesce(max(segment_end), 0) FROM audit_batches WHERE segment = $1`,
-		segment).Scan(&end)
-	return end, unavailable(err)
+func segmentEnd(ctx context.Context, from source, segment string) (int64, error) {
+	return value[int64](ctx, from,
+		`SELECT coalesce(max(segment_end), 0) FROM audit_batches WHERE segment = $1`, segment)
 }
 
 // AppendBatches adds the part of a journal file that starts at from, unless
 // the store's copy ends elsewhere. That makes delivery exactly once.
 func (s *Store) AppendBatches(ctx context.Context, chain, segment string, from int64, batches []Batch) error {
 	return s.transact(ctx, bulkTimeout, func(ctx context.Context, tx *Tx) error {
-		end, err := tx.lockChain(ctx, chain)
-		if err != nil {
-			return err
-		}
-		stored, err := segmentEnd(ctx, tx.tx, segment)
+		end := tx.lockChain(ctx, chain)
+		stored, err := segmentEnd(ctx, tx, segment)
 		if err != nil {
 			return err
 		}
@@ -94,19 +90,14 @@ func (s *Store) AppendBatches(ctx context.Context, chain, segment string, from i
 
 // Audit stores a record if and only if the transaction commits.
 func (t *Tx) Audit(ctx context.Context, batch Batch) error {
-	end, err := t.lockChain(ctx, SharedChain)
-	if err != nil {
-		return err
-	}
-	return t.extend(ctx, end, sql.NullString{}, []Batch{batch})
+	return t.extend(ctx, t.lockChain(ctx, SharedChain), sql.NullString{}, []Batch{batch})
 }
 
-func (t *Tx) lockChain(ctx context.Context, name string) (Chain, error) {
-	end := Chain{Name: name}
-	err := t.tx.QueryRowContext(ctx, `INSERT INTO audit_chains (chain, seq, hash) VALUES ($1, 0, $2)
-		ON CONFLICT (chain) DO UPDATE SET chain = excluded.chain RETURNING seq, hash`, name,
-		chainStart()).Scan(&end.Seq, &end.Hash)
-	return end, unavailable(err)
+// lockChain returns the head of a chain, which it starts if need be. Other writers of the chain then wait.
+func (t *Tx) lockChain(ctx context.Context, name string) Chain {
+	end, _ := first(ctx, t, scanChain, `INSERT INTO audit_chains (chain, seq, hash) VALUES ($1, 0, $2)
+		ON CONFLICT (chain) DO UPDATE SET chain = excluded.chain RETURNING chain, seq, hash`, name, chainStart())
+	return *cmp.Or(end, new(Chain)) // There is none only if the transaction has failed.
 }
 
 // chainStart is the Previous of a chain's first batch.
@@ -119,35 +110,26 @@ func (t *Tx) extend(ctx context.Context, end Chain, segment sql.NullString, batc
 	for _, b := range batches {
 		digest := sha256.Sum256(b.Data)
 		b.Chain, b.Seq, b.Previous, b.Digest = end.Name, end.Seq+1, end.Hash, digest[:]
-		if _, err := t.exec(ctx,
-			`INSERT INTO audit_batches (id, first_at, chain, seq, segment, segment_end, previous, digest, data)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`, b.ID, b.FirstAt, b.Chain, b.Seq, segment, b.SegmentEnd,
-			b.Previous, b.Digest, b.Data); err != nil {
-			return err
-		}
+		t.exec(ctx, `INSERT INTO audit_batches (id, first_at, chain, seq, segment, segment_end, previous, digest, data)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
+			b.ID, b.FirstAt, b.Chain, b.Seq, segment, b.SegmentEnd, b.Previous, b.Digest, b.Data)
 		suffix := "," + strconv.FormatInt(b.ID, 10) + ")"
 		for keys := range slices.Chunk(b.Keys, keysAtOnce) {
-			if _, err := t.exec(ctx,
-				`INSERT INTO audit_keys (key, batch) VALUES `+numbers(keys, "(", suffix)); err != nil {
-				return err
-			}
+			t.exec(ctx, `INSERT INTO audit_keys (key, batch) VALUES `+numbers(keys, "(", suffix))
 		}
 		end.Seq, end.Hash = b.Seq, b.Hash()
 	}
-	_, err := t.exec(ctx, `UPDATE audit_chains SET seq = $1, hash = $2 WHERE chain = $3`, end.Seq, end.Hash, end.Name)
-	return err
+	t.exec(ctx, `UPDATE audit_chains SET seq = $1, hash = $2 WHERE chain = $3`, end.Seq, end.Hash, end.Name)
+	return t.err
 }
 
 // numbers spells integers into a statement, which both databases take much faster than as many parameters.
 func numbers(values []int64, prefix, suffix string) string {
-	var list strings.Builder
-	for i, value := range values {
-		if i > 0 {
-			list.WriteByte(',')
-		}
-		list.WriteString(prefix + strconv.FormatInt(value, 10) + suffix)
+	list := make([]string, len(values))
+	for i, number := range values {
+		list[i] = prefix + strconv.FormatInt(number, 10) + suffix
 	}
-	return list.String()
+	return strings.Join(list, ",")
 }
 
 // RemoveBatches removes the leading batches of a chain with their Keys. The last
@@ -160,17 +142,11 @@ func (s *Store) RemoveBatches(ctx context.Context, batches []Batch) error {
 	return s.transact(ctx, bulkTimeout, func(ctx context.Context, tx *Tx) error {
 		for _, b := range batches {
 			for keys := range slices.Chunk(b.Keys, keysAtOnce) {
-				statement := `DELETE FROM audit_keys WHERE batch = $1 AND key IN (` + numbers(keys, "", "") + `)`
-				if _, err := tx.exec(ctx, statement, b.ID); err != nil {
-					return err
-				}
+				tx.exec(ctx, `DELETE FROM audit_keys WHERE batch = $1 AND key IN (`+numbers(keys, "", "")+`)`, b.ID)
 			}
 		}
-		if _, err := tx.exec(ctx, `DELETE FROM audit_batches WHERE chain = $1 AND seq < $2`, last.Chain,
-			last.Seq); err != nil {
-			return err
-		}
-		_, err := tx.exec(ctx, `UPDATE audit_batches SET data = NULL WHERE id = $1`, last.ID)
-		return err
+		tx.exec(ctx, `DELETE FROM audit_batches WHERE chain = $1 AND seq < $2`, last.Chain, last.Seq)
+		tx.exec(ctx, `UPDATE audit_batches SET data = NULL WHERE id = $1`, last.ID)
+		return tx.err
 	})
 }

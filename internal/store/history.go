@@ -44,11 +44,8 @@ func (s *Store) Revisions(ctx context.Context, f RevisionFilter) (_ []Revision, 
 		ORDER BY revision DESC LIMIT $6`, f.Below, f.AtLeast, string(f.Kind), f.Name, hidden)
 }
 
-func scanRevision(rows *sql.Rows) (r Revision, err error) {
-	var createdAt sql.NullInt64
-	r.Document, err = scanDocumentAnd(rows, &r.Author, &createdAt, &r.Before)
-	r.Time = fromMillis(createdAt)
-	return r, err
+func scanRevision(rows *sql.Rows, r *Revision) error {
+	return scanDocumentAnd(rows, &r.Document, &r.Author, fromMillis{&r.Time}, &r.Before)
 }
 
 // Forget removes the approvals that lapsed before a time, and the history of
@@ -58,7 +55,7 @@ func (s *Store) Forget(ctx context.Context, before time.Time) error {
 		`DELETE FROM approvals WHERE id IN (SELECT id FROM approvals WHERE expires_at < $1 LIMIT 1000)`,
 		`DELETE FROM approval_summaries WHERE id IN (SELECT id FROM approval_summaries
 			WHERE expires_at < $1 LIMIT 1000)`,
-		// A deletion is the last revision of its document, or else the start of a new life that stands alone.
+		// Only the revisions up to the deletion go, so a thread that was written again since keeps its later ones.
 		`DELETE FROM revisions WHERE revision IN (
 			SELECT r.revision FROM revisions ended JOIN revisions r ON r.kind = ended.kind AND r.name = ended.name
 				AND r.revision <= ended.revision
@@ -67,9 +64,9 @@ func (s *Store) Forget(ctx context.Context, before time.Time) error {
 			ORDER BY r.revision LIMIT 1000)`,
 	} {
 		for removed := 1; removed > 0; {
-			if err := s.transact(ctx, bulkTimeout, func(ctx context.Context, tx *Tx) (err error) {
-				removed, err = tx.exec(ctx, statement, before.UnixMilli())
-				return err
+			if err := s.transact(ctx, bulkTimeout, func(ctx context.Context, tx *Tx) error {
+				removed = tx.exec(ctx, statement, before.UnixMilli())
+				return tx.err
 			}); err != nil {
 				return err
 			}

@@ -10,20 +10,19 @@ import (
 	"pdp/internal/config"
 )
 
-// An incarnation is an unbroken run of the database. Files that were put back look just like files that
-// were left alone, so between two incarnations any approval may have been spent, and any grant taken back.
+// An incarnation is one unbroken run of the database. Suppose that an approval is spent, and the database is
+// then stopped and restored from a backup: the approval looks unspent again, and nothing shows the restore.
+// So approvals and grants last only for the incarnation in which they were given.
 
 const recoveryAuthor = "recovery"
 
 // Recover ends the approvals and grants that were given in an earlier incarnation, if there are any.
 func (s *Store) Recover(ctx context.Context, now time.Time) error {
-	return s.within(ctx, callTimeout, func(ctx context.Context) error {
-		head, err := s.readHead(ctx, s.db, "")
-		if err != nil || !head.interrupted() {
-			return err
-		}
-		return s.Update(ctx, recoveryAuthor, now, func(context.Context, *Tx) error { return nil })
-	})
+	head, err := s.readHead(ctx, s, "")
+	if err != nil || !head.interrupted() {
+		return err
+	}
+	return s.Update(ctx, recoveryAuthor, now, func(context.Context, *Tx) error { return nil })
 }
 
 // recoverSome does one transaction's share of the recovery. Pending approvals stay, since they allow nothing.
@@ -33,20 +32,17 @@ func (t *Tx) recoverSome(ctx context.Context) error {
 		if done, err := t.dropGrants(ctx); err != nil || !done {
 			return err
 		}
-		if _, err := t.exec(ctx, `UPDATE approvals SET `+endApproval+` WHERE status IN ($2, $4) AND expires_at > $1`,
-			t.now.UnixMilli(), StatusApproved, StatusExpired, StatusUsed); err != nil {
-			return err
-		}
+		t.exec(ctx, `UPDATE approvals SET `+endApproval+` WHERE status IN ($2, $4) AND expires_at > $1`,
+			t.now.UnixMilli(), StatusApproved, StatusExpired, StatusUsed)
 	}
-	_, err := t.exec(ctx, `UPDATE head SET incarnation = $1`, t.head.runningIncarnation)
-	return err
+	t.exec(ctx, `UPDATE head SET incarnation = $1`, t.head.runningIncarnation)
+	return t.err
 }
 
 // dropGrants takes the grants out of a batch of threads.
 func (t *Tx) dropGrants(ctx context.Context) (done bool, _ error) {
-	threads, err := scanAll(ctx, t.tx, scanDocument,
-		`SELECT `+columns+` FROM documents WHERE kind = $1 AND body LIKE '%"grants":%'`,
-		string(config.KindThread))
+	threads, err := all(ctx, t, scanDocument,
+		`SELECT `+columns+` FROM documents WHERE kind = $1 AND body LIKE '%"grants":%'`, string(config.KindThread))
 	if err != nil {
 		return false, err
 	}
@@ -71,15 +67,14 @@ func (t *Tx) dropGrants(ctx context.Context) (done bool, _ error) {
 	return true, nil
 }
 
-// endIncarnation is for a replica that starts. A SQLite database runs only while pdp does, unless its seal holds.
-// servedBefore says that a database with no incarnation on record can only be a backup.
+// endIncarnation is for a replica that starts. It ends a SQLite database's incarnation, unless the seal shows that
+// the file is untouched. If this replica has served before, a database with no incarnation can only be a backup.
 func (s *Store) endIncarnation(ctx context.Context, servedBefore bool) error {
 	return s.transact(ctx, callTimeout, func(ctx context.Context, tx *Tx) error {
-		if s.dialect.resume() {
-			return nil
+		if !s.backend.resume() {
+			tx.exec(ctx, `UPDATE head SET incarnation = 'ended'
+				WHERE incarnation = `+embeddedIncarnation+` OR incarnation IS NULL AND $1`, servedBefore)
 		}
-		_, err := tx.exec(ctx, `UPDATE head SET incarnation = 'ended'
-			WHERE incarnation = `+embeddedIncarnation+` OR incarnation IS NULL AND $1`, servedBefore)
-		return err
+		return tx.err
 	})
 }

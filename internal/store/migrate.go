@@ -19,15 +19,13 @@ func (s *Store) Migrate(ctx context.Context) error {
 	if s.migrated.Load() {
 		return nil
 	}
-	pingCtx, cancelPing := context.WithTimeout(ctx, callTimeout)
-	defer cancelPing()
-	if err := s.db.PingContext(pingCtx); err != nil {
+	if err := timed(ctx, callTimeout, s.db.PingContext); err != nil {
 		return unavailable(err)
 	}
 
 	ctx, cancel := context.WithTimeout(ctx, migrateTimeout)
 	defer cancel()
-	unlock, err := s.dialect.lockSchema(ctx, s.db)
+	unlock, err := s.backend.lockSchema(ctx, s.db)
 	if err != nil {
 		return unavailable(err)
 	}
@@ -73,6 +71,6 @@ func (s *Store) UseAsIs(ctx context.Context) error {
 }
 
 func (s *Store) migrations() (*goose.Provider, error) {
-	return goose.NewProvider(s.dialect.gooseDialect(), s.db, migrations.Files,
+	return goose.NewProvider(s.dialect.goose, s.db, migrations.Files,
 		goose.WithTableName("schema_versions"), goose.WithDisableGlobalRegistry(true))
 }

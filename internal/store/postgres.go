@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// schemaLockID is "pdp" in ASCII.
-	schemaLockID    = 0x706470
+	// lockID names this program's advisory locks. It is 0x706470, which is "pdp" in ASCII.
+	lockID          = `7365744`
 	schemaLockRetry = 100 * time.Millisecond
 	// listenProbe is how long a silent listening connection is trusted.
 	listenProbe = 30 * time.Second
@@ -40,14 +40,29 @@ func OpenPostgres(url string) (*Store, error) {
 	pooled := config.Copy()
 	// A pooler can hand notifications to any connection, and pgx would hoard them.
 	pooled.OnNotification = func(*pgconn.PgConn, *pgconn.Notification) {}
-	return newStore(stdlib.OpenDB(*pooled), postgres{config}), nil
+	return newStore(stdlib.OpenDB(*pooled), postgresDialect(), postgres{config}), nil
+}
+
+func postgresDialect() dialect {
+	// A restore makes the table anew, while a failover keeps it.
+	const tableID = `'approvals'::regclass::oid::text`
+	return dialect{
+		goose:         goose.DialectPostgres,
+		limitIdling:   `SET LOCAL idle_in_transaction_session_timeout = '` + callTimeout.String() + `'`,
+		lockWrites:    `SELECT 1 FROM head FOR NO KEY UPDATE`,
+		lockRequester: `SELECT pg_advisory_xact_lock(` + lockID + `, hashtext($1))`,
+		notify:        `NOTIFY pdp_changes`,
+		// This conflicts with FOR UPDATE, under which release 0.1 spends approvals, and not with lockWrites.
+		shareHead: ` FOR KEY SHARE`,
+		tableID:   tableID,
+		// No files can be put back while the server runs, so its start marks an incarnation.
+		incarnation: tableID + ` || ' ' || extract(epoch FROM pg_postmaster_start_time())::text`,
+	}
 }
 
 type postgres struct {
 	config *pgx.ConnConfig
 }
-
-func (postgres) gooseDialect() goose.Dialect { return goose.DialectPostgres }
 
 // lockSchema holds a transaction open beside the migration. Waiting replicas
 // retry instead of blocking, which could take all of a pooler's connections.
@@ -59,7 +74,7 @@ func (postgres) lockSchema(ctx context.Context, db *sql.DB) (func(), error) {
 		}
 		unlock := func() { _ = tx.Rollback() }
 		var locked bool
-		err = tx.QueryRowContext(ctx, `SELECT pg_try_advisory_xact_lock($1)`, schemaLockID).Scan(&locked)
+		err = tx.QueryRowContext(ctx, `SELECT pg_try_advisory_xact_lock(`+lockID+`)`).Scan(&locked)
 		if err == nil && locked {
 			return unlock, nil
 		}
@@ -77,43 +92,11 @@ func (postgres) lockSchema(ctx context.Context, db *sql.DB) (func(), error) {
 
 func (postgres) admitWriter(context.Context) (func(), error) { return func() {}, nil }
 
-func (postgres) limitIdling(ctx context.Context, tx *sql.Tx) error {
-	_, err := tx.ExecContext(ctx, `SELECT set_config('idle_in_transaction_session_timeout', $1, true)`,
-		callTimeout.String())
-	return err
-}
-
-func (postgres) lockWrites(ctx context.Context, tx *sql.Tx) error {
-	_, err := tx.ExecContext(ctx, `SELECT 1 FROM head FOR NO KEY UPDATE`)
-	return err
-}
-
-// shareHead conflicts with FOR UPDATE, under which 0.1 spends approvals, and not with the lock of lockWrites.
-func (postgres) shareHead() string { return ` FOR KEY SHARE` }
-
-func (postgres) lockRequester(ctx context.Context, tx *sql.Tx, requester string) error {
-	_, err := tx.ExecContext(ctx, `SELECT pg_advisory_xact_lock($1, hashtext($2))`, schemaLockID, requester)
-	return err
-}
-
-// tableID is made anew by a restore, and kept by a failover.
-func (postgres) tableID() string { return `'approvals'::regclass::oid::text` }
-
-// incarnation has the server's start, since no files can be put back while it runs.
-func (p postgres) incarnation() string {
-	return p.tableID() + ` || ' ' || extract(epoch FROM pg_postmaster_start_time())::text`
-}
-
 func (postgres) checkFiles() error { return nil }
 
 func (postgres) close(db *sql.DB) error { return db.Close() }
 
 func (postgres) resume() bool { return false }
-
-func (postgres) notify(ctx context.Context, tx *sql.Tx) error {
-	_, err := tx.ExecContext(ctx, `NOTIFY pdp_changes`)
-	return err
-}
 
 func (p postgres) listen(ctx context.Context, changed func()) error {
 	conn, err := pgx.ConnectConfig(ctx, p.config)
@@ -144,10 +127,4 @@ func (p postgres) listen(ctx context.Context, changed func()) error {
 			return err
 		}
 	}
-}
-
-func timed(ctx context.Context, timeout time.Duration, call func(context.Context) error) error {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
-	return call(ctx)
 }

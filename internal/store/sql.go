@@ -7,138 +7,120 @@ import (
 	"time"
 )
 
-// A querier is the pool or a transaction.
-type querier interface {
-	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
-	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
+// A source is where a query runs: the Store or a Tx. Every failure of run's call becomes ErrUnavailable.
+type source interface {
+	run(ctx context.Context, call func(context.Context, querier) error) error
 }
 
-// within runs a call on the database under a time-out.
+// A querier is the pool of connections or a transaction.
+type querier interface {
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+}
+
+func (s *Store) run(ctx context.Context, call func(context.Context, querier) error) error {
+	return s.within(ctx, callTimeout, func(ctx context.Context) error { return unavailable(call(ctx, s.db)) })
+}
+
+// within runs a call under a time-out, if the database is fit for use.
 func (s *Store) within(ctx context.Context, timeout time.Duration, call func(context.Context) error) error {
 	if !s.migrated.Load() {
 		return unavailable(errors.New("its schema has not been checked yet"))
 	}
-	if err := s.dialect.checkFiles(); err != nil {
+	if err := s.backend.checkFiles(); err != nil {
 		return unavailable(err)
 	}
 	return timed(ctx, timeout, call)
 }
 
-// fetch is within for a call that has a result.
-func fetch[T any](
-	ctx context.Context, s *Store, timeout time.Duration, call func(context.Context) (T, error),
-) (result T, _ error) {
-	err := s.within(ctx, timeout, func(ctx context.Context) (err error) {
-		result, err = call(ctx)
-		return err
-	})
-	return result, err
+func timed(ctx context.Context, timeout time.Duration, call func(context.Context) error) error {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	return call(ctx)
 }
 
-// transact runs work in a transaction, and commits if it returns nil. Unlike
-// Update it takes no lock, and cannot change documents.
-func (s *Store) transact(ctx context.Context, timeout time.Duration, work func(context.Context, *Tx) error) error {
-	return s.within(ctx, timeout, func(ctx context.Context) error {
-		release, err := s.dialect.admitWriter(ctx)
-		if err != nil {
-			return unavailable(err)
-		}
-		defer release()
-		tx, err := s.db.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelReadCommitted})
-		if err != nil {
-			return unavailable(err)
-		}
-		defer func() { _ = tx.Rollback() }()
-		if err := s.dialect.limitIdling(ctx, tx); err != nil {
-			return unavailable(err)
-		}
-		if err := work(ctx, &Tx{tx: tx}); err != nil {
-			return err
-		}
-		if err := tx.Commit(); err != nil {
-			return unavailable(err)
-		}
-		return unavailable(s.dialect.checkFiles())
-	})
-}
+// A scanner reads the current row into a value.
+type scanner[T any] func(*sql.Rows, *T) error
 
-// collect is scanAll on the pool, under a time-out.
-func collect[T any](
-	ctx context.Context, s *Store, scan func(*sql.Rows) (T, error), statement string, args ...any,
-) ([]T, error) {
-	return fetch(ctx, s, callTimeout, func(ctx context.Context) ([]T, error) {
-		return scanAll(ctx, s.db, scan, statement, args...)
-	})
-}
+func scanValue[T any](rows *sql.Rows, value *T) error { return rows.Scan(value) }
 
+// errPageFull is how a scanner ends a query early.
 var errPageFull = errors.New("the page is full")
 
-// page is collect for at most limit rows, and fewer if they are large. The
-// statement's last parameter is its LIMIT, which args leave out.
-func page[T interface{ size() int }](
-	ctx context.Context, s *Store, limit int, scan func(*sql.Rows) (T, error), statement string, args ...any,
-) (_ []T, more bool, _ error) {
-	const maxBytes = 4 << 20
-	count, bytes := 0, 0
-	found, err := collect(ctx, s, func(rows *sql.Rows) (item T, err error) {
-		if more = count == limit || bytes > maxBytes; more {
-			return item, errPageFull
-		}
-		item, err = scan(rows)
-		count, bytes = count+1, bytes+item.size()
-		return item, err
-	}, statement, append(args, limit+1)...)
-	return found, more, err
-}
-
-func scanAll[T any](
-	ctx context.Context, q querier, scan func(*sql.Rows) (T, error), statement string, args ...any,
-) (found []T, _ error) {
-	rows, err := q.QueryContext(ctx, statement, args...)
-	if err != nil {
-		return nil, unavailable(err)
-	}
-	defer rows.Close()
-	for rows.Next() {
-		item, err := scan(rows)
-		if errors.Is(err, errPageFull) {
-			break
-		}
+// all returns the rows of a query.
+func all[T any](ctx context.Context, from source, scan scanner[T], query string, args ...any) ([]T, error) {
+	var found []T
+	err := from.run(ctx, func(ctx context.Context, db querier) error {
+		rows, err := db.QueryContext(ctx, query, args...)
 		if err != nil {
-			return nil, unavailable(err)
+			return err
 		}
-		found = append(found, item)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, unavailable(err)
+		defer rows.Close()
+		for rows.Next() {
+			var item T
+			if err := scan(rows, &item); errors.Is(err, errPageFull) {
+				break
+			} else if err != nil {
+				return err
+			}
+			found = append(found, item)
+		}
+		return rows.Err()
+	})
+	if err != nil {
+		return nil, err
 	}
 	return found, nil
 }
 
-func scanOne[T any](rows *sql.Rows) (value T, _ error) {
-	err := rows.Scan(&value)
-	return value, err
-}
-
-// A turnstile admits one holder at a time, in order of arrival.
-type turnstile chan struct{}
-
-func (t turnstile) enter(ctx context.Context) (leave func(), _ error) {
-	select {
-	case t <- struct{}{}:
-		return func() { <-t }, nil
-	case <-ctx.Done():
-		return nil, ctx.Err()
+// first returns the first row of a query, or nil if there is none.
+func first[T any](ctx context.Context, from source, scan scanner[T], query string, args ...any) (*T, error) {
+	found, err := all(ctx, from, scan, query, args...)
+	if len(found) == 0 {
+		return nil, err
 	}
+	return &found[0], nil
 }
 
+// value returns the one value that a query selects, or the zero value if there is no row.
+func value[T any](ctx context.Context, from source, query string, args ...any) (T, error) {
+	found, err := first(ctx, from, scanValue[T], query, args...)
+	if found == nil {
+		found = new(T)
+	}
+	return *found, err
+}
+
+// page returns at most limit rows, and fewer if they are large. The query's
+// last parameter is its LIMIT, which args leave out.
+func page[T interface{ size() int }](
+	ctx context.Context, from source, limit int, scan scanner[T], query string, args ...any,
+) (_ []T, more bool, _ error) {
+	const maxBytes = 4 << 20
+	count, bytes := 0, 0
+	found, err := all(ctx, from, func(rows *sql.Rows, item *T) error {
+		if more = count == limit || bytes > maxBytes; more {
+			return errPageFull
+		}
+		err := scan(rows, item)
+		count, bytes = count+1, bytes+(*item).size()
+		return err
+	}, query, append(args, limit+1)...)
+	return found, more, err
+}
+
+// Times are stored as milliseconds since 1970, and the zero time as NULL.
 func toMillis(t time.Time) sql.NullInt64 {
 	return sql.NullInt64{Int64: t.UnixMilli(), Valid: !t.IsZero()}
 }
 
-func fromMillis(millis sql.NullInt64) time.Time {
-	if !millis.Valid {
-		return time.Time{}
+// A fromMillis scans a stored time.
+type fromMillis struct{ into *time.Time }
+
+func (f fromMillis) Scan(column any) error {
+	var millis sql.NullInt64
+	err := millis.Scan(column)
+	if millis.Valid {
+		*f.into = time.UnixMilli(millis.Int64).UTC()
 	}
-	return time.UnixMilli(millis.Int64).UTC()
+	return err
 }

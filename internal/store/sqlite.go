@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/pressly/goose/v3"
+	"golang.org/x/sync/semaphore"
 	modernc "modernc.org/sqlite"
 )
 
@@ -46,11 +47,11 @@ func OpenSQLite(path string) (*Store, error) {
 		return nil, err
 	}
 	db := sql.OpenDB(connector)
-	d := &sqlite{writers: make(turnstile, 1), files: sqliteFiles{path: path}, seal: seal}
-	if err := d.files.hold(db); err != nil {
-		return nil, errors.Join(unavailable(err), d.close(db))
+	b := &sqlite{writers: semaphore.NewWeighted(1), files: sqliteFiles{path: path}, seal: seal}
+	if err := b.files.hold(db); err != nil {
+		return nil, errors.Join(unavailable(err), b.close(db))
 	}
-	return newStore(db, d), nil
+	return newStore(db, dialect{goose: goose.DialectSQLite3, tableID: `''`, incarnation: embeddedIncarnation}, b), nil
 }
 
 // embeddedIncarnation is the same in every run, so Witness.Load ends it.
@@ -59,34 +60,32 @@ const embeddedIncarnation = `'embedded'`
 // sqlite serves one replica, so there is nobody to notify, and a write
 // transaction takes the file's lock as it begins.
 type sqlite struct {
-	writers turnstile
+	writers *semaphore.Weighted
 	files   sqliteFiles
 	seal    seal
 }
 
 // admitWriter queues fairly, where SQLite's own retries could starve a writer.
 func (s *sqlite) admitWriter(ctx context.Context) (func(), error) {
-	leave, err := s.writers.enter(ctx)
-	if err != nil {
+	if err := s.writers.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
-	s.files.look()
+	s.files.detectOverwrite()
 	if err := s.files.check(); err != nil {
-		leave()
+		s.writers.Release(1)
 		return nil, err
 	}
 	return func() {
-		s.files.look()
-		leave()
+		s.files.detectOverwrite()
+		s.writers.Release(1)
 	}, nil
 }
 
 func (s *sqlite) checkFiles() error {
-	select {
-	case s.writers <- struct{}{}:
-		s.files.look()
-		<-s.writers
-	default: // The writer has just looked.
+	// If a writer is at work, it has just checked.
+	if s.writers.TryAcquire(1) {
+		s.files.detectOverwrite()
+		s.writers.Release(1)
 	}
 	return s.files.check()
 }
@@ -105,23 +104,7 @@ func (s *sqlite) resume() (untouched bool) {
 	return untouched
 }
 
-func (*sqlite) limitIdling(context.Context, *sql.Tx) error { return nil }
-
-func (*sqlite) gooseDialect() goose.Dialect { return goose.DialectSQLite3 }
-
 func (*sqlite) lockSchema(context.Context, *sql.DB) (func(), error) { return func() {}, nil }
-
-func (*sqlite) lockWrites(context.Context, *sql.Tx) error { return nil }
-
-func (*sqlite) lockRequester(context.Context, *sql.Tx, string) error { return nil }
-
-func (*sqlite) shareHead() string { return "" }
-
-func (*sqlite) tableID() string { return `''` }
-
-func (*sqlite) incarnation() string { return embeddedIncarnation }
-
-func (*sqlite) notify(context.Context, *sql.Tx) error { return nil }
 
 func (*sqlite) listen(ctx context.Context, _ func()) error {
 	<-ctx.Done()

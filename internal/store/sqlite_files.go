@@ -18,7 +18,7 @@ type sqliteFiles struct {
 	keeper *sql.Conn
 	// opened are the database and its log as they were at first, by path.
 	opened map[string]os.FileInfo
-	// last belongs to whoever may write.
+	// last is the state at the previous check. Only the holder of sqlite.writers may use it.
 	last       fileState
 	copiedOver atomic.Bool
 }
@@ -51,11 +51,12 @@ func (f *sqliteFiles) hold(db *sql.DB) (err error) {
 	return nil
 }
 
-// look finds out whether the file was written with no checkpoint. No write of this process may be under way.
-func (f *sqliteFiles) look() {
+// detectOverwrite finds out whether the file was written with no checkpoint.
+// No write of this process may be under way.
+func (f *sqliteFiles) detectOverwrite() {
 	var now fileState
 	var busy bool
-	// The log is read first, so that another program's checkpoint is at worst mistaken until it ends.
+	// The log is read before the file, so another program's checkpoint can pass for an overwrite only while it runs.
 	err := f.keeper.QueryRowContext(context.Background(), `PRAGMA wal_checkpoint(NOOP)`).
 		Scan(&busy, &now.log.frames, &now.log.checkpointed)
 	countErr := f.keeper.QueryRowContext(context.Background(), `PRAGMA data_version`).Scan(&now.log.commits)
@@ -65,7 +66,8 @@ func (f *sqliteFiles) look() {
 	}
 	now.modified = info.ModTime()
 	copiedOver := !f.last.modified.IsZero() && !now.modified.Equal(f.last.modified) && now.log == f.last.log
-	if f.copiedOver.Store(copiedOver); !copiedOver {
+	f.copiedOver.Store(copiedOver)
+	if !copiedOver {
 		f.last = now
 	}
 }
@@ -73,7 +75,8 @@ func (f *sqliteFiles) look() {
 func (f *sqliteFiles) check() error {
 	for path, opened := range f.opened {
 		found, err := os.Stat(path)
-		if errors.Is(err, fs.ErrNotExist) || err == nil && !os.SameFile(opened, found) || f.copiedOver.Load() {
+		replaced := err == nil && !os.SameFile(opened, found)
+		if errors.Is(err, fs.ErrNotExist) || replaced || f.copiedOver.Load() {
 			return ErrFileLost
 		}
 		if err != nil {

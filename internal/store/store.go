@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/pressly/goose/v3"
+	"golang.org/x/sync/semaphore"
 
 	"pdp/internal/auth/quota"
 )
@@ -32,33 +33,37 @@ var ErrUnavailable = errors.New("the store is out of reach")
 var ErrFileLost = errors.New("the SQLite database has been deleted or replaced under the server, " +
 	"which must be restarted")
 
-// A dialect is what differs between the databases.
-type dialect interface {
-	gooseDialect() goose.Dialect
+// A dialect is the SQL that differs between the databases. A statement that a database does not need is empty.
+type dialect struct {
+	goose goose.Dialect
+	// limitIdling has the database end the transaction if this replica goes silent, so that
+	// it cannot hold a lock against the others.
+	limitIdling string
+	// lockWrites makes the transaction the only Update until it ends.
+	lockWrites string
+	// lockRequester makes the transaction the only one that adds approvals for the requester $1.
+	lockRequester string
+	// notify tells listeners of a change once the transaction commits.
+	notify string
+	// shareHead ends a query on the head table, so that it waits for a replica of release 0.1 but for no Update.
+	shareHead string
+	// tableID is an expression that differs between a database and a restored dump of it, where that can be told.
+	tableID string
+	// incarnation is an expression that differs whenever the database may have been restored.
+	incarnation string
+}
+
+// A backend is the behaviour that differs between the databases.
+type backend interface {
 	// lockSchema keeps other replicas from migrating until unlock is called.
 	lockSchema(ctx context.Context, db *sql.DB) (unlock func(), err error)
 	// admitWriter waits until this process may begin a write transaction.
 	admitWriter(ctx context.Context) (release func(), err error)
-	// limitIdling has the database end tx if this replica goes silent, so that
-	// it cannot hold a lock against the others.
-	limitIdling(ctx context.Context, tx *sql.Tx) error
-	// lockWrites makes tx the only Update until it ends.
-	lockWrites(ctx context.Context, tx *sql.Tx) error
-	// lockRequester makes tx the only one that adds approvals for a requester.
-	lockRequester(ctx context.Context, tx *sql.Tx, requester string) error
-	// shareHead ends a query on the head, so that it waits for a replica of 0.1 but for no Update.
-	shareHead() string
-	// tableID is an expression that differs between a database and a restored dump of it, where that can be told.
-	tableID() string
-	// incarnation is an expression that differs whenever the database may have been restored.
-	incarnation() string
 	// checkFiles returns ErrFileLost if what is written would not be found at the next start.
 	checkFiles() error
 	// resume is for a replica that starts. It reports whether an embedded database is just as the last one left it.
 	resume() (untouched bool)
 	close(db *sql.DB) error
-	// notify tells listeners of a change once tx commits.
-	notify(ctx context.Context, tx *sql.Tx) error
 	listen(ctx context.Context, changed func()) error
 }
 
@@ -66,32 +71,33 @@ type dialect interface {
 type Store struct {
 	db       *sql.DB
 	dialect  dialect
+	backend  backend
 	migrated atomic.Bool
 	// writer queues this process's writers, so that they do not fill the pool
 	// while they wait for the database's lock.
-	writer turnstile
+	writer *semaphore.Weighted
 	// requesters and approvals queue the work of InTurn.
 	requesters quota.Lanes
-	approvals  turnstile
+	approvals  *semaphore.Weighted
 }
 
-func newStore(db *sql.DB, d dialect) *Store {
+func newStore(db *sql.DB, d dialect, b backend) *Store {
 	db.SetMaxOpenConns(maxConnections)
 	db.SetMaxIdleConns(maxConnections)
 	db.SetConnMaxLifetime(30 * time.Minute)
 	return &Store{
-		db: db, dialect: d, writer: make(turnstile, 1),
-		requesters: quota.Lanes{Width: 1}, approvals: make(turnstile, approvalTurns),
+		db: db, dialect: d, backend: b, writer: semaphore.NewWeighted(1),
+		requesters: quota.Lanes{Width: 1}, approvals: semaphore.NewWeighted(approvalTurns),
 	}
 }
 
 // Close releases the connections.
-func (s *Store) Close() error { return s.dialect.close(s.db) }
+func (s *Store) Close() error { return s.backend.close(s.db) }
 
 // Listen calls changed when another replica may have written, until ctx ends
 // or the connection fails. Notifications can be lost, so callers also poll.
 func (s *Store) Listen(ctx context.Context, changed func()) error {
-	return s.dialect.listen(ctx, changed)
+	return s.backend.listen(ctx, changed)
 }
 
 func unavailable(err error) error {

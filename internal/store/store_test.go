@@ -26,6 +26,7 @@ type opener func() *Store
 var suite = map[string]func(*testing.T, opener){
 	"documents round trip":                   testRoundTrip,
 	"a failed change stores nothing":         testRollback,
+	"an overlooked failure stores nothing":   testOverlookedFailure,
 	"concurrent writers lose nothing":        testConcurrentWriters,
 	"the log keeps author and time":          testLog,
 	"changes follow in order":                testChanges,
@@ -161,6 +162,25 @@ func testRollback(t *testing.T, o opener) {
 	}
 	wantChanges(t, s, version, false)
 	wantChanges(t, s, config.Version{}, true, "a=1")
+}
+
+func testOverlookedFailure(t *testing.T, o opener) {
+	s := o.migrated(t)
+	version := put(t, s, thread("a", "1"))
+	for name, fail := range map[string]func(context.Context, *Tx){
+		"statement": func(ctx context.Context, tx *Tx) { tx.exec(ctx, `DELETE FROM missing`) },
+		"query":     func(ctx context.Context, tx *Tx) { _, _ = value[int](ctx, tx, `SELECT 'no number'`) },
+	} {
+		err := s.Update(t.Context(), "ada", noon, func(ctx context.Context, tx *Tx) error {
+			_, err := tx.Put(ctx, thread("a", "2"))
+			fail(ctx, tx)
+			return err
+		})
+		if !errors.Is(err, ErrUnavailable) {
+			t.Errorf("after a failed %s, Update returned %v", name, err)
+		}
+		wantChanges(t, s, version, false)
+	}
 }
 
 func testConcurrentWriters(t *testing.T, o opener) {

@@ -14,10 +14,9 @@ func (s *Store) InTurn(ctx context.Context, requester string, work func(context.
 		return unavailable(err)
 	}
 	defer s.requesters.Leave(requester, 1)
-	leave, err := s.approvals.enter(waiting)
-	if err != nil {
+	if err := s.approvals.Acquire(waiting, 1); err != nil {
 		return unavailable(err)
 	}
-	defer leave()
+	defer s.approvals.Release(1)
 	return work(ctx)
 }

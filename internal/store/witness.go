@@ -2,12 +2,13 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"encoding/hex"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"go.uber.org/zap"
@@ -24,7 +25,7 @@ type Witness struct {
 	Now    func() time.Time
 	Log    *zap.Logger
 
-	// revoked has the files' names. One is false until its file is written.
+	// revoked has the file name of each revoked token, and says whether that file has been written.
 	revoked map[string]bool
 	// saved is set while the folder has them all, and warned once a failure to write it is logged.
 	saved, warned bool
@@ -66,7 +67,9 @@ func (w *Witness) read(ctx context.Context, since int64, read func(context.Conte
 		case len(revived) > 0:
 			w.Log.Warn("a restore has brought back revoked tokens: revoking them again",
 				zap.Int("tokens", len(revived)))
-			err = w.revoke(ctx, revived[:min(len(revived), expiryBatch)])
+			err = w.Update(ctx, recoveryAuthor, w.Now(), func(ctx context.Context, tx *Tx) error {
+				return tx.remove(ctx, revived[:min(len(revived), expiryBatch)])
+			})
 		default:
 			return changes, w.note(ctx, since, changes)
 		}
@@ -77,55 +80,36 @@ func (w *Witness) read(ctx context.Context, since int64, read func(context.Conte
 }
 
 // revived returns the revoked tokens that changes leave in force.
-func (w *Witness) revived(changes Changes) (tokens []config.Key) {
+func (w *Witness) revived(changes Changes) []config.Key {
 	live := map[config.Key]bool{}
 	for _, d := range changes.Documents {
 		if d.Kind != config.KindToken {
 			continue
 		}
-		if _, revoked := w.revoked[fileOf(d.Name)]; revoked {
-			live[d.Key] = d.Body != nil
+		if _, revoked := w.revoked[fileOf(d.Name)]; revoked && d.Body != nil {
+			live[d.Key] = true
+		} else {
+			delete(live, d.Key)
 		}
 	}
-	for key, isLive := range live {
-		if isLive {
-			tokens = append(tokens, key)
-		}
-	}
-	return tokens
-}
-
-func (w *Witness) revoke(ctx context.Context, tokens []config.Key) error {
-	return w.Update(ctx, recoveryAuthor, w.Now(), func(ctx context.Context, tx *Tx) error {
-		for _, key := range tokens {
-			if _, err := tx.Put(ctx, config.Document{Key: key}); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+	return slices.Collect(maps.Keys(live))
 }
 
 // note keeps the revocations that have led to changes. A disk that fails does not hold the policy up.
 func (w *Witness) note(ctx context.Context, since int64, changes Changes) error {
-	deletes := changes.Whole
-	for _, d := range changes.Documents {
-		deletes = deletes || d.Kind == config.KindToken && d.Body == nil
-	}
 	if changes.Whole {
 		since = 0
 	}
-	if deletes {
-		names, err := collect(ctx, w.Store, func(rows *sql.Rows) (string, error) {
-			name, err := scanOne[string](rows)
-			return fileOf(name), err
-		}, `SELECT name FROM revisions WHERE kind = $1 AND body IS NULL AND author <> $2 AND revision > $3`,
+	deletesToken := func(d config.Document) bool { return d.Kind == config.KindToken && d.Body == nil }
+	if changes.Whole || slices.ContainsFunc(changes.Documents, deletesToken) {
+		ids, err := all(ctx, w.Store, scanValue[string],
+			`SELECT name FROM revisions WHERE kind = $1 AND body IS NULL AND author <> $2 AND revision > $3`,
 			string(config.KindToken), expiryAuthor, since)
 		if err != nil {
 			return err
 		}
-		for _, name := range names {
-			if !w.revoked[name] {
+		for _, id := range ids {
+			if name := fileOf(id); !w.revoked[name] {
 				w.revoked[name], w.saved = false, false
 			}
 		}

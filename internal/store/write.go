@@ -12,18 +12,10 @@ import (
 
 const (
 	stampLength = 16
-	// expiryBatch bounds how long DeleteExpired keeps other writers waiting.
+	// expiryBatch is the most documents that a clean-up changes at once, since other writers wait meanwhile.
 	expiryBatch  = 100
 	expiryAuthor = "expiry"
 )
-
-// A Tx is a write transaction. That of an Update is the only such across all replicas.
-type Tx struct {
-	tx     *sql.Tx
-	head   head
-	author string
-	now    time.Time
-}
 
 // Update runs change with all other writers locked out, and commits if it
 // returns nil. What change reads stays true until then, and revisions are
@@ -32,43 +24,38 @@ func (s *Store) Update(
 	ctx context.Context, author string, now time.Time, change func(context.Context, *Tx) error,
 ) error {
 	return s.within(ctx, callTimeout, func(ctx context.Context) error {
-		leave, err := s.writer.enter(ctx)
-		if err != nil {
+		if err := s.writer.Acquire(ctx, 1); err != nil {
 			return unavailable(err)
 		}
-		defer leave()
-		for recovering := true; recovering && err == nil; {
-			err = s.transact(ctx, callTimeout, func(ctx context.Context, tx *Tx) (err error) {
-				if err := s.dialect.lockWrites(ctx, tx.tx); err != nil {
-					return unavailable(err)
-				}
-				if tx.head, err = s.readHead(ctx, tx.tx, ""); err != nil {
+		defer s.writer.Release(1)
+		for {
+			recovering := false
+			err := s.transact(ctx, callTimeout, func(ctx context.Context, tx *Tx) error {
+				tx.exec(ctx, s.dialect.lockWrites)
+				before, err := s.readHead(ctx, tx, "")
+				if err != nil {
 					return err
 				}
-				tx.author, tx.now = author, now
-				// Recovery comes first, or it would also end what change gives.
-				if recovering = tx.head.interrupted(); recovering {
+				tx.head, tx.author, tx.now = before, author, now
+				// Recovery comes first, in transactions of its own, or it would also end what change grants.
+				if recovering = before.interrupted(); recovering {
 					tx.author = recoveryAuthor
-					return s.publish(ctx, tx, func(ctx context.Context, tx *Tx) error { return tx.recoverSome(ctx) })
+					err = tx.recoverSome(ctx)
+				} else {
+					err = change(ctx, tx)
 				}
-				return s.publish(ctx, tx, change)
+				if err == nil && tx.head != before {
+					tx.exec(ctx, `UPDATE head SET revision = $1, stamp = $2, documents = $3, origin = $4`,
+						tx.head.Revision, tx.head.Stamp, tx.head.documents, tx.head.origin)
+					tx.exec(ctx, s.dialect.notify)
+				}
+				return err
 			})
+			if err != nil || !recovering {
+				return err
+			}
 		}
-		return err
 	})
-}
-
-// publish runs change, and moves the head to the revisions that it has made.
-func (s *Store) publish(ctx context.Context, tx *Tx, change func(context.Context, *Tx) error) error {
-	before := tx.head
-	if err := change(ctx, tx); err != nil || tx.head == before {
-		return err
-	}
-	if _, err := tx.exec(ctx, `UPDATE head SET revision = $1, stamp = $2, documents = $3, origin = $4`,
-		tx.head.Revision, tx.head.Stamp, tx.head.documents, tx.head.origin); err != nil {
-		return err
-	}
-	return unavailable(s.dialect.notify(ctx, tx.tx))
 }
 
 // Revision is the latest one, counting those that the transaction has made.
@@ -76,7 +63,7 @@ func (t *Tx) Revision() int64 { return t.head.Revision }
 
 // Get is Store.Get inside the transaction.
 func (t *Tx) Get(ctx context.Context, key config.Key) (config.Document, error) {
-	return get(ctx, t.tx, key)
+	return get(ctx, t, key)
 }
 
 // Put writes a document, or deletes it if it has no body, as the next revision.
@@ -85,53 +72,34 @@ func (t *Tx) Put(ctx context.Context, d config.Document) (config.Version, error)
 	body := sql.NullString{String: string(d.Body), Valid: d.Body != nil}
 	row := []any{string(d.Kind), d.Name, body, version.Revision, version.Stamp, toMillis(d.ExpiresAt)}
 
-	removed, err := t.exec(ctx, `DELETE FROM documents WHERE kind = $1 AND name = $2`, string(d.Kind), d.Name)
-	if err != nil {
-		return config.Version{}, err
-	}
-	added := 0
+	t.head.documents -= t.exec(ctx, `DELETE FROM documents WHERE kind = $1 AND name = $2`, string(d.Kind), d.Name)
 	if body.Valid {
-		added, err = t.exec(ctx, `INSERT INTO documents (`+columns+`) VALUES ($1, $2, $3, $4, $5, $6)`, row...)
-		if err != nil {
-			return config.Version{}, err
-		}
+		t.head.documents += t.exec(ctx, `INSERT INTO documents (`+columns+`) VALUES ($1, $2, $3, $4, $5, $6)`, row...)
 	}
-	if _, err := t.exec(ctx,
-		`INSERT INTO revisions (`+columns+`, author, created_at) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`,
-		append(row, t.author, t.now.UnixMilli())...); err != nil {
-		return config.Version{}, err
-	}
+	t.exec(ctx, `INSERT INTO revisions (`+columns+`, author, created_at) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`,
+		append(row, t.author, t.now.UnixMilli())...)
 	t.head.Version, t.head.origin = version, cmp.Or(t.head.origin, version.Stamp)
-	t.head.documents += added - removed
-	return version, nil
+	return version, t.err
 }
 
-func (t *Tx) exec(ctx context.Context, statement string, args ...any) (rows int, _ error) {
-	result, err := t.tx.ExecContext(ctx, statement, args...)
-	if err != nil {
-		return 0, unavailable(err)
+// remove deletes documents, each as a revision.
+func (t *Tx) remove(ctx context.Context, keys []config.Key) error {
+	for _, key := range keys {
+		_, _ = t.Put(ctx, config.Document{Key: key}) // The transaction keeps the error.
 	}
-	affected, err := result.RowsAffected()
-	return int(affected), unavailable(err)
+	return t.err
 }
 
 // DeleteExpired deletes the documents that have expired. Each deletion is a
 // revision, which is how replicas learn to drop them from memory.
 func (s *Store) DeleteExpired(ctx context.Context, now time.Time) error {
+	scanKey := func(rows *sql.Rows, key *config.Key) error { return rows.Scan(&key.Kind, &key.Name) }
 	for more := true; more; {
 		err := s.Update(ctx, expiryAuthor, now, func(ctx context.Context, tx *Tx) error {
-			expired, err := scanAll(ctx, tx.tx, scanDocument,
-				`SELECT `+columns+` FROM documents WHERE expires_at <= $1 LIMIT $2`, now.UnixMilli(), expiryBatch)
-			if err != nil {
-				return err
-			}
+			expired, _ := all(ctx, tx, scanKey,
+				`SELECT kind, name FROM documents WHERE expires_at <= $1 LIMIT $2`, now.UnixMilli(), expiryBatch)
 			more = len(expired) == expiryBatch
-			for _, d := range expired {
-				if _, err := tx.Put(ctx, config.Document{Key: d.Key}); err != nil {
-					return err
-				}
-			}
-			return nil
+			return tx.remove(ctx, expired)
 		})
 		if err != nil {
 			return err
