@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"io"
 	"net/http"
 	"strconv"
 	"strings"
@@ -54,19 +53,20 @@ type api struct {
 func New(c Config) *chi.Mux {
 	a := &api{Config: c, router: chi.NewRouter()}
 	a.routeOperations()
-	a.routeTicketed(http.MethodPost, decidePath, a.decide)
+	a.route(http.MethodPost, decidePath, a.decide)
 	a.routeAdmin()
 	a.routeAuthZEN()
-	a.routeTicketed(http.MethodPost, adminRoot+config.KindHook.Spec().Path+"/test", a.tryHook)
+	a.route(http.MethodPost, adminRoot+config.KindHook.Spec().Path+"/test", a.tryHook)
 	a.routeApprovals()
-	a.routeAudit()
+	a.routeRead(adminRoot+"/audit", a.findRecords)
+	a.routeRead(adminRoot+"/audit/verify", a.verifyAudit)
 	a.routeHistory()
 	a.router.NotFound(a.serve("unmatched", notFound))
 	a.router.MethodNotAllowed(a.serve("unmatched", a.methodNotAllowed))
 	return a.router
 }
 
-// A reply is what a handler answers.
+// A reply is what an endpoint answers.
 type reply struct {
 	status int
 	// version becomes the ETag, if set.
@@ -74,80 +74,87 @@ type reply struct {
 	// body is sent as JSON; nil sends none.
 	body any
 	// stream, if set, writes the body as JSON Lines.
-	stream func(io.Writer) error
+	stream func() error
 }
 
-// A handler answers a request. It may set headers, but writes nothing.
-type handler func(w http.ResponseWriter, r *http.Request) (reply, error)
+// ok turns the result of an operation into a reply.
+func ok(body any, err error) (reply, error) { return reply{status: http.StatusOK, body: body}, err }
 
-// An endpoint answers a request whose token is valid.
-type endpoint func(r *http.Request, caller auth.Caller) (reply, error)
+// An endpoint answers a request. It may set headers, but writes nothing.
+type endpoint func(*request) (reply, error)
 
-// A ticketed endpoint takes its own place under the limits, and may extend its time.
-type ticketed func(r *http.Request, caller auth.Caller, t *ticket) (reply, error)
+// routeOpen adds an endpoint that needs no token.
+func (a *api) routeOpen(path string, e endpoint) { a.router.Get(path, a.serve("GET "+path, e)) }
 
-// routeRead adds an endpoint that only reads, and does not wait.
-func (a *api) routeRead(pattern string, e endpoint) {
-	a.routeTicketed(http.MethodGet, pattern, func(r *http.Request, caller auth.Caller, t *ticket) (reply, error) {
-		if err := t.enter(a.Limits.admin); err != nil {
+// route adds an endpoint behind the token check. The endpoint takes its own place under the limits.
+func (a *api) route(method, pattern string, e endpoint) {
+	a.router.MethodFunc(method, pattern, a.serve(method+" "+pattern, func(r *request) (_ reply, err error) {
+		if r.caller, err = a.Authenticator.Authenticate(r.Context(), bearer(r.Request)); err != nil {
 			return reply{}, err
 		}
-		return e(r, caller)
+		r.holder = cmp.Or(r.caller.TokenID, r.caller.Subject, r.caller.Name)
+		if err := a.Limits.connections.protect(r.Request, r.holder); err != nil {
+			return reply{}, err
+		}
+		r.protected = true
+		r.query = parseQuery(r.URL.RawQuery)
+		answer, err := e(r)
+		// A client that is slow to read holds no place, unless its reply is made as it is sent.
+		if answer.stream == nil || err != nil {
+			r.release()
+		}
+		return answer, err
+	}))
+}
+
+// routeRead adds an endpoint that only reads.
+func (a *api) routeRead(pattern string, e endpoint) {
+	a.route(http.MethodGet, pattern, func(r *request) (reply, error) {
+		if err := r.enter(a.Limits.admin); err != nil {
+			return reply{}, err
+		}
+		return e(r)
 	})
 }
 
-// routeTicketed adds an endpoint behind the token check.
-func (a *api) routeTicketed(method, pattern string, e ticketed) {
-	route := method + " " + pattern
+// serve turns an endpoint's reply, error or panic into a response, and counts it.
+func (a *api) serve(route string, e endpoint) http.HandlerFunc {
 	count := a.Metrics.Route(route)
-	a.router.MethodFunc(method, pattern, func(w http.ResponseWriter, r *http.Request) {
-		t := &ticket{waiter{w, a.WriteTimeout}, claim{limits: a.Limits, memory: a.Limits.bodies}}
-		kept := false
-		defer func() {
-			if t.release(); kept {
-				a.Limits.connections.release(r, t.caller)
-			}
-		}()
-		a.respond(w, r, route, count, func(_ http.ResponseWriter, r *http.Request) (reply, error) {
-			caller, err := a.Authenticator.Authenticate(r.Context(), bearer(r))
-			if err != nil {
-				return reply{}, err
-			}
-			t.caller = cmp.Or(caller.TokenID, caller.Subject, caller.Name)
-			if err := a.Limits.connections.keep(r, t.caller); err != nil {
-				return reply{}, err
-			}
-			kept = true
-			answer, err := e(r, caller, t)
-			// A client that is slow to read holds no place, unless its reply is made as it is sent.
-			if answer.stream == nil || err != nil {
-				t.release()
-			}
-			return answer, err
-		})
-	})
-}
+	return func(w http.ResponseWriter, incoming *http.Request) {
+		r := &request{Request: incoming, w: w, writeTimeout: a.WriteTimeout}
+		r.claim = claim{limits: a.Limits, memory: a.Limits.bodies}
+		defer r.finish()
 
-// serve makes a route that needs no token.
-func (a *api) serve(route string, h handler) http.HandlerFunc {
-	count := a.Metrics.Route(route)
-	return func(w http.ResponseWriter, r *http.Request) { a.respond(w, r, route, count, h) }
-}
-
-// respond turns a handler's reply, error or panic into a response, and counts it.
-func (a *api) respond(w http.ResponseWriter, r *http.Request, route string, count func(status int), h handler) {
-	buffer := new(bytes.Buffer)
-	contentType := "application/json"
-	answer, err := a.run(h, w, r, buffer)
-	if err != nil {
-		p := a.problemFor(err, route, r)
-		answer, contentType = reply{status: p.Status, body: p}, "application/problem+json"
-		buffer.Reset()
-		// A problem is plain text and numbers, which always encode.
-		_ = json.MarshalWrite(buffer, p, jsontext.AllowInvalidUTF8(true))
+		body, contentType := new(bytes.Buffer), "application/json"
+		answer, err := a.run(e, r, body)
+		if err != nil {
+			p := a.problemFor(err, route, incoming)
+			answer, contentType = reply{status: p.Status, body: p}, "application/problem+json"
+			body.Reset()
+			// A problem is plain text and numbers, which always encode.
+			_ = json.MarshalWrite(body, p, jsontext.AllowInvalidUTF8(true))
+		}
+		setHeaders(w.Header(), incoming, answer)
+		if answer.body != nil {
+			w.Header()["Content-Type"] = []string{contentType}
+			body.WriteByte('\n')
+		}
+		if err != nil && mayBeSending(incoming) && http.NewResponseController(w).EnableFullDuplex() == nil {
+			w.Header().Set("Connection", "close")
+			w.Header().Set("Content-Length", strconv.Itoa(body.Len()))
+			defer drain(w, incoming)
+		}
+		count(answer.status)
+		if answer.stream != nil {
+			a.stream(w, route, answer.stream)
+			return
+		}
+		w.WriteHeader(answer.status)
+		_, _ = w.Write(body.Bytes()) // It fails only if the client has gone.
 	}
+}
 
-	header := w.Header()
+func setHeaders(header http.Header, r *http.Request, answer reply) {
 	header["Cache-Control"] = []string{"no-store"}
 	if id := r.Header["X-Request-Id"]; id != nil {
 		header["X-Request-Id"] = id
@@ -161,35 +168,19 @@ func (a *api) respond(w http.ResponseWriter, r *http.Request, route string, coun
 	if answer.version != "" {
 		header.Set("ETag", `"`+answer.version+`"`)
 	}
-	if answer.body != nil {
-		header["Content-Type"] = []string{contentType}
-		buffer.WriteByte('\n')
-	}
-	if err != nil && r.ProtoMajor == 1 && mayBeSending(r) && http.NewResponseController(w).EnableFullDuplex() == nil {
-		header.Set("Connection", "close")
-		header.Set("Content-Length", strconv.Itoa(buffer.Len()))
-		defer drain(w, r)
-	}
-	count(answer.status)
-	if answer.stream != nil {
-		a.stream(w, route, answer.stream)
-		return
-	}
-	w.WriteHeader(answer.status)
-	_, _ = w.Write(buffer.Bytes()) // It fails only if the client has gone.
 }
 
 // stream breaks the connection if it fails, so that a part cannot pass for the whole.
-func (a *api) stream(w http.ResponseWriter, route string, write func(io.Writer) error) {
+func (a *api) stream(w http.ResponseWriter, route string, write func() error) {
 	w.Header().Set("Content-Type", jsonLines)
-	if err := write(w); err != nil {
+	if err := write(); err != nil {
 		a.Log.Warn("a reply was cut short", zap.String("route", route), zap.Error(err))
 		panic(http.ErrAbortHandler)
 	}
 }
 
-// run calls a handler and encodes its reply whole, so that a failure can still become a problem.
-func (a *api) run(h handler, w http.ResponseWriter, r *http.Request, into *bytes.Buffer) (answer reply, err error) {
+// run calls an endpoint and encodes its reply whole, so that a failure can still become a problem.
+func (a *api) run(e endpoint, r *request, into *bytes.Buffer) (answer reply, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			// The value may quote the request, and so a secret.
@@ -197,17 +188,17 @@ func (a *api) run(h handler, w http.ResponseWriter, r *http.Request, into *bytes
 			err = fmt.Errorf("panic of type %T", cause)
 		}
 	}()
-	if answer, err = h(w, r); err != nil || answer.body == nil {
+	if answer, err = e(r); err != nil || answer.body == nil {
 		return answer, err
 	}
 	return answer, json.MarshalWrite(into, answer.body, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 }
 
-func notFound(http.ResponseWriter, *http.Request) (reply, error) {
+func notFound(*request) (reply, error) {
 	return reply{}, &statusError{http.StatusNotFound, "there is no such path: /openapi.yaml lists them"}
 }
 
-func (a *api) methodNotAllowed(w http.ResponseWriter, r *http.Request) (reply, error) {
+func (a *api) methodNotAllowed(r *request) (reply, error) {
 	var allowed []string
 	all := []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete}
 	for _, method := range all {
@@ -216,9 +207,9 @@ func (a *api) methodNotAllowed(w http.ResponseWriter, r *http.Request) (reply, e
 		}
 	}
 	if len(allowed) == 0 {
-		return notFound(w, r)
+		return notFound(r)
 	}
 	methods := strings.Join(allowed, ", ")
-	w.Header().Set("Allow", methods)
+	r.w.Header().Set("Allow", methods)
 	return reply{}, &statusError{http.StatusMethodNotAllowed, "this path takes only " + methods}
 }

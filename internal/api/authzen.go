@@ -41,6 +41,8 @@ type entity struct {
 	} `json:"properties"`
 }
 
+func (e *entity) complete() bool { return e != nil && e.Type != "" && e.ID != "" }
+
 // evaluationContext has the fields of /decide that AuthZEN has no place for.
 type evaluationContext struct {
 	ThreadID         string `json:"thread_id,omitzero"`
@@ -106,45 +108,41 @@ type evaluationError struct {
 }
 
 func (a *api) routeAuthZEN() {
-	a.routeTicketed(http.MethodPost, evaluationPath, a.evaluate)
-	a.routeTicketed(http.MethodPost, evaluationsPath, a.evaluate)
-	const wellKnown = "/.well-known/authzen-configuration"
-	a.router.Get(wellKnown, a.serve("GET "+wellKnown, func(_ http.ResponseWriter, r *http.Request) (reply, error) {
-		base := BaseURL(a.PublicURL, r)
-		return reply{status: http.StatusOK, body: struct {
+	a.route(http.MethodPost, evaluationPath, a.evaluate)
+	a.route(http.MethodPost, evaluationsPath, a.evaluate)
+	a.routeOpen("/.well-known/authzen-configuration", func(r *request) (reply, error) {
+		base := BaseURL(a.PublicURL, r.Request)
+		return ok(struct {
 			Point       string `json:"policy_decision_point"`
 			Evaluation  string `json:"access_evaluation_endpoint"`
 			Evaluations string `json:"access_evaluations_endpoint"`
-		}{base, base + evaluationPath, base + evaluationsPath}}, nil
-	}))
+		}{base, base + evaluationPath, base + evaluationsPath}, nil)
+	})
 }
 
-func (a *api) evaluate(r *http.Request, caller auth.Caller, t *ticket) (reply, error) {
-	if err := caller.Require(auth.Runtime); err != nil {
+func (a *api) evaluate(r *request) (reply, error) {
+	if err := r.caller.Require(auth.Runtime); err != nil {
 		return reply{}, err
 	}
-	body, err := t.receive(r, a.Limits.decisions)
+	body, err := r.receive(r.Request, a.Limits.decisions)
 	if err != nil {
 		return reply{}, err
 	}
 	var batch evaluations
-	text, err := wire.UTF8(body)
-	if err := checkKeys(text); err != nil {
+	var target any = &batch
+	if r.URL.Path == evaluationPath {
+		target = &batch.evaluation
+	}
+	switch _, err := decode(body, target); {
+	case errors.Is(err, errTooManyKeys):
 		return reply{}, err
-	}
-	if err == nil && r.URL.Path == evaluationPath {
-		err = json.Unmarshal(text, &batch.evaluation)
-	} else if err == nil {
-		err = json.Unmarshal(text, &batch)
-	}
-	if errors.Is(err, errTooManyEvaluations) {
+	case errors.Is(err, errTooManyEvaluations):
 		return reply{}, mistake.List{{Place: "evaluations", Message: errTooManyEvaluations.Error()}}
-	} else if err != nil {
+	case err != nil:
 		return reply{}, mistake.List{decodingMistake(err)}
 	}
 	if len(batch.Evaluations) == 0 {
-		result, err := a.evaluateOne(r, caller, batch.evaluation, t)
-		return reply{status: http.StatusOK, body: result}, err
+		return ok(a.evaluateOne(r, batch.evaluation))
 	}
 	if err := batch.inherit(); err != nil {
 		return reply{}, err
@@ -152,6 +150,7 @@ func (a *api) evaluate(r *http.Request, caller auth.Caller, t *ticket) (reply, e
 	var results struct {
 		Evaluations []evaluated `json:"evaluations"`
 	}
+	stopAt := map[bool]string{false: "deny_on_first_deny", true: "permit_on_first_permit"}
 	work := 0
 	for _, item := range batch.Evaluations {
 		if r.Context().Err() != nil {
@@ -159,22 +158,21 @@ func (a *api) evaluate(r *http.Request, caller auth.Caller, t *ticket) (reply, e
 		}
 		result, err := evaluated{}, error(errBatchTooCostly)
 		if work < policy.MaxWork/2 {
-			result, err = a.evaluateOne(r, caller, item, t)
+			result, err = a.evaluateOne(r, item)
 		}
 		if err == nil {
 			work += result.Context.Work
 		} else {
-			p := a.problemFor(err, evaluationsPath, r)
+			p := a.problemFor(err, evaluationsPath, r.Request)
 			result.Context.Error = &evaluationError{p.Status, p.Detail}
 		}
 		results.Evaluations = append(results.Evaluations, result)
-		if semantic := batch.Options.Semantic; semantic == "deny_on_first_deny" && !result.Decision ||
-			semantic == "permit_on_first_permit" && result.Decision {
+		if batch.Options.Semantic == stopAt[result.Decision] {
 			break
 		}
 	}
-	t.extend(0)
-	return reply{status: http.StatusOK, body: results}, nil
+	r.extend(0)
+	return ok(results, nil)
 }
 
 // inherit fills each evaluation in from the batch's defaults, and checks the batch's limits.
@@ -192,7 +190,8 @@ func (b *evaluations) inherit() error {
 			cmp.Or(item.Subject, b.Subject), cmp.Or(item.Action, b.Action), cmp.Or(item.Resource, b.Resource),
 			cmp.Or(item.Context, b.Context),
 		}
-		if b.Evaluations[i] = item; item.Resource != nil {
+		b.Evaluations[i] = item
+		if item.Resource != nil {
 			size += len(item.Resource.Properties.Arguments)
 		}
 		if c := item.Context; c != nil {
@@ -207,19 +206,19 @@ func (b *evaluations) inherit() error {
 	return mistakes.Err()
 }
 
-func (a *api) evaluateOne(r *http.Request, caller auth.Caller, e evaluation, t *ticket) (result evaluated, _ error) {
-	request, err := e.request()
+func (a *api) evaluateOne(r *request, e evaluation) (result evaluated, _ error) {
+	call, err := e.call()
 	if err != nil {
 		return result, err
 	}
 	// An earlier item of the batch may have given up its place, to wait.
-	if err := t.work(r, a.Limits.decisions, len(request.ToolInput)); err != nil {
+	if err := r.work(r.Context(), len(call.ToolInput)); err != nil {
 		return result, err
 	}
-	options := t.deciding(TraceOf(r))
+	options := r.decideOptions()
 	options.NoRewrite = e.Context == nil || !e.Context.AcceptsUpdatedInput
-	response, err := a.Pipeline.Decide(r.Context(), caller, request, options)
-	if mistakes, ok := errors.AsType[mistake.List](err); ok {
+	response, err := a.Pipeline.Decide(r.Context(), r.caller, call, options)
+	if mistakes, found := errors.AsType[mistake.List](err); found {
 		places := map[string]string{
 			"tool_name": "resource.id", "tool_input": "resource.properties.arguments", "agent_name": "subject.id",
 		}
@@ -233,15 +232,14 @@ func (a *api) evaluateOne(r *http.Request, caller auth.Caller, e evaluation, t *
 	return result, err
 }
 
-func (e evaluation) request() (*decide.Request, error) {
+// call translates an evaluation into the body of /decide.
+func (e evaluation) call() (*decide.Request, error) {
 	var mistakes mistake.List
-	for _, part := range []struct {
-		name string
-		*entity
-	}{{"subject", e.Subject}, {"resource", e.Resource}} {
-		if part.entity == nil || part.Type == "" || part.ID == "" {
-			mistakes.Add(part.name, "is required, with its type and id")
-		}
+	if !e.Subject.complete() {
+		mistakes.Add("subject", "is required, with its type and id")
+	}
+	if !e.Resource.complete() {
+		mistakes.Add("resource", "is required, with its type and id")
 	}
 	if e.Action == nil || e.Action.Name == "" {
 		mistakes.Add("action", "is required, with its name")
@@ -250,15 +248,11 @@ func (e evaluation) request() (*decide.Request, error) {
 		return nil, mistakes
 	}
 	c := cmp.Or(e.Context, new(evaluationContext))
-	request := &decide.Request{Request: wire.Request{
+	raw, err := json.Marshal(c)
+	return &decide.Request{Raw: raw, Request: wire.Request{
 		ToolName: e.Resource.ID, ToolInput: e.Resource.Properties.Arguments, AgentName: e.Subject.ID,
 		ThreadID: c.ThreadID, RunMode: c.RunMode,
 		Cwd: c.Cwd, Home: c.Home, ToolUseID: c.ToolUseID,
 		RequiresApproval: c.RequiresApproval, RequestApproval: c.RequestApproval, ApprovalID: c.ApprovalID,
-	}}
-	var err error
-	if request.Raw, err = json.Marshal(c); err != nil {
-		return nil, fmt.Errorf("encode the context: %w", err)
-	}
-	return request, nil
+	}}, err
 }

@@ -15,13 +15,12 @@ func readBody(body io.ReadCloser, length int64) ([]byte, error) {
 		return nil, errTooLarge
 	}
 	content, err := io.ReadAll(http.MaxBytesReader(nil, body, MaxBody))
-	if err == nil || errors.Is(err, errOverloaded) {
+	switch {
+	case err == nil, errors.Is(err, errOverloaded):
 		return content, err
-	}
-	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
+	case errors.As(err, new(*http.MaxBytesError)):
 		return nil, errTooLarge
-	}
-	if errors.Is(err, os.ErrDeadlineExceeded) {
+	case errors.Is(err, os.ErrDeadlineExceeded):
 		return nil, &statusError{http.StatusRequestTimeout, "the body did not arrive in time"}
 	}
 	return nil, &statusError{http.StatusBadRequest, "the body was cut short"}
@@ -29,7 +28,9 @@ func readBody(body io.ReadCloser, length int64) ([]byte, error) {
 
 // mayBeSending reports whether a refused client could still be writing its body.
 // net/http itself reads the rest of a small one.
-func mayBeSending(r *http.Request) bool { return r.ContentLength > 256<<10 || r.ContentLength < 0 }
+func mayBeSending(r *http.Request) bool {
+	return r.ProtoMajor == 1 && (r.ContentLength > 256<<10 || r.ContentLength < 0)
+}
 
 // drain sends the reply and reads on for a while. A client that writes all
 // before it reads would otherwise see a broken connection, not the refusal.

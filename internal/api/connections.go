@@ -25,7 +25,7 @@ type connections struct {
 type connection struct {
 	conn     net.Conn
 	requests int
-	// place is its element of the spare list, or nil.
+	// place is its latest element of the spare list. Removing that a second time does nothing.
 	place *list.Element
 }
 
@@ -68,14 +68,12 @@ func (all *connections) remove(c *connection) {
 	if c == nil {
 		return
 	}
-	if delete(all.open, c.conn); c.place != nil {
-		all.spare.Remove(c.place)
-		c.place = nil
-	}
+	delete(all.open, c.conn)
+	all.spare.Remove(c.place)
 }
 
-// keep protects a request's connection until release is called, within the caller's share.
-func (all *connections) keep(r *http.Request, caller string) error {
+// protect keeps a request's connection open until unprotect is called, within the caller's share.
+func (all *connections) protect(r *http.Request, caller string) error {
 	if err := all.requests.take(caller, 1); err != nil {
 		return err
 	}
@@ -83,7 +81,7 @@ func (all *connections) keep(r *http.Request, caller string) error {
 	return nil
 }
 
-func (all *connections) release(r *http.Request, caller string) {
+func (all *connections) unprotect(r *http.Request, caller string) {
 	all.count(r, -1)
 	all.requests.Give(caller, 1)
 }
@@ -95,11 +93,9 @@ func (all *connections) count(r *http.Request, change int) {
 	}
 	all.mutex.Lock()
 	defer all.mutex.Unlock()
-	if c.place != nil {
-		all.spare.Remove(c.place)
-		c.place = nil
-	}
-	if c.requests += change; c.requests == 0 && all.open[c.conn] == c {
+	all.spare.Remove(c.place)
+	c.requests += change
+	if c.requests == 0 && all.open[c.conn] == c {
 		c.place = all.spare.PushBack(c)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"net/http"
 	"reflect"
 	"slices"
 	"strings"
@@ -12,7 +11,6 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"pdp/internal/auth"
 	"pdp/internal/service/decide"
 	"pdp/internal/text/mistake"
 	"pdp/internal/wire"
@@ -20,41 +18,49 @@ import (
 
 const decidePath = "/decide"
 
-func (a *api) decide(r *http.Request, caller auth.Caller, t *ticket) (reply, error) {
-	q := parseQuery(r)
-	options := t.deciding(TraceOf(r))
-	options.Explain, options.DryRun = q.flag("explain"), q.flag("dryRun")
-	if len(q.mistakes) > 0 {
-		return reply{}, q.mistakes
+func (a *api) decide(r *request) (reply, error) {
+	options := r.decideOptions()
+	options.Explain, options.DryRun = r.flag("explain"), r.flag("dryRun")
+	if len(r.mistakes) > 0 {
+		return reply{}, r.mistakes
 	}
-	body, err := t.receive(r, a.Limits.decisions)
+	body, err := r.receive(r.Request, a.Limits.decisions)
 	if err != nil {
 		return reply{}, err
 	}
-	request, err := DecodeRequest(body)
+	call, err := DecodeRequest(body)
 	if err != nil {
 		return reply{}, err
 	}
-	response, err := a.Pipeline.Decide(r.Context(), caller, request, options)
-	return reply{status: http.StatusOK, body: &response}, err
+	response, err := a.Pipeline.Decide(r.Context(), r.caller, call, options)
+	return ok(&response, err)
 }
 
 // DecodeRequest reads the body of /decide.
 func DecodeRequest(body []byte) (*decide.Request, error) {
-	body, err := wire.UTF8(body)
-	var request decide.Request
-	if err == nil {
-		if err := checkKeys(body); err != nil {
-			return nil, err
-		}
-		// Unmarshal refuses duplicate keys at any depth, also in fields that it ignores.
-		err = json.Unmarshal(body, &request)
+	var call decide.Request
+	text, err := decode(body, &call)
+	if errors.Is(err, errTooManyKeys) {
+		return nil, err
 	}
 	if err != nil {
-		return nil, decodingMistakes(body, err)
+		return nil, decodingMistakes(text, err)
 	}
-	request.Raw = body
-	return &request, nil
+	call.Raw = text
+	return &call, nil
+}
+
+// decode reads a body into target, and returns it as UTF-8.
+func decode(body []byte, target any) ([]byte, error) {
+	text, err := wire.UTF8(body)
+	if err == nil {
+		err = checkKeys(text)
+	}
+	if err != nil {
+		return text, err
+	}
+	// Unmarshal refuses duplicate keys at any depth, also in fields that it ignores.
+	return text, json.Unmarshal(text, target)
 }
 
 // decodingMistakes tries each field alone, since the decoder stops at the first of a wrong type.
@@ -63,16 +69,16 @@ func decodingMistakes(body []byte, first error) (mistakes mistake.List) {
 	if json.Unmarshal(body, &fields) != nil {
 		return mistake.List{decodingMistake(first)}
 	}
-	var request decide.Request
+	var call decide.Request
 	for field := range reflect.TypeFor[wire.Request]().Fields() {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		if value, given := fields[name]; given {
-			if err := json.Unmarshal(fmt.Appendf(nil, `{%q:%s}`, name, value), &request); err != nil {
+			if err := json.Unmarshal(fmt.Appendf(nil, `{%q:%s}`, name, value), &call); err != nil {
 				mistakes = append(mistakes, decodingMistake(err))
 			}
 		}
 	}
-	for _, f := range request.Mistakes() {
+	for _, f := range call.Mistakes() {
 		if !slices.ContainsFunc(mistakes, func(known mistake.Mistake) bool { return known.Place == f.Place }) {
 			mistakes = append(mistakes, f)
 		}
@@ -82,7 +88,7 @@ func decodingMistakes(body []byte, first error) (mistakes mistake.List) {
 
 // decodingMistake words a decoder's error in the caller's terms, not Go's.
 func decodingMistake(err error) mistake.Mistake {
-	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+	if syntax, found := errors.AsType[*jsontext.SyntacticError](err); found {
 		if errors.Is(err, jsontext.ErrDuplicateName) {
 			return mistake.Mistake{Place: place(syntax.JSONPointer), Message: "is a duplicate key"}
 		}
@@ -90,7 +96,7 @@ func decodingMistake(err error) mistake.Mistake {
 			Message: fmt.Sprintf("the body is not valid JSON at byte %d: %v", syntax.ByteOffset, syntax.Err),
 		}
 	}
-	if semantic, ok := errors.AsType[*json.SemanticError](err); ok && semantic.JSONPointer != "" {
+	if semantic, found := errors.AsType[*json.SemanticError](err); found && semantic.JSONPointer != "" {
 		want := "text"
 		if semantic.GoType != nil {
 			kinds := map[reflect.Kind]string{

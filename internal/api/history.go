@@ -4,33 +4,30 @@ import (
 	"net/http"
 	"slices"
 
-	"pdp/internal/auth"
 	"pdp/internal/config"
 )
 
 func (a *api) routeHistory() {
 	const all, one = adminRoot + "/revisions", adminRoot + "/revisions/{revision}"
 	a.routeRead(all, a.listRevisions)
-	a.routeRead(one, func(r *http.Request, caller auth.Caller) (reply, error) {
-		return found(a.Admin.Revision(r.Context(), caller, pathName(r)))
+	a.routeRead(one, func(r *request) (reply, error) {
+		return ok(a.Admin.Revision(r.Context(), r.caller, r.pathPart(0)))
 	})
 	a.routeWrite(http.MethodPost, one+"/restore", func(w write) (reply, error) {
-		return found(a.Admin.Restore(w.Context(), w.caller, pathName(w.Request), w.options))
+		return versioned(a.Admin.Restore(w.Context(), w.caller, w.pathPart(0), w.options))
 	})
 }
 
-func (a *api) listRevisions(r *http.Request, caller auth.Caller) (reply, error) {
-	q := parseQuery(r)
-	q.only("history", "kind", "name", "cursor", "limit")
-	kind, _ := q.get("kind")
-	name, _ := q.get("name")
+func (a *api) listRevisions(r *request) (reply, error) {
+	r.only("history", "kind", "name", "cursor", "limit")
+	kind, _ := r.get("kind")
+	name, _ := r.get("name")
 	if kind != "" && !slices.Contains(config.Kinds(), config.Kind(kind)) {
-		q.mistakes.Add("kind", "%.40q is not one of %v", kind, config.Kinds())
+		r.mistakes.Add("kind", "%.40q is not one of %v", kind, config.Kinds())
 	}
-	paging := q.paging()
-	if len(q.mistakes) > 0 {
-		return reply{}, q.mistakes
+	paging := r.paging()
+	if len(r.mistakes) > 0 {
+		return reply{}, r.mistakes
 	}
-	page, err := a.Admin.Revisions(r.Context(), caller, config.Key{Kind: config.Kind(kind), Name: name}, paging)
-	return reply{status: http.StatusOK, body: page}, err
+	return ok(a.Admin.Revisions(r.Context(), r.caller, config.Key{Kind: config.Kind(kind), Name: name}, paging))
 }

@@ -1,19 +1,16 @@
 package api
 
 import (
-	"net/http"
-
-	"pdp/internal/auth"
 	"pdp/internal/config"
 	"pdp/internal/config/hookdef"
 )
 
-func (a *api) tryHook(r *http.Request, caller auth.Caller, t *ticket) (reply, error) {
-	body, err := t.receive(r, a.Limits.admin)
+func (a *api) tryHook(r *request) (reply, error) {
+	body, err := r.receive(r.Request, a.Limits.admin)
 	if err != nil {
 		return reply{}, err
 	}
-	stored, err := a.Admin.Get(r.Context(), caller, config.Key{Kind: config.KindHook, Name: pathName(r)})
+	stored, err := a.Admin.Get(r.Context(), r.caller, config.Key{Kind: config.KindHook, Name: r.pathPart(0)})
 	if err != nil {
 		return reply{}, err
 	}
@@ -31,6 +28,5 @@ func (a *api) tryHook(r *http.Request, caller auth.Caller, t *ticket) (reply, er
 	if err != nil {
 		return reply{}, err
 	}
-	trial, err := a.Pipeline.TryHook(r.Context(), caller, &hook, sample, t.waitForHooks)
-	return reply{status: http.StatusOK, body: trial}, err
+	return ok(a.Pipeline.TryHook(r.Context(), r.caller, &hook, sample, r.waitForHooks))
 }

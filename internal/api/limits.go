@@ -2,6 +2,7 @@ package api
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"io"
 	"net"
@@ -73,8 +74,10 @@ func NewLimits(requests, conns int, bodyBytes int64, m *metrics.Metrics) *Limits
 // A claim is what one request holds.
 type claim struct {
 	limits *Limits
-	caller string
-	place  *bound
+	// holder is whose share the request counts against: a caller, or in the console an address.
+	holder string
+	// place is the kind of work that it is counted as, or nil.
+	place *bound
 	// memory is where bytes of the body are counted.
 	memory *bound
 	bytes  int64
@@ -87,7 +90,7 @@ func (c *claim) enter(kind *bound) error {
 	if c.place == kind {
 		return nil
 	}
-	if err := kind.take(c.caller, 1); err != nil {
+	if err := kind.take(c.holder, 1); err != nil {
 		return err
 	}
 	c.leave()
@@ -95,26 +98,27 @@ func (c *claim) enter(kind *bound) error {
 	return nil
 }
 
-// work takes a place, and then waits for the caller's earlier requests to leave room for this one.
-func (c *claim) work(r *http.Request, kind *bound, size int) error {
-	if err := c.enter(kind); err != nil || c.weight > 0 {
+// work takes a place among the decisions, and waits for the caller's earlier ones to leave room for this one.
+func (c *claim) work(ctx context.Context, size int) error {
+	if err := c.enter(c.limits.decisions); err != nil || c.weight > 0 {
 		return err
 	}
 	weight := min(1+int64(size)/bytesPerWeight, laneWidth/2)
-	if _, err := c.limits.judging.Enter(r.Context(), c.caller, weight); err != nil {
+	if _, err := c.limits.judging.Enter(ctx, c.holder, weight); err != nil {
 		return errOverloaded
 	}
 	c.weight = weight
 	return nil
 }
 
+// leave gives up the place, but keeps the memory of the body.
 func (c *claim) leave() {
 	if c.place != nil {
-		c.place.Give(c.caller, 1)
+		c.place.Give(c.holder, 1)
 		c.place = nil
 	}
 	if c.weight > 0 {
-		c.limits.judging.Leave(c.caller, c.weight)
+		c.limits.judging.Leave(c.holder, c.weight)
 		c.weight = 0
 	}
 }
@@ -133,12 +137,13 @@ func (c *claim) receive(r *http.Request, kind *bound) ([]byte, error) {
 		// Other work waits for the store or for hooks, which would hold up the caller's decisions.
 		return content, c.enter(kind)
 	}
-	return content, c.work(r, kind, len(content))
+	return content, c.work(r.Context(), len(content))
 }
 
 func (c *claim) release() {
-	if c.leave(); c.bytes > 0 {
-		c.memory.Give(c.caller, c.bytes)
+	c.leave()
+	if c.bytes > 0 {
+		c.memory.Give(c.holder, c.bytes)
 		c.bytes = 0
 	}
 }
@@ -154,7 +159,7 @@ func (b *meteredBody) Read(into []byte) (int, error) {
 	n, err := b.ReadCloser.Read(into)
 	b.read += int64(n)
 	if more := b.read - smallBody - b.claim.bytes; more > 0 {
-		if err := b.claim.memory.take(b.claim.caller, more); err != nil {
+		if err := b.claim.memory.take(b.claim.holder, more); err != nil {
 			return n, err
 		}
 		b.claim.bytes += more
@@ -167,7 +172,7 @@ func (l *Limits) Console(pages http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		// Nobody has signed in yet, so visitors are told apart by their address.
 		address, _, _ := net.SplitHostPort(r.RemoteAddr)
-		held := claim{limits: l, caller: address, memory: l.forms}
+		held := claim{limits: l, holder: address, memory: l.forms}
 		defer held.release()
 		switch form, err := held.receive(r, l.console); {
 		case errors.Is(err, errOverloaded):

@@ -53,51 +53,44 @@ func (e *statusError) Error() string { return e.detail }
 // Describe is the one place where errors get a status. What a caller should
 // not see goes to the log instead.
 func Describe(err error, log *zap.Logger) (status int, detail string, mistakes mistake.List) {
-	p := problem{Detail: err.Error()}
-	var (
-		direct      *statusError
-		damaged     *config.DamagedError
-		unavailable *snapshot.UnavailableError
-	)
+	var direct *statusError
 	switch {
 	case errors.As(err, &direct):
-		p.Status = direct.status
-	case errors.As(err, &p.Mistakes):
-		p.Status, p.Detail = http.StatusBadRequest, summarize(p.Mistakes)
-		p.Mistakes = p.Mistakes[:min(len(p.Mistakes), maxMistakes)]
+		return direct.status, err.Error(), nil
+	case errors.As(err, &mistakes):
+		return http.StatusBadRequest, summarize(mistakes), mistakes[:min(len(mistakes), maxMistakes)]
 	case errors.Is(err, auth.ErrUnauthenticated):
-		p.Status = http.StatusUnauthorized
+		return http.StatusUnauthorized, err.Error(), nil
 	case errors.Is(err, auth.ErrForbidden):
-		p.Status = http.StatusForbidden
-	case errors.Is(err, admin.ErrNotFound), errors.Is(err, approval.ErrNotFound):
-		p.Status = http.StatusNotFound
+		return http.StatusForbidden, err.Error(), nil
+	case errors.Is(err, config.ErrNotFound), errors.Is(err, approval.ErrNotFound):
+		return http.StatusNotFound, err.Error(), nil
 	case errors.Is(err, approval.ErrSettled), errors.As(err, new(*audit.DamagedError)):
-		p.Status = http.StatusConflict
-	case errors.As(err, &damaged):
-		p.Status, p.Detail = http.StatusConflict, p.Detail+"; replace it with PUT, or DELETE it"
+		return http.StatusConflict, err.Error(), nil
+	case errors.As(err, new(*config.DamagedError)):
+		return http.StatusConflict, err.Error() + "; replace it with PUT, or DELETE it", nil
 	case errors.Is(err, admin.ErrChanged):
-		p.Status = http.StatusPreconditionFailed
-	case errors.As(err, &unavailable), errors.Is(err, admin.ErrNotInForce):
-		p.Status = http.StatusServiceUnavailable
+		return http.StatusPreconditionFailed, err.Error(), nil
+	case errors.As(err, new(*snapshot.UnavailableError)), errors.Is(err, admin.ErrNotInForce):
+		return http.StatusServiceUnavailable, err.Error(), nil
 	case errors.Is(err, sso.ErrProviderDown):
 		log.Warn("a request could not reach the identity provider", zap.Error(err))
-		p.Status, p.Detail = http.StatusServiceUnavailable, sso.ErrProviderDown.Error()
+		return http.StatusServiceUnavailable, sso.ErrProviderDown.Error(), nil
 	case errors.Is(err, store.ErrUnavailable):
 		log.Warn("a request could not reach the store", zap.Error(err))
-		p.Status, p.Detail = http.StatusServiceUnavailable, store.ErrUnavailable.Error()+": try again later"
-	default:
-		log.Error("a request failed", zap.Error(err))
-		p.Status, p.Detail = http.StatusInternalServerError, "the service failed: its log has the cause"
+		return http.StatusServiceUnavailable, store.ErrUnavailable.Error() + ": try again later", nil
 	}
-	return p.Status, p.Detail, p.Mistakes
+	log.Error("a request failed", zap.Error(err))
+	return http.StatusInternalServerError, "the service failed: its log has the cause", nil
 }
 
 func (a *api) problemFor(err error, route string, r *http.Request) problem {
 	p := problem{Type: "about:blank"}
 	p.Status, p.Detail, p.Mistakes = Describe(err, a.Log.WithLazy(zap.String("route", route)))
 	p.Title = http.StatusText(p.Status)
-	if strings.Contains(strings.ToLower(path.Clean(r.URL.Path))+"/", decidePath+"/") &&
-		!strings.Contains(route, " /api/") {
+	// A client with a slightly wrong address, such as /v1/Decide/, must find a deny too.
+	meantToDecide := strings.Contains(strings.ToLower(path.Clean(r.URL.Path))+"/", decidePath+"/")
+	if isAdminRoute := strings.Contains(route, " /api/"); meantToDecide && !isAdminRoute {
 		p.Decision, p.Reason = new(policy.Deny), p.Detail
 		if p.Status >= http.StatusInternalServerError {
 			p.Source = policy.SourceUnavailable

@@ -2,19 +2,61 @@ package api
 
 import (
 	"cmp"
-	"maps"
 	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
+	"time"
 
 	"github.com/go-chi/chi/v5"
 
 	"pdp/internal/audit"
+	"pdp/internal/auth"
 	"pdp/internal/service/admin"
-	"pdp/internal/text/mistake"
+	"pdp/internal/service/decide"
 )
+
+// A request is an HTTP request with its caller, and what it holds under the limits.
+type request struct {
+	*http.Request
+	claim
+	query
+	caller auth.Caller
+	// protected is set once its connection may no longer be closed to make room for another.
+	protected bool
+
+	w            http.ResponseWriter
+	writeTimeout time.Duration
+}
+
+// finish gives back all that the request holds.
+func (r *request) finish() {
+	r.release()
+	if r.protected {
+		r.limits.connections.unprotect(r.Request, r.holder)
+	}
+}
+
+// extend restarts the server's write time-out, with more time on top.
+func (r *request) extend(by time.Duration) {
+	// It fails only if the connection has gone, which the request's context tells too.
+	_ = http.NewResponseController(r.w).SetWriteDeadline(time.Now().Add(by + r.writeTimeout))
+}
+
+// decideOptions make a decision give up its place while it waits for hooks or an approval.
+func (r *request) decideOptions() decide.Options {
+	return decide.Options{
+		Trace:          TraceOf(r.Request),
+		MayTake:        r.waitForHooks,
+		BeforeApproval: func() error { return r.enter(r.limits.approvals) },
+	}
+}
+
+// waitForHooks gives up the request's place, since the queue for hooks has a bound of its own.
+func (r *request) waitForHooks(limit time.Duration) {
+	r.leave()
+	r.extend(limit)
+}
 
 func bearer(r *http.Request) string {
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
@@ -24,10 +66,8 @@ func bearer(r *http.Request) string {
 	return strings.TrimSpace(token)
 }
 
-// pathName returns the first variable part of the path, decoded; it is empty if there is none.
-func pathName(r *http.Request) string { return pathPart(r, 0) }
-
-func pathPart(r *http.Request, at int) string {
+// pathPart returns a variable part of the path, counting from 0. It is empty if the route has no such part.
+func (r *request) pathPart(at int) string {
 	values := chi.RouteContext(r.Context()).URLParams.Values
 	if len(values) <= at {
 		return ""
@@ -45,91 +85,23 @@ func TraceOf(r *http.Request) audit.Trace {
 		cmp.Or(r.Header.Get("X-Correlation-Id"), r.Header.Get("X-Request-Id")))
 }
 
-// A query reads parameters and gathers their mistakes.
-type query struct {
-	values   url.Values
-	mistakes mistake.List
-}
-
-func parseQuery(r *http.Request) query {
-	var q query
-	if r.URL.RawQuery != "" {
-		var err error
-		if q.values, err = url.ParseQuery(r.URL.RawQuery); err != nil {
-			q.mistakes.Add("query", "is not valid: %v", err)
-		}
-	}
-	return q
-}
-
-// get finds a parameter in any spelling: overlooking ?dry_run would carry out the write.
-func (q *query) get(name string) (value string, given bool) {
-	for key, values := range q.values {
-		if !spells(key, name) {
-			continue
-		}
-		if given || len(values) > 1 {
-			q.mistakes.Add(name, "is given more than once")
-		}
-		value, given = values[0], true
-	}
-	return value, given
-}
-
-// only refuses all other parameters but api-version, which Azure's scripts add.
-func (q *query) only(what string, names ...string) {
-	for _, key := range slices.Sorted(maps.Keys(q.values)) {
-		isKey := func(name string) bool { return spells(key, name) }
-		if !spells(key, "apiVersion") && !slices.ContainsFunc(names, isKey) {
-			q.mistakes.Add("query", "%.40q is not a parameter of %s: use %s", key, what, strings.Join(names, ", "))
-		}
-	}
-}
-
-func spells(key, name string) bool {
-	return strings.EqualFold(strings.ReplaceAll(strings.ReplaceAll(key, "_", ""), "-", ""), name)
-}
-
-func (q *query) flag(name string) bool {
-	value, given := q.get(name)
-	if value == "" {
-		return given
-	}
-	set, err := strconv.ParseBool(value)
-	if err != nil {
-		q.mistakes.Add(name, "must be true or false")
-	}
-	return set
-}
-
-func writeOptions(r *http.Request) (admin.Options, error) {
-	q := parseQuery(r)
-	options := admin.Options{DryRun: q.flag("dryRun"), Trace: TraceOf(r)}
+// writeOptions reads the preconditions and the parameters of a write.
+func (r *request) writeOptions() (admin.Options, error) {
+	options := admin.Options{DryRun: r.flag("dryRun"), Trace: TraceOf(r.Request)}
+	// A misspelled dryRun must not turn a check into a write.
+	r.only("a write", "dryRun")
 	for _, line := range r.Header.Values("If-Match") {
 		for tag := range strings.SplitSeq(line, ",") {
 			// A proxy that compresses replies marks their tags as weak.
-			options.IfMatch = append(options.IfMatch,
-				strings.Trim(strings.TrimPrefix(strings.TrimSpace(tag), "W/"), `"`))
+			tag = strings.TrimPrefix(strings.TrimSpace(tag), "W/")
+			options.IfMatch = append(options.IfMatch, strings.Trim(tag, `"`))
 		}
 	}
-	options.IfAbsent = strings.TrimSpace(r.Header.Get("If-None-Match")) == "*"
-	// A misspelled dryRun must not turn a check into a write.
-	q.only("a write", "dryRun")
-	if len(options.IfMatch) == 1 && options.IfMatch[0] == "*" {
+	if slices.Equal(options.IfMatch, []string{"*"}) {
 		options.IfMatch = nil
 	}
-	return options, q.mistakes.Err()
-}
-
-func (q *query) paging() (p admin.Paging) {
-	p.Cursor, _ = q.get("cursor")
-	if limit, given := q.get("limit"); given {
-		var err error
-		if p.Limit, err = strconv.Atoi(limit); err != nil || p.Limit < 1 || p.Limit > admin.MaxPage {
-			q.mistakes.Add("limit", "must be a number from 1 to %d", admin.MaxPage)
-		}
-	}
-	return p
+	options.IfAbsent = strings.TrimSpace(r.Header.Get("If-None-Match")) == "*"
+	return options, r.mistakes.Err()
 }
 
 // BaseURL is the service's public address if it has one, or else the one that a request came to.

@@ -81,7 +81,7 @@ func New(settings Config) (*chi.Mux, error) {
 	c.routeTools()
 	c.routePolicy()
 	c.routeHooks()
-	c.router.NotFound(c.signedIn(func(*visit) (page, error) { return page{}, admin.ErrNotFound }))
+	c.router.NotFound(c.signedIn(func(*visit) (page, error) { return page{}, config.ErrNotFound }))
 	return c.router, nil
 }
 

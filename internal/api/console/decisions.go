@@ -9,9 +9,9 @@ import (
 	"github.com/google/uuid"
 
 	"pdp/internal/audit"
+	"pdp/internal/config"
 	"pdp/internal/config/document"
 	"pdp/internal/policy"
-	"pdp/internal/service/admin"
 	"pdp/internal/service/decide"
 	"pdp/internal/text/mistake"
 )
@@ -159,11 +159,11 @@ func controls() map[policy.Source]string {
 func (c *console) decision(v *visit) (page, error) {
 	id, err := uuid.Parse(v.field("id"))
 	if err != nil || id == uuid.Nil {
-		return page{}, admin.ErrNotFound
+		return page{}, config.ErrNotFound
 	}
 	found, _, err := c.records(v, audit.Query{ID: id}, "", 1)
 	if err != nil || len(found) == 0 {
-		return page{}, cmp.Or(err, admin.ErrNotFound)
+		return page{}, cmp.Or(err, config.ErrNotFound)
 	}
 	d := decision{Record: found[0], Control: controls()[found[0].Source]}
 	if d.Event == audit.ToolDecision && !d.Truncated {

@@ -45,7 +45,7 @@ func (c *console) policy(v *visit) (_ page, err error) {
 	spec, blank := d.Key.Kind.Spec(), "allow: []\n"
 	switch {
 	case !spec.HoldsRules:
-		return page{}, admin.ErrNotFound
+		return page{}, config.ErrNotFound
 	case !spec.Named:
 		d.Key.Name, blank = "", "allow: []\nask: []\nconfirm: []\ndeny: []\n"
 	case d.Key.Name == "":

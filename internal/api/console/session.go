@@ -12,7 +12,7 @@ import (
 	"pdp/internal/api"
 	"pdp/internal/auth"
 	"pdp/internal/auth/sso"
-	"pdp/internal/service/admin"
+	"pdp/internal/config"
 )
 
 const (
@@ -158,7 +158,7 @@ func (c *console) admit(
 
 func (c *console) beginTrip(v *visit) (page, error) {
 	if c.OIDC == nil {
-		return page{}, admin.ErrNotFound
+		return page{}, config.ErrNotFound
 	}
 	return c.leave(v, c.OIDC.Begin, v.field("next"))
 }
@@ -179,7 +179,7 @@ func (c *console) leave(v *visit, begin beginning, next string) (page, error) {
 
 func (c *console) finishTrip(v *visit) (page, error) {
 	if c.OIDC == nil {
-		return page{}, admin.ErrNotFound
+		return page{}, config.ErrNotFound
 	}
 	t := readCookie[trip](c.cookies, v.Request, tripCookie).Value
 	scopeRefused := v.field("error") == "invalid_scope" && v.field("state") == t.SignIn.State

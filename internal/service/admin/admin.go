@@ -3,6 +3,7 @@
 package admin
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,8 +27,6 @@ import (
 )
 
 var (
-	// ErrNotFound means that the thing named does not exist.
-	ErrNotFound = config.ErrNotFound
 	// ErrChanged means that the document is not at a version that the write expects.
 	ErrChanged = errors.New("the document has changed since it was read: read it again and repeat the change")
 	// ErrNotInForce means that a write was committed, but this replica could not read it back.
@@ -76,13 +75,6 @@ type getter interface {
 	Get(ctx context.Context, key config.Key) (config.Document, error)
 }
 
-func (s *Service) read(ctx context.Context, caller auth.Caller, key config.Key) (config.Document, error) {
-	if err := s.checkNotRevoked(ctx, s.Store, caller); err != nil {
-		return config.Document{}, err
-	}
-	return s.live(ctx, s.Store, key)
-}
-
 // live returns a document, as absent if it has expired.
 func (s *Service) live(ctx context.Context, from getter, key config.Key) (config.Document, error) {
 	d, err := from.Get(ctx, key)
@@ -92,11 +84,16 @@ func (s *Service) live(ctx context.Context, from getter, key config.Key) (config
 	return d, err
 }
 
-func (s *Service) list(ctx context.Context, caller auth.Caller, kind config.Kind) ([]config.Document, error) {
-	if err := caller.Require(kind.Spec().Reader); err != nil {
-		return nil, err
-	}
+// read is live for a caller whose role has been checked.
+func (s *Service) read(ctx context.Context, caller auth.Caller, key config.Key) (config.Document, error) {
 	if err := s.checkNotRevoked(ctx, s.Store, caller); err != nil {
+		return config.Document{}, err
+	}
+	return s.live(ctx, s.Store, key)
+}
+
+func (s *Service) list(ctx context.Context, caller auth.Caller, kind config.Kind) ([]config.Document, error) {
+	if err := s.admit(ctx, caller, kind.Spec().Reader); err != nil {
 		return nil, err
 	}
 	documents, err := s.Store.List(ctx, kind)
@@ -104,12 +101,12 @@ func (s *Service) list(ctx context.Context, caller auth.Caller, kind config.Kind
 	return slices.DeleteFunc(documents, func(d config.Document) bool { return !d.Live(now) }), err
 }
 
-// admitReader guards what is read from the store but is no document.
-func (s *Service) admitReader(ctx context.Context, caller auth.Caller) error {
-	if err := caller.Require(auth.Reader); err != nil {
+// admit returns why a caller may not read as a role, or what is wrong with the names that it looks up, or nil.
+func (s *Service) admit(ctx context.Context, caller auth.Caller, role auth.Role, names ...string) error {
+	if err := caller.Require(role); err != nil {
 		return err
 	}
-	return s.checkNotRevoked(ctx, s.Store, caller)
+	return cmp.Or(s.checkNotRevoked(ctx, s.Store, caller), checkNames(names...))
 }
 
 // checkNotRevoked asks the store itself, because the snapshot that accepted the

@@ -1,6 +1,7 @@
 package admin
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"time"
@@ -17,14 +18,12 @@ import (
 func (s *Service) PendingApprovals(
 	ctx context.Context, caller auth.Caller, thread string, paging Paging,
 ) (page Page[*approval.Approval], _ error) {
-	if err := s.admitReader(ctx, caller); err != nil {
-		return page, err
-	}
-	if err := checkNames(thread, paging.Cursor); err != nil {
+	if err := s.admit(ctx, caller, auth.Reader, thread, paging.Cursor); err != nil {
 		return page, err
 	}
 	found, more, err := s.Approvals.Pending(ctx, thread, paging.Cursor, paging.limit(MaxPage))
-	if page.Value = found; more && err == nil {
+	page.Value = found
+	if more && err == nil {
 		page.NextCursor = found[len(found)-1].ID
 	}
 	return page, err
@@ -36,7 +35,7 @@ func (s *Service) Approval(
 	ctx context.Context, caller auth.Caller, thread, id string, wait time.Duration,
 ) (*approval.Approval, error) {
 	if caller.Role != auth.Runtime {
-		if err := s.admitReader(ctx, caller); err != nil {
+		if err := s.admit(ctx, caller, auth.Reader); err != nil {
 			return nil, err
 		}
 	}
@@ -57,10 +56,7 @@ type ApprovalDecision struct {
 func (s *Service) DecideApproval(
 	ctx context.Context, caller auth.Caller, thread, id string, body []byte, options Options,
 ) (result Result[*approval.Approval], _ error) {
-	if err := caller.Require(auth.Admin); err != nil {
-		return result, err
-	}
-	if err := checkNames(thread, id); err != nil {
+	if err := cmp.Or(caller.Require(auth.Admin), checkNames(thread, id)); err != nil {
 		return result, err
 	}
 	decision, err := readDecision(body)
@@ -91,6 +87,7 @@ func (s *Service) DecideApproval(
 	return result, err
 }
 
+// grant lets the approved call be repeated in its thread until a time.
 func (w *writer) grant(ctx context.Context, a *approval.Approval, until time.Time) error {
 	grant, err := a.Grant(until.Truncate(time.Millisecond))
 	if err != nil {

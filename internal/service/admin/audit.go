@@ -16,7 +16,7 @@ import (
 func (s *Service) Records(
 	ctx context.Context, caller auth.Caller, q audit.Query, cursor string,
 ) (_ iter.Seq2[audit.Found, error], err error) {
-	if err := s.admitReader(ctx, caller); err != nil {
+	if err := s.admit(ctx, caller, auth.Reader); err != nil {
 		return nil, err
 	}
 	if cursor != "" {
@@ -57,14 +57,15 @@ func (s *Service) RecordPage(
 			break
 		}
 		// The record is a small part of its batch, which it would keep in memory.
-		page.Value, last, size = append(page.Value, found.JSON.Clone()), found.ID, size+len(found.JSON)
+		page.Value = append(page.Value, found.JSON.Clone())
+		last, size = found.ID, size+len(found.JSON)
 	}
 	return page, nil
 }
 
 // VerifyAudit checks the hash chains, which means reading the whole log.
 func (s *Service) VerifyAudit(ctx context.Context, caller auth.Caller, known []audit.Head) (audit.Report, error) {
-	if err := s.admitReader(ctx, caller); err != nil {
+	if err := s.admit(ctx, caller, auth.Reader); err != nil {
 		return audit.Report{}, err
 	}
 	return audit.Verify(ctx, s.Store, known, s.Now().Add(-s.Retention))

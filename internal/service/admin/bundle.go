@@ -79,8 +79,8 @@ func (s *Service) readAll(sent []bundle.Document) (documents []config.Document, 
 		}
 		if found, isList := errors.AsType[mistake.List](err); isList {
 			for _, f := range found {
-				mistakes.Add(strings.TrimSuffix(fmt.Sprintf("value[%d].document.%s", i, f.Place), "."), "in %.80s: %s",
-					d.Key(), f.Message)
+				place := strings.TrimSuffix(fmt.Sprintf("value[%d].document.%s", i, f.Place), ".")
+				mistakes.Add(place, "in %.80s: %s", d.Key(), f.Message)
 			}
 		} else if err != nil {
 			return nil, err

@@ -16,8 +16,8 @@ type Written struct {
 	Warnings []string
 }
 
-// admit returns why a caller may not use a document as a role, or nil.
-func admit(caller auth.Caller, role auth.Role, key config.Key) error {
+// mayUse returns why a caller may not use a document as a role, or nil.
+func mayUse(caller auth.Caller, role auth.Role, key config.Key) error {
 	if err := caller.Require(role); err != nil || !key.Kind.Spec().Named {
 		return err
 	}
@@ -32,7 +32,7 @@ func MayWrite(caller auth.Caller, key config.Key) error {
 			return err
 		}
 	}
-	return admit(caller, spec.Writer, key)
+	return mayUse(caller, spec.Writer, key)
 }
 
 // trimmed drops the blanks around a tool's name, as the catalog does. Other names are exact.
@@ -45,7 +45,7 @@ func trimmed(key config.Key) config.Key {
 
 // Get returns a document, with no body if there is none.
 func (s *Service) Get(ctx context.Context, caller auth.Caller, key config.Key) (config.Document, error) {
-	if err := admit(caller, key.Kind.Spec().Reader, key); err != nil {
+	if err := mayUse(caller, key.Kind.Spec().Reader, key); err != nil {
 		return config.Document{}, err
 	}
 	d, err := s.read(ctx, caller, trimmed(key).Folded())

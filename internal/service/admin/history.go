@@ -71,24 +71,15 @@ func (s *Service) Revisions(
 	return page, err
 }
 
-// revisions shows those of tokens only to an admin, as the tokens themselves are.
+// revisions leaves out sign-outs, and reads on past them until the page is full.
+// It shows the revisions of tokens only to an admin, as the tokens themselves are.
 func (s *Service) revisions(
 	ctx context.Context, caller auth.Caller, filter store.RevisionFilter,
-) (_ []store.Revision, more bool, _ error) {
-	if err := s.admitReader(ctx, caller); err != nil {
-		return nil, false, err
-	}
-	if err := checkNames(filter.Name); err != nil {
+) (found []store.Revision, more bool, _ error) {
+	if err := s.admit(ctx, caller, auth.Reader, filter.Name); err != nil {
 		return nil, false, err
 	}
 	filter.WithoutTokens = !caller.Role.Includes(auth.Admin)
-	return s.withoutSignOuts(ctx, filter)
-}
-
-// withoutSignOuts reads on past them until the page is full.
-func (s *Service) withoutSignOuts(
-	ctx context.Context, filter store.RevisionFilter,
-) (found []store.Revision, _ bool, _ error) {
 	const furtherBatch = 200
 	wanted := filter.Limit
 	for filter.Limit++; ; filter.Limit = furtherBatch {
@@ -99,7 +90,8 @@ func (s *Service) withoutSignOuts(
 		filter.Below = batch[len(batch)-1].Version.Revision
 		// The store cuts a batch short when its documents are large, and that ends the page too.
 		short := len(batch) < filter.Limit
-		switch found = append(found, slices.DeleteFunc(batch, isSignOut)...); {
+		found = append(found, slices.DeleteFunc(batch, isSignOut)...)
+		switch {
 		case len(found) > wanted:
 			return found[:wanted], true, nil
 		case !more || short && len(found) > 0:
@@ -115,7 +107,7 @@ func (s *Service) revision(ctx context.Context, caller auth.Caller, number strin
 		return store.Revision{}, err
 	}
 	if len(found) == 0 {
-		return store.Revision{}, fmt.Errorf("%w: there is no revision %.40q", ErrNotFound, number)
+		return store.Revision{}, fmt.Errorf("%w: there is no revision %.40q", config.ErrNotFound, number)
 	}
 	return found[0], nil
 }
@@ -123,7 +115,8 @@ func (s *Service) revision(ctx context.Context, caller auth.Caller, number strin
 // Revision returns one change, with the whole document.
 func (s *Service) Revision(ctx context.Context, caller auth.Caller, number string) (result Result[Revision], _ error) {
 	r, err := s.revision(ctx, caller, number)
-	if result.Document = revisionOf(r); r.Kind != config.KindToken {
+	result.Document = revisionOf(r)
+	if r.Kind != config.KindToken {
 		result.Document.Document = r.Body
 	}
 	return result, err

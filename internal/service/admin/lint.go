@@ -34,8 +34,8 @@ func (s *Service) Lint(ctx context.Context, caller auth.Caller) (page Page[lint.
 func (s *Service) linter(ctx context.Context) lint.Linter {
 	now := s.Now()
 	used := func(field, value string) bool {
-		for _, err := range audit.Find(ctx, s.Store,
-			audit.Query{Equal: map[string]string{field: value}, Since: now.Add(-recentUse)}) {
+		recent := audit.Query{Equal: map[string]string{field: value}, Since: now.Add(-recentUse)}
+		for _, err := range audit.Find(ctx, s.Store, recent) {
 			return err == nil
 		}
 		return false

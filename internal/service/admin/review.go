@@ -17,8 +17,8 @@ import (
 	"pdp/internal/text/mistake"
 )
 
-// patience is how long a page reads the audit log before it makes do with what it has.
-const patience = 3 * time.Second
+// auditReadLimit is how long a page reads the audit log before it makes do with what it has.
+const auditReadLimit = 3 * time.Second
 
 // Stored returns a document as it is stored, with no body if there is none.
 func (s *Service) Stored(ctx context.Context, caller auth.Caller, key config.Key) (config.Document, error) {
@@ -87,7 +87,7 @@ func (s *Service) Try(d *Draft, example document.Example) (replay.Trial, error) 
 }
 
 // Replay judges the calls since a time by a draft, newest first. If it runs out of
-// patience, it also returns the time that it got back to.
+// time, it also returns the moment that it got back to.
 func (s *Service) Replay(ctx context.Context, d *Draft, since time.Time) (_ replay.Report, reached time.Time, _ error) {
 	q := audit.Query{Since: since, Equal: map[string]string{"event": string(audit.ToolDecision)}}
 	fields := map[config.Reach]string{config.OneAgent: "agentName", config.OneThread: "threadId"}
@@ -103,7 +103,8 @@ func (s *Service) Replay(ctx context.Context, d *Draft, since time.Time) (_ repl
 		if err != nil {
 			return replay.Report{}, reached, err
 		}
-		if run.Add(&record); time.Since(began) > patience {
+		run.Add(&record)
+		if time.Since(began) > auditReadLimit {
 			return run.Report(), record.Time, nil
 		}
 	}
@@ -112,8 +113,8 @@ func (s *Service) Replay(ctx context.Context, d *Draft, since time.Time) (_ repl
 
 // Summary counts the verdicts that a query selects.
 func (s *Service) Summary(ctx context.Context, caller auth.Caller, q audit.Query, buckets int) (audit.Summary, error) {
-	if err := s.admitReader(ctx, caller); err != nil {
+	if err := s.admit(ctx, caller, auth.Reader); err != nil {
 		return audit.Summary{}, err
 	}
-	return audit.Summarize(ctx, s.Store, q, buckets, patience)
+	return audit.Summarize(ctx, s.Store, q, buckets, auditReadLimit)
 }
