@@ -51,14 +51,15 @@ func OpenSQLite(path string) (*Store, error) {
 	if err := b.files.hold(db); err != nil {
 		return nil, errors.Join(unavailable(err), b.close(db))
 	}
-	return newStore(db, dialect{goose: goose.DialectSQLite3, tableID: `''`, incarnation: embeddedIncarnation}, b), nil
+	d := dialect{goose: goose.DialectSQLite3, tableID: `''`, incarnation: embeddedIncarnation}
+	return newStore(db, d, b), nil
 }
 
 // embeddedIncarnation is the same in every run, so Witness.Load ends it.
 const embeddedIncarnation = `'embedded'`
 
-// sqlite serves one replica, so there is nobody to notify, and a write
-// transaction takes the file's lock as it begins.
+// sqlite serves one replica, so there is nobody to notify. It needs no locking
+// statements, since a write transaction takes the file's lock as it begins.
 type sqlite struct {
 	writers *semaphore.Weighted
 	files   sqliteFiles
@@ -100,7 +101,8 @@ func (s *sqlite) close(db *sql.DB) error {
 }
 
 func (s *sqlite) resume() (untouched bool) {
-	untouched, s.seal.intact, s.seal.vouched = s.seal.intact, false, true
+	untouched = s.seal.intact && !s.seal.vouched
+	s.seal.vouched = true
 	return untouched
 }
 

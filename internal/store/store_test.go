@@ -34,6 +34,11 @@ var suite = map[string]func(*testing.T, opener){
 	"a partial database is not loaded":       testPartial,
 	"expired documents are deleted":          testExpiry,
 	"a newer schema is refused":              testTooNew,
+	"lists leave out long requests":          testListApprovals,
+	"an approval is spent once":              testSpendOnce,
+	"an announcement is claimed once":        testAnnouncements,
+	"batches form a chain":                   testBatches,
+	"a revived token is revoked again":       testRevokedAgain,
 }
 
 func TestSQLite(t *testing.T) {
