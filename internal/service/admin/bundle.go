@@ -36,17 +36,15 @@ type Applied struct {
 }
 
 // Apply writes and deletes documents, all or none. Each must be at the version that it names.
-func (s *Service) Apply(
-	ctx context.Context, caller auth.Caller, body []byte, options Options,
-) (result Result[Applied], _ error) {
+func (s *Service) Apply(ctx context.Context, caller auth.Caller, body []byte, options Options) (Applied, error) {
+	var result Applied
 	if err := caller.Require(auth.Admin); err != nil {
 		return result, err
 	}
 	var request Page[bundle.Document]
 	if json.Unmarshal(body, &request, json.RejectUnknownMembers(true)) != nil {
-		return result, mistake.List{
-			{Message: `the body must be JSON of the form {"value": [{"kind", "name", "version", "document"}]}`},
-		}
+		const form = `{"value": [{"kind", "name", "version", "document"}]}`
+		return result, mistake.List{{Message: "the body must be JSON of the form " + form}}
 	}
 	next, err := s.readAll(request.Value)
 	if err != nil {
@@ -62,7 +60,7 @@ func (s *Service) Apply(
 				return err
 			}
 		}
-		result.Document.Revision = w.tx.Revision()
+		result.Revision = w.tx.Revision()
 		return nil
 	})
 	return result, err

@@ -74,37 +74,35 @@ func (s *Service) List(ctx context.Context, caller auth.Caller, kind config.Kind
 func (s *Service) Put(
 	ctx context.Context, caller auth.Caller, key config.Key, body []byte, options Options,
 ) (Written, error) {
-	return s.edit(ctx, caller, key, options, func(r config.Reader, key config.Key) (config.Edit, error) {
-		if key.Kind == config.KindTool && strings.Contains(key.Name, "*") {
-			const advice = "a catalog entry is one tool, and has no wildcard: use a rule for a family of tools"
-			return nil, mistake.List{{Place: "name", Message: advice}}
-		}
-		return r.Read(key, body)
-	})
+	return s.edit(ctx, caller, key, body, options, readPut)
 }
 
-// Save is Put for an editor's text, which keeps no list that it leaves out.
+func readPut(reader config.Reader, key config.Key, body []byte) (config.Edit, error) {
+	if key.Kind == config.KindTool && strings.Contains(key.Name, "*") {
+		const advice = "a catalog entry is one tool, and has no wildcard: use a rule for a family of tools"
+		return nil, mistake.List{{Place: "name", Message: advice}}
+	}
+	return reader.Read(key, body)
+}
+
+// Save is Put for an editor's text, which is the whole document: a list that it leaves out is emptied.
 func (s *Service) Save(
 	ctx context.Context, caller auth.Caller, key config.Key, text []byte, options Options,
 ) (Written, error) {
-	return s.edit(ctx, caller, key, options, func(r config.Reader, key config.Key) (config.Edit, error) {
-		return readWhole(r, key, text)
-	})
+	return s.edit(ctx, caller, key, text, options, readWhole)
 }
 
 // Patch adds and removes single rules of a kind that holds rules.
 func (s *Service) Patch(
 	ctx context.Context, caller auth.Caller, key config.Key, body []byte, options Options,
 ) (Written, error) {
-	return s.edit(ctx, caller, key, options, func(r config.Reader, key config.Key) (config.Edit, error) {
-		return r.ReadPatch(key, body)
-	})
+	return s.edit(ctx, caller, key, body, options, config.Reader.ReadPatch)
 }
 
 // edit authorises a write, reads its body, carries it out and lints the result.
 func (s *Service) edit(
-	ctx context.Context, caller auth.Caller, key config.Key, options Options,
-	read func(config.Reader, config.Key) (config.Edit, error),
+	ctx context.Context, caller auth.Caller, key config.Key, body []byte, options Options,
+	read func(config.Reader, config.Key, []byte) (config.Edit, error),
 ) (Written, error) {
 	if err := MayWrite(caller, key); err != nil {
 		return Written{}, err
@@ -112,7 +110,7 @@ func (s *Service) edit(
 	reader := s.reader()
 	reader.Capped = !caller.Role.Includes(auth.Admin)
 	reader.List = func(kind config.Kind) ([]config.Document, error) { return s.list(ctx, caller, kind) }
-	edit, err := read(reader, trimmed(key))
+	edit, err := read(reader, trimmed(key), body)
 	if err != nil {
 		return Written{}, err
 	}
@@ -134,7 +132,7 @@ func (s *Service) Delete(ctx context.Context, caller auth.Caller, key config.Key
 	}
 	_, err := s.update(ctx, caller, trimmed(key).Folded(), options, func(d *config.Document) (_ []string, err error) {
 		if d.Body == nil {
-			_, err = d.Show()
+			_, err = d.Show() // This fails for an absent document whose kind has no defaults.
 		}
 		d.Remove()
 		return nil, err

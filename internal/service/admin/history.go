@@ -57,16 +57,17 @@ func (s *Service) Revisions(
 	found, more, err := s.revisions(ctx, caller, filter)
 	const maxChanges = 20_000
 	changes := 0
-	for i, r := range found {
+	for _, r := range found {
 		if changes > maxChanges {
-			found, more = found[:i], true
+			more = true
 			break
 		}
-		page.Value = append(page.Value, revisionOf(r))
-		changes += len(page.Value[i].Changes)
+		shown := revisionOf(r)
+		page.Value = append(page.Value, shown)
+		changes += len(shown.Changes)
 	}
 	if more && err == nil {
-		page.NextCursor = strconv.FormatInt(found[len(found)-1].Version.Revision, 10)
+		page.NextCursor = strconv.FormatInt(page.Value[len(page.Value)-1].Revision, 10)
 	}
 	return page, err
 }
@@ -113,13 +114,13 @@ func (s *Service) revision(ctx context.Context, caller auth.Caller, number strin
 }
 
 // Revision returns one change, with the whole document.
-func (s *Service) Revision(ctx context.Context, caller auth.Caller, number string) (result Result[Revision], _ error) {
+func (s *Service) Revision(ctx context.Context, caller auth.Caller, number string) (Revision, error) {
 	r, err := s.revision(ctx, caller, number)
-	result.Document = revisionOf(r)
+	shown := revisionOf(r)
 	if r.Kind != config.KindToken {
-		result.Document.Document = r.Body
+		shown.Document = r.Body
 	}
-	return result, err
+	return shown, err
 }
 
 // Restore puts a revision's document back, or repeats its deletion, as a new revision.

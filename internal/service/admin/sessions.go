@@ -26,7 +26,7 @@ func isSignOut(r store.Revision) bool {
 	return r.Kind == config.KindThreadHooks && strings.HasPrefix(r.Name, signOutPrefix)
 }
 
-// SignOut voids a session that would last until a time. Holding the session is all the right that it takes.
+// SignOut voids a session that would last until a time. Whoever holds the session may do so.
 func (s *Service) SignOut(ctx context.Context, session string, until time.Time) error {
 	// Closing the tab must not call the sign-out off.
 	ctx = context.WithoutCancel(ctx)

@@ -25,7 +25,8 @@ func readWhole(reader config.Reader, key config.Key, text []byte) (config.Edit, 
 	return reader.Read(key, text)
 }
 
-// wholeRules spells out a text whose lists have all been emptied, which the API would take for a slip.
+// wholeRules turns a text such as "allow:", whose lists are all null, into one that says that there are no rules.
+// As it stands, it would be refused for naming no list.
 func wholeRules(text []byte) []byte {
 	fields := document.TopFields(text)
 	for name, value := range fields {
