@@ -14,13 +14,13 @@ const (
 	maxLaidOut = 64 << 10
 	// partBytes bounds the HTML of one page. The largest input of ordinary text fits.
 	partBytes = 12 << 20
-	// swollenBytes is the most HTML that one character becomes.
-	swollenBytes = len(`\U000e0001`)
+	// maxEscapedBytes is the most HTML that one character becomes.
+	maxEscapedBytes = len(`\U000e0001`)
 )
 
 // A part is as much of a long input, as JSON, as one page shows.
 type part struct {
-	// Pieces spare the template copies of the whole.
+	// Pieces are the part cut up, so that the template never holds a copy of all of it.
 	Pieces []template.HTML
 	Number int
 	// Next is the number of the part that follows, if any does.
@@ -52,7 +52,7 @@ func fitting(text []byte, room int) (end int) {
 		r, size := utf8.DecodeRune(text[end:])
 		switch {
 		case visible.Hidden(r):
-			room -= swollenBytes
+			room -= maxEscapedBytes
 		case strings.ContainsRune(`<>&'"`, r):
 			room -= len("&#34;")
 		default:

@@ -30,33 +30,27 @@ type inbox struct {
 	More  bool
 }
 
-func (c *console) routeApprovals() {
-	c.get("/approvals", c.inbox)
-	c.get("/approval", c.approval)
-	c.post("/approval", c.decideApproval)
-}
-
-func (c *console) card(v *visit, a *approval.Approval) card {
+func (v *visit) card(a *approval.Approval) card {
 	mayDecide := v.caller.Role.Includes(auth.Admin)
 	if len(a.Input) > maxLaidOut {
 		number, _ := strconv.Atoi(v.field("part")) // Anything else is the first.
 		shown := partOf(a.Input, number)
 		return card{Approval: a, Part: &shown, MayDecide: mayDecide}
 	}
-	commands := commandsOf(c.explain(v, a.Call).Verdict)
+	commands := commandsOf(v.explain(a.Call).Verdict)
 	// The rule that asked may have gone since, or have matched a secret that is now masked.
+	askedByRule := a.Rule != nil && a.Rule.Effect != policy.EffectAllow
 	unquoted := strings.NewReplacer("'", "", `"`, "").Replace
 	for i, found := range commands {
-		if a.Rule != nil && a.Rule.Effect != policy.EffectAllow && found.State != "deny" &&
-			unquoted(found.Command) == unquoted(a.Rule.Matched) {
+		if askedByRule && found.State != "deny" && unquoted(found.Command) == unquoted(a.Rule.Matched) {
 			commands[i].State = "ask"
 		}
 	}
 	return card{Approval: a, Commands: commands, MayDecide: mayDecide}
 }
 
-func (c *console) inbox(v *visit) (page, error) {
-	pending, err := c.Admin.PendingApprovals(v.Context(), v.caller, "", admin.Paging{Limit: inboxSize})
+func showInbox(v *visit) (page, error) {
+	pending, err := v.Admin.PendingApprovals(v.Context(), v.caller, "", admin.Paging{Limit: inboxSize})
 	if err != nil {
 		return page{}, err
 	}
@@ -65,21 +59,21 @@ func (c *console) inbox(v *visit) (page, error) {
 		if a.Summary {
 			shown.Cards = append(shown.Cards, card{Approval: a})
 		} else {
-			shown.Cards = append(shown.Cards, c.card(v, a))
+			shown.Cards = append(shown.Cards, v.card(a))
 		}
 	}
 	return page{template: "approvals", Title: "Approvals", Section: "approvals", Data: shown}, nil
 }
 
-func (c *console) approval(v *visit) (page, error) {
-	a, err := c.Admin.Approval(v.Context(), v.caller, v.name("thread"), v.field("id"), 0)
+func showApproval(v *visit) (page, error) {
+	a, err := v.Admin.Approval(v.Context(), v.caller, v.name("thread"), v.field("id"), 0)
 	if err != nil {
 		return page{}, err
 	}
-	return page{template: "approval", Title: "Approval", Section: "approvals", Data: c.card(v, a)}, nil
+	return page{template: "approval", Title: "Approval", Section: "approvals", Data: v.card(a)}, nil
 }
 
-func (c *console) decideApproval(v *visit) (page, error) {
+func decideApproval(v *visit) (page, error) {
 	decision := admin.ApprovalDecision{Decision: v.field("decision"), Reason: v.field("reason")}
 	if decision.Decision == "remember" {
 		decision.Decision, decision.RememberFor = "approve", "1h"
@@ -88,12 +82,12 @@ func (c *console) decideApproval(v *visit) (page, error) {
 	if err != nil {
 		return page{}, mistake.List{{Place: "reason", Message: "is not valid text"}}
 	}
-	result, err := c.Admin.DecideApproval(v.Context(), v.caller, v.name("thread"), v.field("id"), body, v.options())
+	result, err := v.Admin.DecideApproval(v.Context(), v.caller, v.name("thread"), v.field("id"), body, v.options())
 	if err != nil {
-		p, _ := c.approval(v) // The first error is the one to show.
+		p, _ := showApproval(v) // The first error is the one to show.
 		return p, err
 	}
-	p, err := c.inbox(v)
+	p, err := showInbox(v)
 	p.Done = "The call is " + string(result.Document.Status) + ": " + replay.Describe(result.Document.Call)
 	p.Warnings = result.Warnings
 	return p, err

@@ -22,32 +22,36 @@ func commandsOf(verdict policy.Verdict) (commands []command) {
 		return nil
 	}
 	for _, found := range verdict.Explanation.Commands {
-		if found.Command == "" {
-			continue
+		if found.Command != "" {
+			commands = append(commands, command{found, stateOf(found, verdict)})
 		}
-		has := func(effect policy.Effect) bool {
-			return slices.ContainsFunc(found.Rules, func(m policy.Match) bool { return m.Effect == effect })
-		}
-		c := command{found, "ask"}
-		switch {
-		case has(policy.EffectDeny) && verdict.Decision == policy.Deny:
-			c.State = "deny"
-		case has(policy.EffectConfirm), has(policy.EffectDeny),
-			verdict.Source == policy.SourceIdentity && strings.HasPrefix(verdict.Reason, "`"+found.Command+"`"):
-		case has(policy.EffectAllow):
-			c.State = "allow"
-		case (found.Free || verdict.Decision == policy.Allow && !verdict.AutoApproved) && !has(policy.EffectAsk):
-			c.State = "free"
-		}
-		commands = append(commands, c)
 	}
 	return commands
 }
 
+func stateOf(found policy.Finding, verdict policy.Verdict) string {
+	has := func(effect policy.Effect) bool {
+		return slices.ContainsFunc(found.Rules, func(m policy.Match) bool { return m.Effect == effect })
+	}
+	lacksRole := verdict.Source == policy.SourceIdentity && strings.HasPrefix(verdict.Reason, "`"+found.Command+"`")
+	allowedOutright := verdict.Decision == policy.Allow && !verdict.AutoApproved
+	switch {
+	case has(policy.EffectDeny) && verdict.Decision == policy.Deny:
+		return "deny"
+	case has(policy.EffectConfirm), has(policy.EffectDeny), lacksRole:
+		return "ask"
+	case has(policy.EffectAllow):
+		return "allow"
+	case (found.Free || allowedOutright) && !has(policy.EffectAsk):
+		return "free"
+	}
+	return "ask"
+}
+
 // explain judges a recorded call again, by today's policy and without effect.
-func (c *console) explain(v *visit, call audit.Call) decide.Response {
+func (v *visit) explain(call audit.Call) decide.Response {
 	// A call that cannot be judged is shown without its commands.
-	response, _ := c.Pipeline.Decide(v.Context(), v.caller, &decide.Request{Request: wire.Request{
+	response, _ := v.Pipeline.Decide(v.Context(), v.caller, &decide.Request{Request: wire.Request{
 		ToolName: call.ToolName, ToolInput: call.Input, AgentName: call.AgentName, ThreadID: call.ThreadID,
 		RunMode: call.RunMode, RequiresApproval: call.RequiresApproval, Cwd: call.Cwd, Home: call.Home,
 	}}, decide.Options{DryRun: true, Explain: true})

@@ -5,6 +5,7 @@ package console
 import (
 	"bytes"
 	"cmp"
+	"crypto/cipher"
 	"embed"
 	"errors"
 	"html/template"
@@ -52,14 +53,15 @@ type Config struct {
 
 type console struct {
 	Config
-	router    *chi.Mux
-	cookies   *cookies
+	// These are made on first use, so that a server starts without waiting for them.
+	cipher    func() (cipher.AEAD, error)
 	templates func() (*template.Template, error)
 }
 
 // New returns the handler for / and all under /console.
 func New(settings Config) (*chi.Mux, error) {
-	c := &console{Config: settings, router: chi.NewRouter(), cookies: newCookies(settings)}
+	c := &console{Config: settings}
+	c.cipher = sync.OnceValues(func() (cipher.AEAD, error) { return cookieCipher(c.Secret) })
 	c.templates = sync.OnceValues(func() (*template.Template, error) {
 		return template.New("").Funcs(functions(c.Now)).ParseFS(files, "templates/*.html")
 	})
@@ -69,30 +71,50 @@ func New(settings Config) (*chi.Mux, error) {
 			return nil, errors.New("--public-url must look like https://pdp.example.com")
 		}
 	}
-	c.router.Use(secure, sameOrigin.Handler)
 	assets, err := fs.Sub(files, "assets")
 	if err != nil {
 		return nil, err
 	}
-	c.router.Method(http.MethodGet, root+"/assets/*", http.StripPrefix(root+"/assets/", http.FileServerFS(assets)))
-	c.routeSession()
-	c.routeApprovals()
-	c.routeDecisions()
-	c.routeTools()
-	c.routePolicy()
-	c.routeHooks()
-	c.router.NotFound(c.signedIn(func(*visit) (page, error) { return page{}, config.ErrNotFound }))
-	return c.router, nil
+	router := chi.NewRouter()
+	router.Use(secure, sameOrigin.Handler)
+	router.Method(http.MethodGet, root+"/assets/*", http.StripPrefix(root+"/assets/", http.FileServerFS(assets)))
+	router.Get("/", c.serve(start))
+	for route, h := range map[string]handler{
+		"GET ":                start,
+		"GET /":               start,
+		"GET /sign-in":        start,
+		"POST /sign-in":       signIn,
+		"POST /sign-out":      signOut,
+		"GET /oidc":           beginSSO,
+		"GET " + callbackPath: finishSSO,
+		"GET /approvals":      signedIn(showInbox),
+		"GET /approval":       signedIn(showApproval),
+		"POST /approval":      signedIn(decideApproval),
+		"GET /decisions":      signedIn(showDecisions),
+		"GET /decision":       signedIn(showDecision),
+		"GET /tools":          signedIn(showTools),
+		"POST /tools":         signedIn(changeTools),
+		"GET /policy":         signedIn(editPolicy),
+		"POST /policy":        signedIn(editPolicy),
+		"GET /history":        signedIn(showHistory),
+		"POST /history":       signedIn(restore),
+		"GET /hooks":          signedIn(showHooks),
+		"GET /hook":           signedIn(editHook),
+		"POST /hook":          signedIn(editHook),
+	} {
+		method, path, _ := strings.Cut(route, " ")
+		router.Method(method, root+path, c.serve(h))
+	}
+	router.NotFound(c.serve(signedIn(func(*visit) (page, error) { return page{}, config.ErrNotFound })))
+	return router, nil
 }
 
 func secure(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		for name, value := range map[string]string{
-			"Content-Security-Policy": securityPolicy, "X-Content-Type-Options": "nosniff",
-			"Referrer-Policy": "same-origin", "Cache-Control": "no-store",
-		} {
-			w.Header().Set(name, value)
-		}
+		w.Header().Set("Content-Security-Policy", securityPolicy)
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		w.Header().Set("Referrer-Policy", "same-origin")
+		w.Header().Set("Cache-Control", "no-store")
 		r.Body = http.MaxBytesReader(w, r.Body, api.MaxBody)
 		next.ServeHTTP(w, r)
 	})
@@ -100,6 +122,7 @@ func secure(next http.Handler) http.Handler {
 
 // A visit is one request, and who makes it.
 type visit struct {
+	*console
 	*http.Request
 	w      http.ResponseWriter
 	caller auth.Caller
@@ -107,7 +130,7 @@ type visit struct {
 
 func (v *visit) field(name string) string { return strings.TrimSpace(v.FormValue(name)) }
 
-// name is exact unless it was typed, since a thread, an agent or a hook may have blanks around its name.
+// name trims a name that a person has typed, but not one from a link: a stored name may have blanks around it.
 func (v *visit) name(field string) string {
 	if v.Form.Has("typed") {
 		return v.field(field)
@@ -127,8 +150,8 @@ func (v *visit) options() admin.Options {
 }
 
 // read decodes the one document of a kind into target, and returns its version.
-func (c *console) read(v *visit, kind config.Kind, target any) (version string, _ error) {
-	d, err := c.Admin.Get(v.Context(), v.caller, config.Key{Kind: kind})
+func (v *visit) read(kind config.Kind, target any) (version string, _ error) {
+	d, err := v.Admin.Get(v.Context(), v.caller, config.Key{Kind: kind})
 	return d.Version.String(), cmp.Or(err, d.Decode(target))
 }
 
@@ -151,61 +174,43 @@ type page struct {
 // A handler that returns a page with its error has the error shown on that page, so that nothing typed is lost.
 type handler func(*visit) (page, error)
 
-func (c *console) get(path string, h handler)  { c.router.Get(root+path, c.signedIn(h)) }
-func (c *console) post(path string, h handler) { c.router.Post(root+path, c.signedIn(h)) }
-
-func (c *console) signedIn(h handler) http.HandlerFunc {
-	return c.open(func(v *visit) (_ page, err error) {
-		if v.caller, err = c.callerOf(v.Request); errors.Is(err, auth.ErrUnauthenticated) {
-			return c.signedOutPage(v), errSignIn
-		} else if err != nil && v.PostForm.Has("text") {
-			return keptText(v), err
-		} else if err != nil {
-			return page{}, err
-		}
-		return h(v)
-	})
-}
-
-// errSignIn gives the sign-in page its status, and nothing to complain of.
-var errSignIn = errors.Join(auth.ErrUnauthenticated)
-
-func (c *console) open(h handler) http.HandlerFunc {
+func (c *console) serve(h handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		v := &visit{Request: r, w: w}
-		var p page
-		// A form that is cut short must not be taken for one with empty fields.
-		err := r.ParseForm()
-		if err != nil {
-			err = mistake.List{{Message: "the form is damaged, or larger than 8 MiB"}}
-		} else {
-			p, err = h(v)
-		}
-		if err == nil && p.Done != "" {
-			p.redirect, err = c.leaveNotice(v, p)
-		}
+		v := &visit{console: c, Request: r, w: w}
+		p, err := v.answer(h)
 		if err == nil && p.redirect != "" {
 			http.Redirect(w, r, p.redirect, http.StatusSeeOther)
 			return
 		}
 		status := http.StatusOK
 		if err != nil {
-			//nolint:errorlint // That very error.
-			if status, p.Problem, p.Mistakes = api.Describe(err, c.Log); err == errSignIn {
-				p.Problem = ""
-			}
+			status, p.Problem, p.Mistakes = api.Describe(err, c.Log)
 			if p.template == "" {
 				p.template, p.Title = "problem", http.StatusText(status)
 			}
-			if strings.EqualFold(p.Problem, p.Title) {
-				p.Problem = ""
+			if errors.Is(err, errSignIn) || strings.EqualFold(p.Problem, p.Title) {
+				p.Problem = "" // The page says so already.
 			}
 		}
-		if p.Caller = v.caller; r.Method == http.MethodGet {
-			c.takeNotice(v, &p)
+		p.Caller = v.caller
+		if r.Method == http.MethodGet {
+			v.takeNotice(&p)
 		}
 		c.render(w, status, p)
 	}
+}
+
+// answer runs a handler, and turns a page that reports a success into a redirect.
+func (v *visit) answer(h handler) (page, error) {
+	// A form that is cut short must not be taken for one with empty fields.
+	if v.ParseForm() != nil {
+		return page{}, mistake.List{{Message: "the form is damaged, or larger than 8 MiB"}}
+	}
+	p, err := h(v)
+	if err == nil && p.Done != "" {
+		p.redirect, err = v.leaveNotice(p)
+	}
+	return p, err
 }
 
 func (c *console) render(w http.ResponseWriter, status int, p page) {

@@ -18,15 +18,13 @@ import (
 
 const (
 	listSize, topRules = 50, 8
-	// The chart is drawn in units of a hundredth of its height and one bar's width.
+	// bars is the chart's width, in the units that it is drawn in. Its height is 100.
 	bars = 48
 )
 
 type decisions struct {
 	Range  string
 	Filter map[string]string
-	// Query is the filter and the range, as link takes them.
-	query []string
 
 	audit.Summary
 	Totals  map[string]int
@@ -52,41 +50,35 @@ type barPart struct {
 
 // With links to this page with one filter changed.
 func (d decisions) With(name, value string) string {
-	query := slices.Clone(d.query)
-	if at := slices.Index(query, name); at >= 0 && at%2 == 0 {
-		query[at+1] = ""
+	query := []string{"range", d.Range}
+	for filter, kept := range d.Filter {
+		query = append(query, filter, kept)
 	}
 	return link("/decisions", append(query, name, value)...)
 }
 
-func (c *console) routeDecisions() {
-	c.get("/decisions", c.decisions)
-	c.get("/decision", c.decision)
-}
-
-func (c *console) decisions(v *visit) (page, error) {
+func showDecisions(v *visit) (page, error) {
 	d := decisions{Range: cmp.Or(v.field("range"), "24h"), Filter: map[string]string{}}
 	length, err := document.ParseDuration(d.Range)
 	if err != nil {
 		return page{}, mistake.List{{Place: "range", Message: err.Error()}}
 	}
-	d.query = []string{"range", d.Range}
 	for _, name := range []string{"decision", "toolName", "agentName", "threadId", "rule"} {
 		if value := v.name(name); value != "" {
-			d.Filter[name], d.query = value, append(d.query, name, value)
+			d.Filter[name] = value
 		}
 	}
 	// The last bar reaches a little ahead, so that it holds what was decided just now.
-	until := c.Now().Add(time.Second)
+	until := v.Now().Add(time.Second)
 	q := audit.Query{Equal: maps.Clone(d.Filter), Since: until.Add(-length), Until: until}
 	q.Equal["event"], d.From = string(audit.ToolDecision), q.Since
-	if d.Summary, err = c.Admin.Summary(v.Context(), v.caller, q, bars); err != nil {
+	if d.Summary, err = v.Admin.Summary(v.Context(), v.caller, q, bars); err != nil {
 		return page{}, err
 	}
 	d.Rules = d.Rules[:min(len(d.Rules), topRules)]
 	d.draw(length)
 	var more bool
-	if d.Records, more, err = c.records(v, q, v.field("cursor"), listSize); more {
+	if d.Records, more, err = v.records(q, v.field("cursor"), listSize); more {
 		d.Older = d.With("cursor", d.Records[len(d.Records)-1].ID.String())
 	}
 	return page{template: "decisions", Title: "Decisions", Section: "decisions", Data: d}, err
@@ -112,10 +104,8 @@ func (d *decisions) draw(length time.Duration) {
 	}
 }
 
-func (c *console) records(
-	v *visit, q audit.Query, cursor string, limit int,
-) (records []audit.Record, more bool, _ error) {
-	all, err := c.Admin.Records(v.Context(), v.caller, q, cursor)
+func (v *visit) records(q audit.Query, cursor string, limit int) (records []audit.Record, more bool, _ error) {
+	all, err := v.Admin.Records(v.Context(), v.caller, q, cursor)
 	if err != nil {
 		return nil, false, err
 	}
@@ -124,9 +114,10 @@ func (c *console) records(
 			return records, err == nil, err
 		}
 		record, err := found.Record()
-		if records = append(records, record); err != nil {
+		if err != nil {
 			return nil, false, err
 		}
+		records = append(records, record)
 	}
 	return records, false, nil
 }
@@ -156,12 +147,12 @@ func controls() map[policy.Source]string {
 	}
 }
 
-func (c *console) decision(v *visit) (page, error) {
+func showDecision(v *visit) (page, error) {
 	id, err := uuid.Parse(v.field("id"))
 	if err != nil || id == uuid.Nil {
 		return page{}, config.ErrNotFound
 	}
-	found, _, err := c.records(v, audit.Query{ID: id}, "", 1)
+	found, _, err := v.records(audit.Query{ID: id}, "", 1)
 	if err != nil || len(found) == 0 {
 		return page{}, cmp.Or(err, config.ErrNotFound)
 	}
@@ -171,14 +162,14 @@ func (c *console) decision(v *visit) (page, error) {
 		if d.UpdatedInput != nil {
 			judged.Input = d.UpdatedInput
 		}
-		d.Today = c.explain(v, judged)
+		d.Today = v.explain(judged)
 		d.Commands = commandsOf(d.Today.Verdict)
 	}
 	related := audit.Query{Decision: id}
 	if d.ApprovalID != "" {
 		related = audit.Query{Equal: map[string]string{"approvalId": d.ApprovalID}}
 	}
-	d.Related, _, err = c.records(v, related, "", listSize)
+	d.Related, _, err = v.records(related, "", listSize)
 	d.Related = slices.DeleteFunc(d.Related, func(r audit.Record) bool { return r.ID == id })
 	return page{template: "decision", Title: "Decision", Section: "decisions", Data: d}, err
 }

@@ -48,8 +48,8 @@ func (e *editor) Address() string {
 //
 // The version is part of the page's address. After Back, a browser fetches the page anew and puts the old typing into
 // it, so a version that came with the page would not be the one that the text started from.
-func (c *console) load(v *visit, e *editor, p *page, blank string) error {
-	stored, err := c.Admin.Stored(v.Context(), v.caller, e.Key)
+func (v *visit) load(e *editor, p *page, blank string) error {
+	stored, err := v.Admin.Stored(v.Context(), v.caller, e.Key)
 	e.Text, e.Version = v.text("text"), v.field("version")
 	e.Exists = stored.Body != nil
 	version := stored.Version.String()
@@ -64,14 +64,15 @@ func (c *console) load(v *visit, e *editor, p *page, blank string) error {
 	}
 	typed := v.PostForm.Has("text")
 	if !typed {
-		if e.Text = blank; e.Exists {
-			e.Text = string(bundle.Reader{Engine: c.Admin.Engine}.YAML(bundle.From(stored)))
+		e.Text = blank
+		if e.Exists {
+			e.Text = string(bundle.Reader{Engine: v.Admin.Engine}.YAML(bundle.From(stored)))
 		}
 		if e.Version != version {
 			e.Latest = version
 		}
 	}
-	if e.Draft, err = c.Admin.Draft(v.Context(), v.caller, e.Key, []byte(e.Text)); err != nil || !typed {
+	if e.Draft, err = v.Admin.Draft(v.Context(), v.caller, e.Key, []byte(e.Text)); err != nil || !typed {
 		return err
 	}
 	if e.Version != e.Draft.Document.Version {
@@ -83,10 +84,10 @@ func (c *console) load(v *visit, e *editor, p *page, blank string) error {
 }
 
 // save stores the text and leads back to the editor, or shows who came first.
-func (c *console) save(v *visit, e *editor, p *page) error {
-	written, failure := c.Admin.Save(v.Context(), v.caller, e.Key, []byte(e.Text), v.options())
+func (v *visit) save(e *editor, p *page) error {
+	written, failure := v.Admin.Save(v.Context(), v.caller, e.Key, []byte(e.Text), v.options())
 	if errors.Is(failure, admin.ErrChanged) {
-		return cmp.Or(c.load(v, e, p, ""), failure)
+		return cmp.Or(v.load(e, p, ""), failure)
 	} else if failure != nil {
 		return failure
 	}

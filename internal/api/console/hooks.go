@@ -36,8 +36,8 @@ hook:
 type hookRow struct {
 	*hookdef.Hook
 	// Agent is set for a custom agent's hook.
-	Agent, Description             string
-	Off, OnDemand, Overrides, Open bool
+	Agent, Description                  string
+	Off, OnDemand, Overrides, FailsOpen bool
 }
 
 type hookList struct {
@@ -51,19 +51,13 @@ type hookPage struct {
 	Trial  *hooks.Trial
 }
 
-func (c *console) routeHooks() {
-	c.get("/hooks", c.hooks)
-	c.get("/hook", c.hook)
-	c.post("/hook", c.hook)
-}
-
-func (c *console) hooks(v *visit) (page, error) {
-	documents, err := c.Admin.Documents(v.Context(), v.caller)
+func showHooks(v *visit) (page, error) {
+	documents, err := v.Admin.Documents(v.Context(), v.caller)
 	if err != nil {
 		return page{}, err
 	}
 	settings := policy.DefaultSettings()
-	if _, err := c.read(v, config.KindEnforcement, &settings); err != nil {
+	if _, err := v.read(config.KindEnforcement, &settings); err != nil {
 		return page{}, err
 	}
 	var list hookList
@@ -71,13 +65,13 @@ func (c *console) hooks(v *visit) (page, error) {
 		for _, row := range rowsOf(d) {
 			if row.Event() == hookdef.PreToolUse {
 				row.Overrides = row.Hook.Overrides(settings.Profile)
-				row.Open = !row.BlocksOnFailure(settings.Profile)
+				row.FailsOpen = !row.BlocksOnFailure(settings.Profile)
 			}
 			list.Rows = append(list.Rows, row)
 		}
 	}
-	list.Failures, _, err = c.records(v,
-		audit.Query{Equal: map[string]string{"hookFailed": "true"}, Since: c.Now().Add(-replayed)}, "", 20)
+	failed := audit.Query{Equal: map[string]string{"hookFailed": "true"}, Since: v.Now().Add(-lookBack)}
+	list.Failures, _, err = v.records(failed, "", 20)
 	return page{template: "hooks", Title: "Hooks", Section: "hooks", Data: list}, err
 }
 
@@ -102,30 +96,30 @@ func rowsOf(d bundle.Document) (rows []hookRow) {
 	return rows
 }
 
-func (c *console) hook(v *visit) (page, error) {
+func editHook(v *visit) (page, error) {
 	d := &hookPage{Sample: cmp.Or(v.text("sample"), newSample)}
 	d.Key, d.MayWrite = config.Key{Kind: config.KindHook, Name: v.name("name")}, v.caller.Role.Includes(auth.Admin)
 	if d.Key.Name == "" {
 		return page{redirect: link("/hooks")}, nil
 	}
 	p, action := page{template: "hook", Title: "Hook", Section: "hooks", Data: d}, v.PostFormValue("action")
-	err := c.load(v, &d.editor, &p, newHook)
+	err := v.load(&d.editor, &p, newHook)
 	switch {
 	case action == "delete" && !d.Overtaken:
-		if err = c.Admin.Delete(v.Context(), v.caller, d.Key, v.options()); err == nil {
+		if err = v.Admin.Delete(v.Context(), v.caller, d.Key, v.options()); err == nil {
 			p.redirect = link("/hooks")
 			p.Done = "Deleted " + d.Key.Name + ". History can restore it."
 		}
 	case err != nil:
 	case action == "save":
-		err = c.save(v, &d.editor, &p)
+		err = v.save(&d.editor, &p)
 	case action == "try":
-		err = c.tryHook(v, d)
+		err = v.tryHook(d)
 	}
 	return p, err
 }
 
-func (c *console) tryHook(v *visit, d *hookPage) error {
+func (v *visit) tryHook(d *hookPage) error {
 	var definition hookdef.Definition
 	if err := json.Unmarshal(d.Draft.Document.Body, &definition); err != nil {
 		return err
@@ -134,9 +128,9 @@ func (c *console) tryHook(v *visit, d *hookPage) error {
 	if err != nil {
 		return err
 	}
-	trial, err := c.Pipeline.TryHook(v.Context(), v.caller, &definition, sample, func(limit time.Duration) {
+	trial, err := v.Pipeline.TryHook(v.Context(), v.caller, &definition, sample, func(limit time.Duration) {
 		// It fails only if the browser has gone.
-		_ = http.NewResponseController(v.w).SetWriteDeadline(time.Now().Add(limit + c.WriteTimeout))
+		_ = http.NewResponseController(v.w).SetWriteDeadline(time.Now().Add(limit + v.WriteTimeout))
 	})
 	if err == nil {
 		d.Trial = &trial

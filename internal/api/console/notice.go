@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	noticeCookie = "pdp_notice"
+	noticeCookie cookie[notice] = "pdp_notice"
 	// These keep the cookie below the 4 KiB that browsers take, even if JSON doubles each byte.
 	noticeBytes, noticeLineBytes = 1200, 400
 )
@@ -23,7 +23,7 @@ type notice struct {
 }
 
 // leaveNotice returns where to go after a change: by default, to the page's section.
-func (c *console) leaveNotice(v *visit, p page) (string, error) {
+func (v *visit) leaveNotice(p page) (string, error) {
 	next, err := url.Parse(cmp.Or(p.redirect, link("/"+p.Section)))
 	if err != nil {
 		return "", err
@@ -38,13 +38,13 @@ func (c *console) leaveNotice(v *visit, p page) (string, error) {
 		}
 		n.Warnings = append(n.Warnings, warning)
 	}
-	return next.String(), setCookie(c.cookies, v, noticeCookie, n, c.Now().Add(time.Minute))
+	return next.String(), noticeCookie.set(v, n, v.Now().Add(time.Minute))
 }
 
 // takeNotice shows a notice once.
-func (c *console) takeNotice(v *visit, p *page) {
-	if n := readCookie[notice](c.cookies, v.Request, noticeCookie).Value; n.Path == v.URL.Path {
-		c.cookies.clear(v, noticeCookie)
+func (v *visit) takeNotice(p *page) {
+	if n := noticeCookie.read(v).Value; n.Path == v.URL.Path {
+		noticeCookie.clear(v)
 		p.Done, p.Warnings = n.Done, append(n.Warnings, p.Warnings...)
 	}
 }

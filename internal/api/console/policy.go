@@ -15,7 +15,8 @@ import (
 	"pdp/internal/text/mistake"
 )
 
-const replayed = 7 * 24 * time.Hour
+// lookBack is the time that a replay covers, and the list of failed hooks.
+const lookBack = 7 * 24 * time.Hour
 
 type policyPage struct {
 	editor
@@ -30,14 +31,7 @@ type policyPage struct {
 	Reached  time.Time
 }
 
-func (c *console) routePolicy() {
-	c.get("/policy", c.policy)
-	c.post("/policy", c.policy)
-	c.get("/history", c.history)
-	c.post("/history", c.restore)
-}
-
-func (c *console) policy(v *visit) (_ page, err error) {
+func editPolicy(v *visit) (_ page, err error) {
 	d := &policyPage{Scope: policy.Scope(cmp.Or(v.field("scope"), "global"))}
 	d.Key = config.Key{Kind: config.Kind(d.Scope), Name: v.name("name")}
 	d.Example = document.Example{Tool: cmp.Or(v.field("tool"), document.DefaultTool), Input: v.text("command")}
@@ -49,7 +43,7 @@ func (c *console) policy(v *visit) (_ page, err error) {
 	case !spec.Named:
 		d.Key.Name, blank = "", "allow: []\nask: []\nconfirm: []\ndeny: []\n"
 	case d.Key.Name == "":
-		d.Names, err = c.namesOf(v, d.Key.Kind)
+		d.Names, err = v.namesOf(d.Key.Kind)
 		return p, err
 	case spec.Governs == config.OneAgent:
 		d.Example.Agent = d.Key.Name
@@ -60,13 +54,13 @@ func (c *console) policy(v *visit) (_ page, err error) {
 	if d.Example.Mode, err = policy.ParseMode(cmp.Or(v.field("mode"), "Review")); err != nil {
 		return page{}, mistake.List{{Place: "mode", Message: err.Error()}}
 	}
-	if err := c.load(v, &d.editor, &p, blank); err != nil || p.redirect != "" {
+	if err := v.load(&d.editor, &p, blank); err != nil || p.redirect != "" {
 		return p, err
 	}
 	action := v.PostFormValue("action")
 	// Only the text whose effect has been shown is saved.
 	if action == "save" && (v.field("checked") == d.Digest() || !d.MayWrite) {
-		err := c.save(v, &d.editor, &p)
+		err := v.save(&d.editor, &p)
 		return p, err
 	}
 	if action == "save" {
@@ -75,7 +69,7 @@ func (c *console) policy(v *visit) (_ page, err error) {
 		}
 	}
 	if d.Example.Input != "" {
-		trial, err := c.Admin.Try(d.Draft, d.Example)
+		trial, err := v.Admin.Try(d.Draft, d.Example)
 		if err != nil {
 			return p, err
 		}
@@ -83,7 +77,7 @@ func (c *console) policy(v *visit) (_ page, err error) {
 	}
 	if action == "check" || action == "save" {
 		var report replay.Report
-		if report, d.Reached, err = c.Admin.Replay(v.Context(), d.Draft, c.Now().Add(-replayed)); err == nil {
+		if report, d.Reached, err = v.Admin.Replay(v.Context(), d.Draft, v.Now().Add(-lookBack)); err == nil {
 			d.Replay = &report
 		}
 	}
@@ -91,9 +85,9 @@ func (c *console) policy(v *visit) (_ page, err error) {
 }
 
 // namesOf lists all agents that have allows. Threads can be very many, so it lists those changed last.
-func (c *console) namesOf(v *visit, kind config.Kind) (names []string, _ error) {
+func (v *visit) namesOf(kind config.Kind) (names []string, _ error) {
 	if kind == config.KindAgent {
-		documents, err := c.Admin.Documents(v.Context(), v.caller)
+		documents, err := v.Admin.Documents(v.Context(), v.caller)
 		for _, d := range documents.Value {
 			if d.Kind == kind {
 				names = append(names, d.Name)
@@ -101,7 +95,7 @@ func (c *console) namesOf(v *visit, kind config.Kind) (names []string, _ error) 
 		}
 		return names, err
 	}
-	changes, err := c.Admin.Revisions(v.Context(), v.caller, config.Key{Kind: kind}, admin.Paging{})
+	changes, err := v.Admin.Revisions(v.Context(), v.caller, config.Key{Kind: kind}, admin.Paging{})
 	seen := map[string]bool{}
 	for _, r := range changes.Value {
 		if !seen[r.Name] && !r.Deleted {
@@ -124,9 +118,9 @@ func (h historyPage) VersionOf(r admin.Revision) string {
 	return h.versions[config.Key{Kind: r.Kind, Name: r.Name}]
 }
 
-func (c *console) history(v *visit) (_ page, err error) {
+func showHistory(v *visit) (_ page, err error) {
 	d := historyPage{Kind: v.field("kind"), Name: v.name("name"), versions: map[config.Key]string{}}
-	d.Page, err = c.Admin.Revisions(v.Context(), v.caller, config.Key{Kind: config.Kind(d.Kind), Name: d.Name},
+	d.Page, err = v.Admin.Revisions(v.Context(), v.caller, config.Key{Kind: config.Kind(d.Kind), Name: d.Name},
 		admin.Paging{Cursor: v.field("cursor"), Limit: 20})
 	for _, r := range d.Value {
 		key := config.Key{Kind: r.Kind, Name: r.Name}
@@ -134,18 +128,19 @@ func (c *console) history(v *visit) (_ page, err error) {
 			continue
 		}
 		// The first page starts with each document's latest change. Later pages do not.
-		if d.versions[key] = r.Version; v.field("cursor") != "" {
-			stored, failure := c.Admin.Stored(v.Context(), v.caller, key)
+		d.versions[key] = r.Version
+		if v.field("cursor") != "" {
+			stored, failure := v.Admin.Stored(v.Context(), v.caller, key)
 			d.versions[key], err = stored.Version.String(), cmp.Or(err, failure)
 		}
 	}
 	return page{template: "history", Title: "History", Section: "policy", Data: d}, err
 }
 
-func (c *console) restore(v *visit) (page, error) {
+func restore(v *visit) (page, error) {
 	options := v.options()
 	options.IfMatch = []string{v.field("version")}
-	_, failure := c.Admin.Restore(v.Context(), v.caller, v.field("revision"), options)
+	_, failure := v.Admin.Restore(v.Context(), v.caller, v.field("revision"), options)
 	if failure == nil {
 		next := link("/history", "kind", v.field("kind"), "name", v.name("name"))
 		return page{redirect: next, Done: "Revision " + v.field("revision") + " is restored."}, nil
@@ -153,6 +148,6 @@ func (c *console) restore(v *visit) (page, error) {
 	if errors.Is(failure, admin.ErrChanged) {
 		failure = fmt.Errorf("%w. Nothing was restored, and the latest changes are below", failure)
 	}
-	p, _ := c.history(v) // The first error is the one to show.
+	p, _ := showHistory(v) // The first error is the one to show.
 	return p, failure
 }

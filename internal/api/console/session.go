@@ -3,6 +3,7 @@ package console
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -16,12 +17,19 @@ import (
 )
 
 const (
-	sessionCookie, tripCookie = "pdp_session", "pdp_sign_in"
-	sessionLength, tripLength = 12 * time.Hour, 10 * time.Minute
+	sessionCookie cookie[session]    = "pdp_session"
+	ssoCookie     cookie[ssoAttempt] = "pdp_sign_in"
+
+	sessionLength = 12 * time.Hour
+	// ssoLength is how long a sign-in at the identity provider may take, and a pasted token of the provider lasts.
+	ssoLength = 10 * time.Minute
 
 	home         = root + "/approvals"
-	callbackPath = root + "/oidc/callback"
+	callbackPath = "/oidc/callback"
 )
+
+// errSignIn gives the sign-in page its status. It is not shown, since the visitor has done nothing wrong.
+var errSignIn = fmt.Errorf("%w", auth.ErrUnauthenticated)
 
 // A session holds one of our tokens, which is checked at every request, or else whom the identity
 // provider has vouched for.
@@ -31,73 +39,75 @@ type session struct {
 	Role          auth.Role
 }
 
-// A trip is a sign-in at the identity provider, and the page to come back to.
-type trip struct {
+// An ssoAttempt is a sign-in that is under way at the identity provider, and the page to come back to.
+type ssoAttempt struct {
 	SignIn sso.SignIn
 	Next   string
 }
 
-func (c *console) routeSession() {
-	for _, path := range []string{"/", root, root + "/", root + "/sign-in"} {
-		c.router.Get(path, c.open(func(v *visit) (page, error) {
-			if _, err := c.callerOf(v.Request); err != nil {
-				return c.signInPage(home), nil //nolint:nilerr // Signing in will say what is wrong.
-			}
-			return page{redirect: home}, nil
-		}))
+// signedIn lets a handler run only for a visitor who has a session. Others keep the text that they sent.
+func signedIn(h handler) handler {
+	return func(v *visit) (p page, err error) {
+		if v.caller, err = v.identify(); err == nil {
+			return h(v)
+		}
+		signedOut := errors.Is(err, auth.ErrUnauthenticated)
+		switch {
+		case v.PostForm.Has("text"):
+			p = v.keptText()
+		case signedOut && v.Method == http.MethodGet:
+			return v.signInPage(v.URL.RequestURI()), errSignIn
+		case signedOut:
+			p = v.signInPage(home)
+		}
+		if signedOut {
+			p.Warnings, err = []string{"You are signed out, so nothing was changed."}, errSignIn
+		}
+		return p, err
 	}
-	c.router.Post(root+"/sign-in", c.open(c.signIn))
-	c.router.Post(root+"/sign-out", c.open(c.signOut))
-	c.router.Get(root+"/oidc", c.open(c.beginTrip))
-	c.router.Get(callbackPath, c.open(c.finishTrip))
 }
 
-func (c *console) callerOf(r *http.Request) (auth.Caller, error) {
-	cookie := readCookie[session](c.cookies, r, sessionCookie)
+// identify returns the caller that the session cookie stands for.
+func (v *visit) identify() (auth.Caller, error) {
+	cookie := sessionCookie.read(v)
 	if cookie.id == "" {
 		return auth.Caller{}, errSignIn
 	}
-	if out, err := c.Admin.SignedOut(r.Context(), cookie.id); err != nil || out {
+	if out, err := v.Admin.SignedOut(v.Context(), cookie.id); err != nil || out {
 		return auth.Caller{}, cmp.Or(err, errSignIn)
 	}
 	s := cookie.Value
-	if s.Subject != "" && c.OIDC != nil {
+	if s.Subject != "" && v.OIDC != nil {
 		return auth.Caller{Name: s.Name, Subject: s.Subject, Role: s.Role}, nil
 	}
-	return c.Authenticator.Authenticate(r.Context(), s.Token)
+	return v.Authenticator.Authenticate(v.Context(), s.Token)
+}
+
+func start(v *visit) (page, error) {
+	if _, err := v.identify(); err != nil {
+		return v.signInPage(home), nil //nolint:nilerr // Signing in will say what is wrong.
+	}
+	return page{redirect: home}, nil
 }
 
 // signOut keeps the cookie if it could not be voided, so that its holder can try again.
-func (c *console) signOut(v *visit) (page, error) {
-	if err := c.voidSession(v); err != nil {
+func signOut(v *visit) (page, error) {
+	if err := v.voidSession(); err != nil {
 		return page{template: "still-signed-in", Title: "Still signed in"}, err
 	}
-	c.cookies.clear(v, sessionCookie)
+	sessionCookie.clear(v)
 	return page{redirect: "/"}, nil
 }
 
-func (c *console) voidSession(v *visit) error {
-	if cookie := readCookie[session](c.cookies, v.Request, sessionCookie); cookie.id != "" {
-		return c.Admin.SignOut(v.Context(), cookie.id, cookie.Until)
+func (v *visit) voidSession() error {
+	if cookie := sessionCookie.read(v); cookie.id != "" {
+		return v.Admin.SignOut(v.Context(), cookie.id, cookie.Until)
 	}
 	return nil
 }
 
-// signedOutPage answers a request that has no session. It keeps an editor's text.
-func (c *console) signedOutPage(v *visit) page {
-	if v.Method == http.MethodGet {
-		return c.signInPage(v.URL.RequestURI())
-	}
-	p := c.signInPage(home)
-	if v.PostForm.Has("text") {
-		p = keptText(v)
-	}
-	p.Warnings = []string{"You are signed out, so nothing was changed."}
-	return p
-}
-
 // keptText gives an editor's text back to someone whose session has ended, or cannot be checked.
-func keptText(v *visit) page {
+func (v *visit) keptText() page {
 	return page{template: "signed-out", Title: "Not saved", Data: struct{ Editor, Version, Text, Sample string }{
 		local(v.URL.RequestURI()), v.field("version"), v.text("text"), v.text("sample"),
 	}}
@@ -105,11 +115,12 @@ func keptText(v *visit) page {
 
 // local keeps a link from sending someone elsewhere once they have signed in.
 func local(next string) string {
-	if u, err := url.Parse(next); err == nil && strings.HasPrefix(next, root+"/") && !strings.Contains(u.Path, "..") &&
-		!strings.Contains(next, `\`) {
-		return next
+	u, err := url.Parse(next)
+	inConsole := err == nil && strings.HasPrefix(next, root+"/")
+	if !inConsole || strings.Contains(u.Path, "..") || strings.Contains(next, `\`) {
+		return home
 	}
-	return home
+	return next
 }
 
 func originOf(address string) string {
@@ -119,81 +130,86 @@ func originOf(address string) string {
 	return address
 }
 
-func (c *console) signInPage(next string) page {
+func (v *visit) signInPage(next string) page {
 	return page{template: "sign-in", Title: "Sign in", Data: struct {
 		Next string
 		OIDC bool
-	}{local(next), c.OIDC != nil}}
+	}{local(next), v.OIDC != nil}}
 }
 
-func (c *console) signIn(v *visit) (page, error) {
-	token := strings.TrimSpace(v.PostFormValue("token"))
-	caller, err := c.Authenticator.Authenticate(v.Context(), cmp.Or(token, "none"))
-	s, until := session{Token: token}, c.Now().Add(sessionLength)
+func signIn(v *visit) (page, error) {
+	token, next := strings.TrimSpace(v.PostFormValue("token")), v.field("next")
+	caller, err := v.Authenticator.Authenticate(v.Context(), cmp.Or(token, "none"))
+	if err != nil {
+		return v.signInPage(next), err
+	}
+	if caller.Subject != "" {
+		return v.openSession(caller, "", v.Now().Add(ssoLength), next)
+	}
+	return v.openSession(caller, token, v.Now().Add(sessionLength), next)
+}
+
+// openSession signs a caller in. The token is empty if the identity provider has vouched for the caller.
+func (v *visit) openSession(caller auth.Caller, token string, until time.Time, next string) (page, error) {
+	s := session{Token: token}
 	if caller.Subject != "" {
 		// A provider's token can be too long for a cookie.
-		s, until = session{Name: caller.Name, Subject: caller.Subject, Role: caller.Role}, c.Now().Add(tripLength)
+		s = session{Name: caller.Name, Subject: caller.Subject, Role: caller.Role}
 	}
-	return c.admit(v, caller, err, s, until, v.field("next"))
-}
-
-func (c *console) admit(
-	v *visit, caller auth.Caller, err error, s session, until time.Time, next string,
-) (page, error) {
-	if err == nil {
-		err = caller.Require(auth.Reader)
-	}
+	err := caller.Require(auth.Reader)
 	if err == nil {
 		// Nobody could sign out of a session whose cookie has been replaced.
-		err = c.voidSession(v)
+		err = v.voidSession()
 	}
 	if err == nil {
-		err = setCookie(c.cookies, v, sessionCookie, s, until)
+		err = sessionCookie.set(v, s, until)
 	}
 	if err != nil {
-		return c.signInPage(next), err
+		return v.signInPage(next), err
 	}
 	return page{redirect: local(next)}, nil
 }
 
-func (c *console) beginTrip(v *visit) (page, error) {
-	if c.OIDC == nil {
+func beginSSO(v *visit) (page, error) {
+	if v.OIDC == nil {
 		return page{}, config.ErrNotFound
 	}
-	return c.leave(v, c.OIDC.Begin, v.field("next"))
+	return v.sendToProvider(v.OIDC.Begin, v.field("next"))
 }
 
-type beginning func(ctx context.Context, redirect string) (sso.SignIn, string, error)
-
-// leave sends the browser to the identity provider.
-func (c *console) leave(v *visit, begin beginning, next string) (page, error) {
-	signIn, address, err := begin(v.Context(), api.BaseURL(c.PublicURL, v.Request)+callbackPath)
+func (v *visit) sendToProvider(
+	begin func(ctx context.Context, callback string) (sso.SignIn, string, error), next string,
+) (page, error) {
+	signIn, address, err := begin(v.Context(), api.BaseURL(v.PublicURL, v.Request)+root+callbackPath)
 	if err == nil {
-		err = setCookie(c.cookies, v, tripCookie, trip{signIn, local(next)}, c.Now().Add(tripLength))
+		err = ssoCookie.set(v, ssoAttempt{signIn, local(next)}, v.Now().Add(ssoLength))
 	}
 	if err != nil {
-		return c.signInPage(next), err
+		return v.signInPage(next), err
 	}
 	return page{redirect: address}, nil
 }
 
-func (c *console) finishTrip(v *visit) (page, error) {
-	if c.OIDC == nil {
+func finishSSO(v *visit) (page, error) {
+	if v.OIDC == nil {
 		return page{}, config.ErrNotFound
 	}
-	t := readCookie[trip](c.cookies, v.Request, tripCookie).Value
-	scopeRefused := v.field("error") == "invalid_scope" && v.field("state") == t.SignIn.State
-	if scopeRefused && t.SignIn.GuessedGroups {
-		return c.leave(v, c.OIDC.BeginWithoutGroups, t.Next)
+	attempt := ssoCookie.read(v).Value
+	scopeRefused := v.field("error") == "invalid_scope" && v.field("state") == attempt.SignIn.State
+	if scopeRefused && attempt.SignIn.GuessedGroups {
+		return v.sendToProvider(v.OIDC.BeginWithoutGroups, attempt.Next)
 	}
-	if c.cookies.clear(v, tripCookie); scopeRefused {
-		return c.signInPage(t.Next),
+	ssoCookie.clear(v)
+	if scopeRefused {
+		return v.signInPage(attempt.Next),
 			fmt.Errorf("%w: the identity provider refuses a scope: check --oidc-scopes", auth.ErrUnauthenticated)
 	}
-	caller, until, err := c.OIDC.Finish(v.Context(), t.SignIn, v.field("state"), v.field("code"))
-	if latest := c.Now().Add(sessionLength); until.After(latest) {
+	caller, until, err := v.OIDC.Finish(v.Context(), attempt.SignIn, v.field("state"), v.field("code"))
+	if err != nil {
+		return v.signInPage(attempt.Next), err
+	}
+	if latest := v.Now().Add(sessionLength); until.After(latest) {
 		until = latest
 	}
-	return c.admit(v, caller, err, session{Name: caller.Name, Subject: caller.Subject, Role: caller.Role}, until,
-		t.Next)
+	return v.openSession(caller, "", until, attempt.Next)
 }

@@ -36,6 +36,7 @@ type run struct {
 	Hidden bool
 }
 
+// runs splits a text so that the page can mark its invisible characters.
 func runs(value any) (all []run) {
 	text, start := fmt.Sprint(value), 0
 	for at, r := range text {
@@ -48,6 +49,7 @@ func runs(value any) (all []run) {
 }
 
 // link takes a path below the console, and then names and values, of which it leaves out the empty.
+// Where a name comes twice, the later value counts.
 func link(path string, pairs ...string) string {
 	query := url.Values{}
 	for i := 0; i+1 < len(pairs); i += 2 {

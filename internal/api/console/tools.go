@@ -29,18 +29,13 @@ type toolGrid struct {
 	Search, Version string
 }
 
-func (c *console) routeTools() {
-	c.get("/tools", c.tools)
-	c.post("/tools", c.changeTools)
-}
-
-func (c *console) tools(v *visit) (page, error) {
+func showTools(v *visit) (page, error) {
 	var rules policy.Permissions
-	version, err := c.read(v, config.KindGlobal, &rules)
+	version, err := v.read(config.KindGlobal, &rules)
 	if err != nil {
 		return page{}, err
 	}
-	catalog, err := c.Admin.Catalog(v.Context(), v.caller)
+	catalog, err := v.Admin.Catalog(v.Context(), v.caller)
 	if err != nil {
 		return page{}, err
 	}
@@ -49,15 +44,15 @@ func (c *console) tools(v *visit) (page, error) {
 		grid.Rows, at[tool.Name] = append(grid.Rows, toolRow{Tool: tool, Own: "default"}), i
 	}
 	for _, list := range rules.Lists() {
+		settable := list.Effect == policy.EffectAllow || list.Effect == policy.EffectAsk
 		for _, rule := range list.Rules {
 			p, err := pattern.Parse(rule.Pattern)
-			if err != nil || p.Argument != "" || rule.Expired(c.Now()) {
+			if err != nil || p.Argument != "" || rule.Expired(v.Now()) {
 				continue
 			}
 			for _, tool := range catalog.Named(p, list.Effect) {
 				row := &grid.Rows[at[tool.Name]]
-				if isOwn(rule, tool.Name) && row.Own == "default" &&
-					(list.Effect == policy.EffectAllow || list.Effect == policy.EffectAsk) {
+				if settable && isOwn(rule, tool.Name) && row.Own == "default" {
 					row.Own, row.Until = string(list.Effect), rule.ExpiresAt
 				} else {
 					row.Others = append(row.Others, policy.Match{Effect: list.Effect, Pattern: rule.Pattern})
@@ -68,12 +63,13 @@ func (c *console) tools(v *visit) (page, error) {
 	return page{template: "tools", Title: "Tools", Section: "tools", Data: grid}, nil
 }
 
+// isOwn reports whether a rule is just a tool's name, which is the only kind that the grid changes.
 func isOwn(rule policy.Rule, tool string) bool {
 	return strings.EqualFold(rule.Pattern, tool) && len(rule.Except) == 0
 }
 
 // changeTools takes "set=VALUE" for the ticked tools, or "one=VALUE TOOL".
-func (c *console) changeTools(v *visit) (page, error) {
+func changeTools(v *visit) (page, error) {
 	value, tools := v.field("set"), v.PostForm["tool"]
 	if one, name, single := strings.Cut(v.field("one"), " "); single {
 		value, tools = one, []string{name}
@@ -84,24 +80,24 @@ func (c *console) changeTools(v *visit) (page, error) {
 	case len(tools) == 0:
 		failure = mistake.List{{Message: "tick the tools to change"}}
 	case value == "on" || value == "off":
-		failure = c.Admin.SwitchTools(v.Context(), v.caller, tools, value == "on",
+		failure = v.Admin.SwitchTools(v.Context(), v.caller, tools, value == "on",
 			admin.Options{Trace: v.options().Trace})
 	case value == "allow" || value == "ask" || value == "default":
-		warnings, failure = c.setOwnRules(v, tools, value)
+		warnings, failure = v.setOwnRules(tools, value)
 	default:
 		failure = mistake.List{{Place: "set", Message: "must be on, off, allow, ask or default"}}
 	}
 	if failure != nil {
-		p, _ := c.tools(v) // The first error is the one to show.
+		p, _ := showTools(v) // The first error is the one to show.
 		return p, failure
 	}
 	done := "Set to " + value + ": " + strings.Join(tools, ", ")
 	return page{redirect: link("/tools", "search", v.field("search")), Done: done, Warnings: warnings}, nil
 }
 
-func (c *console) setOwnRules(v *visit, tools []string, value string) (warnings []string, _ error) {
+func (v *visit) setOwnRules(tools []string, value string) (warnings []string, _ error) {
 	var stored policy.Permissions
-	if _, err := c.read(v, config.KindGlobal, &stored); err != nil {
+	if _, err := v.read(config.KindGlobal, &stored); err != nil {
 		return nil, err
 	}
 	for _, tool := range tools {
@@ -118,7 +114,7 @@ func (c *console) setOwnRules(v *visit, tools []string, value string) (warnings 
 			if list == value {
 				add[list] = append(add[list], lasting(rules, tool)...)
 			} else {
-				gone, kept := c.withoutOwn(rules, tool)
+				gone, kept := v.withoutOwn(rules, tool)
 				remove[list], add[list] = append(remove[list], gone...), append(add[list], kept...)
 			}
 		}
@@ -127,7 +123,7 @@ func (c *console) setOwnRules(v *visit, tools []string, value string) (warnings 
 	if err != nil {
 		return nil, err
 	}
-	result, err := c.Admin.Patch(v.Context(), v.caller, config.Key{Kind: config.KindGlobal}, body, v.options())
+	result, err := v.Admin.Patch(v.Context(), v.caller, config.Key{Kind: config.KindGlobal}, body, v.options())
 	return result.Warnings, err
 }
 
@@ -147,7 +143,7 @@ func lasting(rules []policy.Rule, tool string) []policy.Rule {
 }
 
 // withoutOwn returns a tool's own rules, and those to add again because a patch removes all that share a pattern.
-func (c *console) withoutOwn(rules []policy.Rule, tool string) (gone, kept []policy.Rule) {
+func (v *visit) withoutOwn(rules []policy.Rule, tool string) (gone, kept []policy.Rule) {
 	patterns := map[string]bool{}
 	for _, rule := range rules {
 		if isOwn(rule, tool) && !patterns[rule.Pattern] {
@@ -155,7 +151,7 @@ func (c *console) withoutOwn(rules []policy.Rule, tool string) (gone, kept []pol
 		}
 	}
 	for _, rule := range rules {
-		if patterns[rule.Pattern] && !isOwn(rule, tool) && !rule.Expired(c.Now()) {
+		if patterns[rule.Pattern] && !isOwn(rule, tool) && !rule.Expired(v.Now()) {
 			kept = append(kept, rule)
 		}
 	}
