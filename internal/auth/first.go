@@ -18,7 +18,8 @@ const minFirstToken = 16
 func CheckFirstToken(token string) (string, error) {
 	token = strings.TrimSpace(token)
 	if len(token) < minFirstToken {
-		return "", fmt.Errorf("the admin token must have at least %d characters: `openssl rand -hex 24` makes a good one", minFirstToken)
+		const advice = "`openssl rand -hex 24` makes a good one"
+		return "", fmt.Errorf("the admin token must have at least %d characters: %s", minFirstToken, advice)
 	}
 	return token, nil
 }

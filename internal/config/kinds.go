@@ -129,7 +129,8 @@ var specs = []Spec{
 	{
 		Kind: KindThreadHooks, Governs: OneThread, Named: true, Reader: auth.Reader, Writer: auth.Admin,
 		Path: "/threads/{id}/hooks",
-		read: Reader.readActiveHooks, show: showAsStored[hookdef.Active], compile: compileWith(asStored[*hookdef.Active]),
+		read: Reader.readActiveHooks, show: showAsStored[hookdef.Active],
+		compile: compileWith(asStored[*hookdef.Active]),
 	},
 }
 

@@ -29,8 +29,10 @@ func (q *question) succeeded() bool {
 func (p *Pipeline) hookEvent(view policy.View, q *question) *hooks.Event {
 	call := q.call
 	return &hooks.Event{
-		Type: q.event, Caller: q.caller, Agent: q.agent, Thread: q.thread, Call: call, Request: q.request.Raw, Profile: view.Settings.Profile,
-		Transcript: q.request.Transcript, RejectionCount: q.request.StopRejectionCount, StopHookActive: q.request.StopHookActive,
+		Type: q.event, Caller: q.caller, Agent: q.agent, Thread: q.thread,
+		Call: call, Request: q.request.Raw, Profile: view.Settings.Profile,
+		Transcript: q.request.Transcript, RejectionCount: q.request.StopRejectionCount,
+		StopHookActive: q.request.StopHookActive,
 		Inspect: func(input jsontext.Value) (policy.Inspection, error) {
 			call.Input = input
 			return p.Engine.Inspect(&view, call)
@@ -44,14 +46,18 @@ func byHooksAlone(event hookdef.Event, said *hooks.Result) policy.Verdict {
 	case said.Block != nil:
 		return said.Block.Verdict(policy.Deny)
 	case said.Capped:
-		return policy.Verdict{Decision: policy.Allow, Source: policy.SourceMaxRejections, Reason: "The response has been rejected as often as the hooks may."}
+		return policy.Verdict{Decision: policy.Allow, Source: policy.SourceMaxRejections,
+			Reason: "The response has been rejected as often as the hooks may."}
 	}
-	return policy.Verdict{Decision: policy.Allow, Source: policy.SourceDefault, Reason: "No hook objects to this " + string(event) + " event."}
+	return policy.Verdict{Decision: policy.Allow, Source: policy.SourceDefault,
+		Reason: "No hook objects to this " + string(event) + " event."}
 }
 
 // TryHook runs a hook on a sample event for an admin, and decides nothing.
 // mayTake is told beforehand how long that may take.
-func (p *Pipeline) TryHook(ctx context.Context, caller auth.Caller, definition *hookdef.Definition, sample *Request, mayTake func(time.Duration)) (hooks.Trial, error) {
+func (p *Pipeline) TryHook(
+	ctx context.Context, caller auth.Caller, definition *hookdef.Definition, sample *Request, mayTake func(time.Duration),
+) (hooks.Trial, error) {
 	if err := caller.Require(auth.Admin); err != nil {
 		return hooks.Trial{}, err
 	}
