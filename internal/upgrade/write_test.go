@@ -49,7 +49,13 @@ func write(t *testing.T, db pdptest.Database, fixture string, cluster *pgtest.Cl
 	w.documents()
 	w.tokens()
 	w.approvals(cluster != nil)
+	w.grant()
 	w.events()
+	last, err := strconv.Atoi(w.Do("GET /readyz", "").Field("revision"))
+	must(t, err)
+	for revision := range last {
+		w.paths = append(w.paths, fmt.Sprint("/api/v2/revisions/", revision+1))
+	}
 	w.Drained()
 	// Without this table the store takes no records, so the next stay in the journal.
 	db.Exec(t, `ALTER TABLE audit_keys RENAME TO away`)
@@ -142,6 +148,18 @@ func (w *writer) approvals(restored bool) {
 	}
 }
 
+// grant stores a remembered approval. Opening a copy drops it, and must keep the thread's own allows.
+func (w *writer) grant() {
+	w.Do("PUT /api/v2/threads/granted/permissions", `{"allow": ["bash(make logs)"]}`).Want(200)
+	inThread := func(command, more string) string { return strings.Replace(shell(command, more), "incident", "granted", 1) }
+	id := w.decide(inThread("make deploy", `, "request_approval": true`), `"decision":"ask"`).Field("approval_id")
+	w.Do("POST /api/v1/approvals/granted/"+id+"/decision", `{"decision": "approve", "rememberFor": "1h"}`).Want(200)
+	w.decide(inThread("make deploy", ""), `"decision":"allow"`)
+	w.calls = append(w.calls,
+		call{w.runtime, inThread("make deploy", ""), 200, `"decision":"ask"`},
+		call{w.runtime, inThread("make logs", ""), 200, `"decision":"allow"`})
+}
+
 func (w *writer) events() {
 	w.decide(shell("helm upgrade web --password hunter2hunter2", ""), `"decision":"deny"`)
 	w.decide(`{"tool_name": "Deploy", "thread_id": "incident"}`, `"override"`)
@@ -153,13 +171,12 @@ func (w *writer) events() {
 func (w *writer) describe(t *testing.T, fixture string, at time.Time) {
 	s := open(t, fixture, at)
 	m := manifest{Time: at, Reads: map[string]any{}, Records: export(t, s), Calls: w.calls}
-	last, err := strconv.Atoi(s.Do("GET /readyz", "").Field("revision"))
-	must(t, err)
-	for revision := range last {
-		w.paths = append(w.paths, fmt.Sprint("/api/v2/revisions/", revision+1))
-	}
 	for _, path := range w.paths {
 		m.Reads[path] = decode(t, s.Do("GET "+path, "").Want(200).Body)
+		// Opening a copy ends an approval that was given, at a time that differs for each opening.
+		if read, _ := m.Reads[path].(map[string]any); read["status"] == "expired" || read["status"] == "used" {
+			delete(read, "expiresAt")
+		}
 	}
 	data, err := json.Marshal(m, json.Deterministic(true), jsontext.WithIndent(" "))
 	must(t, err)
