@@ -99,7 +99,7 @@ var specs = []Spec{
 		Kind: KindEnforcement, Governs: EveryCall, Reader: auth.Reader, Writer: auth.Admin,
 		Path:   "/agent/settings/enforcement",
 		Places: []string{"settings"}, Order: 1,
-		read: Reader.readSettings, show: showSettings, compile: compileSettings,
+		read: Reader.readSettings, show: showOver(policy.DefaultSettings()), compile: compileSettings,
 	},
 	{
 		Kind: KindLocks, Governs: EveryCall, Reader: auth.Reader, Writer: auth.Admin,
@@ -129,7 +129,7 @@ var specs = []Spec{
 	{
 		Kind: KindThreadHooks, Governs: OneThread, Named: true, Reader: auth.Reader, Writer: auth.Admin,
 		Path: "/threads/{id}/hooks",
-		read: Reader.readActiveHooks, show: showAsStored[hookdef.Active],
+		read: Reader.readActiveHooks, show: showOver(hookdef.Active{}),
 		compile: compileWith(asStored[*hookdef.Active]),
 	},
 }

@@ -32,9 +32,12 @@ type shown[T any] struct {
 	Warnings []string `json:"warnings,omitempty"`
 }
 
-func showAsStored[T any](d Document, warnings []string) (any, error) {
-	reply := &shown[T]{Warnings: warnings}
-	return reply, d.Decode(&reply.Document)
+// showOver shows what is stored, over the kind's defaults.
+func showOver[T any](defaults T) func(Document, []string) (any, error) {
+	return func(d Document, warnings []string) (any, error) {
+		reply := &shown[T]{defaults, warnings}
+		return reply, d.Decode(&reply.Document)
+	}
 }
 
 // showIfPresent is for a kind that has no defaults.
@@ -42,7 +45,7 @@ func showIfPresent[T any](d Document, warnings []string) (any, error) {
 	if d.Body == nil {
 		return nil, fmt.Errorf("%w: there is no %s", ErrNotFound, d.Key)
 	}
-	return showAsStored[T](d, warnings)
+	return showOver(*new(T))(d, warnings)
 }
 
 // showGlobalRules and showAllows give rules the shapes that they have in Azure SRE Agent.
@@ -62,11 +65,6 @@ func showAllows(d Document, warnings []string) (any, error) {
 	var rules policy.Permissions
 	err := d.Decode(&rules)
 	return shown[allows]{allows{rules.Allow, rules.ExpiresAt, rules.Grants}, warnings}, err
-}
-
-func showSettings(d Document, warnings []string) (any, error) {
-	reply := &shown[policy.Settings]{policy.DefaultSettings(), warnings}
-	return reply, d.Decode(&reply.Document)
 }
 
 func showLocks(d Document, _ []string) (any, error) {

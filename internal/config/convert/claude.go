@@ -195,6 +195,8 @@ func (c *conversion) argumentRule(tool, argument string) {
 	isShell := tool == "Bash" || tool == "PowerShell"
 	takesPath := tool == "Read" || slices.Contains(writers(), tool)
 	searchesOrFetches := tool == "Glob" || tool == "Grep" || tool == "WebFetch"
+	isDomain := tool == "WebFetch" && strings.HasPrefix(argument, "domain:")
+	domain := strings.TrimRight(argument, ".")
 	switch {
 	case isShell && shellParameter.MatchString(argument):
 		c.note("a rule for a shell sees only its command")
@@ -202,8 +204,10 @@ func (c *conversion) argumentRule(tool, argument string) {
 		c.note("no argument pattern allows a PowerShell command")
 	case isShell:
 		c.add(argument, tool)
-	case tool == "WebFetch" && strings.HasPrefix(argument, "domain:"):
-		c.domainRule(strings.TrimRight(argument, "."))
+	case isDomain && c.isAllow && !exactDomain.MatchString(domain):
+		c.note("only a host, or *. before one, means the same here: name each domain")
+	case isDomain:
+		c.add(domain, tool)
 	case (takesPath || searchesOrFetches) && parameter.MatchString(argument):
 		c.note("a rule for this tool sees only its path or address")
 	case takesPath:
@@ -222,14 +226,6 @@ func (c *conversion) argumentRule(tool, argument string) {
 		c.add(argument, tool)
 		c.note("is tried on every text in the input")
 	}
-}
-
-func (c *conversion) domainRule(argument string) {
-	if c.isAllow && !exactDomain.MatchString(argument) {
-		c.note("only a host, or *. before one, means the same here: name each domain")
-		return
-	}
-	c.add(argument, "WebFetch")
 }
 
 func (c *conversion) agentRule(argument string) {

@@ -45,51 +45,35 @@ type jsonReader struct {
 	budget
 }
 
+// jsonKinds gives the kind of value that each token starts.
+var jsonKinds = map[jsontext.Kind]kind{
+	'n': null, 't': boolean, 'f': boolean, '0': number, '"': text, '[': list, '{': object,
+}
+
 func (r *jsonReader) read(depth int) (*node, error) {
 	token, err := r.decoder.ReadToken()
 	if err != nil {
 		return nil, err
 	}
-	n := &node{text: token.String()}
-	if err := r.spend(depth, n.text); err != nil {
-		return nil, err
+	n := &node{kind: jsonKinds[token.Kind()], text: token.String()}
+	if err := r.spend(depth, n.text); err != nil || !n.isContainer() {
+		return n, err
 	}
-	switch token.Kind() {
-	case 't', 'f':
-		n.kind = boolean
-	case '0':
-		n.kind = number
-	case '"':
-		n.kind = text
-	case '[':
-		n.kind = list
-		err = r.readChildren(n, ']', depth+1)
-	case '{':
-		n.kind = object
-		err = r.readChildren(n, '}', depth+1)
-	default:
-		n.kind = null
-	}
-	return n, err
-}
-
-func (r *jsonReader) readChildren(parent *node, end jsontext.Kind, depth int) error {
-	for r.decoder.PeekKind() != end {
+	for r.decoder.PeekKind() != ']' && r.decoder.PeekKind() != '}' {
 		var key string
-		if parent.kind == object {
-			token, err := r.decoder.ReadToken()
-			if err != nil {
-				return err
+		if n.kind == object {
+			if token, err = r.decoder.ReadToken(); err != nil {
+				return nil, err
 			}
 			key = token.String()
 		}
-		child, err := r.read(depth)
+		child, err := r.read(depth + 1)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		child.key = key
-		parent.children = append(parent.children, child)
+		n.children = append(n.children, child)
 	}
-	_, err := r.decoder.ReadToken()
-	return err
+	_, err = r.decoder.ReadToken()
+	return n, err
 }

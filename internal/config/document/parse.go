@@ -51,6 +51,8 @@ type node struct {
 	gluedComment string
 }
 
+func (n *node) isContainer() bool { return n.kind == list || n.kind == object }
+
 // Parse reads the syntax of a body. If that is broken, the value is absent and its Err gives only the syntax error.
 func Parse(body []byte) Value {
 	root, err := parse(body)

@@ -89,7 +89,7 @@ func asObject(content []*node, line int) (*node, error) {
 	n := &node{kind: object}
 	for i := 0; i+1 < len(content); i += 2 {
 		key, value := content[i], content[i+1]
-		if key.kind == list || key.kind == object {
+		if key.isContainer() {
 			return nil, fmt.Errorf("line %d: a key must be text", line)
 		}
 		value.key = key.text

@@ -7,8 +7,7 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-func (l Linter) knownTools() []string {
-	var names []string
+func (l Linter) knownTools() (names []string) {
 	for _, tool := range l.View.Catalog.Tools() {
 		names = append(names, tool.Name)
 	}

@@ -7,7 +7,7 @@ import (
 	"pdp/internal/policy"
 )
 
-// A Static is documents compiled as a replica would, with no store behind them.
+// A Static is a snapshot of documents that need not be stored, such as a draft. None of them is damaged.
 type Static struct{ snapshot *Snapshot }
 
 // Compile fails if any document does not compile. Of two under one key, the later counts.

@@ -124,7 +124,8 @@ func (s *Suggester) allowsRejected(view policy.View, allow string) bool {
 
 // Suggestions returns the best first, and none that would allow a call that was rejected.
 func (s *Suggester) Suggestions(limit int) []Suggestion {
-	counts, view := s.widened(), s.documents.View("", "").View
+	view := s.documents.View("", "").View
+	counts := s.widened(view)
 	suggestions := []Suggestion{}
 	mostFirst := func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) }
 	for _, allow := range slices.SortedFunc(maps.Keys(counts), mostFirst) {
@@ -144,7 +145,7 @@ var (
 
 // widened merges the commands that differ only in one flag's value: three rules for helm test -n a, b and c
 // become one for helm test -n *.
-func (s *Suggester) widened() map[string]int {
+func (s *Suggester) widened(view policy.View) map[string]int {
 	counts, alike := maps.Clone(s.approved), map[string][]string{}
 	for allow := range s.approved {
 		words := strings.Split(strings.TrimSuffix(allow, ")"), " ")
@@ -155,7 +156,6 @@ func (s *Suggester) widened() map[string]int {
 			}
 		}
 	}
-	view := s.documents.View("", "").View
 	for _, wide := range slices.Sorted(maps.Keys(alike)) {
 		members := slices.DeleteFunc(alike[wide], func(allow string) bool { return counts[allow] == 0 })
 		if len(members) < minValues || s.allowsRejected(view, wide) {
