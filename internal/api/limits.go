@@ -71,7 +71,7 @@ func NewLimits(requests, conns int, bodyBytes int64, m *metrics.Metrics) *Limits
 	}
 }
 
-// A claim is what one request holds.
+// A claim is what one request holds under the limits.
 type claim struct {
 	limits *Limits
 	// holder is whose share the request counts against: a caller, or in the console an address.

@@ -106,6 +106,7 @@ func chainStart() []byte { return make([]byte, sha256.Size) }
 // StartsChain reports whether the batch claims to have none before it.
 func (b *Batch) StartsChain() bool { return b.Seq == 1 && slices.Equal(b.Previous, chainStart()) }
 
+// extend links batches to the end of a chain that the transaction has locked.
 func (t *Tx) extend(ctx context.Context, end Chain, segment sql.NullString, batches []Batch) error {
 	for _, b := range batches {
 		digest := sha256.Sum256(b.Data)

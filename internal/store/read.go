@@ -100,6 +100,7 @@ type head struct {
 	runningIncarnation string
 }
 
+// interrupted reports whether the database has been started or restored since the last recovery.
 func (h head) interrupted() bool { return h.incarnation.String != h.runningIncarnation }
 
 func (h head) changes(documents []config.Document, whole bool) Changes {

@@ -76,7 +76,7 @@ type Store struct {
 	// writer queues this process's writers, so that they do not fill the pool
 	// while they wait for the database's lock.
 	writer *semaphore.Weighted
-	// requesters and approvals queue the work of InTurn.
+	// requesters admits one piece of InTurn's work for each requester, and approvals limits them all together.
 	requesters quota.Lanes
 	approvals  *semaphore.Weighted
 }

@@ -2,7 +2,7 @@ package store
 
 import "context"
 
-// approvalTurns is how many of the pool's connections requests and uses of approvals may hold.
+// approvalTurns is how many of the pool's connections may be busy with requesting or using approvals.
 const approvalTurns = 2
 
 // InTurn runs a requester's work on approvals, one piece at a time. However many calls

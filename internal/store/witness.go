@@ -54,6 +54,7 @@ func (w *Witness) ChangesSince(ctx context.Context, since config.Version) (Chang
 	})
 }
 
+// read repeats a read until it shows nothing that a restore has revived.
 func (w *Witness) read(ctx context.Context, since int64, read func(context.Context) (Changes, error)) (Changes, error) {
 	for {
 		changes, err := read(ctx)
@@ -95,7 +96,7 @@ func (w *Witness) revived(changes Changes) []config.Key {
 	return slices.Collect(maps.Keys(live))
 }
 
-// note keeps the revocations that have led to changes. A disk that fails does not hold the policy up.
+// note writes the revocations since a revision to the folder. A disk that fails does not hold the policy up.
 func (w *Witness) note(ctx context.Context, since int64, changes Changes) error {
 	if changes.Whole {
 		since = 0
