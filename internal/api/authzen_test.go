@@ -24,15 +24,18 @@ func TestEvaluation(t *testing.T) {
 	evaluate := func(fields string) pdptest.Reply {
 		return s.With("X-Request-ID", "r-1").Do("POST /access/v1/evaluation", `{`+agentCalls+`, `+fields+`}`)
 	}
-	if reply := evaluate(runs("make")+`, "unknown": 1`).Want(200, `{"decision":true`, `"scope":"agent"`); reply.Header.Get("X-Request-ID") != "r-1" {
+	reply := evaluate(runs("make")+`, "unknown": 1`).Want(200, `{"decision":true`, `"scope":"agent"`)
+	if reply.Header.Get("X-Request-ID") != "r-1" {
 		t.Errorf("the headers are %v", reply.Header)
 	}
 	evaluate(runs("make; rm x")).Want(200, `{"decision":false,"context":{"decision":"deny"`)
-	evaluate(runs("deploy")+`, "context": {"thread_id": "t", "request_approval": true}`).Want(200, `{"decision":false,"context":{"decision":"ask"`, "approval_id")
+	evaluate(runs("deploy")+`, "context": {"thread_id": "t", "request_approval": true}`).
+		Want(200, `{"decision":false,"context":{"decision":"ask"`, "approval_id")
 	evaluate(`"resource": {"type": "tool", "id": "Bash"}`).Want(200, `{"decision":false`, "unresolved")
 	evaluate(`"resource": {"id": "Bash"}`).Want(400, `"place":"resource"`).Without(`"decision"`)
 	evaluate(`"resource": []`).Want(400, "must be an object")
-	evaluate(`"resource": {"type": "tool", "id": "Bash", "properties": {"arguments": "ls"}}, "context": {"run_mode": "x"}`).
+	evaluate(`"resource": {"type": "tool", "id": "Bash", "properties": {"arguments": "ls"}},
+		"context": {"run_mode": "x"}`).
 		Want(400, "resource.properties.arguments", "context.run_mode")
 	if len(s.Records("correlationId=r-1")) != 4 {
 		t.Error("the evaluations were not recorded")
@@ -44,17 +47,23 @@ func TestEvaluation(t *testing.T) {
 	evaluate(runs("make safe")).Want(200, `{"decision":true`)
 	evaluate(runs("make")+`, "context": {"accepts_updated_input": true}`).Want(200, `{"decision":true`, "make safe")
 
-	s.As("").Do("GET /.well-known/authzen-configuration", "").Want(200, `"access_evaluations_endpoint":"`+s.URL+`/access/v1/evaluations"`)
+	s.As("").Do("GET /.well-known/authzen-configuration", "").
+		Want(200, `"access_evaluations_endpoint":"`+s.URL+`/access/v1/evaluations"`)
 }
 
 func TestEvaluations(t *testing.T) {
 	s := pdptest.Start(t)
 	s.Do("PUT "+agent, `{"allow": ["bash(make *)"]}`).Want(200)
-	items := `"evaluations": [{"subject": {"type": "agent", "id": "b"}}, {}, {"action": {}}, {` + runs("deploy") + `}, {}]`
+	items := `"evaluations": [{"subject": {"type": "agent", "id": "b"}}, {}, {"action": {}},
+		{` + runs("deploy") + `}, {}]`
 	batch := func(fields string) pdptest.Reply {
 		return s.Do("POST /access/v1/evaluations", `{`+agentCalls+`, `+runs("make")+`, `+fields+`}`)
 	}
-	for semantic, want := range map[string]string{"execute_all": "false true false false true", "deny_on_first_deny": "false", "permit_on_first_permit": "false true"} {
+	for semantic, want := range map[string]string{
+		"execute_all":            "false true false false true",
+		"deny_on_first_deny":     "false",
+		"permit_on_first_permit": "false true",
+	} {
 		var got []string
 		body := batch(items + `, "options": {"evaluations_semantic": "` + semantic + `"}`).Want(200).Body
 		for _, found := range regexp.MustCompile(`"decision":(true|false)`).FindAllStringSubmatch(body, -1) {
@@ -68,5 +77,7 @@ func TestEvaluations(t *testing.T) {
 	batch(`"evaluations": []`).Want(200, `{"decision":true`)
 	batch(items+`, "options": {"evaluations_semantic": "any"}`).Want(400, "evaluations_semantic")
 	batch(`"evaluations": [{}`+strings.Repeat(",{}", 1000)+`]`).Want(400, "limit is 1000")
-	s.Do("POST /access/v1/evaluations", `{`+agentCalls+`, `+runs(strings.Repeat("x", 1<<20))+`, "evaluations": [{}`+strings.Repeat(",{}", 9)+`]}`).Want(413)
+	s.Do("POST /access/v1/evaluations",
+		`{`+agentCalls+`, `+runs(strings.Repeat("x", 1<<20))+`, "evaluations": [{}`+strings.Repeat(",{}", 9)+`]}`).
+		Want(413)
 }

@@ -23,7 +23,8 @@ func TestVerdict(t *testing.T) {
 	s := pdptest.Start(t)
 	s.Do("PUT "+global, `{"deny": ["bash(reboot *)"]}`).Want(200)
 	const call = `{"tool_name": "Bash", "tool_input": {"command": "ls && reboot now"}, "new_field": [1]}`
-	first := s.Do("POST /decide", call).Want(200, denied, `"pattern":"bash(reboot *)"`, `"revision":1`, `"stale":false`).Without(`"explain"`)
+	first := s.Do("POST /decide", call).
+		Want(200, denied, `"pattern":"bash(reboot *)"`, `"revision":1`, `"stale":false`).Without(`"explain"`)
 	second := s.Do("POST /decide?explain=true", call).Want(200, denied, `"command":"reboot now"`)
 	if id := first.Field("decision_id"); id == "" || id == second.Field("decision_id") {
 		t.Errorf("decision ids %q and %q", id, second.Field("decision_id"))
@@ -31,7 +32,8 @@ func TestVerdict(t *testing.T) {
 	s.Loosely().Do("POST /decide", "\uFEFF"+call).Want(200, denied)
 	s.Do("POST /decide", `{"tool_name": "Deploy", "tool_input": null}`).Want(200, asked)
 	for _, event := range []string{"Start", "PostToolUse", "Stop"} {
-		s.Do("POST /decide", `{"hook_event_name": "`+event+`", "tool_name": "Deploy"}`).Want(200, allowed, `"source":"default"`)
+		s.Do("POST /decide", `{"hook_event_name": "`+event+`", "tool_name": "Deploy"}`).
+			Want(200, allowed, `"source":"default"`)
 	}
 }
 
@@ -69,7 +71,8 @@ func TestEveryErrorDenies(t *testing.T) {
 }
 
 func TestBodyOfUnknownLengthIsBounded(t *testing.T) {
-	request := httptest.NewRequest(http.MethodPost, "/decide", io.MultiReader(strings.NewReader(strings.Repeat(" ", 8<<20+1))))
+	request := httptest.NewRequest(http.MethodPost, "/decide",
+		io.MultiReader(strings.NewReader(strings.Repeat(" ", 8<<20+1))))
 	request.Header.Set("Authorization", "bearer "+pdptest.AdminToken)
 	recorder := httptest.NewRecorder()
 	pdptest.Start(t).Handler.ServeHTTP(recorder, request)
@@ -83,7 +86,8 @@ func TestAPanicInAHandlerDenies(t *testing.T) {
 	// With an empty pipeline, the handler dereferences nil.
 	measures := metrics.New(metrics.Sources{})
 	handler := api.New(api.Config{
-		Authenticator: auth.NewAuthenticator(pdptest.AdminToken, nil, nil, time.Now), Metrics: measures, Log: zap.NewNop(),
+		Authenticator: auth.NewAuthenticator(pdptest.AdminToken, nil, nil, time.Now),
+		Metrics:       measures, Log: zap.NewNop(),
 		Limits: api.NewLimits(1, 100, api.MaxBody, measures), Pipeline: new(decide.Pipeline),
 	})
 	request := httptest.NewRequest(http.MethodPost, "/decide", strings.NewReader(callDeploy))
@@ -117,7 +121,8 @@ func BenchmarkDecide(b *testing.B) {
 	s.Do("PUT "+global, `{"allow": ["bash(kubectl get *)"], "deny": `+patterns(999)+`}`).Want(200)
 	body := strings.NewReader("")
 	request := httptest.NewRequest(http.MethodPost, "/decide", body)
-	request.Header.Set("Authorization", "Bearer "+s.Do("POST "+tokens, `{"name": "n", "role": "runtime"}`).Field("token"))
+	token := s.Do("POST "+tokens, `{"name": "n", "role": "runtime"}`).Field("token")
+	request.Header.Set("Authorization", "Bearer "+token)
 	recorder := httptest.NewRecorder()
 	b.ReportAllocs()
 	for b.Loop() {
@@ -132,7 +137,8 @@ func BenchmarkDecide(b *testing.B) {
 
 func TestEveryFaultOfACallIsNamed(t *testing.T) {
 	pdptest.Start(t).Do("POST /decide", `{"tool_name": 5, "run_mode": "x", "tool_input": 3, "thread_id": 7}`).Want(400,
-		`"place":"tool_name","message":"must be text"`, `"place":"run_mode"`, `"place":"tool_input"`, `"place":"thread_id"`).Without("is required")
+		`"place":"tool_name","message":"must be text"`, `"place":"run_mode"`, `"place":"tool_input"`, `"place":"thread_id"`).
+		Without("is required")
 }
 
 func TestAClientThatWritesAllFirstSeesItsRefusal(t *testing.T) {
@@ -143,10 +149,12 @@ func TestAClientThatWritesAllFirstSeesItsRefusal(t *testing.T) {
 	}
 	defer connection.Close()
 	const size = 20 << 20
-	_, err = fmt.Fprintf(connection, "POST /decide HTTP/1.1\r\nHost: pdp\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\n\r\n%s",
+	_, err = fmt.Fprintf(connection,
+		"POST /decide HTTP/1.1\r\nHost: pdp\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\n\r\n%s",
 		pdptest.AdminToken, size, strings.Repeat(" ", size))
 	answer, _ := io.ReadAll(connection)
-	if err != nil || !strings.Contains(string(answer), " 413 ") || !strings.Contains(string(answer), `"decision":"deny"`) {
+	refused := strings.Contains(string(answer), " 413 ") && strings.Contains(string(answer), `"decision":"deny"`)
+	if err != nil || !refused {
 		t.Errorf("%v: %s", err, answer)
 	}
 }

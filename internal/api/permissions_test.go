@@ -37,7 +37,8 @@ func TestDocumentsReadBackAndCanBeSentAgain(t *testing.T) {
 			s.Do("GET "+path, "").Want(200, read.Body)
 		}
 	}
-	s.Do("GET "+global, "").Want(200, `"deny":["A",{"pattern":"B"},{"pattern":"C","reason":"No.","expiresAt":"2001-01-01T00:00:00+02:00"}]`)
+	s.Do("GET "+global, "").
+		Want(200, `"deny":["A",{"pattern":"B"},{"pattern":"C","reason":"No.","expiresAt":"2001-01-01T00:00:00+02:00"}]`)
 }
 
 func TestBadWriteChangesNothing(t *testing.T) {
@@ -51,14 +52,16 @@ func TestBadWriteChangesNothing(t *testing.T) {
 	s.Do("DELETE "+global, `{"deny": ["B"]}`).Want(400, "PATCH")
 	s.Do("PUT "+global+"?drirun=true", allowDeploy).Want(400, "drirun")
 	s.With("If-None-Match", "*").Do("PUT "+global, allowDeploy).Want(412)
-	s.Do("PUT "+global, `{"deny": ["bash(a\u200e *)", "bash(a\u2009*)", "bash(git push \u2013force)"]}`).Want(400, "U+200E", "U+2009", "U+2013")
+	s.Do("PUT "+global, `{"deny": ["bash(a\u200e *)", "bash(a\u2009*)", "bash(git push \u2013force)"]}`).
+		Want(400, "U+200E", "U+2009", "U+2013")
 	s.Do("PUT /api/v2/tools/mcp_*", `{"enabled": false}`).Want(400, "wildcard")
 	s.Loosely().Do("PUT "+global+"?dryRun=true", `{deny: ['kubectl delete *']}`).Want(200, "bash(kubectl delete *)")
 	s.Do("PUT "+global+"?dryRun=perhaps", allowDeploy).Want(400, "dryRun")
 	s.Do("PUT "+global+"?dryRun=true", allowDeploy).Want(200, "Deploy")
 	s.Loosely().Do("PUT "+global+"?dry_run", allowDeploy).Want(200, "Deploy")
 	s.Do("DELETE "+global+"?dryRun=true", "").Want(204)
-	if after := s.Do("GET "+global, "").Want(200, before.Field("permissions")); after.Header.Get("ETag") != before.Header.Get("ETag") {
+	after := s.Do("GET "+global, "").Want(200, before.Field("permissions"))
+	if after.Header.Get("ETag") != before.Header.Get("ETag") {
 		t.Error("the ETag changed")
 	}
 }
@@ -104,12 +107,16 @@ func TestPatch(t *testing.T) {
 	}
 	group.Wait()
 	s.Do("GET "+global, "").Want(200, want...)
-	s.Do("PATCH "+global, `{"remove": {"deny": ["Tool1", "Typo"]}, "add": {"deny": [{"pattern": "Tool2", "reason": "No."}]}}`).
+	s.Do("PATCH "+global,
+		`{"remove": {"deny": ["Tool1", "Typo"]}, "add": {"deny": [{"pattern": "Tool2", "reason": "No."}]}}`).
 		Want(200, `{"pattern":"Tool2","reason":"No."}`, `"warnings":["remove.deny[1]: no rule`).Without(`"Tool1"`)
-	s.Do("PATCH "+global, `{"add": {"deny": [{"pattern": "Tool3", "expiresAt": "2001-01-01T00:00:00Z"}]}}`).Want(200, `"Tool3"`).Without(`"pattern":"Tool3"`)
-	s.Do("PUT "+agent, `{"allow": ["Short", {"pattern": "Over", "expiresAt": "2001-01-01T00:00:00Z"}], "expiresAt": "2990-01-01T00:00:00Z"}`).Want(200)
+	s.Do("PATCH "+global, `{"add": {"deny": [{"pattern": "Tool3", "expiresAt": "2001-01-01T00:00:00Z"}]}}`).
+		Want(200, `"Tool3"`).Without(`"pattern":"Tool3"`)
+	s.Do("PUT "+agent, `{"allow": ["Short", {"pattern": "Over", "expiresAt": "2001-01-01T00:00:00Z"}],
+		"expiresAt": "2990-01-01T00:00:00Z"}`).Want(200)
 	s.Do("PATCH "+agent, `{"add": {"allow": [{"pattern": "Long", "expiresAt": "2999-01-01T00:00:00Z"}]}}`).Want(200,
-		`{"allow":[{"pattern":"Short","expiresAt":"2990-01-01T00:00:00Z"},{"pattern":"Long","expiresAt":"2999-01-01T00:00:00Z"}],"expiresAt":"2999-`)
+		`{"allow":[{"pattern":"Short","expiresAt":"2990-01-01T00:00:00Z"},`+
+			`{"pattern":"Long","expiresAt":"2999-01-01T00:00:00Z"}],"expiresAt":"2999-`)
 	s.Do("PATCH "+thread, `{"add": {"deny": ["A"]}}`).Want(400, "global")
 	s.Do("PATCH "+global, `{}`).Want(400)
 }
@@ -167,7 +174,9 @@ func TestUsersAllowsAreCapped(t *testing.T) {
 
 func TestNames(t *testing.T) {
 	s := pdptest.Start(t)
-	for escaped, name := range map[string]string{"caf%C3%A9%20bot": "café bot", "team%2Fbot": "team/bot", "100%25": "100%", "a%252Fb": "a%2Fb"} {
+	for escaped, name := range map[string]string{
+		"caf%C3%A9%20bot": "café bot", "team%2Fbot": "team/bot", "100%25": "100%", "a%252Fb": "a%2Fb",
+	} {
 		call := `{"tool_name": "Deploy", "agent_name": "` + name + `"}`
 		s.Do("POST /decide", call).Want(200, asked)
 		s.Do("PUT /api/v2/extendedAgent/"+escaped+"/permissions", allowDeploy).Want(200)

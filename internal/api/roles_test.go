@@ -120,7 +120,9 @@ func TestEveryRouteWithEveryRole(t *testing.T) {
 		if strings.Contains(route, "/approvals/") {
 			// The routes come in any order, and some replace the policy.
 			s.Do("PUT "+global, `{"confirm": ["Release"]}`).Want(http.StatusOK)
-			id = clients["runtime"].Do("POST /decide", `{"tool_name": "Release", "thread_id": "t", "request_approval": true}`).Want(http.StatusOK, "approval_id").Field("approval_id")
+			id = clients["runtime"].Do("POST /decide",
+				`{"tool_name": "Release", "thread_id": "t", "request_approval": true}`).
+				Want(http.StatusOK, "approval_id").Field("approval_id")
 		}
 		line := strings.NewReplacer("{name}", "Bash", "{id}", id, "{threadId}", "t", "{revision}", "1").Replace(route)
 		for role, client := range clients {
@@ -150,10 +152,11 @@ func TestEveryRouteWithEveryRole(t *testing.T) {
 
 func TestRoutesTableAndDescriptionAgree(t *testing.T) {
 	var served, described []string
-	err := chi.Walk(pdptest.Start(t).Handler.API, func(method, route string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
-		served = append(served, method+" "+strings.Replace(route, "*", "{name}", 1))
-		return nil
-	})
+	err := chi.Walk(pdptest.Start(t).Handler.API,
+		func(method, route string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
+			served = append(served, method+" "+strings.Replace(route, "*", "{name}", 1))
+			return nil
+		})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -164,7 +167,9 @@ func TestRoutesTableAndDescriptionAgree(t *testing.T) {
 	}
 	slices.Sort(served)
 	slices.Sort(described)
-	rows := slices.DeleteFunc(slices.Sorted(maps.Keys(access)), func(row string) bool { return strings.Contains(row, "?") })
+	rows := slices.DeleteFunc(slices.Sorted(maps.Keys(access)), func(row string) bool {
+		return strings.Contains(row, "?")
+	})
 	if !slices.Equal(served, rows) || !slices.Equal(served, described) {
 		t.Errorf("served:\n%q\nrows of access:\n%q\nopenapi.yaml:\n%q", served, rows, described)
 	}

@@ -15,7 +15,8 @@ func TestSettingsChangeOnlyWhatIsNamed(t *testing.T) {
 	defaults := s.Do("GET "+enforcement, "").Want(200, `"profile":"safe"`, `"accessLevel":null`).Body
 	s.Loosely().Do("PUT "+enforcement, "Profile: AZURE\naccesslevel: low\nguards: {azdelete: false}").Want(200)
 	s.Do("PUT "+enforcement, `{"unresolved": "ask"}`).
-		Want(200, `"profile":"azure"`, `"accessLevel":"Low"`, `"azDelete":false`, `"azKeyVault":true`, `"unresolved":"ask"`)
+		Want(200, `"profile":"azure"`, `"accessLevel":"Low"`, `"azDelete":false`, `"azKeyVault":true`,
+			`"unresolved":"ask"`)
 	s.Do("PUT "+enforcement, `{"profile": "lax", "guards": {"locks": "no", "other": true}}`).
 		Want(400, `"place":"profile"`, `"place":"guards.locks"`, `"place":"guards.other"`)
 	s.Do("PUT "+enforcement, `{"accessLevel": null}`).Want(200, `"accessLevel":null`, `"locks":true`)

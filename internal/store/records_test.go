@@ -64,7 +64,9 @@ func testSpendOnce(t *testing.T, o opener) {
 	must(t, s.Recover(t.Context(), noon))
 	wants(t, false)(s.Spend(t.Context(), a.ID, a.Outcome, noon))
 	a.Status = StatusApproved
-	must(t, s.Update(t.Context(), "ada", noon, func(ctx context.Context, tx *Tx) error { return tx.SetOutcome(ctx, a) }))
+	must(t, s.Update(t.Context(), "ada", noon, func(ctx context.Context, tx *Tx) error {
+		return tx.SetOutcome(ctx, a)
+	}))
 	wants(t, true)(s.Spend(t.Context(), a.ID, a.Outcome, noon))
 	wants(t, false)(s.Spend(t.Context(), a.ID, a.Outcome, noon))
 

@@ -220,7 +220,8 @@ func testLog(t *testing.T, o opener) {
 	put(t, s, thread("a", "1"), thread("a", ""))
 	var author string
 	var millis int64
-	must(t, s.db.QueryRowContext(t.Context(), `SELECT author, created_at FROM revisions WHERE revision = 2 AND body IS NULL`).Scan(&author, &millis))
+	const deletion = `SELECT author, created_at FROM revisions WHERE revision = 2 AND body IS NULL`
+	must(t, s.db.QueryRowContext(t.Context(), deletion).Scan(&author, &millis))
 	if author != "ada" || millis != noon.UnixMilli() {
 		t.Errorf("the deletion was logged by %q at %d", author, millis)
 	}

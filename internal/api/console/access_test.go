@@ -75,19 +75,30 @@ func TestEveryPageNeedsASessionAndEveryChangeAnAdmin(t *testing.T) {
 	reader, stranger := newVisitor(t, s), newVisitor(t, s)
 	issued := s.Do("POST /api/v2/tokens", `{"name": "visitor", "role": "reader"}`)
 	reader.want(200, "POST /console/sign-in", "token="+issued.Field("token"))
-	stranger.want(403, "POST /console/sign-in", "token="+s.Do("POST /api/v2/tokens", `{"name": "agent", "role": "runtime"}`).Field("token"))
+	stranger.want(403, "POST /console/sign-in",
+		"token="+s.Do("POST /api/v2/tokens", `{"name": "agent", "role": "runtime"}`).Field("token"))
 
-	approval, version := "thread=inc/42&id="+asked.Field("approval_id"), strings.Trim(s.Do("GET "+global, "").Header.Get("ETag"), `"`)
+	approval := "thread=inc/42&id=" + asked.Field("approval_id")
+	version := strings.Trim(s.Do("GET "+global, "").Header.Get("ETag"), `"`)
 	forms := map[string]string{
-		"GET /console/approvals": "", "GET /console/approval": approval, "GET /console/decisions": "", "GET /console/decision": "id=" + asked.Field("decision_id"),
-		"GET /console/tools": "", "GET /console/policy": "", "GET /console/history": "", "GET /console/hooks": "", "GET /console/hook": "name=h",
-		"POST /console/approval": approval + "&decision=approve", "POST /console/tools": "one=off+Bash", "POST /console/history": "revision=1",
-		"POST /console/policy": "action=save&text=deny:+[]&version=" + version, "POST /console/hook": "name=h&action=save",
+		"GET /console/approvals": "", "GET /console/approval": approval, "GET /console/decisions": "",
+		"GET /console/decision": "id=" + asked.Field("decision_id"),
+		"GET /console/tools":    "", "GET /console/policy": "", "GET /console/history": "", "GET /console/hooks": "",
+		"GET /console/hook":      "name=h",
+		"POST /console/approval": approval + "&decision=approve", "POST /console/tools": "one=off+Bash",
+		"POST /console/history": "revision=1",
+		"POST /console/policy":  "action=save&text=deny:+[]&version=" + version,
+		"POST /console/hook":    "name=h&action=save",
 	}
-	open := "GET / GET /console GET /console/ GET /console/assets/* GET /console/sign-in POST /console/sign-in POST /console/sign-out GET /console/oidc GET /console/oidc/callback "
-	if err := chi.Walk(s.Handler.Console, func(method, path string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
+	open := "GET / GET /console GET /console/ GET /console/assets/* GET /console/sign-in POST /console/sign-in " +
+		"POST /console/sign-out GET /console/oidc GET /console/oidc/callback "
+	if err := chi.Walk(s.Handler.Console, func(
+		method, path string, _ http.Handler, _ ...func(http.Handler) http.Handler,
+	) error {
 		line := method + " " + path
-		switch form, listed := forms[line]; {
+		form, listed := forms[line]
+		delete(forms, line)
+		switch {
 		case strings.Contains(open, line+" "):
 		case !listed:
 			t.Errorf("%s has no row", line)
@@ -102,6 +113,9 @@ func TestEveryPageNeedsASessionAndEveryChangeAnAdmin(t *testing.T) {
 	}); err != nil {
 		t.Fatal(err)
 	}
+	if len(forms) > 0 {
+		t.Errorf("these rows have no route: %v", forms)
+	}
 	s.Do("GET /readyz", "").Want(200, `"revision":3`)
 
 	s.Do("DELETE /api/v2/tokens/"+issued.Field("id"), "").Want(204)
@@ -110,17 +124,21 @@ func TestEveryPageNeedsASessionAndEveryChangeAnAdmin(t *testing.T) {
 
 func TestTheCookie(t *testing.T) {
 	s := pdptest.Start(t, func(c *server.Config) { c.PublicURL, c.MaxStaleness = "https://pdp.example", 24*time.Hour })
-	request := httptest.NewRequest(http.MethodPost, "/console/sign-in?next=//evil.example", strings.NewReader("token="+pdptest.AdminToken))
+	request := httptest.NewRequest(http.MethodPost, "/console/sign-in?next=//evil.example",
+		strings.NewReader("token="+pdptest.AdminToken))
 	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 	reply := httptest.NewRecorder()
 	s.Handler.ServeHTTP(reply, request)
 	cookie, err := http.ParseSetCookie(reply.Header().Get("Set-Cookie"))
-	if err != nil || !cookie.HttpOnly || !cookie.Secure || cookie.SameSite != http.SameSiteLaxMode || reply.Header().Get("Location") != "/console/approvals" {
+	if err != nil || !cookie.HttpOnly || !cookie.Secure || cookie.SameSite != http.SameSiteLaxMode ||
+		reply.Header().Get("Location") != "/console/approvals" {
 		t.Fatalf("%v: %v", err, reply.Header())
 	}
 
 	v, session := newVisitor(t, s), cookie.Name+"="+cookie.Value
-	for _, foreign := range [][]string{{"Sec-Fetch-Site", "cross-site"}, {"Sec-Fetch-Site", "same-site"}, {"Origin", "https://evil.example"}} {
+	for _, foreign := range [][]string{
+		{"Sec-Fetch-Site", "cross-site"}, {"Sec-Fetch-Site", "same-site"}, {"Origin", "https://evil.example"},
+	} {
 		v.want(403, "POST /console/tools", "one=off+Bash", append(foreign, "Cookie", session)...)
 	}
 	s.Do("GET /api/v2/tools/Bash", "").Want(200, `"enabled":true`)
@@ -136,7 +154,9 @@ func TestSingleSignOn(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	published := &oidctest.Server{PublicKeys: []oidctest.PublicKey{{PublicKey: key.Public(), KeyID: "k", Algorithm: oidc.RS256}}}
+	published := &oidctest.Server{
+		PublicKeys: []oidctest.PublicKey{{PublicKey: key.Public(), KeyID: "k", Algorithm: oidc.RS256}},
+	}
 	var asked atomic.Pointer[url.Values]
 	var otherNonce atomic.Bool
 	provider := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -145,13 +165,17 @@ func TestSingleSignOn(t *testing.T) {
 			asked.Store(new(r.URL.Query()))
 			http.Redirect(w, r, r.FormValue("redirect_uri")+"?code=c&state="+r.FormValue("state"), http.StatusFound)
 		case "/token":
-			if sum := sha256.Sum256([]byte(r.FormValue("code_verifier"))); base64.RawURLEncoding.EncodeToString(sum[:]) != asked.Load().Get("code_challenge") {
+			sum := sha256.Sum256([]byte(r.FormValue("code_verifier")))
+			if base64.RawURLEncoding.EncodeToString(sum[:]) != asked.Load().Get("code_challenge") {
 				t.Error("the verifier does not fit the challenge")
 			}
-			claims := fmt.Sprintf(`{"iss": "http://%s", "aud": "console", "sub": "s-1", "email": "lead@example.com", "roles": ["admin"], "exp": %d, "nonce": "%s%s"}`,
-				r.Host, time.Now().Add(time.Hour).Unix(), asked.Load().Get("nonce"), map[bool]string{true: "x"}[otherNonce.Load()])
+			claims := fmt.Sprintf(`{"iss": "http://%s", "aud": "console", "sub": "s-1", "email": "lead@example.com",
+				"roles": ["admin"], "exp": %d, "nonce": "%s%s"}`,
+				r.Host, time.Now().Add(time.Hour).Unix(), asked.Load().Get("nonce"),
+				map[bool]string{true: "x"}[otherNonce.Load()])
 			w.Header().Set("Content-Type", "application/json")
-			fmt.Fprintf(w, `{"access_token": "a", "token_type": "Bearer", "id_token": %q}`, oidctest.SignIDToken(key, "k", oidc.RS256, claims))
+			fmt.Fprintf(w, `{"access_token": "a", "token_type": "Bearer", "id_token": %q}`,
+				oidctest.SignIDToken(key, "k", oidc.RS256, claims))
 		default:
 			published.ServeHTTP(w, r)
 		}

@@ -26,8 +26,9 @@ type browser struct {
 func openBrowser(t *testing.T, s *pdptest.Server) *browser {
 	t.Helper()
 	program := need.Program(t, "chromium", "chromium-browser", "google-chrome")
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.WSURLReadTimeout(time.Minute),
-		chromedp.DisableGPU, chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program),
+		chromedp.WSURLReadTimeout(time.Minute), chromedp.DisableGPU, chromedp.Flag("disable-quic", true),
+		chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
 	// Back then fetches the page anew, as it does whenever the browser has not kept it.
 	options = append(options, chromedp.Flag("disable-back-forward-cache", true))
 	allocator, release := chromedp.NewExecAllocator(context.Background(), options...)
@@ -68,7 +69,9 @@ func (b *browser) submit(steps ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
 	b.eval("(window.old = true, window.confirm = () => true)")
 	b.do(steps...)
-	pdptest.Eventually(b.t, "the next page has loaded", func() bool { return b.eval(`!window.old && document.readyState`) == "complete" })
+	pdptest.Eventually(b.t, "the next page has loaded", func() bool {
+		return b.eval(`!window.old && document.readyState`) == "complete"
+	})
 }
 
 func (b *browser) click(selector string) {
@@ -85,11 +88,14 @@ func (b *browser) fill(selector, text string) {
 
 func (b *browser) has(selector string) {
 	b.t.Helper()
-	pdptest.Eventually(b.t, "the page has "+selector, func() bool { return b.eval(fmt.Sprintf("!!document.querySelector(%q)", selector)) == "true" })
+	pdptest.Eventually(b.t, "the page has "+selector, func() bool {
+		return b.eval(fmt.Sprintf("!!document.querySelector(%q)", selector)) == "true"
+	})
 }
 
 func (b *browser) text(selector string) string {
-	return b.eval(fmt.Sprintf("[...document.querySelectorAll(%q)].map(e => e.value || e.textContent).join('|')", selector))
+	return b.eval(fmt.Sprintf("[...document.querySelectorAll(%q)].map(e => e.value || e.textContent).join('|')",
+		selector))
 }
 
 func (b *browser) want(selector string, texts ...string) {
@@ -113,11 +119,14 @@ func (b *browser) lacks(selector string) {
 func (b *browser) signIn(path, token string) {
 	b.t.Helper()
 	b.visit(path)
-	pdptest.Eventually(b.t, "the token field has the focus", func() bool { return b.eval("document.activeElement.name") == "token" })
+	pdptest.Eventually(b.t, "the token field has the focus", func() bool {
+		return b.eval("document.activeElement.name") == "token"
+	})
 	b.submit(chromedp.KeyEvent(token + "\r"))
 }
 
 func call(command string, fields ...string) string {
 	quoted := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(command)
-	return `{"tool_name": "Bash", "tool_input": {"command": "` + quoted + `"}, ` + strings.Join(append(fields, `"agent_name": "triage", "thread_id": "inc/42"`), ", ") + `}`
+	return `{"tool_name": "Bash", "tool_input": {"command": "` + quoted + `"}, ` +
+		strings.Join(append(fields, `"agent_name": "triage", "thread_id": "inc/42"`), ", ") + `}`
 }

@@ -49,7 +49,8 @@ func TestApprovingReleasesAWaitingCall(t *testing.T) {
 	s.Do("POST "+wire.ApprovalPath("inc/42", other)+"/decision", `{"decision": "reject"}`).Want(200)
 	b.has(".card.settled")
 	b.click("header .who button")
-	b.signIn(wire.ApprovalPage("inc/42", s.Do("POST /decide", call("make", requests)).Field("approval_id")), pdptest.AdminToken)
+	b.signIn(wire.ApprovalPage("inc/42", s.Do("POST /decide", call("make", requests)).Field("approval_id")),
+		pdptest.AdminToken)
 	b.click("[value=remember]")
 	s.Do("POST /decide", call("make")).Want(200, `"allow"`, `"scope":"thread"`)
 }
@@ -57,7 +58,8 @@ func TestApprovingReleasesAWaitingCall(t *testing.T) {
 func TestTextFromACallStaysText(t *testing.T) {
 	s := pdptest.Start(t)
 	const markup = `<img src=x onerror="document.title='run'"><b>bold</b>`
-	id := s.Do("POST /decide", call("make '"+markup+"' \u202eevil\u200b", requests, `"cwd": "/<b>"`)).Field("decision_id")
+	id := s.Do("POST /decide", call("make '"+markup+"' \u202eevil\u200b", requests, `"cwd": "/<b>"`)).
+		Field("decision_id")
 	s.Drained()
 	b := openBrowser(t, s)
 	b.signIn("/", pdptest.AdminToken)
@@ -66,7 +68,8 @@ func TestTextFromACallStaysText(t *testing.T) {
 		b.want("main", markup, "U+202E", "U+200B")
 		b.lacks("main img, main b")
 	}
-	b.eval(`document.body.append(Object.assign(document.createElement("script"), {textContent: "window.injected = true"}))`)
+	b.eval(`document.body.append(Object.assign(document.createElement("script"),
+		{textContent: "window.injected = true"}))`)
 	if b.eval("window.injected") != "undefined" {
 		t.Error("the page lets an inline script run")
 	}
@@ -129,7 +132,9 @@ func TestChangingTools(t *testing.T) {
 	for _, value := range []string{"allow", "ask", "default"} {
 		b.click(`[value="` + value + ` Write"]`)
 		b.has(`[value="` + value + ` Write"][aria-pressed=true]`)
-		s.Do("POST /decide", `{"tool_name": "Write"}`).Want(200, map[string]string{"allow": `"effect":"allow"`, "ask": `"effect":"ask"`, "default": `"default"`}[value])
+		s.Do("POST /decide", `{"tool_name": "Write"}`).
+			Want(200,
+				map[string]string{"allow": `"effect":"allow"`, "ask": `"effect":"ask"`, "default": `"default"`}[value])
 	}
 }
 
@@ -144,7 +149,8 @@ func TestWritingAHook(t *testing.T) {
 	b.click("[value=try]")
 	b.want("#trial", "block", "on-call engineer")
 	s.Do("GET /api/v2/extendedAgent/hooks/gate", "").Want(404)
-	b.fill("#text", `{eventType: PreToolUse, hook: {type: command, matcher: Bash, command: exit 1, overridePolicy: true}}`)
+	b.fill("#text",
+		`{eventType: PreToolUse, hook: {type: command, matcher: Bash, command: exit 1, overridePolicy: true}}`)
 	b.click("[value=save]")
 	s.Do("POST /decide", call("ls")).Want(200, `"hook":"gate"`)
 	s.Drained()
@@ -166,7 +172,8 @@ func TestAReaderIsRefused(t *testing.T) {
 
 	t.Log("a form made by hand gets no further")
 	b.eval(`document.querySelector("main").insertAdjacentHTML("afterbegin",
-		'<form method="post" action="` + wire.ApprovalPage("inc/42", id) + `"><button id="forged" name="decision" value="approve">go</button></form>')`)
+		'<form method="post" action="` + wire.ApprovalPage("inc/42", id) +
+		`"><button id="forged" name="decision" value="approve">go</button></form>')`)
 	b.click("#forged")
 	b.want("[role=alert]", "needs the admin role")
 	s.Do("GET "+wire.ApprovalPath("inc/42", id), "").Want(200, `"pending"`)

@@ -45,7 +45,8 @@ func TestFormsKeepTheTextOfSomeoneSignedOut(t *testing.T) {
 	s := pdptest.Start(t)
 	version := strings.Trim(s.Do("PUT "+global, `{"deny": ["Edit"]}`).Header.Get("ETag"), `"`)
 	v, form := newVisitor(t, s), url.Values{"text": {"deny: [Write]"}, "version": {version}}.Encode()
-	v.shows(401, "POST /console/policy?scope=global", form+"&action=save", "deny: [Write]", `action="/console/policy?scope=global"`, `name="version" value="`+version+`"`)
+	v.shows(401, "POST /console/policy?scope=global", form+"&action=save", "deny: [Write]",
+		`action="/console/policy?scope=global"`, `name="version" value="`+version+`"`)
 	v.shows(401, "POST /console/approval", "decision=approve", "nothing was changed")
 	v.shows(200, "GET /console/sign-in", "", "Sign in with the token")
 	signedIn(t, s).shows(200, "POST /console/policy?scope=global", form, "deny: [Write]")
@@ -54,7 +55,8 @@ func TestFormsKeepTheTextOfSomeoneSignedOut(t *testing.T) {
 
 func TestToolsChangeOnlyTheToolsOwnRules(t *testing.T) {
 	s := pdptest.Start(t)
-	s.Do("PUT "+global, `{"allow": ["Write", "write", {"pattern": "Edit", "reason": "For the move.", "expiresAt": "2099-01-01T00:00:00Z"}],
+	s.Do("PUT "+global, `{"allow": ["Write", "write",
+		{"pattern": "Edit", "reason": "For the move.", "expiresAt": "2099-01-01T00:00:00Z"}],
 		"ask": [{"pattern": "Read", "except": ["Read(/tmp/*)"]}, "Read"]}`).Want(200)
 	s.Do("PUT /api/v2/tools/bash(make)", `{}`).Want(200)
 	v := signedIn(t, s)
@@ -62,7 +64,9 @@ func TestToolsChangeOnlyTheToolsOwnRules(t *testing.T) {
 	v.want(200, "POST /console/tools", "set=default&tool=Write&tool=Read")
 	v.want(200, "POST /console/tools", "one=allow+Edit")
 	v.want(400, "POST /console/tools", "one=allow+bash(make)")
-	s.Do("GET "+global, "").Want(200, `"allow":[{"pattern":"Edit","reason":"For the move."}]`, `"ask":[{"pattern":"Read","except":["Read(/tmp/*)"]}]`)
+	s.Do("GET "+global, "").
+		Want(200, `"allow":[{"pattern":"Edit","reason":"For the move."}]`,
+			`"ask":[{"pattern":"Read","except":["Read(/tmp/*)"]}]`)
 }
 
 func TestApprovalsMarkWhatAsked(t *testing.T) {
@@ -83,7 +87,8 @@ func TestApprovalsSayThatAHookAsked(t *testing.T) {
 		t.Skip("command hooks need Linux")
 	}
 	s := pdptest.Start(t)
-	s.Do("PUT /api/v2/extendedAgent/hooks/gate", `{"properties": {"eventType": "PreToolUse", "hook": {"type": "command", "matcher": "Bash",
+	s.Do("PUT /api/v2/extendedAgent/hooks/gate",
+		`{"properties": {"eventType": "PreToolUse", "hook": {"type": "command", "matcher": "Bash",
 		"command": "echo '{\"hookSpecificOutput\": {\"permissionDecision\": \"ask\"}}'"}}}`).Want(200)
 	s.Do("POST /decide", call("make", requests)).Want(200, `"source":"hook"`)
 	signedIn(t, s).shows(200, "GET /console/approvals", "", "Asked by")

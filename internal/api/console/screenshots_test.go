@@ -22,7 +22,8 @@ import (
 	"pdp/internal/testing/pdptest"
 )
 
-var screenshots = flag.String("screenshots", "", "save a picture of every page in this `folder`, with 100,000 decisions")
+var screenshots = flag.String("screenshots", "",
+	"save a picture of every page in this `folder`, with 100,000 decisions")
 
 // TestNoPageIsWiderThanTheScreen also takes the screenshots.
 func TestNoPageIsWiderThanTheScreen(t *testing.T) {
@@ -31,7 +32,8 @@ func TestNoPageIsWiderThanTheScreen(t *testing.T) {
 	b.visit("/")
 	b.look("sign-in")
 	b.signIn("/", pdptest.AdminToken)
-	pages := []string{"approvals", "decisions", "tools", "policy", "policy?scope=agent", "history", "hooks", "hook?name=new", "missing"}
+	pages := []string{"approvals", "decisions", "tools", "policy", "policy?scope=agent", "history", "hooks",
+		"hook?name=new", "missing"}
 	for _, page := range pages {
 		b.visit("/console/" + page)
 		b.look("empty-" + page)
@@ -65,10 +67,12 @@ func (b *browser) look(name string) {
 				break
 			}
 			_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia,
-				emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}})
+				emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme",
+					Value: scheme}}})
 			picture, failed := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
 			file := fmt.Sprintf("%.24s-%d-%s.png", strings.NewReplacer("?", "-", "=", "-").Replace(name), width, scheme)
-			if err := errors.Join(err, failed, os.WriteFile(filepath.Join(*screenshots, file), picture, 0o600)); err != nil {
+			unsaved := os.WriteFile(filepath.Join(*screenshots, file), picture, 0o600)
+			if err := errors.Join(err, failed, unsaved); err != nil {
 				b.t.Fatal(err)
 			}
 		}
@@ -91,18 +95,24 @@ func populate(s *pdptest.Server, count int) string {
 	random := rand.New(rand.NewPCG(1, 2))
 	s.Clock.Advance(-24 * time.Hour)
 	for i := range count {
-		s.Clock.Advance(time.Duration(float64(24*time.Hour) / float64(count) * (1 + 0.6*math.Sin(4*math.Pi*float64(i)/float64(count)))))
-		request := httptest.NewRequest(http.MethodPost, "/decide", strings.NewReader(call(commands[min(random.IntN(10), random.IntN(14))])))
+		wave := 1 + 0.6*math.Sin(4*math.Pi*float64(i)/float64(count))
+		s.Clock.Advance(time.Duration(float64(24*time.Hour) / float64(count) * wave))
+		request := httptest.NewRequest(http.MethodPost, "/decide",
+			strings.NewReader(call(commands[min(random.IntN(10), random.IntN(14))])))
 		request.Header.Set("Authorization", "Bearer "+pdptest.AdminToken)
 		s.Handler.ServeHTTP(httptest.NewRecorder(), request)
 	}
-	s.Do("PUT /api/v2/extendedAgent/hooks/change-freeze", `{"properties": {"eventType": "PreToolUse", "description": "No changes over the holidays",
+	s.Do("PUT /api/v2/extendedAgent/hooks/change-freeze",
+		`{"properties": {"eventType": "PreToolUse", "description": "No changes over the holidays",
 		"hook": {"prompt": "Is this a change?", "matcher": "Write"}}}`).Want(200)
-	s.Do("PUT /api/v2/extendedAgent/hooks/break-glass", `{"properties": {"eventType": "PreToolUse", "activationMode": "onDemand",
+	s.Do("PUT /api/v2/extendedAgent/hooks/break-glass",
+		`{"properties": {"eventType": "PreToolUse", "activationMode": "onDemand",
 		"hook": {"prompt": "Is this an emergency?", "matcher": "Bash|RunInTerminal", "overridePolicy": true, "failMode": "allow"}}}`).Want(200)
 	s.Do("POST /decide", `{"tool_name": "Write", "tool_input": {"file_path": "/etc/hosts"}}`)
 	agent, _ := s.Issue(`{"name": "sre-agent", "role": "runtime"}`)
-	id := agent.Do("POST /decide", call("kubectl -n prod get deploy checkout | tail -1 && kubectl -n prod scale deploy/checkout --replicas 6", requests)).Field("decision_id")
+	id := agent.Do("POST /decide",
+		call("kubectl -n prod get deploy checkout | tail -1 && kubectl -n prod scale deploy/checkout --replicas 6",
+			requests)).Field("decision_id")
 	agent.Do("POST /decide", call("az webapp deployment slot swap -g prod -n checkout --slot staging", requests))
 	s.Drained()
 	return id

@@ -46,7 +46,8 @@ func TestSigningOutVoidsACopyOfTheCookie(t *testing.T) {
 		}
 
 		t.Log("people see nothing of it")
-		second.Do("GET /api/v2/revisions?limit=1", "").Want(200, `"kind":"global"`).Without("threadHooks").Without("nextCursor")
+		second.Do("GET /api/v2/revisions?limit=1", "").Want(200, `"kind":"global"`).Without("threadHooks").
+			Without("nextCursor")
 		second.Do("GET /api/v2/revisions/2", "").Want(404)
 		second.Do("GET /readyz", "").Want(200)
 

@@ -22,7 +22,8 @@ func TestDocumentsChangeAllOrNone(t *testing.T) {
 			s.Do("POST "+documents, `{"value": [`+tool+`, `+other+`]}`).Want(status)
 			s.Do("GET "+documents, "").Want(200, "Write").Without("Bash")
 		}
-		s.Do("POST "+documents, `{"value": [`+tool+`, {"kind": "global", "version": `+version+`}]}`).Want(200, `"revision":3`)
+		s.Do("POST "+documents, `{"value": [`+tool+`, {"kind": "global", "version": `+version+`}]}`).
+			Want(200, `"revision":3`)
 		s.Do("GET "+documents, "").Want(200, `"name":"bash"`).Without("Write")
 		s.Do("POST /decide", `{"tool_name": "Bash"}`).Want(200, `"source":"tool"`)
 	})

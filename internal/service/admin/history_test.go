@@ -16,7 +16,8 @@ const (
 )
 
 func lock(group string) string {
-	return `[{"id": "/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/` + group + `/providers/Microsoft.Authorization/locks/l", "level": "ReadOnly"}]`
+	return `[{"id": "/subscriptions/00000000-0000-0000-0000-000000000001/resourceGroups/` + group +
+		`/providers/Microsoft.Authorization/locks/l", "level": "ReadOnly"}]`
 }
 
 func hook(prompt string) string {
@@ -50,14 +51,16 @@ func TestEveryKindHasDifferencesAndCanBeRestored(t *testing.T) {
 			s.Do("PUT "+v.path, v.first)
 			first, want := head(), s.Do("GET "+v.path, "").Want(200).Body
 			author.Do("PUT "+v.path, v.second)
-			s.Do("GET "+revisions+"?limit=1&kind="+string(kind), "").Want(200, v.change, `"author":"lead (`+id+`)"`, `"nextCursor"`)
+			s.Do("GET "+revisions+"?limit=1&kind="+string(kind), "").
+				Want(200, v.change, `"author":"lead (`+id+`)"`, `"nextCursor"`)
 			s.Do("DELETE "+v.path, "").Want(204)
 			deletion, absent := head(), s.Do("GET "+v.path, "").Body
 
 			s.Do("POST "+revisions+"/"+first+"/restore?dryRun=true", "").Want(200)
 			s.With("If-Match", `"1-stale"`).Do("POST "+revisions+"/"+first+"/restore", "").Want(412)
 			s.Do("GET "+v.path, "").Want(s.Do("GET "+v.path, "").Status, absent)
-			if restored := s.Do("POST "+revisions+"/"+first+"/restore", "").Want(200).Field("revision"); restored != head() || restored == deletion {
+			restored := s.Do("POST "+revisions+"/"+first+"/restore", "").Want(200).Field("revision")
+			if restored != head() || restored == deletion {
 				t.Errorf("%s was restored as revision %s", kind, restored)
 			}
 			s.Do("GET "+v.path, "").Want(200, want)
