@@ -52,9 +52,9 @@ type Server struct {
 	sandbox   *sandbox.Sandbox
 	recorder  *audit.Recorder
 	approvals *approval.Service
-	// closing is set when shutdown begins, and closed is closed when the listener is about to be.
+	// closing is set when shutdown begins. endWaits answers those who wait for an approval.
 	closing  atomic.Bool
-	closed   chan struct{}
+	endWaits context.CancelFunc
 	routes   Routes
 	listener net.Listener
 	http     *http.Server
@@ -67,7 +67,7 @@ func New(ctx context.Context, config Config) (_ *Server, err error) {
 	if err := config.check(); err != nil {
 		return nil, err
 	}
-	s := &Server{config: config, closed: make(chan struct{}), http: &http.Server{
+	s := &Server{config: config, http: &http.Server{
 		ReadHeaderTimeout: min(headerTimeout, config.ReadTimeout),
 		ReadTimeout:       config.ReadTimeout,
 		WriteTimeout:      config.WriteTimeout,
@@ -120,7 +120,8 @@ func (s *Server) assemble(firstToken string) error {
 	if err != nil {
 		return err
 	}
-	s.approvals = approval.NewService(s.store, now, s.closed)
+	waits, endWaits := context.WithCancel(context.Background())
+	s.approvals, s.endWaits = approval.NewService(waits, s.store, now), endWaits
 	if s.approvals.Webhook, err = approval.NewWebhook(s.config.Webhook, s.config.PublicURL); err != nil {
 		return err
 	}
@@ -246,7 +247,7 @@ func (s *Server) Run(ctx context.Context) (err error) {
 	s.closing.Store(true)
 	// A load balancer needs time to see that the server is unready.
 	time.Sleep(s.config.ShutdownDelay)
-	close(s.closed)
+	s.endWaits()
 	draining, cancel := context.WithTimeout(lasting, s.config.ShutdownTimeout)
 	defer cancel()
 	// The last tenth is for calls whose hooks still run, to be denied and recorded.

@@ -169,11 +169,14 @@ func (s *reading) setWords(words []string, inv *shell.Invocation, ordered, anywh
 	}
 	pieces := append([]piece{program}, operands...)
 	s.words = newAutomaton(pieces, true)
-	if !strings.Contains(words[0], star) {
-		s.key, s.action = keyOf(inv, operands), actionOf(inv)
-	} else if !s.paths.any {
-		// A rooted path may match the working folder, which is no text of the command.
+	if strings.Contains(words[0], star) {
 		s.key = textKeyOf(pieces)
+	} else {
+		s.key, s.action = keyOf(inv, operands), actionOf(inv)
+	}
+	if s.paths.any {
+		// Operands are then also read as paths from the root, which is text that the command need not hold.
+		s.key = Key{program: s.key.program}
 	}
 }
 

@@ -35,6 +35,7 @@ func shellCases() []shellCase {
 		{"kubectl delete *", "KUBECTL DELETE pod a", yes, false},
 		{"cat .env", "cat < .env", yes, false},
 		{"cat ~/.ssh/*", "cat /home/dev/.ssh/id", yes, false},
+		{"kubectl cp /etc/passwd * > /tmp/log", "kubectl cp /etc/./passwd web:/a > /tmp/log", yes, false},
 		{"*secret*", "SECRET=1 make", yes, false},
 		{"*secret*", "make > a/Secrets", yes, false},
 		{"*secret*", "cat a/\u017fecret", no, false},

@@ -48,12 +48,11 @@ func (s *Service) Get(
 	}
 	waiting, stop := context.WithTimeout(ctx, wait)
 	defer stop()
+	defer context.AfterFunc(s.Closing, stop)()
 	for poll := time.Tick(pollInterval); s.stillPending(waiting, a); {
 		select {
 		case <-poll:
 		case <-waiting.Done():
-		case <-s.Closing:
-			stop()
 		}
 	}
 	whole, err := s.whole(ctx, id)

@@ -35,8 +35,8 @@ type Service struct {
 	Now   func() time.Time
 	// Webhook announces new approvals, if it is not nil.
 	Webhook *Webhook
-	// Closing ends the waits in progress.
-	Closing <-chan struct{}
+	// Closing ends the waits in progress when it is done.
+	Closing context.Context
 	pending atomic.Int64
 	// The waits in progress ask the store one at a time and at a bounded rate, so that many of them cannot crowd
 	// the policy out of it.
@@ -45,7 +45,7 @@ type Service struct {
 }
 
 // NewService returns a service with no Webhook.
-func NewService(s *store.Store, now func() time.Time, closing <-chan struct{}) *Service {
+func NewService(closing context.Context, s *store.Store, now func() time.Time) *Service {
 	const pollsPerSecond = 1000
 	return &Service{
 		Store: s, Now: now, Closing: closing,

@@ -56,7 +56,8 @@ func byHooksAlone(event hookdef.Event, said *hooks.Result) policy.Verdict {
 // TryHook runs a hook on a sample event for an admin, and decides nothing.
 // mayTake is told beforehand how long that may take.
 func (p *Pipeline) TryHook(
-	ctx context.Context, caller auth.Caller, definition *hookdef.Definition, sample *Request, mayTake func(time.Duration),
+	ctx context.Context, caller auth.Caller, definition *hookdef.Definition, sample *Request,
+	mayTake func(time.Duration),
 ) (hooks.Trial, error) {
 	if err := caller.Require(auth.Admin); err != nil {
 		return hooks.Trial{}, err
