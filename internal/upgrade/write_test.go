@@ -151,7 +151,9 @@ func (w *writer) approvals(restored bool) {
 // grant stores a remembered approval. Opening a copy drops it, and must keep the thread's own allows.
 func (w *writer) grant() {
 	w.Do("PUT /api/v2/threads/granted/permissions", `{"allow": ["bash(make logs)"]}`).Want(200)
-	inThread := func(command, more string) string { return strings.Replace(shell(command, more), "incident", "granted", 1) }
+	inThread := func(command, more string) string {
+		return strings.Replace(shell(command, more), "incident", "granted", 1)
+	}
 	id := w.decide(inThread("make deploy", `, "request_approval": true`), `"decision":"ask"`).Field("approval_id")
 	w.Do("POST /api/v1/approvals/granted/"+id+"/decision", `{"decision": "approve", "rememberFor": "1h"}`).Want(200)
 	w.decide(inThread("make deploy", ""), `"decision":"allow"`)
