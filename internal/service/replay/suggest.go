@@ -110,12 +110,13 @@ func missingAllow(tool string, verdict policy.Verdict) string {
 
 // settles reports whether a rule is what would allow a call. One that does not compile, as the empty one, is not.
 func (s *Suggester) settles(view policy.View, call policy.Call, allow string) bool {
+	isAllowed := func() bool { return s.engine.Evaluate(&view, call, s.now).Decision == policy.Allow }
 	var err error
-	if view.Thread, err = s.threadAllowing(allow); err != nil {
+	if view.Thread, err = s.threadAllowing(allow); err != nil || !isAllowed() {
 		return false
 	}
-	verdict := s.engine.Evaluate(&view, call, s.now)
-	return verdict.Decision == policy.Allow && verdict.Rule != nil && verdict.Rule.Scope == policy.ScopeThread
+	view.Thread = nil
+	return !isAllowed()
 }
 
 func (s *Suggester) allowsRejected(view policy.View, allow string) bool {

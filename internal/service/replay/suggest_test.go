@@ -33,6 +33,9 @@ func TestSuggestions(t *testing.T) {
 	}{
 		{"the most approved first", []string{"make a", "make b", "make b"}, nil, "[{Bash(make b) 2} {Bash(make a) 1}]"},
 		{"only the command that asks", []string{"make a && make lint"}, nil, "[{Bash(make a) 1}]"},
+		{"the same after an allowed one", []string{"make lint && make a"}, nil, "[{Bash(make a) 1}]"},
+		{"nothing that was rejected after an allowed one", []string{"make a"}, []string{"make lint && make a"}, "[]"},
+		{"a rejected call that is allowed by now bars nothing", []string{"make a"}, []string{"make lint"}, "[{Bash(make a) 1}]"},
 		{"the script if two commands ask", []string{"make a && make b"}, nil, "[{Bash(make a && make b) 1}]"},
 		{"nothing that is allowed by now", []string{"make lint"}, nil, "[]"},
 		{"nothing that no allow settles", []string{"make deploy"}, nil, "[]"},
