@@ -47,7 +47,7 @@ func (w *walker) assignment(name string, to Word, exported bool) Assignment {
 
 func (w *walker) assignedValues(assign *syntax.Assign) (values []value) {
 	if assign.Array == nil {
-		w.effects(assign.Value)
+		w.sideEffects(assign.Value)
 		return scalars(w.texts(assign.Value, unquoted))
 	}
 	var elements []*syntax.Word
@@ -59,7 +59,7 @@ func (w *walker) assignedValues(assign *syntax.Assign) (values []value) {
 			elements = append(elements, element.Value)
 		}
 	}
-	w.effects(elements...)
+	w.sideEffects(elements...)
 	for e := range w.expansions() {
 		values = append(values, value{words: e.fields(elements)})
 	}
@@ -172,7 +172,7 @@ func (w *walker) declare(decl *syntax.DeclClause) []*Command {
 			continue
 		}
 		// The parser could not tell what this is: options, or an assignment such as "$name=a".
-		w.effects(arg.Value)
+		w.sideEffects(arg.Value)
 		for e := range w.expansions() {
 			for _, word := range e.fields([]*syntax.Word{arg.Value}) {
 				words = append(words, word)

@@ -14,6 +14,7 @@ type program struct {
 	WordFlags         bool       `yaml:"wordFlags"`
 	Abbreviates       bool       `yaml:"abbreviates"`
 	ValuesFollowFlags bool       `yaml:"valuesFollowFlags"`
+	BundlesFlags      bool       `yaml:"bundlesFlags"`
 	URLs              bool       `yaml:"urls"`
 	SQL               string     `yaml:"sql"`
 	Ignored           []string   `yaml:"ignored"`
@@ -46,6 +47,8 @@ type entry struct {
 	Assigns     bool                      `yaml:"assigns"`
 	Prints      []promise                 `yaml:"prints"`
 	Runs        *wrapper                  `yaml:"runs"`
+	Effects     synopses                  `yaml:"effects"`
+	Complete    bool                      `yaml:"complete"`
 
 	name   string
 	flags  map[string]*flag

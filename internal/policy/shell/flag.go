@@ -12,6 +12,9 @@ type flag struct {
 	traits trait
 	// global marks a flag of the program itself, not of a subcommand.
 	global bool
+	// role says what is done with the value, or is nil if the table does not. roleName is how the table spells it.
+	role     *WordRole
+	roleName string
 }
 
 // A trait is a set of facts about a flag. docs/programs.md explains each.
@@ -53,6 +56,8 @@ func parseFlag(line string) (*flag, error) {
 	for _, word := range strings.Fields(line) {
 		if word[0] == '-' {
 			f.names = append(f.names, word)
+		} else if word[0] == '=' {
+			f.roleName = word[1:]
 		} else if bit := slices.Index(known, word); bit >= 0 {
 			f.traits |= 1 << bit
 		} else {

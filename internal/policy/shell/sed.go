@@ -93,3 +93,6 @@ func (s *sedScript) brackets() {
 		}
 	}
 }
+
+// readSed takes every script for one that is not understood.
+func readSed(string) scriptUse { return scriptUse{opaque: true} }

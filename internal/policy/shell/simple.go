@@ -16,7 +16,7 @@ func (w *walker) simple(stmt *syntax.Stmt) {
 		w.redirect(stmt.Redirs)
 		found = w.declare(cmd)
 	case *syntax.CallExpr:
-		w.effects(cmd.Args...)
+		w.sideEffects(cmd.Args...)
 		found = w.callExpr(cmd, stmt.Redirs)
 	default:
 		found = w.callExpr(&syntax.CallExpr{}, stmt.Redirs)

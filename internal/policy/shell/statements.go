@@ -204,12 +204,12 @@ func (w *walker) ifClause(clause *syntax.IfClause) {
 }
 
 func (w *walker) caseClause(clause *syntax.CaseClause) {
-	w.effects(clause.Word)
+	w.sideEffects(clause.Word)
 	var branches []func()
 	exhaustive, fallsThrough := false, false
 	for _, item := range clause.Items {
 		for _, pattern := range item.Patterns {
-			w.effects(pattern)
+			w.sideEffects(pattern)
 			exhaustive = exhaustive || pattern.Lit() == "*"
 		}
 		fallsThrough = fallsThrough || item.Op != syntax.Break
@@ -267,7 +267,7 @@ func (w *walker) loopItems(header *syntax.WordIter) []value {
 		}
 		return items
 	}
-	w.effects(header.Items...)
+	w.sideEffects(header.Items...)
 	for e := range w.expansions() {
 		add(e.fields(header.Items))
 	}
@@ -283,7 +283,7 @@ func (w *walker) coprocess(clause *syntax.CoprocClause) {
 		withName.Args = append([]*syntax.Word{clause.Name}, call.Args...)
 		stmt.Cmd, inner = &withName, &stmt
 	} else if clause.Name != nil {
-		w.effects(clause.Name)
+		w.sideEffects(clause.Name)
 		w.assignInPassing(clause.Name.Lit(), scalar(unknownWord("$COPROC", Any)))
 	}
 	w.vars.subshell(func() { w.stmts([]*syntax.Stmt{inner}) })

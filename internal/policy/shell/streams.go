@@ -75,7 +75,7 @@ func (w *walker) redirect(redirs []*syntax.Redirect) {
 		case isHereDocument(r):
 			opened.texts = w.hereDocument(r)
 		case r.Op == syntax.WordHdoc:
-			w.effects(r.Word)
+			w.sideEffects(r.Word)
 			opened.texts = w.texts(r.Word, unquoted)
 		default:
 			if opened.origin, files = w.open(r, files); isProcess(r.Word) {
@@ -103,7 +103,7 @@ func (w *walker) open(r *syntax.Redirect, files []Redirection) (origin, []Redire
 		direction = Read
 	}
 	from := fromCaller
-	w.effects(r.Word)
+	w.sideEffects(r.Word)
 	for e := range w.expansions() {
 		targets := e.fields([]*syntax.Word{r.Word})
 		if w.strictLines {

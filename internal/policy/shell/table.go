@@ -24,6 +24,7 @@ type Table struct {
 	names         otherNames
 	powerShell    powerShellNames
 	secrets       map[string][]secretRule
+	roles         namedForms
 }
 
 type variableNames struct {
@@ -42,10 +43,18 @@ func loadTable(files fs.FS) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	table := &Table{programs: map[string]*program{}, secrets: map[string][]secretRule{}}
+	table := &Table{programs: map[string]*program{}, secrets: map[string][]secretRule{}, roles: namedForms{}}
 	for _, path := range paths {
 		if err := table.addFile(files, path); err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	for name, p := range table.programs {
+		if slices.Contains(p.Also, name) {
+			continue
+		}
+		if err := p.prepareRoles(table.roles); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 	}
 	table.powerShell.prepare()
@@ -64,6 +73,7 @@ func (t *Table) addFile(files fs.FS, path string) error {
 		OtherNames    *otherNames         `yaml:"otherNames"`
 		PowerShell    *powerShellNames    `yaml:"powerShell"`
 		Secrets       []secretRule        `yaml:"secrets"`
+		Roles         namedForms          `yaml:"roles"`
 	}
 	// These parts are decoded straight into the table.
 	file.Variables, file.OtherNames, file.PowerShell = &t.variables, &t.names, &t.powerShell
@@ -73,7 +83,7 @@ func (t *Table) addFile(files fs.FS, path string) error {
 		return err
 	}
 	t.systemFolders = append(t.systemFolders, file.SystemFolders...)
-	mistakes := []error{t.addSecrets(file.Secrets)}
+	mistakes := []error{t.addSecrets(file.Secrets), t.roles.add(file.Roles)}
 	for _, name := range slices.Sorted(maps.Keys(file.Programs)) {
 		if err := t.addProgram(name, file.Programs[name]); err != nil {
 			mistakes = append(mistakes, fmt.Errorf("%s: %w", name, err))

@@ -12,7 +12,9 @@ type Word struct {
 	// Text has a Hole for each unknown part.
 	Text string
 	// shown spells the unknown parts; it is empty for a known word.
-	shown  string
+	shown string
+	// shape spells them as file names, where something is known of that. See Globs.
+	shape  string
 	Spread Spread
 	// obtained marks text that the script read or produced, as in $(cat a), and not text from its environment.
 	// Such text may have been written to run commands where bash evaluates it, as in $((x)).

@@ -6,9 +6,9 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// effects walks what expanding the words would run or assign. It comes before
+// sideEffects walks what expanding the words would run or assign. It comes before
 // the expansion itself, which is then free of effects and can be repeated.
-func (w *walker) effects(words ...*syntax.Word) {
+func (w *walker) sideEffects(words ...*syntax.Word) {
 	for _, word := range words {
 		if word != nil {
 			w.partEffects(word.Parts, unquoted)
@@ -90,7 +90,7 @@ func (w *walker) parameterEffects(param *syntax.ParamExp, q quoting) {
 			w.arithmetic(param.Slice.Length)
 		}
 		if param.Repl != nil {
-			w.effects(param.Repl.Orig, param.Repl.With)
+			w.sideEffects(param.Repl.Orig, param.Repl.With)
 		}
 		if param.Excl && param.Names == 0 && !isWholeArray(param.Index) {
 			for _, v := range w.vars.get(variableFor(name)) {
@@ -129,7 +129,7 @@ func (w *walker) hiddenSubstitutions(text string) {
 	}
 	w.nested(func() {
 		w.source = text
-		w.effects(word)
+		w.sideEffects(word)
 	})
 }
 
@@ -139,12 +139,12 @@ func (w *walker) test(expr syntax.TestExpr) {
 		expr, pending = pending[len(pending)-1], pending[:len(pending)-1]
 		switch expr := expr.(type) {
 		case *syntax.Word:
-			w.effects(expr)
+			w.sideEffects(expr)
 		case *syntax.ParenTest:
 			pending = append(pending, expr.X)
 		case *syntax.UnaryTest:
 			if word, ok := expr.X.(*syntax.Word); ok && expr.Op == syntax.TsVarSet {
-				w.effects(word)
+				w.sideEffects(word)
 				for e := range w.expansions() {
 					w.subscript(e.text(word, unquoted))
 				}

@@ -1,0 +1,226 @@
+package shell
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// This file reads the part of the table that says what a program does with its words. docs/programs.md explains it.
+
+// An Act is a set of things that a program does with a word: cp reads one file and writes into another.
+type Act uint32
+
+// The acts. The empty set is for a word that is only text.
+const (
+	Lists Act = 1 << iota
+	ReadsFile
+	WritesFile
+	DeletesFile
+	ConnectsToHost
+	ConnectsToURL
+	// MayUse is for a word of which the table does not know what is done with it.
+	MayUse
+	RunsCode
+
+	// These refine an act on a file.
+	Tree
+	Into
+	Links
+	Parents
+	Searches
+	Globs
+	OrStream
+
+	// These bear on the command's other words.
+	ChangesFolder
+	EntersFolder
+	Filters
+	SkipsFile
+	SkipsFolder
+	SkipsPath
+	AddsSuffix
+	NamesOperands
+	Recursive
+	HidesNames
+	ShowsNames
+	Opaque
+
+	// The word is a script in one of these languages.
+	sedCode
+	awkCode
+)
+
+// actNames spells the acts, in the order of their bits.
+const actNames = "list read write delete host url guess code tree into link parents search glob stream " +
+	"chdir enter filter skipFile skipFolder skipPath suffix operands recursive nameless named opaque sed awk"
+
+// Has reports whether any of the other acts is in the set.
+func (a Act) Has(other Act) bool { return a&other != 0 }
+
+// A WordRole says what a program does with one word.
+type WordRole struct {
+	Acts Act
+	// Forms are for a word with a syntax of its own, such as of=FILE. Acts then adds to each.
+	Forms []WordForm
+}
+
+// A WordForm is one shape that a word may have.
+type WordForm struct {
+	// Match is nil in the form that applies if no other does.
+	Match *regexp.Regexp `yaml:"match"`
+	// As is the file or host, with ${1} for a group of Match. By default it is the first group, or else the word.
+	As   string `yaml:"as"`
+	Is   string `yaml:"is"`
+	Acts Act    `yaml:"-"`
+}
+
+// namedForms are the roles that the table defines itself.
+type namedForms map[string][]WordForm
+
+func (n namedForms) add(defined namedForms) error {
+	for name, forms := range defined {
+		if n[name] != nil || name == "text" || slices.Contains(strings.Fields(actNames), name) {
+			return fmt.Errorf("the role %s is defined twice", name)
+		}
+		for i := range forms {
+			role, err := namedForms{}.parse(forms[i].Is)
+			if err != nil {
+				return fmt.Errorf("the role %s: %w", name, err)
+			}
+			forms[i].Acts = role.Acts
+		}
+		n[name] = forms
+	}
+	return nil
+}
+
+// parse reads a role such as "read+tree".
+func (n namedForms) parse(text string) (*WordRole, error) {
+	role := &WordRole{}
+	for name := range strings.SplitSeq(text, "+") {
+		switch bit := slices.Index(strings.Fields(actNames), name); {
+		case bit >= 0:
+			role.Acts |= 1 << bit
+		case n[name] != nil:
+			role.Forms = append(role.Forms, n[name]...)
+		case name != "text":
+			return nil, fmt.Errorf("%q is not a role", name)
+		}
+	}
+	return role, nil
+}
+
+// A Listing says which file names a command prints, one to a line.
+type Listing string
+
+// The listings. A command that prints anything else has the empty one.
+const (
+	// ListsPaths is for the files that the operands lead to, as grep -l prints them.
+	ListsPaths Listing = "paths"
+	// ListsNames is for ls, which leaves the folder out.
+	ListsNames Listing = "names"
+)
+
+// A synopsis is one way to call a program, like a line at the top of its manual page.
+type synopsis struct {
+	With        []string `yaml:"with"`
+	Unless      []string `yaml:"unless"`
+	MaxOperands *int     `yaml:"maxOperands"`
+
+	Operands string            `yaml:"operands"`
+	Default  string            `yaml:"default"`
+	Values   map[string]string `yaml:"values"`
+	Also     map[string]string `yaml:"also"`
+	Input    string            `yaml:"input"`
+	Lists    Listing           `yaml:"lists"`
+	Opaque   bool              `yaml:"opaque"`
+
+	// roles are those of the operands. The one at repeats takes any number of them; that is -1 if none does.
+	roles   []*WordRole
+	repeats int
+	values  map[*flag]*WordRole
+	also    []WordUse
+	input   *WordRole
+}
+
+// synopses may be written as the operands of the only one.
+type synopses []*synopsis
+
+func (s *synopses) UnmarshalYAML(unmarshal func(any) error) error {
+	var operands string
+	if notText := new(yaml.TypeError); errors.As(unmarshal(&operands), &notText) {
+		return unmarshal((*[]*synopsis)(s))
+	}
+	*s = synopses{{Operands: operands}}
+	return nil
+}
+
+// prepareRoles resolves the names of roles in an entry and its subcommands, once all of the table has been read.
+func (e *entry) prepareRoles(named namedForms) (err error) {
+	for _, name := range e.flagNames {
+		if f := e.flags[name]; f.roleName != "" {
+			if f.role, err = named.parse(f.roleName); err != nil {
+				return fmt.Errorf("flag %s: %w", name, err)
+			}
+		}
+	}
+	for _, s := range e.Effects {
+		if err := s.prepare(e, named); err != nil {
+			return fmt.Errorf("effects: %w", err)
+		}
+	}
+	if e.Complete && e.Effects == nil {
+		return errors.New("it is complete, but has no effects")
+	}
+	for name, sub := range e.Commands {
+		if name != sub.name {
+			continue
+		}
+		if err := sub.prepareRoles(named); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return nil
+}
+
+func (s *synopsis) prepare(e *entry, named namedForms) error {
+	var mistakes []error
+	parse := func(text string) *WordRole {
+		role, err := named.parse(text)
+		mistakes = append(mistakes, err)
+		return role
+	}
+	s.repeats, s.values = -1, map[*flag]*WordRole{}
+	for i, text := range strings.Fields(s.Operands) {
+		text, repeats := strings.CutSuffix(text, "...")
+		if s.roles = append(s.roles, parse(text)); repeats && s.repeats >= 0 {
+			return errors.New("only one operand may repeat")
+		} else if repeats {
+			s.repeats = i
+		}
+	}
+	for _, name := range slices.Concat(s.With, s.Unless, slices.Collect(maps.Keys(s.Values))) {
+		if e.flag(name) == nil {
+			return fmt.Errorf("%s is not a listed flag", name)
+		}
+	}
+	for name, text := range s.Values {
+		s.values[e.flag(name)] = parse(text)
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Also)) {
+		s.also = append(s.also, WordUse{Word: Literal(name), Role: parse(s.Also[name]), At: AfterAll, IsOperand: true})
+	}
+	if s.Input != "" {
+		s.input = parse(s.Input)
+	}
+	if !isOneOf(s.Lists, "", ListsPaths, ListsNames) {
+		return fmt.Errorf("lists is %q, not paths or names", s.Lists)
+	}
+	return errors.Join(mistakes...)
+}
