@@ -25,13 +25,17 @@ type Load struct {
 func (l Load) P99() time.Duration { return l.Latencies[len(l.Latencies)*99/100] }
 
 // Post spells out a request, so that the load spends no time on that.
-func Post(path, token, body string) []byte {
-	authorization := ""
+// Each further header is a line without its end.
+func Post(path, token, body string, headers ...string) []byte {
+	var further []byte
 	if token != "" {
-		authorization = "Authorization: Bearer " + token + "\r\n"
+		further = fmt.Appendf(further, "Authorization: Bearer %s\r\n", token)
+	}
+	for _, header := range headers {
+		further = fmt.Appendf(further, "%s\r\n", header)
 	}
 	return fmt.Appendf(nil, "POST %s HTTP/1.1\r\nHost: bench\r\n%sContent-Type: application/json\r\n"+
-		"Content-Length: %d\r\n\r\n%s", path, authorization, len(body), body)
+		"Content-Length: %d\r\n\r\n%s", path, further, len(body), body)
 }
 
 type connection struct {

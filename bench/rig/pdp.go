@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -77,11 +78,22 @@ func (p PDP) Put(ctx context.Context, path string, policy workload.Policy) error
 }
 
 // Requests spells out calls for Drive as a fleet sends them: 2,000 threads of 200 agents take turns.
-func (p PDP) Requests(calls []workload.Call) (requests [][]byte) {
+func (p PDP) Requests(calls []workload.Call) [][]byte { return p.requests(calls, false) }
+
+// TracedRequests are Requests of which each has a trace id of its own.
+func (p PDP) TracedRequests(calls []workload.Call) [][]byte { return p.requests(calls, true) }
+
+func (p PDP) requests(calls []workload.Call, traced bool) (requests [][]byte) {
 	const agents, threads = 200, 2000
 	for i, call := range calls {
 		body := call.Request(fmt.Sprint("agent-", i%agents), fmt.Sprint("thread-", i%threads))
-		requests = append(requests, Post("/decide", p.Token, body))
+		var headers []string
+		if traced {
+			//nolint:gosec // An id is no secret.
+			headers = append(headers, fmt.Sprintf("Traceparent: 00-%016x%016x-%016x-01",
+				rand.Uint64(), rand.Uint64(), rand.Uint64()))
+		}
+		requests = append(requests, Post("/decide", p.Token, body, headers...))
 	}
 	return requests
 }
