@@ -41,7 +41,7 @@ func inBothOutages(t *testing.T, test func(*testing.T, outage)) {
 	t.Run("sqlite", func(t *testing.T) {
 		db := pdptest.Database{Dir: t.TempDir()}
 		test(t, outage{
-			db, func() { db.Exec(t, `ALTER TABLE audit_keys RENAME TO away`) }, func() { db.Exec(t, `ALTER TABLE away RENAME TO audit_keys`) },
+			db, func() { db.Exec(t, `ALTER TABLE audit_chains RENAME TO away`) }, func() { db.Exec(t, `ALTER TABLE away RENAME TO audit_chains`) },
 		})
 	})
 	t.Run("postgres", func(t *testing.T) {

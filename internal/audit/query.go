@@ -19,7 +19,7 @@ import (
 
 // A Source is the store, as a reader of the log needs it.
 type Source interface {
-	Batches(ctx context.Context, filter store.BatchFilter) ([]store.Batch, error)
+	Batches(ctx context.Context, filter store.BatchFilter) iter.Seq2[store.Batch, error]
 }
 
 // A Query selects records. The zero value selects all.
@@ -131,30 +131,11 @@ func Find(ctx context.Context, source Source, q Query) iter.Seq2[Found, error] {
 }
 
 func (s *search) batches(ctx context.Context, source Source) iter.Seq2[store.Batch, error] {
-	return func(yield func(store.Batch, error) bool) {
-		// Most searches end early, so the first reads are small.
-		const fewest, most = 4, 64
-		filter := store.BatchFilter{
-			MinID: store.FirstBatchID(s.from), BelowID: store.FirstBatchID(s.to + batchSpan + 1),
-			MaxFirstAt: s.to, Keys: s.filed, Limit: fewest,
-		}
-		for s.from <= s.to {
-			batches, err := source.Batches(ctx, filter)
-			if err != nil {
-				yield(store.Batch{}, err)
-				return
-			}
-			for _, batch := range batches {
-				if filter.BelowID = batch.ID; !yield(batch, nil) {
-					return
-				}
-			}
-			if len(batches) < filter.Limit {
-				return
-			}
-			filter.Limit = min(2*filter.Limit, most)
-		}
+	filter := store.BatchFilter{MinID: store.FirstBatchID(s.from), MaxFirstAt: s.to, Keys: s.filed}
+	if s.from <= s.to {
+		filter.BelowID = store.FirstBatchID(s.to + batchSpan + 1)
 	}
+	return source.Batches(ctx, filter)
 }
 
 func (s *search) appendMatches(found []Found, batch store.Batch) ([]Found, error) {

@@ -19,7 +19,7 @@ type Archive interface {
 	Chains(ctx context.Context) ([]store.Chain, error)
 	HeadlessChains(ctx context.Context) ([]store.Chain, error)
 	ChainBatches(ctx context.Context, chain string, afterSeq int64, limit int) ([]store.Batch, error)
-	CountKeys(ctx context.Context, batch int64, keys []int64) (int, error)
+	CheckIndex() *store.IndexCheck
 	RemoveBatches(ctx context.Context, batches []store.Batch) error
 }
 
@@ -84,7 +84,7 @@ func Verify(ctx context.Context, archive Archive, known []Head, keptSince time.T
 	}
 	report := Report{OK: true}
 	for _, chain := range chains {
-		v := verifier{archive: archive, chain: chain, known: known}
+		v := verifier{archive: archive, index: archive.CheckIndex(), chain: chain, known: known}
 		if err := v.run(ctx); err != nil {
 			return Report{}, err
 		}
@@ -102,6 +102,7 @@ func Verify(ctx context.Context, archive Archive, known []Head, keptSince time.T
 type verifier struct {
 	ChainReport
 	archive Archive
+	index   *store.IndexCheck
 	chain   store.Chain
 	known   []Head
 	// seq and hash are those of the last batch seen.
@@ -192,9 +193,8 @@ func (v *verifier) checkContent(ctx context.Context, batch store.Batch) error {
 	v.Batches++
 	v.Records += len(entries)
 	// Without its keys, a record would be there but never found.
-	keys := keysOf(entries)
-	filed, err := v.archive.CountKeys(ctx, batch.ID, keys)
-	if err == nil && filed != len(keys) && !v.overtaken(ctx, batch) {
+	found, err := v.index.Finds(ctx, batch.ID, keysOf(entries))
+	if err == nil && !found && !v.overtaken(ctx, batch) {
 		v.report("batch %d is missing from the index", batch.Seq)
 	}
 	return err

@@ -99,6 +99,51 @@ func TestTamperingFailsVerification(t *testing.T) {
 	})
 }
 
+func TestAFleetsRecordsAreFoundAndVerified(t *testing.T) {
+	t.Parallel()
+	pdptest.OnBothStores(t, func(t *testing.T, db pdptest.Database) {
+		const records, threads = 3000, 500
+		s, start := db.Store(t), time.Now().Add(-day)
+		recorder := openRecorder(t, db, s)
+		for i := range records {
+			// Ten records fill a batch's span, which makes enough batches for a group of the index.
+			at := start.Add(time.Duration(i) * 210 * time.Millisecond)
+			r := audit.New(audit.ToolDecision, at, "agent", audit.Trace{TraceID: fmt.Sprintf("%032x", i)})
+			r.ThreadID = fmt.Sprint("t", i%threads)
+			err := recorder.Record(&r)
+			if err == nil && i%100 == 99 {
+				err = recorder.Drain(t.Context())
+			}
+			if err != nil {
+				t.Fatal(err)
+			}
+		}
+		for want, equal := range map[int]map[string]string{
+			records:           {"caller": "agent"},
+			records / threads: {"threadId": "t7"},
+			1:                 {"threadId": "t7", "traceId": fmt.Sprintf("%032X", 507)},
+			0:                 {"threadId": "t7", "traceId": fmt.Sprintf("%032x", 508)},
+		} {
+			found := 0
+			for _, err := range audit.Find(t.Context(), s, audit.Query{Equal: equal}) {
+				if found++; err != nil {
+					t.Fatal(err)
+				}
+			}
+			if found != want {
+				t.Errorf("%v finds %d records, not %d", equal, found, want)
+			}
+		}
+		if faults := faultsOf(t, s); faults != "" {
+			t.Errorf("an untouched log has faults: %s", faults)
+		}
+		db.Exec(t, `DELETE FROM audit_pages WHERE page = 7`)
+		if faults := faultsOf(t, s); !strings.Contains(faults, "missing from the index") {
+			t.Errorf("without a page of the index, the faults are %q", faults)
+		}
+	})
+}
+
 func TestRetentionKeepsTheChainWhole(t *testing.T) {
 	t.Parallel()
 	pdptest.OnBothStores(t, func(t *testing.T, db pdptest.Database) {

@@ -8,8 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 )
 
 // SharedChain holds the records that are written with the change that they tell of.
@@ -19,8 +17,6 @@ const (
 	// A batch's id is the time of its newest record, followed by this many random bits.
 	batchRandomBits = 20
 	batchColumns    = `b.id, b.first_at, b.chain, b.seq, b.previous, b.digest, b.data`
-	// keysAtOnce bounds the length of a statement.
-	keysAtOnce = 2000
 )
 
 // FirstBatchID returns the lowest id of a batch whose newest record has this time in milliseconds.
@@ -114,23 +110,11 @@ func (t *Tx) extend(ctx context.Context, end Chain, segment sql.NullString, batc
 		t.exec(ctx, `INSERT INTO audit_batches (id, first_at, chain, seq, segment, segment_end, previous, digest, data)
 			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
 			b.ID, b.FirstAt, b.Chain, b.Seq, segment, b.SegmentEnd, b.Previous, b.Digest, b.Data)
-		suffix := "," + strconv.FormatInt(b.ID, 10) + ")"
-		for keys := range slices.Chunk(b.Keys, keysAtOnce) {
-			t.exec(ctx, `INSERT INTO audit_keys (key, batch) VALUES `+numbers(keys, "(", suffix))
-		}
 		end.Seq, end.Hash = b.Seq, b.Hash()
 	}
+	t.index(ctx, batches)
 	t.exec(ctx, `UPDATE audit_chains SET seq = $1, hash = $2 WHERE chain = $3`, end.Seq, end.Hash, end.Name)
 	return t.err
-}
-
-// numbers spells integers into a statement, which both databases take much faster than as many parameters.
-func numbers(values []int64, prefix, suffix string) string {
-	list := make([]string, len(values))
-	for i, number := range values {
-		list[i] = prefix + strconv.FormatInt(number, 10) + suffix
-	}
-	return strings.Join(list, ",")
 }
 
 // RemoveBatches removes the leading batches of a chain with their Keys. The last
@@ -141,13 +125,9 @@ func (s *Store) RemoveBatches(ctx context.Context, batches []Batch) error {
 	}
 	last := batches[len(batches)-1]
 	return s.transact(ctx, bulkTimeout, func(ctx context.Context, tx *Tx) error {
-		for _, b := range batches {
-			for keys := range slices.Chunk(b.Keys, keysAtOnce) {
-				tx.exec(ctx, `DELETE FROM audit_keys WHERE batch = $1 AND key IN (`+numbers(keys, "", "")+`)`, b.ID)
-			}
-		}
 		tx.exec(ctx, `DELETE FROM audit_batches WHERE chain = $1 AND seq < $2`, last.Chain, last.Seq)
 		tx.exec(ctx, `UPDATE audit_batches SET data = NULL WHERE id = $1`, last.ID)
+		tx.unindex(ctx, batches)
 		return tx.err
 	})
 }

@@ -102,7 +102,8 @@ func testBatches(t *testing.T, o opener) {
 		t.Errorf("a second delivery returned %v", err)
 	}
 	wants[int64](t, 20)(s.SegmentEnd(t.Context(), "file"))
-	wants(t, 2)(s.CountKeys(t.Context(), 1, []int64{7, -8, 9}))
+	wants(t, true)(s.CheckIndex().Finds(t.Context(), 1, []int64{7, -8}))
+	wants(t, false)(s.CheckIndex().Finds(t.Context(), 1, []int64{7, -8, 9}))
 
 	stored, err := s.ChainBatches(t.Context(), "chain", 0, 10)
 	must(t, err)
@@ -115,10 +116,9 @@ func testBatches(t *testing.T, o opener) {
 
 	stored[0].Keys = sent[0].Keys
 	must(t, s.RemoveBatches(t.Context(), stored[:1]))
-	wants(t, 0)(s.CountKeys(t.Context(), 1, sent[0].Keys))
-	left, err := s.Batches(t.Context(), BatchFilter{BelowID: math.MaxInt64, Keys: []int64{7}, Limit: 10})
-	if err != nil || len(left) != 1 || string(left[0].Data) != "two" {
-		t.Errorf("after retention there are %v, %v", left, err)
+	wants(t, 0)(value[int](t.Context(), s, `SELECT count(*) FROM audit_keys WHERE batch = 1`))
+	if left := search(t, s, BatchFilter{BelowID: math.MaxInt64, Keys: []int64{7}}); !slices.Equal(left, []int64{2}) {
+		t.Errorf("after retention there are the batches %v", left)
 	}
 }
 

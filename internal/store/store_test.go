@@ -39,6 +39,10 @@ var suite = map[string]func(*testing.T, opener){
 	"an announcement is claimed once":        testAnnouncements,
 	"batches form a chain":                   testBatches,
 	"a revived token is revoked again":       testRevokedAgain,
+	"the index finds what a scan would":      testIndexAgainstScan,
+	"a damaged index is noticed":             testDamagedIndex,
+	"retention empties the index":            testIndexRetention,
+	"replicas fill the index together":       testIndexTogether,
 }
 
 func TestSQLite(t *testing.T) {

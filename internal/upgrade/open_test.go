@@ -1,6 +1,8 @@
 package upgrade
 
 import (
+	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -100,6 +102,20 @@ func keeps(got, want any) bool {
 	return reflect.DeepEqual(got, want)
 }
 
+// findEachByIndex searches for each record by its event and, if it has one, its thread.
+func findEachByIndex(t *testing.T, s *pdptest.Server, records []any) {
+	for _, record := range records {
+		members, _ := record.(map[string]any)
+		query := url.Values{"format": {"jsonl"}}
+		for _, name := range []string{"event", "threadId"} {
+			if value, given := members[name].(string); given {
+				query.Set(name, value)
+			}
+		}
+		s.Do("GET /api/v2/audit?"+query.Encode(), "").Want(200, fmt.Sprintf(`"id":%q`, members["id"]))
+	}
+}
+
 func TestEveryReleaseOpensWhole(t *testing.T) {
 	fixtures, _ := filepath.Glob("testdata/*/*")
 	if len(fixtures) == 0 {
@@ -117,6 +133,7 @@ func TestEveryReleaseOpensWhole(t *testing.T) {
 			if records := export(t, s); !keeps(records, m.Records) {
 				t.Errorf("the audit log has %d records, which are not the %d that were written:\n%v", len(records), len(m.Records), records)
 			}
+			findEachByIndex(t, s, m.Records)
 			for path, want := range m.Reads {
 				if got := s.Do("GET "+path, "").Want(200).Body; !keeps(decode(t, got), want) {
 					t.Errorf("%s is %s, and was %v", path, got, want)

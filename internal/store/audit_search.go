@@ -1,0 +1,172 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"iter"
+	"math"
+	"slices"
+	"strconv"
+)
+
+// A BatchFilter selects batches.
+type BatchFilter struct {
+	MinID, BelowID int64
+	MaxFirstAt     int64
+	// Keys must all be among the batch's. The first should be the rarest. Now and then a batch passes without them.
+	Keys []int64
+}
+
+// Batches yields the batches that a filter selects, newest first.
+func (s *Store) Batches(ctx context.Context, f BatchFilter) iter.Seq2[Batch, error] {
+	return func(yield func(Batch, error) bool) {
+		// Most searches end early, so the first reads are small.
+		const fewest, most = 4, 64
+		search := batchSearch{store: s, BatchFilter: f, groupsBelow: math.MaxInt64}
+		for limit := fewest; search.MinID < search.BelowID; limit = min(2*limit, most) {
+			batches, err := search.next(ctx, limit)
+			if err != nil {
+				yield(Batch{}, err)
+				return
+			}
+			for _, batch := range batches {
+				if !yield(batch, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// A batchSearch goes back in time by lowering its BelowID.
+type batchSearch struct {
+	BatchFilter
+	store *Store
+	// listed are the batches found by their short keys and not yet returned, newest first.
+	listed []int64
+	// groupsBelow is the last batch of the oldest group that has been read. No batch in another is as new.
+	groupsBelow int64
+	// groupsAtOnce is zero before the first read.
+	groupsAtOnce int
+	// rowsEnded is set once audit_keys has no more batches for the search.
+	rowsEnded bool
+}
+
+// next returns at most limit batches, and moves on past them.
+func (s *batchSearch) next(ctx context.Context, limit int) ([]Batch, error) {
+	const selection = `SELECT ` + batchColumns + ` FROM audit_batches b WHERE first_at <= $1 AND data IS NOT NULL`
+	if len(s.Keys) == 0 {
+		batches, err := all(ctx, s.store, scanBatch, selection+` AND id >= $2 AND id < $3 ORDER BY id DESC LIMIT $4`,
+			s.MaxFirstAt, s.MinID, s.BelowID, limit)
+		if s.BelowID = s.MinID; len(batches) == limit {
+			s.BelowID = batches[limit-1].ID
+		}
+		return batches, err
+	}
+	ids, err := s.byRows(ctx, limit)
+	if err == nil {
+		err = s.listAtLeast(ctx, limit)
+	}
+	if err != nil {
+		return nil, err
+	}
+	ids = newestFirst(append(ids, s.listed[:min(limit, len(s.listed))]...))
+	if s.BelowID = s.MinID; len(ids) >= limit {
+		ids, s.BelowID = ids[:limit], ids[limit-1]
+	}
+	s.listed = slices.DeleteFunc(s.listed, func(id int64) bool { return id >= s.BelowID })
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	return all(ctx, s.store, scanBatch,
+		selection+` AND id IN (`+numbers(ids, "", "")+`) ORDER BY id DESC`, s.MaxFirstAt)
+}
+
+func newestFirst(ids []int64) []int64 {
+	slices.Sort(ids)
+	slices.Reverse(ids)
+	return slices.Compact(ids)
+}
+
+// byRows returns the newest batches that audit_keys has for the search.
+func (s *batchSearch) byRows(ctx context.Context, limit int) ([]int64, error) {
+	if s.rowsEnded {
+		return nil, nil
+	}
+	conditions := `key = ` + strconv.FormatInt(s.Keys[0], 10)
+	for _, key := range s.Keys[1:] {
+		conditions += ` AND EXISTS (SELECT 1 FROM audit_keys o WHERE o.key = ` + strconv.FormatInt(key, 10) +
+			` AND o.batch = k.batch)`
+	}
+	ids, err := all(ctx, s.store, scanValue[int64],
+		`SELECT batch FROM audit_keys k WHERE batch >= $1 AND batch < $2 AND `+conditions+
+			` ORDER BY batch DESC LIMIT $3`, s.MinID, s.BelowID, limit)
+	s.rowsEnded = len(ids) == 0
+	return ids, err
+}
+
+// listAtLeast reads short keys until the first count of s.listed are sure to be the newest, or there are no more.
+func (s *batchSearch) listAtLeast(ctx context.Context, count int) error {
+	const fewestGroups, mostGroups = 8, 128
+	// The waiting batches come first, so that one that moves into a group meanwhile is seen twice and not never.
+	if s.groupsAtOnce == 0 {
+		waiting, err := all(ctx, s.store, scanListing,
+			`SELECT batch, short_keys FROM audit_waiting WHERE batch >= $1 AND batch < $2`, s.MinID, s.BelowID)
+		if err != nil {
+			return err
+		}
+		s.list(slices.Values(waiting))
+		s.groupsAtOnce = fewestGroups
+	}
+	for s.groupsBelow > s.MinID && (len(s.listed) < count || s.listed[count-1] < s.groupsBelow) {
+		if err := s.readGroups(ctx); err != nil {
+			return err
+		}
+		s.groupsAtOnce = min(4*s.groupsAtOnce, mostGroups)
+	}
+	return nil
+}
+
+// A batchGroup is the span of the ids of batches that share pages. Spans can overlap, since a replica can be late.
+type batchGroup struct{ first, last int64 }
+
+func scanGroup(rows *sql.Rows, g *batchGroup) error { return rows.Scan(&g.first, &g.last) }
+
+// readGroups reads the keys' pages of the next groups.
+func (s *batchSearch) readGroups(ctx context.Context) error {
+	groups, err := all(ctx, s.store, scanValue[int64], `SELECT last_batch FROM audit_pages
+		WHERE page = 0 AND last_batch >= $1 AND last_batch < $2 AND first_batch < $3 ORDER BY last_batch DESC LIMIT $4`,
+		s.MinID, s.groupsBelow, s.BelowID, s.groupsAtOnce)
+	if s.groupsBelow = s.MinID; len(groups) == s.groupsAtOnce {
+		s.groupsBelow = groups[len(groups)-1]
+	}
+	if len(groups) == 0 {
+		return err
+	}
+	var wanted []int64
+	for _, key := range s.Keys {
+		wanted = append(wanted, shortKeyOf(key).page())
+	}
+	pages, err := all(ctx, s.store, scanPage, `SELECT page, last_batch, listings FROM audit_pages
+		WHERE last_batch IN (`+numbers(groups, "", "")+`) AND page IN (`+numbers(wanted, "", "")+`)`)
+	s.list(listingsOn(pages))
+	return err
+}
+
+// list notes the batches whose listings, taken together, have the short keys of all the keys.
+func (s *batchSearch) list(listings iter.Seq[listing]) {
+	hits := map[int64]int{}
+	for l := range listings {
+		for _, key := range s.Keys {
+			if l.has(shortKeyOf(key)) {
+				hits[l.batch]++
+			}
+		}
+	}
+	for batch, count := range hits {
+		if count >= len(s.Keys) && s.MinID <= batch && batch < s.BelowID {
+			s.listed = append(s.listed, batch)
+		}
+	}
+	s.listed = newestFirst(s.listed)
+}
