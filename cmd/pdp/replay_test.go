@@ -28,7 +28,7 @@ func BenchmarkReplay(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	compiled, _ := documents.Compile(engine)
+	compiled, _ := documents.Compile(engine, time.Now())
 	view := compiled.View("", "").View
 
 	s, calls := pdptest.Start(b), make([]policy.Call, records)

@@ -126,11 +126,11 @@ func checkOffline(path string, example document.Example) (decide.Response, error
 	if example.Thread != "" {
 		return decide.Response{}, errors.New("a policy file has no threads: leave out --thread or --policy")
 	}
-	o, err := loadOffline(path)
+	compiled, _, err := loadOffline(path)
 	if err != nil {
 		return decide.Response{}, err
 	}
-	trial, err := replay.Try(o.Engine, o.Static, example, o.Now)
+	trial, err := replay.Try(compiled, example)
 	return decide.Response{Verdict: trial.Verdict, SkippedHooks: trial.SkippedHooks, DryRun: true}, err
 }
 

@@ -23,7 +23,7 @@ func (p Process) overStored(ctx context.Context, reader bundle.Reader, draft bun
 	if err != nil {
 		return nil, err
 	}
-	return stored.Compile(reader.Engine)
+	return stored.Compile(reader.Engine, reader.Now)
 }
 
 // eachRecord streams the audit log, newest first, with a progress bar on a terminal.

@@ -40,7 +40,7 @@ and show the verdicts that would change. Nothing is written.`,
 		if err != nil {
 			return none, err
 		}
-		run := replay.New(reader.Engine, compiled, reader.Now)
+		run := replay.New(compiled)
 		err = process.eachRecord(ctx, url.Values{"event": {string(audit.ToolDecision)}}, since, run.Add)
 		return run.Report(), err
 	}, printReplay)
@@ -88,7 +88,7 @@ Nothing is proposed for a call that was ever rejected, or that no allow would se
 		if err != nil {
 			return nil, err
 		}
-		suggester := replay.NewSuggester(reader.Engine, current, reader.Now)
+		suggester := replay.NewSuggester(current)
 		if err := process.eachRecord(ctx, url.Values{}, since, suggester.Add); err != nil {
 			return nil, err
 		}

@@ -11,6 +11,7 @@ import (
 	"pdp/internal/config"
 	"pdp/internal/config/bundle"
 	"pdp/internal/config/document"
+	"pdp/internal/config/snapshot"
 	"pdp/internal/policy"
 	"pdp/internal/service/replay"
 )
@@ -50,17 +51,17 @@ An example is a shell command, or has input and any of tool, mode, agent and cwd
 	command.Flags().StringVar(&home, "home", "", "the examples' home `folder`; unknown by default, on every machine")
 
 	return reports(process, command, func(_ context.Context, args []string) (testResults, error) {
-		o, err := loadOffline(cmp.Or(policyPath, args[0]))
+		compiled, documents, err := loadOffline(cmp.Or(policyPath, args[0]))
 		if err != nil {
 			return testResults{}, err
 		}
 		file := args[0]
-		for _, d := range o.documents {
+		for _, d := range documents {
 			if d.Kind == config.KindGlobal && policyPath == "" {
 				file = d.File
 			}
 		}
-		results, err := o.test(file, home)
+		results, err := runTests(compiled, file, home)
 		return results, findings(len(results.Failed) > 0, err)
 	}, func(out *printer, results testResults) {
 		for _, f := range results.Failed {
@@ -71,7 +72,7 @@ An example is a shell command, or has input and any of tool, mode, agent and cwd
 	})
 }
 
-func (o offline) test(file, home string) (results testResults, _ error) {
+func runTests(compiled *snapshot.Static, file, home string) (results testResults, _ error) {
 	body, err := os.ReadFile(file)
 	if err != nil {
 		return results, err
@@ -85,7 +86,7 @@ func (o offline) test(file, home string) (results testResults, _ error) {
 	}
 	for _, e := range examples {
 		e.Home = cmp.Or(e.Home, home)
-		verdict, err := replay.Try(o.Engine, o.Static, e, o.Now)
+		verdict, err := replay.Try(compiled, e)
 		switch {
 		case err != nil:
 			return results, fmt.Errorf("%s: %s: %w", file, e.Place, err)

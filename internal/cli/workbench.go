@@ -57,16 +57,12 @@ func load(path string) (bundle.Reader, bundle.Bundle, error) {
 	return reader, documents, err
 }
 
-// An offline is a policy from files, ready to judge calls.
-type offline struct {
-	bundle.Reader
-	*snapshot.Static
-	documents bundle.Bundle
-}
-
-func loadOffline(path string) (o offline, err error) {
-	if o.Reader, o.documents, err = load(path); err == nil {
-		o.Static, err = o.documents.Compile(o.Engine)
+// loadOffline makes a policy file or a folder ready to judge calls.
+func loadOffline(path string) (*snapshot.Static, bundle.Bundle, error) {
+	reader, documents, err := load(path)
+	if err != nil {
+		return nil, nil, err
 	}
-	return o, err
+	compiled, err := documents.Compile(reader.Engine, reader.Now)
+	return compiled, documents, err
 }

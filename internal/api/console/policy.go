@@ -69,7 +69,7 @@ func editPolicy(v *visit) (_ page, err error) {
 		}
 	}
 	if d.Example.Input != "" {
-		trial, err := v.Admin.Try(d.Draft, d.Example)
+		trial, err := replay.Try(d.Draft.Compiled, d.Example)
 		if err != nil {
 			return p, err
 		}

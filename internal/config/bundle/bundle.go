@@ -145,17 +145,17 @@ func (b Bundle) Plan(stored Bundle, prune bool) (writes Bundle, differences []Di
 }
 
 // Compile makes the bundle ready to judge calls.
-func (b Bundle) Compile(engine *policy.Engine) (*snapshot.Static, error) {
+func (b Bundle) Compile(engine *policy.Engine, now time.Time) (*snapshot.Static, error) {
 	documents := make([]config.Document, len(b))
 	for i, d := range b {
 		documents[i] = d.stored()
 	}
-	return snapshot.Compile(engine, documents...)
+	return snapshot.Compile(engine, now, documents...)
 }
 
 // Lint checks every document against the others. The linter needs no View.
 func (b Bundle) Lint(ctx context.Context, linter lint.Linter) ([]lint.Finding, error) {
-	compiled, err := b.Compile(linter.Engine)
+	compiled, err := b.Compile(linter.Engine, linter.Now)
 	if err != nil {
 		return nil, err
 	}

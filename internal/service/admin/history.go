@@ -156,7 +156,7 @@ func (s *Service) Restore(
 
 func (s *Service) checkRestorable(d config.Document) error {
 	var mistakes mistake.List
-	switch _, err := snapshot.Compile(s.Engine, d); {
+	switch _, err := snapshot.Compile(s.Engine, s.Now(), d); {
 	case d.Kind == config.KindToken:
 		mistakes.Add("", "a token is not restored, since whoever it was revoked from may still hold it: "+
 			"issue a new one")

@@ -9,7 +9,6 @@ import (
 	"pdp/internal/auth"
 	"pdp/internal/config"
 	"pdp/internal/config/bundle"
-	"pdp/internal/config/document"
 	"pdp/internal/config/history"
 	"pdp/internal/config/lint"
 	"pdp/internal/config/snapshot"
@@ -39,8 +38,8 @@ type Draft struct {
 	Findings []lint.Finding
 	// Lost is what the text holds that saving would drop, or store to no effect.
 	Lost mistake.List
-
-	compiled *snapshot.Static
+	// Compiled is all the documents, with this one among them.
+	Compiled *snapshot.Static
 }
 
 // Draft reads and checks a body as the whole document. Any reader may.
@@ -70,20 +69,15 @@ func (s *Service) Draft(ctx context.Context, caller auth.Caller, key config.Key,
 	if err != nil {
 		return nil, err
 	}
-	if draft.compiled, err = all.Compile(s.Engine); err != nil {
+	if draft.Compiled, err = all.Compile(s.Engine, s.Now()); err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, warnTimeout)
 	defer cancel()
 	linter := s.linter(ctx)
-	linter.View = draft.compiled.View("", "").View
+	linter.View = draft.Compiled.View("", "").View
 	draft.Findings, err = next.Lint(ctx, linter)
 	return draft, err
-}
-
-// Try judges an example by a draft.
-func (s *Service) Try(d *Draft, example document.Example) (replay.Trial, error) {
-	return replay.Try(s.Engine, d.compiled, example, s.Now())
 }
 
 // Replay judges the calls since a time by a draft, newest first. If it runs out of
@@ -94,7 +88,7 @@ func (s *Service) Replay(ctx context.Context, d *Draft, since time.Time) (_ repl
 	if field, narrow := fields[d.Document.Kind.Spec().Governs]; narrow {
 		q.Equal[field] = d.Document.Name
 	}
-	run, began := replay.New(s.Engine, d.compiled, s.Now()), time.Now()
+	run, began := replay.New(d.Compiled), time.Now()
 	for found, err := range audit.Find(ctx, s.Store, q) {
 		var record audit.Record
 		if err == nil {

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/go-json-experiment/json"
 
@@ -45,23 +44,16 @@ type Change struct {
 	Was string `json:"was,omitzero"`
 }
 
-// A judge decides recorded calls again, by a fixed set of documents and with rules expiring as of now.
-type judge struct {
-	engine    *policy.Engine
-	documents *snapshot.Static
-	now       time.Time
-}
-
 // A Replay takes records one by one. Its memory grows with the rules, not with the records.
 type Replay struct {
-	judge
+	draft  *snapshot.Static
 	report Report
 	groups map[Change]*Group
 }
 
-// New starts a replay, in which rules expire as of now.
-func New(engine *policy.Engine, draft *snapshot.Static, now time.Time) *Replay {
-	return &Replay{judge{engine, draft, now}, Report{Unreliable: map[string]int{}}, map[Change]*Group{}}
+// New starts a replay of a draft.
+func New(draft *snapshot.Static) *Replay {
+	return &Replay{draft, Report{Unreliable: map[string]int{}}, map[Change]*Group{}}
 }
 
 // Add judges a ToolDecision again.
@@ -71,8 +63,8 @@ func (r *Replay) Add(record *audit.Record) {
 		return
 	}
 	r.report.Replayed++
-	call, view := r.rebuild(record)
-	verdict := r.engine.Evaluate(&view, call, r.now)
+	call, view := rebuild(r.draft, record)
+	verdict := r.draft.Engine.Evaluate(&view, call, r.draft.Now)
 	if verdict.Decision.String() == record.Decision {
 		return
 	}
@@ -124,11 +116,11 @@ func whyUnreliable(record *audit.Record) string {
 }
 
 // rebuild returns the call of a reliable record, and what governs it now.
-func (j judge) rebuild(record *audit.Record) (policy.Call, policy.View) {
-	view := j.documents.View(record.AgentName, record.ThreadID).View
+func rebuild(documents *snapshot.Static, record *audit.Record) (policy.Call, policy.View) {
+	view := documents.View(record.AgentName, record.ThreadID).View
 	if rule := record.Rule; view.Thread == nil && rule != nil && rule.Scope == policy.ScopeThread {
 		// The thread's allows are gone, but the one that decided is on record.
-		view.Thread, _ = j.threadAllowing(rule.Pattern)
+		view.Thread, _ = threadAllowing(documents.Engine, rule.Pattern)
 	}
 	mode, _ := policy.ParseMode(record.RunMode) // whyUnreliable has checked it.
 	return policy.Call{
@@ -137,8 +129,8 @@ func (j judge) rebuild(record *audit.Record) (policy.Call, policy.View) {
 	}, view
 }
 
-func (j judge) threadAllowing(allow string) (*policy.RuleSet, error) {
-	return j.engine.Compile(policy.ScopeThread, policy.Permissions{Allow: []policy.Rule{{Pattern: allow}}})
+func threadAllowing(engine *policy.Engine, allow string) (*policy.RuleSet, error) {
+	return engine.Compile(policy.ScopeThread, policy.Permissions{Allow: []policy.Rule{{Pattern: allow}}})
 }
 
 // grounds names what decided: a rule, as in "deny bash(rm *)", or else the control.

@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"pdp/internal/audit"
 	"pdp/internal/config/snapshot"
@@ -29,7 +28,7 @@ type Suggestion struct {
 
 // A Suggester takes records newest first.
 type Suggester struct {
-	judge
+	current *snapshot.Static
 	// ran holds the calls that were seen to run, until the older records of their verdicts are reached.
 	ran map[callID]bool
 	// approved counts the approved calls that each allow rule would have spared.
@@ -40,8 +39,8 @@ type Suggester struct {
 type callID struct{ thread, toolUse string }
 
 // NewSuggester suggests additions to the current documents.
-func NewSuggester(engine *policy.Engine, current *snapshot.Static, now time.Time) *Suggester {
-	return &Suggester{judge: judge{engine, current, now}, ran: map[callID]bool{}, approved: map[string]int{}}
+func NewSuggester(current *snapshot.Static) *Suggester {
+	return &Suggester{current: current, ran: map[callID]bool{}, approved: map[string]int{}}
 }
 
 // Add counts an ask that an admin approved, or that ran after the runtime's own prompt.
@@ -73,16 +72,16 @@ func (s *Suggester) count(record *audit.Record) {
 	if whyUnreliable(record) != "" || strings.Contains(record.ToolName, "*") {
 		return
 	}
-	call, view := s.rebuild(record)
+	call, view := rebuild(s.current, record)
 	call.Explain, call.Mode = true, policy.Review
-	verdict := s.engine.Evaluate(&view, call, s.now)
+	verdict := s.current.Engine.Evaluate(&view, call, s.current.Now)
 	if verdict.Decision != policy.Ask {
 		return
 	}
 	// A rule for the one command that asks is better than a rule for the whole script around it.
 	allow := missingAllow(call.Tool, verdict)
 	if !s.settles(view, call, allow) {
-		allow = s.engine.Remember(view, call, s.now)
+		allow = s.current.Engine.Remember(view, call, s.current.Now)
 	}
 	hasRoom := s.approved[allow] > 0 || len(s.approved) < maxTracked
 	if hasRoom && s.settles(view, call, allow) {
@@ -110,9 +109,9 @@ func missingAllow(tool string, verdict policy.Verdict) string {
 
 // settles reports whether a rule is what would allow a call. One that does not compile, as the empty one, is not.
 func (s *Suggester) settles(view policy.View, call policy.Call, allow string) bool {
-	isAllowed := func() bool { return s.engine.Evaluate(&view, call, s.now).Decision == policy.Allow }
+	isAllowed := func() bool { return s.current.Engine.Evaluate(&view, call, s.current.Now).Decision == policy.Allow }
 	var err error
-	if view.Thread, err = s.threadAllowing(allow); err != nil || !isAllowed() {
+	if view.Thread, err = threadAllowing(s.current.Engine, allow); err != nil || !isAllowed() {
 		return false
 	}
 	view.Thread = nil
@@ -125,7 +124,7 @@ func (s *Suggester) allowsRejected(view policy.View, allow string) bool {
 
 // Suggestions returns the best first, and none that would allow a call that was rejected.
 func (s *Suggester) Suggestions(limit int) []Suggestion {
-	view := s.documents.View("", "").View
+	view := s.current.View("", "").View
 	counts := s.widened(view)
 	suggestions := []Suggestion{}
 	mostFirst := func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) }

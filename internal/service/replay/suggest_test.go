@@ -21,7 +21,7 @@ func TestSuggestions(t *testing.T) {
 		Key:  config.Key{Kind: config.KindGlobal},
 		Body: []byte(`{"allow": ["Bash(make lint)"], "confirm": ["Bash(make deploy)"]}`),
 	}
-	current, err := snapshot.Compile(engine, rules)
+	current, err := snapshot.Compile(engine, time.Now(), rules)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -42,7 +42,7 @@ func TestSuggestions(t *testing.T) {
 		{"nothing that was rejected", []string{"make a"}, []string{"make a"}, "[]"},
 		{"a wildcard for three values", []string{restart + "a", restart + "b", restart + "c"}, nil, "[{Bash(" + restart + "*) 3}]"},
 	} {
-		suggester := replay.NewSuggester(engine, current, time.Now())
+		suggester := replay.NewSuggester(current)
 		for decision, commands := range map[string][]string{"approve": c.approved, "reject": c.rejected} {
 			for _, command := range commands {
 				var record audit.Record

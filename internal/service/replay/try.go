@@ -1,8 +1,6 @@
 package replay
 
 import (
-	"time"
-
 	"pdp/internal/config/document"
 	"pdp/internal/config/hookdef"
 	"pdp/internal/config/snapshot"
@@ -19,7 +17,7 @@ type Trial struct {
 }
 
 // Try judges an example by documents that need not be stored anywhere.
-func Try(engine *policy.Engine, documents *snapshot.Static, e document.Example, now time.Time) (Trial, error) {
+func Try(documents *snapshot.Static, e document.Example) (Trial, error) {
 	if e.Home != "" && !wire.IsAbsolute(e.Home) {
 		return Trial{}, mistake.List{{Place: "home", Message: "must be an absolute path, such as /home/dev"}}
 	}
@@ -30,5 +28,6 @@ func Try(engine *policy.Engine, documents *snapshot.Static, e document.Example, 
 		return Trial{}, mistake.List{{Message: err.Error()}}
 	}
 	call := policy.Call{Tool: e.Tool, Input: input, Mode: e.Mode, Cwd: e.Cwd, Home: e.Home, Explain: true}
-	return Trial{engine.Evaluate(&view.View, call, now), view.Hooks.Plan(hookdef.PreToolUse, e.Tool).Names()}, nil
+	verdict := documents.Engine.Evaluate(&view.View, call, documents.Now)
+	return Trial{verdict, view.Hooks.Plan(hookdef.PreToolUse, e.Tool).Names()}, nil
 }
