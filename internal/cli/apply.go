@@ -13,6 +13,7 @@ import (
 	"pdp/internal/config/bundle"
 	"pdp/internal/config/history"
 	"pdp/internal/config/lint"
+	"pdp/internal/service/admin"
 )
 
 const folderHelp = `
@@ -84,7 +85,7 @@ func applyCommand(process Process) *cobra.Command {
 		result.Applied = !dryRun
 		_, err = call[struct{}](ctx, process, client.Request{
 			Path: "/api/v2/documents", Query: url.Values{"dryRun": {strconv.FormatBool(dryRun)}},
-			Body: page[bundle.Document]{Value: result.writes},
+			Body: admin.Page[bundle.Document]{Value: result.writes},
 		})
 		return result, err
 	}, printPlan)

@@ -27,7 +27,7 @@ func historyCommand(process Process) *cobra.Command {
 	limit := command.Flags().Int("limit", 20, "the most revisions to list, up to 1000")
 	reports(process, command, func(ctx context.Context, _ []string) ([]admin.Revision, error) {
 		query := url.Values{"kind": {*kind}, "name": {*name}, "limit": {strconv.Itoa(*limit)}}
-		found, err := call[page[admin.Revision]](ctx, process, client.Request{Path: revisionsPath, Query: query})
+		found, err := call[admin.Page[admin.Revision]](ctx, process, client.Request{Path: revisionsPath, Query: query})
 		return found.Value, err
 	}, func(out *printer, revisions []admin.Revision) {
 		for _, r := range revisions {

@@ -7,6 +7,7 @@ import (
 
 	"pdp/internal/agent/client"
 	"pdp/internal/config/lint"
+	"pdp/internal/service/admin"
 )
 
 func lintCommand(process Process) *cobra.Command {
@@ -30,7 +31,7 @@ whose audit log also tells which tools and run modes are in use. Exit 1 on findi
 
 func (p Process) lint(ctx context.Context, paths []string) (all []lint.Finding, _ error) {
 	if len(paths) == 0 {
-		found, err := call[page[lint.Finding]](ctx, p, client.Request{Path: "/api/v2/lint"})
+		found, err := call[admin.Page[lint.Finding]](ctx, p, client.Request{Path: "/api/v2/lint"})
 		return found.Value, err
 	}
 	for _, path := range paths {

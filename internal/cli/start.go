@@ -14,7 +14,6 @@ import (
 	"pdp/internal/config/convert"
 	"pdp/internal/config/document"
 	"pdp/internal/config/presets"
-	"pdp/internal/policy"
 	"pdp/internal/text/visible"
 )
 
@@ -62,26 +61,19 @@ else now, is reported on standard error, and with --json also under "warnings".`
 			return nil, cobra.ShellCompDirectiveDefault
 		},
 	}
-	return reports(process, command, func(_ context.Context, args []string) (result imported, _ error) {
+	return reports(process, command, func(_ context.Context, args []string) (convert.Result, error) {
 		if len(args) != 2 || args[0] != "claude" {
-			return result, errors.New("write pdp import claude FILE: no other format is known")
+			return convert.Result{}, errors.New("write pdp import claude FILE: no other format is known")
 		}
-		converted, err := importClaude(args[1], process.Env.Home())
+		result, err := importClaude(args[1], process.Env.Home())
 		if err != nil {
 			return result, bundle.InFile(args[1], err)
 		}
-		result.Permissions = converted.Permissions
-		for _, note := range converted.Notes {
-			fmt.Fprintln(process.Stderr, visible.Text(note.String()))
-			result.Warnings = append(result.Warnings, note.String())
+		for _, note := range result.Notes {
+			fmt.Fprintln(process.Stderr, visible.Text(note))
 		}
 		return result, nil
-	}, func(out *printer, result imported) { out.json(imported{Permissions: result.Permissions}) })
-}
-
-type imported struct {
-	Permissions policy.Permissions `json:"permissions"`
-	Warnings    []string           `json:"warnings,omitempty"`
+	}, func(out *printer, result convert.Result) { out.json(convert.Result{Permissions: result.Permissions}) })
 }
 
 func importClaude(path, home string) (convert.Result, error) {
@@ -89,17 +81,9 @@ func importClaude(path, home string) (convert.Result, error) {
 	if err != nil {
 		return convert.Result{}, errors.Unwrap(err)
 	}
-	reader, err := newReader()
-	if err != nil {
-		return convert.Result{}, err
-	}
 	absolute, err := filepath.Abs(path)
 	if err != nil {
 		return convert.Result{}, err
 	}
-	converted, err := convert.Claude(settings, convert.ClaudeRoot(absolute, home))
-	if err == nil {
-		_, err = reader.Engine.Compile(policy.ScopeGlobal, converted.Permissions)
-	}
-	return converted, err
+	return convert.Claude(settings, convert.ClaudeRoot(absolute, home))
 }

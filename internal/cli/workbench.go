@@ -9,13 +9,8 @@ import (
 	"pdp/internal/config/bundle"
 	"pdp/internal/config/snapshot"
 	"pdp/internal/policy"
+	"pdp/internal/service/admin"
 )
-
-// A page is a collection as the API sends it.
-type page[T any] struct {
-	Value      []T    `json:"value"`
-	NextCursor string `json:"nextCursor,omitzero"`
-}
 
 // call sends one request to the service that the environment names.
 func call[T any](ctx context.Context, p Process, request client.Request) (reply T, _ error) {
@@ -29,7 +24,7 @@ func call[T any](ctx context.Context, p Process, request client.Request) (reply 
 // listAll follows a collection's pages to the end.
 func listAll[T any](ctx context.Context, p Process, path string) (all []T, _ error) {
 	for query := (url.Values{}); ; {
-		next, err := call[page[T]](ctx, p, client.Request{Path: path, Query: query})
+		next, err := call[admin.Page[T]](ctx, p, client.Request{Path: path, Query: query})
 		if all = append(all, next.Value...); err != nil || next.NextCursor == "" {
 			return all, err
 		}
@@ -38,7 +33,7 @@ func listAll[T any](ctx context.Context, p Process, path string) (all []T, _ err
 }
 
 func (p Process) storedDocuments(ctx context.Context) (bundle.Bundle, error) {
-	stored, err := call[page[bundle.Document]](ctx, p, client.Request{Path: "/api/v2/documents"})
+	stored, err := call[admin.Page[bundle.Document]](ctx, p, client.Request{Path: "/api/v2/documents"})
 	return stored.Value, err
 }
 

@@ -3,6 +3,7 @@
 package convert
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -17,27 +18,17 @@ import (
 	"pdp/internal/policy/pattern"
 )
 
-// A Note is about something that does not mean the same in the result.
-type Note struct {
-	Place string
-	Rule  string
-	// Carried is false if the result has nothing for it.
-	Carried bool
-	Message string
-}
-
-func (n Note) String() string {
-	outcome := "not carried over"
-	if n.Carried {
-		outcome = "changed"
-	}
-	return fmt.Sprintf("%s: %s: %s", outcome, strings.TrimSpace(n.Place+" "+n.Rule), n.Message)
-}
-
-// A Result is a policy and its notes.
+// A Result is a policy, and notes on what does not mean the same in it.
 type Result struct {
-	Permissions policy.Permissions
-	Notes       []Note
+	Permissions policy.Permissions `json:"permissions"`
+	Notes       []string           `json:"warnings,omitempty"`
+}
+
+// These start a note, and say whether the result has anything for its subject.
+const changed, dropped = "changed", "not carried over"
+
+func (r *Result) note(outcome, subject, message string) {
+	r.Notes = append(r.Notes, outcome+": "+strings.TrimSpace(subject)+": "+message)
 }
 
 // ClaudeRoot returns the folder that "/path" starts at in a settings file, or "" if the file's place does not tell.
@@ -73,18 +64,16 @@ func Claude(settings []byte, settingsRoot string) (result Result, _ error) {
 
 	for _, key := range top["permissions"].Keys() {
 		if !slices.Contains(names, strings.ToLower(key)) {
-			result.Notes = append(result.Notes, Note{
-				Place:   "permissions." + key,
-				Message: "has no counterpart in a policy: keep it in Claude Code's settings",
-			})
+			result.note(dropped, "permissions."+key, "has no counterpart in a policy: keep it in Claude Code's settings")
 		}
 	}
 	for _, key := range []string{"hooks", "sandbox"} {
 		if top[key].Given() {
-			result.Notes = append(result.Notes, Note{Place: key, Message: "stays Claude Code's own"})
+			result.note(dropped, key, "stays Claude Code's own")
 		}
 	}
-	return result, root.Err()
+	_, err = engine.Compile(policy.ScopeGlobal, result.Permissions)
+	return result, cmp.Or(root.Err(), err)
 }
 
 // convertList returns the rules for one of Claude Code's lists, and adds its notes to the result.
@@ -98,9 +87,12 @@ func (r *Result) convertList(blank conversion, lists document.Fields, name strin
 				rules = append(rules, policy.Rule{Pattern: text})
 			}
 		}
+		outcome := dropped
+		if len(c.patterns) > 0 {
+			outcome = changed
+		}
 		if len(c.notes) > 0 {
-			place := fmt.Sprintf("%s[%d]", name, i)
-			r.Notes = append(r.Notes, Note{place, item.Text(), len(c.patterns) > 0, strings.Join(c.notes, "; ")})
+			r.note(outcome, fmt.Sprintf("%s[%d] %s", name, i, item.Text()), strings.Join(c.notes, "; "))
 		}
 	}
 	return rules
