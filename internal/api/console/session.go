@@ -2,7 +2,6 @@ package console
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -174,13 +173,12 @@ func beginSSO(v *visit) (page, error) {
 	if v.OIDC == nil {
 		return page{}, config.ErrNotFound
 	}
-	return v.sendToProvider(v.OIDC.Begin, v.field("next"))
+	return v.sendToProvider(v.field("next"), true)
 }
 
-func (v *visit) sendToProvider(
-	begin func(ctx context.Context, callback string) (sso.SignIn, string, error), next string,
-) (page, error) {
-	signIn, address, err := begin(v.Context(), api.BaseURL(v.PublicURL, v.Request)+root+callbackPath)
+func (v *visit) sendToProvider(next string, guessGroups bool) (page, error) {
+	callback := api.BaseURL(v.PublicURL, v.Request) + root + callbackPath
+	signIn, address, err := v.OIDC.Begin(v.Context(), callback, guessGroups)
 	if err == nil {
 		err = ssoCookie.set(v, ssoAttempt{signIn, local(next)}, v.Now().Add(ssoLength))
 	}
@@ -197,7 +195,7 @@ func finishSSO(v *visit) (page, error) {
 	attempt := ssoCookie.read(v).Value
 	scopeRefused := v.field("error") == "invalid_scope" && v.field("state") == attempt.SignIn.State
 	if scopeRefused && attempt.SignIn.GuessedGroups {
-		return v.sendToProvider(v.OIDC.BeginWithoutGroups, attempt.Next)
+		return v.sendToProvider(attempt.Next, false)
 	}
 	ssoCookie.clear(v)
 	if scopeRefused {

@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 	"unicode"
 
@@ -17,6 +18,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	lru "github.com/hashicorp/golang-lru/v2"
+	"golang.org/x/sync/singleflight"
+	"golang.org/x/time/rate"
 
 	"pdp/internal/auth"
 )
@@ -46,10 +49,13 @@ type OIDCConfig struct {
 
 // OIDC verifies an identity provider's tokens.
 type OIDC struct {
-	config   OIDCConfig
-	now      func() time.Time
-	provider *provider
-	known    *lru.Cache[[sha256.Size]byte, verified]
+	config OIDCConfig
+	now    func() time.Time
+	known  *lru.Cache[[sha256.Size]byte, verified]
+
+	fetcher   *fetcher
+	current   atomic.Pointer[discovery]
+	discovers singleflight.Group
 }
 
 type verified struct {
@@ -79,7 +85,8 @@ func NewOIDC(config OIDCConfig, now func() time.Time) (*OIDC, error) {
 		}
 	}
 	known, err := lru.New[[sha256.Size]byte, verified](remembered)
-	return &OIDC{config: config, now: now, known: known, provider: newProvider(config, now)}, err
+	transport := &fetcher{limiter: rate.NewLimiter(fetchesPerSecond, fetchBurst), known: map[string][]byte{}}
+	return &OIDC{config: config, now: now, known: known, fetcher: transport}, err
 }
 
 func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
@@ -90,7 +97,7 @@ func (o *OIDC) Authenticate(ctx context.Context, token string, hash [sha256.Size
 	if known, ok := o.known.Get(hash); ok && now.Before(known.until) {
 		return known.caller, nil
 	}
-	parsed, err := o.provider.verify(ctx, token)
+	parsed, err := o.verify(ctx, token)
 	if err != nil {
 		return auth.Caller{}, err
 	}

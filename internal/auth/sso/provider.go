@@ -8,12 +8,10 @@ import (
 	"io"
 	"net/http"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/coreos/go-oidc/v3/oidc"
 	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/sync/singleflight"
 	"golang.org/x/time/rate"
 
 	"pdp/internal/auth"
@@ -28,38 +26,25 @@ const (
 	maxFetched                   = 1 << 20
 )
 
-// A provider holds go-oidc's verifier, and replaces it now and then.
-type provider struct {
-	config    OIDCConfig
-	now       func() time.Time
-	fetcher   *fetcher
-	current   atomic.Pointer[discovery]
-	discovers singleflight.Group
-}
-
+// A discovery is what the provider has published. It is replaced now and then.
 type discovery struct {
 	provider *oidc.Provider
 	verifier *oidc.IDTokenVerifier
 	at       time.Time
 }
 
-func newProvider(config OIDCConfig, now func() time.Time) *provider {
-	return &provider{config: config, now: now,
-		fetcher: &fetcher{limiter: rate.NewLimiter(fetchesPerSecond, fetchBurst), known: map[string][]byte{}}}
-}
-
-func (p *provider) discovered(ctx context.Context) (*discovery, error) {
-	if found := p.current.Load(); found == nil || p.now().Sub(found.at) >= keysLast {
-		_, err, _ := p.discovers.Do("", func() (any, error) { return nil, p.discover(context.WithoutCancel(ctx)) })
+func (o *OIDC) discovered(ctx context.Context) (*discovery, error) {
+	if found := o.current.Load(); found == nil || o.now().Sub(found.at) >= keysLast {
+		_, err, _ := o.discovers.Do("", func() (any, error) { return nil, o.discover(context.WithoutCancel(ctx)) })
 		if err != nil {
 			return nil, fmt.Errorf("%w: %w", ErrProviderDown, err)
 		}
 	}
-	return p.current.Load(), nil
+	return o.current.Load(), nil
 }
 
-func (p *provider) verify(ctx context.Context, token string) (*oidc.IDToken, error) {
-	found, err := p.discovered(ctx)
+func (o *OIDC) verify(ctx context.Context, token string) (*oidc.IDToken, error) {
+	found, err := o.discovered(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -75,9 +60,9 @@ func (p *provider) verify(ctx context.Context, token string) (*oidc.IDToken, err
 	return parsed, nil
 }
 
-func (p *provider) discover(ctx context.Context) error {
-	client := &http.Client{Transport: p.fetcher}
-	found, err := oidc.NewProvider(oidc.ClientContext(ctx, client), p.config.Issuer)
+func (o *OIDC) discover(ctx context.Context) error {
+	client := &http.Client{Transport: o.fetcher}
+	found, err := oidc.NewProvider(oidc.ClientContext(ctx, client), o.config.Issuer)
 	if err != nil {
 		return err
 	}
@@ -88,11 +73,11 @@ func (p *provider) discover(ctx context.Context) error {
 		return err
 	}
 	// go-oidc reports keys that it cannot get as a bad signature, so they are read here first.
-	if _, err := p.fetcher.get(ctx, endpoints.Keys); err != nil {
+	if _, err := o.fetcher.get(ctx, endpoints.Keys); err != nil {
 		return err
 	}
-	p.current.Store(&discovery{provider: found,
-		verifier: found.Verifier(&oidc.Config{ClientID: p.config.Audience, Now: p.now}), at: p.now()})
+	o.current.Store(&discovery{provider: found,
+		verifier: found.Verifier(&oidc.Config{ClientID: o.config.Audience, Now: o.now}), at: o.now()})
 	return nil
 }
 

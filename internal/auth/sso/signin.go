@@ -26,7 +26,7 @@ type SignIn struct {
 }
 
 func (o *OIDC) client(ctx context.Context, s SignIn) (*oauth2.Config, *discovery, error) {
-	found, err := o.provider.discovered(ctx)
+	found, err := o.discovered(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -37,17 +37,9 @@ func (o *OIDC) client(ctx context.Context, s SignIn) (*oauth2.Config, *discovery
 	}, found, nil
 }
 
-// Begin returns the provider's address for a new sign-in.
-func (o *OIDC) Begin(ctx context.Context, redirect string) (_ SignIn, address string, _ error) {
-	return o.begin(ctx, redirect, true)
-}
-
-// BeginWithoutGroups is for a provider that lists the groups scope, but has refused it to this client.
-func (o *OIDC) BeginWithoutGroups(ctx context.Context, redirect string) (_ SignIn, address string, _ error) {
-	return o.begin(ctx, redirect, false)
-}
-
-func (o *OIDC) begin(ctx context.Context, redirect string, guessGroups bool) (_ SignIn, address string, _ error) {
+// Begin returns the provider's address for a new sign-in. Leave guessGroups off
+// for a provider that lists the groups scope, but has refused it to this client.
+func (o *OIDC) Begin(ctx context.Context, redirect string, guessGroups bool) (_ SignIn, address string, _ error) {
 	s := SignIn{State: rand.Text(), Nonce: rand.Text(), Verifier: oauth2.GenerateVerifier(), Redirect: redirect}
 	client, found, err := o.client(ctx, s)
 	if err != nil {

@@ -19,7 +19,7 @@ func (i *issuer) signIn(t *testing.T, config sso.OIDCConfig, claims, accessToken
 	if err != nil {
 		t.Fatal(err)
 	}
-	trip, address, err := o.Begin(t.Context(), "https://pdp.example/back")
+	trip, address, err := o.Begin(t.Context(), "https://pdp.example/back", true)
 	if err != nil {
 		t.Fatal(err)
 	}
