@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 
+	"golang.org/x/sync/semaphore"
+
 	"pdp/internal/auth/quota"
 )
 
@@ -14,14 +16,14 @@ type pool struct {
 	// admitted counts both kinds, and running the first.
 	admitted quota.Quota
 	lanes    quota.Lanes
-	running  chan struct{}
+	running  *semaphore.Weighted
 }
 
 func newPool(workers, queue int) *pool {
 	return &pool{
 		admitted: quota.Quota{Limit: int64(workers + queue)},
 		lanes:    quota.Lanes{Width: quota.Share(int64(workers))},
-		running:  make(chan struct{}, workers),
+		running:  semaphore.NewWeighted(int64(workers)),
 	}
 }
 
@@ -36,17 +38,13 @@ func (p *pool) do(ctx context.Context, caller string, work func() error) error {
 		return errOverloaded
 	}
 	defer p.lanes.Leave(caller, 1)
-	select {
-	case p.running <- struct{}{}:
-	default:
+	if !p.running.TryAcquire(1) {
 		waited = true
-		select {
-		case p.running <- struct{}{}:
-		case <-ctx.Done():
+		if p.running.Acquire(ctx, 1) != nil {
 			return errOverloaded
 		}
 	}
-	defer func() { <-p.running }()
+	defer p.running.Release(1)
 	if err = work(); err != nil && waited && ctx.Err() != nil {
 		return errOverloaded // The queue took time that the hook should have had.
 	}

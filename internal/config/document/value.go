@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"pdp/internal/text/mistake"
+	"pdp/internal/text/visible"
 )
 
 // A Value is one place in a parsed body, where there may be nothing. Reading it
@@ -146,10 +147,7 @@ func (v Value) distinctMembers(fold func(key string) string) []Value {
 
 func (v Value) member(key string, n *node) Value {
 	const longestKey = 80
-	if len(key) > longestKey {
-		key = strings.ToValidUTF8(key[:longestKey], "") + "…"
-	}
-	return Value{node: n, place: join(v.place, key), found: v.found}
+	return Value{node: n, place: join(v.place, visible.Clip(key, longestKey)), found: v.found}
 }
 
 // RawObject reads an object whose members are free-form, as JSON.

@@ -118,7 +118,8 @@ func readDecision(body []byte) (approval.Decision, error) {
 	return decision, root.Err()
 }
 
-// withdrawApprovals ends the approval of each grant that a change has taken back.
+// withdrawApprovals ends the approval of each grant that a change has taken back,
+// so that it can be neither used nor repeated.
 func (w *writer) withdrawApprovals(ctx context.Context, before, after config.Document) error {
 	kept := map[string]bool{}
 	for _, grant := range after.Grants() {
@@ -128,7 +129,7 @@ func (w *writer) withdrawApprovals(ctx context.Context, before, after config.Doc
 		if kept[grant.ApprovalID] {
 			continue
 		}
-		if err := approval.Withdraw(ctx, w.tx, grant); err != nil {
+		if err := w.tx.ExpireApproval(ctx, grant.ApprovalID); err != nil {
 			return err
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/go-json-experiment/json"
+
 	"pdp/internal/audit"
 	"pdp/internal/store"
 )
@@ -53,5 +55,10 @@ func (a *Approval) Save(ctx context.Context, tx *store.Tx, record *audit.Record)
 	if err := record.Commit(ctx, tx); err != nil {
 		return err
 	}
-	return a.saveOutcome(ctx, tx)
+	outcome, err := json.Marshal(a.Outcome)
+	if err != nil {
+		return err
+	}
+	row := store.Approval{ID: a.ID, Status: string(a.Status), Outcome: outcome, ExpiresAt: a.ExpiresAt}
+	return tx.SetOutcome(ctx, &row)
 }

@@ -1,7 +1,6 @@
 package approval
 
 import (
-	"context"
 	"slices"
 	"time"
 
@@ -9,7 +8,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"pdp/internal/policy"
-	"pdp/internal/store"
 )
 
 // Grant returns what lets the approved call run again until a time. RememberAs must be set,
@@ -65,9 +63,4 @@ func (b Binding) gist(hash string) string {
 		return gist
 	}
 	return hash
-}
-
-// Withdraw ends the approval behind a grant, so that it can be neither used nor repeated.
-func Withdraw(ctx context.Context, tx *store.Tx, grant policy.Grant) error {
-	return tx.ExpireApproval(ctx, grant.ApprovalID)
 }

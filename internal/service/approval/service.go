@@ -187,12 +187,3 @@ func (a *Approval) present(toolUseID string, now time.Time) Use {
 	}
 	return Use{Reason: "The approval has expired; request a new one."}
 }
-
-func (a *Approval) saveOutcome(ctx context.Context, tx *store.Tx) error {
-	outcome, err := json.Marshal(a.Outcome)
-	if err != nil {
-		return err
-	}
-	row := store.Approval{ID: a.ID, Status: string(a.Status), Outcome: outcome, ExpiresAt: a.ExpiresAt}
-	return tx.SetOutcome(ctx, &row)
-}
