@@ -64,7 +64,8 @@ func Claude(settings []byte, settingsRoot string) (result Result, _ error) {
 
 	for _, key := range top["permissions"].Keys() {
 		if !slices.Contains(names, strings.ToLower(key)) {
-			result.note(dropped, "permissions."+key, "has no counterpart in a policy: keep it in Claude Code's settings")
+			result.note(dropped, "permissions."+key,
+				"has no counterpart in a policy: keep it in Claude Code's settings")
 		}
 	}
 	for _, key := range []string{"hooks", "sandbox"} {
