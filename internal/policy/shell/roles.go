@@ -36,6 +36,8 @@ const (
 	Searches
 	Globs
 	OrStream
+	// FirstOfPair gives the role to the first of a flag's two words, not to the second.
+	FirstOfPair
 
 	// These bear on the command's other words.
 	ChangesFolder
@@ -57,7 +59,7 @@ const (
 )
 
 // actNames spells the acts, in the order of their bits.
-const actNames = "list read write delete host url guess code tree into link parents search glob stream " +
+const actNames = "list read write delete host url guess code tree into link parents search glob stream first " +
 	"chdir enter filter skipFile skipFolder skipPath suffix operands recursive nameless named opaque sed awk"
 
 // Has reports whether any of the other acts is in the set.

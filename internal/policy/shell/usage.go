@@ -134,6 +134,9 @@ func (r *usageReader) flag(use *FlagUse) {
 	if r.synopsis != nil && r.synopsis.values[use.listed] != nil {
 		role = r.synopsis.values[use.listed]
 	}
+	if role != nil && role.Acts.Has(Opaque) {
+		r.Complete = false
+	}
 	values := use.Values
 	switch {
 	case use.listed.is(runsScript|execs) && role == nil:
@@ -144,6 +147,8 @@ func (r *usageReader) flag(use *FlagUse) {
 		role = r.guess
 	case len(values) == 0:
 		r.Switches |= role.Acts
+	case role.Acts.Has(FirstOfPair):
+		values = values[:1]
 	case use.listed.is(takesPair):
 		// In jq --rawfile name file, the first word is a name.
 		values = values[len(values)-1:]
@@ -160,6 +165,9 @@ func (r *usageReader) operands() {
 	}
 	var possible, certain []int
 	for i := r.operandsAt; i < end; i++ {
+		if r.IsOperator(r.Args[i].Word) {
+			continue
+		}
 		if r.Args[i].MayBeOperand() {
 			possible = append(possible, i)
 		}
@@ -190,7 +198,8 @@ func (r *usageReader) assignRoles(operands []int) {
 	for _, at := range operands {
 		words = append(words, WordUse{Word: r.Args[at].Word, At: at, IsOperand: true})
 	}
-	if slices.ContainsFunc(r.Uses, func(use WordUse) bool { return use.Role.Acts.Has(NamesOperands) }) {
+	namesOperands := func(use WordUse) bool { return use.Role.Acts.Has(NamesOperands) }
+	if r.Switches.Has(NamesOperands) || slices.ContainsFunc(r.Uses, namesOperands) {
 		words = append(words, WordUse{Word: computedWord("the names in a file", Any), At: AfterAll, IsOperand: true})
 	}
 	if r.synopsis.Default != "" && len(words) < len(roles) {

@@ -4,21 +4,24 @@ programs:
     also: [sh, dash, ash, rbash]
     flags: [-c command, -s stdin, -o value, -O value, -a writes, -k writes, -b, -e, -f, -h, -i, -m, -n, -p, -t, -u,
       -v --verbose, -x, -B, -C, -E, -H, -P, -T, -l --login, -r --restricted, --noediting, --noprofile, --norc, --posix,
-      --debugger risky, --rcfile --init-file value risky, --help inert, --version inert]
+      --debugger risky, --rcfile --init-file value risky =read+opaque, --help inert, --version inert]
     readsWith: &harmlessOptions {-o: [errexit, errtrace, functrace, noclobber, noglob, nounset, pipefail, posix, verbose,
       xtrace]}
+    effects: &scriptAndArguments [{with: [-c, -s], operands: guess...}, {operands: read guess...}]
     runs: {role: transparent, as: shell}
   zsh:
     flags: [-c command, -s stdin, -o value, --emulate value, -a writes, -d, -e, -f, -i, -l --login, -n, -u, -v, -x,
       --no-rcs, --help inert, --version inert]
     readsWith: *harmlessOptions
+    effects: *scriptAndArguments
     runs: {role: transparent, as: shell}
   ksh:
     flags: [-c command, -s stdin, -o value, -a writes, -k writes, -e, -f, -i, -l, -n, -p, -r, -u, -v, -x,
       --version inert]
     readsWith: *harmlessOptions
+    effects: *scriptAndArguments
     runs: {role: transparent, as: shell}
-  source: {also: ["."], runs: {role: both, as: source, sameShell: true}}
+  source: {also: ["."], effects: read guess..., runs: {role: both, as: source, sameShell: true}}
   eval: {runs: {role: transparent, as: joined, sameShell: true}}
   trap: {builtin: true, flags: [-l inert, -p inert], runs: {role: transparent, as: first, sameShell: true, later: true}}
   command: {builtin: true, flags: [-p, -v inert, -V inert], runs: {role: transparent, as: argv, sameShell: true}}
@@ -57,13 +60,14 @@ programs:
     data: true
     assigns: true
     flagsFirst: true
+    effects: text...
     flags: [-d value, -n value, -O value, -s value, -t, -u value, -c value, -C value risky script]
     runs: {role: both, as: flags, sameShell: true}
-  getopts: {data: true, assigns: true, flagsFirst: true}
-  unset: {data: true, assigns: true, flagsFirst: true, flags: [-f, -n, -v]}
+  getopts: {effects: text..., data: true, assigns: true, flagsFirst: true}
+  unset: {effects: text..., data: true, assigns: true, flagsFirst: true, flags: [-f, -n, -v]}
   wait: {builtin: true, reads: true, data: true, flagsFirst: true, flags: [-f, -n, -p value assigns]}
-  type: {reads: true, data: true, flags: [-a, -f, -p, -P, -t]}
-  help: {reads: true, data: true}
+  type: {reads: true, data: true, complete: true, effects: text..., flags: [-a, -f, -p, -P, -t]}
+  help: {reads: true, data: true, effects: text...}
   pushd: {also: [popd, dirs], builtin: true, reads: true, data: true}
   hash: {data: true, flags: [-p value risky, -d, -l, -r, -t]}
   enable: {data: true, flags: [-f value risky]}

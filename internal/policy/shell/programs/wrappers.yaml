@@ -1,4 +1,7 @@
 # Checked against coreutils 9.1 and 9.11, util-linux 2.38 and 2.42, findutils 4.9, sudo 1.9, parallel 20221122.
+roles:
+  fdExtension: [{match: '^\.?(.*)', as: '*.${1}', is: filter}]
+
 programs:
   timeout:
     abbreviates: true
@@ -7,7 +10,9 @@ programs:
     runs: {role: transparent, as: argv, skip: 1}
   time:
     abbreviates: true
-    flags: [-a --append, -f --format value, -o --output value risky, -p --portability, -q --quiet, -v --verbose,
+    complete: true
+    effects: text...
+    flags: [-a --append, -f --format value, -o --output value risky =write, -p --portability, -q --quiet, -v --verbose,
       --help inert, -V --version inert]
     runs: &transparent {role: transparent, as: argv}
   nice: {abbreviates: true, flags: [-n --adjustment value, --version inert, --help inert], runs: *transparent}
@@ -29,7 +34,9 @@ programs:
     runs: {role: transparent, as: argv, assignments: true}
   xargs:
     abbreviates: true
-    flags: [-0 --null, -a --arg-file value file, -d --delimiter value, -E value, -e --eof optional,
+    complete: true
+    effects: text...
+    flags: [-0 --null, -a --arg-file value file =read, -d --delimiter value, -E value, -e --eof optional,
       -I value placeholder, -i --replace optional placeholder, -L value, -l --max-lines optional, -n --max-args value,
       -o --open-tty, -P --max-procs value, -p --interactive, --process-slot-var value risky, -r --no-run-if-empty,
       -s --max-chars value, --show-limits, -t --verbose, -x --exit, --help inert, --version inert]
@@ -45,6 +52,8 @@ programs:
     flags: [-s --shared, -x -e --exclusive, -u --unlock, -n --nonblock --nb --nonblocking, -w --timeout --wait value,
       -E --conflict-exit-code value, -o --close, -c --command value script, -F --no-fork, --verbose, -h --help inert,
       -V --version inert, --start value, --length value]
+    # Alone, the operand is the number of an open file. Otherwise it is a file, which is made if it is missing.
+    effects: [{maxOperands: 1, unless: [-c], operands: text}, {operands: write}]
     runs: {role: transparent, as: argv, skip: 1}
 
   sudo:
@@ -103,7 +112,7 @@ programs:
     --on-boot value, --on-startup value, --on-unit-active value, --on-unit-inactive value, --on-calendar value,
     --on-timezone-change, --on-clock-change, --timer-property value], runs: *elsewhere}
   fakeroot:
-    flags: [-l --lib value risky, -f --faked value risky, -i value, -s value risky, -u --unknown-is-real,
+    flags: [-l --lib value risky, -f --faked value risky, -i value =read, -s value risky =write, -u --unknown-is-real,
       -b --fd-base value, -h --help inert, -v --version inert]
     runs: {role: both, as: argv, interactive: true}
 
@@ -111,7 +120,7 @@ programs:
   chronic: {flags: [-e, -v], runs: *both}
   ifne: {flags: [-n], runs: *both}
   unbuffer: {flags: [-p], runs: *both}
-  sshpass: {flags: [-f value, -d value, -p value, -P value, -e optional, -v, -h inert, -V inert], runs: *both}
+  sshpass: {flags: [-f value =read, -d value, -p value, -P value, -e optional, -v, -h inert, -V inert], runs: *both}
   taskset: {flags: [-a --all-tasks, -p --pid, -c --cpu-list, -h --help inert, -V --version inert],
     runs: {role: both, as: argv, skip: 1}}
   chrt: {abbreviates: true, flags: [-b --batch, -d --deadline, -f --fifo, -i --idle, -o --other, -r --rr,
@@ -127,7 +136,7 @@ programs:
     flags: [-e value, -E --env value risky, -p --attach value, -u --user value, -b --detach-on value, -D --daemonize,
       -f --follow-forks, -I --interruptible value, --trace value, -P --trace-path value, -z --successful-only,
       -Z --failed-only, -a --columns value, -i --instruction-pointer, -k --stack-traces, -n --syscall-number,
-      -o --output value risky, -A --output-append-mode, --output-separately, -q --quiet, -r --relative-timestamps,
+      -o --output value risky =write, -A --output-append-mode, --output-separately, -q --quiet, -r --relative-timestamps,
       -s --string-limit value, --absolute-timestamps --timestamps optional, -T --syscall-times, -v --no-abbrev,
       --strings-in-hex optional, -X --const-print-style value, -y --decode-fds, --decode-pids value, -c --summary-only,
       -C --summary, -O --summary-syscall-overhead value, -S --summary-sort-by value, -U --summary-columns value,
@@ -137,21 +146,25 @@ programs:
     hides: {--output: "^[|!]"}
     runs: *both
   ltrace: {flags: [-a --align value, -A value, -b --no-signals, -c, -C --demangle, -D --debug value, -e value, -f,
-    -F --config value, -h --help inert, -i, -l --library value, -L, -n --indent value, -o --output value risky,
+    -F --config value, -h --help inert, -i, -l --library value, -L, -n --indent value, -o --output value risky =write,
     -p value, -r, -s value, -S, -T, -u value, -V --version inert, -x value, -w --where value], runs: *both}
   script:
     abbreviates: true
-    flags: [-I --log-in value, -O --log-out value, -B --log-io value, -T --log-timing value, -t --timing optional,
-      -m --logging-format value, -a --append, -c --command value script, -e --return, -f --flush, --force,
+    flags: [-I --log-in value =write, -O --log-out value =write, -B --log-io value =write, -T --log-timing value =write,
+      -t --timing optional =write, -m --logging-format value, -a --append, -c --command value script, -e --return, -f --flush, --force,
       -E --echo value, -o --output-limit value, -q --quiet, -h --help inert, -V --version inert]
+    effects: [{with: [-I, -O, -B], operands: write guess...}, {maxOperands: 0, also: {typescript: write}},
+      {operands: write guess...}]
     runs: {role: both, as: flags, interactive: true}
 
   find:
     reads: true
     wordFlags: true
-    flags: [-exec exec, -execdir exec, -ok exec, -okdir exec, -delete risky, -fls value risky, -fprint value risky,
-      -fprint0 value risky, -fprintf pair risky, -D value, -H, -L, -P, -amin value, -anewer value, -atime value,
-      -cmin value, -cnewer value, -context value, -ctime value, -files0-from value, -fstype value, -gid value,
+    complete: true
+    flags: [-exec exec =text, -execdir exec =text, -ok exec =text, -okdir exec =text, -delete risky =text,
+      -fls value risky =write, -fprint value risky =write, -fprint0 value risky =write, -fprintf pair risky =write+first,
+      -D value, -H, -L, -P, -amin value, -anewer value, -atime value,
+      -cmin value, -cnewer value, -context value, -ctime value, -files0-from value =read+operands, -fstype value, -gid value,
       -group value, -ilname value, -iname value, -inum value, -ipath -iwholename value, -iregex value, -links value,
       -lname value, -maxdepth value, -mindepth value, -mmin value, -mtime value, -name value, -newer value,
       -neweraa value, -neweraB value, -newerac value, -neweram value, -newerat value, -newerBa value, -newerBB value,
@@ -162,19 +175,37 @@ programs:
       -empty, -executable, -false, -follow, -ignore_readdir_race, -ls, -mount -xdev, -nogroup, -noleaf, -nouser,
       -nowarn, -print, -print0, -prune, -quit, -readable, -true, -warn, -writable]
     prints: [{is: names, unless: [-exec, -execdir, -ok, -okdir, -printf, -ls, -D, -files0-from]}]
+    effects:
+      - {with: [-delete], operands: delete+tree..., default: .}
+      - {with: [-exec, -execdir, -ok, -okdir, -printf, -ls, -D, -fls, -fprintf], operands: list+tree..., default: .}
+      - {operands: list+tree..., default: ., lists: paths}
     runs: {role: both, as: flags}
   fd:
     also: [fdfind]
     reads: true
     flags: [-H --hidden, -I --no-ignore, -s --case-sensitive, -i --ignore-case, -g --glob, -a --absolute-path,
-      -l --list-details, -L --follow, -p --full-path, -d --max-depth value, -E --exclude value, -t --type value,
-      -e --extension value, -S --size value, --changed-within value, --changed-before value, -o --owner value,
-      -x --exec exec, -X --exec-batch exec, -c --color value, -V --version]
+      -l --list-details, -L --follow, -p --full-path, -d --max-depth value,
+      -E --exclude value =skipFile+skipFolder, -t --type value, -e --extension value =fdExtension, -S --size value,
+      --changed-within value, --changed-before value, -o --owner value, -x --exec exec =text, -X --exec-batch exec =text,
+      -c --color value, -V --version, -u --unrestricted, --no-ignore-vcs, --no-ignore-parent, -F --fixed-strings,
+      -0 --print0, --min-depth value, --exact-depth value, --prune, --ignore-file value =read, -j --threads value,
+      --max-results value, "-1", -q --quiet, --strip-cwd-prefix, --one-file-system, --base-directory value =chdir+opaque,
+      --search-path value =list+tree]
+    complete: true
+    effects:
+      - {maxOperands: 0, unless: [-l, -x, -X, -V, --base-directory], operands: list+tree, default: ., lists: paths}
+      - {maxOperands: 0, operands: list+tree, default: .}
+      - {with: [-g], unless: [-p, -i, -l, -x, -X, -V, --base-directory], operands: filter list+tree..., default: .,
+        lists: paths}
+      - {with: [-g], unless: [-p, -i], operands: filter list+tree..., default: .}
+      - {unless: [-l, -x, -X, -V, --base-directory], operands: text list+tree..., default: ., lists: paths}
+      - {operands: text list+tree..., default: .}
     runs: {role: both, as: flags}
   parallel:
     # -i, -e and -l take the next word only sometimes, so they are left to be tried both ways.
     flags: [-D --debug value, --xargs, -m, -X, --tty, --sql-master --sqlmaster value, --sql-worker --sqlworker value,
-      --sql-and-worker --sqlandworker value, --joblog --jl value risky, --results --result --res value risky,
+      --sql-and-worker --sqlandworker value, --joblog --jl value risky =write,
+      --results --result --res value risky =write+tree,
       -k --keep-order --keeporder, --group, -u --ungroup, --line-buffer --linebuffer --line-buffered --lb, -0 --null,
       -q --quote direct, --parens value, --rpl value risky, -I value placeholder, --extensionreplace --er value,
       --basenamereplace --bnr value, --dirnamereplace --dnr value, --basenameextensionreplace --bner value,
@@ -189,7 +220,7 @@ programs:
       --env value, -J --profile value risky, --linkinputsource --xapplyinputsource value, --will-cite --nn --no-notice,
       --halt-on-error --halt value, --limit value risky script, --memfree value, --memsuspend value, --retries value,
       --timeout value, --term-seq --termseq value, -P --max-procs --maxprocs value, -d --delimiter value,
-      -s --max-chars --maxchars value, -a --arg-file --argfile value file, -r --no-run-if-empty, -E value,
+      -s --max-chars --maxchars value, -a --arg-file --argfile value file =read, -r --no-run-if-empty, -E value,
       --process-slot-var value, -n --max-args --maxargs value, -N --max-replace-args value, -C --col-sep --colsep value,
       -h --help inert, -L value, -t --verbose, -V --version inert, --min-version value, --semaphore-timeout --st value,
       --semaphore-name --id value, --pipe --spreadstdin, --recstart value, --recend value,
