@@ -179,6 +179,9 @@ func (a *api) stream(w http.ResponseWriter, route string, write func() error) {
 	}
 }
 
+// usualReply is room for a verdict, so that encoding one need not grow the buffer step by step.
+const usualReply = 640
+
 // run calls an endpoint and encodes its reply whole, so that a failure can still become a problem.
 func (a *api) run(e endpoint, r *request, into *bytes.Buffer) (answer reply, err error) {
 	defer func() {
@@ -191,6 +194,7 @@ func (a *api) run(e endpoint, r *request, into *bytes.Buffer) (answer reply, err
 	if answer, err = e(r); err != nil || answer.body == nil {
 		return answer, err
 	}
+	into.Grow(usualReply)
 	return answer, json.MarshalWrite(into, answer.body, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 }
 

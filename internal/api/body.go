@@ -14,7 +14,7 @@ func readBody(body io.ReadCloser, length int64) ([]byte, error) {
 	if length > MaxBody {
 		return nil, errTooLarge
 	}
-	content, err := io.ReadAll(http.MaxBytesReader(nil, body, MaxBody))
+	content, err := readAll(body, length)
 	switch {
 	case err == nil, errors.Is(err, errOverloaded):
 		return content, err
@@ -24,6 +24,17 @@ func readBody(body io.ReadCloser, length int64) ([]byte, error) {
 		return nil, &statusError{http.StatusRequestTimeout, "the body did not arrive in time"}
 	}
 	return nil, &statusError{http.StatusBadRequest, "the body was cut short"}
+}
+
+// readAll sets memory aside for a short body at once. A longer one gets it only as its bytes arrive.
+func readAll(body io.ReadCloser, length int64) ([]byte, error) {
+	const short = 4 << 10
+	if length <= 0 || length > short {
+		return io.ReadAll(http.MaxBytesReader(nil, body, MaxBody))
+	}
+	content := make([]byte, length)
+	_, err := io.ReadFull(body, content)
+	return content, err
 }
 
 // mayBeSending reports whether a refused client could still be writing its body.

@@ -52,20 +52,22 @@ func batchesOf(stretch journal.Stretch) (batches []store.Batch, _ error) {
 
 // newBatch packs entries, each behind its length. The data is the size of all that, and then an LZ4 block of it.
 func newBatch(entries []entry, segmentEnd int64) store.Batch {
-	var pieces [][]byte
-	var times []int64
+	room, first, last := 0, millisOf(entries[0].id()), int64(0)
 	for _, e := range entries {
-		pieces = append(pieces, binary.AppendUvarint(nil, uint64(len(e))), e)
-		times = append(times, millisOf(e.id()))
+		room += binary.MaxVarintLen32 + len(e)
+		first, last = min(first, millisOf(e.id())), max(last, millisOf(e.id()))
 	}
-	packed := slices.Concat(pieces...)
+	packed := make([]byte, 0, room)
+	for _, e := range entries {
+		packed = append(binary.AppendUvarint(packed, uint64(len(e))), e...)
+	}
 	data := make([]byte, binary.MaxVarintLen64+lz4.CompressBlockBound(len(packed)))
 	start := binary.PutUvarint(data, uint64(len(packed)))
 	size, _ := lz4.CompressBlock(packed, data[start:], nil) // It cannot fail with that much room.
 
 	random := rand.Int64N(store.FirstBatchID(1)) //nolint:gosec // A clash only makes the write be tried again.
 	return store.Batch{
-		ID: store.FirstBatchID(slices.Max(times)) + random, FirstAt: slices.Min(times),
+		ID: store.FirstBatchID(last) + random, FirstAt: first,
 		Data: data[:start+size], Keys: keysOf(entries), SegmentEnd: segmentEnd,
 	}
 }
@@ -102,7 +104,9 @@ func unpack(data []byte) (entries []entry, _ error) {
 // keysOf returns the keys under which a batch of these entries is filed.
 func keysOf(entries []entry) (keys []int64) {
 	for _, e := range entries {
-		keys = append(keys, e.keys()[:e[filedAt]]...)
+		for i := range int(e[filedAt]) {
+			keys = append(keys, e.key(i))
+		}
 	}
 	slices.Sort(keys)
 	return slices.Compact(keys)

@@ -25,24 +25,27 @@ const (
 var errBadEntry = errors.New("a record is damaged, or was written by a newer pdp")
 
 func (r *Record) entry() (entry, error) {
-	encoded, err := r.encode()
-	if err != nil {
-		return nil, err
-	}
-	e := make(entry, keysAt, keysAt+keySize*len(fields)+len(encoded))
+	// An ordinary call's entry fits into this, so that encoding it copies nothing.
+	const usualSize = 1 << 10
+	e := make(entry, keysAt, usualSize+len(r.Input))
 	e[0] = entryFormat
 	copy(e[idAt:], r.ID[:])
-	for _, f := range fields {
-		if !f.indexed || f.of(r) == "" {
+	for i := range fields {
+		f := &fields[i]
+		if !f.indexed {
+			break
+		}
+		value := f.of(r)
+		if value == "" {
 			continue
 		}
-		e = binary.LittleEndian.AppendUint64(e, uint64(f.key(f.of(r)))) //nolint:gosec // Any 64 bits will do.
+		e = binary.LittleEndian.AppendUint64(e, uint64(f.key(value))) //nolint:gosec // Any 64 bits will do.
 		e[countAt]++
 		if !f.unfiled {
 			e[filedAt]++
 		}
 	}
-	return append(e, encoded...), nil
+	return r.encode(e)
 }
 
 func (e entry) valid() bool {
@@ -59,7 +62,11 @@ func (e entry) json() jsontext.Value { return jsontext.Value(e[e.jsonAt():]) }
 func (e entry) keys() []int64 {
 	keys := make([]int64, e[countAt])
 	for i := range keys {
-		keys[i] = int64(binary.LittleEndian.Uint64(e[keysAt+keySize*i:])) //nolint:gosec // Any 64 bits will do.
+		keys[i] = e.key(i)
 	}
 	return keys
+}
+
+func (e entry) key(i int) int64 {
+	return int64(binary.LittleEndian.Uint64(e[keysAt+keySize*i:])) //nolint:gosec // Any 64 bits will do.
 }

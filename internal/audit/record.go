@@ -4,6 +4,7 @@
 package audit
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math/rand/v2"
 	"time"
@@ -78,9 +79,11 @@ type Record struct {
 	ResultWithheld bool `json:"resultWithheld,omitzero"`
 }
 
-// encode returns the record as one line of JSON. Its input was checked for duplicate keys when it came in.
-func (r *Record) encode() ([]byte, error) {
-	return json.Marshal(r, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+// encode appends the record as one line of JSON. Its input was checked for duplicate keys when it came in.
+func (r *Record) encode(to []byte) ([]byte, error) {
+	buffer := bytes.NewBuffer(to)
+	err := json.MarshalWrite(buffer, r, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	return buffer.Bytes(), err
 }
 
 // A Call is a tool call and who made it.

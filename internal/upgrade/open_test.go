@@ -103,7 +103,7 @@ func keeps(got, want any) bool {
 }
 
 // findEachByIndex searches for each record by its event and, if it has one, its thread.
-func findEachByIndex(t *testing.T, s *pdptest.Server, records []any) {
+func findEachByIndex(s *pdptest.Server, records []any) {
 	for _, record := range records {
 		members, _ := record.(map[string]any)
 		query := url.Values{"format": {"jsonl"}}
@@ -133,7 +133,7 @@ func TestEveryReleaseOpensWhole(t *testing.T) {
 			if records := export(t, s); !keeps(records, m.Records) {
 				t.Errorf("the audit log has %d records, which are not the %d that were written:\n%v", len(records), len(m.Records), records)
 			}
-			findEachByIndex(t, s, m.Records)
+			findEachByIndex(s, m.Records)
 			for path, want := range m.Reads {
 				if got := s.Do("GET "+path, "").Want(200).Body; !keeps(decode(t, got), want) {
 					t.Errorf("%s is %s, and was %v", path, got, want)

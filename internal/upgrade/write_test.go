@@ -58,10 +58,10 @@ func write(t *testing.T, db pdptest.Database, fixture string, cluster *pgtest.Cl
 	}
 	w.Drained()
 	// Without this table the store takes no records, so the next stay in the journal.
-	db.Exec(t, `ALTER TABLE audit_keys RENAME TO away`)
+	db.Exec(t, `ALTER TABLE audit_chains RENAME TO away`)
 	w.events()
 	w.Stop()
-	db.Exec(t, `ALTER TABLE away RENAME TO audit_keys`)
+	db.Exec(t, `ALTER TABLE away RENAME TO audit_chains`)
 
 	must(t, os.CopyFS(fixture, os.DirFS(db.Dir)))
 	must(t, os.Remove(filepath.Join(fixture, "journal", "0", "lock")))

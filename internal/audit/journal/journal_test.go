@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"pdp/internal/audit/journal"
@@ -67,6 +68,17 @@ func TestDamageCostsOnlyTheEntryThatItHits(t *testing.T) {
 				t.Errorf("damage at %d leaves %q, want %q", at, got, c.want)
 			}
 		}
+	}
+}
+
+func TestALongEntryAtTheEndOfAStretchIsReadWhole(t *testing.T) {
+	j := open(t, t.TempDir())
+	want := []string{strings.Repeat("a", 1<<20-100), strings.Repeat("b", journal.MaxEntry)}
+	if err := j.Append([][]byte{[]byte(want[0]), []byte(want[1])}, true); err != nil {
+		t.Fatal(err)
+	}
+	if got := readAll(t, j); !slices.Equal(got, want) {
+		t.Errorf("%d entries were read, which are not the two that were written", len(got))
 	}
 }
 

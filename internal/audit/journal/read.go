@@ -45,9 +45,19 @@ type Stretch struct {
 
 // Read returns about a megabyte of entries from a place in a segment.
 func (j *Journal) Read(s Segment, from int64) (Stretch, error) {
-	// Any entry that starts in the first part ends within reach of it.
-	const part, reach = 1 << 20, headerSize + MaxEntry
-	data := make([]byte, min(s.Size-from, part+reach))
+	// Any entry that starts in the first part ends within reach of it, and nearly all end much sooner.
+	const part, usualReach, reach = 1 << 20, 16 << 10, headerSize + MaxEntry
+	stretch, err := j.read(s, from, part, usualReach)
+	if err == nil && stretch.Damaged > 0 {
+		// What looks like damage may be a long entry that was cut off.
+		return j.read(s, from, part, reach)
+	}
+	return stretch, err
+}
+
+// read returns the entries that start within a part of a segment, and end within reach of that part.
+func (j *Journal) read(s Segment, from int64, part, reach int) (Stretch, error) {
+	data := make([]byte, min(s.Size-from, int64(part+reach)))
 	if err := j.readAt(s.Name, data, from); err != nil {
 		return Stretch{}, err
 	}

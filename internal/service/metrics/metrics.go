@@ -147,8 +147,14 @@ func (m *Metrics) HookRan(event hookdef.Event, t hookdef.Type, ended hooks.Outco
 
 // Route returns a function that counts a route's replies by status.
 func (m *Metrics) Route(route string) func(status int) {
-	m.requests.WithLabelValues(route, strconv.Itoa(http.StatusOK))
-	return func(status int) { m.requests.WithLabelValues(route, strconv.Itoa(status)).Inc() }
+	succeeded := m.requests.WithLabelValues(route, strconv.Itoa(http.StatusOK))
+	return func(status int) {
+		if status == http.StatusOK {
+			succeeded.Inc()
+		} else {
+			m.requests.WithLabelValues(route, strconv.Itoa(status)).Inc()
+		}
+	}
 }
 
 // Overload returns a function that counts a request refused under overload.
