@@ -34,12 +34,16 @@ func (inv *Invocation) trusted() bool {
 
 // codeIsSafe checks the little programs of jq, sed and awk.
 func (inv *Invocation) codeIsSafe() bool {
-	if inv.entry.UnsafeCode == nil {
+	language := inv.entry.language()
+	if inv.entry.UnsafeCode == nil && language == 0 {
 		return true
 	}
 	programs := inv.valuesOf(code)
 	if len(programs) == 0 {
 		programs = inv.firstOperand()
+	}
+	if language != 0 {
+		return readCode(language, programs).onlyPrints()
 	}
 	return all(programs, func(w Word) bool { return w.Known() && !inv.entry.UnsafeCode.MatchString(w.Text) })
 }

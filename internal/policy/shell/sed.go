@@ -17,7 +17,7 @@ func (w *walker) sed(c *Command, _ []Word) {
 		script.addForeign(text)
 		w.childScript(script.take())
 	}
-	for s := (sedScript{cursor{join(scripts, "\n").Text}}); s.rest != "" && !w.stopped(); {
+	for s := (sedScript{cursor: cursor{join(scripts, "\n").Text}}); s.rest != "" && !w.stopped(); {
 		switch text, runsLine := s.command(); {
 		case runsLine:
 			w.unknownScript(computedWord("the lines that sed edits", One))
@@ -28,25 +28,46 @@ func (w *walker) sed(c *Command, _ []Word) {
 	}
 }
 
+// readSed finds the files that a sed script opens, as s/a/b/w changes.txt does.
+func readSed(script string) scriptUse {
+	s := sedScript{cursor: cursor{script}}
+	for s.rest != "" {
+		s.command()
+	}
+	return s.scriptUse
+}
+
 // A sedScript is read one command at a time.
-type sedScript struct{ cursor }
+type sedScript struct {
+	cursor
+	// scriptUse is what the commands so far do.
+	scriptUse
+}
+
+// sedPlain holds the commands that take no text and touch no file, and all that may stand around a command.
+const sedPlain = "=dDFgGhHlnNpPqQxz{}" + "0123456789$,~+!IM; \t\r\n" + hole
 
 // command takes one command, or a piece of an address. It returns any text that the command runs or puts into the
 // line, and whether it runs the line.
 func (s *sedScript) command() (text string, runsLine bool) {
-	switch s.next() {
+	switch letter := s.next(); letter {
 	case '/':
 		s.delimited('/', true)
 	case '\\':
 		s.delimited(s.next(), true)
-	case '#', 'r', 'R', 'w', 'W':
+	case '#':
 		s.until("\n")
+	case 'r', 'R':
+		s.reads = append(s.reads, s.fileName())
+	case 'w', 'W':
+		s.writes = append(s.writes, s.fileName())
 	case ':', 'b', 't', 'T', 'v':
 		s.skip(" \t")
 		s.until(" \t\n;}#")
 	case 'a', 'i', 'c':
 		s.delimited('\n', false)
 	case 'e':
+		s.opaque = true
 		text = strings.TrimSpace(sedEscapes.Replace(s.delimited('\n', false)))
 		return text, text == ""
 	case 'y':
@@ -57,11 +78,22 @@ func (s *sedScript) command() (text string, runsLine bool) {
 		delimiter := s.next()
 		s.delimited(delimiter, true)
 		replacement := s.delimited(delimiter, false)
-		if strings.Contains(s.until("w#;}\n"+hole), "e") {
+		// The flag w is left to be read as the command w.
+		flags := s.until("w#;}\n" + hole)
+		s.opaque = s.opaque || strings.Trim(flags, "0123456789gpiImM \t\r") != ""
+		if strings.Contains(flags, "e") {
 			return sedEscapes.Replace(replacement), true
 		}
+	default:
+		s.opaque = s.opaque || strings.IndexByte(sedPlain, letter) < 0
 	}
 	return "", false
+}
+
+// fileName takes the rest of the line, even past a semicolon.
+func (s *sedScript) fileName() string {
+	s.skip(" \t")
+	return s.until("\n")
 }
 
 // sedEscapes removes backslashes. A character given by its code, such as \x41, becomes unknown.
@@ -71,16 +103,21 @@ var sedEscapes = strings.NewReplacer(
 // delimited takes the text up to a delimiter, which a backslash escapes, and so do brackets in an expression.
 func (s *sedScript) delimited(delimiter byte, expression bool) string {
 	start := s.rest
+	s.opaque = s.opaque || delimiter == Hole
 	for s.rest != "" {
 		switch c := s.next(); {
 		case c == delimiter:
 			return start[:len(start)-len(s.rest)-1]
+		case c == Hole && strings.IndexByte("0123456789.:_-", delimiter) >= 0:
+			// Even a number or a date may hold such a delimiter.
+			s.opaque = true
 		case c == '\\':
 			s.next()
 		case c == '[' && expression:
 			s.brackets()
 		}
 	}
+	s.opaque = s.opaque || delimiter != '\n'
 	return start
 }
 
@@ -93,6 +130,3 @@ func (s *sedScript) brackets() {
 		}
 	}
 }
-
-// readSed takes every script for one that is not understood.
-func readSed(string) scriptUse { return scriptUse{opaque: true} }

@@ -67,11 +67,7 @@ func (c *Command) Usage() Usage {
 			r.add(WordUse{Word: c.Input[i], Role: s.input, At: AfterAll})
 		}
 	}
-	if r.Complete && !slices.ContainsFunc(r.Uses, func(use WordUse) bool { return use.Role.Acts.Has(sedCode | awkCode) }) {
-		r.Complete = r.codeIsSafe()
-	}
-	r.readScript(sedCode, readSed)
-	r.readScript(awkCode, readAwk)
+	r.readScript()
 	return r.Usage
 }
 
@@ -165,7 +161,11 @@ func (r *usageReader) operands() {
 	}
 	var possible, certain []int
 	for i := r.operandsAt; i < end; i++ {
-		if r.IsOperator(r.Args[i].Word) {
+		if i > 0 && r.isEmptySuffix(i-1) && r.hasFlag("-n") {
+			// To GNU sed the empty word is the script, so this is a file, which -n empties.
+			r.add(WordUse{Word: r.Args[i].Word, Role: &WordRole{Acts: WritesFile}, At: i, IsOperand: true})
+		}
+		if r.IsOperator(r.Args[i].Word) || r.isEmptySuffix(i) {
 			continue
 		}
 		if r.Args[i].MayBeOperand() {
@@ -185,6 +185,15 @@ func (r *usageReader) operands() {
 		// A word after a flag that the table lacks may be that flag's value, which moves the others up.
 		r.assignRoles(certain)
 	}
+}
+
+// isEmptySuffix reports whether an argument is the empty word after -i, which BSD sed needs.
+func (inv *Invocation) isEmptySuffix(at int) bool {
+	if inv.Args[at].Text != "" || at == 0 || inv.entry.language() != sedCode {
+		return false
+	}
+	inPlace := inv.use("-i")
+	return inPlace != nil && inPlace.End == at && inPlace.Values == nil
 }
 
 // assignRoles gives the operands at some indexes the roles of the synopsis.
@@ -243,30 +252,22 @@ func (w Word) mayBeSeveral() bool {
 	return (w.Spread == Each || w.Splits()) && !w.Source().Only(Environment|Digits|Arithmetic)
 }
 
-// A scriptUse is what a script for sed or awk does besides printing.
-type scriptUse struct {
-	// reads and writes are the files that it opens. One that is not known has a Hole in its name.
-	reads, writes []string
-	// opaque is set if it may run a command or print the environment, or is not understood.
-	opaque bool
-}
-
-// readScript adds the files that the command's script opens, if it has one in this language.
-func (r *usageReader) readScript(language Act, read func(script string) scriptUse) {
+// readScript adds the files that the command's script opens, if it has one for sed or awk.
+func (r *usageReader) readScript() {
 	var pieces []Word
 	for _, use := range r.Uses {
-		if use.Role.Acts.Has(language) {
+		if use.Role.Acts.Has(sedCode | awkCode) {
 			pieces = append(pieces, use.Word)
 		}
 	}
 	if pieces == nil {
+		r.Complete = r.Complete && r.codeIsSafe()
 		return
 	}
-	script := join(pieces, "\n")
-	found := read(script.Text)
-	if found.opaque || !script.Source().Only(Digits|Arithmetic) {
+	found := readCode(r.entry.language(), pieces)
+	if found.opaque {
 		r.Complete = false
-		r.add(WordUse{Word: script, Role: &WordRole{Acts: RunsCode}, At: AfterAll})
+		r.add(WordUse{Word: join(pieces, "\n"), Role: &WordRole{Acts: RunsCode}, At: AfterAll})
 	}
 	r.addOpened(found.reads, ReadsFile)
 	r.addOpened(found.writes, WritesFile)

@@ -124,9 +124,6 @@ programs:
     reads: true
     data: true
     abbreviates: true
-    # The commands and s flags that write or run are w, W and e. The first branch steps over plain commands, /addresses/
-    # and substitutions; past anything else, any of the three letters counts. The others catch a delimiter in brackets.
-    unsafeCode: '(?s)^(?:[\s;{}!,0-9$=pPdDnNgGhHxq]|/(?:[^/\\]|\\.)*/|s/(?:(?:[^/\\]|\\.)*/){2}|s\|(?:(?:[^|\\]|\\.)*\|){2}|s#(?:(?:[^#\\]|\\.)*#){2})*(?:(?:[^\s;{}!,0-9$=pPdDnNgGhHxq/s]|s[^/|#]).*|s)?[wWe]|\[\^?.?(?:\[:\w+:\]|[^\]])*[/|#].*[wWe]|\[.*\[[.=].*[wWe]'
     flags: [-n --quiet --silent, --debug, -e --expression value code =sed, -f --file value code writes =read+opaque,
       --follow-symlinks, -i --in-place optional risky =sedBackup, -l --line-length value, --posix,
       -E -r --regexp-extended, -s --separate, --sandbox, -u --unbuffered, -z --null-data]
@@ -140,8 +137,6 @@ programs:
     data: true
     flagsFirst: true
     abbreviates: true
-    # Only print and printf redirect, so a > or a single | matters only after one of them.
-    unsafeCode: '(?s)system|getline|ARGV|@|print.*>|print(?:.*[^|])?\|[^|]'
     flags: [-F --field-separator value, -v --assign value, -e --source value code =awk,
       -f --file value code writes =read+opaque, -E --exec value code writes =read+opaque,
       -i --include value risky =read+opaque, -l --load value risky, -W value risky =guess+opaque,

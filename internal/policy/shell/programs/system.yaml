@@ -40,7 +40,8 @@ programs:
   date: {reads: true, data: true, counts: true, unsafeCode: "^[^+]", abbreviates: true, complete: true, effects: text...,
     flags: [-d --date value, --debug, -f --file value =read, -I --iso-8601 optional, --resolution, -R --rfc-email,
     --rfc-3339 value, -r --reference value =list, -s --set value risky, -u --utc --universal],
-    prints: [{is: digits, minOperands: 1, operands: '^\+(?:%[YymdHMSsFTjNuV][.:_-]?|\w)+$'}]}
+    prints: [{is: digits, minOperands: 1, operands: '^\+(?:%[YymdHMSsFTjNuV][.:_-]?|\d)+$'},
+    {is: names, minOperands: 1, operands: '^\+(?:%[YymdHMSsFTjNuV][.:_-]?|\w)+$'}]}
   hostname: {reads: true, data: true, maxOperands: 0, abbreviates: true, effects: text...,
     flags: [-F --file value risky =read, -b --boot risky,
     -f --fqdn --long, -s --short, -d --domain, -i --ip-address, -I --all-ip-addresses], prints: [{is: names}]}
