@@ -89,6 +89,9 @@ func (a Address) spelled() Address {
 
 func (a Address) String() string { return a.raw }
 
+// Host is the host in its usual spelling, or "" if clients may disagree on it.
+func (a Address) Host() string { return a.host }
+
 func defaultPort(scheme string) string {
 	switch scheme {
 	case "http", "ws":

@@ -199,10 +199,18 @@ func (at *Folders) spellings(name string) []place {
 // device starts the long form of a Windows path, as in \\?\C:\a and \\?\UNC\server\share.
 var device = regexp.MustCompile(`^/(?:/[?.]|\?\?)/(?:(?i:unc)(/))?`)
 
-func withoutDevice(name string) string { return device.ReplaceAllString(name, "$1$1") }
+func withoutDevice(name string) string {
+	if !strings.Contains(name, "?/") && !strings.HasPrefix(name, "//") {
+		return name
+	}
+	return device.ReplaceAllString(name, "$1$1")
+}
 
 // asWindowsOpens drops what Windows ignores in each name: final dots and spaces, and a stream such as "::$DATA".
 func asWindowsOpens(name string) string {
+	if !strings.ContainsAny(name, ": ") && !strings.Contains(strings.TrimLeft(name, "./")+"/", "./") {
+		return name
+	}
 	segments := strings.Split(name, "/")
 	for i, segment := range segments {
 		if i > 0 || !hasDrive(segment) {
@@ -236,8 +244,21 @@ var (
 
 // canonical gives a folded place its usual name.
 func (p place) canonical() place {
-	if p.root == "" {
+	if p.root == "" && mayHaveOtherName(p.rest) {
 		p.rest = otherDrive.ReplaceAllString(otherRoot.ReplaceAllString(p.rest, "$1$2"), "/$1$2:$3")
 	}
 	return p.driveAsFolder()
+}
+
+// mayHaveOtherName spares most paths the two expressions.
+func mayHaveOtherName(path string) bool {
+	first, _, _ := strings.Cut(strings.TrimPrefix(path, "/"), "/")
+	return len(first) == 1 || strings.Contains(path, "$") ||
+		slices.Contains([]string{"proc", "wsl.localhost", "system", "private", "mnt", "cygdrive"}, first)
+}
+
+// IsRooted reports whether a path starts from the root, a drive or a home folder, and not from the working folder.
+func IsRooted(name string) bool {
+	root, _ := splitRoot(name)
+	return root != "." || isWindows(name)
 }

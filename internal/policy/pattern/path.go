@@ -17,6 +17,8 @@ type Path struct {
 	exact  textGlob
 	// below matches a path from the pattern's start, and anyDepth the end of any path.
 	below, anyDepth globs
+	// needle is text that every path which it matches has, unless a part of that path is not known.
+	needle string
 }
 
 // windowsPattern starts a pattern whose backslashes are separators, even before a star.
@@ -42,6 +44,9 @@ func NewPath(argument string) *Path {
 	p.below, p.anyDepth = folderGlobs(p.folded), folderGlobs(star+p.folded)
 	if whole.rest = p.folded; whole.absolute() {
 		p.below = folderGlobs(whole.driveAsFolder().rest, whole.canonical().rest)
+	}
+	if runs := letters.FindAllString(whole.canonical().rest, -1); len(runs) > 0 && whole.canonical() == whole {
+		p.needle = runs[len(runs)-1]
 	}
 	return p
 }
@@ -72,6 +77,9 @@ func (all globs) matchPath(name string) Outcome {
 func (p *Path) Match(f File) Outcome {
 	outcome := No
 	for _, name := range f.spellings {
+		if name.root == "" && !strings.Contains(name.rest, p.needle) && !strings.ContainsAny(name.rest, star+"~") {
+			continue
+		}
 		outcome = max(outcome, p.matchPlace(name, f.at))
 		if long := p.lengthen(name, f.shortNames); long != name {
 			outcome = max(outcome, min(Possible, p.matchPlace(long, f.at)))

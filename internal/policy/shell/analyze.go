@@ -43,13 +43,17 @@ type walker struct {
 	// outputs holds what is known of the output of each substitution walked.
 	outputs map[syntax.WordPart]output
 	// printedSoFar collects the output of the substitution or the pipeline stage being walked, if any.
-	printedSoFar *Source
+	printedSoFar *printout
+	// listers are the commands whose output is known to be file names.
+	listers []*Command
 	// inputCut is set once a command may have taken part of a line from input that others read too.
 	inputCut bool
 	latest   latest
 	// stdinReplaced is set once exec has redirected the shell's own input.
 	stdinReplaced bool
 	pipelines     int
+	// pushes counts the folders that the script has put on the stack of pushd.
+	pushes int
 	// words counts those of the commands so far.
 	words int
 	depth int
@@ -176,6 +180,7 @@ func (w *walker) emit(c *Command) bool {
 		return false
 	}
 	c.Wrapper, c.Stage, c.Certainty = w.wrapper, w.stage, w.certainty
+	c.Captured = w.inSubstitution
 	c.origin, w.renames = w.renames, nil
 	c.Assignments = append(slices.Clip(w.assignments), c.Assignments...)
 	c.Redirections = w.redirections
@@ -224,7 +229,7 @@ func (w *walker) result() *Script {
 			Unread: w.original,
 		}})
 	}
-	return &Script{Commands: w.commands, Work: budgetFor(w.original) - w.budget}
+	return &Script{Commands: w.commands, Work: budgetFor(w.original) - w.budget, listers: w.listers}
 }
 
 // keepFirstCommands cuts down a script that has passed a limit. Its first commands are cheap to judge, and may be

@@ -20,7 +20,8 @@ func (w *walker) builtin(c *Command, words []Word) {
 	}
 	if c.Program.Text == "read" && w.readsLines(c) {
 		for _, name := range c.Operands() {
-			w.assignInPassing(name.Text, scalar(computedWord("$"+name.Text, One).comingFrom(c.inputSource)))
+			line := computedWord("$"+name.Text, One).comingFrom(c.inputSource).shaped(c.inputShape)
+			w.assignInPassing(name.Text, scalar(line))
 		}
 	} else if c.entry != nil && c.entry.Assigns {
 		for _, name := range c.ownOperands() {

@@ -18,9 +18,9 @@ type expander struct {
 	word wordBuilder
 	// open is set once the word exists, even if empty.
 	open bool
-	// bracket is one more than the place of an unquoted "[" in the word, or 0.
-	bracket              int
-	startedBeforeBracket bool
+	// bracket is one more than the place of an unquoted "[" in the word, or 0; bracketInShape likewise.
+	bracket, bracketInShape int
+	startedBeforeBracket    bool
 	// whole is set where neither fields are split nor globs expanded.
 	whole bool
 }
@@ -171,7 +171,11 @@ func (e *expander) tilde(parts []syntax.WordPart) []syntax.WordPart {
 		home, _ := splitFirst(e.variable("HOME").words)
 		e.add(home)
 	case prefix != "~" && strings.Trim(prefix[1:], "+-0123456789") == "":
-		e.add(computedWord(prefix, One).comingFrom(Names))
+		folder := computedWord(prefix, One).comingFrom(Names)
+		if prefix == "~+" {
+			folder.shape = e.w.folderShape()
+		}
+		e.add(folder)
 	default:
 		return parts
 	}
@@ -206,7 +210,12 @@ func (e *expander) parts(parts []syntax.WordPart, q quoting) {
 		case *syntax.ProcSubst:
 			e.add(Word{Text: processPath + hole, shown: processPath + "…", source: Digits})
 		case *syntax.ExtGlob:
-			e.add(globWord(part.Op.String() + part.Pattern.Value + ")"))
+			// Unlike !(a), the others may spell out a name with a leading dot.
+			shape := hole
+			if part.Op == syntax.GlobExcept {
+				shape = AnyText
+			}
+			e.add(globWord(part.Op.String()+part.Pattern.Value+")", shape))
 		default:
 			e.add(computedWord("…", Any))
 		}
@@ -217,7 +226,7 @@ func (e *expander) parts(parts []syntax.WordPart, q quoting) {
 // where it would be a flag or several words, so that a deny matches it for certain.
 func (e *expander) substitution(subst *syntax.CmdSubst, q quoting) {
 	out := e.w.outputs[subst]
-	word := Word{Text: hole, shown: "$(…)", obtained: !out.numeric, source: out.source}
+	word := Word{Text: hole, shown: "$(…)", obtained: !out.numeric, source: out.source, shape: out.shape}
 	if len(subst.Stmts) == 1 {
 		if call, ok := subst.Stmts[0].Cmd.(*syntax.CallExpr); ok && len(call.Args) == 1 && call.Args[0].Lit() == "pwd" {
 			word.shown = "$(pwd)"

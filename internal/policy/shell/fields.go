@@ -1,10 +1,13 @@
 package shell
 
-import "strings"
+import (
+	"bytes"
+	"strings"
+)
 
 // add appends text that is neither split nor a glob.
 func (e *expander) add(word Word) {
-	if e.w.spend(len(word.Shown())) {
+	if e.w.spend(len(word.Shown()) + len(word.shape)) {
 		e.word.addWord(word)
 		e.open = true
 	}
@@ -46,20 +49,23 @@ func (e *expander) pattern(text string) {
 		e.add(Literal(text[:at]))
 		special := text[at : at+1]
 		switch {
-		case special == "*" || special == "?":
-			e.add(globWord(special))
+		case special == "*":
+			e.add(globWord(special, AnyText))
+		case special == "?":
+			e.add(globWord(special, AnyChar))
 		case special == "]" && e.bracket > 0 && len(e.word.text) > e.bracket:
 			e.word.becomeUnknown()
-			e.word.text = e.word.text[:e.bracket-1]
+			e.word.shape, e.word.text = e.word.shapeSoFar(), e.word.text[:e.bracket-1]
 			e.word.started = e.startedBeforeBracket
-			e.add(globWord(special))
+			e.closeBracket(AnyChar)
 			e.bracket = 0
 		case special == "]" && e.word.spread == Each:
 			// The real end of an expression such as [[:alpha:]].
-			e.add(globWord(special))
+			e.closeBracket(AnyText)
 		default:
 			if special == "[" && e.bracket == 0 {
 				e.bracket, e.startedBeforeBracket = len(e.word.text)+1, e.word.started
+				e.bracketInShape = len(e.word.shapeSoFar()) + 1
 			}
 			e.add(Literal(special))
 		}
@@ -67,7 +73,23 @@ func (e *expander) pattern(text string) {
 	}
 }
 
-func globWord(shown string) Word { return computedWord(shown, Each).comingFrom(FileNames) }
+// closeBracket adds a "]", and lets one wildcard stand for all since the "[".
+func (e *expander) closeBracket(wildcard string) {
+	shape := e.word.shapeSoFar()
+	e.add(globWord("]", wildcard))
+	switch start := e.bracketInShape - 1; {
+	case start < 0:
+		e.word.shape = append(shape, ']')
+	case start > len(shape) || bytes.ContainsAny(shape[start:], "/"+hole+closeChoice+mayBreak):
+		e.word.shape = append(shape, Hole)
+	default:
+		e.word.shape = append(shape[:start], wildcard...)
+	}
+}
+
+func globWord(shown, shape string) Word {
+	return computedWord(shown, Each).comingFrom(FileNames).shaped(shape)
+}
 
 // splice appends the result of an expansion, split into fields unless it is quoted.
 func (e *expander) splice(word Word, q quoting) {
@@ -85,7 +107,9 @@ func (e *expander) splice(word Word, q quoting) {
 			// Cut at another character, any text may start with a dash.
 			word = word.comingFrom(Computed)
 		}
-		word.Spread = Any
+		if word.Spread = Any; holdsSeveral(word.shape) {
+			word.shape = mayBreak + strings.ReplaceAll(word.shape, mayBreak, "") + mayBreak
+		}
 		e.add(word)
 		return
 	}
@@ -118,7 +142,7 @@ func (e *expander) endField() {
 		e.w.stop(tooManyWords)
 	}
 	e.out = append(e.out, word)
-	e.open, e.bracket = false, 0
+	e.open, e.bracket, e.bracketInShape = false, 0, 0
 }
 
 func isWhiteSpace(word Word) bool { return strings.Trim(word.Text, " \t\n") == "" }

@@ -13,23 +13,42 @@ type Place struct {
 	Start string
 }
 
-// workingFolder is the name under which the folders that cd may have led to are kept among the variables.
-const workingFolder = "."
+// These are the names under which folders are kept among the variables: those that cd may have led to,
+// those that cd - may lead back to, and those that popd may.
+const (
+	workingFolder  = "."
+	previousFolder = ".previous"
+	pushedFolders  = ".pushed"
+)
 
-// folders returns the working folders that the shell may be in, less those that are not known.
+// folders returns the working folders that the shell may be in, or nil if there was no cd.
 // They are relative to the script's first one, or start with "/" or "~".
-func (w *walker) folders() (folders []string) {
+func (w *walker) folders() []value {
 	if !w.vars.isSet(workingFolder) {
 		return nil
 	}
-	folders = []string{}
-	for _, v := range w.vars.bindings[workingFolder].values {
-		if w.spend(len(v.words[0].Text)) && v.words[0].Known() {
-			folders = append(folders, v.words[0].Text)
-		}
+	folders := w.vars.bindings[workingFolder].values
+	for _, v := range folders {
+		w.spend(len(v.words[0].Text) + len(v.words[0].shape))
 	}
 	return folders
 }
+
+func (w *walker) folderShape() string { return (&Command{folders: w.folders()}).folderShape() }
+
+func (c *Command) folderShape() string {
+	if c.folders == nil {
+		return StartFolder
+	}
+	shapes := make([]string, len(c.folders))
+	for i, folder := range c.folders {
+		shapes[i] = folder.words[0].spelledShape()
+	}
+	return StartFolder + ThenFrom + oneOfShapes(shapes)
+}
+
+// FolderShapes returns the shapes of the folders that the command may run in.
+func (c *Command) FolderShapes() []string { return expandShape(c.folderShape()) }
 
 // spendOnPaths charges for the paths that rules will build from each word and each working folder.
 // A few words in a folder of ordinary length are free.
@@ -42,24 +61,37 @@ func (w *walker) spendOnPaths(c *Command) {
 	w.spend(max(0, len(c.Args)+len(w.redirections)-freeWords) * max(0, length-freeLength))
 }
 
-// changeFolder follows cd and pushd. The old folders stay possible, since the command may fail.
+// changeFolder follows cd, pushd and popd. The old folders stay possible, since the command may fail.
 func (w *walker) changeFolder(c *Command) {
-	target := Literal("~")
-	if operands := c.Operands(); len(operands) > 0 {
-		target = operands[0]
+	operands, elsewhere := c.Operands(), []value{scalar(unknownWord("$PWD", One))}
+	target := append(slices.Clip(operands), Literal("~"))[0]
+	searched := w.vars.isSet("CDPATH") && !isRooted(target.Text) || len(operands) == 0 && w.vars.isSet("HOME")
+	switch {
+	case c.Name == "popd" && len(c.Args) == 0 && w.pushes > 0 && w.vars.isSet(pushedFolders):
+		w.pushes--
+		c.movesTo = w.vars.bindings[pushedFolders].values
+	case c.Name == "cd" && target.Text == "-" && w.vars.isSet(previousFolder) && !w.vars.isSet("OLDPWD"):
+		c.movesTo = w.vars.bindings[previousFolder].values
+	case target.Text == "-" || c.Name != "cd" && (c.Name != "pushd" || len(c.Args) != 1) || searched:
+		c.movesTo = elsewhere
+	default:
+		c.movesTo = c.foldersAt(target)
 	}
-	if target.Text == "-" || c.Name != "cd" && (c.Name != "pushd" || len(c.Args) != 1) {
-		target = unknownWord("$OLDPWD", One)
+	w.vars.set(previousFolder, c.foldersOrFirst()...)
+	if c.Name == "pushd" {
+		w.vars.set(pushedFolders, slices.Concat(w.vars.bindings[pushedFolders].values, c.foldersOrFirst())...)
+		w.spend(len(w.vars.bindings[pushedFolders].values))
+		w.pushes++
 	}
-	c.movesTo = c.foldersAt(target)
 	w.vars.add(workingFolder, c.movesTo...)
 }
 
-// startInFolder follows a wrapper's --chdir, as in env -C .. ls.
+// startInFolder follows a wrapper's flag for the folder of its inner command, as in env -C .. ls.
 func (w *walker) startInFolder(wrapper *Command) {
-	for _, target := range wrapper.Values("--chdir") {
-		if w.spend(len(target.Text)) {
-			w.vars.set(workingFolder, wrapper.foldersAt(target)...)
+	for _, use := range wrapper.Flags {
+		changes := use.Is("--chdir") || use.listed != nil && use.listed.role != nil && use.listed.role.Acts.Has(ChangesFolder)
+		if changes && len(use.Values) > 0 && w.spend(len(use.Values[0].Text)) {
+			w.vars.set(workingFolder, wrapper.foldersAt(use.Values[0])...)
 		}
 	}
 }
@@ -67,34 +99,56 @@ func (w *walker) startInFolder(wrapper *Command) {
 // foldersAt returns the folders that a path may lead to from those that the command may run in.
 func (c *Command) foldersAt(target Word) (folders []value) {
 	spelled, known := target.asPath()
-	if !known {
-		return []value{scalar(unknownWord("$PWD", One))}
-	}
-	from := c.workingFolders()
-	if len(from) == 0 && isRooted(spelled) {
-		from = []string{"."}
-	}
-	for _, folder := range from {
-		folders = append(folders, scalar(Literal(joinPath(folder, spelled))))
+	for _, from := range c.foldersOrFirst() {
+		folder := from.words[0]
+		if known && (folder.Known() || isRooted(spelled)) {
+			folder = Literal(joinPath(folder.Text, spelled))
+		} else {
+			folder = unknownWord("$PWD", One).shaped(folder.spelledShape() + ThenFrom + oneOfShapes(target.Shapes()))
+		}
+		folders = append(folders, scalar(folder))
 	}
 	return folders
 }
 
+func (c *Command) foldersOrFirst() []value {
+	if c.folders == nil {
+		return []value{scalar(Literal("."))}
+	}
+	return c.folders
+}
+
 func isRooted(name string) bool { return strings.HasPrefix(name, "/") || strings.HasPrefix(name, "~") }
 
-// succeeded narrows the state to that in which the command just walked has succeeded.
-func (w *walker) succeeded() {
-	commands := w.latest.commands
-	if len(commands) == 1 && len(commands[0].movesTo) > 0 && commands[0].Stage == w.stage {
-		w.vars.set(workingFolder, commands[0].movesTo...)
+// succeeded narrows the state to that in which a simple command, given as its expansions, has succeeded.
+func (w *walker) succeeded(commands []*Command) {
+	var folders []value
+	for _, c := range commands {
+		if len(c.movesTo) == 0 || c.Stage != w.stage {
+			return
+		}
+		folders = append(folders, c.movesTo...)
+	}
+	if folders != nil {
+		w.vars.set(workingFolder, w.vars.merge(workingFolder, binding{values: folders, since: w.vars.clock}).values...)
 	}
 }
 
-func (c *Command) workingFolders() []string {
+func (c *Command) endsShell() bool {
+	return c.Program.Text == "exit" && !c.callsBody && len(c.Args) <= 1 && len(c.Redirections) == 0
+}
+
+// workingFolders returns those of the command's folders that are known.
+func (c *Command) workingFolders() (known []string) {
 	if c.folders == nil {
 		return []string{"."}
 	}
-	return c.folders
+	for _, folder := range c.folders {
+		if folder.words[0].Known() {
+			known = append(known, folder.words[0].Text)
+		}
+	}
+	return known
 }
 
 // asPath spells a word with "~" for a leading $HOME and "." for $PWD, and reports whether all the rest is known.

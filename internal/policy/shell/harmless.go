@@ -48,7 +48,8 @@ func (inv *Invocation) codeIsSafe() bool {
 	return all(programs, func(w Word) bool { return w.Known() && !inv.entry.UnsafeCode.MatchString(w.Text) })
 }
 
-func (inv *Invocation) allFlagsListed() bool {
+// AllFlagsListed reports whether the table knows each flag in use.
+func (inv *Invocation) AllFlagsListed() bool {
 	return !slices.ContainsFunc(inv.Flags, func(use FlagUse) bool { return use.listed == nil })
 }
 
@@ -74,12 +75,12 @@ func (c *Command) isFree() bool {
 		operands = operands[:len(operands)-1]
 	}
 	mayReadFile := c.readsFile || c.valueMaySpread || c.has(readsFile) || c.hiddenTraits&readsFile != 0
-	return !mayReadFile && c.allFlagsListed() && atMost(limit, operands)
+	return !mayReadFile && c.AllFlagsListed() && atMost(limit, operands)
 }
 
 // passesThrough reports whether a transparent wrapper adds nothing of its own.
 func (inv *Invocation) passesThrough() bool {
-	return inv.Role() == Transparent && inv.trusted() && inv.allFlagsListed() && !inv.has(readsFile)
+	return inv.Role() == Transparent && inv.trusted() && inv.AllFlagsListed() && !inv.has(readsFile)
 }
 
 // isRead reports whether a trusted program and its arguments change nothing.

@@ -9,10 +9,10 @@ import (
 func (w *walker) withInput(c *Command, words []Word) {
 	runs, items := c.runs(), w.stdin.texts
 	w.stdin = stream{}
-	source := itemSource(c)
+	item := itemOf(c)
 	end := slices.IndexFunc(words, func(word Word) bool { return slices.Contains(runs.Until, word.Text) })
 	if end >= 0 {
-		words, items, source = words[:end], words[end+1:], Computed
+		words, items, item = words[:end], words[end+1:], item.comingFrom(Computed)
 	}
 	placeholder := inputPlaceholder(c, words)
 	if len(words) == 0 || !placeholder.Known() {
@@ -23,9 +23,9 @@ func (w *walker) withInput(c *Command, words []Word) {
 	case runs.As == asJoined && !c.has(direct):
 		w.joinedWithInput(c, words, placeholder.Text)
 	case placeholder.Text != "":
-		w.run(replaceAll(words, placeholder.Text, One, source))
+		w.run(replaceAll(words, placeholder.Text, item.single()))
 	default:
-		w.run(append(slices.Clip(words), computedWord("…", Any).comingFrom(source)))
+		w.run(append(slices.Clip(words), item))
 	}
 	// Input that is spelled out is tried too, so that a deny matches it for certain.
 	certainty := Certain
@@ -39,13 +39,14 @@ func (w *walker) withInput(c *Command, words []Word) {
 	}
 }
 
-// itemSource says what the words may be that xargs takes from its input.
-func itemSource(c *Command) Source {
+// itemOf returns the words that xargs takes from its input.
+func itemOf(c *Command) Word {
+	item := computedWord("…", Any)
 	endsLine := func(delimiter Word) bool { return isOneOf(delimiter.Text, `\n`, `\0`, "\n") }
-	if !all(c.Values("--delimiter"), endsLine) || c.has(readsFile) || !c.allFlagsListed() {
-		return Computed
+	if !all(c.Values("--delimiter"), endsLine) || c.has(readsFile) || !c.AllFlagsListed() {
+		return item.comingFrom(Computed)
 	}
-	return c.inputSource
+	return item.comingFrom(c.inputSource).shaped(c.inputShape)
 }
 
 // inputPlaceholder returns the text that input replaces; it is empty if input is appended.

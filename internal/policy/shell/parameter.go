@@ -106,6 +106,9 @@ func (e *expander) selection(param *syntax.ParamExp) (words []Word, separate boo
 	if word.Text == hole {
 		word.shown = "$" + name
 	}
+	if name == "PWD" && word.source == Names && !e.w.vars.isSet(name) {
+		word.shape = e.w.folderShape()
+	}
 	return []Word{word}, false
 }
 

@@ -99,7 +99,7 @@ func (r *renaming) rewrite(inv *Invocation, args []Word, end int) []Word {
 		}
 		rest := strings.Replace(args[use.At].Text, use.Name[1:], "", 1)
 		if inCluster := use.Spelled != use.Name && len(use.Name) == 2; inCluster && rest != "-" {
-			args[use.At].Text = rest
+			args[use.At].Text, args[use.At].shape = rest, ""
 		} else {
 			dropped[use.At] = true
 		}
@@ -173,7 +173,7 @@ func (p *phrase) remainder(operand Word) Word {
 		return operand.from(start)
 	}
 	if rest := operand.Text[start:]; strings.Contains(rest, hole) {
-		operand.Text = rest
+		operand.Text, operand.shape = rest, ""
 		return operand
 	}
 	return Literal(operand.Text[start:])

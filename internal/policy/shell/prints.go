@@ -39,7 +39,7 @@ func (p *promise) holds(c *Command) bool {
 		return slices.ContainsFunc(c.Flags, func(use FlagUse) bool { return use.Is(name) && !c.Cancels(&use) })
 	}
 	flagsFit := !slices.ContainsFunc(p.Unless, uses) && (p.With == nil || slices.ContainsFunc(p.With, uses))
-	if !flagsFit || !c.allFlagsListed() || c.has(code) {
+	if !flagsFit || !c.AllFlagsListed() || c.has(code) {
 		return false
 	}
 	for name, allowed := range p.Values {
@@ -107,25 +107,36 @@ func sourceOfOperands(operands []Word) Source {
 	return Spelled
 }
 
-// collect runs walk, and says what the words may be that its statements print.
-func (w *walker) collect(walk func()) Source {
-	outer, printed := w.printedSoFar, Source(0)
+// A printout is what is known of the words that some statements print.
+type printout struct {
+	source Source
+	// shapes are those of its lines, as file names.
+	shapes []string
+}
+
+// collect runs walk, and says what the words may be that its statements print. The shape is "" if it is not known.
+func (w *walker) collect(walk func()) (source Source, shape string) {
+	outer, printed := w.printedSoFar, printout{}
 	w.printedSoFar = &printed
 	walk()
 	w.printedSoFar = outer
-	return printed.orComputed()
+	return printed.source.orComputed(), knownShape(printed.shapes)
 }
 
 // notePrinted adds a statement that has just been walked to the output being collected, if any.
 func (w *walker) notePrinted(stmt *syntax.Stmt, commands []*Command) {
-	if w.printedSoFar == nil {
+	printed := w.printedSoFar
+	if printed == nil {
 		return
 	}
 	if slices.ContainsFunc(stmt.Redirs, mayJoinOutput) {
-		*w.printedSoFar |= Computed
+		printed.source, printed.shapes = printed.source|Computed, append(printed.shapes, hole)
 	}
 	for _, c := range commands {
-		*w.printedSoFar |= c.outputSource()
+		source := c.outputSource()
+		if printed.source |= source; len(printed.shapes) <= maxShapes {
+			printed.shapes = append(printed.shapes, w.printedShapes(c, source)...)
+		}
 	}
 }
 

@@ -127,6 +127,8 @@ const (
 	ListsPaths Listing = "paths"
 	// ListsNames is for ls, which leaves the folder out.
 	ListsNames Listing = "names"
+	// ListsLines is for a filter that prints lines of its input as they are.
+	ListsLines Listing = "lines"
 )
 
 // A synopsis is one way to call a program, like a line at the top of its manual page.
@@ -221,8 +223,8 @@ func (s *synopsis) prepare(e *entry, named namedForms) error {
 	if s.Input != "" {
 		s.input = parse(s.Input)
 	}
-	if !isOneOf(s.Lists, "", ListsPaths, ListsNames) {
-		return fmt.Errorf("lists is %q, not paths or names", s.Lists)
+	if !isOneOf(s.Lists, "", ListsPaths, ListsNames, ListsLines) {
+		return fmt.Errorf("lists is %q, not paths, names or lines", s.Lists)
 	}
 	return errors.Join(mistakes...)
 }

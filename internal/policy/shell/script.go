@@ -25,6 +25,8 @@ type Script struct {
 	Commands []*Command
 	// Work is what the analysis cost, in about bytes of text handled.
 	Work int
+
+	listers []*Command
 }
 
 // Inner returns the commands that a wrapper runs, at any depth.
@@ -68,12 +70,16 @@ type Command struct {
 	// Place is where the script starts.
 	Place *Place
 
+	// Captured is set inside a substitution, whose output goes to the script.
+	Captured bool
+
 	// folders are the working folders that cd may have led to, or nil if there was no cd.
-	folders []string
+	folders []value
 	// movesTo are the working folders after a cd that succeeds.
 	movesTo []value
-	// inputSource says what the words on standard input may be.
+	// inputSource says what the words on standard input may be, and inputShape which file names, if that is known.
 	inputSource Source
+	inputShape  string
 
 	origin *Command
 	// Script.Commands[start:end] are the command's substitutions, itself, and its inner commands.
@@ -144,7 +150,12 @@ type Assignment struct {
 type Redirection struct {
 	Direction Direction
 	Target    Word
+	// from is the shape of the folder in which the file is opened, which the command may have left by its time.
+	from string
 }
+
+// FolderShapes returns the shapes of the folders that a relative target may start from.
+func (r Redirection) FolderShapes() []string { return expandShape(cmp.Or(r.from, StartFolder)) }
 
 // A Direction is the way in which a Redirection uses its file.
 type Direction string

@@ -139,6 +139,7 @@ func (w *walker) run(words []Word) *Command {
 		return nil
 	}
 	c := &Command{Input: w.stdin.texts, inputSource: w.inputSource(), readsFile: w.stdin.origin == fromFile}
+	c.inputShape = w.inputShape()
 	if len(words) > 0 {
 		c.Invocation = w.table.describe(words, w.dialect)
 	}

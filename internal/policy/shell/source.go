@@ -68,7 +68,7 @@ func (w Word) SplitLike(whole Word) Word {
 
 // comingFrom returns an unknown word with its source set.
 func (w Word) comingFrom(source Source) Word {
-	w.source, w.leading = source, 0
+	w.source, w.leading, w.shape = source, 0, ""
 	return w
 }
 

@@ -124,7 +124,7 @@ func chain(stmt *syntax.Stmt, pipes bool) (first *syntax.Stmt, rest []*syntax.Bi
 func (w *walker) list(stmt *syntax.Stmt) {
 	first, rest := chain(stmt, false)
 	w.stmt(first)
-	mark := len(w.vars.changes)
+	mark, firstCommands := len(w.vars.changes), w.latest.commands
 	for i, link := range rest {
 		// While the operator stays the same, each command runs only after all before it.
 		if i > 0 && link.Op != rest[i-1].Op {
@@ -135,11 +135,16 @@ func (w *walker) list(stmt *syntax.Stmt) {
 		if link.Op == syntax.OrStmt {
 			w.latest.operator = Or
 		} else if i == 0 || rest[i-1].Op == syntax.AndStmt {
-			w.succeeded()
+			w.succeeded(w.latest.commands)
 		}
 		w.stmt(link.Y)
 	}
 	w.vars.keepEarlier(mark)
+	if last := w.latest.commands; len(rest) == 1 && rest[0].Op == syntax.OrStmt && !first.Negated &&
+		len(last) == 1 && last[0].endsShell() {
+		// What follows cd build || exit runs in build.
+		w.succeeded(firstCommands)
+	}
 }
 
 // stages numbers the pipelines of one block and their members, in any language.
@@ -172,12 +177,12 @@ func (w *walker) pipeline(stmt *syntax.Stmt) {
 	outer := w.context
 	stages := w.newStages()
 	for _, link := range rest {
-		source := w.collect(func() { w.vars.subshell(func() { w.stmt(member) }) })
+		source, shape := w.collect(func() { w.vars.subshell(func() { w.stmt(member) }) })
 		if link.Op == syntax.PipeAll {
-			source = Computed // An error message may quote anything.
+			source, shape = Computed, "" // An error message may quote anything.
 		}
 		output := w.printed(w.latest.commands)
-		output.source = source
+		output.source, output.shape = source, shape
 		stages.pipe(output)
 		w.latest.operator, member = Pipe, link.Y
 	}
@@ -254,7 +259,8 @@ func (w *walker) loopItems(header *syntax.WordIter) []value {
 	add := func(words []Word) {
 		for _, word := range words {
 			if word.Spread == Any {
-				word = Word{Text: hole, shown: shown, obtained: word.obtained, source: sourceOfText(word)}
+				shape := knownShape(word.Shapes())
+				word = Word{Text: hole, shown: shown, shape: shape, obtained: word.obtained, source: sourceOfText(word)}
 			}
 			if word = word.single(); !seen[word] {
 				seen[word], items = true, append(items, scalar(word))

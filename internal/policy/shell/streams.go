@@ -16,6 +16,8 @@ type stream struct {
 	texts []Word
 	// source says what its words may be, where that does not follow from the texts.
 	source Source
+	// shape is that of its lines as file names, or "" if that is not known.
+	shape string
 	// isShared is set where several commands read it in turn.
 	isShared bool
 }
@@ -34,7 +36,7 @@ const (
 // have consumed a part of it.
 func (s stream) shared() stream {
 	if s.origin == fromText {
-		s = stream{origin: unknownPipe, source: s.source | sourceOfText(s.texts...)}
+		s = stream{origin: unknownPipe, source: s.source | sourceOfText(s.texts...), shape: s.shape}
 	}
 	s.isShared = true
 	if s.source.Has(Spelled) {
@@ -77,9 +79,11 @@ func (w *walker) redirect(redirs []*syntax.Redirect) {
 		case r.Op == syntax.WordHdoc:
 			w.sideEffects(r.Word)
 			opened.texts = w.texts(r.Word, unquoted)
+			opened.shape = knownShape(shapesOfLines(opened.texts))
 		default:
 			if opened.origin, files = w.open(r, files); isProcess(r.Word) {
-				opened.source = w.outputs[r.Word.Parts[0]].source
+				out := w.outputs[r.Word.Parts[0]]
+				opened.source, opened.shape = out.source, out.shape
 			}
 		}
 		if isInput(r) {
@@ -120,7 +124,10 @@ func (w *walker) open(r *syntax.Redirect, files []Redirection) (origin, []Redire
 			case isProcess(r.Word):
 				from = max(from, unknownPipe)
 			default:
-				files = append(files, Redirection{Direction: direction, Target: target.single()})
+				files = append(files, Redirection{direction, target.single(), w.folderShape()})
+				if r.Op == syntax.RdrInOut {
+					files = append(files, Redirection{Read, target.single(), w.folderShape()})
+				}
 				if target.Text != "/dev/null" {
 					from = fromFile
 				}

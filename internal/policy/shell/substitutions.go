@@ -33,7 +33,7 @@ func (w *walker) partEffects(parts []syntax.WordPart, q quoting) {
 			if part.Op == syntax.CmdOut {
 				w.substitution(stream{origin: unknownPipe}, walk)
 			} else {
-				w.outputs[part] = output{source: w.collect(func() { w.substitution(w.stdin.shared(), walk) })}
+				w.outputs[part] = w.outputOf(walk)
 			}
 		case *syntax.ArithmExp:
 			w.nested(func() { w.arithmetic(part.X) })
@@ -56,8 +56,14 @@ func (w *walker) substitution(stdin stream, walk func()) {
 type output struct {
 	numeric bool
 	source  Source
+	shape   string
 	// texts are set where the script spells the output.
 	texts []Word
+}
+
+func (w *walker) outputOf(walk func()) (out output) {
+	out.source, out.shape = w.collect(func() { w.substitution(w.stdin.shared(), walk) })
+	return out
 }
 
 // commandSubstitution walks $(...) or `...`, and notes what it may print.
@@ -66,7 +72,7 @@ func (w *walker) commandSubstitution(subst *syntax.CmdSubst, q quoting) {
 	if subst.Backquotes {
 		walk = func() { w.backquoted(subst, q) }
 	}
-	out := output{source: w.collect(func() { w.substitution(w.stdin.shared(), walk) })}
+	out := w.outputOf(walk)
 	if commands := w.latest.commands; len(subst.Stmts) == 1 && len(commands) > 0 {
 		if binary, ok := subst.Stmts[0].Cmd.(*syntax.BinaryCmd); !ok || isPipe(binary) {
 			out.numeric = all(commands, (*Command).printsNumber)

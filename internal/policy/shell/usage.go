@@ -93,13 +93,13 @@ func (inv *Invocation) withDashes() *Invocation {
 	return dashed
 }
 
-func (r *usageReader) chooseSynopsis() *synopsis {
-	if r.entry == nil {
+func (inv *Invocation) chooseSynopsis() *synopsis {
+	if inv.entry == nil {
 		return nil
 	}
-	for _, s := range r.entry.Effects {
-		fitsCount := s.MaxOperands == nil || atMost(*s.MaxOperands, r.ownOperands())
-		if fitsCount && (s.With == nil || r.hasFlag(s.With...)) && !r.hasFlag(s.Unless...) {
+	for _, s := range inv.entry.Effects {
+		fitsCount := s.MaxOperands == nil || atMost(*s.MaxOperands, inv.ownOperands())
+		if fitsCount && (s.With == nil || inv.hasFlag(s.With...)) && !inv.hasFlag(s.Unless...) {
 			return s
 		}
 	}

@@ -97,7 +97,7 @@ func (v *variables) outside(name string) value {
 		return scalar(unknownWord("$@", Any))
 	case name == "IFS":
 		return scalar(Literal(" \t\n"))
-	case name == workingFolder:
+	case name == workingFolder || name == pushedFolders:
 		return scalar(Literal("."))
 	}
 	word := unknownWord("$"+name, One)
@@ -111,11 +111,22 @@ func (v *variables) outside(name string) value {
 	case v.names.Numeric.has(name):
 		word.source = Digits
 	case v.names.Named.has(name):
-		word.source = Names
+		word.source, word.shape = Names, folderNamed(name)
 	case word.obtained:
 		word.source = Computed
 	}
 	return scalar(word)
+}
+
+// folderNamed returns the shape of a variable from the environment that holds a well-known folder, or "".
+func folderNamed(variable string) string {
+	switch variable {
+	case "HOME":
+		return HomeFolder
+	case "TMPDIR":
+		return "/tmp"
+	}
+	return ""
 }
 
 // isSet reports whether the script may have set a variable.

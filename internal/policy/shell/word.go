@@ -13,7 +13,7 @@ type Word struct {
 	Text string
 	// shown spells the unknown parts; it is empty for a known word.
 	shown string
-	// shape spells them as file names, where something is known of that. See Globs.
+	// shape spells them as file names, where something is known of that. See shapes.go.
 	shape  string
 	Spread Spread
 	// obtained marks text that the script read or produced, as in $(cat a), and not text from its environment.
@@ -87,6 +87,11 @@ func (w Word) Shown() string {
 
 // from drops the first n bytes, which must hold no hole.
 func (w Word) from(n int) Word {
+	if rest, found := strings.CutPrefix(w.shape, w.Text[:n]); found {
+		w.shape = rest
+	} else {
+		w.shape = ""
+	}
 	w.Text = w.Text[n:]
 	if !w.Known() {
 		w.shown = w.shown[n:]
@@ -96,6 +101,7 @@ func (w Word) from(n int) Word {
 
 func (w Word) trimSuffix(suffix string) Word {
 	w.Text, w.shown = strings.TrimSuffix(w.Text, suffix), strings.TrimSuffix(w.shown, suffix)
+	w.shape = strings.TrimSuffix(w.shape, suffix)
 	return w
 }
 
@@ -133,14 +139,15 @@ func Quote(text string) string {
 	return text
 }
 
-// replace turns every placeholder in a word into a hole.
-func (w Word) replace(placeholder string, spread Spread, source Source) Word {
+// replace turns every placeholder in a word into an unknown item.
+func (w Word) replace(placeholder string, item Word) Word {
 	if placeholder == "" || !strings.Contains(w.Text, placeholder) {
 		return w
 	}
 	return Word{
-		Text: strings.ReplaceAll(w.Text, placeholder, hole), shown: w.Shown(), Spread: max(spread, w.Spread),
-		obtained: true, source: source | w.Source(), split: w.split,
+		Text: strings.ReplaceAll(w.Text, placeholder, hole), shown: w.Shown(), Spread: max(item.Spread, w.Spread),
+		shape:    strings.ReplaceAll(w.spelledShape(), placeholder, item.spelledShape()),
+		obtained: true, source: item.source | w.Source(), split: w.split,
 	}
 }
 
@@ -162,9 +169,11 @@ func join(words []Word, separator string) Word {
 // A wordBuilder puts a Word together from known and unknown parts.
 type wordBuilder struct {
 	text, shown []byte
-	spread      Spread
-	unknown     bool
-	obtained    bool
+	// shape is empty until a part has one.
+	shape    []byte
+	spread   Spread
+	unknown  bool
+	obtained bool
 	// started is set once the word has a known character.
 	started         bool
 	source, leading Source
@@ -175,6 +184,9 @@ func (b *wordBuilder) addText(text string) {
 	b.started = b.started || text != ""
 	if b.unknown {
 		b.shown = append(b.shown, text...)
+	}
+	if len(b.shape) > 0 {
+		b.shape = append(b.shape, ShapeOfText(text)...)
 	}
 }
 
@@ -189,10 +201,20 @@ func (b *wordBuilder) addWord(w Word) {
 		b.leading |= w.start()
 		b.started = !w.isAllUnknown()
 	}
+	if len(b.shape) > 0 || w.shape != "" || w.isNumber() {
+		b.shape = append(b.shapeSoFar(), w.spelledShape()...)
+	}
 	b.text = append(b.text, w.Text...)
 	b.shown = append(b.shown, w.shown...)
 	b.spread = max(b.spread, w.Spread)
 	b.obtained = b.obtained || w.obtained
+}
+
+func (b *wordBuilder) shapeSoFar() []byte {
+	if len(b.shape) > 0 {
+		return b.shape
+	}
+	return []byte(ShapeOfText(string(b.text)))
 }
 
 func (b *wordBuilder) becomeUnknown() {
@@ -204,7 +226,7 @@ func (b *wordBuilder) becomeUnknown() {
 // take returns the word and empties the builder.
 func (b *wordBuilder) take() Word {
 	w := Word{Text: string(b.text), shown: string(b.shown), Spread: b.spread, obtained: b.obtained}
-	w.source, w.leading = b.source, b.leading
+	w.source, w.leading, w.shape = b.source, b.leading, string(b.shape)
 	*b = wordBuilder{text: b.text[:0], shown: b.shown[:0]}
 	return w
 }

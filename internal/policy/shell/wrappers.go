@@ -121,30 +121,41 @@ func (w *walker) innerByFlags(c *Command) bool {
 			}
 		case use.listed.is(execs):
 			ran = true
-			w.exec(use.Values)
+			w.exec(c, &use)
 		}
 	}
 	return ran
 }
 
 // exec walks the command of find -exec.
-func (w *walker) exec(words []Word) {
-	spread := One
+func (w *walker) exec(c *Command, use *FlagUse) {
+	words, found := use.Values, computedWord("{}", One).comingFrom(Names)
 	if endsExec(words) {
 		if words[len(words)-1].Text == "+" {
-			spread = Each
+			found.Spread = Each
 		}
 		words = words[:len(words)-1]
 	}
-	if len(words) > 0 {
-		w.run(replaceAll(words, "{}", spread, Names))
+	if len(words) == 0 {
+		return
 	}
+	if c.chooseSynopsis() != nil && c.AllFlagsListed() && !c.MayHideRiskyFlag() {
+		found.shape = w.listingOf(c)
+	}
+	w.vars.subshell(func() {
+		if strings.HasSuffix(use.Name, "dir") {
+			// -execdir runs in each file's own folder.
+			found.shape = c.folderShape() + ThenFrom + found.spelledShape()
+			w.vars.set(workingFolder, scalar(unknownWord("$PWD", One).shaped(found.shape+"/..")))
+		}
+		w.run(replaceAll(words, "{}", found))
+	})
 }
 
-func replaceAll(words []Word, placeholder string, spread Spread, source Source) []Word {
+func replaceAll(words []Word, placeholder string, item Word) []Word {
 	replaced := make([]Word, len(words))
 	for i, word := range words {
-		replaced[i] = word.replace(placeholder, spread, source)
+		replaced[i] = word.replace(placeholder, item)
 	}
 	return replaced
 }

@@ -1,0 +1,96 @@
+package effect
+
+import (
+	"strings"
+
+	"pdp/internal/policy/pattern"
+)
+
+// A Pattern is a rule on effects, such as writes(/etc/*) or connects(*.example.com).
+type Pattern struct {
+	kind Kind
+	// One of these is set, unless the pattern is about all files.
+	path *pattern.Path
+	host *pattern.URL
+	// namesHost is set if the pattern is about some hosts, not all.
+	namesHost bool
+	size      int
+}
+
+// NewPattern compiles the glob of a rule on one kind of effect.
+func NewPattern(kind Kind, glob string) *Pattern {
+	p := &Pattern{kind: kind, size: len(glob)}
+	switch {
+	case kind == Connects:
+		p.host, p.namesHost = pattern.NewURL("domain:"+glob), strings.Trim(glob, "*.") != ""
+	case glob != "*":
+		p.path = pattern.NewPath(glob)
+	}
+	return p
+}
+
+// Kinds are those that the pattern restricts: one on writes also holds for deleting.
+func (p *Pattern) Kinds() Kind {
+	if p.kind == Writes {
+		return Writes | Deletes
+	}
+	return p.kind
+}
+
+// Cost is the work of trying the pattern on an effect, in about nanoseconds.
+func (p *Pattern) Cost(e *Effect) int {
+	const least, perPair = 60, 10
+	if e.Host != nil || e.Kind&p.Kinds() == 0 {
+		return least
+	}
+	return least + perPair*(p.size+1)*e.Files.Size()
+}
+
+// Match is how a deny, confirm or ask rule reads the pattern.
+func (p *Pattern) Match(e *Effect) (outcome pattern.Outcome) {
+	switch {
+	case e.Kind&p.Kinds() == 0:
+		return pattern.No
+	case e.Host != nil && e.Host.mayBeFile && !p.namesHost:
+		return pattern.No
+	case e.Host != nil:
+		outcome = p.host.Match(e.Host.address)
+	case p.path == nil:
+		outcome = pattern.Yes
+	default:
+		outcome = p.path.Meets(e.Files)
+		if e.Suffix != "" && p.path.EndsLike(e.Suffix) {
+			outcome = max(outcome, pattern.Possible)
+		}
+	}
+	if e.IsGuess {
+		return min(outcome, pattern.Possible)
+	}
+	return outcome
+}
+
+// Allows returns the kinds of an effect that the pattern covers as an allow rule.
+func (p *Pattern) Allows(e *Effect) Kind {
+	if p.kind == Reads {
+		return p.covers(e, Reads|Lists)
+	}
+	return p.covers(e, p.kind)
+}
+
+// Excepts returns the kinds of an effect that the pattern takes out of a rule as its exception.
+func (p *Pattern) Excepts(e *Effect) Kind { return p.covers(e, p.Kinds()) }
+
+func (p *Pattern) covers(e *Effect, kinds Kind) Kind {
+	switch kinds &= e.Kind; {
+	case kinds == 0:
+	case e.Host != nil && p.host.Covers(e.Host.address):
+		return kinds
+	case e.Host != nil:
+	case p.path == nil && e.Files.AreKnown(), p.path != nil && p.path.CoversAll(e.Files, false):
+		return kinds
+	case p.path != nil && p.path.CoversAll(e.Files, true):
+		// A rule for all in a folder lets that folder be read and written into, but not removed.
+		return kinds &^ Deletes
+	}
+	return 0
+}

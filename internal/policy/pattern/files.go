@@ -1,0 +1,273 @@
+package pattern
+
+import (
+	"slices"
+	"strings"
+
+	"pdp/internal/policy/shell"
+)
+
+// Files are all that a path with wildcards may name, such as a shell's src/*.go, or the walk src/**/* of rm -r src.
+type Files struct {
+	// File takes each wildcard for an ordinary character.
+	File
+	Skips []Skip
+	Reach Reach
+	// shape is the path as it was given.
+	shape string
+}
+
+// A Skip is something that a walk leaves out.
+type Skip struct {
+	// Name is a glob, with shell.AnyName for a star, for the names of Files, of Folders, or both.
+	Name           string
+	Files, Folders bool
+	// Path is set instead for one place and all below it.
+	Path string
+}
+
+// A Reach says which of the patterns for files below its folder a walk meets.
+// Any walk meets those that match its folder, and those whose name its filter selects.
+type Reach uint8
+
+// The reaches.
+const (
+	// IntoFolders meets the patterns that name a folder inside the walked one.
+	IntoFolders Reach = iota
+	// IntoNames also looks for a bare name, such as .env, in the working folder.
+	IntoNames
+	// NoFurther is for a search whose result is filtered afterwards.
+	NoFurther
+)
+
+// Files resolves a shape, which may have the wildcards of package shell.
+func (at *Folders) Files(shape string) Files { return Files{File: at.File(shape), shape: shape} }
+
+// Size bounds the work of meeting one pattern, for each byte of that pattern.
+func (f Files) Size() int {
+	if !shell.HasMarks(f.shape) {
+		return 1
+	}
+	return len(f.spellings) * (len(f.spellings[0].rest) + len(f.Skips)) * (1 + strings.Count(f.shape, shell.AnyDepth))
+}
+
+// AreKnown reports whether no part of the path is unknown.
+func (f Files) AreKnown() bool { return !f.ambiguous }
+
+// InWorkingFolder reports whether the files surely lie in the call's working folder, or are that folder.
+func (f Files) InWorkingFolder() bool {
+	_, inside := f.exact.under(f.at.exact.cwd)
+	return inside && !f.ambiguous
+}
+
+// unnamed takes the place of a wildcard that says nothing about a name. Only a pattern's own star matches it.
+const unnamed = "\x01"
+
+// depth is the segment of a walk that stands for any number of folders.
+const depth = "/" + shell.AnyDepth
+
+// Meets is the generous reading: some of the files may match.
+func (p *Path) Meets(f Files) Outcome {
+	if !shell.HasMarks(f.shape) {
+		return p.Match(f.File)
+	}
+	outcome := No
+	for _, name := range f.spellings {
+		for _, way := range p.comparisons(name, f) {
+			if way.outcome > outcome && way.meets(f) {
+				outcome = way.outcome
+			}
+		}
+	}
+	return outcome
+}
+
+// A comparison is a pattern and a path that are spelled from the same root.
+type comparison struct {
+	pattern, path string
+	// anyDepth is set if the pattern may start anywhere. isName is set if it is no more than a name.
+	anyDepth, isName bool
+	// outcome is what it means if they meet.
+	outcome Outcome
+}
+
+// usualHomes stand in for a home folder that the call does not name.
+func usualHomes() []string {
+	return []string{"/home/" + shell.AnyName, "/users/" + shell.AnyName, "/root"}
+}
+
+func (p *Path) comparisons(name place, f Files) (all []comparison) {
+	paths, outcome := []string{name.root + name.rest}, Yes
+	switch {
+	case name.climbs():
+		paths[0], outcome = "/"+star+place{}.join(name.rest).rest, Possible
+	case strings.Contains(name.rest, star):
+		outcome = Possible
+	case strings.HasPrefix(name.root, "~"):
+		for _, home := range usualHomes() {
+			paths = append(paths, home+name.rest)
+		}
+	}
+	add := func(pattern string, anyDepth bool, best Outcome) {
+		for i, path := range paths {
+			way := comparison{pattern, path, anyDepth, anyDepth && strings.Count(pattern, "/") == 1, min(best, outcome)}
+			if i > 0 {
+				way.outcome = Possible
+			}
+			if !slices.Contains(all, way) {
+				all = append(all, way)
+			}
+		}
+	}
+	rest, start := p.folded, f.at.folded.start(p.root).join(p.up).driveAsFolder()
+	if p.bare {
+		rest = withoutLeadingStars(rest)
+		if add(rest, true, Yes); strings.Count(rest, "/") == 1 && f.Reach != IntoNames {
+			return all
+		}
+	}
+	add(start.root+start.rest+rest, false, Yes)
+	if canonical := f.at.canonical.start(p.root).join(p.up + rest).canonical(); canonical.absolute() {
+		add(canonical.rest, false, Yes)
+	}
+	if !start.absolute() && start.root != name.root && rest != "" {
+		add(rest, true, Possible)
+		for _, home := range usualHomes() {
+			if start.root != "." {
+				add(home+rest, false, Yes)
+			}
+		}
+	}
+	return all
+}
+
+// withoutLeadingStars reads **/.env as .env, which matches at any depth too.
+func withoutLeadingStars(folded string) string {
+	for {
+		first, rest, found := strings.Cut(strings.TrimPrefix(folded, "/"), "/")
+		if !found || strings.Trim(first, star) != "" {
+			return folded
+		}
+		folded = "/" + rest
+	}
+}
+
+func (c comparison) meets(f Files) bool {
+	folder, below, isWalk := strings.Cut(c.path, depth)
+	named := folder
+	if c.isName || f.Reach == NoFurther {
+		named = mapSegments(folder, func(segment string) string {
+			if segment != "" && strings.ReplaceAll(segment, shell.AnyText, "") == "" {
+				return unnamed
+			}
+			return segment
+		})
+	}
+	if !isWalk {
+		return c.overlaps(named)
+	}
+	selected := mapSegments(depth+below, c.selected)
+	return c.overlaps(named+selected) || c.overlaps(named+strings.ReplaceAll(selected, depth, "")) ||
+		!c.isName && f.Reach != NoFurther && c.liesInside(folder, below, f)
+}
+
+func (c comparison) overlaps(path string) bool {
+	pattern := c.pattern
+	if c.anyDepth {
+		pattern = star + pattern
+	}
+	flat := strings.ReplaceAll(pattern, "/"+star+star+"/", "/")
+	return overlap(pattern, path) || flat != pattern && overlap(flat, path)
+}
+
+func mapSegments(path string, change func(segment string) string) string {
+	segments := strings.Split(path, "/")
+	for i, segment := range segments {
+		segments[i] = change(segment)
+	}
+	return strings.Join(segments, "/")
+}
+
+// selected turns a walk's filter into a name: the pattern's own if the filter selects that, as .e* does .env.
+// Otherwise its wildcards say nothing, so that *.py does not meet .env.* through a file named .env.py.
+func (c comparison) selected(filter string) string {
+	if !strings.ContainsFunc(filter, isWildcard) {
+		return filter
+	}
+	if strings.ReplaceAll(strings.ReplaceAll(filter, shell.AnyName, ""), shell.AnyText, "") != "" {
+		name := strings.ReplaceAll(c.pattern[strings.LastIndexByte(c.pattern, '/')+1:], star, "")
+		if name != "" && overlap(name, filter) {
+			return name
+		}
+	}
+	return strings.Map(func(r rune) rune {
+		if isWildcard(r) {
+			return rune(unnamed[0])
+		}
+		return r
+	}, filter)
+}
+
+// liesInside reports whether the pattern's first folders are the walked one, and the walk may find the rest.
+func (c comparison) liesInside(folder, below string, f Files) bool {
+	segments, start := strings.Split(c.pattern, "/"), ""
+	if c.anyDepth {
+		start = star
+	}
+	for i, segment := range segments[:len(segments)-1] {
+		if i > 0 {
+			start += "/"
+		}
+		if segment == star+star {
+			start += star
+			continue
+		}
+		// Here a star stays in its segment, or every folder might hold /home/*/.ssh.
+		start += strings.ReplaceAll(segment, star, shell.AnyName)
+		rest := segments[i+1:]
+		if start != star && overlap(start, folder) && !c.isSkipped(rest, f) &&
+			overlap("/"+strings.Join(rest, "/"), strings.ReplaceAll(depth+below, depth, star)) {
+			return true
+		}
+	}
+	return false
+}
+
+// isSkipped reports whether a walk leaves out all that the rest of a pattern may match.
+func (c comparison) isSkipped(rest []string, f Files) bool {
+	folders, name := rest[:len(rest)-1], rest[len(rest)-1]
+	return slices.ContainsFunc(f.Skips, func(skip Skip) bool {
+		if skip.Path != "" {
+			left := f.at.folded.locate(foldPath(skip.Path))
+			return !c.anyDepth && strings.HasPrefix(c.pattern+"/", left.root+left.rest+"/")
+		}
+		glob := newGlob(strings.ReplaceAll(skip.Name, shell.AnyName, star))
+		// A star in the pattern crosses folders, so only one that starts the name leaves its end known.
+		return skip.Folders && slices.ContainsFunc(folders, glob.match) ||
+			skip.Files && strings.LastIndex(name, star) <= 0 && glob.match(name)
+	})
+}
+
+// CoversAll is the strict reading: each of the files fits. With orFolder, a pattern for all in a folder
+// covers that folder too.
+func (p *Path) CoversAll(f Files, orFolder bool) bool {
+	flat := f.File
+	flat.exact.rest = strings.ReplaceAll(flat.exact.rest, depth, "")
+	if p.Covers(f.File) && (flat.exact == f.exact || p.Covers(flat)) {
+		return true
+	}
+	flat.exact.rest += "/"
+	isFolder := len(p.exact) == 2 && p.exact[1] == "" && !strings.Contains(f.shape, shell.AnyDepth)
+	return orFolder && isFolder && p.Covers(flat)
+}
+
+// shownWildcards spells a shape for people.
+func shownWildcards(shape string) string {
+	if !shell.HasMarks(shape) && !strings.Contains(shape, star) {
+		return shape
+	}
+	return strings.NewReplacer("/"+star, "…", star, "…", shell.AnyText, "*", shell.AnyName, "*", shell.AnyChar, "?",
+		shell.AnyNumber, "*", shell.AnyDepth, "**").Replace(shape)
+}
+
+func (f Files) String() string { return shownWildcards(f.File.String()) }
