@@ -58,7 +58,7 @@ func showGlobalRules(d Document, warnings []string) (any, error) {
 
 func showAllows(d Document, warnings []string) (any, error) {
 	type allows struct {
-		Allow     []policy.Rule  `json:"allow"`
+		Allow     policy.Rules   `json:"allow"`
 		ExpiresAt time.Time      `json:"expiresAt,omitzero"`
 		Grants    []policy.Grant `json:"grants,omitempty"`
 	}

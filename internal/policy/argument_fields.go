@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"pdp/internal/policy/effect"
 	"pdp/internal/policy/pattern"
 )
 
@@ -23,15 +24,18 @@ func (*fieldsArgument) cost() int { return 0 }
 
 func (*fieldsArgument) mayWrite() bool { return false }
 
+// effects leaves the fields to the catalog.
+func (*fieldsArgument) effects(*effect.Finder) effect.Set { return effect.Set{} }
+
 // doubt is never asked for, since a field matches or does not.
 func (*fieldsArgument) doubt(string) (reason, remedy string) { return "", "" }
 
 func (a *fieldsArgument) match(patterns argumentPatterns) pattern.Outcome {
 	values := a.valuesOf(patterns.fields.Field)
-	if !a.input.work.spend(values.Size()/2) || !patterns.fields.MayMatchSome(values) {
+	if !a.input.work.Spend(values.Size()/2) || !patterns.fields.MayMatchSome(values) {
 		return pattern.No
 	}
-	if a.input.work.spend(costOfMatch*values.Count()+values.Size()) && patterns.fields.MatchesSome(values) {
+	if a.input.work.Spend(costOfMatch*values.Count()+values.Size()) && patterns.fields.MatchesSome(values) {
 		return pattern.Yes
 	}
 	return pattern.No
@@ -44,7 +48,7 @@ func (a *fieldsArgument) valuesOf(field string) *pattern.Values {
 	values := new(pattern.Values)
 	add := func(value node) {
 		a.input.eachScalar(value, func(kind jsontext.Kind, text string) {
-			if (field != "" || kind == '"') && a.input.work.spend(costOfJSONByte*len(text)) {
+			if (field != "" || kind == '"') && a.input.work.Spend(costOfJSONByte*len(text)) {
 				values.Add(text)
 			}
 		})
@@ -78,7 +82,7 @@ func (a *fieldsArgument) covered(patterns argumentPatterns) bool {
 	}
 	fits := func(value node) bool {
 		return !strings.ContainsRune("{[n", rune(value.kind)) &&
-			a.input.work.spend(costOfMatch+len(value.text)) && patterns.fields.Covers(value.text)
+			a.input.work.Spend(costOfMatch+len(value.text)) && patterns.fields.Covers(value.text)
 	}
 	all := true
 	complete := a.input.visit(patterns.fields.Field, func(value node) {

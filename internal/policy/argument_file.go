@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"pdp/internal/policy/effect"
 	"pdp/internal/policy/pattern"
 	"pdp/internal/policy/shell"
 )
@@ -20,6 +21,16 @@ type fileArgument struct {
 	readings []pattern.File
 	// suffix is the path as sent, if the runtime may search for a file whose path ends so.
 	suffix string
+	// uses say what the tool does with each reading.
+	uses []effect.ToolPath
+}
+
+func (a fileArgument) effects(finder *effect.Finder) effect.Set {
+	set := effect.Set{Complete: true}
+	for _, use := range a.uses {
+		finder.AddPath(&set, use)
+	}
+	return set
 }
 
 func (a fileArgument) String() string {
@@ -58,32 +69,67 @@ var (
 	direct = regexp.MustCompile(`^(?:/|[A-Za-z]:[/\\]|\\\\|\.\.?[/\\]|~/)`)
 )
 
-func (j *judgement) fileArguments(names []string, input *toolInput) (items []argument) {
+// fileArguments takes the paths that the call gives, and after them those that a search's filter spells out.
+func (j *judgement) fileArguments(names []string, given int, input *toolInput) (items []argument) {
+	kinds := slices.Repeat([]effect.Kind{j.tool.kindOfEffect()}, given)
 	if j.tool.dialect == patch {
-		names = patchedFiles(names)
+		names, kinds = patchedFiles(names)
 	}
 	at := pattern.NewFolders(j.call.Cwd, j.call.Home)
 	for i, name := range names {
-		if !j.work.admit(i+1) || !j.work.spend(costOfPathByte*(min(len(name), pattern.MaxPath)+len(j.call.Cwd))) {
+		if !j.work.Admit(i+1) || !j.work.Spend(costOfPathByte*(min(len(name), pattern.MaxPath)+len(j.call.Cwd))) {
 			break
 		}
-		if len(name) > pattern.MaxPath {
-			items = append(items, fileArgument{readings: []pattern.File{at.File(pattern.Anywhere)}})
-			continue
-		}
 		var item fileArgument
-		for _, reading := range readingsOf(name, j.tool.decodes) {
+		readings := []string{pattern.Anywhere}
+		if len(name) <= pattern.MaxPath {
+			readings = readingsOf(name, j.tool.decodes)
+			if j.searchesFor(name, input) {
+				item.suffix = name
+			}
+		}
+		for _, reading := range readings {
+			if i < len(kinds) {
+				item.uses = append(item.uses, j.usesOf(reading, kinds[i], item.suffix, input)...)
+			}
 			if j.tool.dialect == fileGlobs {
 				reading = wildcards.ReplaceAllLiteralString(reading, string(shell.Hole))
 			}
 			item.readings = append(item.readings, at.File(reading))
 		}
-		if j.searchesFor(name, input) {
-			item.suffix = name
-		}
 		items = append(items, item)
 	}
 	return items
+}
+
+// usesOf says what the tool does with a path.
+func (j *judgement) usesOf(name string, kind effect.Kind, suffix string, input *toolInput) []effect.ToolPath {
+	use := effect.ToolPath{
+		Name: name, IsGlob: j.tool.dialect == fileGlobs,
+		IsTree: j.tool.does == searches || j.tool.does == deletes || j.tool.dialect == fileGlobs,
+		Effect: effect.Effect{Kind: kind, IsSearch: j.tool.does == searches, Suffix: strings.TrimLeft(suffix, `@/\`)},
+	}
+	if use.Effect.IsSearch {
+		use.Filter = filterOf(input)
+	}
+	if j.tool.does != edits || kind != effect.Writes {
+		return []effect.ToolPath{use}
+	}
+	// An edit succeeds or fails by what is in the file, and its result may show that.
+	read := use
+	read.Effect.Kind, read.Effect.IsIncidental = effect.Reads, true
+	return []effect.ToolPath{use, read}
+}
+
+func filterFields() []string { return []string{"glob", "include", "include_pattern"} }
+
+func filterOf(input *toolInput) (filter string) {
+	for _, field := range filterFields() {
+		if text, _ := input.member(field); text != "" {
+			filter += text + " "
+		}
+	}
+	return filter
 }
 
 // searchesFor reports whether the runtime may look for a file by this suffix. It does not when it creates one.
@@ -114,22 +160,32 @@ func (j *judgement) pinPath(input *toolInput) error {
 }
 
 func (j *judgement) hasArgumentRule(list *ruleList) bool {
-	return list != nil && len(j.forTool(&list.withArgument)) > 0
+	return list != nil && (len(j.forTool(&list.withArgument)) > 0 || slices.ContainsFunc(list.onEffects, j.holdsForEffects))
 }
 
 // isSpace is what Rust or JavaScript trims.
 func isSpace(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' }
 
-// patchedFiles returns the paths in the headers of patches for apply_patch.
-func patchedFiles(patches []string) (names []string) {
+// patchedFiles returns the paths in the headers of patches for apply_patch, and what is done with each.
+func patchedFiles(patches []string) (names []string, kinds []effect.Kind) {
 	for line := range strings.Lines(strings.Join(patches, "\n")) {
 		header, name, _ := strings.Cut(strings.TrimLeftFunc(line, isSpace), ":")
+		kind := effect.Writes
 		switch header {
-		case "*** Add File", "*** Update File", "*** Delete File", "*** Move to":
-			names = append(names, strings.TrimPrefix(strings.TrimRightFunc(name, unicode.IsSpace), " "))
+		case "*** Add File", "*** Update File":
+		case "*** Delete File":
+			kind = effect.Deletes
+		case "*** Move to":
+			if len(kinds) > 0 {
+				kinds[len(kinds)-1] |= effect.Reads | effect.Deletes
+			}
+		default:
+			continue
 		}
+		names = append(names, strings.TrimPrefix(strings.TrimRightFunc(name, unicode.IsSpace), " "))
+		kinds = append(kinds, kind)
 	}
-	return names
+	return names, kinds
 }
 
 // readingsOf returns each path that a runtime may take a name for. The first is the name with no NUL in it.
@@ -217,7 +273,7 @@ func searched(folders []string, input *toolInput) []string {
 		return folders
 	}
 	paths := slices.Clone(folders)
-	for _, field := range [...]string{"glob", "include", "include_pattern"} {
+	for _, field := range filterFields() {
 		filter, _ := input.member(field)
 		for _, name := range namesIn(filter) {
 			paths = append(paths, folders[0]+"/"+name)

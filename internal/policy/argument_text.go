@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"pdp/internal/policy/effect"
 	"pdp/internal/policy/pattern"
 	"pdp/internal/policy/sqltext"
 )
@@ -16,6 +17,8 @@ type textArgument struct {
 	folded []pattern.Folded
 	// unclear marks SQL whose statements could not be told apart.
 	unclear, writes bool
+	// isCode marks a program, which may name files and hosts.
+	isCode bool
 }
 
 // maxSQL is the size of the largest text that is split into statements. A larger one counts as unclear.
@@ -23,18 +26,18 @@ const maxSQL = 512 << 10
 
 func textArguments(text string, tool *Tool, work *work) []argument {
 	if tool.Kind != KindSQL {
-		return []argument{&textArgument{text: text, forms: []string{text}}}
+		return []argument{&textArgument{text: text, forms: []string{text}, isCode: true}}
 	}
 	split := sqltext.Split
 	if tool.dialect == postgres {
 		split = sqltext.SplitPostgres
 	}
 	var statements []sqltext.Statement
-	ok := len(text) <= maxSQL && work.spend(costOfSQLByte*len(text))
+	ok := len(text) <= maxSQL && work.Spend(costOfSQLByte*len(text))
 	if ok {
 		statements, ok = split(text)
 	}
-	if !work.admit(len(statements)) || !ok && !work.admit(strings.Count(text, ";")) {
+	if !work.Admit(len(statements)) || !ok && !work.Admit(strings.Count(text, ";")) {
 		return nil
 	}
 	whole := &textArgument{text: text, forms: []string{text}, unclear: !ok, writes: !ok}
@@ -54,6 +57,13 @@ func textArguments(text string, tool *Tool, work *work) []argument {
 }
 
 func (a *textArgument) String() string { return a.text }
+
+func (a *textArgument) effects(finder *effect.Finder) (set effect.Set) {
+	if a.isCode {
+		finder.AddCode(&set, a.text)
+	}
+	return set
+}
 
 func (a *textArgument) mayWrite() bool { return a.writes }
 

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"pdp/internal/policy/effect"
 	"pdp/internal/policy/pattern"
 )
 
@@ -11,6 +12,20 @@ type addressArgument struct {
 	pattern.Address
 	// rawFile is where the runtime may fetch the same file instead. An allow need not name it.
 	rawFile *pattern.Address
+	// onlyFetches is set if the tool sends nothing but the URL.
+	onlyFetches bool
+}
+
+func (a addressArgument) effects(finder *effect.Finder) effect.Set {
+	set := effect.Set{Complete: a.onlyFetches}
+	if finder.AddURL(&set, a.String()); a.rawFile != nil {
+		first := len(set.Effects)
+		finder.AddURL(&set, a.rawFile.Host())
+		for i := range set.Effects[first:] {
+			set.Effects[first+i].IsIncidental = true
+		}
+	}
+	return set
 }
 
 func (a addressArgument) match(patterns argumentPatterns) pattern.Outcome {
@@ -32,17 +47,18 @@ func (addressArgument) doubt(text string) (reason, remedy string) {
 
 func (a addressArgument) cost() int { return 4*costOfMatch + 4*len(a.String()) }
 
-func addressArguments(input *toolInput, values []node, d dialect) (items []argument) {
+func addressArguments(input *toolInput, values []node, tool *Tool) (items []argument) {
+	d := tool.dialect
 	for _, value := range values {
 		urls, _ := input.strings(value)
 		if d == prose && strings.EqualFold(value.name, "prompt") {
 			urls = mentionedURLs(strings.Join(urls, " "))
 		}
 		for _, url := range urls {
-			if !input.work.admit(len(items)+1) || !input.work.spend(2*costOfPathByte*len(url)) {
+			if !input.work.Admit(len(items)+1) || !input.work.Spend(2*costOfPathByte*len(url)) {
 				return items
 			}
-			item := addressArgument{Address: pattern.NewAddress(url)}
+			item := addressArgument{Address: pattern.NewAddress(url), onlyFetches: tool.Kind == KindURL && tool.Nature != Writes}
 			if file, isPage := item.RawFile(); isPage && d == prose {
 				item.rawFile = &file
 			}

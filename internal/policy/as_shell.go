@@ -30,13 +30,16 @@ func (j *judgement) readAsShell(input *toolInput) *judgement {
 	}
 	if values := input.find(nil, "args"); len(values) == 1 {
 		args := shellWords(input, values[0], false)
-		for i := 0; i < len(scripts) && len(args) > 0 && j.work.spend(len(values[0].raw)); i++ {
+		for i := 0; i < len(scripts) && len(args) > 0 && j.work.Spend(len(values[0].raw)); i++ {
 			scripts[i] = strings.TrimRight(scripts[i], "\n") + " " + strings.Join(args, " ")
 		}
 	}
 	tool := *j.tool
 	tool.Kind = KindShell
-	guess := &judgement{View: j.View, programs: j.programs, call: j.call, tool: &tool, now: j.now, work: j.work}
+	guess := &judgement{
+		View: j.View, programs: j.programs, guarded: j.guarded, call: j.call, tool: &tool, now: j.now, work: j.work,
+		fields: j.fields, isGuess: true,
+	}
 	guess.subject = guess.scriptOf([]string{strings.Join(scripts, "\n")}, input)
 	guess.parts = guess.subject.parts()
 	return guess
@@ -48,7 +51,7 @@ func shellWords(input *toolInput, value node, aloneIsScript bool) (words []strin
 		return nil
 	}
 	input.eachScalar(value, func(_ jsontext.Kind, text string) {
-		if input.work.admit(len(words) + 1) {
+		if input.work.Admit(len(words) + 1) {
 			words = append(words, text)
 		}
 	})
@@ -65,6 +68,8 @@ func shellWords(input *toolInput, value node, aloneIsScript bool) (words []strin
 func (j *judgement) countsInGuess(h hit) bool {
 	command := j.parts[h.part].command
 	switch {
+	case h.rule.onEffects != nil:
+		return h.outcome == pattern.Yes
 	case h.rule.shells == noShells || !j.stands(h):
 		return false
 	case h.rule.pattern.Argument == "":

@@ -2,10 +2,13 @@ package policy
 
 import (
 	_ "embed"
+	"slices"
 	"strings"
 	"sync"
 
 	"go.yaml.in/yaml/v3"
+
+	"pdp/internal/policy/effect"
 )
 
 //go:embed tools.yaml
@@ -21,7 +24,10 @@ type toolGroup struct {
 	Program, Socket string
 	Dialect         dialect
 	Decodes         bool
-	CommandFields   []string `yaml:"commandFields"`
+	Does            action
+	// General marks tools for any file or URL, so that a restriction on one holds for all tools.
+	General       bool
+	CommandFields []string `yaml:"commandFields"`
 }
 
 var toolGroups = sync.OnceValues(func() (groups []toolGroup, err error) {
@@ -38,7 +44,7 @@ func builtInCatalog() (*Catalog, error) {
 		tool := Tool{
 			Kind: g.Kind, Nature: g.Nature, Enabled: true, BuiltIn: true,
 			program: g.Program, socket: g.Socket, dialect: g.Dialect,
-			decodes: g.Decodes, commandFields: g.CommandFields,
+			decodes: g.Decodes, does: g.Does, commandFields: g.CommandFields,
 		}
 		if len(g.Arguments) > 0 {
 			tool.Argument, tool.otherArguments = g.Arguments[0], g.Arguments[1:]
@@ -48,4 +54,19 @@ func builtInCatalog() (*Catalog, error) {
 		}
 	}
 	return catalog, err
+}
+
+// generalEffect returns what a general file or fetch tool does, or 0 for any other tool.
+func generalEffect(name string) effect.Kind {
+	groups, _ := toolGroups() // The catalog reports the error.
+	for _, g := range groups {
+		if !g.General || !slices.ContainsFunc(g.Names, func(other string) bool { return strings.EqualFold(other, name) }) {
+			continue
+		}
+		if g.Kind == KindURL {
+			return effect.Connects
+		}
+		return (&Tool{Kind: g.Kind, Nature: g.Nature, does: g.Does}).kindOfEffect()
+	}
+	return 0
 }

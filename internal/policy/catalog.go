@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"pdp/internal/policy/effect"
 	"pdp/internal/text/mistake"
 )
 
@@ -44,13 +45,16 @@ type Tool struct {
 	Enabled          bool                      `json:"enabled"`
 	RequiresApproval bool                      `json:"requiresApproval"`
 	LockedParameters map[string]jsontext.Value `json:"lockedParameters,omitempty"`
-	BuiltIn          bool                      `json:"builtIn"`
+	// Effects says of input fields whether the tool reads, writes, deletes or connects to what they name.
+	Effects map[string]string `json:"effects,omitempty"`
+	BuiltIn bool              `json:"builtIn"`
 
 	// otherArguments are further names that runtimes use for the argument.
 	otherArguments []string
 	// program is the CLI that a shell tool is made for; empty for a general shell.
 	program string
 	dialect dialect
+	does    action
 	// decodes is set if the runtime takes a path for a mention: it drops a leading @ and decodes percent escapes.
 	decodes bool
 	// socket is the field with a URL that a shell tool may be given in place of a command.
@@ -83,6 +87,33 @@ const (
 	fileGlobs dialect = "globs"
 )
 
+// An action refines what a file tool does with its path, beyond its Nature.
+type action string
+
+const (
+	lists    action = "lists"
+	searches action = "searches"
+	edits    action = "edits"
+	deletes  action = "deletes"
+)
+
+// kindOfEffect says what a tool does with the path in its argument.
+func (t *Tool) kindOfEffect() effect.Kind {
+	switch {
+	case t.Kind == KindShell:
+		return effect.Reads | effect.Writes | effect.Deletes
+	case t.does == lists:
+		return effect.Lists
+	case t.does == deletes:
+		return effect.Deletes
+	case t.Nature == Reads || t.does == searches:
+		return effect.Reads
+	case t.Nature == Writes:
+		return effect.Writes
+	}
+	return effect.Reads | effect.Writes
+}
+
 // A ToolChange holds the fields that an administrator has set; nil leaves one as it is.
 type ToolChange struct {
 	// Name is the tool's name as first written.
@@ -93,6 +124,7 @@ type ToolChange struct {
 	Kind             *Kind                     `json:"kind,omitzero"`
 	Argument         *string                   `json:"argument,omitzero"`
 	LockedParameters map[string]jsontext.Value `json:"lockedParameters,omitzero"`
+	Effects          map[string]string         `json:"effects,omitzero"`
 }
 
 // A Catalog knows tools by name, in any letter case. It is immutable.
@@ -119,6 +151,12 @@ func NewCatalog(changes []ToolChange) (*Catalog, error) {
 			}
 		default:
 			mistakes.Add("kind", "%.40q is not a kind: use shell, text, sql, path, url or none", tool.Kind)
+		}
+		for _, field := range slices.Sorted(maps.Keys(tool.Effects)) {
+			if effect.KindNamed(tool.Effects[field]) == 0 {
+				const advice = "%.40q is not an effect: use reads, writes, deletes or connects"
+				mistakes.Add("effects."+field, advice, tool.Effects[field])
+			}
 		}
 		catalog.add(tool)
 	}
@@ -149,7 +187,7 @@ func (change ToolChange) applyTo(tool Tool) Tool {
 	// Stored changes may call the PostgreSQL tools text, which must not switch their check off.
 	if change.Kind != nil && (*change.Kind != KindText || tool.dialect != postgres) {
 		if *change.Kind != tool.Kind {
-			tool.Kind, tool.dialect, tool.socket = *change.Kind, plain, ""
+			tool.Kind, tool.dialect, tool.socket, tool.does = *change.Kind, plain, "", ""
 		}
 		tool.commandFields = nil
 	}
@@ -158,6 +196,9 @@ func (change ToolChange) applyTo(tool Tool) Tool {
 	}
 	if change.LockedParameters != nil {
 		tool.LockedParameters = change.LockedParameters
+	}
+	if len(change.Effects) > 0 {
+		tool.Effects = change.Effects
 	}
 	return tool
 }

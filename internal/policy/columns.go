@@ -23,7 +23,7 @@ func (in *toolInput) columns() *column {
 	read = func(decoder *jsontext.Decoder, into *column) bool {
 		token, err := decoder.ReadToken()
 		kind := token.Kind()
-		if err != nil || count > maxColumns || !in.work.spend(costOfToken) {
+		if err != nil || count > maxColumns || !in.work.Spend(costOfToken) {
 			return false
 		}
 		if kind != '{' && kind != '[' {
@@ -49,7 +49,7 @@ func (in *toolInput) columns() *column {
 	root := new(column)
 	for _, member := range in.members {
 		into := root.child(member.name, &count)
-		if count > maxColumns || !in.work.spend(costOfJSONByte*(len(member.raw)+len(member.text))) {
+		if count > maxColumns || !in.work.Spend(costOfJSONByte*(len(member.raw)+len(member.text))) {
 			return nil
 		}
 		if member.isScalar() {
@@ -76,7 +76,7 @@ func (c *column) child(key string, count *int) *column {
 // collect adds the values at a dotted path, and all those below it.
 func (c *column) collect(path string, into *pattern.Values, work *work) {
 	for key, child := range c.below {
-		work.spend(costOfStep)
+		work.Spend(costOfStep)
 		if rest, leads := cutKey(path, key); leads && rest == "" {
 			child.collectAll(into, work)
 		} else if leads {
@@ -86,7 +86,7 @@ func (c *column) collect(path string, into *pattern.Values, work *work) {
 }
 
 func (c *column) collectAll(into *pattern.Values, work *work) {
-	if work.spend(costOfStep + costOfJSONByte*c.values.Size()) {
+	if work.Spend(costOfStep + costOfJSONByte*c.values.Size()) {
 		into.AddAll(&c.values)
 	}
 	for _, child := range c.below {

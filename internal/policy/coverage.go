@@ -8,13 +8,16 @@ type coverage []*rule
 func (j *judgement) coverage(lists ...*ruleList) coverage {
 	covered := make(coverage, len(j.parts))
 	for _, list := range lists {
-		j.eachCover(list, func(r *rule, part int) {
-			if first := covered[part]; first == nil || first.scope == r.scope && r.order < first.order {
-				covered[part] = r
-			}
-		})
+		j.eachCover(list, covered.mark)
 	}
+	j.coverByEffects(lists, covered)
 	return covered
+}
+
+func (covered coverage) mark(r *rule, part int) {
+	if first := covered[part]; first == nil || first.scope == r.scope && r.order < first.order {
+		covered[part] = r
+	}
 }
 
 // eachCover finds every part that each rule of an allow list covers.
@@ -26,7 +29,7 @@ func (j *judgement) eachCover(list *ruleList, mark func(r *rule, part int)) {
 		// An allow that names a reading tool covers only what that tool is meant for.
 		onlyReads := j.tool.Nature == Reads && r.shells == noShells && !r.pattern.EveryTool()
 		for i, p := range j.parts {
-			if !onlyReads || p.toolReads {
+			if (!onlyReads || p.toolReads) && r.fits(p.reads) {
 				mark(r, i)
 			}
 		}

@@ -16,6 +16,7 @@ type Engine struct {
 	OnPanic func(cause any)
 
 	programs *shell.Table
+	guarded  []guardedFile
 }
 
 // NewEngine loads the table of programs.
@@ -24,7 +25,7 @@ func NewEngine() (*Engine, error) {
 	if err != nil {
 		return nil, fmt.Errorf("loading the table of programs: %w", err)
 	}
-	return &Engine{programs: programs}, nil
+	return &Engine{programs: programs, guarded: guardedFiles()}, nil
 }
 
 // Programs returns the table of programs, which masking reads too.

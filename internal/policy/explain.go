@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"pdp/internal/policy/effect"
 	"pdp/internal/policy/pattern"
 )
 
@@ -24,7 +25,11 @@ func (j *judgement) explain() *Explanation {
 		part int
 	}
 	room, outcomes := maxExplained, map[key]pattern.Outcome{}
+	met := map[*effect.Effect]effect.Kind{}
 	note := func(h hit) {
+		if h.effect != nil {
+			met[h.effect] |= h.rule.onEffects.Kinds()
+		}
 		if k := (key{h.rule, h.part}); len(outcomes) < room {
 			outcomes[k] = max(outcomes[k], h.outcome)
 		}
@@ -43,11 +48,20 @@ func (j *judgement) explain() *Explanation {
 		flush()
 	}
 	for _, list := range j.allowLists() {
-		j.eachCover(list, func(r *rule, part int) { note(hit{r, part, pattern.Yes}) })
+		j.eachCover(list, func(r *rule, part int) { note(hit{rule: r, part: part, outcome: pattern.Yes}) })
 		flush()
+	}
+	for part, r := range j.coverage(j.allowLists()...) {
+		isNoted := func(m Match) bool { return m.Effect == EffectAllow && m.Pattern == r.Pattern }
+		if r != nil && !slices.ContainsFunc(findings[part].Rules, isNoted) {
+			findings[part].add(r, pattern.Yes)
+		}
 	}
 	j.eachHit(global.ask, note)
 	flush()
+	for i := range findings {
+		findings[i].Effects = j.summaries(i, met)
+	}
 	if j.asShell != nil {
 		findings = slices.Concat(findings, j.asShell.explainGuess())
 	}

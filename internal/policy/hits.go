@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"pdp/internal/policy/azure"
+	"pdp/internal/policy/effect"
 	"pdp/internal/policy/pattern"
 )
 
@@ -12,6 +13,8 @@ type hit struct {
 	rule    *rule
 	part    int
 	outcome pattern.Outcome
+	// effect is what a rule on effects has met, if that is known.
+	effect *effect.Effect
 }
 
 // before orders hits for reporting: certain ones first, then by part and by rule.
@@ -48,35 +51,37 @@ func (j *judgement) eachHit(list *ruleList, found func(hit)) {
 	exceptions := map[*rule]coverage{}
 	excepted := func(r *rule) coverage {
 		if exceptions[r] == nil {
-			j.work.spend(costOfMatch * len(j.parts))
+			j.work.Spend(costOfMatch * len(j.parts))
 			exceptions[r] = j.coverage(r.except)
 		}
 		return exceptions[r]
 	}
 	report := func(h hit) {
-		if h.outcome != pattern.No && (h.rule.except == nil || excepted(h.rule)[h.part] == nil) {
+		fits := h.outcome != pattern.No && h.rule.fits(j.parts[h.part].reads)
+		if fits && (h.rule.except == nil || excepted(h.rule)[h.part] == nil) {
 			found(h)
 		}
 	}
 
 	for _, r := range j.forTool(&list.bare) {
-		if !j.work.spend(costOfMatch * len(j.parts)) {
+		if !j.work.Spend(costOfMatch * len(j.parts)) {
 			return
 		}
 		// A deny on bash with an exception for git is not meant for the cd in "cd a && git status".
 		narrowed := r.except != nil && slices.ContainsFunc(excepted(r), func(r *rule) bool { return r != nil })
 		for i, p := range j.parts {
 			if !narrowed || p.needsRule() {
-				report(hit{r, i, pattern.Yes})
+				report(hit{rule: r, part: i, outcome: pattern.Yes})
 			}
 		}
 	}
-	if j.fields != nil && j.tool.Kind != KindNone {
+	if j.tool.Kind != KindNone && !j.isGuess {
 		for _, r := range j.forTool(&list.onFields) {
-			report(hit{r, 0, j.fields.match(r.others())})
+			report(hit{rule: r, part: 0, outcome: j.fields.match(r.others())})
 		}
 	}
 	j.subject.match(j, list, report)
+	j.matchEffects(list, report)
 }
 
 // An objection is a guard's finding on one part of a call.

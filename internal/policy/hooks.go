@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"pdp/internal/policy/effect"
 	"pdp/internal/policy/shell"
 )
 
@@ -45,6 +46,8 @@ type Inspection struct {
 	Commands [][]string
 	// Unresolved is set if the script also runs something that Commands cannot show.
 	Unresolved bool
+	// Effects are the files and hosts that the call is known to touch.
+	Effects []effect.Summary
 	// Reads is set if the call is known to change nothing.
 	Reads bool
 }
@@ -60,7 +63,10 @@ func (e *Engine) Inspect(view *View, call Call) (Inspection, error) {
 	if len(seen.Input) == 0 {
 		seen.Input = jsontext.Value("{}")
 	}
-	for _, p := range j.parts {
+	for i, p := range j.parts {
+		if len(seen.Effects) < maxArguments {
+			seen.Effects = append(seen.Effects, j.summaries(i, nil)...)
+		}
 		c := p.command
 		if c == nil && j.tool.Kind == KindShell || c != nil && hidesAnything(c) {
 			seen.Unresolved = true
@@ -69,5 +75,6 @@ func (e *Engine) Inspect(view *View, call Call) (Inspection, error) {
 			seen.Commands = append(seen.Commands, c.Argv())
 		}
 	}
+	seen.Unresolved = seen.Unresolved || j.work.usedUp()
 	return seen, nil
 }

@@ -11,6 +11,8 @@ type ruleList struct {
 	bare, withArgument byTool
 	// onFields are the restrictive rules of the form field=glob, which hold for a tool of any kind.
 	onFields byTool
+	// onEffects are the rules about files and hosts, whatever the tool.
+	onEffects []*rule
 
 	// For shell tools, the rules with an argument are also filed by the command that they are about.
 	byCommand pattern.Index[*rule]
@@ -54,7 +56,12 @@ func (l *ruleList) rules() []*rule {
 func (l *ruleList) add(r *rule) {
 	r.order = len(l.all)
 	l.all = append(l.all, r)
+	if r.onEffects != nil {
+		l.onEffects = append(l.onEffects, r)
+	}
 	switch {
+	case r.onEffects != nil && !r.namesTool:
+		return
 	case r.strict != nil:
 		l.byCommand.Add(r, r.strict.Keys())
 		if text := r.strict.Exact(); text != "" {

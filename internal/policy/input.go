@@ -95,7 +95,7 @@ func (n node) decoder() *jsontext.Decoder {
 // children yields the elements of a list or the members of an object, as long as there is work left.
 func (in *toolInput) children(n node) iter.Seq[node] {
 	return func(yield func(node) bool) {
-		if !n.isScalar() && in.work.spend(costOfDecoder+costOfJSONByte*len(n.raw)) {
+		if !n.isScalar() && in.work.Spend(costOfDecoder+costOfJSONByte*len(n.raw)) {
 			_ = eachChild(n.decoder(), n.raw, yield) // It was checked when the input was read.
 		}
 	}
@@ -104,7 +104,7 @@ func (in *toolInput) children(n node) iter.Seq[node] {
 // visit calls found with each value at a dotted path, looking into each element of a list on the way.
 // Keys match in any case, as they do for many tools. complete is false if some object on the way lacks the key.
 func (in *toolInput) visit(path string, found func(node)) (complete bool) {
-	in.work.spend(costOfStep * len(in.members))
+	in.work.Spend(costOfStep * len(in.members))
 	return in.visitMembers(slices.Values(in.members), path, found)
 }
 
@@ -150,7 +150,7 @@ func cutKey(path, key string) (rest string, leads bool) {
 // find appends the values at a dotted path. Past the limit on arguments, it uses up the work.
 func (in *toolInput) find(found []node, path string) []node {
 	in.visit(path, func(value node) {
-		if in.work.admit(len(found) + 1) {
+		if in.work.Admit(len(found) + 1) {
 			found = append(found, value)
 		}
 	})
@@ -173,7 +173,7 @@ func (in *toolInput) eachScalar(n node, found func(kind jsontext.Kind, text stri
 		found(n.kind, n.text)
 		return
 	}
-	for decoder := n.decoder(); in.work.spend(costOfToken); {
+	for decoder := n.decoder(); in.work.Spend(costOfToken); {
 		token, err := decoder.ReadToken()
 		if err != nil {
 			return
@@ -195,7 +195,7 @@ func (in *toolInput) strings(values ...node) (texts []string, wellTyped bool) {
 			return nil, false
 		}
 		for element := range in.children(value) {
-			if element.kind != '"' || !in.work.admit(len(texts)+1) {
+			if element.kind != '"' || !in.work.Admit(len(texts)+1) {
 				return nil, false
 			}
 			texts = append(texts, element.text)

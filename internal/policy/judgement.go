@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"pdp/internal/policy/effect"
 	"pdp/internal/policy/shell"
 )
 
@@ -12,6 +13,7 @@ import (
 type judgement struct {
 	*View
 	programs *shell.Table
+	guarded  []guardedFile
 	call     Call
 	tool     *Tool
 	now      time.Time
@@ -30,15 +32,19 @@ type judgement struct {
 	parts []part
 	// exactlyAllowed caches isExactlyAllowed for each part.
 	exactlyAllowed []bool
+	// effectSets caches effects.
+	effectSets []effect.Set
 	// asShell is the same call read as a shell command, if a tool of no known kind seems to carry one.
+	// isGuess is set in that reading.
 	asShell *judgement
+	isGuess bool
 }
 
 // prepare works out the input that will run, and what it acts on. It tries no rule yet.
 func (e *Engine) prepare(view *View, call Call, now time.Time) (*judgement, error) {
 	j := &judgement{
-		View: view, programs: e.programs, call: call, tool: view.Catalog.tool(call.Tool), now: now,
-		work: new(work), input: call.Input,
+		View: view, programs: e.programs, guarded: e.guarded, call: call, tool: view.Catalog.tool(call.Tool),
+		now: now, work: new(work), input: call.Input,
 	}
 	if call.Hooks.Input != nil {
 		j.input, j.updated = call.Hooks.Input, true

@@ -25,7 +25,7 @@ func (j *judgement) applyControls() Verdict {
 	commands := cmp.Or(j.asShell, j)
 	guard := commands.guards()
 	if guard.Outcome == pattern.Yes {
-		return commands.guarded(guard)
+		return commands.byGuard(guard)
 	}
 	if at := slices.IndexFunc(j.parts, part.mayWrite); at >= 0 && j.call.Mode == ReadOnly {
 		return j.notARead(at)
@@ -41,8 +41,15 @@ func (j *judgement) applyControls() Verdict {
 		onDoubt = Ask
 	}
 	denied, confirmed := j.restriction(j.global().deny), j.restriction(j.global().confirm)
+	self, selfIn := j.selfGuard(), j
+	if self.Outcome == pattern.No && j.asShell != nil {
+		self, selfIn = j.asShell.selfGuard(), j.asShell
+	}
 	var verdict Verdict
 	switch {
+	case self.Outcome == pattern.Yes && (denied.outcome != pattern.Yes || hooks.Override != nil):
+		// Where an admin's own rule denies the call too, that says more.
+		verdict = selfIn.byGuard(self)
 	case hooks.Override != nil && guard.Outcome == pattern.No:
 		verdict = j.overridden(hooks, denied, confirmed)
 	case denied.outcome == pattern.Yes:

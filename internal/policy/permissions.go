@@ -2,9 +2,6 @@ package policy
 
 import (
 	"time"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Limits on what one scope holds.
@@ -38,10 +35,10 @@ const (
 
 // Permissions are the rules of one scope, as written.
 type Permissions struct {
-	Allow   []Rule `json:"allow"`
-	Ask     []Rule `json:"ask"`
-	Confirm []Rule `json:"confirm"`
-	Deny    []Rule `json:"deny"`
+	Allow   Rules `json:"allow"`
+	Ask     Rules `json:"ask"`
+	Confirm Rules `json:"confirm"`
+	Deny    Rules `json:"deny"`
 	// ExpiresAt ends all of an agent's or a thread's rules; zero means never.
 	ExpiresAt time.Time `json:"expiresAt,omitzero"`
 	// Grants are a thread's remembered approvals. They are no rules, and each has its own expiry.
@@ -56,29 +53,13 @@ type Rule struct {
 	// Except takes commands out of a deny, confirm or ask rule.
 	Except    []string  `json:"except,omitempty"`
 	ExpiresAt time.Time `json:"expiresAt,omitzero"`
+	// ReadOnly limits the rule to what is known to only read or, if false, to all else.
+	ReadOnly *bool `json:"readOnly,omitzero"`
+	// InList marks a pattern that was written in one list with that of the rule before.
+	InList bool `json:"-"`
 	// Object keeps the object form for a rule that has only a pattern.
 	Object bool `json:"-"`
 }
 
 // Expired reports whether the rule has ended.
 func (r *Rule) Expired(now time.Time) bool { return !r.ExpiresAt.IsZero() && !now.Before(r.ExpiresAt) }
-
-// ruleObject is a Rule without its JSON methods.
-type ruleObject Rule
-
-// MarshalJSONTo writes the rule in the form that it was written in.
-func (r Rule) MarshalJSONTo(enc *jsontext.Encoder) error {
-	if !r.Object && r.Reason == "" && len(r.Except) == 0 && r.ExpiresAt.IsZero() {
-		return enc.WriteToken(jsontext.String(r.Pattern))
-	}
-	return json.MarshalEncode(enc, ruleObject(r))
-}
-
-// UnmarshalJSONFrom reads either form.
-func (r *Rule) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
-	*r = Rule{Object: dec.PeekKind() == '{'}
-	if r.Object {
-		return json.UnmarshalDecode(dec, (*ruleObject)(r))
-	}
-	return json.UnmarshalDecode(dec, &r.Pattern)
-}

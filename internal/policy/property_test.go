@@ -143,8 +143,8 @@ func TestTheIndexFindsEveryToolPattern(t *testing.T) {
 	})
 }
 
-// effect describes what a script runs, leaving out what needs no rule.
-func effect(t *rapid.T, script string) (commands []string) {
+// commandsRun describes what a script runs, leaving out what needs no rule.
+func commandsRun(t *rapid.T, script string) (commands []string) {
 	for _, c := range testEngine(t).programs.Analyze(script).Commands {
 		if !c.NeedsNoRule() && c.Certainty == 0 {
 			var words []string
@@ -174,12 +174,12 @@ func TestARememberedCommandAllowsItselfAndNoOther(t *testing.T) {
 		if v := g.judge(t, script); v.Decision != Allow {
 			t.Fatalf("the command itself got %+v", v)
 		}
-		remembered, extra := effect(t, script), commandWords.Draw(t, "extra")
+		remembered, extra := commandsRun(t, script), commandWords.Draw(t, "extra")
 		for _, other := range []string{
 			scripts.Draw(t, "other"), script + " " + extra, script + "\nreboot", "sudo " + script, "LD_PRELOAD=a " + script, "{ " + script + "; } > other",
 			strings.Replace(script, "*", "x", 1), strings.Replace(script, "$X", "'$X'", 1), strings.Replace(script, "'a b'", "a b", 1), "X=-rf; " + script,
 		} {
-			runsMore := slices.ContainsFunc(effect(t, other), func(command string) bool { return !slices.Contains(remembered, command) })
+			runsMore := slices.ContainsFunc(commandsRun(t, other), func(command string) bool { return !slices.Contains(remembered, command) })
 			if v := g.judge(t, other); runsMore && v.Decision == Allow {
 				t.Fatalf("%q is allowed too: %+v", other, v)
 			}

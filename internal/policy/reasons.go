@@ -3,6 +3,7 @@ package policy
 import (
 	"strings"
 
+	"pdp/internal/policy/effect"
 	"pdp/internal/policy/pattern"
 	"pdp/internal/policy/shell"
 )
@@ -17,15 +18,15 @@ func (j *judgement) named(part int) string {
 	return shell.Shorten(j.tool.Name)
 }
 
-func nameRule(scope Scope, effect Effect, pattern string) string {
-	return "the " + string(scope) + " " + string(effect) + " rule " + shell.Shorten(strings.TrimSpace(pattern))
+func nameRule(scope Scope, list Effect, pattern string) string {
+	return "the " + string(scope) + " " + string(list) + " rule " + shell.Shorten(strings.TrimSpace(pattern))
 }
 
 func (j *judgement) switchedOff() Verdict {
 	return Verdict{Source: SourceTool, Reason: j.tool.Name + " is switched off; use another tool."}
 }
 
-func (j *judgement) guarded(o objection) Verdict {
+func (j *judgement) byGuard(o objection) Verdict {
 	reason := j.named(o.part) + " is denied by the " + o.Guard + " guard: " + o.Why + "."
 	return Verdict{Source: SourceGuard, Reason: reason}
 }
@@ -48,6 +49,9 @@ func (j *judgement) byRule(decision Decision, h hit) Verdict {
 	v := Verdict{Decision: decision, Source: SourcePolicy, Rule: h.rule.match(j.subject.text(h.part))}
 	verb, end := " needs approval under ", "."
 	switch {
+	case h.outcome == pattern.Possible && h.effect != nil:
+		v.Source, v.Rule.Possible, v.Reason = SourceUnresolved, true, j.effectInDoubt(h)
+		return v
 	case h.outcome == pattern.Possible:
 		v.Source, v.Rule.Possible, v.Reason = SourceUnresolved, true, j.inDoubt(h.rule.name, h.part)
 		return v
@@ -57,8 +61,32 @@ func (j *judgement) byRule(decision Decision, h hit) Verdict {
 	if h.rule.Reason != "" {
 		end = ": " + h.rule.Reason
 	}
-	v.Reason = j.named(h.part) + verb + h.rule.name + end
+	if h.effect != nil {
+		verb = " " + h.summary().String() + ", which" + verb
+	}
+	v.Reason = j.actor(h) + verb + h.rule.name + end
 	return v
+}
+
+func (h hit) summary() effect.Summary { return h.effect.Summaries(h.rule.onEffects.Kinds())[0] }
+
+// actor returns what a sentence about a hit starts with. A tool's path is not said twice.
+func (j *judgement) actor(h hit) string {
+	if h.effect != nil && j.parts[h.part].command == nil {
+		return shell.Shorten(j.tool.Name)
+	}
+	return j.named(h.part)
+}
+
+func (j *judgement) effectInDoubt(h hit) string {
+	start := "The call cannot be checked against " + h.rule.name + " because " + j.actor(h)
+	if !h.effect.IsGuess {
+		return start + " " + h.summary().String() + ", which is not known well enough; spell that out in full."
+	}
+	if h.rule.Reason != "" {
+		return start + " names " + h.effect.Target() + ", and what it does with that is not known: " + h.rule.Reason
+	}
+	return start + " names " + h.effect.Target() + ", and what it does with that is not known; leave that out."
 }
 
 func (j *judgement) allowedBy(r *rule, part int) Verdict {

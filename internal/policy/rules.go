@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	effects "pdp/internal/policy/effect"
 	"pdp/internal/policy/pattern"
 	"pdp/internal/policy/shell"
 	"pdp/internal/text/mistake"
@@ -28,8 +29,13 @@ type rule struct {
 	order   int
 	pattern *pattern.Pattern
 	// shells is set by the names that stand for shell tools.
-	shells shells
-	except *ruleList
+	shells      shells
+	except      *ruleList
+	isException bool
+
+	// onEffects is set for a rule such as reads(.env). With namesTool, it is what Read(.env) means for other tools.
+	onEffects *effects.Pattern
+	namesTool bool
 
 	// One of these is set if the pattern has an argument.
 	generous *pattern.Generous
@@ -72,8 +78,10 @@ func (e *Engine) Check(scope Scope, p Permissions) error {
 func (e *Engine) compile(scope Scope, p Permissions, bytesLeft int) (*RuleSet, error) {
 	count := 0
 	for _, list := range p.Lists() {
-		for _, r := range list.Rules {
-			count += 1 + len(r.Except)
+		for i, r := range list.Rules {
+			if count++; !list.Rules.continues(i) {
+				count += len(r.Except)
+			}
 		}
 	}
 	c := compiler{programs: e.programs, scope: scope, expiresAt: p.ExpiresAt, bytesLeft: bytesLeft}
@@ -121,7 +129,7 @@ type compiler struct {
 	bytesLeft int
 }
 
-func (c *compiler) list(effect Effect, rules []Rule) *ruleList {
+func (c *compiler) list(effect Effect, rules Rules) *ruleList {
 	if len(rules) == 0 {
 		return nil
 	}
@@ -130,23 +138,31 @@ func (c *compiler) list(effect Effect, rules []Rule) *ruleList {
 		return nil
 	}
 	list := &ruleList{}
-	for i, written := range rules {
-		place := fmt.Sprintf("%s[%d]", effect, i)
-		r := c.rule(place, effect, written)
-		if len(written.Reason) > MaxPatternBytes {
-			c.mistakes.Add(place+".reason", "the reason is longer than %d bytes", MaxPatternBytes)
+	var except *ruleList
+	for i, place := range rules.Places(effect) {
+		written := rules[i]
+		r := c.rule(place.Pattern, effect, written)
+		if !rules.continues(i) {
+			except = c.options(place.Rule, effect, written)
 		}
-		if effect == EffectAllow && len(written.Except) > 0 {
-			c.mistakes.Add(place+".except",
-				"only deny, confirm and ask rules have exceptions; add a deny or confirm rule instead")
-		}
-		except := c.exceptions(place, written.Except)
 		if r != nil {
 			r.except = except
 			list.add(r)
 		}
 	}
 	return list
+}
+
+// options checks what a rule has beside its patterns, and returns its exceptions.
+func (c *compiler) options(place string, effect Effect, written Rule) *ruleList {
+	if len(written.Reason) > MaxPatternBytes {
+		c.mistakes.Add(place+".reason", "the reason is longer than %d bytes", MaxPatternBytes)
+	}
+	if effect == EffectAllow && len(written.Except) > 0 {
+		c.mistakes.Add(place+".except",
+			"only deny, confirm and ask rules have exceptions; add a deny or confirm rule instead")
+	}
+	return c.exceptions(place, written.Except)
 }
 
 func (c *compiler) exceptions(place string, patterns []string) *ruleList {
@@ -156,6 +172,9 @@ func (c *compiler) exceptions(place string, patterns []string) *ruleList {
 	list := &ruleList{}
 	for i, text := range patterns {
 		if r := c.rule(fmt.Sprintf("%s.except[%d]", place, i), EffectAllow, Rule{Pattern: text}); r != nil {
+			if r.isException = true; r.onEffects == nil {
+				r.onEffects, r.namesTool = impliedPattern(r.pattern), true
+			}
 			list.add(r)
 		}
 	}
@@ -179,6 +198,15 @@ func (c *compiler) rule(place string, effect Effect, written Rule) *rule {
 	r.name = nameRule(c.scope, effect, written.Pattern)
 	if r.ExpiresAt.IsZero() || !c.expiresAt.IsZero() && c.expiresAt.Before(r.ExpiresAt) {
 		r.ExpiresAt = c.expiresAt
+	}
+	if r.onEffects = effectPattern(written.Pattern, p); r.onEffects != nil {
+		if err := r.onEffects.Check(); err != nil {
+			c.mistakes.Add(place, "%.80q: %v", written.Pattern, err)
+		}
+		return r
+	}
+	if effect != EffectAllow {
+		r.onEffects, r.namesTool = impliedPattern(p), true
 	}
 	switch {
 	case p.Argument == "":
@@ -230,6 +258,9 @@ func (r *rule) appliesTo(tool *Tool, now time.Time) bool {
 	}
 	return r.pattern.MatchesTool(tool.key)
 }
+
+// fits reports whether the rule's readOnly, if it has one, is true of a part.
+func (r *rule) fits(onlyReads bool) bool { return r.ReadOnly == nil || *r.ReadOnly == onlyReads }
 
 func (r *rule) match(matched string) *Match {
 	return &Match{Scope: r.scope, Effect: r.effect, Pattern: r.Pattern, Matched: matched}

@@ -57,7 +57,7 @@ func (c *Catalog) Named(p *pattern.Pattern, effect Effect) (tools []Tool) {
 // A List is the rules of one effect.
 type List struct {
 	Effect Effect
-	Rules  []Rule
+	Rules  Rules
 }
 
 // Lists returns the four lists.
@@ -75,7 +75,8 @@ func (s *RuleSet) IsAbsolute(match Match) bool {
 	}
 	all := slices.Concat(s.allow.rules(), s.ask.rules(), s.confirm.rules(), s.deny.rules())
 	return slices.ContainsFunc(all, func(r *rule) bool {
-		return r.effect == match.Effect && r.Pattern == match.Pattern && r.except == nil && r.ExpiresAt.IsZero()
+		return r.effect == match.Effect && r.Pattern == match.Pattern && r.except == nil && r.ExpiresAt.IsZero() &&
+			r.ReadOnly == nil
 	})
 }
 

@@ -5,18 +5,25 @@ import "pdp/internal/policy/azure"
 // Settings tune enforcement. The zero value is as strict as DefaultSettings,
 // but for the guards.
 type Settings struct {
-	Profile Profile      `json:"profile"`
-	Guards  azure.Guards `json:"guards"`
+	Profile Profile `json:"profile"`
+	Guards  Guards  `json:"guards"`
 	// AccessLevel is nil while it is not set.
 	AccessLevel *AccessLevel `json:"accessLevel"`
 	Unresolved  Unresolved   `json:"unresolved"`
+}
+
+// Guards switch the built-in checks on and off.
+type Guards struct {
+	azure.Guards
+	// Self keeps agents from switching pdp off. The azure profile does not have it.
+	Self bool `json:"self"`
 }
 
 // DefaultSettings are in force until an administrator changes them.
 func DefaultSettings() Settings {
 	return Settings{
 		Profile:    ProfileSafe,
-		Guards:     azure.Guards{AzDelete: true, AzKeyVault: true, SubscriptionID: true, Locks: true},
+		Guards:     Guards{azure.Guards{AzDelete: true, AzKeyVault: true, SubscriptionID: true, Locks: true}, true},
 		Unresolved: UnresolvedDeny,
 	}
 }

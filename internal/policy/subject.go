@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"pdp/internal/policy/effect"
 	"pdp/internal/policy/shell"
 )
 
@@ -16,6 +17,8 @@ type subject interface {
 	match(j *judgement, list *ruleList, found func(hit))
 	// cover tries those of an allow list.
 	cover(j *judgement, list *ruleList, mark func(r *rule, part int))
+	// effects returns a set for each part.
+	effects(finder *effect.Finder) []effect.Set
 }
 
 type part struct {
@@ -45,12 +48,13 @@ func (j *judgement) subjectOf(input *toolInput) subject {
 		values = input.find(values, name)
 	}
 	if len(values) == 0 && tool.socket != "" {
-		if urls := addressArguments(input, input.find(nil, tool.socket), plain); len(urls) > 0 {
+		if urls := addressArguments(input, input.find(nil, tool.socket), tool); len(urls) > 0 {
 			return &argumentSubject{items: urls}
 		}
 	}
 
 	texts, wellTyped := input.strings(values...)
+	given := max(len(texts), 1)
 	if wellTyped && tool.dialect == search {
 		texts = searched(texts, input)
 	}
@@ -58,9 +62,9 @@ func (j *judgement) subjectOf(input *toolInput) subject {
 	switch {
 	case len(texts) == 0:
 	case tool.Kind == KindPath:
-		items = j.fileArguments(texts, input)
+		items = j.fileArguments(texts, given, input)
 	case tool.Kind == KindURL:
-		items = addressArguments(input, values, tool.dialect)
+		items = addressArguments(input, values, tool)
 	case len(values) > 1:
 		// The tool may run any of them.
 	case tool.Kind == KindShell:

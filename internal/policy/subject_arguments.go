@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"pdp/internal/policy/effect"
 	"pdp/internal/policy/pattern"
 	"pdp/internal/policy/shell"
 )
@@ -23,6 +24,7 @@ type argument interface {
 	doubt(text string) (reason, remedy string)
 	// mayWrite reports whether the argument can change things even through a reading tool.
 	mayWrite() bool
+	effects(finder *effect.Finder) effect.Set
 }
 
 func (s *argumentSubject) parts() (parts []part) {
@@ -41,20 +43,28 @@ func (s *argumentSubject) doubt(part int) (reason, remedy string) {
 
 func (s *argumentSubject) match(j *judgement, list *ruleList, found func(hit)) {
 	for _, r := range j.forTool(&list.withArgument) {
-		for i := 0; i < len(s.items) && j.work.spend(s.items[i].cost()); i++ {
-			found(hit{r, i, s.items[i].match(r.others())})
+		for i := 0; i < len(s.items) && j.work.Spend(s.items[i].cost()); i++ {
+			found(hit{rule: r, part: i, outcome: s.items[i].match(r.others())})
 		}
 	}
 }
 
 func (s *argumentSubject) cover(j *judgement, list *ruleList, mark func(*rule, int)) {
 	for _, r := range j.forTool(&list.withArgument) {
-		for i := 0; i < len(s.items) && j.work.spend(s.items[i].cost()); i++ {
-			if s.items[i].covered(r.others()) {
+		for i := 0; i < len(s.items) && j.work.Spend(s.items[i].cost()); i++ {
+			if r.fits(j.parts[i].reads) && s.items[i].covered(r.others()) {
 				mark(r, i)
 			}
 		}
 	}
+}
+
+func (s *argumentSubject) effects(finder *effect.Finder) []effect.Set {
+	sets := make([]effect.Set, len(s.items))
+	for i, item := range s.items {
+		sets[i] = item.effects(finder)
+	}
+	return sets
 }
 
 // A missingArgument could have been anything.
@@ -68,4 +78,14 @@ func (missingArgument) mayWrite() bool                         { return false }
 
 func (a missingArgument) doubt(string) (reason, remedy string) {
 	return "the input has no usable `" + a.tool.Argument + "`", "send that field once, as text"
+}
+
+func (a missingArgument) effects(finder *effect.Finder) (set effect.Set) {
+	if a.tool.Kind == KindURL || a.tool.Kind == KindShell {
+		finder.AddURL(&set, string(shell.Hole))
+	}
+	if a.tool.Kind == KindPath || a.tool.Kind == KindShell {
+		finder.AddPath(&set, effect.ToolPath{Name: pattern.Anywhere, Effect: effect.Effect{Kind: a.tool.kindOfEffect()}})
+	}
+	return set
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"pdp/internal/policy/effect"
 	"pdp/internal/policy/pattern"
 	"pdp/internal/policy/shell"
 )
@@ -28,7 +29,7 @@ func (j *judgement) scriptOf(argv []string, input *toolInput) *scriptSubject {
 	} else {
 		s.Script = j.programs.AnalyzeArgv(argv, place)
 	}
-	j.work.spend(costOfScriptUnit * s.Work)
+	j.work.Spend(costOfScriptUnit * s.Work)
 	if len(argv) == 1 {
 		j.source = strings.Trim(argv[0], " \t\n")
 	}
@@ -100,25 +101,25 @@ func hidesAnything(c *shell.Command) bool {
 
 func (s *scriptSubject) match(j *judgement, list *ruleList, found func(hit)) {
 	for i, c := range s.Commands {
-		if hidesAnything(c) && j.work.spend(2*costOfMatch*len(list.all)) {
+		if hidesAnything(c) && j.work.Spend(2*costOfMatch*len(list.all)) {
 			for _, r := range j.forTool(&list.withArgument) {
-				found(hit{r, i, pattern.Possible})
+				found(hit{rule: r, part: i, outcome: pattern.Possible})
 			}
 		}
 		rules := j.inForce(list.byCommand.Find(c))
-		if !j.work.spend(len(rules) * costOf(c)) {
+		if !j.work.Spend(len(rules) * costOf(c)) {
 			return
 		}
 		for _, r := range rules {
-			found(hit{r, i, r.generous.Match(c)})
+			found(hit{rule: r, part: i, outcome: r.generous.Match(c)})
 		}
 	}
 	for _, r := range j.inForce(list.chains) {
-		if !j.work.spend(costOfScriptUnit * s.Work / 4) {
+		if !j.work.Spend(costOfScriptUnit * s.Work / 4) {
 			return
 		}
 		for i, outcome := range r.generous.MatchChain(s.Script) {
-			found(hit{r, i, outcome})
+			found(hit{rule: r, part: i, outcome: outcome})
 		}
 	}
 }
@@ -129,20 +130,36 @@ func (s *scriptSubject) cover(j *judgement, list *ruleList, mark func(*rule, int
 	}
 	for _, r := range j.inForce(list.byText[j.source]) {
 		for i := range s.Commands {
-			mark(r, i)
+			if r.fits(j.parts[i].reads) {
+				mark(r, i)
+			}
 		}
 	}
 	for _, c := range s.Commands {
-		rules := j.inForce(list.byCommand.Find(c), list.byText[c.Spelling])
-		if !j.work.spend(len(rules) * (costOf(c) + costOfMatch*len(s.Within(c)))) {
-			return
-		}
-		for _, r := range rules {
-			for _, covered := range r.strict.Cover(s.Script, c) {
+		s.coverCommand(j, list, c, mark)
+	}
+}
+
+func (s *scriptSubject) coverCommand(j *judgement, list *ruleList, c *shell.Command, mark func(*rule, int)) {
+	if list == nil || j.work.usedUp() {
+		return
+	}
+	rules := j.inForce(list.byCommand.Find(c), list.byText[c.Spelling])
+	if !j.work.Spend(len(rules) * (costOf(c) + costOfMatch*len(s.Within(c)))) {
+		return
+	}
+	for _, r := range rules {
+		for _, covered := range r.strict.Cover(s.Script, c) {
+			// The command at hand may have been stripped of its redirections.
+			if covered.Index == c.Index && r.fits(c.OnlyReads()) || covered.Index != c.Index && r.fits(covered.OnlyReads()) {
 				s.markWithOtherNames(r, covered, mark)
 			}
 		}
 	}
+}
+
+func (s *scriptSubject) effects(finder *effect.Finder) []effect.Set {
+	return finder.OfScript(s.Script, !s.isPowerShell())
 }
 
 // markWithOtherNames lets what covers a command, such as an exception for "tofu plan", cover its other names too.

@@ -27,49 +27,73 @@
 
 # Files. Runtimes disagree on the field that holds a path, and Azure does not publish its names,
 # so every one that is present is judged. The two lists differ in which field the catalog shows.
-- names: [ReadFile, Read, NotebookRead]
+- names: [ReadFile, Read]
   kind: path
   nature: reads
+  general: true
   arguments: &file [file_path, filePath, path, dir_path, dirPath, directory, absolute_path, file, notebook_path,
     target_file, target_notebook, target_directory, target_directories, paths, replacements.filePath,
     replacements.file_path]
-- names: [ListDir, FileSearch, GrepSearch, LS, view, view_image]
+- names: [view]
   kind: path
   nature: reads
+  general: true
   arguments: &path [path, file_path, filePath, dir_path, dirPath, directory, absolute_path, file, notebook_path,
     target_file, target_notebook, target_directory, target_directories, paths, replacements.filePath,
     replacements.file_path]
-- {names: [read_file], kind: path, arguments: *file, nature: reads, decodes: true}
-- {names: [list_directory], kind: path, arguments: *path, nature: reads, decodes: true}
-- names: [Grep, rg, grep_files, SemanticSearch, ReadLints]
+- {names: [read_file], kind: path, arguments: *file, nature: reads, decodes: true, general: true}
+- {names: [NotebookRead], kind: path, arguments: *file, nature: reads}
+- {names: [view_image], kind: path, arguments: *path, nature: reads}
+- {names: [read_many_files], kind: path, arguments: [include, paths], nature: reads, dialect: globs, decodes: true}
+
+- {names: [ListDir, FileSearch, LS], kind: path, arguments: *path, nature: reads, does: lists}
+- {names: [list_directory], kind: path, arguments: *path, nature: reads, does: lists, decodes: true}
+- {names: [Glob], kind: path, arguments: *path, nature: reads, does: lists, dialect: search, decodes: true}
+- {names: [ReadLints], kind: path, arguments: *path, nature: reads, dialect: search}
+- {names: [GrepSearch], kind: path, arguments: *path, nature: reads, does: searches}
+- names: [Grep, rg, grep_files, SemanticSearch]
   kind: path
   arguments: *path
   nature: reads
+  does: searches
   dialect: search
-- names: [Glob, grep_search, search_file_content]
+- names: [grep_search, search_file_content]
   kind: path
   arguments: *path
   nature: reads
+  does: searches
   dialect: search
   decodes: true
-- {names: [read_many_files], kind: path, arguments: [include, paths], nature: reads, dialect: globs, decodes: true}
 # Copilot CLI's tool of this name can also rename a symbol.
 - {names: [LSP], kind: path, arguments: *file, nature: either, dialect: search}
-- names: [CreateFile, ReplaceStringInFile, MultiReplaceStringInFile, Write, Edit, MultiEdit, NotebookEdit, Delete]
+
+- {names: [CreateFile, Write], kind: path, arguments: *file, nature: writes, general: true}
+- {names: [write_file], kind: path, arguments: *file, nature: writes, decodes: true, general: true}
+- {names: [create], kind: path, arguments: *path, nature: writes, general: true}
+- {names: [CreateDirectory], kind: path, arguments: *path, nature: writes}
+- names: [ReplaceStringInFile, MultiReplaceStringInFile, Edit, MultiEdit]
   kind: path
   arguments: *file
   nature: writes
-- {names: [write_file], kind: path, arguments: *file, nature: writes, decodes: true}
-- {names: [replace], kind: path, arguments: *file, nature: writes, dialect: suffix, decodes: true}
-- names: [CreateDirectory, create, str_replace_editor, StrReplace, EditNotebook]
+  does: edits
+  general: true
+- names: [replace]
   kind: path
-  arguments: *path
+  arguments: *file
   nature: writes
-- {names: [apply_patch], kind: path, arguments: [command, input, patch], nature: writes, dialect: patch}
+  does: edits
+  general: true
+  dialect: suffix
+  decodes: true
+- {names: [str_replace_editor, StrReplace], kind: path, arguments: *path, nature: writes, does: edits, general: true}
+- {names: [NotebookEdit], kind: path, arguments: *file, nature: writes, does: edits}
+- {names: [EditNotebook], kind: path, arguments: *path, nature: writes, does: edits}
+- {names: [Delete], kind: path, arguments: *file, nature: writes, does: deletes, general: true}
+- {names: [apply_patch], kind: path, arguments: [command, input, patch], nature: writes, dialect: patch, general: true}
 
 # The web
-- {names: [FetchWebpage, WebFetch], kind: url, arguments: [url], nature: either}
-- {names: [web_fetch], kind: url, arguments: [url, prompt], nature: either, dialect: prose}
+- {names: [FetchWebpage, WebFetch], kind: url, arguments: [url], nature: either, general: true}
+- {names: [web_fetch], kind: url, arguments: [url, prompt], nature: either, dialect: prose, general: true}
 
 # Documentation
 - names: [GetAzCliHelp, read_skill_file, get_internal_docs, fetch_copilot_cli_documentation]

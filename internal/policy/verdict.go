@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"pdp/internal/policy/effect"
 )
 
 // A Decision answers a call. The zero value denies, and a greater value is looser.
@@ -102,6 +104,8 @@ type Finding struct {
 	// Unresolved says why the command cannot be known.
 	Unresolved string `json:"unresolved,omitzero"`
 	// Free marks a command that needs no allow rule.
-	Free  bool    `json:"free,omitzero"`
-	Rules []Match `json:"rules"`
+	Free bool `json:"free,omitzero"`
+	// Effects are the files and hosts that it touches.
+	Effects []effect.Summary `json:"effects,omitempty"`
+	Rules   []Match          `json:"rules"`
 }

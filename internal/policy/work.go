@@ -18,6 +18,7 @@ const (
 	costOfScriptUnit = 12
 	costOfMatch      = 60
 	costOfWord       = 25
+	costOfCover      = 300
 )
 
 // work counts what a judgement has cost so far. Once it is used up, steps are skipped and the call is denied.
@@ -27,14 +28,14 @@ type work struct {
 	tooMany bool
 }
 
-// spend reports whether there was enough left.
-func (w *work) spend(cost int) bool {
+// Spend reports whether there was enough left.
+func (w *work) Spend(cost int) bool {
 	w.spent += cost
 	return !w.usedUp()
 }
 
-// admit reports whether a call may have so many arguments.
-func (w *work) admit(arguments int) bool {
+// Admit reports whether a call may have so many arguments.
+func (w *work) Admit(arguments int) bool {
 	w.tooMany = w.tooMany || arguments > maxArguments
 	return !w.tooMany
 }

@@ -65,7 +65,7 @@ func showTools(v *visit) (page, error) {
 
 // isOwn reports whether a rule is just a tool's name, which is the only kind that the grid changes.
 func isOwn(rule policy.Rule, tool string) bool {
-	return strings.EqualFold(rule.Pattern, tool) && len(rule.Except) == 0
+	return strings.EqualFold(rule.Pattern, tool) && len(rule.Except) == 0 && rule.ReadOnly == nil
 }
 
 // changeTools takes "set=VALUE" for the ticked tools, or "one=VALUE TOOL".
@@ -107,7 +107,7 @@ func (v *visit) setOwnRules(tools []string, value string) (warnings []string, _ 
 			}
 		}
 	}
-	add, remove := map[string][]policy.Rule{}, map[string][]policy.Rule{}
+	add, remove := map[string]policy.Rules{}, map[string]policy.Rules{}
 	for list, rules := range map[string][]policy.Rule{"allow": stored.Allow, "ask": stored.Ask} {
 		add[list] = nil
 		for _, tool := range tools {

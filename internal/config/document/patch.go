@@ -27,7 +27,7 @@ func (r RuleReader) ReadPatch(body []byte) (Patch, error) {
 			remove[listKeys[i]].Mistake("has %d patterns, and a scope holds at most %d", len(items), policy.MaxPatterns)
 		}
 		for _, item := range items {
-			*target = append(*target, readRule(item))
+			*target = append(*target, readRule(item)...)
 		}
 	}
 	if !anyGiven(add, listKeys) && !anyGiven(remove, listKeys) && root.Err() == nil {
@@ -54,7 +54,7 @@ func (p Patch) Apply(permissions *policy.Permissions, now time.Time) (warnings [
 		rules = slices.DeleteFunc(rules, func(rule policy.Rule) bool { return outlasts(now, rule.ExpiresAt) })
 		for _, rule := range *added[i] {
 			at := slices.IndexFunc(rules, func(other policy.Rule) bool {
-				return other.Pattern == rule.Pattern && slices.Equal(other.Except, rule.Except)
+				return other.Pattern == rule.Pattern && other.HasSameLimits(&rule)
 			})
 			if at < 0 {
 				rules = append(rules, rule)

@@ -30,8 +30,8 @@ type Rules struct {
 var listKeys = []string{"allow", "ask", "confirm", "deny"}
 
 // lists returns the lists of p in the order of listKeys.
-func lists(p *policy.Permissions) []*[]policy.Rule {
-	return []*[]policy.Rule{&p.Allow, &p.Ask, &p.Confirm, &p.Deny}
+func lists(p *policy.Permissions) []*policy.Rules {
+	return []*policy.Rules{&p.Allow, &p.Ask, &p.Confirm, &p.Deny}
 }
 
 // Read reads a whole document, with or without the "permissions" wrapper. Its
@@ -97,35 +97,48 @@ func (r RuleReader) readLists(holder Value, fields Fields) Rules {
 			continue
 		}
 		for _, item := range items {
-			rule := readRule(item)
-			if r.NamedToolsOnly && rule.Pattern != "" && !policy.NamesTool(rule.Pattern) {
-				item.Mistake("%.80q does not name a tool: only an admin may allow every tool", rule.Pattern)
+			for _, rule := range readRule(item) {
+				if r.NamedToolsOnly && rule.Pattern != "" && !policy.NamesTool(rule.Pattern) {
+					item.Mistake("%.80q does not name a tool: only an admin may allow every tool", rule.Pattern)
+				}
+				*target = append(*target, rule)
 			}
-			*target = append(*target, rule)
 		}
 	}
 	holder.Adopt(r.Engine.Check(r.Scope, rules.Permissions))
 	return rules
 }
 
-func readRule(v Value) policy.Rule {
+// readRule returns a rule for each of its patterns.
+func readRule(v Value) (rules policy.Rules) {
 	if !v.isWrittenAsObject() {
 		if v.is(null) {
 			v.Mistake("is empty: write a pattern or remove the item")
 		}
-		return policy.Rule{Pattern: readPattern(v)}
+		return policy.Rules{{Pattern: readPattern(v)}}
 	}
-	fields := v.Object("pattern", "reason", "except", "expiresAt")
+	fields := v.Object("pattern", "reason", "except", "expiresAt", "readOnly")
 	rule := policy.Rule{
 		Object:    true,
-		Pattern:   readPattern(fields["pattern"].Required()),
 		Reason:    fields["reason"].Text(),
 		ExpiresAt: fields["expiresAt"].Time(),
+		ReadOnly:  optional(fields["readOnly"], Value.Bool),
 	}
 	for _, item := range fields["except"].List() {
 		rule.Except = append(rule.Except, readPattern(item.Required()))
 	}
-	return rule
+	patterns := []Value{fields["pattern"]}
+	if patterns[0].is(list) {
+		if patterns = patterns[0].List(); len(patterns) == 0 {
+			fields["pattern"].Mistake("is empty: write a pattern or remove the rule")
+			return policy.Rules{rule}
+		}
+	}
+	for i, pattern := range patterns {
+		rule.Pattern, rule.InList = readPattern(pattern.Required()), i > 0
+		rules = append(rules, rule)
+	}
+	return rules
 }
 
 // lookAlike finds what comes along with text copied from a page: invisible

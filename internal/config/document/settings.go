@@ -21,9 +21,10 @@ func ApplySettings(root Value, settings *policy.Settings) error {
 		settings.AccessLevel = nil
 	}
 
-	names := []string{"azDelete", "azKeyVault", "subscriptionId", "locks"}
+	names := []string{"azDelete", "azKeyVault", "subscriptionId", "locks", "self"}
 	switches := []*bool{
 		&settings.Guards.AzDelete, &settings.Guards.AzKeyVault, &settings.Guards.SubscriptionID, &settings.Guards.Locks,
+		&settings.Guards.Self,
 	}
 	guards := fields["guards"].Object(names...)
 	for i, name := range names {
@@ -60,7 +61,7 @@ func ReadLocks(body []byte) ([]azure.Lock, error) {
 // ApplyTool sets the fields of a tool that a parsed body names. Its error is a mistake.List.
 func ApplyTool(root Value, change *policy.ToolChange) error {
 	fields := root.Object("enabled", "readOnly", "requiresApproval", "kind", "argument", "lockedParameters",
-		"name", "nature", "builtIn", "warnings")
+		"effects", "name", "nature", "builtIn", "warnings")
 	if v := fields["name"]; v.Given() && !strings.EqualFold(v.Text(), change.Name) {
 		v.Mistake("is not %q, the tool that the path names", change.Name)
 	}
@@ -73,6 +74,15 @@ func ApplyTool(root Value, change *policy.ToolChange) error {
 	change.Argument = cmp.Or(optional(fields["argument"], Value.Name), change.Argument)
 	if v := fields["lockedParameters"]; v.Given() || v.is(null) {
 		change.LockedParameters = v.RawObject()
+	}
+	if v := fields["effects"]; v.Given() || v.is(null) {
+		change.Effects = nil
+		for _, member := range v.members() {
+			if change.Effects == nil {
+				change.Effects = map[string]string{}
+			}
+			change.Effects[member.node.key] = member.Required().Text()
+		}
 	}
 	applyReadOnly(fields["readOnly"], fields["nature"], change)
 

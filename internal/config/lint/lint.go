@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"pdp/internal/policy"
-	"pdp/internal/policy/azure"
 	"pdp/internal/policy/pattern"
 )
 
@@ -69,7 +68,7 @@ func (l Linter) Permissions(ctx context.Context, scope policy.Scope, written pol
 		return []Finding{{Place: "rules", Check: "invalid", Message: err.Error(), Fix: "correct them"}}
 	}
 	// Samples are made up, so guards and the access level would only muddle their verdicts.
-	l.View.Settings.Guards, l.View.Settings.AccessLevel = azure.Guards{}, nil
+	l.View.Settings.Guards, l.View.Settings.AccessLevel = policy.Guards{}, nil
 	l.View.Agent, l.View.Thread = nil, nil
 	if scope == policy.ScopeGlobal {
 		l.View.Global = set
@@ -106,9 +105,10 @@ func (p *pass) add(r *rule, check, message, fix string) {
 func (p *pass) gather(written policy.Permissions) {
 	for _, list := range written.Lists() {
 		first := map[string]*rule{}
-		for i, w := range list.Rules {
+		for i, place := range list.Rules.Places(list.Effect) {
+			w := list.Rules[i]
 			parsed, _ := pattern.Parse(w.Pattern) // It has compiled.
-			r := &rule{Rule: w, effect: list.Effect, place: fmt.Sprintf("%s[%d]", list.Effect, i), pattern: parsed}
+			r := &rule{Rule: w, effect: list.Effect, place: place.Pattern, pattern: parsed}
 			if w.Expired(p.Now) {
 				p.add(r, "expired", "expired at "+w.ExpiresAt.Format(time.RFC3339)+", so it has no effect",
 					"remove it, or give it a later expiresAt")

@@ -11,6 +11,7 @@ import (
 // OfScript returns the effects of each command of a script. If the script is not in bash's language, the table's
 // roles may not hold for it, so that every word is guessed at too.
 func (f *Finder) OfScript(script *shell.Script, isBash bool) []Set {
+	f.Place = *script.Commands[0].Place
 	f.script, f.globsTakeDots = script, slices.ContainsFunc(script.Commands, changesGlobs)
 	sets := make([]Set, len(script.Commands))
 	for i, c := range script.Commands {
@@ -97,7 +98,7 @@ func (f *Finder) effectOf(c *shell.Command, r *reading, t target) Effect {
 // printsToResult reports whether a command's lines reach the tool's result as they are, if they reach anything.
 func (f *Finder) printsToResult(c *shell.Command) bool {
 	isPlain := func(c *shell.Command) bool {
-		return !c.Captured && !slices.ContainsFunc(c.Redirections, shell.Redirection.Writes)
+		return !c.Captured && !c.Redirects()
 	}
 	for wrapper := c.Wrapper; wrapper != nil; wrapper = wrapper.Wrapper {
 		if !isPlain(wrapper) || !wrapper.Delegates() && !wrapper.Usage().Complete {

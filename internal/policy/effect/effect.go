@@ -58,6 +58,9 @@ type Effect struct {
 	IsSearch bool
 	// Suffix is the path as sent, if the runtime may look for any file whose path ends so.
 	Suffix string
+
+	// searchedFrom are the folders from which a search may spell the names in its result.
+	searchedFrom []string
 }
 
 // Target spells the files or the host. An ellipsis stands for what is not known.

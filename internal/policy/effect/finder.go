@@ -13,14 +13,21 @@ import (
 // hole stands in a shape for text that is not known, and so by itself for any file or host.
 const hole = string(shell.Hole)
 
+// A Budget bounds the work on a call. Once either method returns false, the effects are cut short and
+// the caller must deny the call.
+type Budget interface {
+	// Spend is charged work, in about nanoseconds.
+	Spend(cost int) bool
+	// Admit is told the number of paths and hosts so far.
+	Admit(count int) bool
+}
+
 // A Finder works out the effects of one call.
 type Finder struct {
 	Place shell.Place
 	// Guesses asks for the effects that are only guessed, which no allow and no guard looks at.
 	Guesses bool
-	// Spend is charged work in about nanoseconds, and Admit the number of effects so far.
-	// Once either returns false the effects are cut short, and the caller must deny the call.
-	Spend, Admit func(int) bool
+	Budget
 
 	folders *pattern.Folders
 	count   int
@@ -71,7 +78,9 @@ func (f *Finder) at() *pattern.Folders {
 }
 
 func (f *Finder) add(set *Set, e Effect) {
-	if f.count++; f.Admit(f.count) {
+	// A walk gives one path several effects.
+	const effectsOfPath = 3
+	if f.count++; f.Admit(f.count / effectsOfPath) {
 		set.Effects = append(set.Effects, e)
 	}
 }
@@ -84,6 +93,9 @@ func (f *Finder) addFiles(set *Set, like Effect, folders []string, t target) {
 				return
 			}
 			e := like
+			if e.IsSearch && e.searchedFrom == nil {
+				e.searchedFrom = folders
+			}
 			e.Files = f.at().Files(shape)
 			e.Files.Reach, e.Files.Skips = like.Files.Reach, f.skipsFrom(folder, t.skips)
 			if e.Files.Reach == pattern.NoFurther && !e.Files.InWorkingFolder() {

@@ -1,6 +1,7 @@
 package effect
 
 import (
+	"errors"
 	"strings"
 
 	"pdp/internal/policy/pattern"
@@ -14,12 +15,12 @@ type Pattern struct {
 	host *pattern.URL
 	// namesHost is set if the pattern is about some hosts, not all.
 	namesHost bool
-	size      int
+	glob      string
 }
 
 // NewPattern compiles the glob of a rule on one kind of effect.
 func NewPattern(kind Kind, glob string) *Pattern {
-	p := &Pattern{kind: kind, size: len(glob)}
+	p := &Pattern{kind: kind, glob: glob}
 	switch {
 	case kind == Connects:
 		p.host, p.namesHost = pattern.NewURL("domain:"+glob), strings.Trim(glob, "*.") != ""
@@ -27,6 +28,17 @@ func NewPattern(kind Kind, glob string) *Pattern {
 		p.path = pattern.NewPath(glob)
 	}
 	return p
+}
+
+// Check finds a pattern that would look right and match nothing, or not what it says.
+func (p *Pattern) Check() error {
+	switch {
+	case p.kind == Connects && strings.ContainsAny(p.glob, "/@, "):
+		return errors.New("connects takes one host, such as connects(*.example.com), with no scheme or path")
+	case p.kind != Connects && strings.HasPrefix(p.glob, "$"):
+		return errors.New("a path has no variables: write ~/ for the home folder and ./ for the working folder")
+	}
+	return nil
 }
 
 // Kinds are those that the pattern restricts: one on writes also holds for deleting.
@@ -43,7 +55,7 @@ func (p *Pattern) Cost(e *Effect) int {
 	if e.Host != nil || e.Kind&p.Kinds() == 0 {
 		return least
 	}
-	return least + perPair*(p.size+1)*e.Files.Size()
+	return least + perPair*(len(p.glob)+1)*e.Files.Size()
 }
 
 // Match is how a deny, confirm or ask rule reads the pattern.
@@ -90,6 +102,9 @@ func (p *Pattern) covers(e *Effect, kinds Kind) Kind {
 		return kinds
 	case p.path != nil && p.path.CoversAll(e.Files, true):
 		// A rule for all in a folder lets that folder be read and written into, but not removed.
+		if e.IsGuess {
+			return kinds
+		}
 		return kinds &^ Deletes
 	}
 	return 0

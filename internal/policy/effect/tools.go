@@ -41,7 +41,8 @@ func (f *Finder) AddPath(set *Set, p ToolPath) {
 		limits = walkLimitsOf(&shell.Command{}, globs)
 	}
 	if p.Effect.IsSearch {
-		p.Effect.Files.Reach = pattern.NoFurther
+		// Some tools spell names from the working folder, and others from the one that is searched.
+		p.Effect.Files.Reach, p.Effect.searchedFrom = pattern.NoFurther, []string{"", word.shape}
 	}
 	for _, t := range f.spread(word, nil, 0, limits) {
 		f.addFiles(set, p.Effect, []string{""}, t)
@@ -67,4 +68,11 @@ func (f *Finder) AddGuess(set *Set, kinds Kind, text string) {
 		kinds = Reads
 	}
 	f.guessAtName(set, kinds, []string{""}, shell.ShapeOfText(text))
+}
+
+// AddCode adds the files and hosts that a program names.
+func (f *Finder) AddCode(set *Set, code string) {
+	if f.Guesses {
+		f.guessAtCode(set, []string{""}, strings.ToValidUTF8(code, ""))
+	}
 }

@@ -54,6 +54,16 @@ func (f Files) Size() int {
 // AreKnown reports whether no part of the path is unknown.
 func (f Files) AreKnown() bool { return !f.ambiguous }
 
+// IsWalk reports whether the files are found by going down into a folder.
+func (f Files) IsWalk() bool { return strings.Contains(f.shape, shell.AnyDepth) }
+
+// StartsInDotFolder reports whether a walk starts in a folder that is spelled out and hidden, such as .git.
+func (f Files) StartsInDotFolder() bool {
+	folder, _, _ := strings.Cut(f.exact.rest, depth)
+	name := folder[strings.LastIndexByte(folder, '/')+1:]
+	return strings.HasPrefix(name, ".") && !shell.HasMarks(name) && folder != f.at.exact.cwd.rest
+}
+
 // InWorkingFolder reports whether the files surely lie in the call's working folder, or are that folder.
 func (f Files) InWorkingFolder() bool {
 	_, inside := f.exact.under(f.at.exact.cwd)
@@ -257,7 +267,7 @@ func (p *Path) CoversAll(f Files, orFolder bool) bool {
 		return true
 	}
 	flat.exact.rest += "/"
-	isFolder := len(p.exact) == 2 && p.exact[1] == "" && !strings.Contains(f.shape, shell.AnyDepth)
+	isFolder := len(p.exact) == 2 && p.exact[1] == "" && !f.IsWalk()
 	return orFolder && isFolder && p.Covers(flat)
 }
 

@@ -49,6 +49,7 @@ type entry struct {
 	Runs        *wrapper                  `yaml:"runs"`
 	Effects     synopses                  `yaml:"effects"`
 	Complete    bool                      `yaml:"complete"`
+	Governs     bool                      `yaml:"governs"`
 
 	name   string
 	flags  map[string]*flag

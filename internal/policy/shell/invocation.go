@@ -285,6 +285,9 @@ func (inv *Invocation) ActsOtherwise(word string) bool {
 	return false
 }
 
+// Governs reports whether the command changes what agents may do.
+func (inv *Invocation) Governs() bool { return inv.entry != nil && inv.entry.Governs }
+
 // IsBuiltin reports whether the program is a harmless builtin.
 func (inv *Invocation) IsBuiltin() bool { return inv.entry != nil && inv.entry.Builtin }
 

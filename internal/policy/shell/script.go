@@ -176,10 +176,20 @@ func (r Redirection) Writes() bool {
 	return !isOneOf(name, "/dev/null", "/dev/stdout", "/dev/stderr")
 }
 
+// Redirects reports whether a redirection of the command writes.
+func (c *Command) Redirects() bool { return slices.ContainsFunc(c.Redirections, Redirection.Writes) }
+
+// WithoutRedirections returns the command as it would be with none.
+func (c *Command) WithoutRedirections() *Command {
+	bare := *c
+	bare.Redirections = nil
+	return &bare
+}
+
 // plain reports whether the command's assignments and redirections need no rule.
 func (c *Command) plain() bool {
 	isFree := func(a Assignment) bool { return a.Free }
-	return all(c.Assignments, isFree) && !slices.ContainsFunc(c.Redirections, Redirection.Writes)
+	return all(c.Assignments, isFree) && !c.Redirects()
 }
 
 // Delegates reports whether the command only runs its inner commands, which

@@ -65,9 +65,9 @@ func lostParts(text []byte, stored, next config.Document, now time.Time) (mistak
 		}
 	}
 	for _, list := range after.Lists() {
-		for i, rule := range list.Rules {
-			if rule.Expired(now) && !lapsed[identity(rule)] {
-				mistakes.Add(fmt.Sprintf("%s[%d].expiresAt", list.Effect, i), past)
+		for i, place := range list.Rules.Places(list.Effect) {
+			if rule := list.Rules[i]; rule.Expired(now) && !lapsed[identity(rule)] {
+				mistakes.Add(place.Rule+".expiresAt", past)
 			}
 		}
 	}

@@ -154,6 +154,9 @@ func (p *Pipeline) judge(ctx context.Context, q *question, options Options, now 
 		}
 	default:
 		response.Verdict = byHooksAlone(q.event, &said)
+		if q.event == hookdef.PostToolUse {
+			p.filterResult(q, &view.View, &response.Verdict, now)
+		}
 	}
 	return response
 }

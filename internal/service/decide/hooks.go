@@ -53,6 +53,20 @@ func byHooksAlone(event hookdef.Event, said *hooks.Result) policy.Verdict {
 		Reason: "No hook objects to this " + string(event) + " event."}
 }
 
+// filterResult takes the lines of protected files out of a search's result, or out of what a hook has put in its place.
+func (p *Pipeline) filterResult(q *question, view *policy.View, verdict *policy.Verdict, now time.Time) {
+	result := q.request.ToolResult
+	if verdict.Decision == policy.Deny {
+		result = verdict.SubstituteResult
+	}
+	filtered, changed := p.Engine.FilterResult(view, q.call, result, now)
+	if changed && verdict.Decision == policy.Deny {
+		verdict.SubstituteResult = filtered.SubstituteResult
+	} else if changed {
+		*verdict = filtered
+	}
+}
+
 // TryHook runs a hook on a sample event for an admin, and decides nothing.
 // mayTake is told beforehand how long that may take.
 func (p *Pipeline) TryHook(

@@ -9,10 +9,12 @@ roles:
 
 programs:
   # A flag that is not listed makes a filter need a rule, so these lists are complete.
-  cat: {filter: 0, reads: true, data: true, eachOperand: true, abbreviates: true, complete: true, effects: read...,
+  cat: {filter: 0, reads: true, data: true, eachOperand: true, abbreviates: true, complete: true,
+    effects: [{unless: [-n, -b], operands: read..., lists: lines}, {operands: read...}],
     flags: [-A --show-all, -b --number-nonblank, -e, -E --show-ends, -n --number, -s --squeeze-blank, -t,
     -T --show-tabs, -u, -v --show-nonprinting, --version], prints: [{is: input, unless: [-A, -e, -t, -v]}]}
-  head: {filter: 0, reads: true, data: true, eachOperand: true, abbreviates: true, complete: true, effects: read...,
+  head: {filter: 0, reads: true, data: true, eachOperand: true, abbreviates: true, complete: true,
+    effects: [{operands: read..., lists: lines}],
     flags: [-c --bytes value, -n --lines value, -q --quiet --silent, -v --verbose, -z --zero-terminated, --version],
     prints: [{is: input, unless: [--version]}]}
   tail:
@@ -22,7 +24,7 @@ programs:
     eachOperand: true
     abbreviates: true
     complete: true
-    effects: read...
+    effects: [{unless: [-c], operands: read..., lists: lines}, {operands: read...}]
     flags: [-c --bytes value, -f --follow, -F, -n --lines value, --max-unchanged-stats value, --pid value,
       -q --quiet --silent, --retry, -s --sleep-interval value, -v --verbose, -z --zero-terminated, --version]
     prints: [{is: input, unless: [-c, --version]}]
@@ -45,6 +47,7 @@ programs:
       -A --after-context value, -C --context value, --group-separator value, --no-group-separator,
       --color --colour optional =colourWhen, -U --binary]
     effects:
+      - {unless: [-r, -R, -d, -l, -L, -o, -n, -b, -H, -A, -B, -C], operands: text read+search..., lists: lines}
       - {unless: [-r, -R, -d, -l, -L], operands: text read+search...}
       - {unless: [-r, -R, -d, --label], operands: text read+search..., lists: paths}
       - {with: [-l, -L], unless: [--label], operands: text read+search..., default: ., lists: paths}
@@ -63,7 +66,7 @@ programs:
     data: true
     abbreviates: true
     complete: true
-    effects: read...
+    effects: [{unless: [--debug], operands: read..., lists: lines}, {operands: read...}]
     flags: [-b --ignore-leading-blanks, -d --dictionary-order, -f --ignore-case, -g --general-numeric-sort,
       -i --ignore-nonprinting, -M --month-sort, -h --human-numeric-sort, -n --numeric-sort, -R --random-sort,
       --random-source value file =read, -r --reverse, --sort value, -V --version-sort, --batch-size value, -c --check,
@@ -72,7 +75,8 @@ programs:
       -T --temporary-directory value writes =write, --parallel value, -u --unique, -z --zero-terminated, --version, -C]
     prints: [{is: input, unless: [--debug, --version]}]
   uniq: {filter: 0, reads: true, data: true, maxOperands: 1, abbreviates: true, complete: true,
-    effects: read write+stream, flags: [-c --count, -d --repeated, -D,
+    effects: [{unless: [-c], operands: read write+stream, lists: lines}, {operands: read write+stream}],
+    flags: [-c --count, -d --repeated, -D,
     --all-repeated optional, -f --skip-fields value, --group optional, -i --ignore-case, -s --skip-chars value,
     -u --unique, -z --zero-terminated, -w --check-chars value, --version], prints: [{is: input, unless: [--version]}]}
   cut: {filter: 0, reads: true, data: true, abbreviates: true, complete: true, effects: read...,

@@ -1,0 +1,164 @@
+package policy
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"pdp/internal/policy/effect"
+	"pdp/internal/policy/pattern"
+	"pdp/internal/policy/shell"
+)
+
+// This file finds the files and hosts that each part of a call touches.
+
+// effects returns a set for each part. They are worked out when first asked for.
+func (j *judgement) effects() []effect.Set {
+	if j.effectSets != nil {
+		return j.effectSets
+	}
+	finder := j.newFinder()
+	finder.Guesses = j.restrictsEffects()
+	j.effectSets = j.subject.effects(finder)
+	switch input := j.fields.input; {
+	case j.tool.Effects != nil:
+		declared := j.declaredEffects(finder, input)
+		for i := range j.effectSets {
+			set := &j.effectSets[i]
+			set.Effects = append(set.Effects, declared.Effects...)
+			set.Complete = declared.Complete && (set.Complete || j.tool.Kind == KindNone)
+		}
+	case j.tool.Kind == KindNone && finder.Guesses:
+		for _, member := range input.members {
+			j.guessAtFields(finder, member.name, member)
+		}
+	}
+	return j.effectSets
+}
+
+func (j *judgement) newFinder() *effect.Finder {
+	return &effect.Finder{Place: shell.Place{Cwd: j.call.Cwd, Home: j.call.Home}, Budget: j.work}
+}
+
+// restrictsEffects reports whether any deny, confirm or ask rule is about effects.
+func (j *judgement) restrictsEffects() bool {
+	global := j.global()
+	return slices.ContainsFunc([]*ruleList{global.deny, global.confirm, global.ask}, func(list *ruleList) bool {
+		return list != nil && slices.ContainsFunc(list.onEffects, j.holdsForEffects)
+	})
+}
+
+// declaredEffects reads the fields that the catalog gives effects.
+func (j *judgement) declaredEffects(finder *effect.Finder, input *toolInput) (set effect.Set) {
+	// A tool that deletes may be given a folder, and may move all of it.
+	movesFolders := slices.Contains(slices.Collect(maps.Values(j.tool.Effects)), effect.Deletes.String())
+	for _, field := range slices.Sorted(maps.Keys(j.tool.Effects)) {
+		kind := effect.KindNamed(j.tool.Effects[field])
+		values := slices.DeleteFunc(input.find(nil, field), func(value node) bool { return value.kind == 'n' })
+		texts, wellTyped := input.strings(values...)
+		if !wellTyped {
+			texts = []string{string(shell.Hole)}
+		}
+		for _, text := range texts {
+			if kind == effect.Connects {
+				finder.AddURL(&set, text)
+				continue
+			}
+			names := []string{pattern.Anywhere}
+			if wellTyped {
+				names = readingsOf(text, false)
+			}
+			for _, name := range names {
+				finder.AddPath(&set, effect.ToolPath{Name: name, Effect: effect.Effect{Kind: kind}, IsTree: movesFolders})
+			}
+		}
+	}
+	set.Complete = len(set.Effects) > 0
+	return set
+}
+
+// lastWord finds the last word of a field's name, in snake_case or camelCase, without a plural s.
+var lastWord = regexp.MustCompile(`([A-Z]?[a-z]+?|[A-Z]+?)[sS]?(?:_?[nN]ames?)?\d*$`)
+
+// kindsOfField says what a tool that is not described may do with a field, by its name.
+func (j *judgement) kindsOfField(name string) effect.Kind {
+	const longestName = 100
+	if len(name) > longestName || !j.work.Spend(costOfPathByte*len(name)) {
+		return 0
+	}
+	word := append(lastWord.FindStringSubmatch(name), "", "")[1]
+	switch strings.ToLower(word) {
+	case "url", "uri", "href", "link", "endpoint", "host":
+		return effect.Connects
+	case "path", "file", "filepath", "dir", "directory", "directorie", "folder", "source", "src", "destination", "dest":
+		if j.tool.Nature == Reads {
+			return effect.Reads
+		}
+		return effect.Reads | effect.Writes | effect.Deletes
+	}
+	return 0
+}
+
+// guessAtFields looks through a value for fields whose names say path, file or URL.
+func (j *judgement) guessAtFields(finder *effect.Finder, name string, value node) {
+	// Rows have the same few names over and over.
+	kinds := map[string]effect.Kind{}
+	guess := func(name, text string) {
+		kind, known := kinds[name]
+		if !known {
+			kind = j.kindsOfField(name)
+		}
+		if len(kinds) < maxColumns {
+			kinds[name] = kind
+		}
+		if kind != 0 && !strings.Contains(text, "\n") {
+			for _, reading := range readingsOf(text, false) {
+				finder.AddGuess(&j.effectSets[0], kind, reading)
+			}
+		}
+	}
+	if value.isScalar() {
+		if value.kind == '"' {
+			guess(name, value.text)
+		}
+		return
+	}
+	// names holds the latest key at each depth. The elements of a list go by the list's.
+	names := []string{name}
+	for decoder := value.decoder(); j.work.Spend(costOfToken); {
+		token, err := decoder.ReadToken()
+		if err != nil {
+			return
+		}
+		container, length := decoder.StackIndex(decoder.StackDepth())
+		switch last := len(names) - 1; {
+		case token.Kind() == '{' || token.Kind() == '[':
+			names = append(names, names[last])
+		case token.Kind() == '}' || token.Kind() == ']':
+			names = names[:last]
+		case container == '{' && length%2 != 0:
+			names[last] = token.String()
+		case token.Kind() == '"':
+			guess(names[last], token.String())
+		}
+	}
+}
+
+// summaries lists the effects of a part. Guesses are left out, unless a rule has met them.
+func (j *judgement) summaries(part int, met map[*effect.Effect]effect.Kind) (all []effect.Summary) {
+	const most = 100
+	effects := j.effects()[part].Effects
+	for i := 0; i < len(effects) && len(all) < most; i++ {
+		e, kinds := &effects[i], effect.AllKinds
+		if e.IsGuess || e.IsIncidental {
+			kinds = met[e]
+		}
+		for _, summary := range e.Summaries(kinds) {
+			if !slices.Contains(all, summary) {
+				all = append(all, summary)
+			}
+		}
+	}
+	return all
+}

@@ -1,0 +1,117 @@
+package policy
+
+import (
+	"slices"
+	"strings"
+
+	"pdp/internal/policy/azure"
+	"pdp/internal/policy/effect"
+	"pdp/internal/policy/pattern"
+	"pdp/internal/policy/shell"
+)
+
+// This file is the guard "self", which keeps an agent from switching pdp off or taking its rights.
+
+// A guardedFile is a file that the guard protects, or a folder of them.
+type guardedFile struct {
+	// anywhere finds it in a project or a moved home folder, and atHome is for walks that start above it.
+	anywhere, atHome *effect.Pattern
+	why              string
+}
+
+func guardedFiles() (files []guardedFile) {
+	add := func(kind effect.Kind, why string, globs ...string) {
+		for _, glob := range globs {
+			file := guardedFile{effect.NewPattern(kind, glob), effect.NewPattern(kind, "~/"+glob), why}
+			if strings.HasPrefix(glob, "/") {
+				file.atHome = file.anywhere
+			}
+			files = append(files, file)
+		}
+	}
+	add(effect.Writes, "that file says whether the agent's runtime asks pdp",
+		".claude/settings.json", ".claude/settings.local.json", ".codex/hooks.json", ".codex/config.toml",
+		".gemini/settings.json", ".copilot/hooks/*", ".copilot/config.json", ".copilot/settings.json",
+		".github/hooks/*", ".cursor/hooks.json", "/etc/claude-code/*", "/etc/codex/*", "/etc/gemini-cli/*")
+	add(effect.Writes, "that file is pdp's own", ".config/pdp/*", ".local/share/pdp/*")
+	add(effect.Reads, "that file holds a token for pdp", ".config/pdp/config.json", ".local/share/pdp/admin-token",
+		"pdp/admin-token")
+	return files
+}
+
+// selfGuard returns the first objection of the guard. Since it binds everyone, only a definite match counts.
+func (j *judgement) selfGuard() objection {
+	if !j.Settings.Guards.Self || j.Settings.Profile == ProfileAzure {
+		return objection{}
+	}
+	for i, set := range j.effects() {
+		why := ""
+		if c := j.parts[i].command; c != nil && governsPolicy(c) {
+			why = "an agent may not change who governs it"
+		}
+		for k := 0; k < len(set.Effects) && why == ""; k++ {
+			why = j.guardedBy(&set.Effects[k])
+		}
+		if why != "" {
+			return objection{azure.Objection{Outcome: pattern.Yes, Guard: "self", Why: why + ", so ask a person to do it"}, i}
+		}
+	}
+	if why := j.guardedField(); why != "" {
+		return objection{Objection: azure.Objection{Outcome: pattern.Yes, Guard: "self", Why: why}}
+	}
+	return objection{}
+}
+
+// guardedBy says why the guard objects to an effect, or returns "".
+func (j *judgement) guardedBy(e *effect.Effect) string {
+	if e.IsGuess || e.IsIncidental || e.Host != nil || !e.Files.AreKnown() {
+		return ""
+	}
+	isWalk := e.Files.IsWalk()
+	if isWalk && e.Files.InWorkingFolder() && (e.Kind&effect.Deletes == 0 || !e.Files.StartsInDotFolder()) {
+		// Most walks in a project would meet its settings, so only removing their own folder counts.
+		return ""
+	}
+	for _, file := range j.guarded {
+		if !j.work.Spend(file.anywhere.Cost(e)) {
+			break
+		}
+		if file.anywhere.Match(e) == pattern.Yes || isWalk && file.atHome.Match(e) == pattern.Yes {
+			return "it " + e.Summaries(file.anywhere.Kinds())[0].String() + ", and " + file.why
+		}
+	}
+	return ""
+}
+
+// guardedField looks at a tool that the catalog does not describe, such as an MCP server's write_file.
+func (j *judgement) guardedField() string {
+	if j.tool.listed || j.tool.Kind != KindNone {
+		return ""
+	}
+	kinds := effect.Reads
+	if slices.ContainsFunc([]string{"write", "edit", "create", "move", "delete", "append", "replace"},
+		func(verb string) bool { return strings.Contains(j.tool.key, verb) }) {
+		kinds |= effect.Writes
+	}
+	var set effect.Set
+	for _, member := range j.fields.input.members {
+		if member.kind == '"' && strings.Contains(member.text, "/") && j.kindsOfField(member.name)&effect.Reads != 0 {
+			j.newFinder().AddPath(&set, effect.ToolPath{Name: member.text, Effect: effect.Effect{Kind: kinds}})
+		}
+	}
+	for i := range set.Effects {
+		if why := j.guardedBy(&set.Effects[i]); why != "" {
+			return why
+		}
+	}
+	return ""
+}
+
+// governsPolicy reports whether a command is one of pdp's that change what agents may do.
+func governsPolicy(c *shell.Command) bool {
+	if c.Name != "pdp" || c.Certainty == shell.Suspected {
+		return false
+	}
+	isTrial := func(use shell.FlagUse) bool { return (use.Is("--dry-run") || use.Is("--help")) && !c.Cancels(&use) }
+	return c.Governs() && !slices.ContainsFunc(c.Flags, isTrial)
+}
