@@ -8,7 +8,6 @@ import (
 
 	"pgregory.net/rapid"
 
-	"pdp/internal/policy/azure"
 	"pdp/internal/policy/pattern"
 )
 
@@ -167,7 +166,7 @@ func commandsRun(t *rapid.T, script string) (commands []string) {
 func TestARememberedCommandAllowsItselfAndNoOther(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		g, script := newGroup(), scripts.Draw(t, "script")
-		g.Settings.Guards = azure.Guards{}
+		g.Settings.Guards = Guards{}
 		if g.Thread.Allow = rules("bash(" + pattern.Exact(script) + ")"); len(script) > MaxPatternBytes/2 {
 			t.Skip("too long for a pattern")
 		}
