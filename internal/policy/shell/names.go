@@ -12,6 +12,7 @@ type otherNames struct {
 	SameAs     map[string]string `yaml:"sameAs"`
 	Implies    map[string]string `yaml:"implies"`
 	MayLaunch  []string          `yaml:"mayLaunch"`
+	Launched   []string          `yaml:"launched"`
 	Scripts    []string          `yaml:"scripts"`
 	GNU        []string          `yaml:"gnu"`
 	Versioned  []string          `yaml:"versioned"`
@@ -133,7 +134,8 @@ func (t *Table) readings(inv *Invocation, words []Word) (readings []reading) {
 	if slices.Contains(n.MayLaunch, inv.Name) {
 		for _, r := range new(renaming).launched(inv, words[1:], 0) {
 			// In "pnpm rm", a word that names a program is still the tool's own subcommand.
-			if name := BaseName(r.words[0].Text); !t.Has(name) && !n.mentions(name) {
+			name := BaseName(r.words[0].Text)
+			if !t.Has(name) && !n.mentions(name) || slices.Contains(n.Launched, name) {
 				add(r.words, Guessed, false)
 			}
 		}

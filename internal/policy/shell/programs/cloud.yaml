@@ -1,14 +1,27 @@
 # Checked against azure-cli 2.45, aws-cli 2.36, gcloud 588, Terraform 1.11 and OpenTofu 1.11.
+roles:
+  azValue: [{match: '^(?:[^=]*=)?@(.*)', is: read}]
+  azParameters: [{match: '^(?:[^=]*=)?@(.*)', is: read}, {match: '^[^=@{]*$', is: read}]
+  awsValue: [{match: '(?:^|@=)fileb?://(.*)', is: read}]
+  # A bucket is no file, and its name is no host.
+  bucketSource: [&inBucket {match: '^(?:s3|gs)://', is: text}, {is: read}]
+  bucketSourceToMove: [*inBucket, {is: read+delete}]
+  bucketTarget: [*inBucket, {is: write+into+stream}]
+  syncSource: [*inBucket, {is: read+tree}]
+  syncTarget: [*inBucket, {is: write+tree}]
+  mirrorTarget: [*inBucket, {is: write+delete+tree}]
+  backendSetting: [{match: '=', is: text}, {is: read}]
+
 programs:
   az:
     cli: true
     cloud: true
     abbreviates: true
     valuesFollowFlags: true
-    flags: [--debug, --verbose, --only-show-errors, -h --help reads, -o --output value, --query value, --subscription value,
-      -g --resource-group value, -n --name value, -l --location value, --ids values, --scope value, --tags values,
-      --set values, --add values, --remove values, --settings values, --slot-settings values, --metadata values,
-      -y --yes, --no-wait]
+    flags: [--debug, --verbose, --only-show-errors, -h --help reads, -o --output value, --query value,
+      --subscription value, -g --resource-group value, -n --name value =azValue, -l --location value,
+      --ids values =azValue, --scope value =azValue, --tags values, --set values, --add values, --remove values,
+      --settings values =azValue, --slot-settings values, --metadata values, -y --yes, --no-wait]
     # A word that also names a group would end the search too early, so query, set and delete-* are absent.
     # The groups named create and update only choose what kind of thing is created or updated.
     verbs:
@@ -25,9 +38,19 @@ programs:
       rest:
         reads: true
         readsWith: {--method: [get, head, options]}
-        flags: [-m --method value, -u --url --uri value, -b --body value content, --headers values,
-          --uri-parameters --url-parameters values, --resource value risky, --output-file value risky,
+        flags: [-m --method value, -u --url --uri value =webAddress, -b --body value content =azValue, --headers values,
+          --uri-parameters --url-parameters values, --resource value risky, --output-file value risky =write,
           --skip-authorization-header]
+      deployment:
+        flags: [-f --template-file value =read, -u --template-uri value =url, -p --parameters values =azParameters]
+      storage:
+        commands:
+          blob:
+            commands:
+              upload: {flags: [-f --file value =read]}
+              upload-batch: {flags: [-s --source value =read+tree]}
+              download: {flags: [-f --file value =write]}
+              download-batch: {flags: [-d --destination value =write+tree]}
       graph: {commands: {query: {reads: true, flags: [-q --graph-query value]}}}
       monitor:
         commands:
@@ -37,7 +60,8 @@ programs:
         commands:
           command:
             commands:
-              invoke: {flags: [-c --command value script, -f --file value], runs: &remote {role: elsewhere, as: flags}}
+              invoke: {flags: [-c --command value script, -f --file value =read+tree], runs: &remote {role: elsewhere,
+                as: flags}}
       vm:
         commands:
           run-command: &runCommand
@@ -58,10 +82,10 @@ programs:
   aws:
     cli: true
     abbreviates: true
-    flags: [--profile value, --region value, --output value, --query value, --color value, --endpoint-url value risky,
-      --ca-bundle value risky, --no-verify-ssl risky, --debug, --no-paginate, --no-sign-request, --no-cli-pager,
-      --cli-auto-prompt, --no-cli-auto-prompt, --cli-binary-format value, --cli-connect-timeout value,
-      --cli-read-timeout value, --version]
+    flags: [--profile value, --region value, --output value, --query value, --color value,
+      --endpoint-url value risky =url, --ca-bundle value risky =read, --no-verify-ssl risky, --debug, --no-paginate,
+      --no-sign-request, --no-cli-pager, --cli-auto-prompt, --no-cli-auto-prompt, --cli-binary-format value,
+      --cli-connect-timeout value, --cli-read-timeout value, --version]
     # Many get-* operations write a file or hand out credentials, so only some are listed.
     verbs:
       at: second
@@ -72,15 +96,16 @@ programs:
     commands:
       # An operation's flag stands only on the operation: "aws s3 --exclude rm a s3://b" runs rm.
       s3:
-        flags: [--recursive, --dryrun, --delete, --force, --quiet]
+        flags: [--recursive =recursive, --dryrun, --delete, --force, --quiet]
         commands:
-          ls: {reads: true, flags: [--human-readable, --summarize, --page-size value]}
-          cp: &transfer {flags: [--include value, --exclude value, --acl value]}
-          mv: *transfer
-          rm: *transfer
-          sync: *transfer
-          mb: {}
-          rb: {}
+          ls: {reads: true, effects: text, flags: [--human-readable, --summarize, --page-size value]}
+          cp: {effects: bucketSource bucketTarget, flags: &transfer [--include value, --exclude value, --acl value]}
+          mv: {effects: bucketSourceToMove bucketTarget, flags: *transfer}
+          rm: {effects: text, flags: *transfer}
+          sync: {flags: *transfer,
+            effects: [{with: [--delete], operands: syncSource mirrorTarget}, {operands: syncSource syncTarget}]}
+          mb: {effects: text}
+          rb: {effects: text}
       ec2:
         commands:
           describe-instances: {reads: true, flags: [--instance-ids values, --filters values]}
@@ -113,7 +138,7 @@ programs:
           get-log-events: {reads: true, flags: [--log-group-name value, --log-group-identifier value,
             --log-stream-name value, --start-time value, --end-time value, --limit value]}
           get-query-results: {reads: true, flags: [--query-id value]}
-          tail: {reads: true, flags: [--follow, --since value, --format value, --filter-pattern value]}
+          tail: {reads: true, effects: text, flags: [--follow, --since value, --format value, --filter-pattern value]}
       cloudwatch:
         commands:
           describe-alarms: {reads: true, flags: [--alarm-names values, --alarm-name-prefix value, --alarm-types values,
@@ -121,8 +146,8 @@ programs:
           get-metric-statistics: {reads: true, flags: [--namespace value, --metric-name value, --dimensions values,
             --start-time value, --end-time value, --period value, --statistics values, --extended-statistics values,
             --unit value]}
-          get-metric-data: {reads: true, flags: [--metric-data-queries values, --start-time value, --end-time value,
-            --scan-by value, --label-options value]}
+          get-metric-data: {reads: true, flags: [--metric-data-queries values =awsValue, --start-time value,
+            --end-time value, --scan-by value, --label-options value]}
           list-metrics: {reads: true, flags: [--namespace value, --metric-name value, --dimensions values,
             --recently-active value, --owning-account value]}
       cloudtrail:
@@ -199,7 +224,7 @@ programs:
     cli: true
     ignored: [alpha, beta, preview]
     flags: [--project value, --billing-project value, --configuration value, --account value risky,
-      --impersonate-service-account value risky, --access-token-file value risky, --flags-file value risky,
+      --impersonate-service-account value risky, --access-token-file value risky =read, --flags-file value risky =read,
       --flatten value, --format value, --verbosity value, --trace-token value, -q --quiet, --log-http,
       --user-output-enabled, --no-user-output-enabled, -h --help, -v --version, --zone value, --region value,
       --location value, --filter value, --limit value, --sort-by value]
@@ -215,10 +240,12 @@ programs:
       version: {reads: true}
       compute:
         commands:
-          ssh: &ssh {flags: [--command value script, --container value, --ssh-flag value risky, --ssh-key-file value,
-            --ssh-key-expiration value, --ssh-key-expire-after value, --strict-host-key-checking value, --network value,
-            --dest-group value, --tunnel-through-iap, --internal-ip, --dry-run, --plain],
+          ssh: &ssh {flags: [--command value script, --container value, --ssh-flag value risky,
+            --ssh-key-file value =read, --ssh-key-expiration value, --ssh-key-expire-after value,
+            --strict-host-key-checking value, --network value, --dest-group value, --tunnel-through-iap, --internal-ip,
+            --dry-run, --plain],
             runs: {role: elsewhere, as: joined, skip: 1, interactive: true}}
+          scp: {effects: containerSource... containerTarget, flags: [--recurse]}
           instances:
             commands:
               list: {reads: true, flags: [--zones value]}
@@ -226,6 +253,16 @@ programs:
       beta: &track {commands: {compute: {commands: {ssh: *ssh}}}}
       alpha: *track
       config: {commands: {get: {reads: true}}}
+      auth: {flags: [--key-file value =read, --cred-file value =read]}
+      storage:
+        commands:
+          cp: {effects: bucketSource... bucketTarget,
+            flags: [-r -R --recursive =recursive, -I --read-paths-from-stdin =operands]}
+          mv: {effects: bucketSourceToMove+tree... bucketTarget}
+          rsync: {effects: syncSource mirrorTarget, flags: [-r -R --recursive, -x --exclude value]}
+          ls: {reads: true, effects: text...}
+          cat: {reads: true, effects: text...}
+          rm: {effects: text..., flags: [-r -R --recursive]}
       logging:
         commands:
           read: {reads: true, flags: [--freshness value, --order value, --bucket value, --view value,
@@ -263,19 +300,19 @@ programs:
     also: [tofu]
     cli: true
     wordFlags: true
-    flags: [-chdir value, -help --help -h, -version --version -v, -no-color --no-color]
+    flags: [-chdir value =chdir, -help --help -h, -version --version -v, -no-color --no-color]
     commands:
       # A plan runs providers and external data sources, and locks the state.
       plan:
         flags: &plan [-auto-approve --auto-approve, -destroy --destroy, -refresh-only --refresh-only,
-          -target --target value, -replace --replace value, -var --var value, -var-file --var-file value,
-          -out --out value, -state --state value, -parallelism value, -lock-timeout value, -lock optional,
-          -input optional, -refresh optional, -json, -compact-warnings, -detailed-exitcode]
-      apply: {flags: *plan}
+          -target --target value, -replace --replace value, -var --var value, -var-file --var-file value =read,
+          -out --out value =write, -state --state value =read+write, -parallelism value, -lock-timeout value,
+          -lock optional, -input optional, -refresh optional, -json, -compact-warnings, -detailed-exitcode]
+      apply: {effects: read, flags: *plan}
       destroy: {flags: *plan}
       refresh: {flags: *plan}
       import: {flags: *plan}
-      init: {flags: [-backend optional, -backend-config value, -from-module value, -plugin-dir value,
+      init: {flags: [-backend optional, -backend-config value =backendSetting, -from-module value, -plugin-dir value,
         -upgrade --upgrade, -reconfigure --reconfigure, -migrate-state --migrate-state, -force-copy --force-copy,
         -input optional]}
       fmt: {flags: [-check --check reads, -diff, -recursive, -list optional, -write optional writes]}
@@ -283,7 +320,7 @@ programs:
       validate: &json {reads: true, flags: [-json]}
       show: *json
       version: *json
-      output: {reads: true, flags: [-json, -raw, -state value]}
+      output: {reads: true, flags: [-json, -raw, -state value =read]}
       graph: {reads: true}
       providers: {reads: true, maxOperands: 0, commands: {schema: *json, lock: {}, mirror: {}}}
       state:

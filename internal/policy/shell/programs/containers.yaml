@@ -1,10 +1,24 @@
 # Checked against Docker 29.5, Compose 5.5 and Podman 4.3.
+roles:
+  image: [{match: '^([^/]+[.:][^/]*|localhost)/', is: host}]
+  # A container can do as it likes with a folder that is mounted in it. A source that is no path names a volume.
+  volume:
+    - {match: '^([./~][^:]*|[^:\w][^:]*):', is: read+tree}
+    - {match: '^([./~][^:]*|[^:\w][^:]*):[^:]*(?::(?:rw|z|Z|cached|delegated|consistent|r?shared|,)+)?$',
+      is: write+tree}
+  mount: [{match: '(?:^|,)(?:source|src)=([^,]*)', is: read+write+tree}]
+  buildSecret: [{match: '(?:^|,)(?:source|src)=([^,]*)', is: read}]
+  buildOutput: [{match: '(?:^|,)dest=([^,]*)', is: write+tree+stream}, {match: '^[^=]*$', is: write+tree+stream}]
+  buildContext: [{match: '^\w+://.*', is: url}, {match: '^git@([^:]+):', is: host}, {is: read+tree}]
+  daemon: [{match: '^(?:tcp|ssh|https?)://.*', is: url}, {match: '^[^/]+$', is: host}]
+
 programs:
   docker:
     cli: true
     flagsFirst: true
-    flags: [--config value risky, -c --context value, -D --debug, -H --host value risky, -l --log-level value, --tls,
-      --tlscacert value risky, --tlscert value risky, --tlskey value risky, --tlsverify, -v --version]
+    flags: [--config value risky, -c --context value, -D --debug, -H --host value risky =daemon, -l --log-level value,
+      --tls, --tlscacert value risky =read, --tlscert value risky =read, --tlskey value risky =read, --tlsverify,
+      -v --version]
     synonyms: &synonyms [[run, container run], [create, container create], [exec, container exec], [ps, container ls],
       [rm, container rm], [stop, container stop], [kill, container kill], [start, container start],
       [restart, container restart], [pause, container pause], [unpause, container unpause], [logs, container logs],
@@ -19,37 +33,39 @@ programs:
       run: &run
         flags: [--add-host value, --annotation value, -a --attach value, --blkio-weight value,
           --blkio-weight-device value, --cap-add value, --cap-drop value, --cgroup-parent value, --cgroupns value,
-          --cidfile value, --cpu-count value, --cpu-percent value, --cpu-period value, --cpu-quota value,
+          --cidfile value =write, --cpu-count value, --cpu-percent value, --cpu-period value, --cpu-quota value,
           --cpu-rt-period value, --cpu-rt-runtime value, -c --cpu-shares value, --cpus value, --cpuset-cpus value,
           --cpuset-mems value, -d --detach, --detach-keys value, --device value, --device-cgroup-rule value,
           --device-read-bps value, --device-read-iops value, --device-write-bps value, --device-write-iops value,
           --dns value, --dns-option --dns-opt value, --dns-search value, --domainname value, --entrypoint value split,
-          -e --env value, --env-file value, --expose value, --gpus value, --group-add value, --health-cmd value script,
-          --health-interval value, --health-retries value, --health-start-interval value, --health-start-period value,
-          --health-timeout value, -h --hostname value, --init, -i --interactive, --io-maxbandwidth value,
-          --io-maxiops value, --ip value, --ip6 value, --ipc value, --isolation value, -l --label value,
-          --label-file value, --link value, --link-local-ip value, --log-driver value, --log-opt value,
-          --mac-address value, -m --memory value, --memory-reservation value, --memory-swap value,
-          --memory-swappiness value, --mount value, --name value, --network --net value,
+          -e --env value, --env-file value =read, --expose value, --gpus value, --group-add value,
+          --health-cmd value script, --health-interval value, --health-retries value, --health-start-interval value,
+          --health-start-period value, --health-timeout value, -h --hostname value, --init, -i --interactive,
+          --io-maxbandwidth value, --io-maxiops value, --ip value, --ip6 value, --ipc value, --isolation value,
+          -l --label value, --label-file value =read, --link value, --link-local-ip value, --log-driver value,
+          --log-opt value, --mac-address value, -m --memory value, --memory-reservation value, --memory-swap value,
+          --memory-swappiness value, --mount value =mount, --name value, --network --net value,
           --network-alias --net-alias value, --no-healthcheck, --oom-kill-disable, --oom-score-adj value, --pid value,
           --pids-limit value, --platform value, --privileged, -p --publish value, -P --publish-all, --pull value,
           -q --quiet, --read-only, --restart value, --rm, --runtime value, --security-opt value, --shm-size value,
           --sig-proxy, --stop-signal value, --stop-timeout value, --storage-opt value, --sysctl value, --tmpfs value,
-          -t --tty, --ulimit value, --use-api-socket, -u --user value, --userns value, --uts value, -v --volume value,
-          --volume-driver value, --volumes-from value, -w --workdir value, --arch value, --authfile value,
-          --cgroup-conf value, --cgroups value, --chrootdirs value, --conmon-pidfile value, --disable-content-trust,
-          --env-host, --env-merge value, --gidmap value, --health-on-failure value, --hostuser value, --http-proxy,
-          --image-volume value, --init-path value, --no-hosts, --os value, --passwd, --passwd-entry value,
-          --personality value, --pidfile value, --pod value, --pod-id-file value, --preserve-fds value,
-          --read-only-tmpfs, --replace, --requires value, --rmi, --rootfs, --sdnotify value, --seccomp-policy value,
-          --secret value, --subgidname value, --subuidname value, --systemd value, --timeout value, --tls-verify,
-          --tz value, --uidmap value, --umask value, --unsetenv value, --unsetenv-all, --variant value,
-          --kernel-memory value, --init-ctr value]
+          -t --tty, --ulimit value, --use-api-socket, -u --user value, --userns value, --uts value,
+          -v --volume value =volume, --volume-driver value, --volumes-from value, -w --workdir value =text,
+          --arch value, --authfile value =read, --cgroup-conf value, --cgroups value, --chrootdirs value,
+          --conmon-pidfile value, --disable-content-trust, --env-host, --env-merge value, --gidmap value,
+          --health-on-failure value, --hostuser value, --http-proxy, --image-volume value, --init-path value,
+          --no-hosts, --os value, --passwd, --passwd-entry value, --personality value, --pidfile value, --pod value,
+          --pod-id-file value, --preserve-fds value, --read-only-tmpfs, --replace, --requires value, --rmi, --rootfs,
+          --sdnotify value, --seccomp-policy value, --secret value, --subgidname value, --subuidname value,
+          --systemd value, --timeout value, --tls-verify, --tz value, --uidmap value, --umask value, --unsetenv value,
+          --unsetenv-all, --variant value, --kernel-memory value, --init-ctr value]
+        effects: image
         runs: &inside {role: elsewhere, as: argv, skip: 1}
       create: *run
       exec: &exec
-        flags: [-d --detach, --detach-keys value, -e --env value, --env-file value, -i --interactive, --privileged,
-          -t --tty, -u --user value, -w --workdir value, --preserve-fds value]
+        flags: [-d --detach, --detach-keys value, -e --env value, --env-file value =read, -i --interactive,
+          --privileged, -t --tty, -u --user value, -w --workdir value =text, --preserve-fds value]
+        effects: text
         runs: *inside
       ps: {reads: true, flags: [-a --all, -f --filter value, --format value, -n --last value, -l --latest, --no-trunc,
         -q --quiet, -s --size], prints: &ids [{is: names, with: [-q], unless: [--format]}]}
@@ -73,16 +89,23 @@ programs:
       restart: *stop
       kill: &kill {flags: [-s --signal value]}
       start: &start {flags: [-a --attach, -i --interactive]}
-      build: &build {flags: [-t --tag value, -f --file value, -o --output value, -q --quiet, --build-arg value,
-        --target value, --platform value, --no-cache, --pull, --push]}
-      pull: &transfer {flags: [-a --all-tags, -q --quiet, --platform value]}
+      build: &build {effects: buildContext, flags: [-t --tag value, -f --file value =read,
+        -o --output value =buildOutput, --secret value =buildSecret, --iidfile value =write, -q --quiet,
+        --build-arg value, --target value, --platform value, --no-cache, --pull, --push]}
+      pull: &transfer {effects: image, flags: [-a --all-tags, -q --quiet, --platform value]}
       push: *transfer
-      login: {flags: [-p --password value, --password-stdin, -u --username value]}
+      cp: &copy {effects: containerSource containerTarget, flags: [-a --archive, -L --follow-link, -q --quiet]}
+      save: &save {effects: text..., flags: [-o --output value =write]}
+      export: *save
+      load: &load {flags: [-i --input value =read, -q --quiet]}
+      login: {effects: host, flags: [-p --password value, --password-stdin, -u --username value]}
       container:
         commands:
           run: *run
           create: *run
           exec: *exec
+          cp: *copy
+          export: *save
           ls: {also: [list, ps], reads: true, flags: [-a --all, -f --filter value, --format value, -n --last value,
             -l --latest, --no-trunc, -q --quiet, -s --size], prints: *ids}
           logs: *logs
@@ -106,6 +129,8 @@ programs:
           build: *build
           pull: *transfer
           push: *transfer
+          save: *save
+          load: *load
           rm: &remove {also: [remove], flags: [-f --force]}
           prune: *prune
       volume: &objects {commands: {ls: *ls, inspect: *inspect, rm: *remove, prune: *prune}}
@@ -116,22 +141,23 @@ programs:
       builder: *builder
       compose:
         flagsFirst: true
-        flags: &composeFlags [--all-resources, --ansi value, --compatibility, --dry-run, --env-file value,
-          -f --file value, --parallel value, --profile value, --progress value, --project-directory value,
+        flags: &composeFlags [--all-resources, --ansi value, --compatibility, --dry-run, --env-file value =read,
+          -f --file value =read, --parallel value, --profile value, --progress value, --project-directory value,
           -p --project-name value]
         commands: &compose
           exec: {flags: [-d --detach, --dry-run, -e --env value, --index value, -T --no-tty --no-TTY, --privileged,
-            -u --user value, -w --workdir value, -i --interactive, -t --tty], runs: *inside}
+            -u --user value, -w --workdir value =text, -i --interactive, -t --tty], runs: *inside}
           run: {flags: [--build, --cap-add value, --cap-drop value, -d --detach, --dry-run, --entrypoint value split,
-            -e --env value, --env-from-file value, -i --interactive, -l --label value, --name value, --no-deps,
+            -e --env value, --env-from-file value =read, -i --interactive, -l --label value, --name value, --no-deps,
             -T --no-tty --no-TTY, -p --publish value, --pull value, -q --quiet, --quiet-build, --quiet-pull,
-            --remove-orphans, --rm, -P --service-ports, --use-aliases, -u --user value, -v --volume value,
-            -w --workdir value, -t --tty], runs: *inside}
+            --remove-orphans, --rm, -P --service-ports, --use-aliases, -u --user value, -v --volume value =volume,
+            -w --workdir value =text, -t --tty], runs: *inside}
           ps: {reads: true, flags: [-a --all, --filter value, --format value, -q --quiet, --status value]}
           logs: {reads: true,
             flags: [-f --follow, --index value, --since value, -n --tail value, -t --timestamps, --until value]}
           config: {reads: true,
-            flags: [-o --output value risky, --lock-image-digests writes, --format value, -q --quiet]}
+            flags: [-o --output value risky =write, --lock-image-digests writes, --format value, -q --quiet]}
+          cp: *copy
           ls: *reads
           images: *reads
           top: *reads
@@ -148,6 +174,6 @@ programs:
       --hooks-dir value risky, --identity value risky, --log-level value, --namespace value,
       --network-cmd-path value risky, --network-config-dir value, --noout, -r --remote, --root value risky,
       --runroot value risky, --runtime value risky, --runtime-flag value risky, --ssh value, --storage-driver value,
-      --storage-opt value, --syslog, --tmpdir value, --url value risky, -v --version, --volumepath value]
+      --storage-opt value, --syslog, --tmpdir value, --url value risky =daemon, -v --version, --volumepath value]
     synonyms: *synonyms
     commands: *commands

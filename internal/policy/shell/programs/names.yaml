@@ -237,6 +237,7 @@ otherNames:
   optionalSuffix: {systemctl: .service}
 
   mayLaunch: [yarn, pnpm, bun]
+  launched: [eslint, jest, mocha, prettier, vitest]
 
   scripts: [rsync -e, git fetch --upload-pack, git pull --upload-pack, git clone --upload-pack,
     git ls-remote --upload-pack, git push --receive-pack, git grep --open-files-in-pager, vagrant ssh -c,
