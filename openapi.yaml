@@ -1177,6 +1177,17 @@ components:
         command: {type: string}
         unresolved: {type: string, description: Why the command cannot be known.}
         free: {type: boolean, description: The command needs no allow rule.}
+        effects:
+          type: array
+          description: The files and hosts that it touches, at most 100.
+          items:
+            type: object
+            additionalProperties: false
+            required: [kind, target]
+            properties:
+              kind: {type: string, enum: [reads, writes, deletes, connects, lists]}
+              target: {type: string, description: "A resolved path, which may have wildcards, or a host. An ellipsis is an unknown part."}
+              possible: {type: boolean, description: "The call names it, but what it does with it is not known."}
         rules: {type: array, items: {$ref: "#/components/schemas/Match"}}
 
     Evaluation:
@@ -1234,8 +1245,12 @@ components:
             additionalProperties: false
             required: [pattern]
             properties:
-              pattern: {$ref: "#/components/schemas/Pattern"}
+              pattern:
+                oneOf:
+                  - $ref: "#/components/schemas/Pattern"
+                  - {type: array, minItems: 1, items: {$ref: "#/components/schemas/Pattern"}}
               reason: {type: string, maxLength: 4096}
+              readOnly: {type: boolean, description: "Limits the rule to what is known to only read or, if false, to all else."}
               except: {type: array, items: {$ref: "#/components/schemas/Pattern"}}
               expiresAt: {$ref: "#/components/schemas/Time"}
     Lists:
@@ -1312,6 +1327,7 @@ components:
             azKeyVault: {type: boolean}
             subscriptionId: {type: boolean}
             locks: {type: boolean}
+            self: {type: boolean}
         accessLevel: {type: string, nullable: true, enum: [Low, Reader, High, Privileged, null]}
         unresolved: {type: string, enum: [deny, ask]}
         warnings: {$ref: "#/components/schemas/Warnings"}
@@ -1346,6 +1362,11 @@ components:
         kind: {type: string, enum: [shell, text, sql, path, url, none]}
         argument: {type: string, description: The input field that patterns match.}
         lockedParameters: {type: object, nullable: true, description: Values forced into the input. Empty or null removes them.}
+        effects:
+          type: object
+          nullable: true
+          description: What the tool does with the file or URL in each of these input fields. Empty or null removes them.
+          additionalProperties: {type: string, enum: [reads, writes, deletes, connects]}
         nature: {type: string, enum: [reads, writes, either], description: Follows from readOnly.}
         builtIn: {type: boolean, description: Ignored in a request.}
         warnings: {$ref: "#/components/schemas/Warnings"}
