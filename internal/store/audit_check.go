@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"database/sql"
 	"slices"
 )
 
@@ -62,6 +63,15 @@ func (c *IndexCheck) readAround(ctx context.Context, batch int64) error {
 		err = c.readGroup(ctx, groups[i])
 	}
 	return err
+}
+
+// A batchGroup is the span of the ids of the batches that share pages.
+type batchGroup struct{ first, last int64 }
+
+func scanGroup(rows *sql.Rows, g *batchGroup) error { return rows.Scan(&g.first, &g.last) }
+
+func scanPage(rows *sql.Rows, p *indexPage) error {
+	return rows.Scan(&p.number, &p.lastBatch, &p.listings)
 }
 
 // readGroup counts only what a search would see: a short key on its own page, of a batch within the group's span.

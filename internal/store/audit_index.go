@@ -23,6 +23,9 @@ const (
 	keysAtOnce = 2000
 )
 
+// fromWaiting selects all of audit_waiting. Its condition lets PostgreSQL pass over deleted rows that await a vacuum.
+const fromWaiting = ` FROM audit_waiting WHERE batch >= (SELECT min(batch) FROM audit_waiting)`
+
 // index files batches under their Keys.
 func (t *Tx) index(ctx context.Context, batches []Batch) {
 	keys := 0
@@ -46,11 +49,11 @@ func (t *Tx) addShortKeys(ctx context.Context, batches []Batch) {
 			b.ID, listingOf(b).shortKeys)
 	}
 	// The transaction keeps any failure.
-	if waiting, _ := value[int](ctx, t, `SELECT count(*) FROM audit_waiting`); waiting < batchesInGroup {
+	if waiting, _ := value[int](ctx, t, `SELECT count(*)`+fromWaiting); waiting < batchesInGroup {
 		return
 	}
 	// If two replicas get here at once, each row goes to the one that deletes it.
-	group, _ := all(ctx, t, scanListing, `DELETE FROM audit_waiting RETURNING batch, short_keys`)
+	group, _ := all(ctx, t, scanListing, `DELETE`+fromWaiting+` RETURNING batch, short_keys`)
 	if len(group) == 0 {
 		return
 	}
@@ -62,10 +65,6 @@ func (t *Tx) addShortKeys(ctx context.Context, batches []Batch) {
 }
 
 func scanListing(rows *sql.Rows, l *listing) error { return rows.Scan(&l.batch, &l.shortKeys) }
-
-func scanPage(rows *sql.Rows, p *indexPage) error {
-	return rows.Scan(&p.number, &p.lastBatch, &p.listings)
-}
 
 // unindex takes batches out of the index, once the transaction has removed them.
 func (t *Tx) unindex(ctx context.Context, batches []Batch) {

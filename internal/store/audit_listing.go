@@ -83,18 +83,6 @@ func pagesOf(group []listing) []indexPage {
 	return pages
 }
 
-func listingsOn(pages []indexPage) iter.Seq[listing] {
-	return func(yield func(listing) bool) {
-		for _, p := range pages {
-			for l := range p.all() {
-				if !yield(l) {
-					return
-				}
-			}
-		}
-	}
-}
-
 // all stops where a page is damaged. Verification then reports the batches that it no longer lists.
 func (p indexPage) all() iter.Seq[listing] {
 	return func(yield func(listing) bool) {

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"fmt"
 	"iter"
 	"math"
 	"slices"
@@ -107,66 +108,85 @@ func (s *batchSearch) byRows(ctx context.Context, limit int) ([]int64, error) {
 
 // listAtLeast reads short keys until the first count of s.listed are sure to be the newest, or there are no more.
 func (s *batchSearch) listAtLeast(ctx context.Context, count int) error {
-	const fewestGroups, mostGroups = 8, 128
+	const fewestGroups, mostGroups = 4, 512
 	// The waiting batches come first, so that one that moves into a group meanwhile is seen twice and not never.
 	if s.groupsAtOnce == 0 {
-		waiting, err := all(ctx, s.store, scanListing,
-			`SELECT batch, short_keys FROM audit_waiting WHERE batch >= $1 AND batch < $2`, s.MinID, s.BelowID)
-		if err != nil {
+		if err := s.readWaiting(ctx); err != nil {
 			return err
 		}
-		s.list(slices.Values(waiting))
 		s.groupsAtOnce = fewestGroups
 	}
 	for s.groupsBelow > s.MinID && (len(s.listed) < count || s.listed[count-1] < s.groupsBelow) {
 		if err := s.readGroups(ctx); err != nil {
 			return err
 		}
-		s.groupsAtOnce = min(4*s.groupsAtOnce, mostGroups)
+		s.groupsAtOnce = min(32*s.groupsAtOnce, mostGroups)
 	}
 	return nil
 }
 
-// A batchGroup is the span of the ids of batches that share pages. Spans can overlap, since a replica can be late.
-type batchGroup struct{ first, last int64 }
+// mayList is the condition that a column has the bytes of a short key. It spares the transfer of nearly all rows.
+func (s *batchSearch) mayList(column string, key int64) string {
+	return fmt.Sprintf(s.store.dialect.holdsBytes, column, shortKeyOf(key))
+}
 
-func scanGroup(rows *sql.Rows, g *batchGroup) error { return rows.Scan(&g.first, &g.last) }
-
-// readGroups reads the keys' pages of the next groups.
-func (s *batchSearch) readGroups(ctx context.Context) error {
-	groups, err := all(ctx, s.store, scanValue[int64], `SELECT last_batch FROM audit_pages
-		WHERE page = 0 AND last_batch >= $1 AND last_batch < $2 AND first_batch < $3 ORDER BY last_batch DESC LIMIT $4`,
-		s.MinID, s.groupsBelow, s.BelowID, s.groupsAtOnce)
-	if s.groupsBelow = s.MinID; len(groups) == s.groupsAtOnce {
-		s.groupsBelow = groups[len(groups)-1]
-	}
-	if len(groups) == 0 {
-		return err
-	}
-	var wanted []int64
+func (s *batchSearch) readWaiting(ctx context.Context) (err error) {
+	query := `SELECT batch` + fromWaiting + ` AND batch >= $1 AND batch < $2`
 	for _, key := range s.Keys {
-		wanted = append(wanted, shortKeyOf(key).page())
+		query += ` AND ` + s.mayList(`short_keys`, key)
 	}
-	pages, err := all(ctx, s.store, scanPage, `SELECT page, last_batch, listings FROM audit_pages
-		WHERE last_batch IN (`+numbers(groups, "", "")+`) AND page IN (`+numbers(wanted, "", "")+`)`)
-	s.list(listingsOn(pages))
+	s.listed, err = all(ctx, s.store, scanValue[int64], query+` ORDER BY batch DESC`, s.MinID, s.BelowID)
 	return err
 }
 
-// list notes the batches whose listings, taken together, have the short keys of all the keys.
-func (s *batchSearch) list(listings iter.Seq[listing]) {
-	hits := map[int64]int{}
-	for l := range listings {
-		for _, key := range s.Keys {
-			if l.has(shortKeyOf(key)) {
-				hits[l.batch]++
+// readGroups reads the next groups. A row is a group's last batch and then, for each key, its page or null.
+func (s *batchSearch) readGroups(ctx context.Context) error {
+	columns := `last_batch`
+	for _, key := range s.Keys {
+		columns += fmt.Sprintf(`, (SELECT listings FROM audit_pages WHERE last_batch = g.last_batch AND page = %d
+			AND %s)`, shortKeyOf(key).page(), s.mayList(`listings`, key))
+	}
+	// Every group has a page 0, which stands for it. Groups can overlap in time, since a replica can be late.
+	groups, err := all(ctx, s.store, s.scanMatches, `SELECT `+columns+` FROM (
+			SELECT last_batch FROM audit_pages WHERE page = 0 AND last_batch >= $1 AND last_batch < $2
+			AND first_batch < $3 ORDER BY last_batch DESC LIMIT $4
+		) g ORDER BY last_batch DESC`, s.MinID, s.groupsBelow, s.BelowID, s.groupsAtOnce)
+	if s.groupsBelow = s.MinID; len(groups) == s.groupsAtOnce {
+		s.groupsBelow = groups[len(groups)-1].lastBatch
+	}
+	for _, group := range groups {
+		s.listed = append(s.listed, group.batches...)
+	}
+	s.listed = newestFirst(s.listed)
+	return err
+}
+
+// groupMatches are the batches of one group that have the short keys of all that is searched for.
+type groupMatches struct {
+	lastBatch int64
+	batches   []int64
+}
+
+func (s *batchSearch) scanMatches(rows *sql.Rows, m *groupMatches) error {
+	pages, into := make([][]byte, len(s.Keys)), []any{&m.lastBatch}
+	for i := range pages {
+		into = append(into, &pages[i])
+	}
+	if err := rows.Scan(into...); err != nil {
+		return err
+	}
+	keysFound := map[int64]int{}
+	for i, key := range s.Keys {
+		for l := range (indexPage{lastBatch: m.lastBatch, listings: pages[i]}).all() {
+			if keysFound[l.batch] == i && l.has(shortKeyOf(key)) {
+				keysFound[l.batch]++
 			}
 		}
 	}
-	for batch, count := range hits {
-		if count >= len(s.Keys) && s.MinID <= batch && batch < s.BelowID {
-			s.listed = append(s.listed, batch)
+	for batch, count := range keysFound {
+		if count == len(s.Keys) && s.MinID <= batch && batch < s.BelowID {
+			m.batches = append(m.batches, batch)
 		}
 	}
-	s.listed = newestFirst(s.listed)
+	return nil
 }

@@ -53,8 +53,9 @@ func postgresDialect() dialect {
 		lockRequester: `SELECT pg_advisory_xact_lock(` + lockID + `, hashtext($1))`,
 		notify:        `NOTIFY pdp_changes`,
 		// This conflicts with FOR UPDATE, under which release 0.1 spends approvals, and not with lockWrites.
-		shareHead: ` FOR KEY SHARE`,
-		tableID:   tableID,
+		shareHead:  ` FOR KEY SHARE`,
+		tableID:    tableID,
+		holdsBytes: `position(decode('%[2]x', 'hex') in %[1]s) > 0`,
 		// No files can be put back while the server runs, so its start marks an incarnation.
 		incarnation: tableID + ` || ' ' || extract(epoch FROM pg_postmaster_start_time())::text`,
 	}

@@ -51,7 +51,10 @@ func OpenSQLite(path string) (*Store, error) {
 	if err := b.files.hold(db); err != nil {
 		return nil, errors.Join(unavailable(err), b.close(db))
 	}
-	d := dialect{goose: goose.DialectSQLite3, tableID: `''`, incarnation: embeddedIncarnation}
+	d := dialect{
+		goose: goose.DialectSQLite3, tableID: `''`, incarnation: embeddedIncarnation,
+		holdsBytes: `instr(CAST(%s AS BLOB), x'%x') > 0`,
+	}
 	return newStore(db, d, b), nil
 }
 

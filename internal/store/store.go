@@ -51,6 +51,8 @@ type dialect struct {
 	tableID string
 	// incarnation is an expression that differs whenever the database may have been restored.
 	incarnation string
+	// holdsBytes is a format for the condition that a column, given first, has the bytes that are given second in hex.
+	holdsBytes string
 }
 
 // A backend is the behaviour that differs between the databases.
