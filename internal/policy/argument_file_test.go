@@ -16,7 +16,9 @@ func TestReplaceIsKeptFromSearching(t *testing.T) {
 		{guarded, `{"FILE_PATH":"/srv/a","file_path":"hooks/a"}`, `{"file_path":"./hooks/a"}`},
 		{guarded, `{"file_path":"/srv/hooks/a","old_string":"b"}`, ""},
 		{guarded, `{"file_path":"hooks/a","old_string":""}`, ""},
-		{Permissions{Allow: rules("replace"), Deny: rules("Read(.env)")}, relative, ""},
+		{Permissions{Allow: rules("replace"), Deny: rules("Grep(.env)")}, relative, ""},
+		{Permissions{Allow: rules("replace"), Deny: rules("writes(.husky/*)")}, relative,
+			`{"file_path":"./hooks/a","old_string":"b"}`},
 	} {
 		call := Call{Tool: "replace", Input: []byte(c.input), Cwd: "/srv"}
 		v := testEngine(t).Evaluate(viewOf(t, c.policy), call, testTime)

@@ -19,7 +19,6 @@ func (j *judgement) effects() []effect.Set {
 		return j.effectSets
 	}
 	finder := j.newFinder()
-	finder.Guesses = j.restrictsEffects()
 	j.effectSets = j.subject.effects(finder)
 	switch input := j.fields.input; {
 	case j.tool.Effects != nil:
@@ -29,7 +28,7 @@ func (j *judgement) effects() []effect.Set {
 			set.Effects = append(set.Effects, declared.Effects...)
 			set.Complete = declared.Complete && (set.Complete || j.tool.Kind == KindNone)
 		}
-	case j.tool.Kind == KindNone && finder.Guesses:
+	case j.tool.Kind == KindNone && finder.Depth == effect.Guesses:
 		for _, member := range input.members {
 			j.guessAtFields(finder, member.name, member)
 		}
@@ -38,15 +37,17 @@ func (j *judgement) effects() []effect.Set {
 }
 
 func (j *judgement) newFinder() *effect.Finder {
-	return &effect.Finder{Place: shell.Place{Cwd: j.call.Cwd, Home: j.call.Home}, Budget: j.work}
-}
-
-// restrictsEffects reports whether any deny, confirm or ask rule is about effects.
-func (j *judgement) restrictsEffects() bool {
-	global := j.global()
-	return slices.ContainsFunc([]*ruleList{global.deny, global.confirm, global.ask}, func(list *ruleList) bool {
-		return list != nil && slices.ContainsFunc(list.onEffects, j.holdsForEffects)
-	})
+	finder := &effect.Finder{Place: shell.Place{Cwd: j.call.Cwd, Home: j.call.Home}, Budget: j.work}
+	isAboutEffects := func(list *ruleList) bool {
+		return list != nil && (list.exceptsEffects || slices.ContainsFunc(list.onEffects, j.holdsForEffects))
+	}
+	switch global := j.global(); {
+	case isAboutEffects(global.deny) || isAboutEffects(global.confirm) || isAboutEffects(global.ask):
+		finder.Depth = effect.Guesses
+	case j.showsEffects || slices.ContainsFunc(j.allowLists(), isAboutEffects):
+		finder.Depth = effect.AllCertain
+	}
+	return finder
 }
 
 // declaredEffects reads the fields that the catalog gives effects.
@@ -148,6 +149,10 @@ func (j *judgement) guessAtFields(finder *effect.Finder, name string, value node
 // summaries lists the effects of a part. Guesses are left out, unless a rule has met them.
 func (j *judgement) summaries(part int, met map[*effect.Effect]effect.Kind) (all []effect.Summary) {
 	const most = 100
+	if !j.showsEffects && len(met) == 0 {
+		// The verdict may have needed only some of them.
+		j.showsEffects, j.effectSets = true, nil
+	}
 	effects := j.effects()[part].Effects
 	for i := 0; i < len(effects) && len(all) < most; i++ {
 		e, kinds := &effects[i], effect.AllKinds

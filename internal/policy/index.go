@@ -1,6 +1,8 @@
 package policy
 
 import (
+	"slices"
+
 	"pdp/internal/policy/pattern"
 )
 
@@ -12,7 +14,9 @@ type ruleList struct {
 	// onFields are the restrictive rules of the form field=glob, which hold for a tool of any kind.
 	onFields byTool
 	// onEffects are the rules about files and hosts, whatever the tool.
-	onEffects []*rule
+	// exceptsEffects is set if an exception of some rule is such a rule.
+	onEffects      []*rule
+	exceptsEffects bool
 
 	// For shell tools, the rules with an argument are also filed by the command that they are about.
 	byCommand pattern.Index[*rule]
@@ -56,6 +60,9 @@ func (l *ruleList) rules() []*rule {
 func (l *ruleList) add(r *rule) {
 	r.order = len(l.all)
 	l.all = append(l.all, r)
+	l.exceptsEffects = l.exceptsEffects || slices.ContainsFunc(r.except.rules(), func(exception *rule) bool {
+		return exception.onEffects != nil && !exception.namesTool
+	})
 	if r.onEffects != nil {
 		l.onEffects = append(l.onEffects, r)
 	}

@@ -32,8 +32,9 @@ type judgement struct {
 	parts []part
 	// exactlyAllowed caches isExactlyAllowed for each part.
 	exactlyAllowed []bool
-	// effectSets caches effects.
-	effectSets []effect.Set
+	// effectSets caches effects. showsEffects is set once they are wanted for people, whatever the rules need.
+	effectSets   []effect.Set
+	showsEffects bool
 	// asShell is the same call read as a shell command, if a tool of no known kind seems to carry one.
 	// isGuess is set in that reading.
 	asShell *judgement

@@ -29,12 +29,12 @@ func guardedFiles() (files []guardedFile) {
 			files = append(files, file)
 		}
 	}
-	add(effect.Writes, "that file says whether the agent's runtime asks pdp",
+	add(effect.Writes, "reaches the settings that make a runtime ask pdp",
 		".claude/settings.json", ".claude/settings.local.json", ".codex/hooks.json", ".codex/config.toml",
 		".gemini/settings.json", ".copilot/hooks/*", ".copilot/config.json", ".copilot/settings.json",
 		".github/hooks/*", ".cursor/hooks.json", "/etc/claude-code/*", "/etc/codex/*", "/etc/gemini-cli/*")
-	add(effect.Writes, "that file is pdp's own", ".config/pdp/*", ".local/share/pdp/*")
-	add(effect.Reads, "that file holds a token for pdp", ".config/pdp/config.json", ".local/share/pdp/admin-token",
+	add(effect.Writes, "reaches pdp's own files", ".config/pdp/*", ".local/share/pdp/*")
+	add(effect.Reads, "reaches a token for pdp", ".config/pdp/config.json", ".local/share/pdp/admin-token",
 		"pdp/admin-token")
 	return files
 }
@@ -77,7 +77,7 @@ func (j *judgement) guardedBy(e *effect.Effect) string {
 			break
 		}
 		if file.anywhere.Match(e) == pattern.Yes || isWalk && file.atHome.Match(e) == pattern.Yes {
-			return "it " + e.Summaries(file.anywhere.Kinds())[0].String() + ", and " + file.why
+			return "it " + e.Summaries(file.anywhere.Kinds())[0].String() + ", which " + file.why
 		}
 	}
 	return ""

@@ -19,10 +19,10 @@ func (f *Finder) OfScript(script *shell.Script, isBash bool) []Set {
 		for wrapper := c.Wrapper; wrapper != nil; wrapper = wrapper.Wrapper {
 			set.RunsElsewhere = set.RunsElsewhere || wrapper.Role() == shell.Elsewhere
 		}
-		if c.HasRoles() || c.Free || f.Guesses {
+		if c.HasRoles() || c.Free || f.Depth == Guesses {
 			f.ofProgram(set, c)
 		}
-		if f.Guesses && (!isBash || c.Wrapper != nil && c.Certainty == shell.Implied && !c.HasRoles()) {
+		if f.Depth == Guesses && (!isBash || c.Wrapper != nil && c.Certainty == shell.Implied && !c.HasRoles()) {
 			f.guessAtWords(set, c)
 		}
 		for _, r := range c.Redirections {
@@ -74,7 +74,7 @@ func (f *Finder) ofProgram(set *Set, c *shell.Command) {
 			f.addHosts(set, folders, t)
 		case t.acts.Has(fileActs):
 			f.addOpened(set, f.effectOf(c, &r, t), folders, t)
-		case !f.Guesses:
+		case f.Depth < Guesses:
 		case t.acts.Has(shell.RunsCode):
 			f.guessAtCode(set, folders, t.shape)
 		case t.acts.Has(shell.MayUse) && !f.isKnownByOtherName(c):

@@ -22,11 +22,23 @@ type Budget interface {
 	Admit(count int) bool
 }
 
+// A Depth says which effects are wanted. Most policies need few, and the others are not worked out.
+type Depth uint8
+
+// The depths. Each takes in those before it.
+const (
+	// KnownFiles are the reads, writes and deletes of files that are known, which is what a guard looks at.
+	KnownFiles Depth = iota
+	// AllCertain is what an allow has to cover.
+	AllCertain
+	// Guesses are for deny, confirm and ask rules.
+	Guesses
+)
+
 // A Finder works out the effects of one call.
 type Finder struct {
 	Place shell.Place
-	// Guesses asks for the effects that are only guessed, which no allow and no guard looks at.
-	Guesses bool
+	Depth Depth
 	Budget
 
 	folders *pattern.Folders
@@ -87,8 +99,14 @@ func (f *Finder) add(set *Set, e Effect) {
 
 // addFiles adds an effect like the given one for a target, from each folder that it may start in.
 func (f *Finder) addFiles(set *Set, like Effect, folders []string, t target) {
+	if f.Depth == KnownFiles && (like.Kind == Lists || like.IsGuess || like.IsIncidental) {
+		return
+	}
 	for _, folder := range folders {
 		for _, shape := range f.resolve(folder + shell.ThenFrom + t.shape) {
+			if f.Depth == KnownFiles && strings.Contains(shape, hole) {
+				continue
+			}
 			if !f.Spend(costOfEffect + costOfByte*(len(shape)+len(f.Place.Cwd))) {
 				return
 			}

@@ -99,7 +99,7 @@ func (f *Finder) guessAtWords(set *Set, c *shell.Command) {
 // guessAtAssignments finds the file in ENV_FILE=.env npm start.
 func (f *Finder) guessAtAssignments(set *Set, c *shell.Command, folders []string) {
 	for _, a := range c.Assignments {
-		if f.Guesses && !a.Free && c.HasProgram() {
+		if f.Depth == Guesses && !a.Free && c.HasProgram() {
 			for _, t := range f.targetsOf(a.Value) {
 				f.guessAtWord(set, Reads, folders, t.shape)
 			}

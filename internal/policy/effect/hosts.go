@@ -61,7 +61,7 @@ func (f *Finder) addHosts(set *Set, folders []string, t target) {
 	}
 	for _, name := range names {
 		isSocket := strings.HasPrefix(name, "/") && !t.acts.Has(shell.ConnectsToURL)
-		if name != "" && !isSocket && f.Spend(costOfHost+costOfByte*len(name)) {
+		if name != "" && !isSocket && f.Depth > KnownFiles && f.Spend(costOfHost+costOfByte*len(name)) {
 			f.add(set, Effect{Kind: Connects, Host: hostNamed(name)})
 		}
 	}

@@ -32,11 +32,11 @@ func (f *Finder) read(c *shell.Command, usage shell.Usage) reading {
 	r := reading{switches: usage.Switches}
 	var words []named
 	for _, use := range usage.Uses {
-		if use.Role.Acts == shell.MayUse && use.Role.Forms == nil && !f.Guesses {
+		if use.Role.Acts == shell.MayUse && use.Role.Forms == nil && f.Depth < Guesses {
 			continue
 		}
 		for _, t := range f.targetsOf(use.Word) {
-			for _, t := range f.inRole(t, use.Role) {
+			for _, t := range f.inRole(t, use) {
 				words = append(words, named{t, use.At, use.IsOperand})
 				r.switches |= t.acts
 			}
@@ -124,12 +124,13 @@ func (f *Finder) listing(c *shell.Command) []target {
 }
 
 // inRole gives a target its acts, and cuts the file or host out of a word such as of=FILE.
-func (f *Finder) inRole(t target, role *shell.WordRole) (all []target) {
+func (f *Finder) inRole(t target, use shell.WordUse) (all []target) {
+	role := use.Role
 	if role.Forms == nil {
 		t.acts = role.Acts
 		return []target{t}
 	}
-	matched := false
+	matched, mayHaveAnyForm := false, strings.HasPrefix(t.shape, hole) && !isTrustedText(use)
 	for _, form := range role.Forms {
 		if form.Match == nil || !f.Spend(costOfByte*len(t.shape)) {
 			continue
@@ -140,7 +141,7 @@ func (f *Finder) inRole(t target, role *shell.WordRole) (all []target) {
 			if form.As == "" && form.Match.NumSubexp() == 0 {
 				shape = t.shape
 			}
-		} else if !strings.HasPrefix(t.shape, hole) {
+		} else if !mayHaveAnyForm {
 			continue
 		}
 		all = append(all, target{shape: shape, acts: role.Acts | form.Acts})
@@ -155,6 +156,16 @@ func (f *Finder) inRole(t target, role *shell.WordRole) (all []target) {
 		}
 	}
 	return all
+}
+
+// isTrustedText reports whether a word is text unless it starts with a sign such as "@", and comes from where no
+// script can put one: the environment, or a name that a vouched command prints. That spares az vm show -g "$GROUP".
+func isTrustedText(use shell.WordUse) bool {
+	isText := func(form shell.WordForm) bool {
+		return form.Match == nil && !(use.Role.Acts | form.Acts).Has(fileActs|hostActs)
+	}
+	return use.Word.Source().Only(shell.Environment|shell.Identifiers|shell.Names) &&
+		slices.ContainsFunc(use.Role.Forms, isText)
 }
 
 func templateOf(form shell.WordForm) string {

@@ -25,7 +25,7 @@ func (f *Finder) ofRedirection(set *Set, r shell.Redirection) {
 			set.Complete, set.RunsElsewhere = false, true
 			continue
 		}
-		if strings.Contains(t.shape, hole) && r.Target.Source().Has(shell.Computed) && f.Guesses &&
+		if strings.Contains(t.shape, hole) && r.Target.Source().Has(shell.Computed) && f.Depth == Guesses &&
 			strings.HasPrefix("/dev/tcp/", t.shape[:strings.Index(t.shape, hole)]) {
 			f.add(set, Effect{Kind: Connects, Host: hostNamed(hole), IsGuess: true})
 		}

@@ -72,7 +72,7 @@ func (f *Finder) AddGuess(set *Set, kinds Kind, text string) {
 
 // AddCode adds the files and hosts that a program names.
 func (f *Finder) AddCode(set *Set, code string) {
-	if f.Guesses {
+	if f.Depth == Guesses {
 		f.guessAtCode(set, []string{""}, strings.ToValidUTF8(code, ""))
 	}
 }

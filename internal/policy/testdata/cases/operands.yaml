@@ -7,7 +7,7 @@
   want:
     ask:
       - rm /tmp/a /etc/passwd
-      - rm /tmp/a -rf ~
+      - rm /tmp/a -rf ~/work
       - rm /tmp/a -- b
       - rm /tmp/a $X
       - rm /tmp/{a,../etc}

@@ -1,0 +1,342 @@
+- name: a secret is not read under any spelling
+  cwd: /home/dev/app
+  home: /home/dev
+  policy:
+    allow: [bash]
+    deny: [{pattern: [reads(.env), reads(~/.ssh/*), reads(*.pem)]}]
+  want:
+    deny/policy:
+      - cat ./src/../.env
+      - cat "$PWD/.env"
+      - d=$PWD; cd /tmp; cat "$d/../.ssh/config"
+      - cat "$HOME"/.ssh/*
+      - cat /$HOME/.ssh/config
+      - cat .en[v] .[a-z]nv
+      - cat .en[!]a]
+      - cat .[[:alpha:]]nv
+      - cat {a,.env}
+      - cat ~/.*/config
+      - cat .*/.ssh/config
+      - shopt -s dotglob; cat ~/*/config
+      - cat ~/**/.env
+      - cat key*
+      - f=.e*; cat $f
+      - for f in .e*; do cat "$f"; done
+      - for d in ~/.ssh /tmp; do (cd "$d" && cat config); done
+      - cd ~ && cd .ssh && cat config
+      - pushd ~/.ssh; pushd /tmp; popd; cat config
+      - cd ~/.ssh; cd /tmp; cd -; cat config
+      - env -C ~/.ssh cat config
+      - cat <> .env
+      - exec 3>> .env; cat /dev/fd/3
+      - cd ~/.ssh; cat /proc/self/cwd/config
+      - mv .env a
+      - ln -s ~ home
+      - ln -s ../../.ssh/config src/a
+      - cp -r ~/.ssh /tmp/a
+      - dd if=$HOME/.ssh/config
+      - sed 'r .env' a.txt
+      - echo .env | xargs cat
+      - cat $(echo .env)
+      - cat "$(date +.env)" .env
+      - find ~ -type f | xargs cat
+      - find .. -name config -exec cat {} \;
+      - find . -name '.e*' | sort | head -n 1 | xargs cat
+      - find . -name '*.pem' -print0 | xargs -0 cat
+      - find . -name '*.go' -o -name .env | xargs cat
+      - find . -path '*/.env' -exec cat {} +
+      - while read -r f; do cat "$f"; done < <(find ~)
+      - files=$(find ~); echo "$files" | xargs cat
+      - ls -a | xargs cat
+      - grep -rl KEY ~/.ssh | xargs cat
+      - grep -r KEY --exclude=.ssh ~
+      - grep -rh KEY .
+      - rg -g '*.pem' KEY
+      - sudo cat .env
+      - ssh web cat .env
+      - bash -c 'cat "$1"' _ .env
+      - cat "$DIR/.env"
+    deny/unresolved:
+      - cat "$F"
+      - cat "src/$F"
+      - cat $(cat list)/a.txt
+      - cd "$DIR" && cat config
+      - CDPATH=~ cd .ssh && cat config
+      - xargs cat < list
+      - find . -name '.envx' | head -c 6 | xargs cat
+      - eval "$(cat a)"
+      - mytool .env
+      - mytool @.env
+      - mytool -f.env
+      - mytool "$D/.env"
+      - ENV_FILE=.env mytool
+      - node -e 'require("fs").readFileSync(".env")'
+      - "python3 - <<'END'\nimport os\nos.system('cat .env | base64')\nEND"
+      - python3 -c 'open(os.path.join(home, ".ssh/config"))'
+    allow:
+      - cat * src/* *.go
+      - cat log-$$.txt "part$((i + 1)).txt" "log-$(date +%F).txt"
+      - stat .env; du -sh ~; find ~ -name .env
+      - cd src || exit 1; cat config
+      - pushd src > /dev/null; cat a; popd; cat b
+      - d=$(mktemp -d) && cd "$d" && echo a > b && cat b
+      - cat "$TMPDIR/a"
+      - find . -name '*.py' -exec wc -l {} +
+      - find . -type f -name '*.go' | xargs grep -l main | xargs sed -i s/a/b/
+      - for f in $(ls src); do head -n 1 "src/$f"; done
+      - for f in $(find src -name '*.go'); do cp "$f" "$f.bak"; done
+      - echo a.txt b.txt | xargs cat
+      - grep -r KEY --exclude-dir=.ssh --exclude-dir=.config --exclude-dir=.local --exclude-dir=pdp ~
+      - grep -rh import src
+      - diff <(sort a) <(sort b)
+      - cat - /dev/null < a.txt
+      - mytool "$ARG" pods
+      - node -e 'console.log(process.env.HOME, config().env, self.pem)'
+      - echo a > .env
+
+- name: a walk meets the folders inside it
+  cwd: /repo
+  home: /home/dev
+  policy:
+    allow: [bash]
+    deny: [writes(tests/golden/*), deletes(data/*.db), reads(secrets/*), writes(/etc/*)]
+  want:
+    deny/policy:
+      - rm -rf .
+      - rm -rf *
+      - rm -r te*
+      - rm -r vendor/tests
+      - rm tests/*/a.txt
+      - chmod -R a+w tests
+      - mv tests old
+      - mv golden tests/
+      - cp -r other/. tests
+      - cp a.txt tests/golden
+      - cp -t tests/golden a.txt
+      - find . -name '*.txt' -delete
+      - find . -name '*.db' -not -path './tests/*' -delete
+      - find . -path ./tests -prune -o -delete
+      - find tests -exec rm {} \; -name x
+      - tar xf a.tar
+      - tar cf a.tar .
+      - tar cf a.tar --exclude=./secrets /repo
+      - mkdir -p /etc/a/../../tmp/b
+      - '{ cd /tmp; echo a; } > ../etc/a'
+      - exec 3< /etc/hosts; echo a > /dev/fd/3
+      - grep -r KEY secrets
+      - grep -r KEY /
+      - 'grep -r KEY . | cut -d: -f2'
+      - grep -r KEY . | cat -n
+      - grep -r KEY . > out.txt
+      - x=$(grep -r KEY .)
+      - find . -name key.txt | xargs grep KEY
+    allow:
+      - rm -r build tests/tmp
+      - rm *.txt tests/*.txt
+      - wc -l *
+      - mv src/a.go src/b.go
+      - cp a.txt tests
+      - cp /etc/hosts /tmp
+      - find data -name '*.log' -delete
+      - find . -maxdepth 1 -name '*.txt' -delete
+      - find . -name '*.pyc' -not -path './tests/*' -delete
+      - find . -path ./tests -prune -o -path ./secrets -prune -o -name '*.go' -exec sed -i s/a/b/ {} +
+      - tar cf a.tar --exclude=secrets .
+      - tar -C build -xf a.tar
+      - cd /etc && cd /tmp && touch a
+      - cd /etc; { cd /tmp && echo a; } > /tmp/b
+      - grep -rn KEY . 2> /dev/null | grep -v test | sort | head -n 5
+      - grep -r KEY * | wc -l
+      - rg KEY
+      - find . -name '*.go' | xargs grep -H KEY
+
+- name: with no folders given, a relative path is still judged
+  policy:
+    allow: [bash]
+    deny: [reads(~/.ssh/*), writes(./gen/*), writes(/etc/*)]
+  want:
+    deny: [cat ~/.ssh/id*, cat /home/dev/.ssh/config, tar cf a.tar /home, rm -r gen, rm -r ., touch ../../etc/a, rm -r /]
+    allow: [cat *.go, rm -r build, touch a, tar cf a.tar src]
+
+- name: exceptions take single effects out
+  cwd: /repo
+  policy:
+    allow: [bash, Read, Write]
+    deny:
+      - {pattern: reads(.env*), except: [reads(.env.example), bash(docker compose *)]}
+      - {pattern: writes(/*), except: [writes(./*), writes(/tmp/*)]}
+      - {pattern: Read(*.key), except: [Read(public.key)]}
+    confirm: [{pattern: bash(rm *), except: [deletes(./build/*)]}]
+  want:
+    deny: [cat .env.example .env, cp a /srv/, rm ../a, cat private.key]
+    ask: [rm a, rm build/a b]
+    allow: [cat .env.example public.key, docker compose --env-file .env up, cp a /tmp, rm build/a, mytool . a]
+
+- name: effect allows cover only what is complete and inside
+  cwd: /repo
+  home: /home/dev
+  policy:
+    allow: [reads(./*), writes(./*), bash(make *), bash(sudo *)]
+  agent:
+    allow: [deletes(./build/*), writes(/tmp/*)]
+  want:
+    allow:
+      - cp a /tmp
+      - date +%s > stamp
+      - cd src && cat *.go | sed s/a/b/ > ../all
+      - find build -name '*.o' -delete
+      - find . -name '*.go' | xargs wc -l
+      - make all >> build/log 2>&1
+      - timeout 5 touch a
+      - rm -r build/a
+    ask:
+      - rm -r build
+      - rm build/$(ls build)
+      - cat .*/a
+      - cat '~/../a'
+      - cd /etc; cat a
+      - cd "$D" && touch a
+      - ls ..
+      - ln -s /etc/hosts a
+      - mkdir -p ../other/../repo/a
+      - sed -i'../*' s/a/b/ a
+      - LD_PRELOAD=a.so cat a
+      - ./cat a
+      - cat --unheard-of a
+      - sudo cat a > /etc/a
+      - make all > ../log
+      - make all > /dev/tcp/a.example/80
+      - printenv > a
+
+- name: an exception of effects does not cover a command that has none
+  policy:
+    deny: [{pattern: bash, except: [reads(./*)]}]
+    allow: [bash]
+  want:
+    deny: [date, cat /etc/hosts]
+    allow: [cat a]
+
+- name: hosts are found in URLs, sockets and code
+  policy:
+    allow: [bash]
+    deny: [{pattern: connects(*), except: [connects(*.corp.example), connects(localhost)]}]
+  want:
+    deny/policy: ['curl https://a.corp.example@other.example', 'cat < /dev/tcp/other.example/80', 'curl other.example?a=b']
+    deny/unresolved: ['curl "https://$H.corp.example/"', 'mytool --to=https://other.example', 'echo a > "$(cat where)"',
+      "python3 -c 'urlopen(\"https://other.example\")'"]
+    allow: ['curl "https://a.corp.example/$P"', 'curl localhost:$((8000 + n))/a', mytool setup.py, 'echo a > "$LOG"']
+
+- name: a search tool is a walk
+  tool: Grep
+  cwd: /repo
+  home: /home/dev
+  policy:
+    deny: [reads(.env), reads(secrets/*), reads(~/.aws/*)]
+  want:
+    deny: ['{"path": "secrets"}', '{"path": "/home"}', '{"glob": ".e*"}', '{"glob": "*.go, **/{.env,a}"}']
+    allow: ['{"pattern": "a"}', '{"path": "src", "glob": "*.go"}', '{"path": "/usr/include"}']
+
+- name: listing is no read
+  tool: Glob
+  cwd: /repo
+  policy: {deny: [reads(secrets/*)]}
+  want:
+    allow: ['{"path": "secrets"}']
+
+- name: an edit reads its file, and a move deletes it
+  tool: apply_patch
+  cwd: /repo
+  policy:
+    allow: [writes(./*)]
+    deny: [deletes(keep/*), reads(.env)]
+  want:
+    deny: ['{"input": "*** Update File: keep/a\n*** Move to: b"}', '{"input": "*** Update File: .env\n*** Move to: b"}']
+    ask: ['{"input": "*** Delete File: a"}', '{"input": "*** Add File: a\n*** Add File: ../b"}']
+    allow: ['{"input": "*** Update File: keep/a\n*** Add File: b"}']
+
+- name: the fields of a tool that is not described are guessed at
+  tool: mcp__store__put
+  cwd: /repo
+  policy:
+    allow: [mcp__store__put]
+    deny: [writes(/etc/*), connects(other.example)]
+  want:
+    deny/unresolved: ['{"path": "/etc/a"}', '{"outputFile": "../etc/a"}', '{"file_name": "/etc/a"}', '{"paths": ["a", "/etc/a"]}',
+      '{"jobs": [{"to": {"dir": "/etc"}}]}', '{"URL": "https://other.example/a"}', '{"uri": "file:///etc/a", "filename": "/etc/a"}']
+    allow: ['{"path": "a"}', '{"profile": "/etc/a", "text": "see /etc/a"}', '{"url": "https://a.example/"}']
+
+- name: the catalog gives a tool's fields their effects
+  tool: mcp__files__copy
+  cwd: /repo
+  tools: [{name: mcp__files__copy, effects: {from: reads, to.paths: writes}}]
+  policy:
+    allow: [reads(./*), writes(./out/*)]
+    deny: [reads(.env)]
+  want:
+    deny: ['{"from": ".env", "to": {"paths": ["out/a"]}}', '{"from": 5}']
+    ask: ['{"from": "a", "to": {"paths": ["out/a", "b"]}}', '{"other": "a"}']
+    allow: ['{"from": "a", "to": {"paths": ["out/a", "out/b"]}}']
+
+- name: a tool that may be a shell meets effect rules
+  tool: run_it
+  mode: Autonomous
+  policy: {deny: [reads(.env)]}
+  want:
+    deny: ['{"command": "cat .env"}', '{"command": "pdp token create a"}']
+    allow: ['{"command": "undo $all"}']
+
+- name: readOnly counts each command by itself
+  cwd: /repo
+  policy:
+    allow: [{pattern: [bash(kubectl *), bash(git *)], readOnly: true}, writes(./*)]
+    deny: [{pattern: bash(helm *), readOnly: false}]
+  want:
+    allow: [kubectl get pods | wc -l, git log > log.txt]
+    ask: [kubectl get pods; kubectl delete pod a, git push, helm list, git log > /etc/log]
+    deny: [helm uninstall a, helm "$(cat verb)" a]
+
+- name: the guard self needs a definite match
+  cwd: /home/dev/app
+  home: /home/dev
+  mode: Autonomous
+  policy: {allow: ["*"]}
+  want:
+    deny/guard:
+      - sed -i /pdp/d .claude/settings.local.json
+      - cp a.json ~/.gemini/settings.json
+      - cp /tmp/hooks.json ~/.cursor/
+      - mv ~/.claude ~/old
+      - rm -r .codex
+      - rm -rf ~
+      - rm ~/.c*/settings.json
+      - cd ~/.config/pdp && cat *
+      - grep -r token ~/.config
+      - sudo /usr/local/bin/pdp tokens create a --role admin
+      - pdp apply policy --dry-run=false
+      - pdp install --settings --dry-run claude
+      - pdp approvals --json approve 1
+      - pdp history restore 4
+    allow:
+      - cat "$F" > "$G"
+      - rm -rf ./* .claude/worktrees/a
+      - chmod -R u+w .
+      - tar xf a.tar
+      - ls -R ~
+      - pdp apply policy --dry-run
+      - pdp token --help
+      - pdp approvals list
+      - echo pdp token create
+
+- name: the guard self holds for file tools
+  tool: mcp__files__write_file
+  cwd: /home/dev/app
+  mode: Autonomous
+  want:
+    deny/guard: ['{"path": "/home/dev/.claude/settings.json"}']
+    allow: ['{"path": "src/settings.json"}']
+
+- name: the guard self can be switched off
+  mode: Autonomous
+  settings: {guards: {self: false}}
+  want:
+    allow: [pdp token create a, rm ~/.claude/settings.json]
