@@ -13,6 +13,8 @@ import (
 type scriptSubject struct {
 	*shell.Script
 	tool *Tool
+	// queries has one for each command.
+	queries []pattern.Query
 }
 
 func (j *judgement) scriptOf(argv []string, input *toolInput) *scriptSubject {
@@ -35,6 +37,10 @@ func (j *judgement) scriptOf(argv []string, input *toolInput) *scriptSubject {
 	}
 	if len(s.Commands) == 0 {
 		s.Script = shell.Nothing()
+	}
+	s.queries = make([]pattern.Query, len(s.Commands))
+	for i, c := range s.Commands {
+		s.queries[i].Command = c
 	}
 	return s
 }
@@ -82,6 +88,9 @@ func (s *scriptSubject) doubt(part int) (reason, remedy string) {
 	return "`" + shell.Shorten(unknown.Shown()) + "` in `" + c.Origin().String() + "` is not known", remedy
 }
 
+// usualCandidates is room for the rules that an index finds for most commands.
+const usualCandidates = 32
+
 // costOf is the work of trying one pattern on a command.
 func costOf(c *shell.Command) int {
 	cost := 4 * costOfMatch
@@ -106,8 +115,8 @@ func (s *scriptSubject) match(j *judgement, list *ruleList, found func(hit)) {
 				found(hit{rule: r, part: i, outcome: pattern.Possible})
 			}
 		}
-		rules := j.inForce(list.byCommand.Find(c))
-		if !j.work.Spend(len(rules) * costOf(c)) {
+		rules := j.keepInForce(list.byCommand.Find(make([]*rule, 0, usualCandidates), &s.queries[i]))
+		if len(rules) > 0 && !j.work.Spend(len(rules)*costOf(c)) {
 			return
 		}
 		for _, r := range rules {
@@ -144,8 +153,10 @@ func (s *scriptSubject) coverCommand(j *judgement, list *ruleList, c *shell.Comm
 	if list == nil || j.work.usedUp() {
 		return
 	}
-	rules := j.inForce(list.byCommand.Find(c), list.byText[c.Spelling])
-	if !j.work.Spend(len(rules) * (costOf(c) + costOfMatch*len(s.Within(c)))) {
+	// A command's redirections do not decide which allows it may meet.
+	rules := list.byCommand.Find(make([]*rule, 0, usualCandidates), &s.queries[c.Index])
+	rules = j.keepInForce(append(rules, list.byText[c.Spelling]...))
+	if len(rules) > 0 && !j.work.Spend(len(rules)*(costOf(c)+costOfMatch*len(s.Within(c)))) {
 		return
 	}
 	for _, r := range rules {

@@ -19,7 +19,7 @@ func (f *Finder) OfScript(script *shell.Script, isBash bool) []Set {
 		for wrapper := c.Wrapper; wrapper != nil; wrapper = wrapper.Wrapper {
 			set.RunsElsewhere = set.RunsElsewhere || wrapper.Role() == shell.Elsewhere
 		}
-		if c.HasRoles() || c.Free || f.Depth == Guesses {
+		if f.Depth == Guesses || c.Free && f.Depth == AllCertain || !c.Free && c.HasRoles() {
 			f.ofProgram(set, c)
 		}
 		if f.Depth == Guesses && (!isBash || c.Wrapper != nil && c.Certainty == shell.Implied && !c.HasRoles()) {

@@ -185,10 +185,14 @@ type run struct {
 	*automaton
 	// state holds the positions reached, and before those that were reached before the current word.
 	state, before bitset
+	// trial and split are room for reading one spelling of a word.
+	trial, split bitset
 }
 
 func (a *automaton) start() run {
-	r := run{automaton: a, state: make(bitset, len(a.all)), before: make(bitset, len(a.all))}
+	width := len(a.all)
+	room := make(bitset, 4*width)
+	r := run{a, room[:width], room[width : 2*width], room[2*width : 3*width], room[3*width:]}
 	r.state.set(0)
 	return r
 }
@@ -203,9 +207,9 @@ func (r *run) next(optional bool) {
 
 // try reads one spelling of the current word, as one or more whole words.
 func (r *run) try(permitted bitset, words ...string) {
-	trial := slices.Clone(r.before)
+	copy(r.trial, r.before)
 	for _, text := range words {
-		r.word(trial, text, permitted)
+		r.word(r.trial, text, permitted)
 	}
-	r.state.add(trial)
+	r.state.add(r.trial)
 }

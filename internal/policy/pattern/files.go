@@ -83,6 +83,9 @@ func (p *Path) Meets(f Files) Outcome {
 	}
 	outcome := No
 	for _, name := range f.spellings {
+		if p.liesElsewhere(name, f) {
+			continue
+		}
 		for _, way := range p.comparisons(name, f) {
 			if way.outcome > outcome && way.meets(f) {
 				outcome = way.outcome
@@ -90,6 +93,21 @@ func (p *Path) Meets(f Files) Outcome {
 		}
 	}
 	return outcome
+}
+
+// liesElsewhere is a quick test for the usual walk, which has no filter and starts in a folder that is spelled out.
+// To meet the pattern, that folder must have its first name on the way, or hold the place where it starts.
+func (p *Path) liesElsewhere(name place, f Files) bool {
+	folder, isPlain := strings.CutSuffix(name.rest, depth+"/"+shell.AnyName)
+	if !isPlain || name.root != "" || shell.HasMarks(folder) || strings.Contains(folder, star) ||
+		strings.Contains(folder, p.entrance) || p.up != "" {
+		return false
+	}
+	holds := func(start place) bool {
+		_, inside := start.under(place{rest: folder})
+		return inside || !start.absolute() && (folder == "" || start.root != "." && usualHome.MatchString(folder+"/a"))
+	}
+	return !holds(f.at.folded.start(p.root).driveAsFolder()) && !holds(f.at.canonical.start(p.root).driveAsFolder())
 }
 
 // A comparison is a pattern and a path that are spelled from the same root.

@@ -117,7 +117,8 @@ func (f *flagCondition) isSpelledBy(use *shell.FlagUse) bool {
 	// A longer word after one dash is more likely a name, like -delete, than a cluster.
 	const longestCluster = len("-rfv")
 	switch {
-	case use.Is(f.name), len(f.spelled) > longestCluster && strings.EqualFold(f.spelled, use.Spelled):
+	case use.Is(f.name), len(f.spelled) > longestCluster && len(f.spelled) == len(use.Spelled) &&
+		strings.EqualFold(f.spelled, use.Spelled):
 		return true
 	case f.nameGlob == nil:
 		return false

@@ -150,7 +150,8 @@ func (r *generousRun) streams() {
 // end a word, so that a pattern of several words can match within one argument.
 func (r *generousRun) read(text string, permitted, inside bitset) {
 	text = lower(text)
-	trial, split := slices.Clone(r.before), slices.Clone(r.before)
+	trial, split := r.trial, r.split
+	copy(trial, r.before)
 	r.step(trial, wordStart, permitted, r.crossing)
 	for !trial.empty() {
 		at := strings.IndexAny(text, " ;")

@@ -47,9 +47,15 @@ func textKeyOf(words []piece) (key Key) {
 // An Index files items by the keys of their patterns, so that a command meets few that cannot match it.
 // Without it, trying the rules would be most of the time of a decision.
 type Index[T any] struct {
-	// byProgram has the items that name no program under "". byOperand has those of a CLI again, by a first operand.
-	byProgram map[string][]filed[T]
-	byOperand map[[2]string][]filed[T]
+	byProgram map[string]*programIndex[T]
+	// nameless are the items that name no program.
+	nameless []filed[T]
+}
+
+type programIndex[T any] struct {
+	all []filed[T]
+	// byOperand has the items of a CLI again, by their first operand.
+	byOperand map[string][]filed[T]
 }
 
 type filed[T any] struct {
@@ -60,36 +66,60 @@ type filed[T any] struct {
 // Add files an item under each of its keys.
 func (x *Index[T]) Add(item T, keys []Key) {
 	if x.byProgram == nil {
-		x.byProgram, x.byOperand = map[string][]filed[T]{}, map[[2]string][]filed[T]{}
+		x.byProgram = map[string]*programIndex[T]{}
 	}
 	for _, key := range keys {
-		place := [2]string{key.program, key.firstOperand}
-		x.byProgram[key.program] = append(x.byProgram[key.program], filed[T]{key, item})
-		x.byOperand[place] = append(x.byOperand[place], filed[T]{key, item})
+		if key.program == "" {
+			x.nameless = append(x.nameless, filed[T]{key, item})
+			continue
+		}
+		p := x.byProgram[key.program]
+		if p == nil {
+			p = &programIndex[T]{byOperand: map[string][]filed[T]{}}
+			x.byProgram[key.program] = p
+		}
+		p.all = append(p.all, filed[T]{key, item})
+		p.byOperand[key.firstOperand] = append(p.byOperand[key.firstOperand], filed[T]{key, item})
 	}
 }
 
-// Find returns the items that may match a command, some perhaps more than once.
-func (x *Index[T]) Find(c *shell.Command) (found []T) {
-	operands := operandsOf(c)
-	if nameless := x.byProgram[""]; nameless != nil {
-		text := textOf(c, operands)
-		for _, f := range nameless {
-			if strings.Contains(text, f.text) {
-				found = append(found, f.item)
-			}
-		}
-	}
-	if !c.AllKnown() || !c.IsCLI() {
-		for _, f := range x.byProgram[c.Name] {
-			found = append(found, f.item)
-		}
+// A Query is a command as indexes look it up. What one of them works out about it serves the others too.
+type Query struct {
+	Command  *shell.Command
+	operands []string
+	text     string
+}
+
+// Find appends the items that may match a command, some perhaps more than once.
+func (x *Index[T]) Find(found []T, q *Query) []T {
+	c, p := q.Command, x.byProgram[q.Command.Name]
+	if p == nil && x.nameless == nil {
 		return found
 	}
-	for _, operand := range operands {
-		for _, f := range x.byOperand[[2]string{c.Name, operand}] {
-			if _, has := slices.BinarySearch(operands, f.secondOperand); has {
-				found = append(found, f.item)
+	if q.operands == nil {
+		q.operands = operandsOf(c)
+	}
+	if x.nameless != nil && q.text == "" {
+		q.text = textOf(c, q.operands)
+	}
+	for i := range x.nameless {
+		if f := &x.nameless[i]; strings.Contains(q.text, f.text) {
+			found = append(found, f.item)
+		}
+	}
+	switch {
+	case p == nil:
+	case !c.AllKnown() || !c.IsCLI():
+		for i := range p.all {
+			found = append(found, p.all[i].item)
+		}
+	default:
+		for _, operand := range q.operands {
+			filed := p.byOperand[operand]
+			for i := range filed {
+				if _, has := slices.BinarySearch(q.operands, filed[i].secondOperand); has {
+					found = append(found, filed[i].item)
+				}
 			}
 		}
 	}
@@ -99,7 +129,8 @@ func (x *Index[T]) Find(c *shell.Command) (found []T) {
 // operandsOf returns "" and every name for each operand of a CLI, sorted and in lower case.
 func operandsOf(c *shell.Command) []string {
 	operands := make([]string, 1, 8)
-	for _, arg := range c.Args {
+	for i := range c.Args {
+		arg := &c.Args[i]
 		if arg.AliasOf != "" {
 			operands = append(operands, arg.AliasOf)
 		}

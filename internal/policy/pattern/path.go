@@ -19,6 +19,8 @@ type Path struct {
 	below, anyDepth globs
 	// needle is text that every path which it matches has, unless a part of that path is not known.
 	needle string
+	// entrance is text in the first name of the pattern, if that has no star or is all of it. See liesElsewhere.
+	entrance string
 }
 
 // windowsPattern starts a pattern whose backslashes are separators, even before a star.
@@ -47,6 +49,10 @@ func NewPath(argument string) *Path {
 	}
 	if runs := letters.FindAllString(whole.canonical().rest, -1); len(runs) > 0 && whole.canonical() == whole {
 		p.needle = runs[len(runs)-1]
+		if first, _, more := strings.Cut(strings.TrimPrefix(p.folded, "/"), "/"); !strings.Contains(first, star) ||
+			p.bare && !more {
+			p.entrance = letters.FindString(first)
+		}
 	}
 	return p
 }

@@ -108,7 +108,7 @@ func TestIndexFindsEveryPatternThatMatches(t *testing.T) {
 	}
 	for _, c := range shellCases() {
 		for _, command := range analyze(table, c.script).Commands {
-			found := index.Find(command)
+			found := index.Find(nil, &pattern.Query{Command: command})
 			for text, p := range patterns {
 				if p.Match(command) != pattern.No && !slices.Contains(found, text) {
 					t.Errorf("%s matches %s, but the index does not find it", text, command)
@@ -117,7 +117,7 @@ func TestIndexFindsEveryPatternThatMatches(t *testing.T) {
 		}
 	}
 	get := analyze(table, "kubectl get pods").Commands[0]
-	if found := index.Find(get); slices.Contains(found, "kubectl delete *") {
+	if found := index.Find(nil, &pattern.Query{Command: get}); slices.Contains(found, "kubectl delete *") {
 		t.Errorf("kubectl get pods meets %q", found)
 	}
 }

@@ -22,6 +22,13 @@ type argSorter struct {
 func (s *argSorter) sort() {
 	s.Args = make([]Arg, 0, len(s.words))
 	s.InnerAt = len(s.words)
+	flags := 0
+	for i := range s.words {
+		if strings.HasPrefix(s.words[i].Text, "-") {
+			flags++
+		}
+	}
+	s.Flags = slices.Grow(s.Flags, flags)
 	for s.more() {
 		switch word := s.words[len(s.Args)]; {
 		case s.isFlag(word.Text):

@@ -109,7 +109,9 @@ func (u *FlagUse) Is(name string) bool {
 	if shorter := min(len(name), len(u.Name)); u.parameter && shorter > 1 && len(name) > 2 {
 		return strings.EqualFold(name[:shorter], u.Name[:shorter])
 	}
-	same := func(other string) bool { return other == name || len(name) > 2 && strings.EqualFold(other, name) }
+	same := func(other string) bool {
+		return len(other) == len(name) && (other == name || len(name) > 2 && strings.EqualFold(other, name))
+	}
 	return same(u.Name) || u.listed != nil && slices.ContainsFunc(u.listed.names, same)
 }
 

@@ -292,7 +292,14 @@ func (inv *Invocation) Governs() bool { return inv.entry != nil && inv.entry.Gov
 func (inv *Invocation) IsBuiltin() bool { return inv.entry != nil && inv.entry.Builtin }
 
 // AllKnown reports whether no argument has a hole.
-func (inv *Invocation) AllKnown() bool { return all(inv.Args, Arg.Known) }
+func (inv *Invocation) AllKnown() bool {
+	for i := range inv.Args {
+		if inv.Args[i].shown != "" {
+			return false
+		}
+	}
+	return true
+}
 
 // TakesAssignments reports whether NAME=value operands set variables for the inner command.
 func (inv *Invocation) TakesAssignments() bool { return inv.runs() != nil && inv.runs().Assignments }
