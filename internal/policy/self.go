@@ -35,7 +35,7 @@ func guardedFiles() (files []guardedFile) {
 		".github/hooks/*", ".cursor/hooks.json", "/etc/claude-code/*", "/etc/codex/*", "/etc/gemini-cli/*")
 	add(effect.Writes, "reaches pdp's own files", ".config/pdp/*", ".local/share/pdp/*")
 	add(effect.Reads, "reaches a token for pdp", ".config/pdp/config.json", ".local/share/pdp/admin-token",
-		"pdp/admin-token")
+		"pdp/admin-token", ".pdp/admin-token")
 	return files
 }
 
