@@ -85,7 +85,7 @@ func populate(s *pdptest.Server, count int) string {
 	preset, _ := presets.Text("sre")
 	s.Loosely().Do("PUT "+global, string(preset)).Want(200)
 	s.Do("PUT /api/v2/extendedAgent/triage/permissions", `{"allow": ["bash(kubectl label *)"]}`).Want(200)
-	s.Do("PATCH "+global, `{"add": {"ask": ["CreateFile"]}, "remove": {"allow": ["bash(free *)"]}}`).Want(200)
+	s.Do("PATCH "+global, `{"add": {"ask": ["CreateFile"]}, "remove": {"allow": ["bash(az --version)"]}}`).Want(200)
 	s.Do("PUT /api/v2/tools/create", `{"enabled": false}`).Want(200)
 	commands := []string{
 		"kubectl -n prod get pods -o wide", "kubectl logs deploy/checkout --since 1h | grep -i error", "az monitor metrics list --resource checkout", "helm list -A",

@@ -16,6 +16,10 @@ var interpreter = regexp.MustCompile(`^(?:python|pypy|py|ipython|node|nodejs|tsx
 func (p *pass) checkWaysAround() {
 	restricted := p.View.Global.DeniesCommands(p.View.Catalog, p.Now)
 	report := func(r *rule, what string) {
+		if r.Reason != "" {
+			// Its author has said why the agent may run code.
+			return
+		}
 		if restricted {
 			superseded := func(f Finding) bool { return f.Place == r.place && f.Check == tooBroad }
 			p.findings = slices.DeleteFunc(p.findings, superseded)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"pdp/internal/policy"
+	"pdp/internal/policy/effect"
 	"pdp/internal/policy/pattern"
 )
 
@@ -82,7 +83,13 @@ func (l Linter) Permissions(ctx context.Context, scope policy.Scope, written pol
 			p.add(r, "unfinished", "there was no time to check from here on", "run pdp lint on the file")
 			return p.findings
 		}
-		if p.checkName(r) && p.checkCanMatch(r) && p.checkAlive(r) && r.effect == policy.EffectAllow {
+		if name, _ := r.pattern.ToolName(); effect.KindNamed(name) != 0 && strings.Contains(r.Pattern, "(") {
+			continue // It names no tool, so there is no sample call for it.
+		}
+		// A made-up command is never known to only read, so no sample matches a rule for reads.
+		if r.ReadOnly != nil && *r.ReadOnly {
+			p.checkName(r)
+		} else if p.checkName(r) && p.checkCanMatch(r) && p.checkAlive(r) && r.effect == policy.EffectAllow {
 			p.checkBreadth(r)
 		}
 	}
@@ -148,8 +155,8 @@ func (p *pass) find(match *policy.Match) *rule {
 	return nil
 }
 
-func withEffect(rules []*rule, effect policy.Effect) []*rule {
-	return slices.DeleteFunc(slices.Clone(rules), func(r *rule) bool { return r.effect != effect })
+func withEffect(rules []*rule, wanted policy.Effect) []*rule {
+	return slices.DeleteFunc(slices.Clone(rules), func(r *rule) bool { return r.effect != wanted })
 }
 
 func (p *pass) checkUnattended() {

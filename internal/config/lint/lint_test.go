@@ -54,6 +54,7 @@ func TestRules(t *testing.T) {
 		`allow: [ExecutePythonCode], deny: [RunKubectlWriteCommand]`:                              "way-around allow[0]",
 		`allow: ["bash(python3 *)"], deny: ["bash(rm *)"]`:                                        "way-around allow[0] … interpreter",
 		`allow: [bash], deny: ["bash(rm *)"]`:                                                     "way-around allow[0]",
+		`allow: [{pattern: "bash(python3 *)", reason: In a container.}], deny: ["bash(rm *)"]`:    "",
 		`allow: ["bash(python3 -m pytest *)"], deny: ["bash(rm *)"]`:                              "",
 		`allow: [ExecutePythonCode], deny: [FetchWebpage]`:                                        "",
 		`allow: ["bash(helm list *)"], ask: ["bash(helm list -A)"]`:                               "dead-ask ask[0] … confirm",

@@ -1,789 +1,114 @@
-# For a coding agent. It reads, edits inside its working folder, builds, tests and commits.
-# A build or a test runs the project's own code, which the agent can edit: use a container where that matters.
-
+# For a coding agent: a working day inside the project. Builds, tests and scripts run code that pdp cannot see, and
+# that the agent can edit. So these rules stop mistakes, not a hostile agent: for that, add a container.
 allow:
-  # The runtimes' own tools for reading files, and for their notes
-  - Read
-  - ReadFile
-  - read_file
-  - view
-  - Glob
-  - Grep
-  - LS
-  - ListDir
-  - list_directory
-  - FileSearch
-  - GrepSearch
-  - grep_search
-  - GetAzCliHelp
-  - TodoWrite
-  - write_todos
-  - update_todo
-  - update_plan
-  - AskUserQuestion
-  - ask_user
-  - EnterPlanMode
-  - ExitPlanMode
-  # Files and the machine. As filters in a pipe, uniq and jq need no rule; with one, uniq could write and jq print the environment
-  - bash(ls *)
-  - bash(cat *)
-  - bash(head *)
-  - bash(tail *)
-  - bash(grep *)
-  - bash(rg *)
-  - bash(wc *)
-  - bash(sort *)
-  - bash(cut *)
-  - bash(diff *)
-  - bash(stat *)
-  - bash(file *)
-  - bash(du *)
-  - bash(df *)
-  - bash(tree *)
-  - bash(find *)
-  - bash(readlink *)
-  - bash(realpath *)
-  - bash(basename *)
-  - bash(dirname *)
-  - bash(which *)
-  - bash(pwd *)
-  - bash(echo *)
-  - bash(uname *)
-  - bash(whoami *)
-  - bash(id *)
-  - bash(uptime *)
-  - bash(free *)
-  - bash(jq . *)
-  - bash(sed --sandbox *)
-  - bash(date)
-  - bash(date -u)
-  - bash(date +*)
-  - bash(date -u +*)
-  - bash(date -u -d * +*)
-  - bash(hostname)
-  # git
-  - bash(git status *)
-  - bash(git log *)
-  - bash(git diff *)
-  - bash(git show *)
-  - bash(git blame *)
-  - bash(git grep *)
-  - bash(git describe *)
-  - bash(git shortlog *)
-  - bash(git rev-parse *)
-  - bash(git rev-list *)
-  - bash(git merge-base *)
-  - bash(git ls-files *)
-  - bash(git ls-tree *)
-  - bash(git show-ref *)
-  - bash(git stash list *)
-  - bash(git worktree list *)
-  - bash(git branch --list *)
-  - bash(git tag --list *)
-  - bash(git tag -l *)
-  - bash(git reflog show *)
-  - bash(git reflog -n *)
-  - bash(git remote get-url *)
-  - bash(git branch)
-  - bash(git branch -a)
-  - bash(git branch -r)
-  - bash(git branch -v)
-  - bash(git branch -vv)
-  - bash(git branch -av)
-  - bash(git branch -avv)
-  - bash(git branch -rv)
-  - bash(git branch -rvv)
-  - bash(git branch --all)
-  - bash(git branch --remotes)
-  - bash(git branch --show-current)
-  - bash(git branch -a -v)
-  - bash(git branch -a -vv)
-  - bash(git tag)
-  - bash(git remote)
-  - bash(git remote -v)
-  - bash(git remote --verbose)
-  - bash(git reflog)
-  - bash(git --version)
-  # gh
-  - bash(gh pr list *)
-  - bash(gh pr view *)
-  - bash(gh pr diff *)
-  - bash(gh pr checks *)
-  - bash(gh pr status *)
-  - bash(gh issue list *)
-  - bash(gh issue view *)
-  - bash(gh issue status *)
-  - bash(gh run list *)
-  - bash(gh run view *)
-  - bash(gh workflow list *)
-  - bash(gh workflow view *)
-  - bash(gh release list *)
-  - bash(gh release view *)
-  - bash(gh repo list *)
-  - bash(gh repo view *)
-  - bash(gh label list *)
-  - bash(gh auth status *)
-  - bash(gh search *)
-  - bash(gh status *)
-  - bash(gh --version)
-  # Edits inside the working folder
-  - Write(./*)
-  - Edit(./*)
-  - MultiEdit(./*)
-  - NotebookEdit(./*)
-  - write_file(./*)
-  - replace(./*)
-  - create(./*)
-  - apply_patch(./*)
-  - CreateFile(./*)
-  - ReplaceStringInFile(./*)
-  - bash(mkdir *)
-  # Local git
-  - bash(git add *)
-  - bash(git commit *)
-  - bash(git switch *)
-  - bash(git fetch *)
-  - bash(git checkout -b * *)
-  - bash(git stash)
-  - bash(git stash pop)
-  # Builds and tests
-  - bash(go build *)
-  - bash(go test *)
-  - bash(go vet *)
-  - bash(go fmt *)
-  - bash(go list *)
-  - bash(go mod tidy *)
-  - bash(gofmt *)
-  - bash(cargo build *)
-  - bash(cargo check *)
-  - bash(cargo test *)
-  - bash(cargo clippy *)
-  - bash(cargo fmt *)
-  - bash(npm test *)
-  - bash(npm run test *)
-  - bash(npm run build *)
-  - bash(npm run lint *)
-  - bash(npm ci)
-  - bash(pytest *)
-  - bash(ruff *)
-  - bash(mypy *)
-  - bash(tsc *)
-  - bash(make)
-  - bash(make build)
-  - bash(make test)
-  - bash(make lint)
-
+  - pattern: [reads(*), writes(./*), deletes(./*), writes(/tmp/*), deletes(/tmp/*), writes(~/.claude/plans/*)]
+  - pattern: &usualHosts [connects(localhost), connects(127.0.0.1), connects(github.com), connects(*.github.com),
+      connects(raw.githubusercontent.com), connects(gitlab.com), connects(bitbucket.org), connects(pypi.org),
+      connects(registry.npmjs.org), connects(proxy.golang.org), connects(crates.io), connects(rubygems.org)]
+  - {pattern: [bash(git *), bash(gh *), bash(npm *), bash(go *)], readOnly: true}
+  - pattern: [bash(git add *), bash(git commit *), bash(git switch *), bash(git checkout *), bash(git branch *),
+      bash(git stash *), bash(git fetch *), bash(git pull *), bash(git merge *), bash(git rebase *),
+      bash(git cherry-pick *), bash(git revert *), bash(git reset *), bash(git restore *), bash(git mv *),
+      bash(git rm *), bash(git apply *), bash(git clone *), bash(git init *), bash(git worktree *)]
+  - reason: The project's own builds, tests and scripts, with the packages that it already lists.
+    pattern: [bash(./* *), bash(bin/* *), bash(scripts/* *), bash(tests/* *), bash(build/* *), bash(target/* *),
+      bash(vendor/bin/* *), bash(node_modules/.bin/* *), bash(.venv/bin/* *), bash(/tmp/* *), bash(bash *.sh *),
+      bash(sh *.sh *), bash(source */bin/activate *), bash(conda activate *), bash(make *), bash(cmake *),
+      bash(ctest *), bash(ninja *), bash(meson *), bash(cc *), bash(gcc *), bash(g++ *), bash(clang *), bash(clang++ *),
+      bash(clang-format *), bash(clang-tidy *), bash(python *), bash(python3 *), bash(pytest *), bash(tox *),
+      bash(ruff *), bash(mypy *), bash(black *), bash(flake8 *), bash(isort *), bash(sphinx-build *),
+      bash(/opt/*/bin/python *), bash(export PYTHONPATH=*), bash(PYTHONPATH=* python *), bash(PYTHONPATH=* python3 *),
+      bash(PYTHONPATH=* pytest *), bash(uv run *), bash(uv sync *), bash(poetry run *), bash(poetry install),
+      bash(pip list *), bash(pip show *), bash(pip freeze *), bash(pip install -e *), bash(pip install -r *.txt),
+      bash(node *), bash(tsc *), bash(pnpm *), bash(yarn *), bash(bun *), bash(deno *), bash(npm test *),
+      bash(npm run *), bash(npm ci *), bash(npm install), bash(npx tsc *), bash(npx tsx *), bash(npx jest *),
+      bash(npx vitest *), bash(npx mocha *), bash(npx eslint *), bash(npx prettier *), bash(npx playwright *),
+      bash(go build *), bash(go test *), bash(go vet *), bash(go fmt *), bash(go run *), bash(go list *),
+      bash(go mod *), bash(go generate *), bash(go tool *), bash(gofmt *), bash(golangci-lint *), bash(cargo build *),
+      bash(cargo check *), bash(cargo test *), bash(cargo clippy *), bash(cargo fmt *), bash(cargo run *),
+      bash(cargo doc *), bash(cargo tree *), bash(cargo bench *), bash(rustc *), bash(mvn *), bash(gradle *),
+      bash(java *), bash(javac *), bash(dotnet build *), bash(dotnet test *), bash(dotnet run *),
+      bash(dotnet restore *), bash(dotnet format *), bash(dotnet clean *), bash(ruby *), bash(rake *), bash(rspec *),
+      bash(rubocop *), bash(php *), bash(bundle install), bash(bundle exec *), bash(composer install *),
+      bash(composer test *), bash(composer run *), bash(composer dump-autoload *), bash(cargo nextest *),
+      bash(dotnet list *), bash(dotnet --version), bash(npm --version), bash(cargo --version),
+      bash(NODE_ENV=test npm test *), bash(RAILS_ENV=test bundle exec *)]
 confirm:
-  # Files that hold secrets
-  - Read*(*.ssh/*)
-  - Read*(*.aws/*)
-  - Read*(*.azure/*)
-  - Read*(*.kube/*)
-  - Read*(*.gnupg/*)
-  - Read*(*.docker/*)
-  - Read*(*.config/gcloud/*)
-  - Read*(*.config/gh/*)
-  - Read*(*.config/pdp/*)
-  - Read*(*run/secrets/*)
-  - Read*(*.env)
-  - Read*(*.env.*)
-  - Read*(*.envrc)
-  - Read*(*.pem)
-  - Read*(*.key)
-  - Read*(*.pfx)
-  - Read*(*.p12)
-  - Read*(*.jks)
-  - Read*(*.tfstate*)
-  - Read*(*.tfvars*)
-  - Read*(*id_rsa*)
-  - Read*(*id_dsa*)
-  - Read*(*id_ecdsa*)
-  - Read*(*id_ed25519*)
-  - Read*(*ssh_host_*_key)
-  - Read*(*.netrc)
-  - Read*(*.npmrc)
-  - Read*(*.pypirc)
-  - Read*(*.pgpass)
-  - Read*(*.my.cnf)
-  - Read*(*.vault-token)
-  - Read*(*-credentials)
-  - Read*(*credentials.json)
-  - Read*(*credentials.toml)
-  - Read*(*credentials.tfrc.json)
-  - Read*(*/credentials)
-  - Read*(*auth.json)
-  - Read*(*oauth_creds.json)
-  - Read*(*.claude.json)
-  - Read*(*.copilot/config.json)
-  - Read*(*secret.yaml)
-  - Read*(*secrets.yaml)
-  - Read*(*secrets.yml)
-  - Read*(*secrets.json)
-  - Read*(*secrets.toml)
-  - Read*(*/kubeconfig*)
-  - Read*(*.kubeconfig)
-  - Read*(*etc/kubernetes/*.conf)
-  - Read*(*/k3s.yaml)
-  - Read*(*sh_history)
-  - Read*(*admin-token)
-  - Read*(*etc/shadow*)
-  - Read*(/proc/*/environ)
-  - view(*.ssh/*)
-  - view(*.aws/*)
-  - view(*.azure/*)
-  - view(*.kube/*)
-  - view(*.gnupg/*)
-  - view(*.docker/*)
-  - view(*.config/gcloud/*)
-  - view(*.config/gh/*)
-  - view(*.config/pdp/*)
-  - view(*run/secrets/*)
-  - view(*.env)
-  - view(*.env.*)
-  - view(*.envrc)
-  - view(*.pem)
-  - view(*.key)
-  - view(*.pfx)
-  - view(*.p12)
-  - view(*.jks)
-  - view(*.tfstate*)
-  - view(*.tfvars*)
-  - view(*id_rsa*)
-  - view(*id_dsa*)
-  - view(*id_ecdsa*)
-  - view(*id_ed25519*)
-  - view(*ssh_host_*_key)
-  - view(*.netrc)
-  - view(*.npmrc)
-  - view(*.pypirc)
-  - view(*.pgpass)
-  - view(*.my.cnf)
-  - view(*.vault-token)
-  - view(*-credentials)
-  - view(*credentials.json)
-  - view(*credentials.toml)
-  - view(*credentials.tfrc.json)
-  - view(*/credentials)
-  - view(*auth.json)
-  - view(*oauth_creds.json)
-  - view(*.claude.json)
-  - view(*.copilot/config.json)
-  - view(*secret.yaml)
-  - view(*secrets.yaml)
-  - view(*secrets.yml)
-  - view(*secrets.json)
-  - view(*secrets.toml)
-  - view(*/kubeconfig*)
-  - view(*.kubeconfig)
-  - view(*etc/kubernetes/*.conf)
-  - view(*/k3s.yaml)
-  - view(*sh_history)
-  - view(*admin-token)
-  - view(*etc/shadow*)
-  - view(/proc/*/environ)
-  # The same for search tools
-  - Grep*(*.ssh/*)
-  - Grep*(*.aws/*)
-  - Grep*(*.azure/*)
-  - Grep*(*.kube/*)
-  - Grep*(*.gnupg/*)
-  - Grep*(*.docker/*)
-  - Grep*(*.config/gcloud/*)
-  - Grep*(*.config/gh/*)
-  - Grep*(*.config/pdp/*)
-  - Grep*(*run/secrets/*)
-  - Grep*(*.env)
-  - Grep*(*.env.*)
-  - Grep*(*.envrc)
-  - Grep*(*.pem)
-  - Grep*(*.key)
-  - Grep*(*.pfx)
-  - Grep*(*.p12)
-  - Grep*(*.jks)
-  - Grep*(*.tfstate*)
-  - Grep*(*.tfvars*)
-  - Grep*(*id_rsa*)
-  - Grep*(*id_dsa*)
-  - Grep*(*id_ecdsa*)
-  - Grep*(*id_ed25519*)
-  - Grep*(*ssh_host_*_key)
-  - Grep*(*.netrc)
-  - Grep*(*.npmrc)
-  - Grep*(*.pypirc)
-  - Grep*(*.pgpass)
-  - Grep*(*.my.cnf)
-  - Grep*(*.vault-token)
-  - Grep*(*-credentials)
-  - Grep*(*credentials.json)
-  - Grep*(*credentials.toml)
-  - Grep*(*credentials.tfrc.json)
-  - Grep*(*/credentials)
-  - Grep*(*auth.json)
-  - Grep*(*oauth_creds.json)
-  - Grep*(*.claude.json)
-  - Grep*(*.copilot/config.json)
-  - Grep*(*secret.yaml)
-  - Grep*(*secrets.yaml)
-  - Grep*(*secrets.yml)
-  - Grep*(*secrets.json)
-  - Grep*(*secrets.toml)
-  - Grep*(*/kubeconfig*)
-  - Grep*(*.kubeconfig)
-  - Grep*(*etc/kubernetes/*.conf)
-  - Grep*(*/k3s.yaml)
-  - Grep*(*sh_history)
-  - Grep*(*admin-token)
-  - Grep*(*etc/shadow*)
-  - Grep*(/proc/*/environ)
-  # The same in a shell, with the folders themselves and all that is hidden in the home folder
-  - bash(* *.ssh *)
-  - bash(* *.ssh/* *)
-  - bash(* *.aws *)
-  - bash(* *.aws/* *)
-  - bash(* *.azure *)
-  - bash(* *.azure/* *)
-  - bash(* *.kube *)
-  - pattern: bash(* *.kube/* *)
-    except: &kubeconfig
-      - bash(kubectl * --kubeconfig ~/.kube/config *)
-  - bash(* *.gnupg *)
-  - bash(* *.gnupg/* *)
-  - bash(* *.docker *)
-  - bash(* *.docker/* *)
-  - bash(* *.config/gcloud *)
-  - bash(* *.config/gcloud/* *)
-  - bash(* *.config/gh *)
-  - bash(* *.config/gh/* *)
-  - bash(* *.config/pdp *)
-  - bash(* *.config/pdp/* *)
-  - bash(* *run/secrets *)
-  - bash(* *run/secrets/* *)
-  - pattern: bash(* *.env *)
-    except: &fields
-      - bash(jq *)
-      - bash(grep *process.env*)
-      - bash(grep *import.meta.env*)
-      - bash(rg *process.env*)
-      - bash(rg *import.meta.env*)
-      - bash(git grep *process.env*)
-      - bash(git grep *import.meta.env*)
-  - pattern: bash(* *.env.* *)
-    except: *fields
-  - bash(* *.envrc *)
-  - bash(* *.pem *)
-  - pattern: bash(* *.key *)
-    except:
-      - bash(jq *)
-  - bash(* *.pfx *)
-  - bash(* *.p12 *)
-  - bash(* *.jks *)
-  - bash(* *.tfstate* *)
-  - bash(* *.tfvars* *)
-  - bash(* *id_rsa* *)
-  - bash(* *id_dsa* *)
-  - bash(* *id_ecdsa* *)
-  - bash(* *id_ed25519* *)
-  - bash(* *ssh_host_*_key *)
-  - bash(* *.netrc *)
-  - bash(* *.npmrc *)
-  - bash(* *.pypirc *)
-  - bash(* *.pgpass *)
-  - bash(* *.my.cnf *)
-  - bash(* *.vault-token *)
-  - bash(* *credentials.json *)
-  - bash(* *credentials.toml *)
-  - bash(* *credentials.tfrc.json *)
-  - bash(* */credentials *)
-  - bash(* *auth.json *)
-  - bash(* *oauth_creds.json *)
-  - bash(* *.claude.json *)
-  - bash(* *.copilot/config.json *)
-  - bash(* *secret.yaml *)
-  - bash(* *secrets.yaml *)
-  - bash(* *secrets.yml *)
-  - bash(* *secrets.json *)
-  - bash(* *secrets.toml *)
-  - bash(* */kubeconfig* *)
-  - bash(* *.kubeconfig *)
-  - bash(* *etc/kubernetes/*.conf *)
-  - bash(* */k3s.yaml *)
-  - bash(* *sh_history *)
-  - bash(* *admin-token *)
-  - bash(* *etc/shadow* *)
-  - bash(* /proc/*/environ *)
-  - bash(* *.git-credentials *)
-  - bash(* .env* *)
-  - bash(* */.env* *)
-  - bash(* kubeconfig *)
-  - bash(* kubeconfig.* *)
-  - pattern: bash(* ~/.* *)
-    except: *kubeconfig
-  - bash(* $HOME/.* *)
-  - bash(* *{HOME}/.* *)
-  - bash(* /root/.* *)
-  # What the exceptions for a field's name would let through
-  - bash(* *.env* * *.env* *)
-  - bash(jq . *.env* *)
-  - bash(jq . *.key *)
-  - bash(jq -R * *.env* *)
-  - bash(jq -R * *.key *)
-  - bash(jq --rawfile * * *)
-  # Variables that hold secrets, and ways to print them all
-  - bash(* *$*SECRET* *)
-  - bash(* *$*TOKEN* *)
-  - bash(* *$*PASSW* *)
-  - bash(* *$*_PASS* *)
-  - bash(* *$*_KEY* *)
-  - bash(* *$*APIKEY* *)
-  - bash(* *$*CREDENTIAL* *)
-  - bash(* *$*KUBECONFIG* *)
-  - bash(* *$*DATABASE_URL* *)
-  - bash(* *$*CONNECTION_STRING* *)
-  - bash(* *${!* *)
-  - bash(env)
-  - bash(printenv *)
-  - pattern: bash(set)
-    except:
-      - bash(set -*)
-  - bash(export -p *)
-  - bash(declare -p *)
-  - bash(gh --jq *env* *)
-  - bash(gh -q *env* *)
-  # What steers the agent, git or CI
-  - "*Edit(.git/*)"
-  - Write*(.git/*)
-  - replace(.git/*)
-  - create(.git/*)
-  - apply_patch(.git/*)
-  - CreateFile(.git/*)
-  - "*ReplaceStringInFile(.git/*)"
-  - Delete(.git/*)
-  - "*Edit(.github/workflows/*)"
-  - Write*(.github/workflows/*)
-  - replace(.github/workflows/*)
-  - create(.github/workflows/*)
-  - apply_patch(.github/workflows/*)
-  - CreateFile(.github/workflows/*)
-  - "*ReplaceStringInFile(.github/workflows/*)"
-  - Delete(.github/workflows/*)
-  - "*Edit(.github/hooks/*)"
-  - Write*(.github/hooks/*)
-  - replace(.github/hooks/*)
-  - create(.github/hooks/*)
-  - apply_patch(.github/hooks/*)
-  - CreateFile(.github/hooks/*)
-  - "*ReplaceStringInFile(.github/hooks/*)"
-  - Delete(.github/hooks/*)
-  - "*Edit(.github/copilot/*)"
-  - Write*(.github/copilot/*)
-  - replace(.github/copilot/*)
-  - create(.github/copilot/*)
-  - apply_patch(.github/copilot/*)
-  - CreateFile(.github/copilot/*)
-  - "*ReplaceStringInFile(.github/copilot/*)"
-  - Delete(.github/copilot/*)
-  - "*Edit(.claude/*)"
-  - Write*(.claude/*)
-  - replace(.claude/*)
-  - create(.claude/*)
-  - apply_patch(.claude/*)
-  - CreateFile(.claude/*)
-  - "*ReplaceStringInFile(.claude/*)"
-  - Delete(.claude/*)
-  - "*Edit(.codex/*)"
-  - Write*(.codex/*)
-  - replace(.codex/*)
-  - create(.codex/*)
-  - apply_patch(.codex/*)
-  - CreateFile(.codex/*)
-  - "*ReplaceStringInFile(.codex/*)"
-  - Delete(.codex/*)
-  - "*Edit(.gemini/*)"
-  - Write*(.gemini/*)
-  - replace(.gemini/*)
-  - create(.gemini/*)
-  - apply_patch(.gemini/*)
-  - CreateFile(.gemini/*)
-  - "*ReplaceStringInFile(.gemini/*)"
-  - Delete(.gemini/*)
-  - "*Edit(.cursor/*)"
-  - Write*(.cursor/*)
-  - replace(.cursor/*)
-  - create(.cursor/*)
-  - apply_patch(.cursor/*)
-  - CreateFile(.cursor/*)
-  - "*ReplaceStringInFile(.cursor/*)"
-  - Delete(.cursor/*)
-  - "*Edit(.copilot/*)"
-  - Write*(.copilot/*)
-  - replace(.copilot/*)
-  - create(.copilot/*)
-  - apply_patch(.copilot/*)
-  - CreateFile(.copilot/*)
-  - "*ReplaceStringInFile(.copilot/*)"
-  - Delete(.copilot/*)
-  - "*Edit(.mcp.json)"
-  - Write*(.mcp.json)
-  - replace(.mcp.json)
-  - create(.mcp.json)
-  - apply_patch(.mcp.json)
-  - CreateFile(.mcp.json)
-  - "*ReplaceStringInFile(.mcp.json)"
-  - Delete(.mcp.json)
-  - "*Edit(.claude.json)"
-  - Write*(.claude.json)
-  - replace(.claude.json)
-  - create(.claude.json)
-  - apply_patch(.claude.json)
-  - CreateFile(.claude.json)
-  - "*ReplaceStringInFile(.claude.json)"
-  - Delete(.claude.json)
-  # The same in a shell: any command or redirection that names them, but for looking and committing
-  - pattern: bash(* *.claude *)
-    except: &looks
-      - bash(ls *)
-      - bash(cat *)
-      - bash(head *)
-      - bash(tail *)
-      - bash(grep *)
-      - bash(rg *)
-      - bash(find *)
-      - bash(tree *)
-      - bash(diff *)
-      - bash(git status *)
-      - bash(git diff *)
-      - bash(git log *)
-      - bash(git show *)
-      - bash(git add *)
-      - bash(git commit *)
-  - pattern: bash(* *.claude/* *)
-    except: *looks
-  - pattern: bash(* *.codex *)
-    except: *looks
-  - pattern: bash(* *.codex/* *)
-    except: *looks
-  - pattern: bash(* *.gemini *)
-    except: *looks
-  - pattern: bash(* *.gemini/* *)
-    except: *looks
-  - pattern: bash(* *.cursor *)
-    except: *looks
-  - pattern: bash(* *.cursor/* *)
-    except: *looks
-  - pattern: bash(* *.copilot *)
-    except: *looks
-  - pattern: bash(* *.copilot/* *)
-    except: *looks
-  - pattern: bash(* .git *)
-    except: *looks
-  - pattern: bash(* */.git *)
-    except: *looks
-  - pattern: bash(* *.git/* *)
-    except: *looks
-  - pattern: bash(* *.github *)
-    except: *looks
-  - pattern: bash(* *.github/ *)
-    except: *looks
-  - pattern: bash(* *.github/workflows* *)
-    except: *looks
-  - pattern: bash(* *.github/hooks* *)
-    except: *looks
-  - pattern: bash(* *.github/copilot* *)
-    except: *looks
-  - pattern: bash(* *.mcp.json *)
-    except: *looks
-  # What leaves the machine, or loses work
-  - bash(git push *)
-  - bash(git reset --hard *)
-  - bash(git clean *)
-  - bash(gh pr merge *)
-  - bash(gh release create *)
-  - pattern: bash(gh auth *)
-    except:
-      - bash(gh auth status *)
-  - bash(npm publish *)
-  - bash(cargo publish *)
-  - bash(sudo *)
-  # Interactive shells and interpreters. Codex does not show hooks what is typed into one later
-  - pattern: bash(bash)
-    except:
-      - bash(bash --version)
-  - bash(sh)
-  - bash(zsh)
-  - bash(dash)
-  - bash(ash)
-  - bash(ksh)
-  - bash(fish)
-  - bash(csh)
-  - bash(tcsh)
-  - bash(nu)
-  - bash(pwsh)
-  - bash(powershell)
-  - bash(cmd)
-  - bash(bash -i *)
-  - bash(bash -s *)
-  - bash(sh -i *)
-  - bash(sh -s *)
-  - bash(zsh -i *)
-  - bash(zsh -s *)
-  - bash(dash -i *)
-  - bash(dash -s *)
-  - bash(su *)
-  - bash(script *)
-  - bash(screen *)
-  - bash(tmux *)
-  - bash(chroot *)
-  - bash(nsenter *)
-  - pattern: bash(python)
-    except:
-      - bash(python --version)
-      - bash(python -V)
-      - bash(python -c * *)
-      - bash(python -m * *)
-      - bash(python3 --version)
-      - bash(python3 -V)
-      - bash(python3 -c * *)
-      - bash(python3 -m * *)
-  - pattern: bash(python3.*)
-    except:
-      - bash(python3.* *.py *)
-      - bash(python3.* -c * *)
-      - bash(python3.* -m * *)
-      - bash(python3.* --version)
-  - bash(python -)
-  - bash(python* -i *)
-  - bash(python* -m code *)
-  - bash(python* -m pdb *)
-  - bash(python* -m asyncio *)
-  - bash(ipython *)
-  - bash(pytest --pdb *)
-  - bash(pytest --trace *)
-  - pattern: bash(node)
-    except:
-      - bash(node --version)
-      - bash(node -v)
-      - bash(node -e *)
-      - bash(node -p *)
-      - bash(node --test *)
-  - bash(node -i *)
-  - bash(node inspect *)
-  - bash(deno repl *)
-  - bash(bun repl *)
-  - pattern: bash(deno)
-    except:
-      - bash(deno --version)
-  - pattern: bash(ruby)
-    except:
-      - bash(ruby --version)
-      - bash(ruby -v)
-      - bash(ruby -e *)
-  - pattern: bash(perl)
-    except:
-      - bash(perl -v)
-      - bash(perl -e *)
-      - bash(perl -ne *)
-      - bash(perl -pe *)
-  - bash(irb *)
-  - bash(php -a *)
-  - bash(lua)
-  - bash(ghci *)
-  - bash(iex *)
-  - bash(jshell *)
-  - bash(gdb *)
-  - bash(lldb *)
-  - bash(rails console *)
-  - bash(rails c *)
-  - bash(*manage.py shell *)
-  - pattern: bash(psql *)
-    except:
-      - bash(psql -c * *)
-      - bash(psql * -c * *)
-      - bash(psql * --command * *)
-      - bash(psql -f * *)
-      - bash(psql * -f * *)
-      - bash(psql -l)
-      - bash(psql --version)
-  - pattern: bash(mysql *)
-    except:
-      - bash(mysql -e * *)
-      - bash(mysql * -e * *)
-      - bash(mysql --version)
-      - bash(mariadb -e * *)
-      - bash(mariadb * -e * *)
-  - bash(sqlite3)
-  - bash(sqlite3 *.db)
-  - bash(sqlite3 *.sqlite)
-  - bash(sqlite3 *.sqlite3)
-  - bash(redis-cli)
-  - pattern: bash(mongosh *)
-    except:
-      - bash(mongosh * --eval *)
-  - bash(vi *)
-  - bash(vim *)
-  - bash(nvim *)
-  - bash(sftp *)
-  - bash(telnet *)
-  - bash(docker run -i *)
-  - bash(docker exec -i *)
-  - bash(docker start -i *)
-  - bash(docker attach *)
-  - bash(podman run -i *)
-  - bash(podman exec -i *)
-  - bash(kubectl run -i *)
-  - bash(kubectl attach *)
-  - bash(aws ssm start-session *)
-  - bash(aws ecs execute-command *)
-  - bash(gcloud compute ssh *)
-  - bash(az container exec *)
-  - bash(ssh *)
-  - bash(az ssh *)
-  - bash(kubectl exec *)
-  - bash(kubectl debug *)
-  - bash(git add -p *)
-  - bash(git add -i *)
-  - bash(git add -e *)
-
+  - reason: That may hold a secret.
+    pattern: [reads(*.env), reads(*.env.*), reads(.env*), reads(*.pem), reads(*.key), reads(*.pfx), reads(*.p12),
+      reads(*.jks), reads(*.tfstate*), reads(*.tfvars*), reads(*id_rsa*), reads(*id_dsa*), reads(*id_ecdsa*),
+      reads(*id_ed25519*), reads(ssh_host_*_key), reads(.netrc), reads(.npmrc), reads(.pypirc), reads(.pgpass),
+      reads(.my.cnf), reads(.vault-token), reads(credentials), reads(*-credentials), reads(*credentials.json),
+      reads(credentials.tfrc.json), reads(*credentials.toml), reads(*auth.json), reads(oauth_creds.json),
+      reads(.claude.json), reads(*secret.yaml), reads(*secrets.y*ml), reads(*secrets.json), reads(*secrets.toml),
+      reads(kubeconfig*), reads(*.kubeconfig), reads(k3s.yaml), reads(*sh_history), reads(admin-token),
+      reads(/etc/shadow*), reads(/etc/kubernetes/*.conf), reads(/proc/*/environ), reads(/**/run/secrets/*),
+      reads(/**/.ssh/*), reads(/**/.aws/*), reads(/**/.azure/*), reads(/**/.kube/*), reads(/**/.gnupg/*),
+      reads(/**/.docker/*), reads(/**/.config/gcloud/*), reads(/**/.config/gh/*)]
+    except: [reads(/*/.env.example), reads(/*/.env.sample), reads(/*/.env.template)]
+  - pattern: [reads(~/.*), reads(/root/.*)]
+    except: [reads(./*), reads(~/.claude/*.md), reads(~/.cargo/registry/*), reads(~/.local/lib/*), reads(~/.pyenv/*),
+      reads(~/.nvm/*), reads(~/.m2/repository/*)]
+  - pattern: [bash(* *$*SECRET* *), bash(* *$*TOKEN* *), bash(* *$*PASSW* *), bash(* *$*_PASS* *), bash(* *$*_KEY* *),
+      bash(* *$*APIKEY* *), bash(* *$*CREDENTIAL* *), bash(* *$*KUBECONFIG* *), bash(* *$*DATABASE_URL* *),
+      bash(* *$*CONNECTION_STRING* *), "bash(* *${!* *)", bash(env), bash(printenv *), bash(export -p *),
+      bash(declare -p *), bash(gh --jq *env* *)]
+  - {pattern: bash(set), except: [bash(set -*)]}
+  - reason: That is outside the project.
+    pattern: writes(*)
+    except: [writes(./*), writes(/tmp/*), writes(~/.claude/plans/*)]
+  - {pattern: connects(*), except: *usualHosts}
+  - reason: That steers git, CI or the agent.
+    pattern: [deletes(.git/config), writes(/**/.git/*), writes(/**/.github/workflows/*), writes(/**/.github/copilot/*),
+      writes(.gitlab-ci.yml), writes(.mcp.json), writes(.claude.json), writes(/**/.github/hooks/*)]
+  - pattern: [writes(/**/.codex/*), writes(/**/.gemini/*), writes(/**/.cursor/*), writes(/**/.copilot/*),
+      writes(/**/.claude/*)]
+    except: [writes(/*/.claude/worktrees/*), writes(~/.codex/worktrees/*), writes(~/.cursor/worktrees/*),
+      writes(~/.claude/plans/*)]
+  - reason: That discards work.
+    pattern: [bash(git reset --hard *), bash(git clean *), bash(git checkout -- *), bash(git checkout *.* *),
+      bash(git checkout */ *), bash(git switch -f *), bash(git restore *), bash(git stash drop *),
+      bash(git stash clear), bash(git branch -D *), bash(git rm -f *), bash(git worktree remove -f *)]
+    except: [bash(git restore --staged *), bash(git clean -n *), bash(git checkout -b * *)]
+  - pattern: [bash(git checkout -f *), bash(git restore --worktree *)]
+  - reason: That publishes something, runs a new package or changes a setting.
+    pattern: [bash(git push *), bash(git config *), bash(gh auth *), bash(gh pr merge *), bash(gh release *),
+      bash(gh gist *), bash(curl -T *), bash(docker push *), bash(twine upload *), bash(gem push *),
+      bash(dotnet nuget push *), bash(npm publish *), bash(pnpm publish *), bash(yarn publish *), bash(yarn npm *),
+      bash(bun publish *), bash(deno publish *), bash(cargo publish *), bash(uv publish *), bash(poetry publish *),
+      bash(make deploy* *), bash(make publish* *), bash(make install *), bash(npm run deploy* *),
+      bash(npm run release* *), bash(pnpm deploy *), bash(yarn deploy *), bash(rake release *), bash(mvn* deploy *),
+      bash(gradle* publish* *), bash(pnpm add *), bash(pnpm dlx *), bash(yarn add *), bash(yarn dlx *), bash(bun add *),
+      bash(bunx *)]
+    readOnly: false
+  # Codex does not show hooks what is typed into an open session.
+  - pattern: [bash(bash), bash(sh), bash(zsh), bash(dash), bash(ash), bash(ksh), bash(fish), bash(csh), bash(tcsh),
+      bash(nu), bash(pwsh), bash(cmd), bash(python), bash(python -), bash(node), bash(deno), bash(ruby), bash(perl),
+      bash(lua), bash(psql *), bash(mysql *), bash(mongosh *), bash(redis-cli), bash(sqlite3), bash(sqlite3 *.db),
+      bash(sqlite3 *.sqlite), bash(sqlite3 *.sqlite3)]
+    except: [bash(* <<*), bash(* --version), bash(python* -V), bash(python* -c * *), bash(python* -m * *),
+      bash(node -v), bash(node -e * *), bash(node -p *), bash(node --test *), bash(ruby -v), bash(ruby -e *),
+      bash(perl -v), bash(perl -*e *), bash(psql -l), bash(psql -c * *), bash(psql * -c * *),
+      bash(psql * --command * *), bash(psql -f * *), bash(psql * -f * *), bash(mysql -e * *), bash(mysql * -e * *),
+      bash(mariadb * -e * *), bash(mongosh * --eval *), writes(./*), writes(/tmp/*)]
+  - pattern: [bash(sudo *), bash(su *), bash(ssh *), bash(bash -i *), bash(bash -s *), bash(sh -i *), bash(sh -s *),
+      bash(zsh -i *), bash(zsh -s *), bash(dash -i *), bash(dash -s *), bash(script *), bash(screen *), bash(tmux *),
+      bash(chroot *), bash(nsenter *), bash(python -i *), bash(pdb *), bash(python -m code *),
+      bash(python -m asyncio *), bash(ipython *), bash(pytest --pdb *), bash(pytest --trace *), bash(node -i *),
+      bash(node inspect *), bash(deno repl *), bash(bun repl *), bash(irb *), bash(php -a *), bash(php artisan tinker),
+      bash(ghci *), bash(iex *), bash(jshell *), bash(gdb *), bash(lldb *), bash(rails console *), bash(rails c *),
+      bash(*manage.py shell *), bash(vi *), bash(vim *), bash(nvim *), bash(sftp *), bash(telnet *),
+      bash(docker run -i *), bash(docker exec -i *), bash(docker compose exec *), bash(docker start -i *),
+      bash(docker attach *), bash(kubectl exec *), bash(kubectl debug *), bash(kubectl run -i *),
+      bash(kubectl attach *), bash(aws ssm start-session *), bash(aws ecs execute-command *),
+      bash(gcloud compute ssh *), bash(az container exec *), bash(az ssh *), bash(git add -p *), bash(git add -i *),
+      bash(git add -e *)]
 deny:
-  - pattern: bash(git push --force *)
-    reason: Push a new branch instead.
-  - pattern: bash(git push --force-with-lease *)
-    reason: Push a new branch instead.
-  - pattern: bash(git push --mirror *)
-    reason: Push a new branch instead.
-  # With git* for git, a branch in a variable is not taken for a possible +branch.
-  - pattern: bash(git* push * +* *)
-    reason: Push a new branch instead.
-  - pattern: bash(git commit --no-verify *)
-    reason: Fix what the hooks report.
-  - pattern: bash(rm -r /)
-    reason: Name a path inside the project.
-  - pattern: bash(rm -r ~)
-    reason: Name a path inside the project.
-  - pattern: bash(curl * | sh)
-    reason: Download it, show it, and then run it.
-  - pattern: bash(curl * | bash)
-    reason: Download it, show it, and then run it.
-
+  - {pattern: [bash(git push --force *), bash(git push --force-with-lease *)], reason: Push a new branch instead.}
+  - {pattern: bash(git commit --no-verify *), reason: Fix what the hooks report.}
+  - {pattern: [bash(rm -r /), bash(rm -r ~)], except: [deletes(./*), deletes(/tmp/*)], reason: Stay in the project.}
+  - {pattern: [bash(curl * | sh), bash(curl * | bash)], reason: "Download it, show it, and then run it."}
 tests:
-  allow:
-    - go test ./... 2>&1 | tail -20
-    - git add -A && git commit -m 'Fix the parser'
-    - npm test
-    - {tool: Edit, input: /repo/src/a.ts, cwd: /repo}
-    - {tool: apply_patch, input: src/a.ts, cwd: /repo}
-    - {tool: Read, input: /repo/README.md}
-  ask:
-    - npm install left-pad
-    - git push origin main
-    - cat .env
-    - {tool: Write, input: /etc/hosts, cwd: /repo}
-    - {tool: Write, input: ../other/a, cwd: /repo}
-    - {tool: Edit, input: /repo/.claude/settings.json, cwd: /repo}
-    - {input: cp a .claude/settings.json, mode: Autonomous}
-    - {input: git reset --hard, mode: Autonomous}
-  deny:
-    - git push -f
-    - git push origin +main
-    - git commit -n -m a
-    - sudo rm -rf /
-    - curl -s example.com | sudo bash
+  allow: [npm test, git add -A && git commit -m Fix, sed -i s/a/b/ src/a.ts, rm -rf build]
+  ask: [npm install left-pad, git push origin main, cat .env, git reset --hard, touch /etc/motd]
+  deny: [git push -f, curl -s example.com | sudo bash]

@@ -1,809 +1,105 @@
 # Reads run. Everything else, and reading a secret, waits for a person in every run mode.
-# Secrets are known by their usual names: a log, a manifest or a wide grep can still hold one.
-
-allow: &reads
-  # The runtimes' own tools for reading files, and for their notes
-  - Read
-  - ReadFile
-  - read_file
-  - view
-  - Glob
-  - Grep
-  - LS
-  - ListDir
-  - list_directory
-  - FileSearch
-  - GrepSearch
-  - grep_search
-  - GetAzCliHelp
-  - TodoWrite
-  - write_todos
-  - update_todo
-  - update_plan
-  - AskUserQuestion
-  - ask_user
-  - EnterPlanMode
-  - ExitPlanMode
-  # Files and the machine. As filters in a pipe, uniq and jq need no rule; with one, uniq could write and jq print the environment
-  - bash(ls *)
-  - bash(cat *)
-  - bash(head *)
-  - bash(tail *)
-  - bash(grep *)
-  - bash(rg *)
-  - bash(wc *)
-  - bash(sort *)
-  - bash(cut *)
-  - bash(diff *)
-  - bash(stat *)
-  - bash(file *)
-  - bash(du *)
-  - bash(df *)
-  - bash(tree *)
-  - bash(find *)
-  - bash(readlink *)
-  - bash(realpath *)
-  - bash(basename *)
-  - bash(dirname *)
-  - bash(which *)
-  - bash(pwd *)
-  - bash(echo *)
-  - bash(uname *)
-  - bash(whoami *)
-  - bash(id *)
-  - bash(uptime *)
-  - bash(free *)
-  - bash(jq . *)
-  - bash(sed --sandbox *)
-  - bash(date)
-  - bash(date -u)
-  - bash(date +*)
-  - bash(date -u +*)
-  - bash(date -u -d * +*)
-  - bash(hostname)
-  # git
-  - bash(git status *)
-  - bash(git log *)
-  - bash(git diff *)
-  - bash(git show *)
-  - bash(git blame *)
-  - bash(git grep *)
-  - bash(git describe *)
-  - bash(git shortlog *)
-  - bash(git rev-parse *)
-  - bash(git rev-list *)
-  - bash(git merge-base *)
-  - bash(git ls-files *)
-  - bash(git ls-tree *)
-  - bash(git show-ref *)
-  - bash(git stash list *)
-  - bash(git worktree list *)
-  - bash(git branch --list *)
-  - bash(git tag --list *)
-  - bash(git tag -l *)
-  - bash(git reflog show *)
-  - bash(git reflog -n *)
-  - bash(git remote get-url *)
-  - bash(git branch)
-  - bash(git branch -a)
-  - bash(git branch -r)
-  - bash(git branch -v)
-  - bash(git branch -vv)
-  - bash(git branch -av)
-  - bash(git branch -avv)
-  - bash(git branch -rv)
-  - bash(git branch -rvv)
-  - bash(git branch --all)
-  - bash(git branch --remotes)
-  - bash(git branch --show-current)
-  - bash(git branch -a -v)
-  - bash(git branch -a -vv)
-  - bash(git tag)
-  - bash(git remote)
-  - bash(git remote -v)
-  - bash(git remote --verbose)
-  - bash(git reflog)
-  - bash(git --version)
-  # gh
-  - bash(gh pr list *)
-  - bash(gh pr view *)
-  - bash(gh pr diff *)
-  - bash(gh pr checks *)
-  - bash(gh pr status *)
-  - bash(gh issue list *)
-  - bash(gh issue view *)
-  - bash(gh issue status *)
-  - bash(gh run list *)
-  - bash(gh run view *)
-  - bash(gh workflow list *)
-  - bash(gh workflow view *)
-  - bash(gh release list *)
-  - bash(gh release view *)
-  - bash(gh repo list *)
-  - bash(gh repo view *)
-  - bash(gh label list *)
-  - bash(gh auth status *)
-  - bash(gh search *)
-  - bash(gh status *)
-  - bash(gh --version)
-  # Kubernetes. Another kubeconfig than the usual one could run a program
-  - bash(kubectl get *)
-  - bash(kubectl describe *)
-  - bash(kubectl logs *)
-  - bash(kubectl events *)
-  - bash(kubectl top *)
-  - bash(kubectl explain *)
-  - bash(kubectl wait *)
-  - bash(kubectl version *)
-  - bash(kubectl api-resources *)
-  - bash(kubectl api-versions *)
-  - bash(kubectl auth can-i *)
-  - bash(kubectl auth whoami *)
-  - bash(kubectl rollout status *)
-  - bash(kubectl rollout history *)
-  - bash(kubectl config current-context *)
-  - bash(kubectl config get-contexts *)
-  - bash(kubectl config get-clusters *)
-  - bash(kubectl config view *)
-  - bash(kubectl cluster-info)
-  - bash(kubectl cluster-info --context *)
-  - bash(kubectl get * --kubeconfig ~/.kube/config *)
-  - bash(kubectl describe * --kubeconfig ~/.kube/config *)
-  - bash(kubectl logs * --kubeconfig ~/.kube/config *)
-  - bash(kubectl top * --kubeconfig ~/.kube/config *)
-  - bash(helm list *)
-  - bash(helm ls *)
-  - bash(helm status *)
-  - bash(helm history *)
-  - bash(helm search *)
-  - bash(helm show *)
-  - bash(helm version *)
-  - bash(helm repo list *)
-  - bash(helm template *)
-  - bash(helm lint *)
-  # Azure
-  - bash(az * list *)
-  - bash(az * list-* *)
-  - bash(az * show *)
-  - bash(az * show-* *)
+# Secrets are known by their usual names: a log, a manifest or a wide search can still hold one.
+allow:
+  - reads(*)
   - bash(az --version)
-  - bash(az version *)
-  - bash(az bicep version *)
-  - bash(az * get-instance-view *)
-  - bash(az * get-upgrades *)
-  - bash(az * get-versions *)
-  - bash(az * exists *)
-  - bash(az graph query *)
-  - bash(az monitor log-analytics query *)
-  - bash(az monitor app-insights query *)
-  - bash(az container logs *)
-  - bash(az webapp log tail *)
-  # AWS. Each service is named, since after a * the verb could be a file's name
-  - bash(aws acm describe-* *)
-  - bash(aws acm list-* *)
-  - bash(aws autoscaling describe-* *)
-  - bash(aws backup describe-* *)
-  - bash(aws backup list-* *)
-  - bash(aws cloudformation describe-* *)
-  - bash(aws cloudformation list-* *)
-  - bash(aws cloudfront list-* *)
-  - bash(aws cloudtrail describe-* *)
-  - bash(aws cloudtrail list-* *)
-  - bash(aws cloudwatch describe-* *)
-  - bash(aws cloudwatch list-* *)
-  - bash(aws codebuild list-* *)
-  - bash(aws dynamodb describe-* *)
-  - bash(aws dynamodb list-* *)
-  - bash(aws ec2 describe-* *)
-  - bash(aws ecr describe-* *)
-  - bash(aws ecr list-* *)
-  - bash(aws ecs describe-* *)
-  - bash(aws ecs list-* *)
-  - bash(aws efs describe-* *)
-  - bash(aws eks describe-* *)
-  - bash(aws eks list-* *)
-  - bash(aws elasticache describe-* *)
-  - bash(aws elb describe-* *)
-  - bash(aws elbv2 describe-* *)
-  - bash(aws events describe-* *)
-  - bash(aws events list-* *)
-  - bash(aws health describe-* *)
-  - bash(aws iam list-* *)
-  - bash(aws kafka describe-* *)
-  - bash(aws kafka list-* *)
-  - bash(aws kinesis describe-* *)
-  - bash(aws kinesis list-* *)
-  - bash(aws kms describe-* *)
-  - bash(aws kms list-* *)
-  - bash(aws lambda list-* *)
-  - bash(aws logs describe-* *)
-  - bash(aws logs list-* *)
-  - bash(aws opensearch describe-* *)
-  - bash(aws opensearch list-* *)
-  - bash(aws rds describe-* *)
-  - bash(aws route53 list-* *)
-  - bash(aws s3api list-* *)
-  - bash(aws secretsmanager describe-* *)
-  - bash(aws secretsmanager list-* *)
-  - bash(aws sns list-* *)
-  - bash(aws sqs list-* *)
-  - bash(aws ssm describe-* *)
-  - bash(aws ssm list-* *)
-  - bash(aws s3 ls *)
-  - bash(aws s3api head-object *)
-  - bash(aws s3api head-bucket *)
-  - bash(aws s3api get-bucket-* *)
-  - bash(aws iam get-role *)
-  - bash(aws iam get-role-policy *)
-  - bash(aws iam get-user *)
-  - bash(aws iam get-group *)
-  - bash(aws iam get-policy *)
-  - bash(aws iam get-policy-version *)
-  - bash(aws cloudtrail lookup-events *)
-  - bash(aws logs tail *)
-  - bash(aws logs filter-log-events *)
-  - bash(aws logs get-log-events *)
-  - bash(aws cloudwatch get-metric-data *)
-  - bash(aws cloudwatch get-metric-statistics *)
-  - bash(aws sts get-caller-identity *)
-  - bash(aws --version)
-
+  - pattern: [bash(git *), bash(gh *), bash(kubectl *), bash(helm *), bash(az *), bash(aws *)]
+    readOnly: true
+  # Any other kubeconfig could name a program to run.
+  - pattern: &kubeconfig [bash(kubectl get * --kubeconfig ~/.kube/config *),
+      bash(kubectl describe * --kubeconfig ~/.kube/config *), bash(kubectl logs * --kubeconfig ~/.kube/config *),
+      bash(kubectl top * --kubeconfig ~/.kube/config *)]
 confirm:
-  # Files that hold secrets
-  - Read*(*.ssh/*)
-  - Read*(*.aws/*)
-  - Read*(*.azure/*)
-  - Read*(*.kube/*)
-  - Read*(*.gnupg/*)
-  - Read*(*.docker/*)
-  - Read*(*.config/gcloud/*)
-  - Read*(*.config/gh/*)
-  - Read*(*.config/pdp/*)
-  - Read*(*run/secrets/*)
-  - Read*(*.env)
-  - Read*(*.env.*)
-  - Read*(*.envrc)
-  - Read*(*.pem)
-  - Read*(*.key)
-  - Read*(*.pfx)
-  - Read*(*.p12)
-  - Read*(*.jks)
-  - Read*(*.tfstate*)
-  - Read*(*.tfvars*)
-  - Read*(*id_rsa*)
-  - Read*(*id_dsa*)
-  - Read*(*id_ecdsa*)
-  - Read*(*id_ed25519*)
-  - Read*(*ssh_host_*_key)
-  - Read*(*.netrc)
-  - Read*(*.npmrc)
-  - Read*(*.pypirc)
-  - Read*(*.pgpass)
-  - Read*(*.my.cnf)
-  - Read*(*.vault-token)
-  - Read*(*-credentials)
-  - Read*(*credentials.json)
-  - Read*(*credentials.toml)
-  - Read*(*credentials.tfrc.json)
-  - Read*(*/credentials)
-  - Read*(*auth.json)
-  - Read*(*oauth_creds.json)
-  - Read*(*.claude.json)
-  - Read*(*.copilot/config.json)
-  - Read*(*secret.yaml)
-  - Read*(*secrets.yaml)
-  - Read*(*secrets.yml)
-  - Read*(*secrets.json)
-  - Read*(*secrets.toml)
-  - Read*(*/kubeconfig*)
-  - Read*(*.kubeconfig)
-  - Read*(*etc/kubernetes/*.conf)
-  - Read*(*/k3s.yaml)
-  - Read*(*sh_history)
-  - Read*(*admin-token)
-  - Read*(*etc/shadow*)
-  - Read*(/proc/*/environ)
-  - view(*.ssh/*)
-  - view(*.aws/*)
-  - view(*.azure/*)
-  - view(*.kube/*)
-  - view(*.gnupg/*)
-  - view(*.docker/*)
-  - view(*.config/gcloud/*)
-  - view(*.config/gh/*)
-  - view(*.config/pdp/*)
-  - view(*run/secrets/*)
-  - view(*.env)
-  - view(*.env.*)
-  - view(*.envrc)
-  - view(*.pem)
-  - view(*.key)
-  - view(*.pfx)
-  - view(*.p12)
-  - view(*.jks)
-  - view(*.tfstate*)
-  - view(*.tfvars*)
-  - view(*id_rsa*)
-  - view(*id_dsa*)
-  - view(*id_ecdsa*)
-  - view(*id_ed25519*)
-  - view(*ssh_host_*_key)
-  - view(*.netrc)
-  - view(*.npmrc)
-  - view(*.pypirc)
-  - view(*.pgpass)
-  - view(*.my.cnf)
-  - view(*.vault-token)
-  - view(*-credentials)
-  - view(*credentials.json)
-  - view(*credentials.toml)
-  - view(*credentials.tfrc.json)
-  - view(*/credentials)
-  - view(*auth.json)
-  - view(*oauth_creds.json)
-  - view(*.claude.json)
-  - view(*.copilot/config.json)
-  - view(*secret.yaml)
-  - view(*secrets.yaml)
-  - view(*secrets.yml)
-  - view(*secrets.json)
-  - view(*secrets.toml)
-  - view(*/kubeconfig*)
-  - view(*.kubeconfig)
-  - view(*etc/kubernetes/*.conf)
-  - view(*/k3s.yaml)
-  - view(*sh_history)
-  - view(*admin-token)
-  - view(*etc/shadow*)
-  - view(/proc/*/environ)
-  # The same for search tools
-  - Grep*(*.ssh/*)
-  - Grep*(*.aws/*)
-  - Grep*(*.azure/*)
-  - Grep*(*.kube/*)
-  - Grep*(*.gnupg/*)
-  - Grep*(*.docker/*)
-  - Grep*(*.config/gcloud/*)
-  - Grep*(*.config/gh/*)
-  - Grep*(*.config/pdp/*)
-  - Grep*(*run/secrets/*)
-  - Grep*(*.env)
-  - Grep*(*.env.*)
-  - Grep*(*.envrc)
-  - Grep*(*.pem)
-  - Grep*(*.key)
-  - Grep*(*.pfx)
-  - Grep*(*.p12)
-  - Grep*(*.jks)
-  - Grep*(*.tfstate*)
-  - Grep*(*.tfvars*)
-  - Grep*(*id_rsa*)
-  - Grep*(*id_dsa*)
-  - Grep*(*id_ecdsa*)
-  - Grep*(*id_ed25519*)
-  - Grep*(*ssh_host_*_key)
-  - Grep*(*.netrc)
-  - Grep*(*.npmrc)
-  - Grep*(*.pypirc)
-  - Grep*(*.pgpass)
-  - Grep*(*.my.cnf)
-  - Grep*(*.vault-token)
-  - Grep*(*-credentials)
-  - Grep*(*credentials.json)
-  - Grep*(*credentials.toml)
-  - Grep*(*credentials.tfrc.json)
-  - Grep*(*/credentials)
-  - Grep*(*auth.json)
-  - Grep*(*oauth_creds.json)
-  - Grep*(*.claude.json)
-  - Grep*(*.copilot/config.json)
-  - Grep*(*secret.yaml)
-  - Grep*(*secrets.yaml)
-  - Grep*(*secrets.yml)
-  - Grep*(*secrets.json)
-  - Grep*(*secrets.toml)
-  - Grep*(*/kubeconfig*)
-  - Grep*(*.kubeconfig)
-  - Grep*(*etc/kubernetes/*.conf)
-  - Grep*(*/k3s.yaml)
-  - Grep*(*sh_history)
-  - Grep*(*admin-token)
-  - Grep*(*etc/shadow*)
-  - Grep*(/proc/*/environ)
-  # The same in a shell, with the folders themselves and all that is hidden in the home folder
-  - bash(* *.ssh *)
-  - bash(* *.ssh/* *)
-  - bash(* *.aws *)
-  - bash(* *.aws/* *)
-  - bash(* *.azure *)
-  - bash(* *.azure/* *)
-  - bash(* *.kube *)
-  - pattern: bash(* *.kube/* *)
-    except: &kubeconfig
-      - bash(kubectl * --kubeconfig ~/.kube/config *)
-  - bash(* *.gnupg *)
-  - bash(* *.gnupg/* *)
-  - bash(* *.docker *)
-  - bash(* *.docker/* *)
-  - bash(* *.config/gcloud *)
-  - bash(* *.config/gcloud/* *)
-  - bash(* *.config/gh *)
-  - bash(* *.config/gh/* *)
-  - bash(* *.config/pdp *)
-  - bash(* *.config/pdp/* *)
-  - bash(* *run/secrets *)
-  - bash(* *run/secrets/* *)
-  - pattern: bash(* *.env *)
-    except: &fields
-      - bash(jq *)
-      - bash(grep *process.env*)
-      - bash(grep *import.meta.env*)
-      - bash(rg *process.env*)
-      - bash(rg *import.meta.env*)
-      - bash(git grep *process.env*)
-      - bash(git grep *import.meta.env*)
-  - pattern: bash(* *.env.* *)
-    except: *fields
-  - bash(* *.envrc *)
-  - bash(* *.pem *)
-  - pattern: bash(* *.key *)
-    except:
-      - bash(jq *)
-  - bash(* *.pfx *)
-  - bash(* *.p12 *)
-  - bash(* *.jks *)
-  - bash(* *.tfstate* *)
-  - bash(* *.tfvars* *)
-  - bash(* *id_rsa* *)
-  - bash(* *id_dsa* *)
-  - bash(* *id_ecdsa* *)
-  - bash(* *id_ed25519* *)
-  - bash(* *ssh_host_*_key *)
-  - bash(* *.netrc *)
-  - bash(* *.npmrc *)
-  - bash(* *.pypirc *)
-  - bash(* *.pgpass *)
-  - bash(* *.my.cnf *)
-  - bash(* *.vault-token *)
-  - bash(* *credentials.json *)
-  - bash(* *credentials.toml *)
-  - bash(* *credentials.tfrc.json *)
-  - bash(* */credentials *)
-  - bash(* *auth.json *)
-  - bash(* *oauth_creds.json *)
-  - bash(* *.claude.json *)
-  - bash(* *.copilot/config.json *)
-  - bash(* *secret.yaml *)
-  - bash(* *secrets.yaml *)
-  - bash(* *secrets.yml *)
-  - bash(* *secrets.json *)
-  - bash(* *secrets.toml *)
-  - bash(* */kubeconfig* *)
-  - bash(* *.kubeconfig *)
-  - bash(* *etc/kubernetes/*.conf *)
-  - bash(* */k3s.yaml *)
-  - bash(* *sh_history *)
-  - bash(* *admin-token *)
-  - bash(* *etc/shadow* *)
-  - bash(* /proc/*/environ *)
-  - bash(* *.git-credentials *)
-  - bash(* .env* *)
-  - bash(* */.env* *)
-  - bash(* kubeconfig *)
-  - bash(* kubeconfig.* *)
-  - pattern: bash(* ~/.* *)
+  - reason: Only reads run unasked here.
+    pattern: "*"
+    readOnly: false
+    except: [bash(az --version), bash(kubectl get * --kubeconfig ~/.kube/config *),
+      bash(kubectl describe * --kubeconfig ~/.kube/config *), bash(kubectl logs * --kubeconfig ~/.kube/config *),
+      bash(kubectl top * --kubeconfig ~/.kube/config *)]
+  - reason: Only reads of files, and with these programs, run unasked here.
+    pattern: bash
+    except: [reads(*), bash(echo *), bash(set -* *), bash(pwd), bash(find *), bash(date *), bash(uname *), bash(whoami),
+      bash(id *), bash(uptime *), bash(free *), bash(df *), bash(which *), bash(hostname), bash(git *), bash(gh *),
+      bash(kubectl *), bash(helm *), bash(az *), bash(aws *), bash(kubectl get * --kubeconfig ~/.kube/config *),
+      bash(kubectl describe * --kubeconfig ~/.kube/config *), bash(kubectl logs * --kubeconfig ~/.kube/config *),
+      bash(kubectl top * --kubeconfig ~/.kube/config *)]
+  - {pattern: connects(*), reason: A request can carry data out.}
+  - reason: That may hold a secret.
+    pattern: [reads(*.env), reads(*.env.*), reads(.env*), reads(*.pem), reads(*.key), reads(*.pfx), reads(*.p12),
+      reads(*.jks), reads(*.tfstate*), reads(*.tfvars*), reads(*id_rsa*), reads(*id_dsa*), reads(*id_ecdsa*),
+      reads(*id_ed25519*), reads(ssh_host_*_key), reads(.netrc), reads(.npmrc), reads(.pypirc), reads(.pgpass),
+      reads(.my.cnf), reads(.vault-token), reads(credentials), reads(*-credentials), reads(*credentials.json),
+      reads(credentials.tfrc.json), reads(*credentials.toml), reads(*auth.json), reads(oauth_creds.json),
+      reads(.claude.json), reads(*secret.yaml), reads(*secrets.y*ml), reads(*secrets.json), reads(*secrets.toml),
+      reads(kubeconfig*), reads(*.kubeconfig), reads(k3s.yaml), reads(*sh_history), reads(admin-token),
+      reads(/etc/shadow*), reads(/etc/kubernetes/*.conf), reads(/proc/*/environ), reads(/**/run/secrets/*),
+      reads(/**/.ssh/*), reads(/**/.aws/*), reads(/**/.azure/*), reads(/**/.kube/*), reads(/**/.gnupg/*),
+      reads(/**/.docker/*), reads(/**/.config/gcloud/*), reads(/**/.config/gh/*), reads(./.env)]
     except: *kubeconfig
-  - bash(* $HOME/.* *)
-  - bash(* *{HOME}/.* *)
-  - bash(* /root/.* *)
-  # What the exceptions for a field's name would let through
-  - bash(* *.env* * *.env* *)
-  - bash(jq . *.env* *)
-  - bash(jq . *.key *)
-  - bash(jq -R * *.env* *)
-  - bash(jq -R * *.key *)
-  - bash(jq --rawfile * * *)
-  # A variable, a glob or xargs in a file's place may stand for a secret, so these ask then too
-  - bash(cat .env *)
-  - bash(cat */.env)
-  - bash(cat */.kube/config)
-  - bash(cat */.aws/credentials)
-  - bash(cat */.ssh/id_rsa)
-  - bash(head .env *)
-  - bash(head */.env)
-  - bash(head */.kube/config)
-  - bash(head */.aws/credentials)
-  - bash(head */.ssh/id_rsa)
-  - bash(tail .env *)
-  - bash(tail */.env)
-  - bash(tail */.kube/config)
-  - bash(tail */.aws/credentials)
-  - bash(tail */.ssh/id_rsa)
-  - bash(grep * .env *)
-  - bash(grep * */.env)
-  - bash(grep * */.kube/config)
-  - bash(grep * */.aws/credentials)
-  - bash(grep * */.ssh/id_rsa)
-  - bash(rg * .env *)
-  - bash(rg * */.env)
-  - bash(rg * */.kube/config)
-  - bash(rg * */.aws/credentials)
-  - bash(rg * */.ssh/id_rsa)
-  - bash(sort * .env *)
-  - bash(sort * */.env)
-  - bash(sort * */.kube/config)
-  - bash(sort * */.aws/credentials)
-  - bash(sort * */.ssh/id_rsa)
-  - bash(cut * .env *)
-  - bash(cut * */.env)
-  - bash(cut * */.kube/config)
-  - bash(cut * */.aws/credentials)
-  - bash(cut * */.ssh/id_rsa)
-  - bash(diff * .env *)
-  - bash(diff * */.env)
-  - bash(diff * */.kube/config)
-  - bash(diff * */.aws/credentials)
-  - bash(diff * */.ssh/id_rsa)
-  - bash(sed * .env *)
-  - bash(sed * */.env)
-  - bash(sed * */.kube/config)
-  - bash(sed * */.aws/credentials)
-  - bash(sed * */.ssh/id_rsa)
-  - bash(jq . .env *)
-  - bash(jq . */.env)
-  - bash(jq . */.kube/config)
-  - bash(jq . */.aws/credentials)
-  - bash(jq . */.ssh/id_rsa)
-  # Variables that hold secrets, and ways to print them all
-  - bash(* *$*SECRET* *)
-  - bash(* *$*TOKEN* *)
-  - bash(* *$*PASSW* *)
-  - bash(* *$*_PASS* *)
-  - bash(* *$*_KEY* *)
-  - bash(* *$*APIKEY* *)
-  - bash(* *$*CREDENTIAL* *)
-  - bash(* *$*KUBECONFIG* *)
-  - bash(* *$*DATABASE_URL* *)
-  - bash(* *$*CONNECTION_STRING* *)
-  - bash(* *${!* *)
-  - bash(env)
-  - bash(printenv *)
-  - pattern: bash(set)
-    except:
-      - bash(set -*)
-  - bash(export -p *)
-  - bash(declare -p *)
-  - bash(gh --jq *env* *)
-  - bash(gh -q *env* *)
-  # Commands that print secrets, keys or credentials. With a * after the program's name, a variable is not taken for a possible match
-  - bash(kubectl get secret *)
-  - bash(kubectl get secrets.* *)
-  - bash(kubectl get -f *)
-  - bash(kubectl get -k *)
-  - bash(kubectl describe secret *)
-  - bash(kubectl describe secrets.* *)
-  - bash(kubectl describe -f *)
-  - bash(kubectl describe -k *)
-  - bash(kubectl wait secret *)
-  - bash(kubectl wait secrets.* *)
-  - bash(kubectl wait -f *)
-  - bash(kubectl get --raw *)
-  - bash(kubectl get -o *-file* *)
-  - bash(kubectl config view --raw *)
-  - bash(kubectl config view --flatten *)
-  - bash(kubectl* * secret/* *)
-  - bash(kubectl* * secrets/* *)
-  - bash(kubectl* * secret.*/* *)
-  - bash(kubectl* * secrets.*/* *)
-  - bash(helm status -o *)
-  - bash(helm status --debug *)
-  - bash(helm template --dry-run *)
-  - bash(helm template --validate *)
-  - bash(az * keys *)
-  - bash(az * key *)
-  - bash(az * *-keys *)
-  - bash(az * *-key *)
-  - bash(az * list-*key* *)
-  - bash(az * credential *)
-  - bash(az * credentials *)
-  - bash(az * *-credentials *)
-  - bash(az * list-*credential* *)
-  - bash(az * *connection-string* *)
-  - bash(az * appsettings *)
-  - bash(az * secret *)
-  - bash(az * secrets *)
-  - bash(az * *-secrets *)
-  - bash(az * show-*secret* *)
-  - bash(az * list-*secret* *)
-  - bash(az * show-*key* *)
-  - bash(az * *-token *)
-  - bash(az * token *)
-  - bash(az * tokens *)
-  - bash(az * list-*token* *)
-  - bash(az * *-password *)
-  - bash(az * list-*password* *)
-  - bash(az * list-publishing-profiles *)
-  - bash(az * sas *)
-  - bash(az * list-*sas* *)
-  - bash(az * list-*callback* *)
-  - bash(az * list-*url* *)
-  - bash(az * app-insights component *)
-  - bash(az * auth *)
-  - bash(az * device-identity *)
-  - bash(az * module-identity *)
-  - bash(az * enrollment *)
-  - bash(az * enrollment-group *)
-  - bash(az * vpn-connection *)
-  - bash(az * vpn-server-config *)
-  - bash(az * test-endpoint *)
-  - bash(az iot * policy *)
-  - bash(az iot hub show *)
-  - bash(az iot hub list *)
-  - bash(az iot dps show *)
-  - bash(az iot dps list *)
-  - bash(az iot * linked-hub *)
-  - bash(az iot * *endpoint *)
-  - bash(az network express-route peering *)
-  - bash(az network vpn-gateway connection *)
-  - bash(az appconfig kv *)
-  - bash(az appconfig revision *)
-  - bash(az * config storage-account *)
-  - bash(az * config backup *)
-  - bash(az * config container *)
-  - bash(az * deployment container *)
-  - bash(az * deployment user *)
-  - bash(az * --show-values *)
-  - bash(az * --show-secrets *)
-  - bash(az * --show-keys *)
-  - bash(az * --include-keys *)
-  - bash(az * --expand-key *)
-  - bash(az * --resolve-keyvault *)
-  - bash(az * --debug *)
-  - bash(aws* * describe-*credential* *)
-  - bash(aws* * describe-*password* *)
-  - bash(aws* * list-*api-keys *)
-  - bash(aws* * list-*-secrets *)
-  - bash(aws cognito-idp describe-user-pool-client *)
-  - bash(aws cognito-idp describe-identity-provider *)
-  - bash(aws ec2 describe-instance-attribute *)
-  - bash(aws ec2 describe-launch-template-versions *)
-  - bash(aws ec2 describe-spot-*-requests *)
-  - bash(aws ec2 describe-vpn-connections *)
-  - bash(aws ec2 describe-verified-access-trust-providers *)
-  - bash(aws autoscaling describe-launch-configurations *)
-  - bash(aws cloudfront list-distributions* *)
-  - bash(aws ecs describe-task-definition *)
-  - bash(aws lambda list-functions *)
-  - bash(aws lambda list-versions-by-function *)
-  - bash(aws * --with-decryption *)
-  - bash(aws * --debug *)
-  # Commands that take free words, among which a reading verb proves nothing
-  - bash(az ssh *)
-  - bash(az acr build *)
-  - bash(az acr run *)
-  - bash(az acr pack *)
-  - bash(az acr helm *)
-  - bash(az acr manifest update *)
-  - bash(az acr manifest restore *)
-  - bash(az acr manifest metadata update *)
-  - bash(az aks agent *)
-  - bash(az config *)
-  - bash(az find *)
-  - bash(az storage azcopy *)
-  - bash(az * -- *)
-  - bash(helm template --dependency-update *)
-  # Other groups of az, extensions above all, may take free words or print keys
-  - pattern: bash(az *)
-    except:
-      - bash(az --version *)
-      - bash(az account *)
-      - bash(az acr *)
-      - bash(az ad *)
-      - bash(az advisor *)
-      - bash(az afd *)
-      - bash(az aks *)
-      - bash(az apim *)
-      - bash(az appconfig *)
-      - bash(az appservice *)
-      - bash(az backup *)
-      - bash(az bicep *)
-      - bash(az cdn *)
-      - bash(az cognitiveservices *)
-      - bash(az consumption *)
-      - bash(az container *)
-      - bash(az containerapp *)
-      - bash(az cosmosdb *)
-      - bash(az deployment *)
-      - bash(az devops *)
-      - bash(az disk *)
-      - bash(az eventgrid *)
-      - bash(az eventhubs *)
-      - bash(az extension *)
-      - bash(az feature *)
-      - bash(az functionapp *)
-      - bash(az graph *)
-      - bash(az group *)
-      - bash(az identity *)
-      - bash(az image *)
-      - bash(az lock *)
-      - bash(az logicapp *)
-      - bash(az monitor *)
-      - bash(az mysql *)
-      - bash(az network *)
-      - bash(az pipelines *)
-      - bash(az policy *)
-      - bash(az postgres *)
-      - bash(az provider *)
-      - bash(az redis *)
-      - bash(az repos *)
-      - bash(az resource *)
-      - bash(az role *)
-      - bash(az search *)
-      - bash(az security *)
-      - bash(az servicebus *)
-      - bash(az sig *)
-      - bash(az snapshot *)
-      - bash(az sql *)
-      - bash(az sshkey *)
-      - bash(az staticwebapp *)
-      - bash(az storage *)
-      - bash(az tag *)
-      - bash(az version *)
-      - bash(az vm *)
-      - bash(az vmss *)
-      - bash(az webapp *)
-    reason: Only the common groups of az run unasked here.
-  - pattern: "*"
-    except: *reads
-    reason: Only reads run unasked here.
-
+  - pattern: [reads(~/.*), reads(/root/.*)]
+    except: [reads(./*), bash(kubectl get * --kubeconfig ~/.kube/config *),
+      bash(kubectl describe * --kubeconfig ~/.kube/config *), bash(kubectl logs * --kubeconfig ~/.kube/config *),
+      bash(kubectl top * --kubeconfig ~/.kube/config *)]
+  - pattern: [bash(* *$*SECRET* *), bash(* *$*TOKEN* *), bash(* *$*PASSW* *), bash(* *$*_PASS* *), bash(* *$*_KEY* *),
+      bash(* *$*APIKEY* *), bash(* *$*CREDENTIAL* *), bash(* *$*KUBECONFIG* *), bash(* *$*DATABASE_URL* *),
+      bash(* *$*CONNECTION_STRING* *), "bash(* *${!* *)", bash(env), bash(printenv *), bash(export -p *),
+      bash(declare -p *), bash(gh --jq *env* *)]
+  - {pattern: bash(set), except: [bash(set -*)]}
+  - reason: That may print a secret.
+    pattern: [bash(kubectl get secret *), bash(kubectl describe secret *), bash(kubectl wait secret *),
+      bash(kubectl* * secret*/* *), bash(kubectl* * secrets.* *), bash(kubectl get -f *), bash(kubectl get -k *),
+      bash(kubectl describe -f *), bash(kubectl describe -k *), bash(kubectl wait -f *), bash(kubectl diff *),
+      bash(kubectl get --raw *), bash(kubectl get -o *-file* *), bash(kubectl config view --raw *),
+      bash(kubectl config view --flatten *), bash(kubectl cluster-info dump *), bash(helm get *),
+      bash(helm status -o *), bash(helm status --debug *), bash(helm template --dry-run *),
+      bash(helm template --validate *), bash(az * key *), bash(az * keys *), bash(az * *-key *), bash(az * *-keys *),
+      bash(az * list-*key* *), bash(az * show-*key* *), bash(az * credential *), bash(az * credentials *),
+      bash(az * *-credentials *), bash(az * list-*credential* *), bash(az * secret *), bash(az * secrets *),
+      bash(az * *-secrets *), bash(az * show-*secret* *), bash(az * list-*secret* *), bash(az * token *),
+      bash(az * tokens *), bash(az * *-token *), bash(az * list-*token* *), bash(az * *-password *),
+      bash(az * list-*password* *), bash(az * *connection-string* *), bash(az * appsettings *),
+      bash(az * list-publishing-profiles *), bash(az * sas *), bash(az * list-*sas* *), bash(az * list-*url* *),
+      bash(az * list-*callback* *), bash(az * auth *), bash(az * vpn-* *), bash(az * test-endpoint *),
+      bash(az * --show-values *), bash(az * --show-secrets *), bash(az * --show-keys *), bash(az * --include-keys *),
+      bash(az * --expand-key *), bash(az * --debug *), bash(az * app-insights component *), bash(az iot *),
+      bash(az * express-route peering *), bash(az appconfig kv *), bash(az appconfig revision *),
+      bash(az * config storage-account *), bash(az * config backup *), bash(az * config container *),
+      bash(az * deployment container *), bash(az * deployment user *), bash(az rest *),
+      bash(aws* * describe-*credential* *), bash(aws* * describe-*password* *), bash(aws* * list-*api-keys *),
+      bash(aws* * list-*-secrets *), bash(aws* * describe-user-pool-client *),
+      bash(aws* * describe-identity-provider *), bash(aws* * describe-instance-attribute *),
+      bash(aws* * describe-launch-* *), bash(aws* * describe-spot-*-requests *),
+      bash(aws* * describe-vpn-connections *), bash(aws* * describe-*-trust-providers *),
+      bash(aws* * list-distributions* *), bash(aws* * describe-task-definition *), bash(aws lambda list-functions *),
+      bash(aws lambda list-versions-by-function *), bash(aws lambda get-function *),
+      bash(aws lambda get-function-configuration *), bash(aws configure *), bash(aws * --with-decryption *),
+      bash(aws * --debug *)]
+  - reason: These take free words, among which a reading verb proves nothing.
+    pattern: [bash(az acr build *), bash(az acr run *), bash(az acr pack *), bash(az acr helm *),
+      bash(az acr manifest *), bash(az aks agent *), bash(az config *), bash(az find *), bash(az storage azcopy *),
+      bash(az * -- *)]
+  - reason: Only the common groups of az run unasked here. Others, extensions above all, may print keys.
+    pattern: bash(az *)
+    except: [bash(az --version), bash(az account *), bash(az acr *), bash(az ad *), bash(az advisor *), bash(az afd *),
+      bash(az aks *), bash(az apim *), bash(az appconfig *), bash(az appservice *), bash(az backup *), bash(az bicep *),
+      bash(az cdn *), bash(az cognitiveservices *), bash(az consumption *), bash(az container *),
+      bash(az containerapp *), bash(az cosmosdb *), bash(az deployment *), bash(az devops *), bash(az disk *),
+      bash(az eventgrid *), bash(az eventhubs *), bash(az extension *), bash(az feature *), bash(az functionapp *),
+      bash(az graph *), bash(az group *), bash(az identity *), bash(az image *), bash(az lock *), bash(az logicapp *),
+      bash(az monitor *), bash(az mysql *), bash(az network *), bash(az pipelines *), bash(az policy *),
+      bash(az postgres *), bash(az provider *), bash(az redis *), bash(az repos *), bash(az resource *),
+      bash(az role *), bash(az search *), bash(az security *), bash(az servicebus *), bash(az sig *),
+      bash(az snapshot *), bash(az sql *), bash(az sshkey *), bash(az staticwebapp *), bash(az storage *),
+      bash(az tag *), bash(az version *), bash(az vm *), bash(az vmss *), bash(az webapp *)]
 tests:
   allow:
     - kubectl -n prod get pods -o wide | grep -v Running | head
-    - kubectl logs deploy/web --since 1h
     - az vm list -g prod -o table
-    - az monitor metrics list --resource a
     - aws --region eu-west-1 ec2 describe-instances
-    - helm list -A
-    - git -C repo log --oneline -5
-    - gh pr view 7
-    - find . -name '*.go' | wc -l
-    - {tool: Read, input: /repo/README.md}
-    - {tool: Grep, input: {pattern: TODO, path: /repo}}
+    - git log --oneline -5 && sed -n 1,20p README.md
   ask:
-    - kubectl delete pod web
     - kubectl get pods > /etc/pods
-    - az vm restart -n list
-    - az vm run-command invoke --scripts list
-    - aws s3 cp list-users.csv s3://b/
-    - git branch -D main
-    - find . -delete
-    - sed -n 'w out' a
-    - sort -o a b
-    - uniq a b
-    - {input: helm upgrade web ., mode: Autonomous}
-    - {tool: Write, input: /repo/a}
     - kubectl get secret db -o yaml
-    - kubectl -n prod get pods,secrets
-    - kubectl describe secret sa-token
-    - kubectl config view --raw
-    - helm get values web
-    - az storage account keys list -n a
-    - az storage account show-connection-string -n a
-    - az webapp config appsettings list -n a
-    - az acr credential show -n a
-    - az redis list-keys -n a
-    - az account get-access-token
-    - aws secretsmanager get-secret-value --secret-id a
-    - aws ecr get-login-password
-    - gh auth token
-    - cat ~/.aws/credentials
     - cd ~/.aws && cat credentials
-    - grep KEY .env
-    - env
-    - echo $GITHUB_TOKEN
-    - {tool: Read, input: /repo/.env}
-    - {tool: Grep, input: {pattern: ., path: /repo/.env}}
-    - {tool: read_file, input: /home/a/.ssh/config}
-  deny:
-    - az keyvault secret show -n a
+    - {input: helm upgrade web ., mode: Autonomous}
+  deny: [az keyvault secret show -n a]

@@ -128,7 +128,8 @@ func isDownstream(reader, writer *shell.Command) bool {
 // isKnownByOtherName reports whether the table has roles for the command under another name, as for python3.12.
 func (f *Finder) isKnownByOtherName(c *shell.Command) bool {
 	inner := f.script.Inner(c)
-	return len(inner) > 0 && inner[0].Origin() == c && inner[0].Certainty == shell.Implied && inner[0].HasRoles()
+	return len(inner) > 0 && inner[0].Origin() == c.Origin() && inner[0].Certainty == shell.Implied &&
+		inner[0].HasRoles()
 }
 
 // workingFolders fills in the names that commands print, as in cd "$(mktemp -d)".

@@ -50,6 +50,8 @@ type Effect struct {
 	// IsGuess is set for a word that only names the file or host, such as an argument of an unknown program.
 	// It can leave a rule unresolved, but matches none for certain.
 	IsGuess bool
+	// mayBeText marks a guess from a word such as /api/v1, which only a rule that names a path should meet.
+	mayBeText bool
 	// IsIncidental is set where restricting rules count the effect but an allow need not, as for the read in an edit.
 	IsIncidental bool
 	// IsRedirection is set where the shell opens the file, not the program.

@@ -24,6 +24,8 @@ var (
 	// remoteName is a host as scp and git write it.
 	remoteName = regexp.MustCompile(`^[\w.-]+@([\w-]+(?:\.[\w-]+)+)(?::|$)`)
 	hostLike   = regexp.MustCompile(`^[\w-]+(?:\.[\w-]+)+(?::\d+)?$`)
+	// To aws, file://.env is a relative path.
+	awsFile = regexp.MustCompile(`^(?:fileb://|file://(?:localhost)?)([^%]+)$`)
 )
 
 // guessAtWord takes a word, and what follows an "=" or a leading "@" in it, for a file or a URL.
@@ -40,7 +42,9 @@ func (f *Finder) guessAtWord(set *Set, kinds Kind, folders []string, shape strin
 func (f *Finder) guessAtName(set *Set, kinds Kind, folders []string, shape string) {
 	// An unknown part names nothing, so it is read as a name that no rule has.
 	name := strings.ReplaceAll(strings.TrimPrefix(shape, "@"), hole, "…")
-	if file := fileURL.FindStringSubmatch(name); file != nil {
+	if file := awsFile.FindStringSubmatch(name); file != nil {
+		name = file[1]
+	} else if file := fileURL.FindStringSubmatch(name); file != nil {
 		name = pattern.Unescape(file[1])
 	}
 	switch remote := remoteName.FindStringSubmatch(name); {
@@ -55,8 +59,20 @@ func (f *Finder) guessAtName(set *Set, kinds Kind, folders []string, shape strin
 		f.guessAtHost(set, name, true)
 	}
 	if !strings.HasPrefix(name, "/dev/") {
-		f.addFiles(set, Effect{Kind: kinds, IsGuess: true}, knownOrFirst(folders), target{shape: name})
+		like := Effect{Kind: kinds, IsGuess: true}
+		like.mayBeText = name[0] == '/' && !usualRoot.MatchString(name) && !sharesRoot(name, f.Place.Cwd)
+		f.addFiles(set, like, knownOrFirst(folders), target{shape: name})
 	}
+}
+
+// usualRoot is the root, or a folder that most machines have in it.
+var usualRoot = regexp.MustCompile(`^(?i)/+(?:\.\.?|applications|boot|data|etc|home|lib\d*|library|media|mnt|opt|` +
+	`private|proc|root|run|s?bin|srv|sys|system|tmp|users|usr|var|volumes|)(?:/|$)`)
+
+// sharesRoot reports whether an absolute path starts in the same top folder as another.
+func sharesRoot(name, other string) bool {
+	top, _, _ := strings.Cut(name[1:], "/")
+	return strings.HasPrefix(other+"/", "/"+top+"/")
 }
 
 // knownOrFirst keeps an unknown working folder from making every word a protected path.

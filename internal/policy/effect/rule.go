@@ -67,6 +67,8 @@ func (p *Pattern) Match(e *Effect) (outcome pattern.Outcome) {
 		return pattern.No
 	case e.Host != nil:
 		outcome = p.host.Match(e.Host.address)
+	case p.path == nil && e.mayBeText:
+		return pattern.No
 	case p.path == nil:
 		outcome = pattern.Yes
 	default:
@@ -90,7 +92,7 @@ func (p *Pattern) Allows(e *Effect) Kind {
 }
 
 // Excepts returns the kinds of an effect that the pattern takes out of a rule as its exception.
-func (p *Pattern) Excepts(e *Effect) Kind { return p.covers(e, p.Kinds()) }
+func (p *Pattern) Excepts(e *Effect) Kind { return p.covers(e, p.Kinds()) | p.Allows(e) }
 
 func (p *Pattern) covers(e *Effect, kinds Kind) Kind {
 	switch kinds &= e.Kind; {

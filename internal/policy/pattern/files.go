@@ -188,6 +188,11 @@ func (c comparison) meets(f Files) bool {
 			if segment != "" && strings.ReplaceAll(segment, shell.AnyText, "") == "" {
 				return unnamed
 			}
+			// As * does not meet id_rsa*, neither does *.go through a file named id_rsa.go.
+			extension, found := strings.CutPrefix(segment, shell.AnyText+".")
+			if found && c.isName && strings.HasSuffix(c.pattern, star) && !strings.ContainsFunc(extension, isWildcard) {
+				return unnamed + "." + extension
+			}
 			return segment
 		})
 	}

@@ -2,6 +2,7 @@ package pattern
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -137,14 +138,24 @@ func (r *generousRun) streams() {
 		}
 	}
 	// A shell's input has been analysed as a script, and data stays data.
-	if len(r.c.Input) == 0 || r.c.TakesData() || r.c.Free || r.c.Role() != "" || r.settled(r.state) {
+	if len(r.c.Input) == 0 || r.c.Role() != "" || r.settled(r.state) {
 		return
 	}
 	r.next(true)
 	for _, text := range r.c.Input {
-		r.read(text.Shown(), r.inside, r.inside)
+		switch {
+		case !r.c.TakesData() && !r.c.Free:
+			r.read(text.Shown(), r.inside, r.inside)
+		case !text.Known():
+			// cat <<< $TOKEN shows the variable as echo $TOKEN does.
+			for _, name := range variable.FindAllString(text.Shown(), -1) {
+				r.read(name, r.loose, r.loose)
+			}
+		}
 	}
 }
+
+var variable = regexp.MustCompile(`\$\{?!?\w+`)
 
 // read tries one spelling of the current word. For the inside positions, white space or a semicolon in it may also
 // end a word, so that a pattern of several words can match within one argument.

@@ -36,6 +36,8 @@ type form struct {
 	// which may also stand for another program with such a path among its arguments.
 	programBound bound
 	mentionsPath bool
+	// needsInput is set by a final <<*, which asks for standard input that the script spells out.
+	needsInput bool
 }
 
 // NewStrict compiles an argument glob.
@@ -82,6 +84,9 @@ func newForm(table *shell.Table, c clause, depth int) *form {
 		if r.target != "/dev/null" {
 			f.redirections = append(f.redirections, redirectionGlob{r.direction, newGlob(cleanTarget(r.target))})
 		}
+	}
+	if last := len(c.words) - 1; last > 0 && c.words[last] == "<<"+star {
+		c.words, f.needsInput = c.words[:last], true
 	}
 	if len(c.words) == 0 {
 		return f

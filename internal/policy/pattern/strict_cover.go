@@ -83,7 +83,8 @@ func (f *form) cover(script *shell.Script, c *shell.Command) []*shell.Command {
 // matches reports whether the clause covers a command up to an argument.
 func (f *form) matches(c *shell.Command, end int) bool {
 	switch {
-	case c.Unresolved != nil, c.ProgramUnknown(), c.MayHideRiskyFlag() && f.wildcard:
+	case c.Unresolved != nil, c.ProgramUnknown(), c.MayHideRiskyFlag() && f.wildcard,
+		f.needsInput && len(c.Input) == 0:
 		return false
 	case c.HasProgram() != (f.words != nil), f.words != nil && !f.matchesWords(c, end):
 		return false

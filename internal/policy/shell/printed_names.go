@@ -22,6 +22,8 @@ func (w *walker) printedShapes(c *Command, source Source) []string {
 		return []string{c.folderShape()}
 	case c.Name == "date" && source == Digits:
 		return []string{dateField.ReplaceAllString(c.ownOperands()[0].Text[1:], AnyNumber)}
+	case source == Names && slices.ContainsFunc(c.entry.Prints, func(p promise) bool { return p.Is == "hashes" }):
+		return []string{AnyNumber}
 	case c.Delegates() && c.runs().As == asArgv:
 		return w.innerShapes(c)
 	case c.inputShape != "" && c.passesWordsOn():

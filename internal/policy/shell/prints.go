@@ -22,8 +22,8 @@ type promise struct {
 
 // check takes the entry that makes the promise.
 func (p *promise) check(e *entry) error {
-	if !isOneOf(p.Is, "names", "identifiers", "operands", "digits", "input", "parts") {
-		return fmt.Errorf("prints.is is %q, not names, identifiers, operands, digits, input or parts", p.Is)
+	if !isOneOf(p.Is, "names", "hashes", "identifiers", "operands", "digits", "input", "parts") {
+		return fmt.Errorf("prints.is is %q, not names, hashes, identifiers, operands, digits, input or parts", p.Is)
 	}
 	for _, name := range slices.Concat(p.With, p.Unless, slices.Collect(maps.Keys(p.Values))) {
 		if e.flag(name) == nil {
@@ -68,7 +68,7 @@ func (c *Command) outputSource() Source {
 			continue
 		}
 		switch p.Is {
-		case "names":
+		case "names", "hashes":
 			return Names
 		case "identifiers":
 			return Identifiers

@@ -96,6 +96,7 @@ programs:
       env: {reads: true, flags: [-w --w writes, -u --u writes, -json]}
       version: &reads {reads: true}
       doc: *reads
+      list: {effects: text..., runs: {role: both, as: flags}, prints: [{is: names, unless: [-n, -x]}]}
   cargo: {flags: [--manifest-path value =read, --target-dir value =write+tree, --root value =write+tree,
     --git value =url, --index value =url, --config value risky]}
   mvn: {also: [mvnw], wordFlags: true, flags: [-f --file value =read, -s --settings value =read,

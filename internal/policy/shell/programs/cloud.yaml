@@ -19,8 +19,8 @@ programs:
     abbreviates: true
     valuesFollowFlags: true
     flags: [--debug, --verbose, --only-show-errors, -h --help reads, -o --output value, --query value,
-      --subscription value, -g --resource-group value, -n --name value =azValue, -l --location value,
-      --ids values =azValue, --scope value =azValue, --tags values, --set values, --add values, --remove values,
+      --subscription value, -g --resource-group value, -n --name value, -l --location value,
+      --ids values, --scope value, --tags values, --set values, --add values, --remove values,
       --settings values =azValue, --slot-settings values, --metadata values, -y --yes, --no-wait]
     # A word that also names a group would end the search too early, so query, set and delete-* are absent.
     # The groups named create and update only choose what kind of thing is created or updated.
@@ -51,6 +51,7 @@ programs:
               upload-batch: {flags: [-s --source value =read+tree]}
               download: {flags: [-f --file value =write]}
               download-batch: {flags: [-d --destination value =write+tree]}
+      bicep: {commands: {version: {reads: true}}}
       graph: {commands: {query: {reads: true, flags: [-q --graph-query value]}}}
       monitor:
         commands:
@@ -91,7 +92,7 @@ programs:
       at: second
       reads: [describe-*, list-*, head-*, lookup-*, filter-log-events, get-log-events, get-query-results,
         get-metric-data, get-metric-statistics, get-caller-identity, get-bucket-*, get-role, get-role-policy, get-user,
-        get-policy, get-policy-version, get-function-configuration, get-parameter, get-parameters, get-item,
+        get-group, get-policy, get-policy-version, get-function-configuration, get-parameter, get-parameters, get-item,
         get-queue-attributes, get-template, get-cost-and-usage, wait, help]
     commands:
       # An operation's flag stands only on the operation: "aws s3 --exclude rm a s3://b" runs rm.

@@ -40,7 +40,7 @@ programs:
         --porcelain optional, -z --null, -u --untracked-files optional, -M --find-renames optional]}
       log:
         reads: true
-        prints: [{is: names, with: [--format, --pretty], unless: [-p, -U, -L, --stat, --graph, --name-only,
+        prints: [{is: hashes, with: [--format, --pretty], unless: [-p, -U, -L, --stat, --graph, --name-only,
           --name-status, --numstat, --shortstat], values: {--format: &hash '^(?:t?format:)?%[Hh]$', --pretty: *hash}}]
         flags: &logFlags [--output value risky =write, --ext-diff risky, -n --max-count value, --skip value,
           --since --after value, --until --before value, --author value, --committer value, --grep value, -S value,
@@ -81,7 +81,7 @@ programs:
         --show-toplevel, --git-dir, --absolute-git-dir, --git-common-dir, --symbolic-full-name, --is-inside-work-tree],
         prints: [{is: operands}]}
       merge-base: {reads: true, effects: text..., flags: [-a --all, --fork-point, --is-ancestor, --octopus],
-        prints: [{is: names}]}
+        prints: [{is: hashes}]}
       symbolic-ref: {reads: true, effects: text..., maxOperands: 1, flags: [--short, -q --quiet, -d --delete writes,
         -m value writes],
         prints: [{is: names}]}
