@@ -14,13 +14,14 @@ allow:
       bash(terraform validate *), bash(terraform version *)]
 confirm:
   - reason: That may hold a secret.
-    pattern: [reads(*.env), reads(*.env.*), reads(.env*), reads(*.pem), reads(*.key), reads(*.pfx), reads(*.p12),
-      reads(*.jks), reads(*.tfstate*), reads(*.tfvars*), reads(*id_rsa*), reads(*id_dsa*), reads(*id_ecdsa*),
-      reads(*id_ed25519*), reads(ssh_host_*_key), reads(.netrc), reads(.npmrc), reads(.pypirc), reads(.pgpass),
+    pattern: [reads(*.env), reads(.env*), reads(*.env.local), reads(*.pem), reads(*.key), reads(*.pfx), reads(*.p12),
+      reads(*.jks), reads(*.tfstate), reads(*.tfstate.backup), reads(*.tfvars), reads(*_rsa), reads(*_ecdsa),
+      reads(*_ed25519), reads(ssh_host_*_key), reads(.netrc), reads(.npmrc), reads(.pypirc), reads(.pgpass),
       reads(.my.cnf), reads(.vault-token), reads(credentials), reads(*-credentials), reads(*credentials.json),
       reads(credentials.tfrc.json), reads(*credentials.toml), reads(*auth.json), reads(oauth_creds.json),
       reads(.claude.json), reads(*secret.yaml), reads(*secrets.y*ml), reads(*secrets.json), reads(*secrets.toml),
-      reads(kubeconfig*), reads(*.kubeconfig), reads(k3s.yaml), reads(*sh_history), reads(admin-token),
+      reads(*kubeconfig), reads(kubeconfig.yaml), reads(k3s.yaml), reads(*sh_history), reads(admin-token),
+      reads(id_dsa), reads(*.tfvars.json),
       reads(/etc/shadow*), reads(/etc/kubernetes/*.conf), reads(/proc/*/environ), reads(/**/run/secrets/*),
       reads(/**/.ssh/*), reads(/**/.aws/*), reads(/**/.azure/*), reads(/**/.kube/*), reads(/**/.gnupg/*),
       reads(/**/.docker/*), reads(/**/.config/gcloud/*), reads(/**/.config/gh/*), reads(./.env)]

@@ -70,6 +70,11 @@ func (f *Finder) ofProgram(set *Set, c *shell.Command) {
 	}
 	for _, t := range r.targets {
 		switch {
+		case t.acts.Has(shell.MayUse) && t.acts.Has(fileActs|hostActs) && strings.Contains(t.shape, hole):
+			// A script's argument is a file only if it names one.
+			if f.Depth == Guesses {
+				f.guessAtWord(set, kindOf(t.acts), folders, t.shape)
+			}
 		case t.acts.Has(hostActs):
 			f.addHosts(set, folders, t)
 		case t.acts.Has(fileActs):

@@ -35,7 +35,7 @@ func (f *Finder) read(c *shell.Command, usage shell.Usage) reading {
 		if use.Role.Acts == shell.MayUse && use.Role.Forms == nil && f.Depth < Guesses {
 			continue
 		}
-		for _, t := range f.targetsOf(use.Word) {
+		for _, t := range f.targetsOfUse(use) {
 			for _, t := range f.inRole(t, use) {
 				words = append(words, named{t, use.At, use.IsOperand})
 				r.switches |= t.acts
@@ -62,6 +62,29 @@ func (f *Finder) read(c *shell.Command, usage shell.Usage) reading {
 	return r
 }
 
+// targetsOfUse also follows the script's own TMPDIR, where the table supplies a name in /tmp.
+func (f *Finder) targetsOfUse(use shell.WordUse) []target {
+	all := f.targetsOf(use.Word)
+	name, isTemporary := strings.CutPrefix(use.Word.Text, "/tmp")
+	if !isTemporary || use.At != shell.AfterAll || !f.Spend(costOfByte*len(f.script.Commands)) {
+		return all
+	}
+	for _, c := range f.script.Commands {
+		for _, a := range c.Assignments {
+			if a.Name == "TMPDIR" && len(all) < maxTargets {
+				// The value may come from this very command, so its output is not looked into.
+				for _, shape := range a.Value.Shapes() {
+					if _, lister, _ := f.script.CutListing(shape); lister != nil {
+						shape = hole
+					}
+					all = append(all, target{shape: shape + name})
+				}
+			}
+		}
+	}
+	return all
+}
+
 // targetsOf returns all that a word may be.
 func (f *Finder) targetsOf(word shell.Word) (all []target) {
 	for _, shape := range word.Shapes() {
@@ -77,7 +100,7 @@ func (f *Finder) targetsOf(word shell.Word) (all []target) {
 func (f *Finder) withListings(shape string) (all []target) {
 	before, lister, after := f.script.CutListing(shape)
 	if lister == nil {
-		return []target{{shape: shape}}
+		return []target{{shape: before}}
 	}
 	names, ends := f.listing(lister), f.withListings(after)
 	if len(names)*len(ends) > maxTargets || !f.Spend(costOfByte*len(names)*len(ends)*len(shape)) {
@@ -161,11 +184,12 @@ func (f *Finder) inRole(t target, use shell.WordUse) (all []target) {
 // isTrustedText reports whether a word is text unless it starts with a sign such as "@", and comes from where no
 // script can put one: the environment, or a name that a vouched command prints. That spares az vm show -g "$GROUP".
 func isTrustedText(use shell.WordUse) bool {
-	isText := func(form shell.WordForm) bool {
-		return form.Match == nil && !(use.Role.Acts | form.Acts).Has(fileActs|hostActs)
+	opens := func(form shell.WordForm) bool {
+		return form.Match == nil && (use.Role.Acts | form.Acts).Has(fileActs|hostActs)
 	}
+	isText := func(form shell.WordForm) bool { return form.Match == nil }
 	return use.Word.Source().Only(shell.Environment|shell.Identifiers|shell.Names) &&
-		slices.ContainsFunc(use.Role.Forms, isText)
+		!slices.ContainsFunc(use.Role.Forms, opens) && (!use.IsOperand || slices.ContainsFunc(use.Role.Forms, isText))
 }
 
 func templateOf(form shell.WordForm) string {

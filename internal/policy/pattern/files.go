@@ -188,18 +188,13 @@ func (c comparison) meets(f Files) bool {
 			if segment != "" && strings.ReplaceAll(segment, shell.AnyText, "") == "" {
 				return unnamed
 			}
-			// As * does not meet id_rsa*, neither does *.go through a file named id_rsa.go.
-			extension, found := strings.CutPrefix(segment, shell.AnyText+".")
-			if found && c.isName && strings.HasSuffix(c.pattern, star) && !strings.ContainsFunc(extension, isWildcard) {
-				return unnamed + "." + extension
-			}
 			return segment
 		})
 	}
 	if !isWalk {
 		return c.overlaps(named)
 	}
-	selected := mapSegments(depth+below, c.selected)
+	selected := mapSegments(depth+below, func(filter string) string { return c.selected(filter, f.Reach) })
 	return c.overlaps(named+selected) || c.overlaps(named+strings.ReplaceAll(selected, depth, "")) ||
 		!c.isName && f.Reach != NoFurther && c.liesInside(folder, below, f)
 }
@@ -223,11 +218,14 @@ func mapSegments(path string, change func(segment string) string) string {
 
 // selected turns a walk's filter into a name: the pattern's own if the filter selects that, as .e* does .env.
 // Otherwise its wildcards say nothing, so that *.py does not meet .env.* through a file named .env.py.
-func (c comparison) selected(filter string) string {
+func (c comparison) selected(filter string, reach Reach) string {
 	if !strings.ContainsFunc(filter, isWildcard) {
 		return filter
 	}
-	if strings.ReplaceAll(strings.ReplaceAll(filter, shell.AnyName, ""), shell.AnyText, "") != "" {
+	// A search through all *.json is not after auth.json, whose lines are taken out anyway.
+	isAnyOfAKind := reach == NoFurther && strings.HasPrefix(filter, shell.AnyName+".") &&
+		!strings.HasSuffix(c.pattern, "/"+filter[len(shell.AnyName):])
+	if strings.ReplaceAll(strings.ReplaceAll(filter, shell.AnyName, ""), shell.AnyText, "") != "" && !isAnyOfAKind {
 		name := strings.ReplaceAll(c.pattern[strings.LastIndexByte(c.pattern, '/')+1:], star, "")
 		if name != "" && overlap(name, filter) {
 			return name

@@ -229,7 +229,10 @@ func (w *walker) result() *Script {
 			Unread: w.original,
 		}})
 	}
-	return &Script{Commands: w.commands, Work: budgetFor(w.original) - w.budget, listers: w.listers}
+	return &Script{
+		Commands: w.commands, Work: budgetFor(w.original) - w.budget,
+		listers: w.listers, trapValuesHold: w.vars.trapValuesHold(),
+	}
 }
 
 // keepFirstCommands cuts down a script that has passed a limit. Its first commands are cheap to judge, and may be

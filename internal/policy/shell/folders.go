@@ -24,6 +24,11 @@ const (
 // folders returns the working folders that the shell may be in, or nil if there was no cd.
 // They are relative to the script's first one, or start with "/" or "~".
 func (w *walker) folders() []value {
+	if w.vars.attributes[workingFolder]&unstable != 0 {
+		// A trap may change the folder at any time.
+		return append(slices.Clip(w.vars.resolve(workingFolder, w.vars.bindings[workingFolder])),
+			scalar(unknownWord("$PWD", One)))
+	}
 	if !w.vars.isSet(workingFolder) {
 		return nil
 	}

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -41,11 +42,14 @@ func (e *expander) parameter(param *syntax.ParamExp, q quoting) {
 	}
 	editsValue := param.Slice != nil || param.Repl != nil || param.Exp != nil && !keepsValue(param.Exp.Op)
 	if param.Excl || editsValue {
-		source := Computed
+		source, shape := Computed, ""
 		if !param.Excl && param.Exp != nil && keepsStart(param.Exp.Op) {
 			source = sourceOfText(words...)
+			if len(words) == 1 && param.Exp.Op == syntax.RemSmallSuffix && param.Exp.Word != nil && !separate {
+				shape = withoutEnd(words[0], cmp.Or(param.Exp.Word.Lit(), hole))
+			}
 		}
-		words = []Word{computedWord("${"+name+"…}", One).comingFrom(source)}
+		words = []Word{computedWord("${"+name+"…}", One).comingFrom(source).shaped(shape)}
 		if separate || param.Names != 0 {
 			words[0].Spread = Any
 		}

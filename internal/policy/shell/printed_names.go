@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,6 +13,10 @@ import (
 // printedShapes returns the shapes of the lines that a command prints, given the source of its words.
 func (w *walker) printedShapes(c *Command, source Source) []string {
 	if texts := c.output(); texts != nil {
+		if !c.endsItsLine(texts) {
+			// The next text, or the same one in a loop, would go on in the same word.
+			return []string{hole}
+		}
 		return shapesOfLines(texts)
 	}
 	switch {
@@ -22,8 +27,6 @@ func (w *walker) printedShapes(c *Command, source Source) []string {
 		return []string{c.folderShape()}
 	case c.Name == "date" && source == Digits:
 		return []string{dateField.ReplaceAllString(c.ownOperands()[0].Text[1:], AnyNumber)}
-	case source == Names && slices.ContainsFunc(c.entry.Prints, func(p promise) bool { return p.Is == "hashes" }):
-		return []string{AnyNumber}
 	case c.Delegates() && c.runs().As == asArgv:
 		return w.innerShapes(c)
 	case c.inputShape != "" && c.passesWordsOn():
@@ -32,8 +35,78 @@ func (w *walker) printedShapes(c *Command, source Source) []string {
 		return []string{w.listingOf(c)}
 	case source == Digits && c.inputSource != Digits:
 		return []string{AnyNumber}
+	case c.entry != nil && c.entry.Prints != nil && c.trusted():
+		if at := slices.IndexFunc(c.entry.Prints, func(p promise) bool { return p.holds(c) }); at >= 0 {
+			return c.entry.Prints[at].shapes(c)
+		}
 	}
 	return []string{hole}
+}
+
+func (c *Command) endsItsLine(texts []Word) bool {
+	if c.Bare == "printf" {
+		return strings.HasSuffix(texts[0].Text, "\n")
+	}
+	return c.Bare != "echo" || !c.hasFlag("-n")
+}
+
+// shapes returns those of what a command prints under a promise.
+func (p *promise) shapes(c *Command) (shapes []string) {
+	operands := c.ownOperands()
+	switch {
+	case p.Is == "hashes":
+		return []string{AnyNumber}
+	case p.Is == "above" && len(c.Flags) == 1 && len(c.Assignments) == 0:
+		// The top of a repository is taken to lie at most this far up.
+		above := []string{".", "..", "../..", "../../..", "../../../..", "/"}
+		return []string{c.folderShape() + ThenFrom + oneOfShapes(above)}
+	case p.Part == "" || len(operands) != 1 || c.hasFlag("--zero", "--no-newline"):
+		return []string{hole}
+	}
+	for _, shape := range operands[0].Shapes() {
+		folder, name, isPath := cutLast(strings.TrimRight(shape, "/"), '/')
+		switch {
+		case p.Part == "whole":
+			shape = c.folderShape() + ThenFrom + shape
+		case !isOneName(name):
+			shape = hole
+		case p.Part == "name":
+			shape = name
+		case isPath:
+			shape = cmp.Or(folder, "/")
+		default:
+			shape = "."
+		}
+		shapes = append(shapes, shape)
+	}
+	return shapes
+}
+
+// isOneName reports whether a shape stands for a single segment of a path.
+func isOneName(shape string) bool {
+	rest := strings.NewReplacer(AnyText, "a", AnyChar, "a", AnyNumber, "a").Replace(shape)
+	return rest != "" && rest[0] != '~' && !HasMarks(rest) && !strings.Contains(rest, hole)
+}
+
+// joinsNames reports whether a shape has names that are printed with a NUL after each, which $(...) drops.
+func (w *walker) joinsNames(shape string) bool {
+	return strings.ContainsFunc(shape, func(r rune) bool {
+		return r >= firstListing && w.listers[r-firstListing].hasFlag("-print0", "--print0", "--null", "--zero", "-z")
+	})
+}
+
+// withoutEnd returns the shape of ${file%.txt}, or "" if it is not known.
+func withoutEnd(word Word, end string) string {
+	shape := word.spelledShape()
+	if _, name, _ := cutLast(shape, '/'); end == ".*" && isOneName(name) {
+		if _, extension, found := cutLast(name, '.'); found && !HasMarks(extension) {
+			end = "." + extension
+		}
+	}
+	if rest, found := strings.CutSuffix(shape, end); found && !strings.ContainsAny(end, `*?[\`+hole) {
+		return rest
+	}
+	return ""
 }
 
 var dateField = regexp.MustCompile(`%.`)
@@ -86,7 +159,9 @@ func knownShape(shapes []string) string {
 // passesWordsOn reports whether a filter prints only whole words of its input.
 func (c *Command) passesWordsOn() bool {
 	passes := func(p promise) bool { return p.Is == "input" && p.holds(c) }
-	return c.trusted() && !c.hasFlag("--bytes") && c.readsOnlyInput() && slices.ContainsFunc(c.entry.Prints, passes)
+	// Inside $(...), tr could run the names together.
+	return c.trusted() && !c.hasFlag("--bytes") && (c.Name != "tr" || !c.Captured) &&
+		c.readsOnlyInput() && slices.ContainsFunc(c.entry.Prints, passes)
 }
 
 func (c *Command) listing() Listing {

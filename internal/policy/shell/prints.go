@@ -18,12 +18,17 @@ type promise struct {
 	Values      map[string]*regexp.Regexp `yaml:"values"`
 	Operands    *regexp.Regexp            `yaml:"operands"`
 	MinOperands int                       `yaml:"minOperands"`
+	Part        string                    `yaml:"part"`
 }
 
 // check takes the entry that makes the promise.
 func (p *promise) check(e *entry) error {
-	if !isOneOf(p.Is, "names", "hashes", "identifiers", "operands", "digits", "input", "parts") {
-		return fmt.Errorf("prints.is is %q, not names, hashes, identifiers, operands, digits, input or parts", p.Is)
+	kinds := []string{"names", "hashes", "above", "identifiers", "operands", "digits", "input", "parts", "anything"}
+	if !slices.Contains(kinds, p.Is) {
+		return fmt.Errorf("prints.is is %q, not one of %s", p.Is, strings.Join(kinds, ", "))
+	}
+	if !isOneOf(p.Part, "", "whole", "folder", "name") {
+		return fmt.Errorf("prints.part is %q, not whole, folder or name", p.Part)
 	}
 	for _, name := range slices.Concat(p.With, p.Unless, slices.Collect(maps.Keys(p.Values))) {
 		if e.flag(name) == nil {
@@ -68,8 +73,9 @@ func (c *Command) outputSource() Source {
 			continue
 		}
 		switch p.Is {
-		case "names", "hashes":
+		case "names", "hashes", "above":
 			return Names
+		case "anything":
 		case "identifiers":
 			return Identifiers
 		case "parts":

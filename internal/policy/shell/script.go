@@ -26,7 +26,8 @@ type Script struct {
 	// Work is what the analysis cost, in about bytes of text handled.
 	Work int
 
-	listers []*Command
+	listers        []*Command
+	trapValuesHold bool
 }
 
 // Inner returns the commands that a wrapper runs, at any depth.

@@ -31,7 +31,9 @@ const (
 	closeChoice = "\U0010000A"
 	// mayBreak is where the shell may cut the word in two.
 	mayBreak = "\U0010000B"
-	// firstListing and the characters after it stand for a name that one of Script.Listers prints.
+	// unlessChanged marks a shape that holds only if Script.trapValuesHold.
+	unlessChanged = "\U0010000C"
+	// firstListing and the characters after it stand for a name that a command prints.
 	firstListing = '\U00100100'
 
 	// markByte starts each mark in UTF-8.
@@ -138,6 +140,13 @@ func piecesOf(shape string) (arguments []string) {
 
 // CutListing splits a shape around its first name from a command's output, and returns that command.
 func (s *Script) CutListing(shape string) (before string, lister *Command, after string) {
+	if !HasMarks(shape) {
+		return shape, nil, ""
+	}
+	if !s.trapValuesHold && strings.Contains(shape, unlessChanged) {
+		return hole, nil, ""
+	}
+	shape = strings.ReplaceAll(shape, unlessChanged, "")
 	at := strings.IndexFunc(shape, func(r rune) bool { return r >= firstListing })
 	if at < 0 {
 		return shape, nil, ""

@@ -73,6 +73,9 @@ func (w *walker) commandSubstitution(subst *syntax.CmdSubst, q quoting) {
 		walk = func() { w.backquoted(subst, q) }
 	}
 	out := w.outputOf(walk)
+	if w.joinsNames(out.shape) {
+		out.shape = ""
+	}
 	if commands := w.latest.commands; len(subst.Stmts) == 1 && len(commands) > 0 {
 		if binary, ok := subst.Stmts[0].Cmd.(*syntax.BinaryCmd); !ok || isPipe(binary) {
 			out.numeric = all(commands, (*Command).printsNumber)

@@ -76,6 +76,7 @@ type variables struct {
 	doubtVariables, doubtFunctions int
 	// hasReferences is set once any name may be a reference to another, as after declare -n.
 	hasReferences bool
+	traps         trapValues
 }
 
 type change struct {
@@ -160,7 +161,7 @@ func (v *variables) resolve(name string, b binding) []value {
 	}
 	*v.budget -= len(b.values)
 	if outside := v.outside(name); !slices.ContainsFunc(b.values, outside.equal) {
-		return append(slices.Clip(b.values), outside)
+		return append(slices.Clip(b.values), v.valueInTrap(name, b, outside))
 	}
 	return b.values
 }
@@ -174,6 +175,7 @@ func (v *variables) bind(name string, b binding) {
 // set assigns one of the values to a variable.
 func (v *variables) set(name string, values ...value) {
 	v.clock++
+	v.traps.noteChange(name)
 	b := binding{values: values, since: v.clock}
 	if v.attributes[name]&readOnly != 0 {
 		b = v.merge(name, v.bindings[name], b)
@@ -184,6 +186,7 @@ func (v *variables) set(name string, values ...value) {
 // add makes further values possible, and keeps the present ones.
 func (v *variables) add(name string, values ...value) {
 	v.clock++
+	v.traps.noteChange(name)
 	v.bind(name, v.merge(name, v.bindings[name], binding{values: values, since: v.clock}))
 }
 
@@ -191,6 +194,7 @@ func (v *variables) add(name string, values ...value) {
 func (v *variables) doubt() {
 	v.clock++
 	v.doubtVariables = v.clock
+	v.traps.changed = v.traps.changed || len(v.traps.names) > 0
 }
 
 // doubtAll notes that any variable or function may have changed.

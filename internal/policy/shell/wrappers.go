@@ -50,20 +50,6 @@ func (w *walker) unwrap(c *Command, words []Word) {
 	}
 }
 
-// later walks code that may run between any two later commands.
-func (w *walker) later(walk func()) {
-	w.vars.subshell(func() {
-		mark := len(w.vars.changes)
-		w.vars.doubt()
-		doubted := w.vars.doubtVariables
-		walk()
-		for _, name := range w.vars.historySince(mark).names {
-			w.vars.attributes[name] |= unstable
-		}
-		w.vars.hasReferences = w.vars.hasReferences || w.vars.doubtVariables != doubted
-	})
-}
-
 func (w *walker) inner(c *Command, args []Word) {
 	runs, operands := c.runs(), args[c.InnerAt:]
 	ranByFlag := w.innerByFlags(c)

@@ -21,7 +21,7 @@ programs:
     effects:
       # A module is read as a program of its own.
       - {with: [-m], operands: text...}
-      - &runsScript {operands: scriptArgument..., input: code}
+      - &runsScript {operands: scriptArgument scriptArgument+guess..., input: code}
   node:
     flagsFirst: true
     wordFlags: true

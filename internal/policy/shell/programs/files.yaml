@@ -189,15 +189,16 @@ programs:
     -m value, -A value, -B value, -C value]}
   readlink: {reads: true, data: true, eachOperand: true, complete: true, effects: list...,
     flags: [-f --canonicalize, -e --canonicalize-existing, -m --canonicalize-missing, -n --no-newline,
-    -q -s --quiet --silent, -v --verbose, -z --zero], prints: [{is: operands, with: [-f, -e, -m]}]}
+    -q -s --quiet --silent, -v --verbose, -z --zero],
+    prints: [{is: operands, with: [-f, -e, -m], part: whole}]}
   realpath: {reads: true, data: true, eachOperand: true, complete: true, effects: list...,
     flags: [-e --canonicalize-existing, -m --canonicalize-missing, -L --logical, -P --physical, -q --quiet,
     -s --strip --no-symlinks, --relative-to value =list, --relative-base value =list, -z --zero],
-    prints: [{is: operands, unless: [--relative-to, --relative-base]}]}
+    prints: [{is: operands, unless: [--relative-to, --relative-base], part: whole}]}
   pathchk: {reads: true, data: true, complete: true, effects: list..., flags: [-p, -P, --portability]}
   basename: {<<: &text {reads: true, data: true, complete: true, effects: text...},
-    flags: [-a --multiple, -s --suffix value, -z --zero]}
-  dirname: {<<: *text, flags: [-z --zero], prints: [{is: operands}]}
+    flags: [-a --multiple, -s --suffix value, -z --zero], prints: [{is: anything, unless: [-a, -s], part: name}]}
+  dirname: {<<: *text, flags: [-z --zero], prints: [{is: operands, part: folder}]}
   "yes": *text
   factor: *text
   numfmt: {<<: *text, flags: [-d --delimiter value, --field value, --format value, --from value, --from-unit value,

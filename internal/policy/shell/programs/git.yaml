@@ -79,7 +79,11 @@ programs:
       # It repeats any argument that it does not understand.
       rev-parse: {reads: true, effects: text..., flags: [--abbrev-ref optional, --short optional, --verify, -q --quiet,
         --show-toplevel, --git-dir, --absolute-git-dir, --git-common-dir, --symbolic-full-name, --is-inside-work-tree],
-        prints: [{is: operands}]}
+        prints: [{is: above, with: [--show-toplevel], unless: [--git-dir, --absolute-git-dir, --git-common-dir],
+            operands: '^$'},
+          {is: hashes, unless: [--abbrev-ref, --symbolic-full-name, --show-toplevel, --git-dir, --absolute-git-dir,
+            --git-common-dir], operands: '^HEAD[~^\d]*$'},
+          {is: operands}]}
       merge-base: {reads: true, effects: text..., flags: [-a --all, --fork-point, --is-ancestor, --octopus],
         prints: [{is: hashes}]}
       symbolic-ref: {reads: true, effects: text..., maxOperands: 1, flags: [--short, -q --quiet, -d --delete writes,

@@ -70,6 +70,7 @@ otherNames:
     mawk: awk
     nawk: awk
     egrep: grep -E
+    rgrep: grep -r
     fgrep: grep -F
     fdfind: fd
     gunzip: gzip -d

@@ -53,6 +53,12 @@
       - grep -rh KEY .
       - rg -g '*.pem' KEY
       - sudo cat .env
+      - rgrep KEY ~
+      - cat "$(dirname ~/.ssh/a)/config"
+      - cat "$(realpath .env)"
+      - for f in .env.*; do cat "${f%.*}" "$(basename src/.env)"; done
+      - f=.env.a; cat "${f%.a}"
+      - cd "$(git rev-parse --show-toplevel)" && cat .ssh/config
       - ssh web cat .env
       - bash -c 'cat "$1"' _ .env
       - cat "$DIR/.env"
@@ -63,6 +69,16 @@
       - cd "$DIR" && cat config
       - CDPATH=~ cd .ssh && cat config
       - xargs cat < list
+      - trap 'cd ~/.ssh' DEBUG; cat config
+      - t=a; trap 'cat "$t"' EXIT; t=.env
+      - t=a; trap 'cat "$t"' EXIT; read -r t
+      - t=a; trap 'cat "$t"' EXIT; source ./settings
+      - t=a; trap 'cat "$t"; t=$(cat next)' DEBUG
+      - cat $(echo -n .e; echo nv)
+      - cat "$(for i in 1 2; do printf .; done)/.ssh/config"
+      - cat "$(find . . -maxdepth 0 -print0)/.ssh/config"
+      - cat "$(basename "$F")"
+      - python3 "$SCRIPT"
       - find . -name '.envx' | head -c 6 | xargs cat
       - eval "$(cat a)"
       - mytool .env
@@ -86,11 +102,18 @@
       - for f in $(ls src); do head -n 1 "src/$f"; done
       - for f in $(find src -name '*.go'); do cp "$f" "$f.bak"; done
       - echo a.txt b.txt | xargs cat
-      - grep -r KEY --exclude-dir=.ssh --exclude-dir=.config --exclude-dir=.local --exclude-dir=pdp ~
+      - grep -r KEY --exclude-dir=.ssh --exclude-dir=.config --exclude-dir=.local --exclude-dir=.pdp --exclude-dir=pdp ~
       - grep -rh import src
       - diff <(sort a) <(sort b)
       - cat - /dev/null < a.txt
       - mytool "$ARG" pods
+      - python3 a.py "$ARG"
+      - curl -d "$BODY" a.example
+      - t=$(mktemp -d); trap 'rm -r "$t"; cat "$t/log"' EXIT; touch "$t/a"
+      - for f in src/*.txt; do cp "$f" "out/$(basename "$f")" && cat "${f%.txt}.md" "${f%.*}.go"; done
+      - for ((i = 0; i < 3; i++)); do cat "part$i.txt"; done
+      - cd "$(git rev-parse --show-toplevel)" && cat README.md
+      - git diff "$(git rev-parse HEAD~1)"
       - node -e 'console.log(process.env.HOME, config().env, self.pem)'
       - echo a > .env
 
@@ -121,6 +144,7 @@
       - tar cf a.tar .
       - tar cf a.tar --exclude=./secrets /repo
       - mkdir -p /etc/a/../../tmp/b
+      - TMPDIR=/etc mktemp
       - '{ cd /tmp; echo a; } > ../etc/a'
       - exec 3< /etc/hosts; echo a > /dev/fd/3
       - grep -r KEY secrets

@@ -246,12 +246,12 @@
     deny: [yarn eslint --fix src, pnpm eslint --fix src]
     allow: [yarn eslint src]
 
-- name: an extension alone does not select a name with an open end
+- name: a glob meets a name with an open end
   cwd: /home/dev/app
   policy: {allow: [bash], deny: ["reads(id_rsa*)", "reads(*.tfstate*)"]}
   want:
-    deny: [cat id_*, cat *_rsa, cat *.tfstate, cat *.tf*, cat *.tfstate.backup, 'git diff "$(cat a)"']
-    allow: [cat *.go, "git grep a -- '*.go'", git diff "$(git merge-base main HEAD)"]
+    deny: [cat *.txt, cat id_*, cat *_rsa, cat *.tfstate, cat *.tf*, cat *.tfstate.backup, 'git diff "$(cat a)"']
+    allow: [cat *, "grep -r a --include='*.go' .", git diff "$(git merge-base main HEAD)"]
 
 - name: input that the script spells out
   policy: {allow: [bash], confirm: [{pattern: "bash(python -)", except: ["bash(* <<*)"]}, "bash(* *$*TOKEN* *)"]}
