@@ -30,7 +30,8 @@ func (f *Finder) withDestinations(words []named, usage shell.Usage) (all []named
 			word.acts |= shell.Tree
 		}
 		isFolder := !word.isOperand || count > 1 || isSurelyFolder(word.shape, isTree)
-		if !isFolder || isTree && slices.ContainsFunc(sources, givesContents) || len(sources) == 0 {
+		// With install -D -t a, the folder itself may be made.
+		if !isFolder || word.acts.Has(shell.Parents) || isTree && slices.ContainsFunc(sources, givesContents) || len(sources) == 0 {
 			all = append(all, word)
 		}
 		for _, source := range sources {
@@ -64,7 +65,7 @@ func nameInFolder(source string) string {
 	}
 	switch {
 	case name == shell.AnyName || name == ".." || name == "~" || name == shell.HomeFolder || name == shell.StartFolder:
-		return shell.AnyText
+		return pattern.AnyEntry
 	case strings.Contains(name, shell.ThenFrom):
 		return nameInFolder(name[strings.LastIndex(name, shell.ThenFrom)+len(shell.ThenFrom):])
 	case strings.Contains(name, hole):

@@ -41,8 +41,7 @@ func (l walkLimits) walk(folder target) (all []target) {
 	for _, name := range names {
 		below := target{walkOf(start, name), folder.acts, skips}
 		if l.shallow && name == shell.AnyName {
-			all = append(all, target{shape: start + "/" + shell.AnyText, acts: folder.acts})
-			below.shape = start + "/." + shell.AnyName + shell.AnyChar
+			below.shape = start + "/" + pattern.AnyEntry
 		} else if l.shallow {
 			below.shape = start + "/" + name
 		}

@@ -73,6 +73,9 @@ func (f Files) InWorkingFolder() bool {
 // unnamed takes the place of a wildcard that says nothing about a name. Only a pattern's own star matches it.
 const unnamed = "\x01"
 
+// AnyEntry stands for any name in a folder, hidden ones too. Like a walk, it meets no bare name.
+const AnyEntry = shell.AnyName + shell.AnyText
+
 // depth is the segment of a walk that stands for any number of folders.
 const depth = "/" + shell.AnyDepth
 
@@ -185,7 +188,7 @@ func (c comparison) meets(f Files) bool {
 	named := folder
 	if c.isName || f.Reach == NoFurther {
 		named = mapSegments(folder, func(segment string) string {
-			if segment != "" && strings.ReplaceAll(segment, shell.AnyText, "") == "" {
+			if segment == AnyEntry || segment != "" && strings.ReplaceAll(segment, shell.AnyText, "") == "" {
 				return unnamed
 			}
 			return segment
@@ -297,8 +300,8 @@ func shownWildcards(shape string) string {
 	if !shell.HasMarks(shape) && !strings.Contains(shape, star) {
 		return shape
 	}
-	return strings.NewReplacer("/"+star, "…", star, "…", shell.AnyText, "*", shell.AnyName, "*", shell.AnyChar, "?",
-		shell.AnyNumber, "*", shell.AnyDepth, "**").Replace(shape)
+	return strings.NewReplacer("/"+star, "…", star, "…", AnyEntry, "*", shell.AnyText, "*", shell.AnyName, "*",
+		shell.AnyChar, "?", shell.AnyNumber, "*", shell.AnyDepth, "**").Replace(shape)
 }
 
 func (f Files) String() string { return shownWildcards(f.File.String()) }

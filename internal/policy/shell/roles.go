@@ -134,6 +134,7 @@ const (
 // A synopsis is one way to call a program, like a line at the top of its manual page.
 type synopsis struct {
 	With        []string `yaml:"with"`
+	Leading     bool     `yaml:"leading"`
 	Unless      []string `yaml:"unless"`
 	MaxOperands *int     `yaml:"maxOperands"`
 

@@ -99,11 +99,18 @@ func (inv *Invocation) chooseSynopsis() *synopsis {
 	}
 	for _, s := range inv.entry.Effects {
 		fitsCount := s.MaxOperands == nil || atMost(*s.MaxOperands, inv.ownOperands())
-		if fitsCount && (s.With == nil || inv.hasFlag(s.With...)) && !inv.hasFlag(s.Unless...) {
+		if fitsCount && (s.With == nil || inv.hasOneOf(s)) && !inv.hasFlag(s.Unless...) {
 			return s
 		}
 	}
 	return nil
+}
+
+// hasOneOf reports whether a flag that a synopsis needs is given, in a place where it counts.
+func (inv *Invocation) hasOneOf(s *synopsis) bool {
+	return slices.ContainsFunc(inv.Flags, func(use FlagUse) bool {
+		return slices.ContainsFunc(s.With, use.Is) && (!s.Leading || operandsOf(inv.Args[:use.At]) == nil)
+	})
 }
 
 // isPlainUse reports whether the program is surely the table's, and all its flags are in sight and understood.
@@ -142,7 +149,10 @@ func (r *usageReader) flag(use *FlagUse) {
 	case role == nil:
 		role = r.guess
 	case len(values) == 0:
-		r.Switches |= role.Acts
+		if r.Switches |= role.Acts; role.Forms != nil {
+			// A form for the empty word says what the flag does by default.
+			values = []Word{{}}
+		}
 	case role.Acts.Has(FirstOfPair):
 		values = values[:1]
 	case use.listed.is(takesPair):

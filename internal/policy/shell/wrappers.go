@@ -125,6 +125,9 @@ func (w *walker) exec(c *Command, use *FlagUse) {
 	if len(words) == 0 {
 		return
 	}
+	if !c.program.WordFlags {
+		words = withFdPlaceholders(words)
+	}
 	if c.chooseSynopsis() != nil && c.AllFlagsListed() && !c.MayHideRiskyFlag() {
 		found.shape = w.listingOf(c)
 	}
@@ -136,6 +139,21 @@ func (w *walker) exec(c *Command, use *FlagUse) {
 		}
 		w.run(replaceAll(words, "{}", found))
 	})
+}
+
+// withFdPlaceholders follows fd, which has placeholders for parts of the path, and appends the path if there is none.
+func withFdPlaceholders(words []Word) []Word {
+	isPlaced := false
+	for _, placeholder := range [...]string{"{}", "{.}", "{/}", "{//}", "{/.}"} {
+		isPlaced = isPlaced || slices.ContainsFunc(words, func(w Word) bool { return strings.Contains(w.Text, placeholder) })
+		if placeholder != "{}" {
+			words = replaceAll(words, placeholder, computedWord(placeholder, One).comingFrom(Names))
+		}
+	}
+	if !isPlaced {
+		words = append(words, Literal("{}"))
+	}
+	return words
 }
 
 func replaceAll(words []Word, placeholder string, item Word) []Word {

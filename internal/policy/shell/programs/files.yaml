@@ -8,17 +8,25 @@ roles:
   fileOrArguments: [{match: '^@(.*)', is: read+opaque}, {is: read}]
   editorOperand: [{match: '(?s)^\+(.*)', is: code}, {is: read+write}]
   pagerOperand: [{match: '(?s)^\+(.*)', is: code}, {is: read}]
+  # A backup of a is a~, unless the environment or the backups that exist lead to another name.
+  backup: [{as: '~', is: suffix+opaque}]
+  # With cp --parents, a source such as ../a leads out of the target folder.
+  pathToRepeat: [{match: '(?s)^(.*)$', is: read}, {match: '(?:^|/)\.\./', as: /, is: write+tree}]
+  # The second form holds if the template comes before the flag.
+  temporaryFolder: [{match: '(?s)^(.+)$', is: enter}, {match: '(?s)^(.+)$', as: '${1}/tmp.XXXXXXXXXX', is: write},
+    {as: /tmp, is: enter}]
   namePrefix: [{match: '(?s)^(.*)$', as: '${1}*', is: write+glob}]
   temporaryName: [{match: '(?s)^(.*)$', as: '/tmp/${1}', is: write}]
   # A glob that ignores case may select any name.
   caselessFilter: [{match: '^[^!]', as: '*', is: filter}]
   # Colours put escape codes around the file names.
-  colourWhen: [{match: '^(?:never|no|none|auto|tty|if-tty)$', is: text}, {is: nameless}]
+  colourWhen: [{match: '^(?:never|no|none|auto|tty|if-tty)?$', is: text}, {is: nameless}]
   # To tar, host:file is an archive on another machine.
   archiveToRead: [{match: '^([^/:]+):', is: host+opaque}, {is: read}]
   archiveToWrite: [{match: '^([^/:]+):', is: host+opaque}, {is: write+stream}]
   # zip adds .zip to a name with no dot, and matches an exclusion against the whole path.
-  zipArchive: [{match: '^((?:.*/)?[^./]+)$', as: '${1}.zip', is: write}, {is: write}]
+  zipArchive: [{match: '^-$', is: text}, {match: '^((?:.*/[^./]*)|[^./-][^./]*)$', as: '${1}.zip', is: read+write},
+    {is: read+write}]
   zipExclusion: [{match: '^@(.*)', is: read}, {match: '^(\*[^/]*)$', is: skipFile}]
   # Unpacking a.gz writes a, and a.tgz gives a.tar. With any other name, the program looks for one that fits.
   unpacked:
@@ -272,12 +280,11 @@ programs:
   chgrp: {data: true, eachOperand: true, abbreviates: true, complete: true, effects: *ownerThenFiles,
     flags: [-c --changes, -f --silent --quiet, -v --verbose, --dereference, -h --no-dereference, --no-preserve-root,
     --preserve-root, --reference value =list, -R --recursive =recursive, -H, -L, -P]}
-  # The name of a backup depends on the environment and on the backups that exist.
   cp:
     data: true
     abbreviates: true
     complete: true
-    flags: [-a --archive =recursive, --attributes-only, --backup optional =opaque, -b =opaque, --copy-contents, -d,
+    flags: [-a --archive =recursive, --attributes-only, --backup optional =backup, -b =backup, --copy-contents, -d,
       -f --force, -i --interactive, -H, -l --link, -L --dereference, -n --no-clobber, -P --no-dereference, -p,
       --preserve optional, --no-preserve value, --parents, -R -r --recursive =recursive, --reflink optional,
       --remove-destination, --sparse value, --strip-trailing-slashes, -s --symbolic-link, -S --suffix value =suffix,
@@ -287,9 +294,8 @@ programs:
       - {with: [-l, -s], unless: [-t, --parents], operands: read+write+tree+link... write+into}
       - {with: [-l, -s], unless: [--parents], operands: read+write+tree+link...}
       - {with: [-l, -s], operands: read+write+tree+link..., values: {-t: write+tree}, opaque: true}
-      # With --parents, a source such as ../a leads out of the target folder.
-      - {with: [--parents], unless: [-t], operands: read... write+tree, opaque: true}
-      - {with: [--parents], operands: read..., values: {-t: write+tree}, opaque: true}
+      - {with: [--parents], unless: [-t], operands: pathToRepeat... write+tree, opaque: true}
+      - {with: [--parents], operands: pathToRepeat..., values: {-t: write+tree}, opaque: true}
       - {with: [-t], operands: read...}
       - {with: [-T], operands: read... write}
       - {operands: read... write+into}
@@ -297,7 +303,7 @@ programs:
     data: true
     abbreviates: true
     complete: true
-    flags: [--backup optional =opaque, -b =opaque, -f --force, -i --interactive, -n --no-clobber, --strip-trailing-slashes,
+    flags: [--backup optional =backup, -b =backup, -f --force, -i --interactive, -n --no-clobber, --strip-trailing-slashes,
       -S --suffix value =suffix, -t --target-directory value operand =write+into+tree, -T --no-target-directory,
       -u --update, -v --verbose, -Z --context]
     effects:
@@ -308,7 +314,7 @@ programs:
     data: true
     abbreviates: true
     complete: true
-    flags: [--backup optional =opaque, -b =opaque, -d -F --directory, -f --force, -i --interactive, -L --logical,
+    flags: [--backup optional =backup, -b =backup, -d -F --directory, -f --force, -i --interactive, -L --logical,
       -n --no-dereference, -P --physical, -r --relative, -s --symbolic, -S --suffix value =suffix,
       -t --target-directory value operand =write+into, -T --no-target-directory, -v --verbose]
     effects:
@@ -319,7 +325,7 @@ programs:
     data: true
     abbreviates: true
     complete: true
-    flags: [--backup optional =opaque, -b =opaque, -c, -C --compare, -d --directory, -D, -g --group value, -m --mode value,
+    flags: [--backup optional =backup, -b =backup, -c, -C --compare, -d --directory, -D, -g --group value, -m --mode value,
       -o --owner value, -p --preserve-timestamps, -s --strip, --strip-program value risky, -S --suffix value =suffix,
       -t --target-directory value operand =write+into+parents, -T --no-target-directory, -v --verbose, -Z]
     effects:
@@ -331,13 +337,14 @@ programs:
     data: true
     abbreviates: true
     complete: true
-    flags: [-d --directory, -u --dry-run, -q --quiet, --suffix value =suffix, -p value =enter, --tmpdir optional, -t]
+    flags: [-d --directory, -u --dry-run, -q --quiet, --suffix value =suffix, -p value =temporaryFolder,
+      --tmpdir optional =temporaryFolder, -t]
     prints: [{is: operands, values: {--suffix: &plainPath '^[\w./][\w./-]*$', -p: *plainPath, --tmpdir: *plainPath}}]
     effects:
-      # --tmpdir may name a folder, or stand for the temporary one.
-      - {with: [--tmpdir], operands: temporaryName, default: tmp.XXXXXXXXXX, values: {--tmpdir: write+tree+opaque}}
-      - {with: [-p], operands: write, default: tmp.XXXXXXXXXX, lists: paths}
-      - {with: [-t], operands: temporaryName, default: tmp.XXXXXXXXXX, lists: paths}
+      - {with: [-t], unless: [-p, --tmpdir], operands: temporaryName, default: tmp.XXXXXXXXXX, lists: paths}
+      # Here the environment decides between the two folders.
+      - {with: [-t], operands: temporaryName, default: tmp.XXXXXXXXXX}
+      - {with: [-p, --tmpdir], operands: write, default: tmp.XXXXXXXXXX, lists: paths}
       - {operands: write, default: /tmp/tmp.XXXXXXXXXX, lists: paths}
   split:
     abbreviates: true
@@ -364,7 +371,6 @@ programs:
       -S --suffix value =suffix+opaque, -t --test, -v --verbose, -V --version, -1 --fast, "-6", -9 --best]
     effects:
       - &onlyReads {with: [-c, -t, -l], operands: read...}
-      - &wholeTrees {with: [-r], operands: read+write+delete...}
       - &unpacksAndRemoves {with: [-d], unless: [-k], operands: unpacked+packedAndRemoved...}
       - &unpacks {with: [-d], operands: unpacked...}
       - {with: [-k], operands: read+write+stream..., also: {.gz: suffix}}
@@ -372,19 +378,21 @@ programs:
   gunzip:
     <<: *compressor
     flags: *gzipFlags
-    effects: [*onlyReads, *wholeTrees, &keepsPacked {with: [-k], operands: unpacked...},
+    effects: [*onlyReads, &keepsPacked {with: [-k], operands: unpacked...},
       &removesPacked {operands: unpacked+packedAndRemoved...}]
   bzip2:
     <<: *compressor
     flags: &bzip2Flags [-c --stdout, -d --decompress, -f --force, -k --keep, -q --quiet, -s --small, -t --test,
       -v --verbose, -1 --fast, -9 --best]
     effects:
-      - &bzip2Reads {with: [-c, -t], operands: read...}
+      - {with: [-t], unless: [-d], operands: read...}
+      - &toOutput {with: [-c], operands: read...}
       - *unpacksAndRemoves
       - *unpacks
       - {with: [-k], operands: read+write+stream..., also: {.bz2: suffix}}
       - {operands: read+write+delete+stream..., also: {.bz2: suffix}}
-  bunzip2: {<<: *compressor, flags: *bzip2Flags, effects: [*bzip2Reads, *keepsPacked, *removesPacked]}
+  bunzip2: {<<: *compressor, flags: *bzip2Flags,
+    effects: [{with: [-t], unless: [-d], operands: read...}, *toOutput, *keepsPacked, *removesPacked]}
   xz:
     <<: *compressor
     flags: &xzFlags [-c --stdout, -d --decompress --uncompress, -e --extreme, -f --force, -k --keep, -l --list, -q --quiet,
@@ -393,7 +401,7 @@ programs:
     effects:
       # Of -t, -l and -d, the last one counts.
       - &xzReads {with: [-t, -l], unless: [-d], operands: read...}
-      - &toOutput {with: [-c], operands: read...}
+      - *toOutput
       - *unpacksAndRemoves
       - *unpacks
       - {with: [-k], operands: read+write+stream..., also: {.xz: suffix}}
@@ -406,14 +414,14 @@ programs:
       -r =recursive, -t --test, -T --threads optional, -v --verbose, -V --version, -o value =write, -D value =read, --rm,
       --ultra, --fast optional, --long optional, --no-progress, --filelist value =read+operands, "-1", "-3", "-9"]
     effects:
-      - {with: [-d], unless: [--rm, -c, -o, -r], operands: unpacked...}
+      - {with: [-d], unless: [--rm, -c, -o], operands: unpacked...}
       - &zstdReads {with: [-c, -t, -l, -o], unless: [--rm, -d], operands: read...}
       - &zstdToOutput {with: [-c, -o], unless: [--rm], operands: read...}
-      - {with: [-d], unless: [-r], operands: unpacked+packedAndRemoved...}
+      - {with: [-d], operands: unpacked+packedAndRemoved...}
       - {with: [--rm], operands: read+write+delete+stream..., also: {.zst: suffix}}
       - {operands: read+write+stream..., also: {.zst: suffix}}
   unzstd: {<<: *compressor, flags: *zstdFlags,
-    effects: [*zstdReads, *zstdToOutput, *wholeTrees, {unless: [--rm], operands: unpacked...}, *removesPacked]}
+    effects: [*zstdReads, *zstdToOutput, {unless: [--rm], operands: unpacked...}, *removesPacked]}
 
   # Many of zip's flags have two letters, so those that start one which runs or writes something (-TT, -lf) are left out.
   zip:
@@ -423,15 +431,15 @@ programs:
       -D --no-dir-entries, -X --no-extra, -y --symlinks, -o --latest-time, -x --exclude values =zipExclusion,
       -i --include values =guess, -O --out --output-file value =write, -@ =operands, "-0", "-1", "-9"]
     effects:
-      - {with: [-m], operands: zipArchive+stream read+delete+tree...}
-      - {with: [-r], operands: zipArchive+stream read+tree...}
-      - {operands: zipArchive+stream read...}
+      - {with: [-m], operands: zipArchive read+delete+tree...}
+      - {with: [-r], operands: zipArchive read+tree...}
+      - {operands: zipArchive read...}
   unzip:
     data: true
     complete: true
-    flags: [-l, -t, -p, -c, -z, -v, -Z, -f, -u, -n, -o, -q, -j, -a, -C, -L, -d value, -x values, -P value, "-:"]
+    flags: [-l, -t, -p, -c, -z, -v, -f, -u, -n, -o, -q, -j, -a, -C, -L, -d value, -x values, -P value, "-:"]
     effects:
-      - {with: [-l, -t, -p, -c, -Z], operands: read text...}
+      - {with: [-l, -t, -p, -c], leading: true, operands: read text...}
       - {with: ["-:"], operands: read text..., also: {/: write+tree}, opaque: true}
       - {with: [-d], operands: read text..., values: {-d: write+tree}}
       - {operands: read text..., also: {.: write+tree}}
@@ -458,11 +466,12 @@ programs:
     hides: {--checkpoint-action: exec}
     runs: {role: both, as: flags}
     effects:
-      - {with: [--remove-files], unless: [-x], operands: read+delete+tree..., values: {-f: archiveToWrite}}
+      - {with: [--remove-files], unless: [-x, -t, -d], operands: read+delete+tree...,
+        values: {-f: archiveToRead+archiveToWrite}}
       - {with: [-c], unless: [--anchored, --no-wildcards], operands: read+tree...,
         values: {-f: archiveToWrite, --exclude: skipFile+skipFolder}}
-      - {with: [-c, -r, -u, -A], operands: read+tree..., values: {-f: archiveToWrite}}
-      - {with: [--delete], operands: text..., values: {-f: archiveToWrite}}
+      - {with: [-c, -r, -u, -A], operands: read+tree..., values: {-f: archiveToRead+archiveToWrite}}
+      - {with: [--delete], operands: text..., values: {-f: archiveToRead+archiveToWrite}}
       - {with: [-d], operands: read+tree..., also: {.: read+tree}, opaque: true}
       - {with: [-t, -O, --version], operands: text...}
       # tar keeps what it extracts inside the folder, except with -P.

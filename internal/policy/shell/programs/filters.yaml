@@ -3,6 +3,10 @@ roles:
   grepDirectories: [{match: '^rec', is: recursive}]
   # With a star or a slash, GNU sed's suffix is a pattern for the whole name of the backup.
   sedBackup: [{match: '[*/]', is: guess+opaque}, {is: suffix}]
+  # After --exclude-from, grep also reads the files that no --include is about.
+  grepExclusions: [{match: '(?s)^(.+)$', is: read}, {match: '.', as: '*', is: filter}]
+  awkVariables: [{match: '^$', as: awkvars.out, is: write}, {is: write}]
+  awkProfile: [{match: '^$', as: awkprof.out, is: write}, {is: write}]
   awkOperand: [{match: '^[A-Za-z_]\w*=', is: text}, {is: read}]
   # The yq that is written in Go takes its first operand for a file, if there is one of that name.
   yqExpression: [{match: '^[\w./@+-]+$', is: read}, {is: text}]
@@ -42,7 +46,8 @@ programs:
       -o --only-matching, -q --quiet --silent, --binary-files value, -a --text, -I,
       -d --directories value file =grepDirectories, -D --devices value, -r --recursive file =recursive,
       -R --dereference-recursive file =recursive, --include value =filter, --exclude value =skipFile,
-      --exclude-from value file =read, --exclude-dir value =skipFolder, -L --files-without-match, -l --files-with-matches,
+      --exclude-from value file =grepExclusions, --exclude-dir value =skipFolder,
+      -L --files-without-match, -l --files-with-matches,
       -c --count counts, -T --initial-tab =nameless, -Z --null =nameless, -B --before-context value,
       -A --after-context value, -C --context value, --group-separator value, --no-group-separator,
       --color --colour optional =colourWhen, -U --binary]
@@ -144,8 +149,8 @@ programs:
     flags: [-F --field-separator value, -v --assign value, -e --source value code =awk,
       -f --file value code writes =read+opaque, -E --exec value code writes =read+opaque,
       -i --include value risky =read+opaque, -l --load value risky, -W value risky =guess+opaque,
-      -d --dump-variables optional risky =write+opaque, -D --debug optional risky =read+opaque,
-      -o --pretty-print optional risky =write+opaque, -p --profile optional risky =write+opaque,
+      -d --dump-variables optional risky =awkVariables+opaque, -D --debug optional risky =read+opaque,
+      -o --pretty-print optional risky =awkProfile+opaque, -p --profile optional risky =awkProfile+opaque,
       -L --lint optional, -b --characters-as-bytes, -c --traditional, -M --bignum,
       -n --non-decimal-data, -P --posix, -r --re-interval, -S --sandbox, -V --version]
     complete: true

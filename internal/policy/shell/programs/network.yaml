@@ -18,6 +18,7 @@ roles:
     - {match: &remotePath '^(?:(?:[^/:@]*@)?\[[^\]]*\]|[^/:\[]+):(/|/?[^/:].*)$', is: read+glob}
     - {is: read}
   copyTarget: [*remoteURL, *remoteHost, {match: *remotePath, is: write+into}, {is: write+into}]
+  copyTree: [*remoteURL, *remoteHost, {match: *remotePath, is: write+tree}, {is: write+tree}]
   sftpServer: [*remoteURL, *remoteHost, {match: *remotePath, is: read+glob}, {is: host}]
   socatAddress:
     - match: '(?i)(?:^|!!)(?:tcp|udp|sctp|dccp|openssl|ssl|dtls|socks\w*|proxy)[46]?(?:-(?:connect|sendto|datagram|dtls-client))?:(\[[^\]]*\]|[^:,]+)'
@@ -87,13 +88,16 @@ programs:
       -t --times, -g --group, -o --owner, -D, -H --hard-links, -A --acls, -X --xattrs, -S --sparse, -W --whole-file,
       -x --one-file-system, -m --prune-empty-dirs, -h --human-readable, -i --itemize-changes, --progress, --partial,
       --stats, --info value, --size-only, --existing, --ignore-existing, --bwlimit value, --timeout value,
-      --chmod value, --port value, --list-only, -R --relative =opaque, -b --backup =opaque,
+      --chmod value, --port value, --list-only, -R --relative =opaque, -b --backup =backup,
       --backup-dir value =write+tree+opaque, --link-dest value =read+tree+opaque, --log-file value =write,
-      --password-file value =read, --write-batch --only-write-batch value =write+opaque,
+      --password-file value =read, --write-batch --only-write-batch value =namePrefix+opaque,
       --read-batch value =read+opaque]
     # An earlier --include wins over an exclusion, so exclusions count only without one.
     effects:
       - {maxOperands: 1, unless: [--files-from, --read-batch], operands: copySource}
+      # With -R, each source keeps its whole path below the target.
+      - {with: [-R], unless: [--remove-source-files], operands: copySource... copyTree+delete}
+      - {with: [-R], operands: copySource+delete... copyTree+delete}
       - {with: [--remove-source-files], operands: copySource+delete... copyTarget+delete}
       - {with: &deletesExtras [--delete, --delete-before, --delete-during, --delete-delay, --delete-after,
           --delete-excluded], unless: [--include, --include-from, -f, -F, --delete-excluded],

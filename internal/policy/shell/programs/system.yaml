@@ -81,7 +81,7 @@ programs:
   getconf: {<<: *harmless, flags: [-a]}
   free: {<<: *harmless, flags: [-b --bytes, -k --kibi, -m --mebi, -g --gibi, -h --human, --si, -l --lohi, -t --total,
     -w --wide]}
-  uptime: {<<: *harmless, effects: read..., flags: [-p --pretty, -s --since]}
+  uptime: {<<: *harmless, effects: [{maxOperands: 0}], flags: [-p --pretty, -s --since]}
   which: {<<: *harmless, flags: [-a], prints: [{is: operands}]}
   man:
     reads: true
