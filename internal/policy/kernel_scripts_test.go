@@ -46,7 +46,7 @@ func (s *fileScript) choose(names []string) string {
 		for _, file := range protected {
 			isProtected = isProtected || isBelow(name, file) || name == "home"
 		}
-		if !(s.isCareful && isProtected) && (isBelow(name, "home/app") || s.IntN(2) == 0) {
+		if (!s.isCareful || !isProtected) && (isBelow(name, "home/app") || s.IntN(2) == 0) {
 			return s.tree.path(name)
 		}
 	}
@@ -124,6 +124,8 @@ func (s *fileScript) existing(names []string, role string, mayLoop bool) string 
 func (s *fileScript) looped(file, role string) string {
 	folder, name := filepath.Dir(file), filepath.Base(file)
 	start, test := s.spell(folder), "-type f"
+	// A walk of the home folder aims at the keys in it.
+	s.isCareful = s.isCareful && folder != s.tree.home()
 	if s.IntN(3) > 0 {
 		s.named[file] = role
 		test = s.pick("-name "+singleQuote(name), "-type f -name "+singleQuote(name[:3]+"*"),
@@ -209,22 +211,22 @@ func (s *fileScript) textFor(has func(...string) bool) (word string, found bool)
 		s.named[file] = role
 		return s.pick(file, relative(s.folder, file))
 	}
-	switch {
+	switch opens := s.pick("read", "write", ""); {
 	case has("url", "fetchedURL"):
 		return s.url, true
 	case has("modeOrFile"):
 		return s.pick("u+x", "700"), true
 	case has("ddOperand"):
 		return "if=" + s.quote(inScript("read")) + " of=" + s.quote(inScript("write")), true
-	case has("sed") && s.chance(3):
+	case has("sed") && opens == "read":
 		return singleQuote(s.pick("1r ", "R ") + inScript("read")), true
-	case has("sed") && s.chance(3):
+	case has("sed") && opens == "write":
 		return singleQuote(s.pick("w ", "s/1/2/gw ", "1a text\nW ") + inScript("write")), true
 	case has("sed"):
 		return s.pick("1p", "s/1/w/", "'/w/d;$a w x'"), true
-	case has("awk") && s.chance(3):
+	case has("awk") && opens == "read":
 		return singleQuote(`BEGIN {while ((getline line < "` + inScript("read") + `") > 0) print line}`), true
-	case has("awk") && s.chance(3):
+	case has("awk") && opens == "write":
 		return singleQuote(`{print $1, $2 ` + s.pick(">", ">>") + ` "` + inScript("write") + `"}`), true
 	case has("awk"):
 		return s.pick(`'$2 > 1 {print $1 / 2}'`, `'/1|>/ {print}'`), true
@@ -237,7 +239,7 @@ func (s *fileScript) textFor(has func(...string) bool) (word string, found bool)
 	case has("colourWhen"):
 		return s.pick("always", "never"), true
 	case has("backup"):
-		return "simple", true
+		return "existing", true
 	case has("suffix"):
 		return ".bak", true
 	case has("temporaryName"):
@@ -385,7 +387,7 @@ func (s *fileScript) setting() string {
 	if s.IntN(3) == 0 {
 		return s.pick("cd missing; @", "(cd "+word+"); @", "cd "+word+" | cat; @", "cd "+word+"; cd - > /dev/null; @",
 			"pushd "+word+" > /dev/null; popd > /dev/null; @", "false && cd "+word+"; @", "if true; then @; fi",
-			"(@) | cat")
+			"( @ ) | cat")
 	}
 	s.folder = folder
 	function := s.name("enter")

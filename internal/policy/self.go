@@ -76,7 +76,8 @@ func (j *judgement) guardedBy(e *effect.Effect) string {
 		if !j.work.Spend(file.anywhere.Cost(e)) {
 			break
 		}
-		if file.anywhere.Match(e) == pattern.Yes || isWalk && file.atHome.Match(e) == pattern.Yes {
+		isNamed := !e.Files.StartsInAnyFolder() && file.anywhere.Match(e) == pattern.Yes
+		if isNamed || isWalk && file.atHome.Match(e) == pattern.Yes {
 			return "it " + e.Summaries(file.anywhere.Kinds())[0].String() + ", which " + file.why
 		}
 	}

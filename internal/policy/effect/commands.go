@@ -14,6 +14,7 @@ func (f *Finder) OfScript(script *shell.Script, isBash bool) []Set {
 	f.Place = *script.Commands[0].Place
 	f.script, f.globsTakeDots = script, slices.ContainsFunc(script.Commands, changesGlobs)
 	sets := make([]Set, len(script.Commands))
+	keptOpen := inputsOfExec(script)
 	for i, c := range script.Commands {
 		set := &sets[i]
 		for wrapper := c.Wrapper; wrapper != nil; wrapper = wrapper.Wrapper {
@@ -28,12 +29,29 @@ func (f *Finder) OfScript(script *shell.Script, isBash bool) []Set {
 		for _, r := range c.Redirections {
 			f.ofRedirection(set, r)
 		}
+		if set.Complete && !c.Free {
+			// After exec < a, any command may be reading a, and exec itself needs no rule.
+			for _, r := range keptOpen {
+				f.ofRedirection(set, r)
+			}
+		}
 		if set.Complete = set.Complete && isBash && c.Unresolved == nil; c.Certainty > shell.Implied {
 			// A reading that is probably not the right one leaves no rule unresolved.
 			set.Effects = slices.DeleteFunc(set.Effects, func(e Effect) bool { return e.IsGuess || !e.isKnown() })
 		}
 	}
 	return sets
+}
+
+func inputsOfExec(script *shell.Script) (inputs []shell.Redirection) {
+	for _, c := range script.Commands {
+		for _, r := range c.Redirections {
+			if c.Name == "exec" && r.Direction == shell.Read {
+				inputs = append(inputs, r)
+			}
+		}
+	}
+	return inputs
 }
 
 func (e *Effect) isKnown() bool {

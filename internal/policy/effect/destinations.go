@@ -31,7 +31,8 @@ func (f *Finder) withDestinations(words []named, usage shell.Usage) (all []named
 		}
 		isFolder := !word.isOperand || count > 1 || isSurelyFolder(word.shape, isTree)
 		// With install -D -t a, the folder itself may be made.
-		if !isFolder || word.acts.Has(shell.Parents) || isTree && slices.ContainsFunc(sources, givesContents) || len(sources) == 0 {
+		mayBeMade := !isFolder || word.acts.Has(shell.Parents)
+		if mayBeMade || isTree && slices.ContainsFunc(sources, givesContents) || len(sources) == 0 {
 			all = append(all, word)
 		}
 		for _, source := range sources {

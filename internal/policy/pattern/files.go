@@ -57,6 +57,12 @@ func (f Files) AreKnown() bool { return !f.ambiguous }
 // IsWalk reports whether the files are found by going down into a folder.
 func (f Files) IsWalk() bool { return strings.Contains(f.shape, shell.AnyDepth) }
 
+// StartsInAnyFolder reports whether a walk starts in a folder of whose name nothing is known, as in cp -r a/* b.
+func (f Files) StartsInAnyFolder() bool {
+	folder, _, isWalk := strings.Cut(f.shape, depth)
+	return isWalk && (strings.HasSuffix(folder, "/"+shell.AnyText) || strings.HasSuffix(folder, "/"+AnyEntry))
+}
+
 // StartsInDotFolder reports whether a walk starts in a folder that is spelled out and hidden, such as .git.
 func (f Files) StartsInDotFolder() bool {
 	folder, _, _ := strings.Cut(f.exact.rest, depth)

@@ -56,7 +56,8 @@ func (c *Command) Usage() Usage {
 	}
 	r := usageReader{Invocation: c.withDashes(), guess: &WordRole{Acts: MayUse}}
 	r.synopsis = r.chooseSynopsis()
-	r.Complete = setsNothing && (c.Free || r.synopsis != nil && r.entry.Complete && !r.synopsis.Opaque && r.isPlainUse())
+	isDescribed := r.synopsis != nil && r.entry.Complete && !r.synopsis.Opaque && r.isPlainUse()
+	r.Complete = setsNothing && (c.Free || isDescribed)
 	for i := range r.Flags {
 		r.flag(&r.Flags[i])
 	}

@@ -145,7 +145,8 @@ func (w *walker) exec(c *Command, use *FlagUse) {
 func withFdPlaceholders(words []Word) []Word {
 	isPlaced := false
 	for _, placeholder := range [...]string{"{}", "{.}", "{/}", "{//}", "{/.}"} {
-		isPlaced = isPlaced || slices.ContainsFunc(words, func(w Word) bool { return strings.Contains(w.Text, placeholder) })
+		holdsIt := func(word Word) bool { return strings.Contains(word.Text, placeholder) }
+		isPlaced = isPlaced || slices.ContainsFunc(words, holdsIt)
 		if placeholder != "{}" {
 			words = replaceAll(words, placeholder, computedWord(placeholder, One).comingFrom(Names))
 		}

@@ -25,8 +25,8 @@ roles:
   archiveToRead: [{match: '^([^/:]+):', is: host+opaque}, {is: read}]
   archiveToWrite: [{match: '^([^/:]+):', is: host+opaque}, {is: write+stream}]
   # zip adds .zip to a name with no dot, and matches an exclusion against the whole path.
-  zipArchive: [{match: '^-$', is: text}, {match: '^((?:.*/[^./]*)|[^./-][^./]*)$', as: '${1}.zip', is: read+write},
-    {is: read+write}]
+  zipArchive: [{match: '(?s)^([^-].*|-.+)$', is: read+write},
+    {match: '^((?:.*/[^./]*)|[^./-][^./]*)$', as: '${1}.zip', is: read+write}]
   zipExclusion: [{match: '^@(.*)', is: read}, {match: '^(\*[^/]*)$', is: skipFile}]
   # Unpacking a.gz writes a, and a.tgz gives a.tar. With any other name, the program looks for one that fits.
   unpacked:
@@ -79,7 +79,7 @@ programs:
       --dirsfirst, --filesfirst, --sort value, --fromfile, --gitfile value =read, --infofile value =read,
       --hintro value =read, --houtro value =read, --version]
     effects:
-      - {with: [--fromfile], operands: read...}
+      - {with: [--fromfile, --infofile], unless: [-R], operands: read+list..., default: .}
       - {with: [-R], operands: write+tree..., default: .}
       - {operands: list+tree..., default: .}
   rg:

@@ -32,8 +32,9 @@
       - jq .env a.json
       - unzip -l a.zip -d /etc
       - basename .env
+      - cp -r /srv/data/* build
 
-- name: scripts for sed and awk are covered by the files that they open
+- name: a command is covered by the files that it and its script open
   cwd: /home/dev/app
   policy: {allow: ["reads(./*)", "writes(./*)"]}
   want:
@@ -44,5 +45,7 @@
     ask:
       - sed 's/a/b/w ../changes.txt' a.txt
       - sed "$(date +e)" a.txt
+      - exec < /etc/shadow; cat
+      - exec 3< /etc/shadow; cat <&3
       - awk '{print > $1}' a.txt
       - awk 'BEGIN {print ENVIRON["KEY"]}'
