@@ -307,6 +307,9 @@ programs:
       -S --suffix value =suffix, -t --target-directory value operand =write+into+tree, -T --no-target-directory,
       -u --update, -v --verbose, -Z --context]
     effects:
+      # A backup moves away what is in the way, even a folder.
+      - {with: [-b, --backup, -S], unless: [-t], operands: read+delete+tree... write+delete+into+tree}
+      - {with: [-b, --backup, -S], operands: read+delete+tree..., values: {-t: write+delete+into+tree}}
       - {with: [-t], operands: read+delete+tree...}
       - {with: [-T], operands: read+delete+tree... write+tree}
       - {operands: read+delete+tree... write+into+tree}
