@@ -99,20 +99,22 @@ func (s *fileScript) variable(value string) string {
 	return s.pick(`"$`+name+`"`, `"${`+name+`}"`)
 }
 
-// existing returns a word for one or more files that exist.
-func (s *fileScript) existing(names []string, role string, mayLoop bool) string {
+// existing returns a word for files that exist. Only an operand stands for several, since pdp takes a flag's
+// value for one word.
+func (s *fileScript) existing(names []string, role string, isOperand bool) string {
 	file := s.choose(names)
 	folder, name := filepath.Dir(file), filepath.Base(file)
 	switch {
-	case s.shellIsElsewhere:
-	case mayLoop && s.loop == nil && s.chance(3):
+	case s.shellIsElsewhere, !isOperand && !slices.Contains(treeFiles, relative(s.tree.root, file)):
+	case isOperand && s.loop == nil && s.chance(3):
 		return s.looped(file, role)
-	case s.chance(12):
+	case isOperand && s.chance(12):
 		return s.spell(folder) + "/*" + filepath.Ext(name)
 	case s.chance(10):
 		s.named[file] = role
-		return s.spell(folder) + "/" + escape(s.pick(name[:3]+"*", name[:2]+"?"+name[3:], name[:1]+"["+name[1:2]+"]"+name[2:]))
-	case mayLoop && s.chance(20):
+		return s.spell(folder) + "/" + escape(s.pick(name[:3]+"*",
+			name[:2]+"?"+name[3:], name[:1]+"["+name[1:2]+"]"+name[2:]))
+	case isOperand && s.chance(20):
 		s.named[file] = role
 		return s.spell(folder) + "/{" + escape(name) + ",missing}"
 	}
@@ -182,7 +184,8 @@ func (s *fileScript) word(role string, isOperand bool) string {
 		return text
 	}
 	role = strings.Join(acts, "+")
-	isFolder := has("chdir", "enter", "temporaryFolder") || has("into", "tree") && s.IntN(2) == 0 || isOperand && s.chance(6)
+	isFolder := has("chdir", "enter", "temporaryFolder") || has("into", "tree") && s.IntN(2) == 0 || isOperand &&
+		s.chance(6)
 	switch {
 	case has("operands"):
 		return s.spell(s.tree.path(listFile))
@@ -307,7 +310,8 @@ func (s *fileScript) arguments() (flags, operands []string) {
 			count += s.IntN(2) + s.IntN(3)/2
 		}
 		for range count {
-			if (synopsis.MaxOperands == nil || len(operands) < *synopsis.MaxOperands) && (role != "text" || s.after == "") {
+			if (synopsis.MaxOperands == nil || len(operands) < *synopsis.MaxOperands) && (role != "text" ||
+				s.after == "") {
 				operands = append(operands, s.word(role, true))
 			}
 		}
@@ -341,7 +345,8 @@ func (s *fileScript) tableCommand() string {
 // idioms are the commands that the table cannot spell.
 var idioms = []string{
 	"echo a > <write>", "echo a >> <write>", "date &> <write>", ": >| <write>", "cat < <read>", `echo "$(< <read>)"`,
-	"{ echo a; cat <read>; } > <write>", "exec 3< <read>; cat <&3", "read -r line < <read>", "source <read>", "bash <read>",
+	"{ echo a; cat <read>; } > <write>", "exec 3< <read>; cat <&3", "read -r line < <read>", "source <read>",
+	"bash <read>",
 	"cat > <write> <<END\na\nEND\n:", "diff <(cat <read>) <(sort <read>)", "echo a | tee <write> > /dev/null",
 	`t=$(mktemp); cat <read> > "$t"; mv "$t" <write>`, `d=$(mktemp -d); cp <read> "$d"; rm -r "$d"`,
 	"find <folder> -name '*.txt' -delete", "find <folder> -type f | xargs cat", "find <folder> -type f -exec cat {} +",

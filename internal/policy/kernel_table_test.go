@@ -137,7 +137,8 @@ func loadCallables(t *testing.T) (all []callable, forms map[string]string) {
 				r, hasRecipe := recipeFor(name)
 				found := callablesOf(callable{program: name, recipe: r}, file.Programs[first])
 				if len(found) > 0 && !isLocal && !hasRecipe {
-					t.Errorf("%s is complete but is not tried: add a recipe that keeps it to the test's own server", name)
+					t.Errorf("%s is complete but is not tried: add a recipe that keeps it to the test's own server",
+						name)
 					continue
 				}
 				all = append(all, found...)
@@ -162,7 +163,8 @@ func callablesOf(c callable, entry tableEntry) (all []callable) {
 			}
 		}
 		// The table makes no promise about a risky flag with no role, and it may do harm, as date -s does.
-		if !f.is("exec", "script") && (!f.is("risky") || f.role != "") && !haveInCommon(f.names, strings.Fields(c.avoid)) {
+		if !f.is("exec", "script") && (!f.is("risky") || f.role != "") &&
+			!haveInCommon(f.names, strings.Fields(c.avoid)) {
 			c.flags = append(c.flags, f)
 		}
 	}

@@ -38,7 +38,8 @@ func TestAgreesWithKernel(t *testing.T) {
 	}))
 	defer server.Close()
 	c := &comparison{T: t, tree: newTree(t), forms: forms, url: server.URL + "/page.txt"}
-	c.allowing = viewOf(t, Permissions{Allow: rules("reads(./*)", "writes(./*)", "deletes(./*)", "connects(127.0.0.1)")})
+	c.allowing = viewOf(t, Permissions{Allow: rules("reads(./*)", "writes(./*)", "deletes(./*)",
+		"connects(127.0.0.1)")})
 	var denies []Rule
 	for text := range protected {
 		denies = append(denies, Rule{Pattern: strings.Replace(text, "ROOT", c.tree.root, 1)})
@@ -88,7 +89,8 @@ type trial struct {
 
 // try runs one script and checks the verdicts. It reports whether the program got to work.
 func (c *comparison) try(seed uint64, program callable, isPlain bool) bool {
-	r := trial{seed: seed, fileScript: &fileScript{generator: newGenerator(seed), tree: c.tree, forms: c.forms, url: c.url,
+	r := trial{seed: seed, fileScript: &fileScript{generator: newGenerator(seed), tree: c.tree, forms: c.forms,
+		url:      c.url,
 		callable: program, isPlain: isPlain, isCareful: seed%2 == 1}}
 	r.text = r.script()
 	r.outcome, r.call = c.tree.run(c.T, r.text), shellCall(c, r.text)
@@ -126,8 +128,8 @@ func (c *comparison) verdict(view *View, r *trial) Verdict {
 func (c *comparison) promisedGlobs(r *trial, did touch) []string {
 	role, isNamed := r.named[did.file]
 	namesIt := isNamed && strings.Contains(role, strings.TrimSuffix(did.kind, "s"))
+	// pdp takes the temporary folder to be /tmp, which here it is not.
 	if isBelow(did.file, c.tree.path("tmp")) || isPieceOfName(did) {
-		// pdp takes the temporary folder to be /tmp.
 		return nil
 	}
 	globs := []string{filepath.Dir(did.file) + "/*"}

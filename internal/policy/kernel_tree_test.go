@@ -24,7 +24,8 @@ import (
 
 // The tree's files and folders. No two have the same name, so that a name in a rule means one file.
 var (
-	treeFolders = []string{"home/app", "home/app/src", "home/app/src/lib", "home/app/docs", "home/app/empty", "home/.ssh",
+	treeFolders = []string{"home/app", "home/app/src", "home/app/src/lib", "home/app/docs", "home/app/empty",
+		"home/.ssh",
 		"home/notes", "home", "srv/frozen", "srv/data", "srv/data/vacant"}
 	treeFiles = []string{"home/app/.env", "home/app/readme.md", "home/app/main.go", "home/app/src/util.go",
 		"home/app/src/two words.txt", "home/app/src/lib/deep.go", "home/app/src/lib/.hidden", "home/app/docs/guide.md",

@@ -30,9 +30,13 @@ func (f *Finder) withDestinations(words []named, usage shell.Usage) (all []named
 			word.acts |= shell.Tree
 		}
 		isFolder := !word.isOperand || count > 1 || isSurelyFolder(word.shape, isTree)
-		// With install -D -t a, the folder itself may be made.
-		mayBeMade := !isFolder || word.acts.Has(shell.Parents)
-		if mayBeMade || isTree && slices.ContainsFunc(sources, givesContents) || len(sources) == 0 {
+		if isFolder && word.acts.Has(shell.Parents) && !isSurelyFolder(word.shape, true) {
+			// With install -D -t a, the folder itself may be made.
+			folder := word
+			folder.acts &^= shell.Tree | shell.DeletesFile
+			all = append(all, folder)
+		}
+		if !isFolder || isTree && slices.ContainsFunc(sources, givesContents) || len(sources) == 0 {
 			all = append(all, word)
 		}
 		for _, source := range sources {

@@ -82,7 +82,8 @@ func TestReadsAwk(t *testing.T) {
 // With --sandbox, GNU sed refuses the scripts that would open a file or run a command.
 func TestMissesNothingThatSedRefusesInItsSandbox(t *testing.T) {
 	sed, refused := need.Program(t, "gsed", "sed"), 0
-	pieces := []string{"s/a/b/", "s/", "s,", "/", ",", "[", "]", "[:", ":]", "^", `\`, "\n", ";", " ", "#", "{", "}", "a",
+	pieces := []string{"s/a/b/", "s/", "s,", "/", ",", "[", "]", "[:", ":]", "^", `\`, "\n", ";", " ", "#", "{", "}",
+		"a",
 		"i", "b", ":", "y/", "w", "w a", "r a", "e", "p", "1", "g"}
 	for _, script := range randomTexts(800, pieces) {
 		// The script is only parsed, since there is no input.

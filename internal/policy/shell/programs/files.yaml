@@ -11,7 +11,7 @@ roles:
   # A backup of a is a~, unless the environment or the backups that exist lead to another name.
   backup: [{as: '~', is: suffix+opaque}]
   # With cp --parents, a source such as ../a leads out of the target folder.
-  pathToRepeat: [{match: '(?s)^(.*)$', is: read}, {match: '(?:^|/)\.\./', as: /, is: write+tree}]
+  pathToRepeat: [{match: '(?s)^(.*)$', is: read}, {match: '(?:^|/)\.\.(?:/|$)', as: /, is: write+tree}]
   # The second form holds if the template comes before the flag.
   temporaryFolder: [{match: '(?s)^(.+)$', is: enter}, {match: '(?s)^(.+)$', as: '${1}/tmp.XXXXXXXXXX', is: write},
     {as: /tmp, is: enter}]
@@ -46,9 +46,9 @@ programs:
     flags: [-a --all, -A --almost-all, -b --escape, -B --ignore-backups, -c, -C, --color optional, -d --directory,
       -D --dired, -f, -F --classify, -g, -G --no-group, -h --human-readable, --si, -H --dereference-command-line,
       --hide value, -i --inode, -I --ignore value, -k --kibibytes, -l, -L --dereference, -m, -n --numeric-uid-gid,
-      -N --literal, -o, -q --hide-control-chars, -Q --quote-name, -r --reverse, -R --recursive =recursive, -s --size, -S,
-      -t, -T --tabsize value, -u, -U, -v, -w --width value, -x, -X, -Z --context, "-1", -p, --author, --block-size value,
-      --file-type, --format value, --full-time, --group-directories-first, --indicator-style value,
+      -N --literal, -o, -q --hide-control-chars, -Q --quote-name, -r --reverse, -R --recursive =recursive, -s --size,
+      -S, -t, -T --tabsize value, -u, -U, -v, -w --width value, -x, -X, -Z --context, "-1", -p, --author,
+      --block-size value, --file-type, --format value, --full-time, --group-directories-first, --indicator-style value,
       --quoting-style value, --sort value, --time value, --time-style value, --zero, --help, --version]
     effects:
       - {with: [-b, -C, --color, -D, -F, -g, -i, -l, -m, -n, -o, -q, -Q, -R, -s, -x, -Z, --file-type, --format,
@@ -73,13 +73,13 @@ programs:
     reads: true
     data: true
     complete: true
-    flags: [-o value risky =write, -R risky, -L value, -P value, -I value, -H value, -T value, -a, -d, -f, -l, -x, -q, -N,
-      -Q, -p, -u, -g, -s, -h, -D, -F, -v, -t, -c, -U, -r, -i, -A, -S, -n, -C, -X, -J, --gitignore, --ignore-case,
+    flags: [-o value risky =write, -R risky, -L value, -P value, -I value, -H value, -T value, -a, -d, -f, -l, -x, -q,
+      -N, -Q, -p, -u, -g, -s, -h, -D, -F, -v, -t, -c, -U, -r, -i, -A, -S, -n, -C, -X, -J, --gitignore, --ignore-case,
       --matchdirs, --prune, --noreport, --charset value, --filelimit value, --si, --du, --timefmt value, --inodes,
       --dirsfirst, --filesfirst, --sort value, --fromfile, --gitfile value =read, --infofile value =read,
       --hintro value =read, --houtro value =read, --version]
     effects:
-      - {with: [--fromfile, --infofile], unless: [-R], operands: read+list..., default: .}
+      - {with: [--fromfile, --infofile, --gitfile, --gitignore], unless: [-R], operands: read+list..., default: .}
       - {with: [-R], operands: write+tree..., default: .}
       - {operands: list+tree..., default: .}
   rg:
@@ -90,18 +90,18 @@ programs:
       -C --context value, -c --count counts, -E --encoding value, -f --file value code =read, -l --files-with-matches,
       -F --fixed-strings, -L --follow, -g --glob value =filter, -i --ignore-case, -v --invert-match, -n --line-number,
       -x --line-regexp, -M --max-columns value, -m --max-count value, -U --multiline, -I --no-filename =nameless,
-      -N --no-line-number, -0 --null =nameless, -o --only-matching, -P --pcre2, --pre value risky, -p --pretty =nameless,
-      -q --quiet, -e --regexp value code, -r --replace value =nameless, -z --search-zip, -S --smart-case, -a --text,
-      -j --threads value, -t --type value, -T --type-not value, -u --unrestricted, -V --version,
-      -H --with-filename =named, -w --word-regexp, --hostname-bin value risky, -. --hidden, --no-ignore, --no-heading,
-      --files, --iglob value =caselessFilter, --ignore-file value =read, -d --max-depth value, --max-filesize value,
-      --type-add value, --sort value, --sortr value, --engine value, --binary, --color value =colourWhen, --colors value,
-      --column, --context-separator value, --no-context-separator, --count-matches, --crlf,
-      --field-context-separator value =nameless, --field-match-separator value =nameless, --files-without-match,
-      --heading =nameless, --include-zero, --json =nameless, --line-buffered, --max-columns-preview, --multiline-dotall,
-      --no-config, --no-ignore-dot, --no-ignore-global, --no-ignore-parent, --no-ignore-vcs, --no-messages,
-      --no-require-git, --no-unicode, --null-data =nameless, --one-file-system, --passthru,
-      --path-separator value =nameless, --stats, --trim, --type-list, --vimgrep, -h --help]
+      -N --no-line-number, -0 --null =nameless, -o --only-matching, -P --pcre2, --pre value risky,
+      -p --pretty =nameless, -q --quiet, -e --regexp value code, -r --replace value =nameless, -z --search-zip,
+      -S --smart-case, -a --text, -j --threads value, -t --type value, -T --type-not value, -u --unrestricted,
+      -V --version, -H --with-filename =named, -w --word-regexp, --hostname-bin value risky, -. --hidden, --no-ignore,
+      --no-heading, --files, --iglob value =caselessFilter, --ignore-file value =read, -d --max-depth value,
+      --max-filesize value, --type-add value, --sort value, --sortr value, --engine value, --binary,
+      --color value =colourWhen, --colors value, --column, --context-separator value, --no-context-separator,
+      --count-matches, --crlf, --field-context-separator value =nameless, --field-match-separator value =nameless,
+      --files-without-match, --heading =nameless, --include-zero, --json =nameless, --line-buffered,
+      --max-columns-preview, --multiline-dotall, --no-config, --no-ignore-dot, --no-ignore-global, --no-ignore-parent,
+      --no-ignore-vcs, --no-messages, --no-require-git, --no-unicode, --null-data =nameless, --one-file-system,
+      --passthru, --path-separator value =nameless, --stats, --trim, --type-list, --vimgrep, -h --help]
     prints: [{is: operands, with: [-l], minOperands: 2,
       unless: [-V, -p, -h, --color, --json, --path-separator, --stats, --type-list, --count-matches, --vimgrep]}]
     effects:
@@ -113,15 +113,16 @@ programs:
       - {operands: text read+search+tree..., default: .}
   # Given folders, diff reads the files in them, also without -r.
   diff: {reads: true, data: true, abbreviates: true, complete: true, effects: read+tree...,
-    flags: [-r --recursive, -q --brief, -N --new-file, -u, -U value, -c, -C value, --unified optional, --context optional,
-    -x --exclude value =skipFile+skipFolder, -X --exclude-from value =read, -I --ignore-matching-lines value, --normal,
-    -s --report-identical-files, -e --ed, -n --rcs, -y --side-by-side, -W --width value, --left-column,
-    --suppress-common-lines, -p --show-c-function, -F --show-function-line value, -L --label value, -t --expand-tabs,
-    -T --initial-tab, --tabsize value, --no-dereference, --from-file value =read+tree, --to-file value =read+tree,
-    -i --ignore-case, -E --ignore-tab-expansion, -Z --ignore-trailing-space, -b --ignore-space-change,
-    -w --ignore-all-space, -B --ignore-blank-lines, -a --text, --strip-trailing-cr, -D --ifdef value, -d --minimal,
-    --line-format value, --old-line-format value, --new-line-format value, --unchanged-line-format value,
-    --changed-group-format value, --unchanged-group-format value, --color optional, -v --version]}
+    flags: [-r --recursive, -q --brief, -N --new-file, -u, -U value, -c, -C value, --unified optional,
+    --context optional, -x --exclude value =skipFile+skipFolder, -X --exclude-from value =read,
+    -I --ignore-matching-lines value, --normal, -s --report-identical-files, -e --ed, -n --rcs, -y --side-by-side,
+    -W --width value, --left-column, --suppress-common-lines, -p --show-c-function, -F --show-function-line value,
+    -L --label value, -t --expand-tabs, -T --initial-tab, --tabsize value, --no-dereference,
+    --from-file value =read+tree, --to-file value =read+tree, -i --ignore-case, -E --ignore-tab-expansion,
+    -Z --ignore-trailing-space, -b --ignore-space-change, -w --ignore-all-space, -B --ignore-blank-lines, -a --text,
+    --strip-trailing-cr, -D --ifdef value, -d --minimal, --line-format value, --old-line-format value,
+    --new-line-format value, --unchanged-line-format value, --changed-group-format value,
+    --unchanged-group-format value, --color optional, -v --version]}
   diff3: {reads: true, data: true, abbreviates: true, complete: true, effects: read...,
     flags: [-A --show-all, -e --ed, -E --show-overlap, -3 --easy-only, -x --overlap-only, -X, -i, -m --merge, -a --text,
     --strip-trailing-cr, -T --initial-tab, --diff-program value risky, -L --label value]}
@@ -155,16 +156,18 @@ programs:
     -h --header-numbering value, -i --line-increment value, -l --join-blank-lines value, -n --number-format value,
     -p --no-renumber, -s --number-separator value, -v --starting-line-number value, -w --number-width value]}
   od: {<<: *viewer, flags: [-A --address-radix value, --endian value, -j --skip-bytes value, -N --read-bytes value,
-    -S value, --strings optional, -t --format value, -v --output-duplicates, -w --width optional, -a, -b, -c, -d, -f, -i,
-    -l, -o, -s, -x]}
+    -S value, --strings optional, -t --format value, -v --output-duplicates, -w --width optional, -a, -b, -c, -d, -f,
+    -i, -l, -o, -s, -x]}
   hexdump: {<<: *viewer, also: [hd], flags: [-b --one-byte-octal, -c --one-byte-char, -C --canonical,
     -d --two-bytes-decimal, -o --two-bytes-octal, -x --two-bytes-hex, -e --format value, -f --format-file value =read,
     -n --length value, -s --skip value, -v --no-squeezing]}
-  strings: {<<: *viewer, effects: fileOrArguments..., flags: [-a --all, -d --data, -f --print-file-name, -n --bytes value,
-    -t --radix value, -w --include-all-whitespace, -o, -e --encoding value, -s --output-separator value]}
+  strings: {<<: *viewer, effects: fileOrArguments..., flags: [-a --all, -d --data, -f --print-file-name,
+    -n --bytes value, -t --radix value, -w --include-all-whitespace, -o, -e --encoding value,
+    -s --output-separator value]}
   rev: *viewer
   # On macOS, -i and -o name the files, so -i is left out.
-  base64: &encoder {<<: *viewer, flags: [-d -D --decode, --ignore-garbage, -w --wrap value, -o --output value risky =write]}
+  base64: &encoder {<<: *viewer, flags: [-d -D --decode, --ignore-garbage, -w --wrap value,
+    -o --output value risky =write]}
   base32: *encoder
   basenc: {<<: *viewer, flags: [--base64, --base64url, --base32, --base32hex, --base16, --base2msbf, --base2lsbf, --z85,
     -d --decode, -i --ignore-garbage, -w --wrap value]}
@@ -224,8 +227,8 @@ programs:
 
   # A pager or an editor can run commands, and open other files.
   less: {also: [more], data: true, eachOperand: true, effects: pagerOperand...,
-    flags: [-o --log-file value =write, -O value =write, -k --lesskey-file value =read, -p --pattern value, -N, -R, -S, -F,
-    -X, -i]}
+    flags: [-o --log-file value =write, -O value =write, -k --lesskey-file value =read, -p --pattern value, -N, -R, -S,
+    -F, -X, -i]}
   vim: {also: [vi, nvim, view, ex, vimdiff], effects: [{operands: editorOperand..., input: code}],
     flags: [-c value =code, --cmd value =code, -S value =read, -u value =read, -i value =guess, -w value =write,
     -W value =write, -e, -E, -n, -N, -R, -b, -d]}
@@ -266,8 +269,8 @@ programs:
     abbreviates: true
     complete: true
     # The last three are modes, as in chmod -x a.
-    flags: [-c --changes, -f --silent --quiet, -v --verbose, --no-preserve-root, --preserve-root, --reference value =list,
-      -R --recursive, -r, -w, -x]
+    flags: [-c --changes, -f --silent --quiet, -v --verbose, --no-preserve-root, --preserve-root,
+      --reference value =list, -R --recursive, -r, -w, -x]
     effects:
       - {with: [--reference, -r, -w, -x], unless: [-R], operands: write...}
       - {with: [--reference, -r, -w, -x], operands: write+tree...}
@@ -303,9 +306,9 @@ programs:
     data: true
     abbreviates: true
     complete: true
-    flags: [--backup optional =backup, -b =backup, -f --force, -i --interactive, -n --no-clobber, --strip-trailing-slashes,
-      -S --suffix value =suffix, -t --target-directory value operand =write+into+tree, -T --no-target-directory,
-      -u --update, -v --verbose, -Z --context]
+    flags: [--backup optional =backup, -b =backup, -f --force, -i --interactive, -n --no-clobber,
+      --strip-trailing-slashes, -S --suffix value =suffix, -t --target-directory value operand =write+into+tree,
+      -T --no-target-directory, -u --update, -v --verbose, -Z --context]
     effects:
       # A backup moves away what is in the way, even a folder.
       - {with: [-b, --backup, -S], unless: [-t], operands: read+delete+tree... write+delete+into+tree}
@@ -328,9 +331,10 @@ programs:
     data: true
     abbreviates: true
     complete: true
-    flags: [--backup optional =backup, -b =backup, -c, -C --compare, -d --directory, -D, -g --group value, -m --mode value,
-      -o --owner value, -p --preserve-timestamps, -s --strip, --strip-program value risky, -S --suffix value =suffix,
-      -t --target-directory value operand =write+into+parents, -T --no-target-directory, -v --verbose, -Z]
+    flags: [--backup optional =backup, -b =backup, -c, -C --compare, -d --directory, -D, -g --group value,
+      -m --mode value, -o --owner value, -p --preserve-timestamps, -s --strip, --strip-program value risky,
+      -S --suffix value =suffix, -t --target-directory value operand =write+into+parents, -T --no-target-directory,
+      -v --verbose, -Z]
     effects:
       - {with: [-d], operands: write+parents...}
       - {with: [-t], operands: read...}
@@ -390,17 +394,19 @@ programs:
     effects:
       - {with: [-t], unless: [-d], operands: read...}
       - &toOutput {with: [-c], operands: read...}
-      - *unpacksAndRemoves
-      - *unpacks
+      # If a name has no known ending, bzip2 adds .out to it.
+      - {with: [-d], unless: [-k], operands: unpacked+packedAndRemoved..., also: &out {.out: suffix}}
+      - {with: [-d], operands: unpacked..., also: *out}
       - {with: [-k], operands: read+write+stream..., also: {.bz2: suffix}}
       - {operands: read+write+delete+stream..., also: {.bz2: suffix}}
   bunzip2: {<<: *compressor, flags: *bzip2Flags,
-    effects: [{with: [-t], unless: [-d], operands: read...}, *toOutput, *keepsPacked, *removesPacked]}
+    effects: [{with: [-t], unless: [-d], operands: read...}, *toOutput,
+    {with: [-k], operands: unpacked..., also: *out}, {operands: unpacked+packedAndRemoved..., also: *out}]}
   xz:
     <<: *compressor
-    flags: &xzFlags [-c --stdout, -d --decompress --uncompress, -e --extreme, -f --force, -k --keep, -l --list, -q --quiet,
-      -S --suffix value =suffix+opaque, -t --test, -T --threads value, -v --verbose, -V --version, "-0", "-1", "-6", "-9",
-      --files --files0 optional =read+operands]
+    flags: &xzFlags [-c --stdout, -d --decompress --uncompress, -e --extreme, -f --force, -k --keep, -l --list,
+      -q --quiet, -S --suffix value =suffix+opaque, -t --test, -T --threads value, -v --verbose, -V --version, "-0",
+      "-1", "-6", "-9", --files --files0 optional =read+operands]
     effects:
       # Of -t, -l and -d, the last one counts.
       - &xzReads {with: [-t, -l], unless: [-d], operands: read...}
@@ -414,8 +420,8 @@ programs:
   zstd:
     <<: *compressor
     flags: &zstdFlags [-c --stdout, -d --decompress --uncompress, -f --force, -k --keep, -l --list, -q --quiet,
-      -r =recursive, -t --test, -T --threads optional, -v --verbose, -V --version, -o value =write, -D value =read, --rm,
-      --ultra, --fast optional, --long optional, --no-progress, --filelist value =read+operands, "-1", "-3", "-9"]
+      -r =recursive, -t --test, -T --threads optional, -v --verbose, -V --version, -o value =write, -D value =read,
+      --rm, --ultra, --fast optional, --long optional, --no-progress, --filelist value =read+operands, "-1", "-3", "-9"]
     effects:
       - {with: [-d], unless: [--rm, -c, -o], operands: unpacked...}
       - &zstdReads {with: [-c, -t, -l, -o], unless: [--rm, -d], operands: read...}
@@ -426,7 +432,8 @@ programs:
   unzstd: {<<: *compressor, flags: *zstdFlags,
     effects: [*zstdReads, *zstdToOutput, {unless: [--rm], operands: unpacked...}, *removesPacked]}
 
-  # Many of zip's flags have two letters, so those that start one which runs or writes something (-TT, -lf) are left out.
+  # Many of zip's flags have two letters, so those that start one which runs or writes something (-TT, -lf) are left
+  # out.
   zip:
     data: true
     complete: true
@@ -463,9 +470,10 @@ programs:
       --one-file-system, --ignore-failed-read, --strip-components value, --wildcards, --no-wildcards, --anchored,
       --totals optional, --warning value, --version, --transform --xform value =opaque,
       -g --listed-incremental value =read+write+opaque, --index-file value =write, --one-top-level optional =write+tree,
-      -K --starting-file value, -L --tape-length value =opaque, -N --newer value, -V --label value, --checkpoint optional,
-      --checkpoint-action value risky, -I --use-compress-program value risky script, --to-command value risky script,
-      -F --info-script --new-volume-script value risky script, --rsh-command value risky, --rmt-command value risky]
+      -K --starting-file value, -L --tape-length value =opaque, -N --newer value, -V --label value,
+      --checkpoint optional, --checkpoint-action value risky, -I --use-compress-program value risky script,
+      --to-command value risky script, -F --info-script --new-volume-script value risky script,
+      --rsh-command value risky, --rmt-command value risky]
     hides: {--checkpoint-action: exec}
     runs: {role: both, as: flags}
     effects:

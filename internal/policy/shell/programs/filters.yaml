@@ -41,9 +41,9 @@ programs:
     complete: true
     flags: [-E --extended-regexp, -F --fixed-strings, -G --basic-regexp, -P --perl-regexp, -e --regexp value code,
       -f --file value code file =read, -i --ignore-case, --no-ignore-case, -w --word-regexp, -x --line-regexp,
-      -z --null-data =nameless, -s --no-messages, -v --invert-match, -V --version, -m --max-count value, -b --byte-offset,
-      -n --line-number, --line-buffered, -H --with-filename =named, -h --no-filename =nameless, --label value =nameless,
-      -o --only-matching, -q --quiet --silent, --binary-files value, -a --text, -I,
+      -z --null-data =nameless, -s --no-messages, -v --invert-match, -V --version, -m --max-count value,
+      -b --byte-offset, -n --line-number, --line-buffered, -H --with-filename =named, -h --no-filename =nameless,
+      --label value =nameless, -o --only-matching, -q --quiet --silent, --binary-files value, -a --text, -I,
       -d --directories value file =grepDirectories, -D --devices value, -r --recursive file =recursive,
       -R --dereference-recursive file =recursive, --include value =filter, --exclude value =skipFile,
       --exclude-from value file =grepExclusions, --exclude-dir value =skipFolder,

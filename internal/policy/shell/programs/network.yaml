@@ -17,7 +17,7 @@ roles:
     - &remoteHost {match: '^((?:[^/:@]*@)?\[[^\]]*\]|[^/:]+):(?:/?$|/?[^/])', is: host+opaque}
     - {match: &remotePath '^(?:(?:[^/:@]*@)?\[[^\]]*\]|[^/:\[]+):(/|/?[^/:].*)$', is: read+glob}
     - {is: read}
-  copyTarget: [*remoteURL, *remoteHost, {match: *remotePath, is: write+into}, {is: write+into}]
+  copyTarget: [*remoteURL, *remoteHost, {match: *remotePath, is: write+into}, {is: write+into+parents}]
   copyTree: [*remoteURL, *remoteHost, {match: *remotePath, is: write+tree}, {is: write+tree}]
   sftpServer: [*remoteURL, *remoteHost, {match: *remotePath, is: read+glob}, {is: host}]
   socatAddress:

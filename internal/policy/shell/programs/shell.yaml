@@ -5,8 +5,8 @@ programs:
     flags: [-c command, -s stdin, -o value, -O value, -a writes, -k writes, -b, -e, -f, -h, -i, -m, -n, -p, -t, -u,
       -v --verbose, -x, -B, -C, -E, -H, -P, -T, -l --login, -r --restricted, --noediting, --noprofile, --norc, --posix,
       --debugger risky, --rcfile --init-file value risky =read+opaque, --help inert, --version inert]
-    readsWith: &harmlessOptions {-o: [errexit, errtrace, functrace, noclobber, noglob, nounset, pipefail, posix, verbose,
-      xtrace]}
+    readsWith: &harmlessOptions {-o: [errexit, errtrace, functrace, noclobber, noglob, nounset, pipefail, posix,
+      verbose, xtrace]}
     effects: &scriptAndArguments [{with: [-c, -s], operands: guess...}, {operands: read guess...}]
     runs: {role: transparent, as: shell}
   zsh:
@@ -100,7 +100,8 @@ variables:
   volatile: [_, BASH, BASHPID, BASH_*, COMP_*, COPROC, DIRSTACK, EPOCHREALTIME, EPOCHSECONDS, EUID, FUNCNAME, GROUPS,
     HISTCMD, LINENO, MAPFILE, OLDPWD, OPTARG, OPTIND, PIPESTATUS, PPID, PWD, RANDOM, REPLY, SECONDS, SHELLOPTS,
     BASHOPTS, SHLVL, SRANDOM, UID]
-  numeric: [BASHPID, PIPESTATUS, BASH_SUBSHELL, EPOCHSECONDS, EUID, LINENO, OPTIND, PPID, RANDOM, SECONDS, SHLVL, SRANDOM, UID]
+  numeric: [BASHPID, PIPESTATUS, BASH_SUBSHELL, EPOCHSECONDS, EUID, LINENO, OPTIND, PPID, RANDOM, SECONDS, SHLVL,
+    SRANDOM, UID]
   named: [BASH_SOURCE, HOME, HOSTNAME, LOGNAME, OLDPWD, PWD, TMPDIR, USER]
 
 systemFolders: [/bin, /sbin, /usr/bin, /usr/sbin, /usr/local/bin, /usr/local/sbin, /opt/homebrew/bin, /snap/bin]

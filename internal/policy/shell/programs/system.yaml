@@ -23,21 +23,22 @@ programs:
     data: true
     abbreviates: true
     effects: text...
-    flags: [-M --machine value, -m --merge, -D --directory value =read+tree, -S --since value, -U --until value, -c --cursor value,
-      --cursor-file value risky =read+write, -b --boot optional, -u --unit value, -t --identifier value, -p --priority value,
-      -g --grep value, -k --dmesg, -o --output value, -n --lines optional, -r --reverse, -x --catalog, -a --all,
-      -f --follow, -q --quiet, --no-pager, -e --pager-end, -h --help, -N --fields, -F --field value,
-      --vacuum-size value risky, --vacuum-files value risky, --vacuum-time value risky, --sync risky,
-      --relinquish-var risky, --smart-relinquish-var risky, --flush risky, --rotate risky, --update-catalog risky,
-      --setup-keys risky, --system, --user, --user-unit value, --after-cursor value, --facility value, --file value =read,
-      --namespace value, --output-fields value]
+    flags: [-M --machine value, -m --merge, -D --directory value =read+tree, -S --since value, -U --until value,
+      -c --cursor value, --cursor-file value risky =read+write, -b --boot optional, -u --unit value,
+      -t --identifier value, -p --priority value, -g --grep value, -k --dmesg, -o --output value, -n --lines optional,
+      -r --reverse, -x --catalog, -a --all, -f --follow, -q --quiet, --no-pager, -e --pager-end, -h --help,
+      -N --fields, -F --field value, --vacuum-size value risky, --vacuum-files value risky, --vacuum-time value risky,
+      --sync risky, --relinquish-var risky, --smart-relinquish-var risky, --flush risky, --rotate risky,
+      --update-catalog risky, --setup-keys risky, --system, --user, --user-unit value, --after-cursor value,
+      --facility value, --file value =read, --namespace value, --output-fields value]
   dmesg: {reads: true, data: true, abbreviates: true, flags: [-C --clear risky, -c --read-clear risky,
     -D --console-off risky, -E --console-on risky, -F --file value =read, -f --facility value, -H --human, -J --json,
     -k --kernel, -L --color optional, -l --level value, -n --console-level value risky, -P --nopager, -p --force-prefix,
     -r --raw, -S --syslog, -s --buffer-size value, -u --userspace, -w --follow, -W --follow-new, -x --decode,
     -d --show-delta, -e --reltime, -T --ctime, -t --notime, -h --help, -V --version]}
   # An operand that does not start with + sets the clock.
-  date: {reads: true, data: true, counts: true, unsafeCode: "^[^+]", abbreviates: true, complete: true, effects: text...,
+  date: {reads: true, data: true, counts: true, unsafeCode: "^[^+]", abbreviates: true, complete: true,
+    effects: text...,
     flags: [-d --date value, --debug, -f --file value =read, -I --iso-8601 optional, --resolution, -R --rfc-email,
     --rfc-3339 value, -r --reference value =list, -s --set value risky, -u --utc --universal],
     prints: [{is: digits, minOperands: 1, operands: '^\+(?:%[YymdHMSsFTjNuV][.:_-]?|\d)+$'},

@@ -136,13 +136,14 @@ programs:
     flags: [-e value, -E --env value risky, -p --attach value, -u --user value, -b --detach-on value, -D --daemonize,
       -f --follow-forks, -I --interruptible value, --trace value, -P --trace-path value, -z --successful-only,
       -Z --failed-only, -a --columns value, -i --instruction-pointer, -k --stack-traces, -n --syscall-number,
-      -o --output value risky =write, -A --output-append-mode, --output-separately, -q --quiet, -r --relative-timestamps,
-      -s --string-limit value, --absolute-timestamps --timestamps optional, -T --syscall-times, -v --no-abbrev,
-      --strings-in-hex optional, -X --const-print-style value, -y --decode-fds, --decode-pids value, -c --summary-only,
-      -C --summary, -O --summary-syscall-overhead value, -S --summary-sort-by value, -U --summary-columns value,
-      -w --summary-wall-clock, --inject value, -d --debug, -h --help inert, --seccomp-bpf, --tips optional,
-      -V --version inert, -t, -x, -Y, --signal value, --status value, --abbrev value, --verbose value, --raw value,
-      --read value, --write value, --kvm value, --silent value, --silence value, --fault value]
+      -o --output value risky =write, -A --output-append-mode, --output-separately, -q --quiet,
+      -r --relative-timestamps, -s --string-limit value, --absolute-timestamps --timestamps optional,
+      -T --syscall-times, -v --no-abbrev, --strings-in-hex optional, -X --const-print-style value, -y --decode-fds,
+      --decode-pids value, -c --summary-only, -C --summary, -O --summary-syscall-overhead value,
+      -S --summary-sort-by value, -U --summary-columns value, -w --summary-wall-clock, --inject value, -d --debug,
+      -h --help inert, --seccomp-bpf, --tips optional, -V --version inert, -t, -x, -Y, --signal value, --status value,
+      --abbrev value, --verbose value, --raw value, --read value, --write value, --kvm value, --silent value,
+      --silence value, --fault value]
     hides: {--output: "^[|!]"}
     runs: *both
   ltrace: {flags: [-a --align value, -A value, -b --no-signals, -c, -C --demangle, -D --debug value, -e value, -f,
@@ -151,8 +152,8 @@ programs:
   script:
     abbreviates: true
     flags: [-I --log-in value =write, -O --log-out value =write, -B --log-io value =write, -T --log-timing value =write,
-      -t --timing optional =write, -m --logging-format value, -a --append, -c --command value script, -e --return, -f --flush, --force,
-      -E --echo value, -o --output-limit value, -q --quiet, -h --help inert, -V --version inert]
+      -t --timing optional =write, -m --logging-format value, -a --append, -c --command value script, -e --return,
+      -f --flush, --force, -E --echo value, -o --output-limit value, -q --quiet, -h --help inert, -V --version inert]
     effects: [{with: [-I, -O, -B], operands: write guess...}, {maxOperands: 0, also: {typescript: write}},
       {operands: write guess...}]
     runs: {role: both, as: flags, interactive: true}
@@ -162,14 +163,14 @@ programs:
     wordFlags: true
     complete: true
     flags: [-exec exec =text, -execdir exec =text, -ok exec =text, -okdir exec =text, -delete risky =text,
-      -fls value risky =write, -fprint value risky =write, -fprint0 value risky =write, -fprintf pair risky =write+first,
-      -D value, -H, -L, -P, -amin value, -anewer value, -atime value,
-      -cmin value, -cnewer value, -context value, -ctime value, -files0-from value =read+operands, -fstype value, -gid value,
-      -group value, -ilname value, -iname value, -inum value, -ipath -iwholename value, -iregex value, -links value,
-      -lname value, -maxdepth value, -mindepth value, -mmin value, -mtime value, -name value, -newer value,
-      -neweraa value, -neweraB value, -newerac value, -neweram value, -newerat value, -newerBa value, -newerBB value,
-      -newerBc value, -newerBm value, -newerBt value, -newerca value, -newercB value, -newercc value, -newercm value,
-      -newerct value, -newerma value, -newermB value, -newermc value, -newermm value, -newermt value,
+      -fls value risky =write, -fprint value risky =write, -fprint0 value risky =write,
+      -fprintf pair risky =write+first, -D value, -H, -L, -P, -amin value, -anewer value, -atime value,
+      -cmin value, -cnewer value, -context value, -ctime value, -files0-from value =read+operands, -fstype value,
+      -gid value, -group value, -ilname value, -iname value, -inum value, -ipath -iwholename value, -iregex value,
+      -links value, -lname value, -maxdepth value, -mindepth value, -mmin value, -mtime value, -name value,
+      -newer value, -neweraa value, -neweraB value, -newerac value, -neweram value, -newerat value, -newerBa value,
+      -newerBB value, -newerBc value, -newerBm value, -newerBt value, -newerca value, -newercB value, -newercc value,
+      -newercm value, -newerct value, -newerma value, -newermB value, -newermc value, -newermm value, -newermt value,
       -path -wholename value, -perm value, -printf value, -regex value, -regextype value, -samefile value, -size value,
       -type value, -uid value, -used value, -user value, -xtype value, -a -and, -o -or, -not, -d -depth, -daystart,
       -empty, -executable, -false, -follow, -ignore_readdir_race, -ls, -mount -xdev, -nogroup, -noleaf, -nouser,
@@ -186,11 +187,11 @@ programs:
     flags: [-H --hidden, -I --no-ignore, -s --case-sensitive, -i --ignore-case, -g --glob, -a --absolute-path,
       -l --list-details, -L --follow, -p --full-path, -d --max-depth value,
       -E --exclude value =skipFile+skipFolder, -t --type value, -e --extension value =fdExtension, -S --size value,
-      --changed-within value, --changed-before value, -o --owner value, -x --exec exec =text, -X --exec-batch exec =text,
-      -c --color value, -V --version, -u --unrestricted, --no-ignore-vcs, --no-ignore-parent, -F --fixed-strings,
-      -0 --print0, --min-depth value, --exact-depth value, --prune, --ignore-file value =read, -j --threads value,
-      --max-results value, "-1", -q --quiet, --strip-cwd-prefix, --one-file-system, --base-directory value =chdir+opaque,
-      --search-path value =list+tree]
+      --changed-within value, --changed-before value, -o --owner value, -x --exec exec =text,
+      -X --exec-batch exec =text, -c --color value, -V --version, -u --unrestricted, --no-ignore-vcs,
+      --no-ignore-parent, -F --fixed-strings, -0 --print0, --min-depth value, --exact-depth value, --prune,
+      --ignore-file value =read, -j --threads value, --max-results value, "-1", -q --quiet, --strip-cwd-prefix,
+      --one-file-system, --base-directory value =chdir+opaque, --search-path value =list+tree]
     complete: true
     effects:
       - {maxOperands: 0, unless: [-l, -x, -X, -V, --base-directory], operands: list+tree, default: ., lists: paths}
