@@ -6,6 +6,7 @@ import (
 
 	"pdp/internal/policy/effect"
 	"pdp/internal/policy/pattern"
+	"pdp/internal/policy/shell"
 )
 
 // This file tries the rules on effects, such as reads(.env).
@@ -94,6 +95,25 @@ func (j *judgement) meets(r *rule, e *effect.Effect) pattern.Outcome {
 		return pattern.No
 	}
 	return outcome
+}
+
+// demandRulesForFiles takes the freedom from harmless commands that open a file, as read < file and flock do.
+// An admin who says which files may be used means those too.
+func (j *judgement) demandRulesForFiles() {
+	allowsEffects := func(list *ruleList) bool { return list != nil && list.onEffects != nil }
+	if !slices.ContainsFunc(j.allowLists(), allowsEffects) {
+		return
+	}
+	for i, set := range j.effects() {
+		p := &j.parts[i]
+		opens := func(e effect.Effect) bool {
+			// A wrapper's inner commands answer for its redirections.
+			return !e.IsGuess && e.Kind != effect.Lists && (!e.IsRedirection || !p.command.Delegates())
+		}
+		if p.free && p.command.Certainty == shell.Certain && slices.ContainsFunc(set.Effects, opens) {
+			p.free, p.incidental = false, false
+		}
+	}
 }
 
 // coverByEffects finds the parts that the effect rules among some allows or exceptions cover together.

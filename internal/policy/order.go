@@ -94,6 +94,7 @@ func (j *judgement) usesCloudRights(p part) bool {
 // allowOrAsk judges each part by the allow rules, then the ask rules, then
 // the default. The strictest result stands.
 func (j *judgement) allowOrAsk() Verdict {
+	j.demandRulesForFiles()
 	covered := j.coverage(j.allowLists()...)
 	// allowedAt is the covered part to report. unruled is the first part that needs a
 	// rule and has none, and unapproved the first of those that may not run by default.

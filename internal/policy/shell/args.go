@@ -64,6 +64,7 @@ func (s *argSorter) mayStepOver(text string) bool {
 func (s *argSorter) add(part Part) Word {
 	word := s.words[len(s.Args)]
 	arg := Arg{Word: word, Part: part, AsFlag: s.asFlag(word, part)}
+	arg.spills = part == Value && word.mayBeSeveral() || part == Flag && word.mayBeSeveral() && word.Splits()
 	if part == Value {
 		s.valueMaySpread = s.valueMaySpread || word.obtained && word.Spread != One
 		arg.Spread, arg.split = One, word.Splits()

@@ -39,6 +39,8 @@ type Arg struct {
 	AliasOf string
 	// AsFlag says where text could come from that turns the argument, or a piece split from it, into a flag.
 	AsFlag Source
+	// spills is set for a flag's value that may be several words, of which the others are operands.
+	spills bool
 }
 
 // A Part is what an argument is to its program.

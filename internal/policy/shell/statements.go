@@ -193,6 +193,12 @@ func (w *walker) pipeline(stmt *syntax.Stmt) {
 
 func (w *walker) ifClause(clause *syntax.IfClause) {
 	w.stmts(clause.Cond)
+	var tested []*Command
+	if len(clause.Cond) == 1 && !clause.Cond[0].Background {
+		if _, isSimple := clause.Cond[0].Cmd.(*syntax.CallExpr); isSimple {
+			tested = w.latest.commands
+		}
+	}
 	var branches []func()
 	for ; clause != nil; clause = clause.Else {
 		branch := clause
@@ -200,7 +206,12 @@ func (w *walker) ifClause(clause *syntax.IfClause) {
 			// An elif's condition has run before every later branch.
 			w.vars.maybe(func() { w.stmts(branch.Else.Cond) })
 		}
-		branches = append(branches, func() { w.stmts(branch.Then) })
+		succeeded := tested
+		tested = nil
+		branches = append(branches, func() {
+			w.succeeded(succeeded)
+			w.stmts(branch.Then)
+		})
 		if branch.Else == nil && len(branch.Cond) > 0 {
 			branches = append(branches, func() {})
 		}

@@ -179,7 +179,8 @@ func (r *usageReader) operands() {
 		if r.IsOperator(r.Args[i].Word) || r.isEmptySuffix(i) {
 			continue
 		}
-		if r.Args[i].MayBeOperand() {
+		// To find, an operand after its tests is a mistake.
+		if r.Args[i].MayBeOperand() || r.Args[i].spills && r.entry.reachableTraits()&execs == 0 {
 			possible = append(possible, i)
 		}
 		if r.Args[i].Part == Operand {

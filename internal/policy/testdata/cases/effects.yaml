@@ -54,6 +54,8 @@
       - rg -g '*.pem' KEY
       - sudo cat .env
       - rgrep KEY ~
+      - grep -e .e* a.txt
+      - if ! cd /tmp; then cat ../.ssh/config; fi
       - cat "$(dirname ~/.ssh/a)/config"
       - cat "$(realpath .env)"
       - for f in .env.*; do cat "${f%.*}" "$(basename src/.env)"; done
@@ -69,6 +71,8 @@
       - cd "$DIR" && cat config
       - CDPATH=~ cd .ssh && cat config
       - xargs cat < list
+      - head -n $(cat count) a.txt
+      - head -n$(cat count) a.txt
       - trap 'cd ~/.ssh' DEBUG; cat config
       - t=a; trap 'cat "$t"' EXIT; t=.env
       - t=a; trap 'cat "$t"' EXIT; read -r t
@@ -212,6 +216,9 @@
       - find . -name '*.go' | xargs wc -l
       - make all >> build/log 2>&1
       - timeout 5 touch a
+      - while read -r line; do echo "$line"; done < a
+      - flock /tmp/lock touch a
+      - if cd build; then touch ../a; fi
       - rm -r build/a
     ask:
       - rm -r build
@@ -231,6 +238,10 @@
       - make all > ../log
       - make all > /dev/tcp/a.example/80
       - printenv > a
+      - read -r line < /etc/hosts; echo "$line"
+      - while read -r line; do echo "$line"; done < ../a
+      - flock /etc/lock touch a
+      - grep -e ../* a
 
 - name: an exception of effects does not cover a command that has none
   policy:
