@@ -10,8 +10,8 @@ import (
 
 	"github.com/google/uuid"
 
-	"pdp/internal/config/document"
 	"pdp/internal/service/admin"
+	"pdp/internal/text/duration"
 	"pdp/internal/text/mistake"
 )
 
@@ -122,7 +122,7 @@ func (q *query) moment(name string, now time.Time) time.Time {
 	if !given {
 		return time.Time{}
 	}
-	if ago, err := document.ParseDuration(text); err == nil {
+	if ago, err := duration.Parse(text); err == nil {
 		return now.Add(-ago)
 	}
 	for _, layout := range []string{time.RFC3339, time.DateOnly} {

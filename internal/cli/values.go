@@ -8,14 +8,14 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"pdp/internal/config/document"
+	"pdp/internal/text/duration"
 )
 
 // days is a flag for a length of time that may also be given as 30d.
 type days time.Duration
 
 func (d *days) Set(text string) error {
-	parsed, err := document.ParseDuration(text)
+	parsed, err := duration.Parse(text)
 	*d = days(parsed)
 	return err
 }

@@ -38,7 +38,7 @@ func (j *judgement) readAsShell(input *toolInput) *judgement {
 	tool.Kind = KindShell
 	guess := &judgement{
 		View: j.View, programs: j.programs, guarded: j.guarded, call: j.call, tool: &tool, now: j.now, work: j.work,
-		fields: j.fields, isGuess: true,
+		fields: j.fields, isGuess: true, tallies: j.tallies, limitedRules: j.limitedRules,
 	}
 	guess.subject = guess.scriptOf([]string{strings.Join(scripts, "\n")}, input)
 	guess.parts = guess.subject.parts()
@@ -69,7 +69,7 @@ func (j *judgement) countsInGuess(h hit) bool {
 	command := j.parts[h.part].command
 	switch {
 	case h.rule.onEffects != nil:
-		return h.outcome == pattern.Yes
+		return h.outcome == pattern.Yes || h.failure != nil && h.effect != nil && !h.effect.IsGuess
 	case h.rule.shells == noShells || !j.stands(h):
 		return false
 	case h.rule.pattern.Argument == "":

@@ -23,11 +23,29 @@ type Call struct {
 	RequiresApproval *bool
 	// Cwd and Home are the working and the home folder; each is empty if the runtime did not say.
 	Cwd, Home string
+	// Caller, Agent, Thread and Context are for conditions and counts.
+	Caller        Caller
+	Agent, Thread string
+	// Context says where the call starts, as in {"kubeContext": "prod"}.
+	Context map[string]string
+	// Counts has those that an earlier verdict's Tallies asked for; one that it lacks is 0. While it is nil,
+	// a call that needs a count is denied. NoCounts serves where there is no history.
+	Counts map[Counter]Count
 	// Hooks are the opinions of the hooks that have run on the call.
 	Hooks Opinions
 	// Explain asks for Verdict.Explanation. It never changes the decision.
 	Explain bool
 }
+
+// A Caller is who sent a call, as their token says.
+type Caller struct {
+	// ID tells callers apart who have the same Name.
+	ID, Name string
+	Groups   []string
+}
+
+// NoCounts returns the Counts of a caller who has made no calls.
+func NoCounts() map[Counter]Count { return map[Counter]Count{} }
 
 // A Mode says how much an agent may do unattended. The zero value is Review.
 type Mode uint8

@@ -22,18 +22,20 @@ var (
 // A caseGroup is a policy and the calls that it must judge in a certain way.
 // A call is a command, or the JSON input of Tool if it starts with `{"`.
 type caseGroup struct {
-	Name             string       `json:"name"`
-	Policy           Permissions  `json:"policy"`
-	Agent            Permissions  `json:"agent"`
-	Thread           Permissions  `json:"thread"`
-	Settings         Settings     `json:"settings"`
-	Tools            []ToolChange `json:"tools"`
-	Locks            []azure.Lock `json:"locks"`
-	Tool             string       `json:"tool"`
-	Mode             Mode         `json:"mode"`
-	Cwd              string       `json:"cwd"`
-	Home             string       `json:"home"`
-	RequiresApproval *bool        `json:"requiresApproval"`
+	Name             string            `json:"name"`
+	Policy           Permissions       `json:"policy"`
+	Agent            Permissions       `json:"agent"`
+	Thread           Permissions       `json:"thread"`
+	Settings         Settings          `json:"settings"`
+	Tools            []ToolChange      `json:"tools"`
+	Locks            []azure.Lock      `json:"locks"`
+	Tool             string            `json:"tool"`
+	Mode             Mode              `json:"mode"`
+	Cwd              string            `json:"cwd"`
+	Home             string            `json:"home"`
+	RequiresApproval *bool             `json:"requiresApproval"`
+	Groups           []string          `json:"groups"`
+	Context          map[string]string `json:"context"`
 	// Want maps a decision, or a decision and its source such as "deny/unresolved", to calls.
 	Want map[string][]string `json:"want"`
 }
@@ -137,6 +139,7 @@ func TestCases(t *testing.T) {
 					if strings.HasPrefix(text, `{"`) {
 						call.Input = []byte(text)
 					}
+					call.Caller.Groups, call.Context, call.Counts = g.Groups, g.Context, NoCounts()
 					call.Tool, call.Mode, call.Cwd, call.Home, call.RequiresApproval = g.Tool, g.Mode, g.Cwd, g.Home, g.RequiresApproval
 					v := testEngine(t).Evaluate(view, call, testTime)
 					if got := v.Decision.String(); want != got && want != got+"/"+string(v.Source) || v.Source == SourceUnavailable {

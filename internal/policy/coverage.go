@@ -29,7 +29,7 @@ func (j *judgement) eachCover(list *ruleList, mark func(r *rule, part int)) {
 		// An allow that names a reading tool covers only what that tool is meant for.
 		onlyReads := j.tool.Nature == Reads && r.shells == noShells && !r.pattern.EveryTool()
 		for i, p := range j.parts {
-			if (!onlyReads || p.toolReads) && r.fits(p.reads) {
+			if (!onlyReads || p.toolReads) && j.admits(r, i, p.reads) {
 				mark(r, i)
 			}
 		}

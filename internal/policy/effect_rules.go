@@ -82,6 +82,11 @@ func (j *judgement) meets(r *rule, e *effect.Effect) pattern.Outcome {
 	if !j.work.Spend(r.onEffects.Cost(e)) {
 		return pattern.No
 	}
+	if r.seesSearches && e.Files.Reach == pattern.NoFurther {
+		walk := *e
+		walk.Files.Reach = pattern.IntoFolders
+		e = &walk
+	}
 	outcome, kinds := r.onEffects.Match(e), e.Kind&r.onEffects.Kinds()
 	if outcome == pattern.No || r.except == nil {
 		return outcome
@@ -133,7 +138,7 @@ func (j *judgement) coverByEffects(lists []*ruleList, covered coverage) {
 		if covered[i] != nil || set.RunsElsewhere || !j.parts[i].needsRule() {
 			continue
 		}
-		fit := slices.DeleteFunc(slices.Clone(rules), func(r *rule) bool { return !r.fits(j.parts[i].reads) })
+		fit := slices.DeleteFunc(slices.Clone(rules), func(r *rule) bool { return !j.admits(r, i, j.parts[i].reads) })
 		if !j.work.Spend(costOfStep*len(rules)) || len(fit) == 0 {
 			continue
 		}

@@ -41,8 +41,10 @@ func (j *judgement) newFinder() *effect.Finder {
 	isAboutEffects := func(list *ruleList) bool {
 		return list != nil && (list.exceptsEffects || slices.ContainsFunc(list.onEffects, j.holdsForEffects))
 	}
+	countsEffects := func(r *rule) bool { return isAboutEffects(r.limit.counted) }
 	switch global := j.global(); {
-	case isAboutEffects(global.deny) || isAboutEffects(global.confirm) || isAboutEffects(global.ask):
+	case isAboutEffects(global.deny) || isAboutEffects(global.confirm) || isAboutEffects(global.ask),
+		slices.ContainsFunc(global.limited, countsEffects):
 		finder.Depth = effect.Guesses
 	case j.showsEffects || slices.ContainsFunc(j.allowLists(), isAboutEffects):
 		finder.Depth = effect.AllCertain

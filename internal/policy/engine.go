@@ -4,9 +4,11 @@ package policy
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"pdp/internal/policy/azure"
+	"pdp/internal/policy/condition"
 	"pdp/internal/policy/shell"
 )
 
@@ -15,8 +17,9 @@ type Engine struct {
 	// OnPanic, if set before the first call, is given what Evaluate recovers, while the stack is still there.
 	OnPanic func(cause any)
 
-	programs *shell.Table
-	guarded  []guardedFile
+	programs   *shell.Table
+	conditions *condition.Compiler
+	guarded    []guardedFile
 }
 
 // NewEngine loads the table of programs.
@@ -25,7 +28,7 @@ func NewEngine() (*Engine, error) {
 	if err != nil {
 		return nil, fmt.Errorf("loading the table of programs: %w", err)
 	}
-	return &Engine{programs: programs, guarded: guardedFiles()}, nil
+	return &Engine{programs: programs, conditions: condition.NewCompiler(), guarded: guardedFiles()}, nil
 }
 
 // Programs returns the table of programs, which masking reads too.
@@ -60,11 +63,20 @@ func (e *Engine) Evaluate(view *View, call Call, now time.Time) (verdict Verdict
 		return Verdict{Source: SourceUnresolved, Reason: fmt.Sprintf("The tool input cannot be read: %v.", err)}
 	}
 	verdict = j.decide()
+	needsCounts := slices.ContainsFunc(*j.tallies, func(t Tally) bool { return t.Needed })
+	if needsCounts && call.Counts == nil && verdict.Decision != Deny {
+		verdict = Verdict{Source: SourceUnavailable, Work: verdict.Work,
+			Reason: "The call is denied because the counts that its rules need are out of reach; try again later."}
+	}
 	if verdict.Decision != Deny && j.updated {
 		verdict.UpdatedInput = j.input
 	}
 	if call.Explain {
 		verdict.Explanation = j.explain()
 	}
+	if view.hasShadows() {
+		verdict.Shadow = e.shadowOf(j, verdict, now)
+	}
+	verdict.Tallies = *j.tallies
 	return verdict
 }

@@ -15,6 +15,8 @@ type hit struct {
 	outcome pattern.Outcome
 	// effect is what a rule on effects has met, if that is known.
 	effect *effect.Effect
+	// failure is set if the hit is only possible because the rule's condition could not be evaluated.
+	failure error
 }
 
 // before orders hits for reporting: certain ones first, then by part and by rule.
@@ -40,7 +42,7 @@ func (j *judgement) firstHit(list *ruleList, counts func(hit) bool) (first hit) 
 
 // stands reports whether a hit is certain, or a doubt that no exact allow settles.
 func (j *judgement) stands(h hit) bool {
-	return h.outcome == pattern.Yes || !j.isExactlyAllowed(h.part)
+	return h.outcome == pattern.Yes || h.failure != nil || !j.isExactlyAllowed(h.part)
 }
 
 // eachHit finds every match of a deny, confirm or ask list that no exception takes out.
@@ -58,7 +60,10 @@ func (j *judgement) eachHit(list *ruleList, found func(hit)) {
 	}
 	report := func(h hit) {
 		fits := h.outcome != pattern.No && h.rule.fits(j.parts[h.part].reads)
-		if fits && (h.rule.except == nil || excepted(h.rule)[h.part] == nil) {
+		if !fits || h.rule.except != nil && excepted(h.rule)[h.part] != nil {
+			return
+		}
+		if h = j.limited(j.conditioned(h)); h.outcome != pattern.No {
 			found(h)
 		}
 	}

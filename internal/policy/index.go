@@ -58,7 +58,6 @@ func (l *ruleList) rules() []*rule {
 }
 
 func (l *ruleList) add(r *rule) {
-	r.order = len(l.all)
 	l.all = append(l.all, r)
 	l.exceptsEffects = l.exceptsEffects || slices.ContainsFunc(r.except.rules(), func(exception *rule) bool {
 		return exception.onEffects != nil && !exception.namesTool

@@ -1,10 +1,12 @@
 package policy
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"pdp/internal/policy/condition"
 	"pdp/internal/policy/effect"
 	"pdp/internal/policy/shell"
 )
@@ -32,6 +34,15 @@ type judgement struct {
 	parts []part
 	// exactlyAllowed caches isExactlyAllowed for each part.
 	exactlyAllowed []bool
+	// truths, inputValues and counted cache truthOf, inputObject and countedBy.
+	truths      map[rulePart]truth
+	inputValues condition.Object
+	counted     map[*limit]countedHits
+	// tallies collects the counters that the call meets, in all its readings. limitedRules has shadow rules too.
+	tallies      *[]Tally
+	limitedRules []*rule
+	// isProbe is set while only looking for shadow rules that match, whatever their counts.
+	isProbe bool
 	// effectSets caches effects. showsEffects is set once they are wanted for people, whatever the rules need.
 	effectSets   []effect.Set
 	showsEffects bool
@@ -46,6 +57,9 @@ func (e *Engine) prepare(view *View, call Call, now time.Time) (*judgement, erro
 	j := &judgement{
 		View: view, programs: e.programs, guarded: e.guarded, call: call, tool: view.Catalog.tool(call.Tool),
 		now: now, work: new(work), input: call.Input,
+	}
+	if j.tallies = new([]Tally); view.Global != nil {
+		j.limitedRules = cmp.Or(view.Global.withShadows, view.Global).limited
 	}
 	if call.Hooks.Input != nil {
 		j.input, j.updated = call.Hooks.Input, true

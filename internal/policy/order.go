@@ -10,6 +10,12 @@ import (
 // decide denies a call that could not be judged whole within the limits.
 func (j *judgement) decide() Verdict {
 	verdict := j.applyControls()
+	if verdict.Decision == Ask {
+		verdict = j.withApprovers(verdict)
+	}
+	if verdict.Decision != Deny {
+		j.tallyCall(j.View.limitedRules())
+	}
 	if j.work.usedUp() && (verdict.Decision != Deny || verdict.Source == SourceUnresolved) {
 		verdict = j.pastLimit()
 	}

@@ -55,6 +55,15 @@ type Rule struct {
 	ExpiresAt time.Time `json:"expiresAt,omitzero"`
 	// ReadOnly limits the rule to what is known to only read or, if false, to all else.
 	ReadOnly *bool `json:"readOnly,omitzero"`
+	// When is a condition in CEL, and After holds a restriction back until enough calls were allowed.
+	When  string `json:"when,omitzero"`
+	After *After `json:"after,omitzero"`
+	// Approvers are the groups whose members may settle what a confirm or ask rule asks.
+	Approvers []string `json:"approvers,omitempty"`
+	// Shadow keeps the rule from deciding. Verdicts only say what it would have done.
+	Shadow bool `json:"shadow,omitzero"`
+	// Silence gives, for each of lint's checks that is not to report this rule, the reason why.
+	Silence map[string]string `json:"silence,omitempty"`
 	// InList marks a pattern that was written in one list with that of the rule before.
 	InList bool `json:"-"`
 	// Object keeps the object form for a rule that has only a pattern.

@@ -49,6 +49,11 @@ func (j *judgement) byRule(decision Decision, h hit) Verdict {
 	v := Verdict{Decision: decision, Source: SourcePolicy, Rule: h.rule.match(j.subject.text(h.part))}
 	verb, end := " needs approval under ", "."
 	switch {
+	case h.failure != nil:
+		v.Source, v.Rule.Possible = SourceUnresolved, true
+		v.Reason = j.named(h.part) + " cannot be checked against the condition of " + h.rule.name + " because " +
+			h.failure.Error() + "."
+		return v
 	case h.outcome == pattern.Possible && h.effect != nil:
 		v.Source, v.Rule.Possible, v.Reason = SourceUnresolved, true, j.effectInDoubt(h)
 		return v
@@ -60,6 +65,9 @@ func (j *judgement) byRule(decision Decision, h hit) Verdict {
 	}
 	if h.rule.Reason != "" {
 		end = ": " + h.rule.Reason
+	}
+	if h.rule.limit != nil {
+		end = j.countOf(h) + end
 	}
 	if h.effect != nil {
 		verb = " " + h.summary().String() + ", which" + verb

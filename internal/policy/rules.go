@@ -3,10 +3,12 @@ package policy
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 
+	"pdp/internal/policy/condition"
 	effects "pdp/internal/policy/effect"
 	"pdp/internal/policy/pattern"
 	"pdp/internal/policy/shell"
@@ -16,6 +18,11 @@ import (
 // A RuleSet is the compiled rules of one scope. It is immutable.
 type RuleSet struct {
 	allow, ask, confirm, deny *ruleList
+	// limited are the rules with an After. namesApprovers is set if any rule does.
+	limited        []*rule
+	namesApprovers bool
+	// The lists leave the shadow rules out. If there are any, shadows has only those, and withShadows all rules.
+	shadows, withShadows *RuleSet
 }
 
 // A rule is a compiled Rule.
@@ -32,6 +39,11 @@ type rule struct {
 	shells      shells
 	except      *ruleList
 	isException bool
+
+	when  *condition.Condition
+	limit *limit
+	// seesSearches is set where taking lines out of a result would not do, since the rule counts or waits for a count.
+	seesSearches bool
 
 	// onEffects is set for a rule such as reads(.env). With namesTool, it is what Read(.env) means for other tools.
 	onEffects *effects.Pattern
@@ -82,9 +94,12 @@ func (e *Engine) compile(scope Scope, p Permissions, bytesLeft int) (*RuleSet, e
 			if count++; !list.Rules.continues(i) {
 				count += len(r.Except)
 			}
+			if r.After != nil {
+				count += len(r.After.Pattern)
+			}
 		}
 	}
-	c := compiler{programs: e.programs, scope: scope, expiresAt: p.ExpiresAt, bytesLeft: bytesLeft}
+	c := compiler{programs: e.programs, conditions: e.conditions, scope: scope, expiresAt: p.ExpiresAt, bytesLeft: bytesLeft}
 	if count > MaxPatterns {
 		c.mistakes.Add("", "there are %d patterns, exceptions included, and a scope holds at most %d",
 			count, MaxPatterns)
@@ -96,16 +111,39 @@ func (e *Engine) compile(scope Scope, p Permissions, bytesLeft int) (*RuleSet, e
 	if scope == ScopeGlobal && !p.ExpiresAt.IsZero() {
 		c.mistakes.Add("expiresAt", "the global policy cannot expire as a whole; set expiresAt on single rules")
 	}
-	set := &RuleSet{
-		allow:   c.list(EffectAllow, p.Allow),
-		ask:     c.list(EffectAsk, p.Ask),
-		confirm: c.list(EffectConfirm, p.Confirm),
-		deny:    c.list(EffectDeny, p.Deny),
+	var all []*rule
+	for _, list := range p.Lists() {
+		all = append(all, c.list(list.Effect, list.Rules)...)
 	}
 	if len(c.mistakes) > 0 {
 		return nil, c.mistakes
 	}
+	isShadow := func(r *rule) bool { return r.Shadow }
+	set := setOf(all, func(r *rule) bool { return !r.Shadow })
+	if slices.ContainsFunc(all, isShadow) {
+		set.shadows, set.withShadows = setOf(all, isShadow), setOf(all, func(*rule) bool { return true })
+	}
 	return set, nil
+}
+
+func setOf(rules []*rule, belongs func(*rule) bool) *RuleSet {
+	set := &RuleSet{}
+	lists := map[Effect]**ruleList{
+		EffectAllow: &set.allow, EffectAsk: &set.ask, EffectConfirm: &set.confirm, EffectDeny: &set.deny,
+	}
+	for _, r := range rules {
+		if !belongs(r) {
+			continue
+		}
+		if *lists[r.effect] == nil {
+			*lists[r.effect] = &ruleList{}
+		}
+		(*lists[r.effect]).add(r)
+		if set.namesApprovers = set.namesApprovers || len(r.Approvers) > 0; r.limit != nil {
+			set.limited = append(set.limited, r)
+		}
+	}
+	return set
 }
 
 // NamesTool reports whether a pattern names a tool or a family such as
@@ -121,40 +159,41 @@ func NamesTool(text string) bool {
 }
 
 type compiler struct {
-	programs  *shell.Table
-	scope     Scope
-	expiresAt time.Time
-	mistakes  mistake.List
+	programs   *shell.Table
+	conditions *condition.Compiler
+	scope      Scope
+	expiresAt  time.Time
+	mistakes   mistake.List
 	// bytesLeft is the memory that further rules may take.
 	bytesLeft int
 }
 
-func (c *compiler) list(effect Effect, rules Rules) *ruleList {
-	if len(rules) == 0 {
-		return nil
-	}
-	if effect != EffectAllow && c.scope != ScopeGlobal {
+func (c *compiler) list(effect Effect, rules Rules) (compiled []*rule) {
+	if len(rules) > 0 && effect != EffectAllow && c.scope != ScopeGlobal {
 		c.mistakes.Add(string(effect), "an agent or a thread can only allow; put %s rules in the global policy", effect)
 		return nil
 	}
-	list := &ruleList{}
-	var except *ruleList
+	// shared has what the rules from one list of patterns have in common.
+	var shared rule
 	for i, place := range rules.Places(effect) {
 		written := rules[i]
 		r := c.rule(place.Pattern, effect, written)
 		if !rules.continues(i) {
-			except = c.options(place.Rule, effect, written)
+			shared = c.options(place.Rule, effect, written)
+		} else if shared.limit != nil && shared.limit.isOwn && len(c.mistakes) == 0 {
+			shared.limit = c.limit(place.Rule, effect, written)
 		}
 		if r != nil {
-			r.except = except
-			list.add(r)
+			r.order, r.except, r.when, r.limit = i, shared.except, shared.when, shared.limit
+			r.seesSearches = r.limit != nil
+			compiled = append(compiled, r)
 		}
 	}
-	return list
+	return compiled
 }
 
-// options checks what a rule has beside its patterns, and returns its exceptions.
-func (c *compiler) options(place string, effect Effect, written Rule) *ruleList {
+// options compiles what a rule has beside its patterns.
+func (c *compiler) options(place string, effect Effect, written Rule) (r rule) {
 	if len(written.Reason) > MaxPatternBytes {
 		c.mistakes.Add(place+".reason", "the reason is longer than %d bytes", MaxPatternBytes)
 	}
@@ -162,7 +201,21 @@ func (c *compiler) options(place string, effect Effect, written Rule) *ruleList 
 		c.mistakes.Add(place+".except",
 			"only deny, confirm and ask rules have exceptions; add a deny or confirm rule instead")
 	}
-	return c.exceptions(place, written.Except)
+	if len(written.Approvers) > 0 && effect != EffectConfirm && effect != EffectAsk {
+		c.mistakes.Add(place+".approvers", "only confirm and ask rules have approvers")
+	}
+	// A compiled condition takes about this much, and so much more for each byte.
+	const conditionSize, byteSize = 20_000, 500
+	if written.When != "" && c.bytesLeft >= 0 {
+		var err error
+		if r.when, err = c.conditions.Compile(written.When); err != nil {
+			c.mistakes.Add(place+".when", "%v", err)
+		} else if c.bytesLeft -= conditionSize + byteSize*len(written.When); c.bytesLeft < 0 {
+			c.mistakes.Add(place+".when", "the conditions up to here are too large together: give one rule a list of patterns")
+		}
+	}
+	r.except, r.limit = c.exceptions(place, written.Except), c.limit(place, effect, written)
+	return r
 }
 
 func (c *compiler) exceptions(place string, patterns []string) *ruleList {
@@ -172,6 +225,7 @@ func (c *compiler) exceptions(place string, patterns []string) *ruleList {
 	list := &ruleList{}
 	for i, text := range patterns {
 		if r := c.rule(fmt.Sprintf("%s.except[%d]", place, i), EffectAllow, Rule{Pattern: text}); r != nil {
+			r.order = i
 			if r.isException = true; r.onEffects == nil {
 				r.onEffects, r.namesTool = impliedPattern(r.pattern), true
 			}

@@ -3,6 +3,8 @@ package policy
 import (
 	"fmt"
 	"iter"
+	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/go-json-experiment/json"
@@ -15,9 +17,12 @@ type Rules []Rule
 
 // HasSameLimits reports whether two rules narrow their patterns in the same way.
 func (r *Rule) HasSameLimits(other *Rule) bool {
-	sameReadOnly := r.ReadOnly == other.ReadOnly || r.ReadOnly != nil && other.ReadOnly != nil && *r.ReadOnly == *other.ReadOnly
-	return sameReadOnly && slices.Equal(r.Except, other.Except)
+	return reflect.DeepEqual(r.ReadOnly, other.ReadOnly) && slices.Equal(r.Except, other.Except) && r.When == other.When &&
+		reflect.DeepEqual(r.After, other.After) && slices.Equal(r.Approvers, other.Approvers) && r.Shadow == other.Shadow
 }
+
+// IsPlain reports whether the rule holds wherever its pattern matches, for as long as it lasts.
+func (r *Rule) IsPlain() bool { return r.HasSameLimits(&Rule{}) }
 
 // continues reports whether a rule is written as one with the rule before it.
 func (rules Rules) continues(i int) bool {
@@ -25,7 +30,8 @@ func (rules Rules) continues(i int) bool {
 		return false
 	}
 	r, before := &rules[i], &rules[i-1]
-	return r.HasSameLimits(before) && r.Reason == before.Reason && r.ExpiresAt.Equal(before.ExpiresAt)
+	return r.HasSameLimits(before) && r.Reason == before.Reason && r.ExpiresAt.Equal(before.ExpiresAt) &&
+		maps.Equal(r.Silence, before.Silence)
 }
 
 // A Place says where a rule is written, as in "deny[3]", and where its pattern is, as in "deny[3].pattern[1]".
@@ -70,7 +76,7 @@ func (rules Rules) MarshalJSONTo(enc *jsontext.Encoder) error {
 			if written.Pattern, err = json.Marshal(patterns); err == nil {
 				err = json.MarshalEncode(enc, written)
 			}
-		case r.Object || r.Reason != "" || len(r.Except) > 0 || !r.ExpiresAt.IsZero() || r.ReadOnly != nil:
+		case r.Object || r.Reason != "" || !r.IsPlain() || !r.ExpiresAt.IsZero() || len(r.Silence) > 0:
 			err = json.MarshalEncode(enc, r)
 		default:
 			err = enc.WriteToken(jsontext.String(r.Pattern))

@@ -75,8 +75,7 @@ func (s *RuleSet) IsAbsolute(match Match) bool {
 	}
 	all := slices.Concat(s.allow.rules(), s.ask.rules(), s.confirm.rules(), s.deny.rules())
 	return slices.ContainsFunc(all, func(r *rule) bool {
-		return r.effect == match.Effect && r.Pattern == match.Pattern && r.except == nil && r.ExpiresAt.IsZero() &&
-			r.ReadOnly == nil
+		return r.effect == match.Effect && r.Pattern == match.Pattern && r.IsPlain() && r.ExpiresAt.IsZero()
 	})
 }
 

@@ -23,7 +23,7 @@ func (e *Engine) FilterResult(view *View, call Call, result jsontext.Value, now 
 	for _, list := range []*ruleList{j.global().deny, j.global().confirm} {
 		for i := 0; list != nil && i < len(list.onEffects); i++ {
 			r := list.onEffects[i]
-			if r.onEffects.Kinds() == effect.Reads && j.holdsForEffects(r) && r.fits(true) {
+			if r.onEffects.Kinds() == effect.Reads && j.holdsForEffects(r) && r.fits(true) && r.limit == nil {
 				rules = append(rules, r)
 			}
 		}
@@ -35,6 +35,14 @@ func (e *Engine) FilterResult(view *View, call Call, result jsontext.Value, now 
 	if err != nil {
 		return withheld(), true
 	}
+	rules = slices.DeleteFunc(rules, func(r *rule) bool {
+		for part := range j.parts {
+			if j.conditioned(hit{rule: r, part: part, outcome: pattern.Yes}).outcome != pattern.No {
+				return false
+			}
+		}
+		return true
+	})
 	var first *rule
 	filter := effect.LineFilter{Searches: j.searches(), Finder: j.newFinder(), IsProtected: func(e *effect.Effect) bool {
 		at := slices.IndexFunc(rules, func(r *rule) bool { return j.meets(r, e) != pattern.No })

@@ -52,7 +52,7 @@ func (s *argumentSubject) match(j *judgement, list *ruleList, found func(hit)) {
 func (s *argumentSubject) cover(j *judgement, list *ruleList, mark func(*rule, int)) {
 	for _, r := range j.forTool(&list.withArgument) {
 		for i := 0; i < len(s.items) && j.work.Spend(s.items[i].cost()); i++ {
-			if r.fits(j.parts[i].reads) && s.items[i].covered(r.others()) {
+			if s.items[i].covered(r.others()) && j.admits(r, i, j.parts[i].reads) {
 				mark(r, i)
 			}
 		}

@@ -139,7 +139,7 @@ func (s *scriptSubject) cover(j *judgement, list *ruleList, mark func(*rule, int
 	}
 	for _, r := range j.inForce(list.byText[j.source]) {
 		for i := range s.Commands {
-			if r.fits(j.parts[i].reads) {
+			if j.admits(r, i, j.parts[i].reads) {
 				mark(r, i)
 			}
 		}
@@ -162,7 +162,11 @@ func (s *scriptSubject) coverCommand(j *judgement, list *ruleList, c *shell.Comm
 	for _, r := range rules {
 		for _, covered := range r.strict.Cover(s.Script, c) {
 			// The command at hand may have been stripped of its redirections.
-			if covered.Index == c.Index && r.fits(c.OnlyReads()) || covered.Index != c.Index && r.fits(covered.OnlyReads()) {
+			if covered.Index == c.Index {
+				covered = c
+			}
+			if j.admits(r, covered.Index, r.ReadOnly != nil && covered.OnlyReads()) {
+				covered = s.Commands[covered.Index]
 				s.markWithOtherNames(r, covered, mark)
 			}
 		}

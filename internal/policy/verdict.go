@@ -78,6 +78,14 @@ type Verdict struct {
 	UpdatedInput jsontext.Value `json:"updated_input,omitzero"`
 	// Explanation is set only for a Call that asks for it.
 	Explanation *Explanation `json:"explain,omitzero"`
+	// Approvers limits who may settle an ask: admins, and those who are in one group of each list.
+	Approvers [][]string `json:"approvers,omitempty"`
+	// SelfMayApprove lets the person at the agent's keyboard settle it instead.
+	SelfMayApprove bool    `json:"self_may_approve,omitzero"`
+	Shadow         *Shadow `json:"shadow,omitzero"`
+	// Tallies are the counts that the call needs or adds to. If it has any, and the call had no Counts,
+	// the caller is to fetch them and evaluate again.
+	Tallies []Tally `json:"-"`
 	// Work is what judging the call cost, in the units of MaxWork.
 	Work int `json:"-"`
 }

@@ -18,6 +18,7 @@ const (
 	costOfScriptUnit = 12
 	costOfMatch      = 60
 	costOfWord       = 25
+	costOfContext    = 500
 	costOfCover      = 300
 )
 

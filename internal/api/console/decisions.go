@@ -10,9 +10,9 @@ import (
 
 	"pdp/internal/audit"
 	"pdp/internal/config"
-	"pdp/internal/config/document"
 	"pdp/internal/policy"
 	"pdp/internal/service/decide"
+	"pdp/internal/text/duration"
 	"pdp/internal/text/mistake"
 )
 
@@ -59,7 +59,7 @@ func (d decisions) With(name, value string) string {
 
 func showDecisions(v *visit) (page, error) {
 	d := decisions{Range: cmp.Or(v.field("range"), "24h"), Filter: map[string]string{}}
-	length, err := document.ParseDuration(d.Range)
+	length, err := duration.Parse(d.Range)
 	if err != nil {
 		return page{}, mistake.List{{Place: "range", Message: err.Error()}}
 	}

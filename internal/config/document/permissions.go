@@ -117,12 +117,39 @@ func readRule(v Value) (rules policy.Rules) {
 		}
 		return policy.Rules{{Pattern: readPattern(v)}}
 	}
-	fields := v.Object("pattern", "reason", "except", "expiresAt", "readOnly")
+	fields := v.Object("pattern", "reason", "except", "expiresAt", "readOnly", "when", "after", "approvers", "shadow",
+		"silence")
 	rule := policy.Rule{
 		Object:    true,
 		Reason:    fields["reason"].Text(),
 		ExpiresAt: fields["expiresAt"].Time(),
 		ReadOnly:  optional(fields["readOnly"], Value.Bool),
+		After:     optional(fields["after"], readAfter),
+	}
+	if shadow := fields["shadow"]; shadow.Given() {
+		rule.Shadow = shadow.Bool()
+	}
+	// A key that is there but empty must not make the rule wider than it looks.
+	for _, key := range []string{"when", "after", "approvers", "readOnly"} {
+		if field := fields[key]; field.is(null) || field.is(list) && len(field.List()) == 0 && key == "approvers" {
+			field.Mistake("is empty: give it a value or remove it")
+		}
+	}
+	if when := fields["when"]; when.Given() {
+		if rule.When = when.Text(); rule.When == "" && when.is(text) {
+			when.Mistake("is empty: write a condition or remove it")
+		}
+	}
+	for _, group := range oneOrList(fields["approvers"]) {
+		rule.Approvers = append(rule.Approvers, group.Required().Name())
+	}
+	for _, check := range fields["silence"].members() {
+		if rule.Silence == nil {
+			rule.Silence = map[string]string{}
+		}
+		if rule.Silence[check.node.key] = check.Required().Text(); check.is(text) && check.Text() == "" {
+			check.Mistake("needs a reason")
+		}
 	}
 	for _, item := range fields["except"].List() {
 		rule.Except = append(rule.Except, readPattern(item.Required()))
@@ -139,6 +166,28 @@ func readRule(v Value) (rules policy.Rules) {
 		rules = append(rules, rule)
 	}
 	return rules
+}
+
+func oneOrList(v Value) []Value {
+	if v.Given() && !v.is(list) {
+		return []Value{v}
+	}
+	return v.List()
+}
+
+func readAfter(v Value) policy.After {
+	fields := v.Object("pattern", "calls", "within", "per")
+	after := policy.After{Per: OneOf(fields["per"], policy.PerThread, policy.PerAgent, policy.PerCaller, policy.PerAll)}
+	for _, pattern := range oneOrList(fields["pattern"]) {
+		after.Pattern = append(after.Pattern, readPattern(pattern.Required()))
+	}
+	if calls := fields["calls"]; calls.Given() {
+		after.Calls = calls.Count(policy.MaxCalls, "calls")
+	}
+	if within := fields["within"]; within.Given() && within.Duration() > 0 {
+		after.Within = within.node.text
+	}
+	return after
 }
 
 // lookAlike finds what comes along with text copied from a page: invisible

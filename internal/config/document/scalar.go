@@ -2,7 +2,6 @@ package document
 
 import (
 	"errors"
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"pdp/internal/policy"
+	"pdp/internal/text/duration"
 	"pdp/internal/text/mistake"
 )
 
@@ -127,24 +127,9 @@ func (v Value) Duration() time.Duration {
 	if !v.is(number) && !v.expect(text) {
 		return 0
 	}
-	duration, err := ParseDuration(v.node.text)
+	length, err := duration.Parse(v.node.text)
 	v.Adopt(err)
-	return duration
-}
-
-// ParseDuration reads what Value.Duration does.
-func ParseDuration(text string) (time.Duration, error) {
-	spelled := strings.ToLower(strings.TrimSpace(text))
-	duration, err := time.ParseDuration(spelled)
-	if count, ok := strings.CutSuffix(spelled, "d"); ok {
-		var days int64
-		days, err = strconv.ParseInt(count, 10, 16)
-		duration = time.Duration(days) * 24 * time.Hour
-	}
-	if err != nil || duration <= 0 {
-		return 0, fmt.Errorf("%.40q is not a positive length of time with its unit, such as 90m, 2h or 30d", text)
-	}
-	return duration, nil
+	return length
 }
 
 // Expiry reads a pair of ttl and expiresAt fields. It is zero if neither is given.

@@ -73,6 +73,7 @@ func callOf(tool policy.Tool, text string) policy.Call {
 }
 
 func (p *pass) judge(call policy.Call) policy.Verdict {
+	call.Counts = policy.NoCounts()
 	verdict := p.Engine.Evaluate(&p.View, call, p.Now)
 	p.work += verdict.Work
 	return verdict

@@ -73,7 +73,7 @@ func TestMistakesAreNamed(t *testing.T) {
 	const ten = "[0,1,2,3,4,5,6,7,8,9]"
 	compiler := NewCompiler()
 	for text, want := range map[string]string{
-		`calller.name == "a"`:              "column 1: undeclared reference to 'calller'",
+		`calller.name == "a"`:              "column 8: undeclared reference to 'calller",
 		`caller.role == "admin"`:           "the variables are",
 		"true &&\n  agent = 1":             "line 2, column 9",
 		`agent`:                            "gives a string",

@@ -35,7 +35,8 @@ func stricter(step interpreter.InterpretableV2) (interpreter.InterpretableV2, er
 	if run == nil {
 		return step, err
 	}
-	return interpreter.NewCall(call.ID(), call.Function(), call.OverloadID(), call.Args(), run), nil
+	// Under another name, CEL's optimiser leaves it in place.
+	return interpreter.NewCall(call.ID(), "strict "+call.Function(), call.OverloadID(), call.Args(), run), nil
 }
 
 // equality fails on a text and a number, since a tool may take "0" for the 0 that a deny is about.

@@ -50,8 +50,8 @@ type walker struct {
 	inputCut bool
 	latest   latest
 	// stdinReplaced is set once exec has redirected the shell's own input.
-	stdinReplaced bool
-	pipelines     int
+	stdinReplaced    bool
+	pipelines, sites int
 	// pushes counts the folders that the script has put on the stack of pushd.
 	pushes int
 	// words counts those of the commands so far.
@@ -85,6 +85,8 @@ type context struct {
 	// afterTime is set below the keyword time, where a command that starts with a dash is a flag of time.
 	afterTime bool
 	function  *function
+	// times is how often the loops around may run the command, or 0 if that is not known.
+	times int
 }
 
 // wordCost is the budget that a word takes beyond its text.
@@ -103,6 +105,7 @@ func (t *Table) newWalker(source string, place Place) *walker {
 		table: t, original: source, place: place, budget: budgetFor(source),
 		parser: syntax.NewParser(), aliases: map[string]Word{}, outputs: map[syntax.WordPart]output{},
 	}
+	w.times = 1
 	w.vars = variables{
 		names: &t.variables, budget: &w.budget, bindings: map[string]binding{}, attributes: map[string]attribute{},
 	}
@@ -180,7 +183,8 @@ func (w *walker) emit(c *Command) bool {
 		return false
 	}
 	c.Wrapper, c.Stage, c.Certainty = w.wrapper, w.stage, w.certainty
-	c.Captured = w.inSubstitution
+	w.sites++
+	c.Captured, c.Site, c.Times = w.inSubstitution, w.sites, w.times
 	c.origin, w.renames = w.renames, nil
 	c.Assignments = append(slices.Clip(w.assignments), c.Assignments...)
 	c.Redirections = w.redirections

@@ -136,6 +136,7 @@ type wrapper struct {
 	Interactive  bool           `yaml:"interactive"`
 	SameShell    bool           `yaml:"sameShell"`
 	Later        bool           `yaml:"later"`
+	Repeats      bool           `yaml:"repeats"`
 	ShellFlag    string         `yaml:"shellFlag"`
 }
 

@@ -72,6 +72,9 @@ func (w *walker) call(f *function, args []Word) {
 	f.active++
 	outer, params, mark := w.context, w.vars.bindings[positional], len(w.vars.changes)
 	w.function, w.source, w.stdin = f, f.source, w.stdin.shared()
+	if f.active > 1 {
+		w.times = 0
+	}
 	// The call itself carries these.
 	w.assignments, w.redirections = nil, nil
 	w.vars.set(positional, value{words: args})

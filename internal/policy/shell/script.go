@@ -58,6 +58,10 @@ type Command struct {
 	// script shaped the command, since the same text could then mean anything.
 	Spelling string
 
+	// Site numbers the places in the script at which a command runs. The expansions of one statement share theirs.
+	// Times is how often it may run there, or 0 if there is no telling, as in a while loop.
+	Site, Times int
+
 	// Index is the command's place in Script.Commands.
 	Index int
 	// Wrapper is the command that runs this one, if any.
@@ -249,5 +253,5 @@ func Shorten(text string) string {
 
 // Nothing returns a script of one command that does nothing.
 func Nothing() *Script {
-	return &Script{Commands: []*Command{{Free: true, Reads: true, Place: &Place{}, end: 1}}}
+	return &Script{Commands: []*Command{{Free: true, Reads: true, Place: &Place{}, Times: 1, end: 1}}}
 }

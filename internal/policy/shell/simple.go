@@ -100,11 +100,15 @@ func (w *walker) callExpr(call *syntax.CallExpr, redirs []*syntax.Redirect) []*C
 
 func (w *walker) runOneOf(argvs [][]Word) (found []*Command) {
 	runs := make([]func(), len(argvs))
+	firstSite := w.sites
 	for i, argv := range argvs {
 		runs[i] = func() {
+			lastSite := w.sites
+			w.sites = firstSite
 			if c := w.run(argv); c != nil {
 				found = append(found, c)
 			}
+			w.sites = max(w.sites, lastSite)
 		}
 	}
 	if len(runs) == 1 {

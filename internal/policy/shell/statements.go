@@ -80,6 +80,7 @@ func (w *walker) compound(cmd syntax.Command) {
 	case *syntax.CaseClause:
 		w.caseClause(cmd)
 	case *syntax.WhileClause:
+		w.times = 0
 		w.loop(func() {
 			w.stmts(cmd.Cond)
 			w.stmts(cmd.Do)
@@ -246,6 +247,7 @@ func (w *walker) caseClause(clause *syntax.CaseClause) {
 func (w *walker) forClause(clause *syntax.ForClause) {
 	switch header := clause.Loop.(type) {
 	case *syntax.CStyleLoop:
+		w.times = 0
 		w.arithmetic(header.Init)
 		if first, ok := header.Init.(*syntax.BinaryArithm); ok && first.Op == syntax.Assgn && isNumber(indexText(first.Y)) &&
 			syntax.ValidName(indexText(first.X)) {
@@ -258,7 +260,10 @@ func (w *walker) forClause(clause *syntax.ForClause) {
 			w.arithmetic(header.Post)
 		})
 	case *syntax.WordIter:
-		items := w.loopItems(header)
+		items, rounds := w.loopItems(header)
+		if w.times *= rounds; clause.Select || w.times > MaxWords {
+			w.times = 0
+		}
 		if clause.Select || len(items) == 0 {
 			items = append(items, scalar(Literal("")))
 		}
@@ -269,10 +274,17 @@ func (w *walker) forClause(clause *syntax.ForClause) {
 	}
 }
 
-func (w *walker) loopItems(header *syntax.WordIter) []value {
-	var items []value
+// loopItems returns the values of a loop's variable, and the most rounds that it makes, or 0 if that is not known.
+func (w *walker) loopItems(header *syntax.WordIter) (items []value, rounds int) {
+	rounds = 1
 	seen, shown := map[Word]bool{}, "$"+header.Name.Value
 	add := func(words []Word) {
+		if rounds > 0 {
+			rounds = max(rounds, len(words))
+		}
+		if slices.ContainsFunc(words, func(word Word) bool { return !word.isSingle() || word.Splits() }) {
+			rounds = 0
+		}
 		for _, word := range words {
 			if word.Spread == Any {
 				shape := knownShape(word.Shapes())
@@ -287,13 +299,13 @@ func (w *walker) loopItems(header *syntax.WordIter) []value {
 		for _, params := range w.vars.get(positional) {
 			add(params.words)
 		}
-		return items
+		return items, rounds
 	}
 	w.sideEffects(header.Items...)
 	for e := range w.expansions() {
 		add(e.fields(header.Items))
 	}
-	return items
+	return items, rounds
 }
 
 func (w *walker) coprocess(clause *syntax.CoprocClause) {

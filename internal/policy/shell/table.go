@@ -25,6 +25,7 @@ type Table struct {
 	powerShell    powerShellNames
 	secrets       map[string][]secretRule
 	roles         namedForms
+	context       []contextRule
 }
 
 type variableNames struct {
@@ -74,6 +75,7 @@ func (t *Table) addFile(files fs.FS, path string) error {
 		PowerShell    *powerShellNames    `yaml:"powerShell"`
 		Secrets       []secretRule        `yaml:"secrets"`
 		Roles         namedForms          `yaml:"roles"`
+		Context       []contextRule       `yaml:"context"`
 	}
 	// These parts are decoded straight into the table.
 	file.Variables, file.OtherNames, file.PowerShell = &t.variables, &t.names, &t.powerShell
@@ -82,6 +84,7 @@ func (t *Table) addFile(files fs.FS, path string) error {
 	if err := decoder.Decode(&file); err != nil {
 		return err
 	}
+	t.context = append(t.context, file.Context...)
 	t.systemFolders = append(t.systemFolders, file.SystemFolders...)
 	mistakes := []error{t.addSecrets(file.Secrets), t.roles.add(file.Roles)}
 	for _, name := range slices.Sorted(maps.Keys(file.Programs)) {

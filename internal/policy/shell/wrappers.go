@@ -20,6 +20,9 @@ func (w *walker) unwrap(c *Command, words []Word) {
 		w.nested(func() {
 			w.wrapper, w.external = c, !runs.SameShell || runs.As == asArgv
 			w.certainty, w.dialect = min(w.certainty, Guessed), inBash
+			if runs.Input || runs.Later || runs.Repeats || c.has(execs) {
+				w.times = 0
+			}
 			if runs.Role != Transparent {
 				w.assignments, w.redirections = nil, nil
 			}

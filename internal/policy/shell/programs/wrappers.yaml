@@ -46,7 +46,7 @@ programs:
     flags: [-b --beep, -c --color, -d --differences optional, -e --errexit, -g --chgexit, -q --equexit value,
       -n --interval value, -p --precise, -t --no-title, -w --no-wrap, -x --exec direct, -h --help inert,
       -v --version inert]
-    runs: {role: transparent, as: joined}
+    runs: {role: transparent, as: joined, repeats: true}
   flock:
     abbreviates: true
     flags: [-s --shared, -x -e --exclusive, -u --unlock, -n --nonblock --nb --nonblocking, -w --timeout --wait value,
