@@ -50,6 +50,8 @@ type Caller struct {
 	Subject string `json:"-"`
 	Name    string `json:"name"`
 	Role    Role   `json:"role"`
+	// Groups are for conditions and for approvers. They come from the token, never from a request.
+	Groups []string `json:"groups,omitempty"`
 	// AgentName, if set, is the only agent that the caller may speak for.
 	AgentName string `json:"agentName,omitzero"`
 	// RunMode, if set, is the loosest mode that the caller may claim.

@@ -16,6 +16,8 @@ type Request struct {
 	ToolUseID        string         `json:"tool_use_id,omitzero"`
 	RequestApproval  bool           `json:"request_approval,omitzero"`
 	ApprovalID       string         `json:"approval_id,omitzero"`
+	// Context says where the call starts, for conditions: {"kubeContext": "prod"}.
+	Context map[string]string `json:"context,omitempty"`
 
 	ToolResult         jsontext.Value `json:"tool_result,omitzero"`
 	ToolSucceeded      *bool          `json:"tool_succeeded,omitzero"`

@@ -51,6 +51,12 @@ func (r *Request) mode() (policy.Mode, error) {
 	return policy.ParseMode(r.RunMode)
 }
 
+// Limits on a request's context.
+const (
+	maxContextKeys  = 32
+	maxContextBytes = 1024
+)
+
 // Mistakes lists what is wrong with the request.
 func (r *Request) Mistakes() (mistakes mistake.List) {
 	if event := r.event(); event == "" {
@@ -73,6 +79,15 @@ func (r *Request) Mistakes() (mistakes mistake.List) {
 		mistakes.Add("home", "is %d bytes long, and the limit is %d", len(r.Home), policy.MaxCwd)
 	} else if r.Home != "" && !wire.IsAbsolute(r.Home) {
 		mistakes.Add("home", "must be an absolute path, such as /home/dev")
+	}
+	if len(r.Context) > maxContextKeys {
+		mistakes.Add("context", "has %d keys, and the limit is %d", len(r.Context), maxContextKeys)
+	}
+	for key, value := range r.Context {
+		if len(key) > maxContextBytes || len(value) > maxContextBytes {
+			mistakes.Add("context", "has a key or a value of more than %d bytes", maxContextBytes)
+			break
+		}
 	}
 	if kind := r.ToolInput.Kind(); len(r.ToolInput) > 0 && kind != '{' && kind != 'n' {
 		mistakes.Add("tool_input", `must be an object, such as {"command": "ls"}`)
@@ -101,5 +116,7 @@ func (r *Request) question(caller auth.Caller) (q question, err error) {
 	if err == nil {
 		q.call.Mode, err = caller.Mode(claimed, r.RunMode != "")
 	}
+	q.call.Caller = policy.Caller{ID: q.caller, Name: caller.Name, Groups: caller.Groups}
+	q.call.Agent, q.call.Thread, q.call.Context = q.agent, q.thread, r.Context
 	return q, err
 }
