@@ -1098,7 +1098,23 @@ components:
     Time: {type: string, format: date-time}
     Duration: {type: string, description: "A number and its unit, such as 90m, 2h or 30d."}
     RunMode: {type: string, description: "Review, Autonomous (or Automatic) or ReadOnly, in any letter case."}
-    Role: {type: string, enum: [runtime, reader, user, author, admin]}
+    Role: {type: string, enum: [runtime, reader, approver, user, author, admin]}
+    Groups:
+      type: array
+      description: For conditions and approvers. No group may be named self.
+      maxItems: 64
+      items: {$ref: "#/components/schemas/Name"}
+    Approvers:
+      type: array
+      description: Limits who may decide to admins, and those who are in one group of each list.
+      items: {type: array, items: {type: string}}
+    Context:
+      type: object
+      nullable: true
+      description: Where the call starts, for conditions. A key or a value has up to 1,024 bytes.
+      example: {kubeContext: prod}
+      maxProperties: 32
+      additionalProperties: {type: string, maxLength: 1024}
     Warnings:
       type: array
       description: Parts of a write that will not act as written. Ignored in a request.
@@ -1117,6 +1133,7 @@ components:
         requires_approval: {type: boolean, nullable: true, description: The runtime's own Ask flag for this tool.}
         cwd: {type: string, maxLength: 4096, nullable: true, description: The folder that relative paths start from.}
         home: {type: string, maxLength: 4096, nullable: true, description: "The absolute path that ~ and $HOME stand for."}
+        context: {$ref: "#/components/schemas/Context"}
         tool_use_id: {type: string, maxLength: 512, nullable: true, description: The runtime's id for this call.}
         request_approval: {type: boolean, nullable: true, description: Have an ask come with an approval_id. Needs thread_id.}
         approval_id: {type: string, maxLength: 512, nullable: true, description: Use this approval for the call.}
@@ -1154,11 +1171,22 @@ components:
           required: [commands]
           properties:
             commands: {type: array, items: {$ref: "#/components/schemas/Finding"}}
+        approvers: {$ref: "#/components/schemas/Approvers"}
+        self_may_approve: {type: boolean, description: The person at the agent's keyboard may settle this ask in the runtime's own prompt.}
+        shadow: {$ref: "#/components/schemas/Shadow"}
         approval_id: {type: string}
         decision_id: {type: string, format: uuid, description: "The audit record. Absent in a dry run, and where the verdict is a deny because it cannot be recorded."}
         revision: {type: integer, format: int64}
         stale: {type: boolean, description: "The store is out of reach, so the policy may be out of date."}
         dry_run: {type: boolean}
+    Shadow:
+      type: object
+      description: The verdict with the shadow rules in force, where that is another.
+      additionalProperties: false
+      required: [decision]
+      properties:
+        decision: {type: string, enum: [allow, ask, deny]}
+        rule: {$ref: "#/components/schemas/Match"}
     Match:
       type: object
       additionalProperties: false
@@ -1235,6 +1263,19 @@ components:
         evaluations: {type: array, items: {$ref: "#/components/schemas/Evaluated"}}
 
     Pattern: {type: string, minLength: 1, maxLength: 4096}
+    Patterns:
+      oneOf:
+        - $ref: "#/components/schemas/Pattern"
+        - {type: array, minItems: 1, items: {$ref: "#/components/schemas/Pattern"}}
+    After:
+      type: object
+      description: Holds a deny, confirm or ask rule back until enough calls have been allowed.
+      additionalProperties: false
+      properties:
+        pattern: {$ref: "#/components/schemas/Patterns"}
+        calls: {type: integer, minimum: 1, maximum: 10000, default: 1}
+        within: {type: string, default: 24h, description: "A sliding window, up to 30d."}
+        per: {type: string, enum: [thread, agent, caller, all], default: thread}
     Rules:
       type: array
       maxItems: 1000
@@ -1245,14 +1286,20 @@ components:
             additionalProperties: false
             required: [pattern]
             properties:
-              pattern:
-                oneOf:
-                  - $ref: "#/components/schemas/Pattern"
-                  - {type: array, minItems: 1, items: {$ref: "#/components/schemas/Pattern"}}
+              pattern: {$ref: "#/components/schemas/Patterns"}
               reason: {type: string, maxLength: 4096}
               readOnly: {type: boolean, description: "Limits the rule to what is known to only read or, if false, to all else."}
               except: {type: array, items: {$ref: "#/components/schemas/Pattern"}}
               expiresAt: {$ref: "#/components/schemas/Time"}
+              when: {type: string, maxLength: 2000, description: A condition in CEL., example: 'context.kubeContext == "prod"'}
+              after: {$ref: "#/components/schemas/After"}
+              approvers:
+                description: "On a confirm or ask rule, the groups that may decide beside admins. self is the person at the agent's keyboard."
+                oneOf:
+                  - $ref: "#/components/schemas/Name"
+                  - {type: array, minItems: 1, items: {$ref: "#/components/schemas/Name"}}
+              shadow: {type: boolean, description: "The rule never decides, and verdicts say what it would have done."}
+              silence: {type: object, description: "Lint checks to pass over, each with a reason.", additionalProperties: {type: string}}
     Lists:
       type: object
       additionalProperties: false
@@ -1474,6 +1521,7 @@ components:
       properties:
         name: {$ref: "#/components/schemas/Name"}
         role: {$ref: "#/components/schemas/Role"}
+        groups: {$ref: "#/components/schemas/Groups"}
         ttl: {$ref: "#/components/schemas/Duration"}
         expiresAt: {$ref: "#/components/schemas/Time"}
         agentName: {$ref: "#/components/schemas/Name"}
@@ -1487,6 +1535,7 @@ components:
         token: {type: string, description: "The secret, only in the reply that issues it."}
         name: {$ref: "#/components/schemas/Name"}
         role: {$ref: "#/components/schemas/Role"}
+        groups: {$ref: "#/components/schemas/Groups"}
         agentName: {$ref: "#/components/schemas/Name"}
         runMode: {$ref: "#/components/schemas/RunMode"}
         createdAt: {$ref: "#/components/schemas/Time"}
