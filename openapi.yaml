@@ -833,6 +833,48 @@ paths:
         "403": {$ref: "#/components/responses/Forbidden"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
+  /api/v2/counts:
+    parameters:
+      - {name: per, in: query, schema: {type: string, enum: [thread, agent, caller, all]}}
+      - {name: subject, in: query, description: "The thread, agent or caller. It is required with those values of per.", schema: {type: string}}
+    get:
+      operationId: listCounts
+      tags: [counts]
+      summary: List the counts of rules with after that have a call in their window (reader)
+      parameters: [{$ref: "#/components/parameters/Cursor"}, {$ref: "#/components/parameters/Limit"}]
+      responses:
+        "200":
+          description: A page of counts.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [value]
+                properties:
+                  value: {type: array, items: {$ref: "#/components/schemas/Count"}}
+                  nextCursor: {type: string}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+    delete:
+      operationId: clearCounts
+      tags: [counts]
+      summary: Forget the calls in some counts (admin)
+      parameters:
+        - {name: everything, in: query, description: Clear every count. Either this or per is required., schema: {type: boolean}}
+        - $ref: "#/components/parameters/DryRun"
+      responses:
+        "200":
+          description: How many counts were cleared.
+          content:
+            application/json:
+              schema: {type: object, required: [cleared], properties: {cleared: {type: integer}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
   /api/v2/revisions:
     get:
       operationId: listRevisions
@@ -1603,7 +1645,22 @@ components:
         reason: {type: string, maxLength: 4096, description: The agent is told the reason of a rejection.}
         rememberFor: {$ref: "#/components/schemas/Duration"}
 
-    AuditEvent: {type: string, enum: [ToolDecision, AgentToolExecution, AgentAzCliExecution, HookDecision, HookOverride, ApprovalDecision, ConfigChange]}
+    Count:
+      type: object
+      additionalProperties: false
+      required: [id, per, pattern, within, calls, limit, fallsAt, expiresAt]
+      properties:
+        id: {type: string, description: Stands for the calls that count and the window.}
+        per: {type: string, enum: [thread, agent, caller, all]}
+        subject: {type: string, description: "The thread, agent or caller."}
+        pattern: {type: string, description: Which calls count. A long one is cut short.}
+        within: {type: string}
+        calls: {type: integer, description: The calls in the window. It stops at limit.}
+        limit: {type: integer, description: The most calls that any rule asks about.}
+        fallsAt: {type: string, format: date-time, description: When the oldest of those calls leaves the window.}
+        expiresAt: {type: string, format: date-time, description: When the newest does.}
+
+    AuditEvent: {type: string, enum: [ToolDecision, AgentToolExecution, AgentAzCliExecution, HookDecision, HookOverride, ApprovalDecision, ConfigChange, CountsCleared]}
     Record:
       allOf:
         - $ref: "#/components/schemas/RecordedCall"

@@ -61,6 +61,7 @@ func New(c Config) *chi.Mux {
 	a.routeRead(adminRoot+"/audit", a.findRecords)
 	a.routeRead(adminRoot+"/audit/verify", a.verifyAudit)
 	a.routeHistory()
+	a.routeCounts()
 	a.router.NotFound(a.serve("unmatched", notFound))
 	a.router.MethodNotAllowed(a.serve("unmatched", a.methodNotAllowed))
 	return a.router

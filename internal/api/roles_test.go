@@ -101,6 +101,9 @@ var access = map[string]struct{ roles, body string }{
 	"GET /api/v2/revisions/{revision}":          {readers, ""},
 	"POST /api/v2/revisions/{revision}/restore": {"admin", ""},
 
+	"GET /api/v2/counts":    {readers, ""},
+	"DELETE /api/v2/counts": {"admin", ""},
+
 	"GET /api/v2/tokens":         {"admin", ""},
 	"POST /api/v2/tokens":        {"admin", `{"name": "n", "role": "admin"}`},
 	"GET /api/v2/tokens/{id}":    {"admin", ""},
@@ -125,6 +128,9 @@ func TestEveryRouteWithEveryRole(t *testing.T) {
 				Want(http.StatusOK, "approval_id").Field("approval_id")
 		}
 		line := strings.NewReplacer("{name}", "Bash", "{id}", id, "{threadId}", "t", "{revision}", "1").Replace(route)
+		if route == "DELETE /api/v2/counts" {
+			line += "?per=all"
+		}
 		for role, client := range clients {
 			if strings.Contains(line, "/extendedAgent/") {
 				s.Do("PUT /api/v2/extendedAgent/hooks/Bash", stopHook)

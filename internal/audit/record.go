@@ -33,12 +33,14 @@ const (
 	HookOverride     Event = "HookOverride"
 	ApprovalDecision Event = "ApprovalDecision"
 	ConfigChange     Event = "ConfigChange"
+	// CountsCleared is an admin's clearing of the counts of rules with `after`.
+	CountsCleared Event = "CountsCleared"
 )
 
 // Events lists the events.
 func Events() []Event {
 	return []Event{ToolDecision, AgentToolExecution, AgentAzCliExecution, HookDecision, HookOverride,
-		ApprovalDecision, ConfigChange}
+		ApprovalDecision, ConfigChange, CountsCleared}
 }
 
 // A Record is one event. Its fields hold no secret once it has been through Mask.

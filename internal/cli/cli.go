@@ -46,7 +46,7 @@ func Run(ctx context.Context, process Process) int {
 	group("Writing policy:",
 		presetCommand, importCommand, checkCommand, testCommand, lintCommand, replayCommand, suggestCommand)
 	group("Publishing it:", diffCommand, applyCommand, exportCommand, historyCommand)
-	group("Daily work:", approvalsCommand, auditCommand, tokenCommand)
+	group("Daily work:", approvalsCommand, countsCommand, auditCommand, tokenCommand)
 	root.SetArgs(addVersion(root, process))
 	root.SetIn(process.Stdin)
 	root.SetOut(process.Stdout)

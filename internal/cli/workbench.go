@@ -22,8 +22,13 @@ func call[T any](ctx context.Context, p Process, request client.Request) (reply 
 }
 
 // listAll follows a collection's pages to the end.
-func listAll[T any](ctx context.Context, p Process, path string) (all []T, _ error) {
-	for query := (url.Values{}); ; {
+func listAll[T any](ctx context.Context, p Process, path string) ([]T, error) {
+	return listMatching[T](ctx, p, path, url.Values{})
+}
+
+// listMatching is listAll with a query, to which it adds the cursor.
+func listMatching[T any](ctx context.Context, p Process, path string, query url.Values) (all []T, _ error) {
+	for {
 		next, err := call[admin.Page[T]](ctx, p, client.Request{Path: path, Query: query})
 		if all = append(all, next.Value...); err != nil || next.NextCursor == "" {
 			return all, err

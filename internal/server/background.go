@@ -30,6 +30,7 @@ func (s *Server) startBackground(ctx context.Context, group *sync.WaitGroup) {
 	every(200*time.Millisecond, s.recorder.Flush)
 	every(5*time.Minute, s.recorder.Checkpoint)
 	every(time.Second, s.approvals.RefreshCount)
+	every(time.Minute, s.sweepCounts)
 	every(time.Hour, s.applyRetention)
 	group.Go(func() {
 		s.replica.Follow(ctx, replica.Ticks{
@@ -41,6 +42,13 @@ func (s *Server) startBackground(ctx context.Context, group *sync.WaitGroup) {
 	})
 	if s.approvals.Webhook != nil {
 		group.Go(func() { s.approvals.Announce(ctx, time.Tick(time.Second), s.config.Log) })
+	}
+}
+
+func (s *Server) sweepCounts(ctx context.Context) {
+	// While the store is out of reach, the replica has said so.
+	if err := s.counts.Sweep(ctx); err != nil && ctx.Err() == nil && !s.replica.Status().Stale {
+		s.config.Log.Warn("cannot remove expired counts", zap.Error(err))
 	}
 }
 

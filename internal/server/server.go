@@ -29,6 +29,7 @@ import (
 	"pdp/internal/policy/mask"
 	"pdp/internal/service/admin"
 	"pdp/internal/service/approval"
+	"pdp/internal/service/counts"
 	"pdp/internal/service/decide"
 	"pdp/internal/service/metrics"
 	"pdp/internal/service/replica"
@@ -52,6 +53,7 @@ type Server struct {
 	sandbox   *sandbox.Sandbox
 	recorder  *audit.Recorder
 	approvals *approval.Service
+	counts    *counts.Service
 	// closing is set when shutdown begins. endWaits answers those who wait for an approval.
 	closing  atomic.Bool
 	endWaits context.CancelFunc
@@ -127,6 +129,7 @@ func (s *Server) assemble(firstToken string) error {
 	}
 	measures := metrics.New(metrics.Sources{Policy: s.replica.Status, Journal: s.recorder.Status,
 		PendingApprovals: s.approvals.PendingCount})
+	s.counts = &counts.Service{Store: s.store, Now: now, Observe: measures.Counting()}
 	models, err := judge.New(s.config.Model)
 	if err != nil {
 		return err
@@ -144,7 +147,7 @@ func (s *Server) assemble(firstToken string) error {
 	pipeline := &decide.Pipeline{
 		Results: audit.Results{Key: firstToken, KeepText: s.config.KeepResults},
 		Engine:  engine, Replica: s.replica, Hooks: runner, Approvals: s.approvals, Recorder: s.recorder,
-		Masker: masker, Metrics: measures, Now: now, Log: log,
+		Counts: s.counts, Masker: masker, Metrics: measures, Now: now, Log: log,
 	}
 	s.engine, engine.OnPanic = engine, pipeline.Panicked
 	operations := &admin.Service{

@@ -51,7 +51,7 @@ func scanRevision(rows *sql.Rows, r *Revision) error {
 // Forget removes the approvals that lapsed before a time, and the history of
 // the threads that had ended by then.
 func (s *Store) Forget(ctx context.Context, before time.Time) error {
-	for _, statement := range []string{
+	return s.deleteInBatches(ctx, before,
 		`DELETE FROM approvals WHERE id IN (SELECT id FROM approvals WHERE expires_at < $1 LIMIT 1000)`,
 		`DELETE FROM approval_summaries WHERE id IN (SELECT id FROM approval_summaries
 			WHERE expires_at < $1 LIMIT 1000)`,
@@ -59,10 +59,14 @@ func (s *Store) Forget(ctx context.Context, before time.Time) error {
 		`DELETE FROM revisions WHERE revision IN (
 			SELECT r.revision FROM revisions ended JOIN revisions r ON r.kind = ended.kind AND r.name = ended.name
 				AND r.revision <= ended.revision
-			WHERE ended.kind IN ('` + string(config.KindThread) + `', '` + string(config.KindThreadHooks) +
+			WHERE ended.kind IN ('`+string(config.KindThread)+`', '`+string(config.KindThreadHooks)+
 			`') AND ended.body IS NULL AND ended.created_at < $1
-			ORDER BY r.revision LIMIT 1000)`,
-	} {
+			ORDER BY r.revision LIMIT 1000)`)
+}
+
+// deleteInBatches repeats each statement, with a time as $1, until it finds nothing more.
+func (s *Store) deleteInBatches(ctx context.Context, before time.Time, statements ...string) error {
+	for _, statement := range statements {
 		for removed := 1; removed > 0; {
 			if err := s.transact(ctx, bulkTimeout, func(ctx context.Context, tx *Tx) error {
 				removed = tx.exec(ctx, statement, before.UnixMilli())

@@ -16,6 +16,7 @@ import (
 const (
 	// lockID names this program's advisory locks. It is 0x706470, which is "pdp" in ASCII.
 	lockID          = `7365744`
+	countsLockID    = `7365745`
 	schemaLockRetry = 100 * time.Millisecond
 	// listenProbe is how long a silent listening connection is trusted.
 	listenProbe = 30 * time.Second
@@ -52,6 +53,10 @@ func postgresDialect() dialect {
 		lockWrites:    `SELECT 1 FROM head FOR NO KEY UPDATE`,
 		lockRequester: `SELECT pg_advisory_xact_lock(` + lockID + `, hashtext($1))`,
 		notify:        `NOTIFY pdp_changes`,
+		lockCounter: `SELECT pg_advisory_xact_lock_shared(` + countsLockID + `),
+			pg_advisory_xact_lock(` + countsLockID + `, $1)`,
+		lockAllCounters: `SELECT pg_advisory_xact_lock(` + countsLockID + `)`,
+		skipLocked:      ` FOR UPDATE SKIP LOCKED`,
 		// This conflicts with FOR UPDATE, under which release 0.1 spends approvals, and not with lockWrites.
 		shareHead:  ` FOR KEY SHARE`,
 		tableID:    tableID,

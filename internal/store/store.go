@@ -1,4 +1,4 @@
-// Package store keeps documents, their history, approvals and the audit log in
+// Package store keeps documents, their history, approvals, counts and the audit log in
 // PostgreSQL or SQLite. The SQL is shared; postgres.go and sqlite.go hold the differences.
 package store
 
@@ -12,8 +12,6 @@ import (
 
 	"github.com/pressly/goose/v3"
 	"golang.org/x/sync/semaphore"
-
-	"pdp/internal/auth/quota"
 )
 
 // Every call has a time-out, because a connection can hang without closing.
@@ -43,6 +41,11 @@ type dialect struct {
 	lockWrites string
 	// lockRequester makes the transaction the only one that adds approvals for the requester $1.
 	lockRequester string
+	// lockCounter makes the transaction the only one that changes the counters with the lock number $1.
+	// lockAllCounters makes it the only one that changes any.
+	lockCounter, lockAllCounters string
+	// skipLocked ends a query for rows to delete, so that it cannot deadlock with those who change them.
+	skipLocked string
 	// notify tells listeners of a change once the transaction commits.
 	notify string
 	// shareHead ends a query on the head table, so that it waits for a replica of release 0.1 but for no Update.
@@ -78,9 +81,8 @@ type Store struct {
 	// writer queues this process's writers, so that they do not fill the pool
 	// while they wait for the database's lock.
 	writer *semaphore.Weighted
-	// requesters admits one piece of InTurn's work for each requester, and approvals limits them all together.
-	requesters quota.Lanes
-	approvals  *semaphore.Weighted
+	// Callers take turns for the work that their calls bring.
+	approvals, counts, shadowCounts *turns
 }
 
 func newStore(db *sql.DB, d dialect, b backend) *Store {
@@ -89,7 +91,7 @@ func newStore(db *sql.DB, d dialect, b backend) *Store {
 	db.SetConnMaxLifetime(30 * time.Minute)
 	return &Store{
 		db: db, dialect: d, backend: b, writer: semaphore.NewWeighted(1),
-		requesters: quota.Lanes{Width: 1}, approvals: semaphore.NewWeighted(approvalTurns),
+		approvals: newTurns(approvalTurns), counts: newTurns(countTurns), shadowCounts: newTurns(shadowCountTurns),
 	}
 }
 

@@ -9,8 +9,9 @@ import (
 // A Tx is a transaction. Like a bufio.Writer it keeps its first failure: every later statement is
 // skipped and reports that failure, and so does the commit. No error can therefore be overlooked.
 type Tx struct {
-	tx  *sql.Tx
-	err error
+	tx      *sql.Tx
+	dialect *dialect
+	err     error
 
 	head   head
 	author string
@@ -52,7 +53,7 @@ func (s *Store) transact(ctx context.Context, timeout time.Duration, work func(c
 			return unavailable(err)
 		}
 		defer func() { _ = tx.Rollback() }()
-		t := &Tx{tx: tx}
+		t := &Tx{tx: tx, dialect: &s.dialect}
 		t.exec(ctx, s.dialect.limitIdling)
 		if err := work(ctx, t); err != nil {
 			return err

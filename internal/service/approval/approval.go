@@ -78,7 +78,8 @@ type Binding struct {
 	Input jsontext.Value
 }
 
-func (b Binding) hash() (string, error) {
+// Hash is the same for two bindings if they are the same call.
+func (b Binding) Hash() (string, error) {
 	if b.Input = b.Input.Clone(); len(b.Input) == 0 {
 		b.Input = jsontext.Value("{}")
 	}

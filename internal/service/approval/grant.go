@@ -45,7 +45,7 @@ func (b Binding) grantHash() (string, error) {
 	if b.Input, err = json.Marshal(fields); err != nil {
 		return "", err
 	}
-	return b.hash()
+	return b.Hash()
 }
 
 // gist identifies what a rejection covers: a shell command whatever its description says, or else the very call,

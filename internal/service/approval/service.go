@@ -114,7 +114,7 @@ func (s *Service) findOrAdd(
 
 // bind ties a call to this database, so that not even a pending approval comes back with a dump.
 func (s *Service) bind(ctx context.Context, binding Binding) (string, error) {
-	hash, err := binding.hash()
+	hash, err := binding.Hash()
 	if err != nil {
 		return "", err
 	}

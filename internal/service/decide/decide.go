@@ -14,22 +14,25 @@ import (
 	"pdp/internal/audit"
 	"pdp/internal/auth"
 	"pdp/internal/config/hookdef"
+	"pdp/internal/config/snapshot"
 	"pdp/internal/hooks"
 	"pdp/internal/policy"
 	"pdp/internal/policy/mask"
 	"pdp/internal/service/approval"
+	"pdp/internal/service/counts"
 	"pdp/internal/service/metrics"
 	"pdp/internal/service/replica"
 	"pdp/internal/wire"
 )
 
-// A Pipeline decides calls, and waits on the store only for approvals. Every field is required.
+// A Pipeline decides calls, and waits on the store only for approvals and counts. Every field is required.
 type Pipeline struct {
 	Engine    *policy.Engine
 	Masker    mask.Masker
 	Replica   *replica.Replica
 	Hooks     *hooks.Runner
 	Approvals *approval.Service
+	Counts    *counts.Service
 	Recorder  *audit.Recorder
 	Results   audit.Results
 	Metrics   *metrics.Metrics
@@ -48,7 +51,7 @@ type Options struct {
 	NoRewrite bool
 	// MayTake, if set, is told how long the hooks may take before they run.
 	MayTake func(time.Duration)
-	// BeforeApproval, if set, is asked before the call waits on the store. An error denies.
+	// BeforeApproval, if set, is asked before the call waits on the store, also for counts. An error denies.
 	BeforeApproval func() error
 	Trace          audit.Trace
 }
@@ -92,6 +95,9 @@ func (p *Pipeline) Decide(
 		judged := p.Now()
 		p.record(&q, &response, judged)
 		p.Metrics.Decided(&response.Verdict, judged.Sub(began))
+	}
+	if q.counting != nil {
+		p.finishCounting(ctx, &q, &response)
 	}
 	if !options.Explain {
 		response.HookRuns = nil
@@ -144,10 +150,8 @@ func (p *Pipeline) judge(ctx context.Context, q *question, options Options, now 
 		response.Verdict = unavailable(status.Err.Error())
 	case q.event == hookdef.PreToolUse:
 		q.call.Hooks = said.Opinions
-		response.Verdict = p.Engine.Evaluate(&view.View, q.call, now)
-		p.applyGrant(q, &view, &response, now)
-		if options.NoRewrite {
-			refuseRewrite(&response.Verdict, q.call.Input)
+		if p.evaluate(q, &view, &response, options, now); len(response.Tallies) > 0 {
+			p.count(ctx, q, &view, &response, options, now)
 		}
 		if !options.DryRun {
 			p.settle(ctx, q, &view.View, &response, options.BeforeApproval)
@@ -156,9 +160,21 @@ func (p *Pipeline) judge(ctx context.Context, q *question, options Options, now 
 		response.Verdict = byHooksAlone(q.event, &said)
 		if q.event == hookdef.PostToolUse {
 			p.filterResult(q, &view.View, &response.Verdict, now)
+			if !options.DryRun {
+				p.countAfterwards(ctx, q, &view.View, &response, options, now)
+			}
 		}
 	}
 	return response
+}
+
+// evaluate gives the verdict of the policy and the grants, without the store.
+func (p *Pipeline) evaluate(q *question, view *snapshot.View, response *Response, options Options, now time.Time) {
+	response.Verdict = p.Engine.Evaluate(&view.View, q.call, now)
+	p.applyGrant(q, view, response, now)
+	if options.NoRewrite {
+		refuseRewrite(&response.Verdict, q.call.Input)
+	}
 }
 
 // refuseRewrite denies a call whose input the policy has changed, for a caller that would run the original.

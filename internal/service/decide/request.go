@@ -29,6 +29,8 @@ type question struct {
 	event         hookdef.Event
 	agent, thread string
 	call          policy.Call
+	// counting is nil unless the call meets a rule with `after`.
+	counting *counting
 }
 
 // event returns the event in any letter case, or "" if it is none.
@@ -118,5 +120,9 @@ func (r *Request) question(caller auth.Caller) (q question, err error) {
 	}
 	q.call.Caller = policy.Caller{ID: q.caller, Name: caller.Name, Groups: caller.Groups}
 	q.call.Agent, q.call.Thread, q.call.Context = q.agent, q.thread, r.Context
+	// A thread that was made up to hold an approval must not give the call a fresh count.
+	if strings.HasPrefix(q.thread, wire.NoSession) {
+		q.call.Thread = ""
+	}
 	return q, err
 }

@@ -1,0 +1,287 @@
+package counts_test
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"pdp/internal/testing/pdptest"
+	"pdp/internal/wire"
+)
+
+const (
+	global = "PUT /api/v2/agent/settings/global"
+
+	threeRestarts = `{"allow": ["bash"],
+		"confirm": [{"pattern": "bash(restart *)", "after": {"calls": 3, "within": "1h", "per": "agent"}}]}`
+	// Here a restart needs approval from the start, and two of them end all deploys.
+	askedRestarts = `{"allow": ["bash(deploy *)"], "ask": ["bash(restart *)"],
+		"deny": [{"pattern": "bash(deploy *)", "after": {"pattern": ["bash(restart *)"], "calls": 2}}]}`
+
+	allowed     = `"decision":"allow"`
+	asked       = `"decision":"ask"`
+	denied      = `"decision":"deny"`
+	unavailable = `"source":"unavailable"`
+
+	hasRun = `"hook_event_name": "PostToolUse"`
+)
+
+// run asks about a command of the agent sre in the thread t. Each further field is a member of the request.
+func run(c pdptest.Client, command string, fields ...string) pdptest.Reply {
+	return c.Do("POST /decide", request(command, fields...))
+}
+
+func request(command string, fields ...string) string {
+	own := fmt.Sprintf(`"tool_name": "Bash", "tool_input": {"command": %q}, "agent_name": "sre", "thread_id": "t"`, command)
+	return "{" + strings.Join(append(fields, own), ", ") + "}"
+}
+
+// wantCalls checks the one count that there is, or with 0 that there is none.
+func wantCalls(t *testing.T, s *pdptest.Server, calls int) {
+	t.Helper()
+	want := fmt.Sprintf(`"calls":%d,`, calls)
+	if calls == 0 {
+		want = `"value":[]`
+	}
+	s.In(t).Do("GET /api/v2/counts", "").Want(200, want)
+}
+
+// approve has a command approved, and returns the field that presents the approval.
+func approve(s *pdptest.Server, command, decision string) string {
+	id := run(s.Client, command, `"request_approval": true`).Want(200, asked).Field("approval_id")
+	if decision != "" {
+		s.Do("POST /api/v1/approvals/t/"+id+"/decision", decision).Want(200)
+	}
+	return `"approval_id": "` + id + `"`
+}
+
+func TestTheWindowSlidesAndOutlastsARestart(t *testing.T) {
+	pdptest.OnBothStores(t, func(t *testing.T, db pdptest.Database) {
+		s := pdptest.Start(t, db.Use)
+		s.Do(global, threeRestarts).Want(200)
+		run(s.Client, "restart a").Want(200, allowed)
+		s.Stop()
+
+		s = pdptest.Start(t, db.Use)
+		advance := func(by time.Duration) {
+			s.Clock.Advance(by)
+			s.Do(global, threeRestarts).Want(200) // A write makes the replica current again.
+		}
+		advance(40 * time.Minute)
+		s.Do("POST /decide?dryRun=true", request("restart b; restart c")).Want(200, allowed)
+		run(s.Client, "restart b; restart c; restart d").Want(200, asked, "this agent had 1 of")
+		run(s.Client, "restart b; restart c").Want(200, allowed)
+		run(s.Client, "restart d").Want(200, asked, "this agent had 3 of", "free again at")
+		s.Do("POST /decide?dryRun=true", request("restart d")).Want(200, asked)
+
+		advance(21 * time.Minute)
+		wantCalls(t, s, 2)
+		run(s.Client, "restart d").Want(200, allowed)
+		run(s.Client, "restart e").Want(200, asked)
+		advance(61 * time.Minute)
+		wantCalls(t, s, 0)
+	})
+}
+
+func TestFiftyCallsAtOnceGetThreeAllows(t *testing.T) {
+	pdptest.OnBothStores(t, func(t *testing.T, db pdptest.Database) {
+		replicas := []*pdptest.Server{pdptest.Start(t, db.Use)}
+		if db.URL != "" {
+			replicas = append(replicas, pdptest.Start(t, pdptest.Database{URL: db.URL, Dir: t.TempDir()}.Use))
+		}
+		// Several callers on each replica, since one caller's calls take turns anyway.
+		var tokens []string
+		for range 5 {
+			issued := replicas[0].Do("POST /api/v2/tokens", `{"name": "bot", "role": "runtime"}`).Want(201)
+			tokens = append(tokens, issued.Field("token"))
+		}
+		// Each call has two counters, and scripts name them in either order.
+		for _, replica := range replicas {
+			replica.Do(global, `{"allow": ["bash"], "deny": [{"pattern": "bash(restart *)", "after": {"calls": 3}},
+				{"pattern": "bash(drain *)", "after": {"calls": 100, "per": "all"}}]}`).Want(200)
+		}
+		var calls sync.WaitGroup
+		replies := make([]string, 50)
+		for i := range replies {
+			script := []string{"restart a; drain a", "drain a; restart a"}[i/2%2]
+			calls.Go(func() { replies[i] = run(replicas[i%len(replicas)].As(tokens[i%5]), script).Body })
+		}
+		calls.Wait()
+		all := strings.Join(replies, "")
+		if strings.Count(all, allowed) != 3 || strings.Count(all, "this thread had 3 of") != 47 {
+			t.Errorf("want 3 allows and 47 denies by the rule:\n%s", all)
+		}
+		replicas[0].Do("GET /api/v2/counts?per=all", "").Want(200, `"calls":3,`)
+	})
+}
+
+func TestACallCountsWhateverAllowedIt(t *testing.T) {
+	pdptest.OnBothStores(t, func(t *testing.T, db pdptest.Database) {
+		s := pdptest.Start(t, db.Use)
+		s.Do(global, strings.Replace(askedRestarts, `"calls": 2`, `"calls": 9`, 1)).Want(200)
+
+		run(s.Client, "restart a", approve(s, "restart a", "")).Want(200, asked)
+		run(s.Client, "restart b", approve(s, "restart b", `{"decision": "reject"}`)).Want(200, denied)
+		run(s.Client, "restart c", `"approval_id": "unknown"`).Want(200, denied)
+		wantCalls(t, s, 0)
+
+		run(s.Client, "restart d", approve(s, "restart d", `{"decision": "approve"}`)).Want(200, allowed)
+		run(s.Client, "restart d", hasRun).Want(200, allowed)
+		wantCalls(t, s, 1)
+
+		approve(s, "restart e", `{"decision": "approve", "rememberFor": "1h"}`)
+		run(s.Client, "restart e").Want(200, allowed, "Approved by")
+		run(s.Client, "restart e", hasRun).Want(200, allowed)
+		wantCalls(t, s, 2)
+
+		run(s.Client, "restart f", `"run_mode": "Autonomous"`).Want(200, allowed)
+		wantCalls(t, s, 3)
+		s.Do("GET /metrics", "").Want(200, `pdp_count_events_total{event="given_back"} 3`)
+	})
+}
+
+func TestAGrantSettlesAnAskRuleThatNeedsACount(t *testing.T) {
+	s := pdptest.Start(t)
+	s.Do(global, `{"ask": [{"pattern": "bash(restart *)", "after": {"calls": 1}}],
+		"deny": [{"pattern": "bash(restart *)", "after": {"calls": 2}}]}`).Want(200)
+	approve(s, "restart a", `{"decision": "approve", "rememberFor": "1h"}`)
+	run(s.Client, "restart a").Want(200, allowed, "Approved by")
+	run(s.Client, "restart a").Want(200, allowed, "Approved by")
+	run(s.Client, "restart a").Want(200, denied, "this thread had 2 of")
+}
+
+func TestARefusedApprovalMakesNoRoom(t *testing.T) {
+	s := pdptest.Start(t)
+	s.Do(global, threeRestarts).Want(200)
+	run(s.Client, "restart a; restart b; restart c").Want(200, allowed)
+	before := s.Do("GET /api/v2/counts", "").Body
+	run(s.Client, "restart d", approve(s, "restart d", "")).Want(200, asked)
+	s.Do("GET /api/v2/counts", "").Want(200, before)
+	run(s.Client, "restart d").Want(200, asked)
+}
+
+func TestAThreadMadeUpForAnApprovalHasNoCountOfItsOwn(t *testing.T) {
+	s := pdptest.Start(t)
+	s.Do(global, `{"allow": ["Deploy"], "confirm": [{"pattern": "Deploy", "after": {"calls": 1}}]}`).Want(200)
+	s.Do("POST /decide", `{"tool_name": "Deploy"}`).Want(200, allowed)
+	s.Do("POST /decide", `{"tool_name": "Deploy", "request_approval": true, "thread_id": "`+wire.NoSession+`1"}`).
+		Want(200, asked, "this caller had 1 of")
+}
+
+func TestAnAskCountsOnceItHasRun(t *testing.T) {
+	pdptest.OnBothStores(t, func(t *testing.T, db pdptest.Database) {
+		s := pdptest.Start(t, db.Use)
+		s.Do(global, strings.Replace(askedRestarts, `"calls": 2`, `"calls": 9`, 1)).Want(200)
+		const first, second = `"tool_use_id": "1"`, `"tool_use_id": "2"`
+		run(s.Client, "restart a", first).Want(200, asked)
+		run(s.Client, "restart a", first).Want(200, asked)
+
+		other, _ := s.Issue(`{"name": "other", "role": "runtime"}`)
+		run(other, "restart a", first, hasRun).Want(200, allowed)
+		run(s.Client, "restart b", first, hasRun).Want(200, allowed)
+		run(s.Client, "restart a", second, hasRun).Want(200, allowed)
+		s.Do("POST /decide?dryRun=true", request("restart a", first, hasRun)).Want(200, allowed)
+		wantCalls(t, s, 0)
+
+		var reports sync.WaitGroup
+		for range 4 {
+			reports.Go(func() { run(s.Client, "restart a", first, hasRun, `"tool_succeeded": false`).Want(200, allowed) })
+		}
+		reports.Wait()
+		wantCalls(t, s, 1)
+
+		t.Log("with no ids, each ask is a call of its own")
+		for _, fields := range [][]string{nil, nil, {hasRun}, {hasRun}, {hasRun}} {
+			run(s.Client, "restart c", fields...).Want(200)
+		}
+		wantCalls(t, s, 3)
+	})
+}
+
+func TestAnAskCountsAlthoughItsCallHasLeftTheFolder(t *testing.T) {
+	s := pdptest.Start(t)
+	s.Do(global, `{"ask": ["bash(cat *)"],
+		"deny": [{"pattern": "connects(*)", "after": {"pattern": ["reads(/srv/customers/*)"]}}]}`).Want(200)
+	run(s.Client, "cat customers/a; cd /tmp", `"cwd": "/srv"`).Want(200, asked)
+	run(s.Client, "cat customers/a; cd /tmp", `"cwd": "/tmp"`, hasRun).Want(200, allowed)
+	wantCalls(t, s, 1)
+}
+
+func TestWithoutTheCountsOnlyCallsThatNeedThemFail(t *testing.T) {
+	pdptest.OnBothStores(t, func(t *testing.T, db pdptest.Database) {
+		s := pdptest.Start(t, db.Use)
+		s.Do(global, `{"allow": ["bash(deploy *)", "bash(ls *)", "bash(scale *)"], "ask": ["bash(restart *)"], "deny": [
+			"bash(reboot *)", {"pattern": "bash(scale *)", "after": {"calls": 1}, "shadow": true},
+			{"pattern": "bash(deploy *)", "after": {"pattern": ["bash(restart *)"]}}]}`).Want(200)
+		approval := approve(s, "restart a", `{"decision": "approve"}`)
+		rename := func(from, to string) {
+			for _, table := range []string{"counts", "open_asks"} {
+				db.Exec(t, "ALTER TABLE "+table+from+" RENAME TO "+table+to)
+			}
+		}
+		rename("", "_away")
+
+		t.Log("calls that no rule counts do not even try the store")
+		run(s.Client, "ls").Want(200, allowed)
+		run(s.Client, "ls", hasRun).Want(200, allowed)
+		run(s.Client, "make").Want(200, asked)
+		run(s.Client, "deploy a", hasRun).Want(200, allowed)
+		run(s.Client, "reboot; restart a").Want(200, denied, `"source":"policy"`)
+		s.Do("GET /metrics", "").Want(200, `{event="failed"} 0`, `{event="shadow_failed"} 0`)
+
+		run(s.Client, "scale a").Want(200, allowed)
+		run(s.Client, "scale a", hasRun).Want(200, allowed)
+		run(s.Client, "deploy a; reboot").Want(200, denied, `"source":"policy"`)
+		run(s.Client, "deploy a").Want(200, denied, unavailable)
+		run(s.Client, "restart b").Want(200, denied, unavailable)
+		run(s.Client, "restart b", hasRun).Want(200, denied, unavailable)
+		run(s.Client, "restart a", approval).Want(200, denied, unavailable)
+
+		rename("_away", "")
+		run(s.Client, "restart a", approval).Want(200, allowed)
+		run(s.Client, "deploy a").Want(200, denied, `"source":"policy"`)
+	})
+}
+
+func TestAShadowRuleCounts(t *testing.T) {
+	s := pdptest.Start(t)
+	s.Do(global, `{"allow": ["bash(scale up)"],
+		"deny": [{"pattern": "bash(scale *)", "after": {"calls": 2}, "shadow": true}]}`).Want(200)
+	run(s.Client, "scale up").Want(200, allowed).Without("shadow")
+	run(s.Client, "scale down").Want(200, asked).Without("shadow")
+	run(s.Client, "scale down", hasRun).Want(200, allowed)
+	run(s.Client, "scale up").Want(200, allowed, `"shadow":{"decision":"deny"`)
+}
+
+func TestListingAndClearing(t *testing.T) {
+	pdptest.OnBothStores(t, func(t *testing.T, db pdptest.Database) {
+		s := pdptest.Start(t, db.Use)
+		s.Do(global, `{"allow": ["bash"], "deny": [{"pattern": "bash(a *)", "after": {"per": "thread"}},
+			{"pattern": "bash(b *)", "after": {"per": "agent"}}, {"pattern": "bash(c *)", "after": {"per": "all"}}]}`).Want(200)
+		run(s.Client, "a; b; c").Want(200, allowed)
+		cursor := s.Do("GET /api/v2/counts?limit=2", "").Want(200, `"subject":"sre"`, `"per":"all"`).Field("nextCursor")
+		s.Do("GET /api/v2/counts?cursor="+cursor, "").Want(200, `"subject":"t"`).Without("sre").Without("nextCursor")
+		s.Do("GET /api/v2/counts?per=agent&subject=sre", "").Want(200, `"pattern":"bash(b *)"`).Without("thread")
+		s.Do("GET /api/v2/counts?cursor=x", "").Want(400, "cursor")
+		for query, want := range map[string]string{
+			"": "say which", "per=all&everything=true": "say which", "per=thread": "is required", "per=day": "is not one of",
+			"per=all&thread=t": "not a parameter", "everything=true&subject=t": "goes only", "per=agent&subject=%00": "control",
+		} {
+			s.Do("DELETE /api/v2/counts?"+query, "").Want(400, want)
+		}
+		s.Do("DELETE /api/v2/counts?everything=true&dryRun=true", "").Want(200, `"cleared":3`)
+
+		s.Do("DELETE /api/v2/counts?per=thread&subject=t", "").Want(200, `"cleared":1`)
+		run(s.Client, "b").Want(200, denied)
+		run(s.Client, "a").Want(200, allowed)
+		s.Do("DELETE /api/v2/counts?everything=true", "").Want(200, `"cleared":3`)
+		wantCalls(t, s, 0)
+		if records := s.Records("event=CountsCleared"); len(records) != 2 {
+			t.Errorf("the log has %+v", records)
+		}
+		s.Do("GET /api/v2/audit?event=CountsCleared&threadId=t", "").Want(200, "Cleared the counts of the thread t: 1.")
+		s.Do("GET /api/v2/audit/verify", "").Want(200, `"ok":true`)
+	})
+}
