@@ -58,17 +58,23 @@ func StartPDP(ctx context.Context, program, folder, databaseURL string) (PDP, er
 	if err != nil {
 		return PDP{}, err
 	}
+	p := PDP{Process: process}
+	if p.Token, err = p.IssueToken(ctx); err != nil {
+		process.Stop()
+	}
+	return p, err
+}
+
+// IssueToken returns a new runtime's token.
+func (p PDP) IssueToken(ctx context.Context) (string, error) {
 	var issued struct {
 		Token string `json:"token"`
 	}
-	reply, err := process.Do(ctx, "POST /api/v2/tokens", AdminToken, `{"name": "agent", "role": "runtime"}`)
+	reply, err := p.Do(ctx, "POST /api/v2/tokens", AdminToken, `{"name": "agent", "role": "runtime"}`)
 	if err == nil {
 		err = json.Unmarshal([]byte(reply), &issued)
 	}
-	if err != nil {
-		process.Stop()
-	}
-	return PDP{process, issued.Token}, err
+	return issued.Token, err
 }
 
 // Put stores a policy at a path under /api/v2.

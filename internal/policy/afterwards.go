@@ -5,36 +5,45 @@ import (
 	"time"
 )
 
-// MayHaveCounted reports whether a call that has run may be one that a rule counts, and one that a shadow rule does.
-// It gives no verdict, so that it does not matter what allowed the call.
-func (e *Engine) MayHaveCounted(view *View, call Call, now time.Time) (enforced, shadow bool) {
-	if view.Global == nil || len(view.Global.limited) == 0 && view.Global.shadows == nil {
-		return false, false
+// Counted says which rules may count a call.
+type Counted struct {
+	ByEnforced, ByShadow bool
+	// IsGuess is set if no enforced rule counts the call as it is reported, but one may have when it began.
+	IsGuess bool
+}
+
+// CountedAfterwards is for a call that has run. It gives no verdict, so it does not matter what allowed the call.
+func (e *Engine) CountedAfterwards(view *View, call Call, now time.Time) (counted Counted) {
+	global := view.Global
+	if global != nil && global.shadows != nil {
+		global = global.withShadows
+	}
+	if global == nil || len(global.limited) == 0 {
+		return counted
 	}
 	all := *view
-	if all.Global.shadows != nil {
-		all.Global = all.Global.withShadows
-	}
-	if len(all.Global.limited) == 0 {
-		return false, false
-	}
+	all.Global = global
 	j, err := e.prepare(&all, call, now)
 	if err != nil {
-		return false, false
+		return counted
 	}
-	// After `cat a; cd /tmp` a runtime reports /tmp, so the folder in which the call began is not known.
-	if call.Cwd != "" && slices.ContainsFunc(j.parts, changesFolder) {
-		call.Cwd = ""
-		return e.MayHaveCounted(view, call, now)
-	}
-	j.tallyCall(all.Global.limited)
-	if j.work.usedUp() {
-		return len(view.Global.limited) > 0, view.Global.shadows != nil
-	}
+	j.tallyCall(global.limited)
 	for _, t := range *j.tallies {
-		enforced, shadow = enforced || !t.OnlyShadow, shadow || t.OnlyShadow
+		counted.add(t.OnlyShadow)
 	}
-	return enforced, shadow
+	// After `cat a; cd /tmp` a runtime reports /tmp as the folder, so the files that were touched are not known.
+	isSure, hasMoved := counted.ByEnforced, slices.ContainsFunc(j.parts, changesFolder)
+	for _, r := range global.limited {
+		if hasMoved && r.limit.counted.onEffects != nil || j.work.usedUp() {
+			counted.add(r.Shadow)
+		}
+	}
+	counted.IsGuess = !isSure
+	return counted
+}
+
+func (c *Counted) add(isShadow bool) {
+	c.ByEnforced, c.ByShadow = c.ByEnforced || !isShadow, c.ByShadow || isShadow
 }
 
 func changesFolder(p part) bool {

@@ -50,6 +50,7 @@ func write(t *testing.T, db pdptest.Database, fixture string, cluster *pgtest.Cl
 	w.tokens()
 	w.approvals(cluster != nil)
 	w.grant()
+	w.counts()
 	w.events()
 	last, err := strconv.Atoi(w.Do("GET /readyz", "").Field("revision"))
 	must(t, err)
@@ -160,6 +161,25 @@ func (w *writer) grant() {
 	w.calls = append(w.calls,
 		call{w.runtime, inThread("make deploy", ""), 200, `"decision":"ask"`},
 		call{w.runtime, inThread("make logs", ""), 200, `"decision":"allow"`})
+}
+
+// counts adds rules with conditions, and stores a count, an open ask and the record of a clearing.
+func (w *writer) counts() {
+	w.Loosely().Do("PATCH /api/v2/agent/settings/global", `{"add": {
+		"allow": [{"pattern": "bash(scale *)", "when": "agent == 'triage'"}],
+		"confirm": [{"pattern": "bash(scale *)", "after": {"calls": 2, "within": "1h"}, "approvers": ["oncall"]}],
+		"deny": [{"pattern": "bash(ship *)", "after": {"pattern": ["bash(make release)"], "per": "agent"}},
+			{"pattern": "bash(scale down)", "shadow": true}]}}`).Want(200)
+	w.decide(shell("scale up", ""), `"decision":"allow"`)
+	w.Do("DELETE /api/v2/counts?per=thread&subject=incident", "").Want(200, `"cleared":1`)
+	w.decide(shell("scale down", ""), `"shadow":{"decision":"deny"`)
+	w.decide(shell("make release", ""), `"decision":"ask"`)
+	w.paths = append(w.paths, "/api/v2/counts")
+	w.calls = append(w.calls,
+		call{w.runtime, shell("scale up", ""), 200, `"decision":"allow"`},
+		call{w.runtime, shell("scale up", ""), 200, "a member of oncall"},
+		call{w.runtime, shell("make release", `, "hook_event_name": "PostToolUse"`), 200, `"decision":"allow"`},
+		call{w.runtime, shell("ship it", ""), 200, "this agent had 1 of"})
 }
 
 func (w *writer) events() {

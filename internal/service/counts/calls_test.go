@@ -209,6 +209,15 @@ func TestAnAskCountsAlthoughItsCallHasLeftTheFolder(t *testing.T) {
 	wantCalls(t, s, 1)
 }
 
+func TestACallThatCannotTakeItsRewriteDoesNotCount(t *testing.T) {
+	s := pdptest.Start(t)
+	s.Do(global, `{"allow": ["Page"], "deny": [{"pattern": "Page", "after": {"calls": 3}}]}`).Want(200)
+	s.Do("PUT /api/v2/tools/Page", `{"lockedParameters": {"to": "on-call"}}`).Want(200)
+	s.Do("POST /access/v1/evaluation", `{"subject": {"type": "agent", "id": "sre"}, "action": {"name": "call"},
+		"resource": {"type": "tool", "id": "Page"}}`).Want(200, "changes this call's input")
+	wantCalls(t, s, 0)
+}
+
 func TestWithoutTheCountsOnlyCallsThatNeedThemFail(t *testing.T) {
 	pdptest.OnBothStores(t, func(t *testing.T, db pdptest.Database) {
 		s := pdptest.Start(t, db.Use)

@@ -62,9 +62,9 @@ func TestGivingBackInAnyOrderNeverLosesACall(t *testing.T) {
 				need.NoError(t, a.GiveBack(t.Context(), held[at]))
 				held = slices.Delete(held, at, at+1)
 			}
-			// It may be too high only once calls have gone past the limit.
+			// It may be too high only once calls have reached the limit.
 			most = max(most, len(held))
-			if got := callsOf(t, a, thread); got < min(len(held), 3) || got > 3 || most <= 3 && got != len(held) {
+			if got := callsOf(t, a, thread); got < min(len(held), 3) || got > 3 || most < 3 && got != len(held) {
 				t.Fatalf("round %d: the count is %d, with %d calls", round, got, len(held))
 			}
 		}

@@ -159,21 +159,22 @@ func (p *Pipeline) finishCounting(ctx context.Context, q *question, response *Re
 func (p *Pipeline) countAfterwards(
 	ctx context.Context, q *question, view *policy.View, response *Response, options Options, now time.Time,
 ) {
-	mayCount, mayCountInShadow := p.Engine.MayHaveCounted(view, q.call, now)
-	if !mayCount && !mayCountInShadow {
+	counted := p.Engine.CountedAfterwards(view, q.call, now)
+	if !counted.ByEnforced && !counted.ByShadow {
 		return
 	}
 	call, err := q.countedCall(q.binding(new(Response)))
 	if options.BeforeApproval != nil && options.BeforeApproval() != nil {
 		err = errCrowded
 	}
-	if err == nil && mayCount {
-		err = counts.Account{Service: p.Counts, Caller: q.caller, Hurried: response.Stale}.Confirm(ctx, call)
+	if err == nil && counted.ByEnforced {
+		account := counts.Account{Service: p.Counts, Caller: q.caller, Hurried: response.Stale || counted.IsGuess}
+		err = account.Confirm(ctx, call)
 	}
-	if err == nil && mayCountInShadow && !response.Stale {
+	if err == nil && counted.ByShadow && !response.Stale {
 		_ = p.shadowAccount(q).Confirm(ctx, call) // A failure shows in the metrics.
 	}
-	if err != nil && mayCount && response.Decision != policy.Deny {
+	if err != nil && !counted.IsGuess && response.Decision != policy.Deny {
 		response.Verdict = p.uncounted(err)
 	}
 }

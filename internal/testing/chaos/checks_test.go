@@ -15,7 +15,7 @@ import (
 func (l *ledger) violations() []string {
 	writes, _ := l.lostWrites()
 	records, _ := l.lostRecords()
-	return slices.Concat(l.approvalsUsedTwice(), writes, l.wrongVerdicts(), records)
+	return slices.Concat(l.approvalsUsedTwice(), l.limitsPassed(), writes, l.wrongVerdicts(), records)
 }
 
 // A standing is what a revision said, and when clients knew it to be replaced.
@@ -81,7 +81,8 @@ func (l *ledger) wrongVerdicts() (found []string) {
 
 func (v verdict) follows(policy string) bool {
 	settled := policy == ask && v.approval != "" && v.Source == "approval"
-	return v.status == http.StatusOK && (v.Decision == policy || settled)
+	limited := policy == allow && v.job == counted && v.Decision == deny && v.Source == "policy"
+	return v.status == http.StatusOK && (v.Decision == policy || settled || limited)
 }
 
 func (l *ledger) approvalsUsedTwice() (found []string) {

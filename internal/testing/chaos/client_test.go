@@ -3,6 +3,7 @@
 package chaos
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -101,6 +102,8 @@ type question struct {
 	argument string
 	// approval is the one to present.
 	approval string
+	// thread is empty for the usual one.
+	thread string
 }
 
 const thread = "incident"
@@ -109,7 +112,7 @@ const thread = "incident"
 func (r *run) decide(address string, q question) reply {
 	answer := r.send(address, r.token, "POST /decide", fmt.Sprintf(
 		`{"tool_name": "Bash", "tool_input": {"command": "job%d run %s"}, "thread_id": %q, "request_approval": %t, "approval_id": %q, "tool_use_id": "use-%d"}`,
-		q.job, q.argument, thread, q.job == needsApproval, q.approval, r.serials.Add(1)))
+		q.job, q.argument, cmp.Or(q.thread, thread), q.job == needsApproval, q.approval, r.serials.Add(1)))
 	r.ledger.addVerdict(q, answer)
 	return answer
 }

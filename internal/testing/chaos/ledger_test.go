@@ -54,6 +54,7 @@ type revision struct {
 type counts struct {
 	allowed, asked, denied, unavailable, stale, unanswered int
 	writes, approvalsUsed, secondUsesDenied                int
+	withinLimit, pastLimit                                 int
 	rolled, overloaded                                     int
 }
 
@@ -78,6 +79,10 @@ func (l *ledger) addVerdict(q question, answer reply) {
 		l.counts.denied++
 	}
 	switch {
+	case q.job == counted && answer.Decision == allow:
+		l.counts.withinLimit++
+	case q.job == counted && answer.Source == "policy":
+		l.counts.pastLimit++
 	case answer.Source == "approval" && answer.Decision == allow:
 		l.counts.approvalsUsed++
 	case answer.Source == "approval" && answer.Decision == deny:
@@ -132,11 +137,13 @@ calls answered: %d (%d allow, %d ask, %d deny, %d deny as unavailable); %d judge
 calls to a replica that was down: %d
 writes acknowledged: %d
 approvals: %d given, %d used, %d uses denied
+counted calls: %d allowed, %d stopped by their limit
 requests during rolling restarts: %d
 requests refused for overload: %d
 audit records: %d
 undone by %d restores: %d writes, %d records`,
 		len(l.verdicts), c.allowed, c.asked, c.denied, c.unavailable, c.stale, c.unanswered, c.writes,
-		len(l.approvals), c.approvalsUsed, c.secondUsesDenied, c.rolled, c.overloaded, len(l.records), len(l.eras)-1,
+		len(l.approvals), c.approvalsUsed, c.secondUsesDenied, c.withinLimit, c.pastLimit,
+		c.rolled, c.overloaded, len(l.records), len(l.eras)-1,
 		writes, records)
 }

@@ -17,11 +17,12 @@ const (
 	deny  = "deny"
 )
 
-// A call runs one of a few jobs. Each generation of the policy treats all but the first two differently.
+// A call runs one of a few jobs. Each generation of the policy treats all but the first three differently.
 const (
 	alwaysAllowed = iota
 	needsApproval
-	jobs = 10
+	counted
+	jobs = 11
 )
 
 // expected is what a generation says of a job. It does not use the engine.
@@ -29,7 +30,7 @@ func expected(seed uint64, generation int64, job int) string {
 	switch {
 	case generation == 0:
 		return deny
-	case job == alwaysAllowed:
+	case job == alwaysAllowed, job == counted:
 		return allow
 	case job == needsApproval:
 		return ask
@@ -39,12 +40,15 @@ func expected(seed uint64, generation int64, job int) string {
 
 // policyOf spells a generation out, with a rule that tells its number.
 func policyOf(seed uint64, generation int64) string {
-	rules := map[string][]string{deny: {fmt.Sprint("Generation", generation)}}
+	rules := map[string][]any{deny: {
+		fmt.Sprint("Generation", generation),
+		map[string]any{"pattern": fmt.Sprintf("bash(job%d *)", counted), "after": map[string]int{"calls": callLimit}},
+	}}
 	for job := range jobs {
 		verdict := expected(seed, generation, job)
 		rules[verdict] = append(rules[verdict], fmt.Sprintf("bash(job%d *)", job))
 	}
-	body, _ := json.Marshal(map[string][]string{"allow": rules[allow], "confirm": rules[ask], "deny": rules[deny]})
+	body, _ := json.Marshal(map[string][]any{"allow": rules[allow], "confirm": rules[ask], "deny": rules[deny]})
 	return string(body)
 }
 

@@ -39,8 +39,8 @@ type run struct {
 	balancer balancer
 	ledger   ledger
 	// writing is locked to keep the policy as it is.
-	writing              sync.RWMutex
-	generations, serials atomic.Int64
+	writing                              sync.RWMutex
+	generations, serials, countedThreads atomic.Int64
 }
 
 func startRun(t *testing.T) *run {
@@ -108,6 +108,11 @@ func (r *run) awaitRecovery() {
 	r.await("all replicas are ready", func() bool { return r.balancer.has(r.replicas...) })
 	used := r.ledger.count().approvalsUsed
 	r.await("an approval is used", func() bool { return r.ledger.count().approvalsUsed > used })
+	before := r.ledger.count()
+	r.await("a call is counted, and one is stopped by its limit", func() bool {
+		now := r.ledger.count()
+		return now.withinLimit > before.withinLimit && now.pastLimit > before.pastLimit
+	})
 }
 
 // flush waits until the store has every verdict given so far. A journal is drained in order.

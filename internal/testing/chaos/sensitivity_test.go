@@ -4,6 +4,7 @@ package chaos
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -45,6 +46,10 @@ func TestEachCheckCanFail(t *testing.T) {
 		"has lost the approval":      func(l *ledger) { l.records = l.records[:2] },
 		"in the audit log twice":     func(l *ledger) { l.records = append(l.records, l.records[0]) },
 		"tells another verdict":      func(l *ledger) { l.records[0].Decision = deny },
+		"a limit was passed": func(l *ledger) {
+			l.verdicts[0].job = counted
+			l.verdicts = append(l.verdicts, slices.Repeat(l.verdicts[:1], callLimit)...)
+		},
 		// A restore may undo only what came after its backup.
 		"is lost: 2-b": func(l *ledger) {
 			history := l.eras[0].history

@@ -33,6 +33,7 @@ func (r *run) startTraffic() (stop func()) {
 	}
 	every(250*time.Millisecond, func(random *rand.Rand) { r.balancer.note(r.changePolicy(r.balancer.pick(random))) })
 	every(500*time.Millisecond, r.raceForApproval)
+	every(250*time.Millisecond, r.raceForCount)
 	stop = func() {
 		cancel()
 		clients.Wait()
@@ -42,7 +43,7 @@ func (r *run) startTraffic() (stop func()) {
 }
 
 func anyJob(random *rand.Rand) question {
-	return question{job: needsApproval + 1 + random.IntN(jobs-needsApproval-1)}
+	return question{job: counted + 1 + random.IntN(jobs-counted-1)}
 }
 
 // raceForApproval has a call approved, and then makes it on all replicas at once.
