@@ -81,6 +81,8 @@ func summary(r *audit.Record) string {
 	case r.Document != nil:
 		key := config.Key{Kind: config.Kind(r.Document.Kind), Name: r.Document.Name}
 		return fmt.Sprintf("%s of %s by %s", r.Event, key, r.Caller)
+	case r.Event == audit.CountsCleared:
+		return fmt.Sprintf("%s by %s. %s", r.Event, r.Caller, r.Reason)
 	case r.Event == audit.ToolDecision:
 		return replay.Describe(r.Call)
 	case r.Command != "" || r.HookEvent != "":

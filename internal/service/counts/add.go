@@ -138,11 +138,11 @@ func (a Account) start(ctx context.Context, tx *store.Tx, first addition) (*stor
 // until then, so that a replica whose clock is ahead takes nothing from the others.
 func insert(row *store.Count, calls int, now time.Time) added {
 	expiry := time.UnixMilli(now.Add(row.Window).UnixMilli())
-	// Each addition gets a time of its own, by which undo finds it.
-	for _, other := range slices.Backward(row.Expiries) {
-		if other.Equal(expiry) {
-			expiry = expiry.Add(time.Millisecond)
-		}
+	// Each addition comes after the last, so that undo finds it and a clock that is behind does not displace it.
+	// A clock that is far ahead is not followed, or it would hold up every later call.
+	latest := expiry.Add(clockAllowance)
+	if at := slices.IndexFunc(row.Expiries, latest.After); at >= 0 && !row.Expiries[at].Before(expiry) {
+		expiry = row.Expiries[at].Add(time.Millisecond)
 	}
 	before, all := row.Expiries, slices.Concat(slices.Repeat([]time.Time{expiry}, calls), row.Expiries)
 	slices.SortFunc(all, func(a, b time.Time) int { return b.Compare(a) })

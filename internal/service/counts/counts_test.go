@@ -51,7 +51,7 @@ func callsOf(t *testing.T, a counts.Account, thread string) int {
 func TestGivingBackInAnyOrderNeverLosesACall(t *testing.T) {
 	a := accountAt(pdptest.Database{Dir: t.TempDir()}.Store(t), time.Now())
 	random := rand.New(rand.NewPCG(1, 1))
-	for round := range 60 {
+	for round := range 200 {
 		var held []*counts.Reservation
 		thread, most := fmt.Sprint(round), 0
 		for range 10 {
