@@ -9,30 +9,32 @@ allow:
   - pattern: [bash(git add *), bash(git commit *), bash(git switch *), bash(git checkout *), bash(git branch *),
       bash(git stash *), bash(git fetch *), bash(git pull *), bash(git merge *), bash(git rebase *),
       bash(git cherry-pick *), bash(git revert *), bash(git reset *), bash(git restore *), bash(git mv *),
-      bash(git rm *), bash(git apply *), bash(git clone *), bash(git init *), bash(git worktree *)]
+      bash(git rm *), bash(git apply *), bash(git clone *), bash(git init *), bash(git worktree *), bash(git tag *)]
   - reason: The project's own builds, tests and scripts, with the packages that it already lists.
     pattern: [bash(./* *), bash(bin/* *), bash(scripts/* *), bash(tests/* *), bash(build/* *), bash(target/* *),
       bash(vendor/bin/* *), bash(node_modules/.bin/* *), bash(.venv/bin/* *), bash(/tmp/* *), bash(bash *.sh *),
       bash(sh *.sh *), bash(source */bin/activate *), bash(conda activate *), bash(make *), bash(cmake *),
       bash(ctest *), bash(ninja *), bash(meson *), bash(cc *), bash(gcc *), bash(g++ *), bash(clang *), bash(clang++ *),
       bash(clang-format *), bash(clang-tidy *), bash(python *), bash(python3 *), bash(pytest *), bash(tox *),
-      bash(ruff *), bash(mypy *), bash(black *), bash(flake8 *), bash(isort *), bash(sphinx-build *),
-      bash(/opt/*/bin/python *), bash(export PYTHONPATH=*), bash(PYTHONPATH=* python *), bash(PYTHONPATH=* python3 *),
-      bash(PYTHONPATH=* pytest *), bash(uv run *), bash(uv sync *), bash(poetry run *), bash(poetry install),
-      bash(pip list *), bash(pip show *), bash(pip freeze *), bash(pip install -e *), bash(pip install -r *.txt),
-      bash(node *), bash(tsc *), bash(pnpm *), bash(yarn *), bash(bun *), bash(deno *), bash(npm test *),
-      bash(npm run *), bash(npm ci *), bash(npm install), bash(npx tsc *), bash(npx tsx *), bash(npx jest *),
-      bash(npx vitest *), bash(npx mocha *), bash(npx eslint *), bash(npx prettier *), bash(npx playwright *),
-      bash(go build *), bash(go test *), bash(go vet *), bash(go fmt *), bash(go run *), bash(go list *),
-      bash(go mod *), bash(go generate *), bash(go tool *), bash(gofmt *), bash(golangci-lint *), bash(cargo build *),
-      bash(cargo check *), bash(cargo test *), bash(cargo clippy *), bash(cargo fmt *), bash(cargo run *),
-      bash(cargo doc *), bash(cargo tree *), bash(cargo bench *), bash(rustc *), bash(mvn *), bash(gradle *),
-      bash(java *), bash(javac *), bash(dotnet build *), bash(dotnet test *), bash(dotnet run *),
-      bash(dotnet restore *), bash(dotnet format *), bash(dotnet clean *), bash(ruby *), bash(rake *), bash(rspec *),
-      bash(rubocop *), bash(php *), bash(bundle install), bash(bundle exec *), bash(composer install *),
-      bash(composer test *), bash(composer run *), bash(composer dump-autoload *), bash(cargo nextest *),
-      bash(dotnet list *), bash(dotnet --version), bash(npm --version), bash(cargo --version),
-      bash(NODE_ENV=test npm test *), bash(RAILS_ENV=test bundle exec *)]
+      bash(ruff *), bash(mypy *), bash(black *), bash(flake8 *), bash(isort *), bash(pylint *), bash(pyright *),
+      bash(coverage *), bash(uv lock *), bash(sphinx-build *), bash(/opt/*/bin/python *), bash(export PYTHONPATH=*),
+      bash(PYTHONPATH=* python *), bash(PYTHONPATH=* python3 *), bash(PYTHONPATH=* pytest *), bash(uv run *),
+      bash(uv sync *), bash(poetry run *), bash(poetry install), bash(pip list *), bash(pip show *), bash(pip freeze *),
+      bash(pip install -e *), bash(pip install -r *.txt), bash(node *), bash(tsc *), bash(pnpm *), bash(yarn *),
+      bash(bun *), bash(deno *), bash(npm test *), bash(npm run *), bash(npm ci *), bash(npm install), bash(npm i),
+      bash(eslint *), bash(prettier *), bash(jest *), bash(npx vite *), bash(npx tsc *), bash(npx tsx *),
+      bash(npx jest *), bash(npx vitest *), bash(npx mocha *), bash(npx eslint *), bash(npx prettier *),
+      bash(npx playwright *), bash(go build *), bash(go test *), bash(go vet *), bash(go fmt *), bash(go run *),
+      bash(go list *), bash(go mod *), bash(go generate *), bash(go tool *), bash(gofmt *), bash(goimports *),
+      bash(staticcheck *), bash(golangci-lint *), bash(cargo build *), bash(cargo check *), bash(cargo test *),
+      bash(cargo clippy *), bash(cargo fmt *), bash(cargo run *), bash(cargo doc *), bash(cargo tree *),
+      bash(cargo bench *), bash(cargo clean), bash(rustc *), bash(rustfmt *), bash(swift build *), bash(swift test *),
+      bash(shellcheck *), bash(mvn *), bash(gradle *), bash(java *), bash(javac *), bash(dotnet build *),
+      bash(dotnet test *), bash(dotnet run *), bash(dotnet restore *), bash(dotnet format *), bash(dotnet clean *),
+      bash(ruby *), bash(rake *), bash(rspec *), bash(rubocop *), bash(php *), bash(bundle install),
+      bash(bundle exec *), bash(composer install *), bash(composer test *), bash(composer run *),
+      bash(composer dump-autoload *), bash(cargo nextest *), bash(dotnet list *), bash(dotnet --version),
+      bash(npm --version), bash(cargo --version), bash(NODE_ENV=test npm test *), bash(RAILS_ENV=test bundle exec *)]
 confirm:
   - reason: That may hold a secret.
     pattern: [reads(*.env), reads(.env*), reads(*.env.local), reads(*.pem), reads(*.key), reads(*.pfx), reads(*.p12),
@@ -42,10 +44,10 @@ confirm:
       reads(credentials.tfrc.json), reads(*credentials.toml), reads(*auth.json), reads(oauth_creds.json),
       reads(.claude.json), reads(*secret.yaml), reads(*secrets.y*ml), reads(*secrets.json), reads(*secrets.toml),
       reads(*kubeconfig), reads(kubeconfig.yaml), reads(k3s.yaml), reads(*sh_history), reads(admin-token),
-      reads(id_dsa), reads(*.tfvars.json),
-      reads(/etc/shadow*), reads(/etc/kubernetes/*.conf), reads(/proc/*/environ), reads(/**/run/secrets/*),
-      reads(/**/.ssh/*), reads(/**/.aws/*), reads(/**/.azure/*), reads(/**/.kube/*), reads(/**/.gnupg/*),
-      reads(/**/.docker/*), reads(/**/.config/gcloud/*), reads(/**/.config/gh/*)]
+      reads(id_dsa), reads(*.tfvars.json), reads(/etc/shadow*), reads(/etc/kubernetes/*.conf), reads(/proc/*/environ),
+      reads(/run/secrets/*), reads(/var/run/secrets/*), reads(/**/.ssh/*), reads(/**/.aws/*), reads(/**/.azure/*),
+      reads(/**/.kube/*), reads(/**/.gnupg/*), reads(/**/.docker/*), reads(/**/.config/gcloud/*),
+      reads(/**/.config/gh/*)]
     except: [reads(/*/.env.example), reads(/*/.env.sample), reads(/*/.env.template)]
   - pattern: [reads(~/.*), reads(/root/.*)]
     except: [reads(./*), reads(~/.claude/*.md), reads(~/.cargo/registry/*), reads(~/.local/lib/*), reads(~/.pyenv/*),
@@ -61,26 +63,29 @@ confirm:
   - {pattern: connects(*), except: *usualHosts}
   - reason: That steers git, CI or the agent.
     pattern: [deletes(.git/config), writes(/**/.git/*), writes(/**/.github/workflows/*), writes(/**/.github/copilot/*),
-      writes(.gitlab-ci.yml), writes(.mcp.json), writes(.claude.json), writes(/**/.github/hooks/*)]
+      writes(/**/.github/actions/*), writes(/**/.circleci/*), writes(.gitlab-ci.yml), writes(Jenkinsfile),
+      writes(azure-pipelines.yml), writes(.mcp.json), writes(.claude.json), writes(/**/.github/hooks/*)]
   - pattern: [writes(/**/.codex/*), writes(/**/.gemini/*), writes(/**/.cursor/*), writes(/**/.copilot/*),
       writes(/**/.claude/*)]
     except: [writes(/*/.claude/worktrees/*), writes(~/.codex/worktrees/*), writes(~/.cursor/worktrees/*),
       writes(~/.claude/plans/*)]
   - reason: That discards work.
     pattern: [bash(git reset --hard *), bash(git clean *), bash(git checkout -- *), bash(git checkout *.* *),
-      bash(git checkout */ *), bash(git switch -f *), bash(git restore *), bash(git stash drop *),
-      bash(git stash clear), bash(git branch -D *), bash(git rm -f *), bash(git worktree remove -f *)]
+      bash(git checkout */ *), bash(git checkout -p *), bash(git reset --merge *), bash(git switch -f *),
+      bash(git restore *), bash(git stash drop *), bash(git stash clear), bash(git branch -f *), bash(git rm -f *),
+      bash(git worktree remove -f *)]
     except: [bash(git restore --staged *), bash(git clean -n *), bash(git checkout -b * *)]
-  - pattern: [bash(git checkout -f *), bash(git restore --worktree *)]
+  - pattern: [bash(git checkout -f *), bash(git checkout HEAD *), bash(git restore --worktree *)]
   - reason: That publishes something, runs a new package or changes a setting.
-    pattern: [bash(git push *), bash(git config *), bash(gh auth *), bash(gh pr merge *), bash(gh release *),
-      bash(gh gist *), bash(curl -T *), bash(docker push *), bash(twine upload *), bash(gem push *),
-      bash(dotnet nuget push *), bash(npm publish *), bash(pnpm publish *), bash(yarn publish *), bash(yarn npm *),
-      bash(bun publish *), bash(deno publish *), bash(cargo publish *), bash(uv publish *), bash(poetry publish *),
-      bash(make deploy* *), bash(make publish* *), bash(make install *), bash(npm run deploy* *),
-      bash(npm run release* *), bash(pnpm deploy *), bash(yarn deploy *), bash(rake release *), bash(mvn* deploy *),
-      bash(gradle* publish* *), bash(pnpm add *), bash(pnpm dlx *), bash(yarn add *), bash(yarn dlx *), bash(bun add *),
-      bash(bunx *)]
+    pattern: [bash(git push *), bash(git config *), bash(git subtree push *), bash(gh *), bash(curl -T *),
+      bash(docker push *), bash(twine upload *), bash(gem push *), bash(dotnet nuget push *), bash(npm publish *),
+      bash(pnpm publish *), bash(yarn publish *), bash(yarn npm *), bash(bun publish *), bash(deno publish *),
+      bash(cargo publish *), bash(uv publish *), bash(poetry publish *), bash(make deploy* *), bash(make publish* *),
+      bash(make install *), bash(make release *), bash(npm unpublish *), bash(*npm run deploy* *),
+      bash(*npm run release* *), bash(*npm run publish* *), bash(yarn run deploy* *), bash(bun run deploy* *),
+      bash(pnpm deploy *), bash(yarn deploy *), bash(yarn release *), bash(rake release *), bash(mvn* deploy *),
+      bash(mvn* release:* *), bash(gradle* publish* *), bash(pnpm add *), bash(pnpm dlx *), bash(yarn add *),
+      bash(yarn dlx *), bash(bun add *), bash(bunx *)]
     readOnly: false
   # Codex does not show hooks what is typed into an open session.
   - pattern: [bash(bash), bash(sh), bash(zsh), bash(dash), bash(ash), bash(ksh), bash(fish), bash(csh), bash(tcsh),

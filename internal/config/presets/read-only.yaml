@@ -32,10 +32,10 @@ confirm:
       reads(credentials.tfrc.json), reads(*credentials.toml), reads(*auth.json), reads(oauth_creds.json),
       reads(.claude.json), reads(*secret.yaml), reads(*secrets.y*ml), reads(*secrets.json), reads(*secrets.toml),
       reads(*kubeconfig), reads(kubeconfig.yaml), reads(k3s.yaml), reads(*sh_history), reads(admin-token),
-      reads(id_dsa), reads(*.tfvars.json),
-      reads(/etc/shadow*), reads(/etc/kubernetes/*.conf), reads(/proc/*/environ), reads(/**/run/secrets/*),
-      reads(/**/.ssh/*), reads(/**/.aws/*), reads(/**/.azure/*), reads(/**/.kube/*), reads(/**/.gnupg/*),
-      reads(/**/.docker/*), reads(/**/.config/gcloud/*), reads(/**/.config/gh/*), reads(./.env)]
+      reads(id_dsa), reads(*.tfvars.json), reads(/etc/shadow*), reads(/etc/kubernetes/*.conf), reads(/proc/*/environ),
+      reads(/run/secrets/*), reads(/var/run/secrets/*), reads(/**/.ssh/*), reads(/**/.aws/*), reads(/**/.azure/*),
+      reads(/**/.kube/*), reads(/**/.gnupg/*), reads(/**/.docker/*), reads(/**/.config/gcloud/*),
+      reads(/**/.config/gh/*), reads(./.env)]
     except: *kubeconfig
   - pattern: [reads(~/.*), reads(/root/.*)]
     except: [reads(./*), bash(kubectl get * --kubeconfig ~/.kube/config *),

@@ -21,10 +21,10 @@ confirm:
       reads(credentials.tfrc.json), reads(*credentials.toml), reads(*auth.json), reads(oauth_creds.json),
       reads(.claude.json), reads(*secret.yaml), reads(*secrets.y*ml), reads(*secrets.json), reads(*secrets.toml),
       reads(*kubeconfig), reads(kubeconfig.yaml), reads(k3s.yaml), reads(*sh_history), reads(admin-token),
-      reads(id_dsa), reads(*.tfvars.json),
-      reads(/etc/shadow*), reads(/etc/kubernetes/*.conf), reads(/proc/*/environ), reads(/**/run/secrets/*),
-      reads(/**/.ssh/*), reads(/**/.aws/*), reads(/**/.azure/*), reads(/**/.kube/*), reads(/**/.gnupg/*),
-      reads(/**/.docker/*), reads(/**/.config/gcloud/*), reads(/**/.config/gh/*), reads(./.env)]
+      reads(id_dsa), reads(*.tfvars.json), reads(/etc/shadow*), reads(/etc/kubernetes/*.conf), reads(/proc/*/environ),
+      reads(/run/secrets/*), reads(/var/run/secrets/*), reads(/**/.ssh/*), reads(/**/.aws/*), reads(/**/.azure/*),
+      reads(/**/.kube/*), reads(/**/.gnupg/*), reads(/**/.docker/*), reads(/**/.config/gcloud/*),
+      reads(/**/.config/gh/*), reads(./.env)]
     except: *kubeconfig
   - pattern: [reads(~/.*), reads(/root/.*)]
     except: [reads(./*), bash(kubectl get * --kubeconfig ~/.kube/config *),
@@ -64,17 +64,18 @@ confirm:
       bash(aws lambda list-versions-by-function *), bash(aws lambda get-function *),
       bash(aws lambda get-function-configuration *), bash(aws configure *), bash(aws * --with-decryption *),
       bash(aws * --debug *), bash(aws * get-secret-value *), bash(aws * get-*token *), bash(aws * get-*password* *),
-      bash(aws * get-*credentials *), bash(kubectl create token *), bash(jq -n *env* *)]
+      bash(aws * get-*credentials *), bash(kubectl create token *), bash(terraform output *),
+      bash(terraform state pull *), bash(jq -n *env* *)]
   - {pattern: bash(gh auth *), readOnly: false}
   - {pattern: [bash(git ls-remote *:*), bash(gh api *//*)], reason: A request can carry data out.}
   - reason: A person must see that change.
     pattern: [bash(kubectl delete *), bash(kubectl drain *), bash(kubectl scale *), bash(kubectl apply *),
       bash(kubectl patch *), bash(kubectl edit *), bash(kubectl replace *), bash(helm install *), bash(helm upgrade *),
-      bash(helm rollback *), bash(helm uninstall *), bash(terraform apply *), bash(az * stop *),
-      bash(az * deallocate *), bash(az * run-command *), bash(az role assignment create *), bash(aws * delete-* *),
-      bash(aws * terminate-* *), bash(aws s3 rm *), bash(az acr build *), bash(az acr run *), bash(az acr pack *),
-      bash(az acr helm *), bash(az acr manifest *), bash(az aks agent *), bash(az config *), bash(az find *),
-      bash(az storage azcopy *), bash(az * -- *), ExecutePythonCode]
+      bash(helm rollback *), bash(helm uninstall *), bash(terraform apply *), bash(terraform state rm *),
+      bash(az * stop *), bash(az * deallocate *), bash(az * run-command *), bash(az role assignment create *),
+      bash(aws * delete-* *), bash(aws * terminate-* *), bash(aws s3 rm *), bash(az acr build *), bash(az acr run *),
+      bash(az acr pack *), bash(az acr helm *), bash(az acr manifest *), bash(az aks agent *), bash(az config *),
+      bash(az find *), bash(az storage azcopy *), bash(az * -- *), ExecutePythonCode]
   # Codex does not show hooks what is typed into an open session.
   - pattern: [bash(bash), bash(sh), bash(zsh), bash(dash), bash(ash), bash(ksh), bash(fish), bash(csh), bash(tcsh),
       bash(nu), bash(pwsh), bash(cmd), bash(python), bash(python -), bash(node), bash(deno), bash(ruby), bash(perl),
