@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -73,7 +72,7 @@ var (
 func (j *judgement) fileArguments(names []string, given int, input *toolInput) (items []argument) {
 	kinds := slices.Repeat([]effect.Kind{j.tool.kindOfEffect()}, given)
 	if j.tool.dialect == patch {
-		names, kinds = patchedFiles(names)
+		names, kinds = effect.PatchedFiles(strings.Join(names, "\n"))
 	}
 	at := pattern.NewFolders(j.call.Cwd, j.call.Home)
 	for i, name := range names {
@@ -112,12 +111,12 @@ func (j *judgement) usesOf(name string, kind effect.Kind, suffix string, input *
 	if use.Effect.IsSearch {
 		use.Filter = filterOf(input)
 	}
-	if j.tool.does != edits || kind != effect.Writes {
+	if kind != effect.Edits && (j.tool.does != edits || kind != effect.Writes) {
 		return []effect.ToolPath{use}
 	}
 	// An edit succeeds or fails by what is in the file, and its result may show that.
 	read := use
-	read.Effect.Kind, read.Effect.IsIncidental = effect.Reads, true
+	use.Effect.Kind, read.Effect.Kind, read.Effect.IsIncidental = effect.Writes, effect.Reads, true
 	return []effect.ToolPath{use, read}
 }
 
@@ -163,31 +162,6 @@ func (j *judgement) hasArgumentRule(list *ruleList) bool {
 	return list != nil && (len(j.forTool(&list.withArgument)) > 0 || slices.ContainsFunc(list.onEffects, j.holdsForEffects))
 }
 
-// isSpace is what Rust or JavaScript trims.
-func isSpace(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' }
-
-// patchedFiles returns the paths in the headers of patches for apply_patch, and what is done with each.
-func patchedFiles(patches []string) (names []string, kinds []effect.Kind) {
-	for line := range strings.Lines(strings.Join(patches, "\n")) {
-		header, name, _ := strings.Cut(strings.TrimLeftFunc(line, isSpace), ":")
-		kind := effect.Writes
-		switch header {
-		case "*** Add File", "*** Update File":
-		case "*** Delete File":
-			kind = effect.Deletes
-		case "*** Move to":
-			if len(kinds) > 0 {
-				kinds[len(kinds)-1] |= effect.Reads | effect.Deletes
-			}
-		default:
-			continue
-		}
-		names = append(names, strings.TrimPrefix(strings.TrimRightFunc(name, unicode.IsSpace), " "))
-		kinds = append(kinds, kind)
-	}
-	return names, kinds
-}
-
 // readingsOf returns each path that a runtime may take a name for. The first is the name with no NUL in it.
 func readingsOf(name string, decodes bool) []string {
 	readings := []string{strings.ReplaceAll(name, "\x00", "")}
@@ -203,7 +177,7 @@ func readingsOf(name string, decodes bool) []string {
 	}
 	beforeNUL, _, _ := strings.Cut(name, "\x00")
 	add(beforeNUL)
-	also(func(name string) string { return strings.TrimFunc(name, isSpace) })
+	also(func(name string) string { return strings.TrimFunc(name, effect.IsSpace) })
 	also(fromFileURL)
 	also(withPlainTilde)
 	if decodes {

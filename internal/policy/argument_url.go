@@ -76,7 +76,7 @@ var (
 // mentionedURLs finds the URLs in a prompt, which Gemini CLI splits at what JavaScript calls white space.
 func mentionedURLs(prompt string) (urls []string) {
 	const nextLine = '\u0085'
-	for word := range strings.FieldsFuncSeq(prompt, func(r rune) bool { return isSpace(r) && r != nextLine }) {
+	for word := range strings.FieldsFuncSeq(prompt, func(r rune) bool { return effect.IsSpace(r) && r != nextLine }) {
 		if len(urls) > maxArguments || !strings.Contains(word, "://") {
 			continue
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"pdp/internal/policy/effect"
 	"pdp/internal/policy/pattern"
 )
 
@@ -86,7 +87,7 @@ func mayRun(text, argument string) bool {
 	if strings.ContainsAny(text, "$`|") {
 		return true
 	}
-	separates := func(r rune) bool { return isSpace(r) || strings.ContainsRune("*:;&()/<>", r) }
+	separates := func(r rune) bool { return effect.IsSpace(r) || strings.ContainsRune("*:;&()/<>", r) }
 	wanted := append(strings.FieldsFunc(argument, separates), "")[0]
 	unquoted := strings.NewReplacer(`'`, "", `"`, "", `\`, "").Replace(text)
 	for word := range strings.FieldsFuncSeq(unquoted, separates) {

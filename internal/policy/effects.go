@@ -79,20 +79,29 @@ func (j *judgement) declaredEffects(finder *effect.Finder, input *toolInput) (se
 	return set
 }
 
-// lastWord finds the last word of a field's name, in snake_case or camelCase, without a plural s.
-var lastWord = regexp.MustCompile(`([A-Z]?[a-z]+?|[A-Z]+?)[sS]?(?:_?[nN]ames?)?\d*$`)
+var (
+	// wordOfName finds the words of a field's name, in snake_case or camelCase.
+	wordOfName = regexp.MustCompile(`[A-Z]+s\b|[A-Z]?[a-z]+|[A-Z]+`)
+	// These look at the last word, or at one before a preposition, as in file_to_read.
+	urlField  = fieldEndingIn(`[a-z]*url|uri|href|link|endpoint|host`)
+	pathField = fieldEndingIn(`(?:file|dir|full|abs|rel|base|out)?path|(?:in|out|input|output|log)?file|` +
+		`(?:work|out|base|root)?dir|directory|directorie|folder|source|src|destination|dest`)
+)
+
+func fieldEndingIn(words string) *regexp.Regexp {
+	return regexp.MustCompile(`(?:^| )(?:` + words + `)s?(?: ?names?| ?list)?(?:$| (?:to|in|of|for|from|or) )`)
+}
 
 // kindsOfField says what a tool that is not described may do with a field, by its name.
 func (j *judgement) kindsOfField(name string) effect.Kind {
 	const longestName = 100
-	if len(name) > longestName || !j.work.Spend(costOfPathByte*len(name)) {
+	if len(name) > longestName || !j.work.Spend(3*costOfPathByte*len(name)) {
 		return 0
 	}
-	word := append(lastWord.FindStringSubmatch(name), "", "")[1]
-	switch strings.ToLower(word) {
-	case "url", "uri", "href", "link", "endpoint", "host":
+	switch words := strings.ToLower(strings.Join(wordOfName.FindAllString(name, -1), " ")); {
+	case urlField.MatchString(words):
 		return effect.Connects
-	case "path", "file", "filepath", "dir", "directory", "directorie", "folder", "source", "src", "destination", "dest":
+	case pathField.MatchString(words):
 		if j.tool.Nature == Reads {
 			return effect.Reads
 		}
@@ -113,7 +122,7 @@ func (j *judgement) guessAtFields(finder *effect.Finder, name string, value node
 		if len(kinds) < maxColumns {
 			kinds[name] = kind
 		}
-		if kind != 0 && !strings.Contains(text, "\n") {
+		if kind != 0 && text != "" && !strings.Contains(strings.TrimSpace(text), "\n") {
 			for _, reading := range readingsOf(text, false) {
 				finder.AddGuess(&j.effectSets[0], kind, reading)
 			}
@@ -139,7 +148,10 @@ func (j *judgement) guessAtFields(finder *effect.Finder, name string, value node
 		case token.Kind() == '}' || token.Kind() == ']':
 			names = names[:last]
 		case container == '{' && length%2 != 0:
-			names[last] = token.String()
+			if names[last] = token.String(); strings.ContainsAny(names[last], "./") {
+				// In {"files": {"a.txt": "text"}} the keys are the paths.
+				guess(names[last-1], names[last])
+			}
 		case token.Kind() == '"':
 			guess(names[last], token.String())
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -49,19 +50,22 @@ func (e *Engine) FilterResult(view *View, call Call, result jsontext.Value, now 
 	if filter.Searches == nil && !j.work.usedUp() {
 		return Verdict{}, false
 	}
-	substitute, err := filterTexts(result, &filter)
+	notice := func(count int) string {
+		if first == nil {
+			return "" // The work is used up, so the whole result is withheld.
+		}
+		return fmt.Sprintf("pdp took %d of this search's lines out: they came from files under %s.", count, first.name)
+	}
+	substitute, err := filterTexts(result, &filter, notice)
 	switch {
 	case err != nil || j.work.usedUp():
 		return withheld(), true
 	case filter.Removed == 0:
 		return Verdict{}, false
 	}
-	reason := fmt.Sprintf("pdp took %d of this search's lines out: they came from files under %s.",
-		filter.Removed, first.name)
-	if text := ""; json.Unmarshal(substitute, &text) == nil {
-		substitute, _ = json.Marshal(text + "[" + reason + "]\n") // It has just been read as text.
-	}
-	return Verdict{Source: SourcePolicy, Rule: first.match(""), Reason: reason, SubstituteResult: substitute}, true
+	return Verdict{
+		Source: SourcePolicy, Rule: first.match(""), Reason: notice(filter.Removed), SubstituteResult: substitute,
+	}, true
 }
 
 func withheld() Verdict {
@@ -82,10 +86,11 @@ func (j *judgement) searches() (all []*effect.Effect) {
 }
 
 // filterTexts filters each text in a result, and keeps its shape. Runtimes send a text, or an object with several.
-func filterTexts(result jsontext.Value, filter *effect.LineFilter) (jsontext.Value, error) {
+// The first text that loses lines ends with the notice.
+func filterTexts(result jsontext.Value, filter *effect.LineFilter, notice func(count int) string) ([]byte, error) {
 	var out bytes.Buffer
-	lenient := json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	decoder, encoder := jsontext.NewDecoder(bytes.NewBuffer(result), lenient), jsontext.NewEncoder(&out, lenient)
+	decoder, encoder := jsontext.NewDecoder(bytes.NewBuffer(result), lenient()), jsontext.NewEncoder(&out, lenient())
+	records, hasNotice := protectedRecords(result, filter), false
 	for {
 		token, err := decoder.ReadToken()
 		if errors.Is(err, io.EOF) {
@@ -94,16 +99,64 @@ func filterTexts(result jsontext.Value, filter *effect.LineFilter) (jsontext.Val
 			return nil, err
 		}
 		container, length := decoder.StackIndex(decoder.StackDepth())
-		if isKey := container == '{' && length%2 != 0; token.Kind() == '"' && !isKey {
-			text := token.String()
-			kept := filter.Filter(text)
-			if kept == "" && text != "" && container == '[' {
-				continue
+		switch isKey := container == '{' && length%2 != 0; {
+		case token.Kind() == '{' && records[decoder.InputOffset()]:
+			filter.Removed++
+			for err == nil && decoder.PeekKind() != '}' {
+				err = decoder.SkipValue()
 			}
-			token = jsontext.String(kept)
+			token = jsontext.BeginObject
+		case isKey && strings.ContainsAny(token.String(), "./") && filter.Protects(token.String()):
+			filter.Removed++
+			if err := decoder.SkipValue(); err != nil {
+				return nil, err
+			}
+			continue
+		case token.Kind() == '"' && !isKey:
+			before := filter.Removed
+			kept := filter.Filter(token.String())
+			switch removed := filter.Removed - before; {
+			case removed == 0:
+			case kept == "" && container == '[':
+				continue
+			case hasNotice:
+				token = jsontext.String(kept)
+			default:
+				if kept != "" && !strings.HasSuffix(kept, "\n") {
+					kept += "\n"
+				}
+				token, hasNotice = jsontext.String(kept+"["+notice(removed)+"]\n"), true
+			}
 		}
-		if err := encoder.WriteToken(token); err != nil {
+		if err = errors.Join(err, encoder.WriteToken(token)); err != nil {
 			return nil, err
 		}
 	}
+}
+
+// protectedRecords finds the objects such as {"file": ".env", "text": "KEY=1"}, by the offsets after their braces.
+func protectedRecords(result jsontext.Value, filter *effect.LineFilter) map[int64]bool {
+	records, open, namesFile := map[int64]bool{}, []int64{}, false
+	for decoder := jsontext.NewDecoder(bytes.NewBuffer(result), lenient()); ; {
+		token, err := decoder.ReadToken()
+		if err != nil {
+			return records
+		}
+		container, length := decoder.StackIndex(decoder.StackDepth())
+		switch {
+		case token.Kind() == '{':
+			open = append(open, decoder.InputOffset())
+		case token.Kind() == '}':
+			open = open[:len(open)-1]
+		case token.Kind() != '"' || container != '{':
+		case length%2 != 0:
+			namesFile = slices.Contains([]string{"file", "path", "filename", "filePath", "file_path"}, token.String())
+		case namesFile && filter.Protects(token.String()):
+			records[open[len(open)-1]] = true
+		}
+	}
+}
+
+func lenient() json.Options {
+	return json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }

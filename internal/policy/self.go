@@ -64,7 +64,7 @@ func (j *judgement) selfGuard() objection {
 
 // guardedBy says why the guard objects to an effect, or returns "".
 func (j *judgement) guardedBy(e *effect.Effect) string {
-	if e.IsGuess || e.IsIncidental || e.Host != nil || !e.Files.AreKnown() {
+	if e.IsGuess || e.IsIncidental || e.IsUnlikely && e.Files.IsWalk() || e.Host != nil || !e.Files.AreKnown() {
 		return ""
 	}
 	isWalk := e.Files.IsWalk()
@@ -89,15 +89,25 @@ func (j *judgement) guardedField() string {
 	if j.tool.listed || j.tool.Kind != KindNone {
 		return ""
 	}
+	isNamedFor := func(verbs ...string) bool {
+		return slices.ContainsFunc(verbs, func(verb string) bool { return strings.Contains(j.tool.key, verb) })
+	}
 	kinds := effect.Reads
-	if slices.ContainsFunc([]string{"write", "edit", "create", "move", "delete", "append", "replace"},
-		func(verb string) bool { return strings.Contains(j.tool.key, verb) }) {
+	if isNamedFor("write", "edit", "create", "move", "delete", "append", "replace") {
 		kinds |= effect.Writes
 	}
 	var set effect.Set
-	for _, member := range j.fields.input.members {
-		if member.kind == '"' && strings.Contains(member.text, "/") && j.kindsOfField(member.name)&effect.Reads != 0 {
-			j.newFinder().AddPath(&set, effect.ToolPath{Name: member.text, Effect: effect.Effect{Kind: kinds}})
+	finder, input := j.newFinder(), j.fields.input
+	for _, member := range input.members {
+		mayBePath := member.kind == '[' || member.kind == '"' && strings.ContainsAny(member.text, `/\`)
+		if !mayBePath || j.kindsOfField(member.name)&effect.Reads == 0 {
+			continue
+		}
+		names, _ := input.strings(member)
+		for _, name := range names {
+			finder.AddPath(&set, effect.ToolPath{
+				Name: name, Effect: effect.Effect{Kind: kinds}, IsTree: isNamedFor("move", "delete"),
+			})
 		}
 	}
 	for i := range set.Effects {

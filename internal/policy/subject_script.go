@@ -19,13 +19,7 @@ type scriptSubject struct {
 
 func (j *judgement) scriptOf(argv []string, input *toolInput) *scriptSubject {
 	s := &scriptSubject{tool: j.tool}
-	place := shell.Place{Cwd: j.call.Cwd, Home: j.call.Home}
-	// Several runtimes let a call name the folder that its command runs in.
-	for _, field := range [...]string{"workdir", "dir_path", "directory", "working_directory", "cwd"} {
-		if folder, found := input.member(field); found && len(folder) <= MaxCwd {
-			place.Start = folder
-		}
-	}
+	place := shell.Place{Cwd: j.call.Cwd, Home: j.call.Home, Start: startingFolder(input)}
 	if s.isPowerShell() && len(argv) == 1 {
 		s.Script = j.programs.AnalyzePowerShell(argv[0], place)
 	} else {
@@ -36,13 +30,30 @@ func (j *judgement) scriptOf(argv []string, input *toolInput) *scriptSubject {
 		j.source = strings.Trim(argv[0], " \t\n")
 	}
 	if len(s.Commands) == 0 {
-		s.Script = shell.Nothing()
+		s.Commands = shell.Nothing().Commands
+		s.Commands[0].Place = &place
 	}
 	s.queries = make([]pattern.Query, len(s.Commands))
 	for i, c := range s.Commands {
 		s.queries[i].Command = c
 	}
 	return s
+}
+
+// startingFolder returns the folder that a call asks its command to run in, as several runtimes let it.
+// It is unknown if the fields disagree, or one is no path.
+func startingFolder(input *toolInput) (folder string) {
+	fields := []string{"workdir", "dir_path", "directory", "working_directory", "cwd"}
+	for _, member := range input.members {
+		switch {
+		case !slices.Contains(fields, member.name), member.kind == 'n', member.kind == '"' && member.text == "":
+		case member.kind != '"', len(member.text) > MaxCwd, folder != "" && folder != member.text:
+			return "/" + string(shell.Hole)
+		default:
+			folder = member.text
+		}
+	}
+	return folder
 }
 
 // isPowerShell reports whether the script is one whose reading is good enough to deny by, but not to allow by.

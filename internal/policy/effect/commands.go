@@ -40,6 +40,9 @@ func (f *Finder) OfScript(script *shell.Script, isBash bool) []Set {
 			set.Effects = slices.DeleteFunc(set.Effects, func(e Effect) bool { return e.IsGuess || !e.isKnown() })
 		}
 	}
+	for i := 0; f.Depth == Guesses && i < len(script.LooseTexts); i++ {
+		f.guessAtForeignWord(&sets[0], Reads|Writes|Deletes, []string{shell.StartFolder}, script.LooseTexts[i], false)
+	}
 	return sets
 }
 
@@ -86,6 +89,8 @@ func (f *Finder) ofProgram(set *Set, c *shell.Command) {
 	for _, change := range r.folderChanges {
 		folders = f.thenFrom(folders, change)
 	}
+	isComputed := func(arg shell.Arg) bool { return arg.Source().Has(shell.Computed) }
+	hasComputedWord := slices.ContainsFunc(c.Args, isComputed)
 	for _, t := range r.targets {
 		switch {
 		case t.acts.Has(shell.MayUse) && t.acts.Has(fileActs|hostActs) && strings.Contains(t.shape, hole):
@@ -95,8 +100,12 @@ func (f *Finder) ofProgram(set *Set, c *shell.Command) {
 			}
 		case t.acts.Has(hostActs):
 			f.addHosts(set, folders, t)
+			// With "$(cat a)" in its URL or a header, a fetch sends a file.
+			set.Complete = set.Complete && !hasComputedWord
 		case t.acts.Has(fileActs):
 			f.addOpened(set, f.effectOf(c, &r, t), folders, t)
+		case t.acts.Has(shell.AppliesPatch):
+			f.addPatch(set, folders, t.shape)
 		case f.Depth < Guesses:
 		case t.acts.Has(shell.RunsCode):
 			f.guessAtCode(set, folders, t.shape)

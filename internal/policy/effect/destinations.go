@@ -36,11 +36,14 @@ func (f *Finder) withDestinations(words []named, usage shell.Usage) (all []named
 			folder.acts &^= shell.Tree | shell.DeletesFile
 			all = append(all, folder)
 		}
-		if !isFolder || isTree && slices.ContainsFunc(sources, givesContents) || len(sources) == 0 {
-			all = append(all, word)
+		if fills := isTree && slices.ContainsFunc(sources, givesContents) || len(sources) == 0; fills || !isFolder {
+			itself := word
+			itself.isUnlikely = !fills && strings.HasSuffix(word.shape, "/")
+			all = append(all, itself)
 		}
 		for _, source := range sources {
 			inside := word
+			inside.isUnlikely = strings.HasSuffix(source.shape, hole)
 			if inside.shape += "/" + nameInFolder(source.shape); !givesContents(source) || baseName(source.shape) != "." {
 				all = append(all, inside)
 			}

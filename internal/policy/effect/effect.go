@@ -54,6 +54,9 @@ type Effect struct {
 	mayBeText bool
 	// IsIncidental is set where restricting rules count the effect but an allow need not, as for the read in an edit.
 	IsIncidental bool
+	// IsUnlikely is set for a destination that only an unknown name or a missing folder would lead to, as with
+	// mv "$f" ~ or mv a ~/.config/. Rules count all below it, but the guard only the destination itself.
+	IsUnlikely bool
 	// IsRedirection is set where the shell opens the file, not the program.
 	IsRedirection bool
 	// IsSearch is set if lines from the files are printed behind their names.

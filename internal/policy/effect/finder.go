@@ -57,6 +57,8 @@ type target struct {
 	shape string
 	acts  shell.Act
 	skips []pattern.Skip
+	// isUnlikely is passed on to the effect.
+	isUnlikely bool
 }
 
 const (
@@ -111,6 +113,7 @@ func (f *Finder) addFiles(set *Set, like Effect, folders []string, t target) {
 				return
 			}
 			e := like
+			e.IsUnlikely = t.isUnlikely
 			if e.IsSearch && e.searchedFrom == nil {
 				e.searchedFrom = folders
 			}

@@ -94,21 +94,26 @@ func (f *Finder) guessAtHost(set *Set, name string, mayBeFile bool) {
 	}
 }
 
-// guessAtWords serves PowerShell and cmd, whose paths may have backslashes and come in lists.
+// guessAtWords serves PowerShell and cmd.
 func (f *Finder) guessAtWords(set *Set, c *shell.Command) {
 	folders := f.workingFolders(c.FolderShapes())
 	for _, arg := range c.Args {
-		text := shell.ShapeOfText(arg.Text)
-		if shown := strings.ToLower(arg.Shown()); strings.HasPrefix(shown, "$home") ||
-			strings.HasPrefix(shown, "$env:userprofile") || strings.HasPrefix(shown, "%userprofile%") {
-			text = "~" + strings.TrimLeft(text, hole)
-		}
-		if _, value, found := strings.Cut(text, ":"); found && arg.Part == shell.Flag {
-			text = value
-		}
-		for name := range strings.SplitSeq(strings.ReplaceAll(text, `\`, "/"), ",") {
-			f.guessAtWord(set, guessedKinds(c), folders, ownWildcards(name, shell.AnyText))
-		}
+		f.guessAtForeignWord(set, guessedKinds(c), folders, arg.Word, arg.Part == shell.Flag)
+	}
+}
+
+// guessAtForeignWord reads a word whose paths may have backslashes and come in lists.
+func (f *Finder) guessAtForeignWord(set *Set, kinds Kind, folders []string, word shell.Word, isFlag bool) {
+	text := shell.ShapeOfText(word.Text)
+	if shown := strings.ToLower(word.Shown()); strings.HasPrefix(shown, "$home") ||
+		strings.HasPrefix(shown, "$env:userprofile") || strings.HasPrefix(shown, "%userprofile%") {
+		text = "~" + strings.TrimLeft(text, hole)
+	}
+	if _, value, found := strings.Cut(text, ":"); found && isFlag {
+		text = value
+	}
+	for name := range strings.SplitSeq(strings.ReplaceAll(text, `\`, "/"), ",") {
+		f.guessAtWord(set, kinds, folders, ownWildcards(name, shell.AnyText))
 	}
 }
 
@@ -128,14 +133,20 @@ var nameInCode = regexp.MustCompile(`(?i)[a-z][a-z\d+]*://[^\s'"` + "`" + `<>\\]
 
 // guessAtCode finds .env in open(".env").read(), but not in process.env or config().env.
 func (f *Finder) guessAtCode(set *Set, folders []string, code string) {
-	const costOfCodeByte, quotes = 150, "'\"`"
+	const costOfCodeByte, costOfCodeName, quotes = 150, 400, "'\"`"
 	if !f.Spend(costOfCodeByte * len(code)) {
 		return
 	}
 	code = " " + code + " "
 	seen := map[string]bool{}
-	for _, at := range nameInCode.FindAllStringIndex(code, -1) {
-		name, before, after := code[at[0]:at[1]], code[at[0]-1:at[0]], code[at[1]:at[1]+1]
+	for end := 0; f.Spend(costOfCodeName); {
+		at := nameInCode.FindStringIndex(code[end:])
+		if at == nil {
+			return
+		}
+		start := end + at[0]
+		end += at[1]
+		name, before, after := code[start:end], code[start-1:start], code[end:end+1]
 		isQuoted := strings.Contains(quotes, before) || strings.Contains(quotes, after)
 		looksLikePath := strings.Contains(name, "/") || strings.Contains(".~", name[:1]) && !strings.Contains(")]", before)
 		isCall := after == "(" && !strings.Contains(name, "/")

@@ -224,7 +224,7 @@ func (f *Finder) spread(word named, words []named, switches shell.Act, limits wa
 		shapes = programGlob(word.shape)
 	}
 	if word.acts.Has(shell.Parents) {
-		shapes = append(shapes, foldersLeft(word.shape)...)
+		shapes = append(shapes, foldersOnTheWay(word.shape, !word.acts.Has(shell.WritesFile))...)
 	}
 	if word.acts.Has(shell.WritesFile) && switches.Has(shell.AddsSuffix) && f.Spend(len(words)) {
 		shapes = append(shapes, backupsOf(word.shape, words)...)
@@ -235,7 +235,8 @@ func (f *Finder) spread(word named, words []named, switches shell.Act, limits wa
 		}
 	}
 	for _, shape := range shapes {
-		t := target{shape, word.acts, word.skips}
+		t := word.target
+		t.shape = shape
 		if word.acts.Has(shell.Tree) {
 			all = append(all, limits.walk(t)...)
 		} else {
@@ -245,21 +246,22 @@ func (f *Finder) spread(word named, words []named, switches shell.Act, limits wa
 	return all
 }
 
-// foldersLeft returns the folders that mkdir -p a/../b makes on its way.
-func foldersLeft(shape string) (folders []string) {
+// foldersOnTheWay returns the folders that mkdir -p a/../b makes and leaves again, or all, which rmdir -p removes.
+func foldersOnTheWay(shape string, all bool) (folders []string) {
 	const most = 16
-	for at := 0; ; at += len("/..") {
-		next := strings.Index(shape[at:], "/..")
-		if next < 0 {
-			return folders
+	for at := 1; at < len(shape); at++ {
+		isLeft := strings.HasPrefix(shape[at:], "/../") || shape[at:] == "/.."
+		if !isLeft && (!all || shape[at] != '/') {
+			continue
 		}
-		if at += next; len(folders) == most {
+		if len(folders) == most {
 			return []string{hole}
 		}
-		if name := baseName(shape[:at]); name != ".." && name != "." && strings.HasPrefix(shape[at:]+"/", "/../") {
+		if name := baseName(shape[:at]); name != ".." && name != "." {
 			folders = append(folders, shape[:at])
 		}
 	}
+	return folders
 }
 
 func backupsOf(shape string, words []named) (backups []string) {

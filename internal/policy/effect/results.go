@@ -18,31 +18,29 @@ type LineFilter struct {
 	// Removed counts the lines taken out so far.
 	Removed int
 
-	verdicts map[string]bool
-	starts   []string
+	// underHeading is set while the lines follow the name of a protected file.
+	underHeading bool
+	verdicts     map[string]bool
+	starts       []string
 }
 
 var (
 	// numberedLine is a match under a heading, as in "12:text" or "L12: text".
 	numberedLine = regexp.MustCompile(`^\s*(?:L?\d+[:-]|--?$|$)`)
-	colour       = regexp.MustCompile(`\x1b\[[\d;]*[mK]`)
+	// label is what a runtime or an echo puts before a line, as in "File: a" or "Output: a:text".
+	label  = regexp.MustCompile(`^\w[\w ]*: `)
+	colour = regexp.MustCompile(`\x1b\[[\d;]*[mK]`)
 )
 
-// Filter returns a text without those lines.
+// Filter returns a text without those lines. A heading also holds for the next text, since a result may list lines.
 func (l *LineFilter) Filter(text string) string {
 	var kept strings.Builder
-	underProtectedHeading := false
 	for line := range strings.Lines(text) {
 		plain := strings.TrimRight(line, "\r\n")
 		if strings.Contains(plain, "\x1b") {
 			plain = colour.ReplaceAllString(plain, "")
 		}
-		if underProtectedHeading && numberedLine.MatchString(plain) {
-			l.Removed++
-			continue
-		}
-		name := l.protectedName(strings.TrimPrefix(plain, "File: "))
-		if underProtectedHeading = name != "" && strings.HasSuffix(plain, name); name != "" {
+		if l.underHeading && numberedLine.MatchString(plain) || l.takesOut(plain) {
 			l.Removed++
 		} else {
 			kept.WriteString(line)
@@ -51,36 +49,57 @@ func (l *LineFilter) Filter(text string) string {
 	return kept.String()
 }
 
-// protectedName returns the start of a line that names a protected file, or "". A name ends at a colon or a NUL,
-// or at a dash in a line of context.
-func (l *LineFilter) protectedName(line string) string {
-	const mostDashes = 32
+// takesOut reports whether a line comes from a protected file or names one, and notes if it is such a heading.
+func (l *LineFilter) takesOut(line string) bool {
+	readings := []string{line}
+	if prefix := label.FindString(line); prefix != "" {
+		readings = append(readings, line[len(prefix):])
+	}
+	found := false
+	l.underHeading = false
+	for _, reading := range readings {
+		name := longestName(reading)
+		isProtected := l.Protects(name)
+		l.underHeading = l.underHeading || isProtected && name == reading
+		// A sentence that ends in key.pem is no line of that file.
+		isSentence := name == reading && strings.ContainsAny(name, " \t")
+		found = found || isProtected && !isSentence || l.startsWithProtected(name)
+	}
+	return found
+}
+
+// longestName cuts a line at the first colon or NUL, where a file's name ends at the latest.
+func longestName(line string) string {
 	drive := 0
 	if len(line) > 2 && line[1] == ':' && pattern.IsRooted(line[:3]) {
 		drive = len("C:")
 	}
 	name := line[:min(len(line), pattern.MaxPath)]
 	if end := strings.IndexAny(name[drive:], ":\x00"); end >= 0 {
-		name = name[:drive+end]
+		return name[:drive+end]
 	}
-	for end, dashes := 0, 0; end < len(name) && dashes < mostDashes; dashes++ {
-		next := strings.IndexByte(name[end:], '-')
+	return name
+}
+
+// startsWithProtected tries the names that end at a dash, as in a line of context, or at the "=" of git grep -p.
+func (l *LineFilter) startsWithProtected(text string) bool {
+	const mostTries = 32
+	for end, tries := 0, 0; tries < mostTries; tries++ {
+		next := strings.IndexAny(text[end:], "-=")
 		if next < 0 {
 			break
 		}
-		if end += next + 1; l.isProtected(name[:end-1]) {
-			return name[:end-1]
+		if end += next + 1; l.Protects(text[:end-1]) {
+			return true
 		}
 	}
-	if l.isProtected(name) {
-		return name
-	}
-	return ""
+	return false
 }
 
-func (l *LineFilter) isProtected(name string) bool {
+// Protects reports whether a name, as a search spells it, is that of a protected file.
+func (l *LineFilter) Protects(name string) bool {
 	protected, known := l.verdicts[name]
-	if known || name == "" {
+	if known || name == "" || len(name) > pattern.MaxPath {
 		return protected
 	}
 	if l.verdicts == nil {

@@ -11,7 +11,7 @@ import (
 // This file handles redirections, and the names under /dev that are no files.
 
 func (f *Finder) ofRedirection(set *Set, r shell.Redirection) {
-	if r.Target.Text == "/dev/null" {
+	if r.Target.Text == "/dev/null" || !f.Spend(costOfEffect) {
 		return
 	}
 	like, folders := Effect{Kind: Writes, IsRedirection: true}, f.workingFolders(r.FolderShapes())

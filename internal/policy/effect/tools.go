@@ -61,6 +61,7 @@ func (f *Finder) AddGuess(set *Set, kinds Kind, text string) {
 		f.addFiles(set, Effect{Kind: kinds, IsGuess: true}, []string{""}, target{shape: text})
 	}
 	if kinds == Connects {
+		text = strings.TrimPrefix(text, "//")
 		if file := fileURL.FindString(text); file == "" && !strings.HasPrefix(text, "/") && text != "" {
 			f.guessAtHost(set, shell.ShapeOfText(text), !strings.Contains(text, "/"))
 			return

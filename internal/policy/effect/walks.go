@@ -39,7 +39,7 @@ func (l walkLimits) walk(folder target) (all []target) {
 		return skip.Path != "" && !strings.HasPrefix(skip.Path, start+"/")
 	})
 	for _, name := range names {
-		below := target{walkOf(start, name), folder.acts, skips}
+		below := target{walkOf(start, name), folder.acts, skips, folder.isUnlikely}
 		if l.shallow && name == shell.AnyName {
 			below.shape = start + "/" + pattern.AnyEntry
 		} else if l.shallow {

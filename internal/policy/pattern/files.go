@@ -48,7 +48,13 @@ func (f Files) Size() int {
 	if !shell.HasMarks(f.shape) {
 		return 1
 	}
-	return len(f.spellings) * (len(f.spellings[0].rest) + len(f.Skips)) * (1 + strings.Count(f.shape, shell.AnyDepth))
+	size := (len(f.spellings[0].rest) + len(f.Skips)) * (1 + strings.Count(f.shape, shell.AnyDepth))
+	if !f.IsWalk() {
+		// Spelling pattern and path alike takes as long as comparing this many bytes. Most walks are spared it.
+		const preparation = 30
+		size += preparation
+	}
+	return len(f.spellings) * size
 }
 
 // AreKnown reports whether no part of the path is unknown.

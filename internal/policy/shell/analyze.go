@@ -36,7 +36,9 @@ type walker struct {
 	original string
 	place    Place
 	commands []*Command
-	vars     variables
+	// looseTexts become Script.LooseTexts.
+	looseTexts []Word
+	vars       variables
 	// functions lists the definitions met, so that those never called are judged too.
 	functions []*function
 	aliases   map[string]Word
@@ -230,7 +232,7 @@ func (w *walker) result() *Script {
 		}})
 	}
 	return &Script{
-		Commands: w.commands, Work: budgetFor(w.original) - w.budget,
+		Commands: w.commands, LooseTexts: w.looseTexts, Work: budgetFor(w.original) - w.budget,
 		listers: w.listers, trapValuesHold: w.vars.trapValuesHold(),
 	}
 }

@@ -115,7 +115,8 @@ func (r *powerShellReader) element(at position, inBrackets bool) (stream, positi
 	r.noteTextRun()
 	switch {
 	case r.startsString():
-		if text := r.quoted(); at != afterValue && at != inExpression {
+		text := r.quoted()
+		if r.looseTexts = append(r.looseTexts, text); at != afterValue && at != inExpression {
 			output = stream{origin: fromText, texts: []Word{text}}
 		}
 		return output, afterValue

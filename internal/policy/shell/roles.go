@@ -27,6 +27,7 @@ const (
 	// MayUse is for a word of which the table does not know what is done with it.
 	MayUse
 	RunsCode
+	AppliesPatch
 
 	// These refine an act on a file.
 	Tree
@@ -59,8 +60,8 @@ const (
 )
 
 // actNames spells the acts, in the order of their bits.
-const actNames = "list read write delete host url guess code tree into link parents search glob stream first " +
-	"chdir enter filter skipFile skipFolder skipPath suffix operands recursive nameless named opaque sed awk"
+const actNames = "list read write delete host url guess code patch tree into link parents search glob stream " +
+	"first chdir enter filter skipFile skipFolder skipPath suffix operands recursive nameless named opaque sed awk"
 
 // Has reports whether any of the other acts is in the set.
 func (a Act) Has(other Act) bool { return a&other != 0 }

@@ -23,6 +23,8 @@ const (
 // substitutions and, if it is a wrapper, before its inner commands.
 type Script struct {
 	Commands []*Command
+	// LooseTexts are PowerShell's strings that are no command's arguments, as in $f = '.env'.
+	LooseTexts []Word
 	// Work is what the analysis cost, in about bytes of text handled.
 	Work int
 

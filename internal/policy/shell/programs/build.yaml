@@ -61,6 +61,7 @@ programs:
       -m --modules, -v --version]
     effects: [*runsScript]
 
+  apply_patch: {also: [applypatch], effects: [{operands: patch..., input: patch}]}
   make:
     data: true
     abbreviates: true

@@ -285,7 +285,8 @@
     allow: [writes(./*)]
     deny: [deletes(keep/*), reads(.env)]
   want:
-    deny: ['{"input": "*** Update File: keep/a\n*** Move to: b"}', '{"input": "*** Update File: .env\n*** Move to: b"}']
+    deny: ['{"input": "*** Update File: .env"}', '{"input": "*** Update File: keep/a\n*** Move to: b"}',
+      '{"input": "*** Update File: .env\n*** Move to: b"}']
     ask: ['{"input": "*** Delete File: a"}', '{"input": "*** Add File: a\n*** Add File: ../b"}']
     allow: ['{"input": "*** Update File: keep/a\n*** Add File: b"}']
 
@@ -297,8 +298,10 @@
     deny: [writes(/etc/*), connects(other.example)]
   want:
     deny/unresolved: ['{"path": "/etc/a"}', '{"outputFile": "../etc/a"}', '{"file_name": "/etc/a"}', '{"paths": ["a", "/etc/a"]}',
-      '{"jobs": [{"to": {"dir": "/etc"}}]}', '{"URL": "https://other.example/a"}', '{"uri": "file:///etc/a", "filename": "/etc/a"}']
-    allow: ['{"path": "a"}', '{"profile": "/etc/a", "text": "see /etc/a"}', '{"url": "https://a.example/"}']
+      '{"jobs": [{"to": {"dir": "/etc"}}]}', '{"URL": "https://other.example/a"}', '{"uri": "file:///etc/a", "filename": "/etc/a"}',
+      '{"file_to_write": "/etc/a"}', '{"pathInProject": "/etc/a"}', '{"path_1": "/etc/a"}', '{"outfile": "/etc/a\n"}',
+      '{"files": {"/etc/a": "text"}}', '{"baseurl": "//other.example/a"}', '{"imageURLs": ["https://other.example"]}']
+    allow: ['{"path": "a"}', '{"file_content": "/etc/a"}', '{"profile": "/etc/a", "text": "see /etc/a"}', '{"url": "https://a.example/"}']
 
 - name: the catalog gives a tool's fields their effects
   tool: mcp__files__copy
@@ -351,7 +354,13 @@
       - pdp install --settings --dry-run claude
       - pdp approvals --json approve 1
       - pdp history restore 4
+      - cp -r a/ ~/.claude/
+      - mv "$f" ~/.config/pdp/
+      - mv settings.json ~/.claude/
     allow:
+      - mv "$f" ~/
+      - mv a.md ~/.claude/
+      - cp -r nvim ~/.config/
       - cat "$F" > "$G"
       - rm -rf ./* .claude/worktrees/a
       - chmod -R u+w .
@@ -367,7 +376,8 @@
   cwd: /home/dev/app
   mode: Autonomous
   want:
-    deny/guard: ['{"path": "/home/dev/.claude/settings.json"}']
+    deny/guard: ['{"path": "/home/dev/.claude/settings.json"}', '{"path": "C:\\dev\\.claude\\settings.json"}',
+      '{"paths": ["a", ".codex/hooks.json"]}']
     allow: ['{"path": "src/settings.json"}']
 
 - name: the guard self can be switched off
@@ -375,3 +385,42 @@
   settings: {guards: {self: false}}
   want:
     allow: [pdp token create a, rm ~/.claude/settings.json]
+
+- name: the guard self sees a tool move a runtime's folder
+  tool: mcp__files__move_file
+  cwd: /home/dev/app
+  home: /home/dev
+  mode: Autonomous
+  want:
+    deny/guard: ['{"source": "/home/dev/.claude", "destination": "/tmp/a"}']
+    allow: ['{"source": "/home/dev/app/src", "destination": "/tmp/a"}']
+
+- name: a patch is read when a shell applies it
+  cwd: /repo
+  policy: {allow: [bash], deny: [writes(golden/*), reads(.env)]}
+  want:
+    deny:
+      - "apply_patch <<'END'\n*** Begin Patch\n*** Delete File: golden/a\n*** End Patch\nEND"
+      - "cd golden && apply_patch '*** Add File: a'"
+      - apply_patch "$(cat a.patch)"
+    allow: ["apply_patch <<'END'\n*** Update File: .gitignore\n+.env\nEND"]
+
+- name: an allow covers no folder above, no sending and no unclear working folder
+  cwd: /repo/app
+  policy: {allow: [reads(./*), writes(./*), deletes(./*), connects(a.example)]}
+  want:
+    ask:
+      - rmdir -p /repo/app/a
+      - curl "https://a.example/$(cat a)"
+      - 'curl -H "A: $(cat a)" https://a.example/'
+      - '{"command": "touch a", "workdir": "/etc", "cwd": "."}'
+      - '{"command": "touch a", "workdir": ["/etc"]}'
+    allow: [rmdir -p ./a/b, 'curl "https://a.example/$(date +%s)"', '{"command": "touch ../a", "workdir": "src", "cwd": null}']
+
+- name: a string in a PowerShell expression may name a file
+  tool: PowerShell
+  cwd: /repo
+  policy: {allow: [PowerShell], deny: [reads(.env)]}
+  want:
+    deny/unresolved: ["$f = '.env'; Get-Content $f", "[IO.File]::ReadAllText('.\\.env')"]
+    allow: ["$f = 'a.txt'; Get-Content $f", "git commit -m 'Stop reading .env'"]

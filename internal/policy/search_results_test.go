@@ -1,0 +1,46 @@
+package policy
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+func TestSearchResultsLoseOnlyProtectedLines(t *testing.T) {
+	view := viewOf(t, Permissions{Deny: rules("reads(.env)", "reads(secrets/*)", "reads(*.pem)")})
+	call := shellCall(t, "grep -rn KEY .")
+	call.Cwd = "/repo"
+	for name, result := range map[string]string{
+		"context":             `"./.env-1-LEAK\n./.env:2:LEAK\n--\n./a-b.go-1-KEEP\n"`,
+		"context with a name": `"a.go-5-KEEP cert.pem\n/repo/secrets/a:LEAK\n"`,
+		"function line":       `".env=LEAK\na:KEEP"`,
+		"label":               `"Output: .env:LEAK\na:KEEP\nExit Code: 0"`,
+		"heading with a dash": `"File: secrets/a-b\nL1: LEAK\n---\nFile: a\nL1: KEEP\n"`,
+		"object":              `{"stdout": ".env:LEAK\na:KEEP", "stderr": "a.pem:LEAK"}`,
+		"list of lines":       `[".env", "1:LEAK", "a", "1:KEEP"]`,
+		"records":             `{"matches": [{"lines": ["LEAK"], "file": ".env"}, {"file": "a", "text": "KEEP"}]}`,
+		"names as keys":       `{".env": ["LEAK"], "a.go": ["KEEP"]}`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			verdict, filtered := testEngine(t).FilterResult(view, call, jsontext.Value(result), testTime)
+			got := string(verdict.SubstituteResult)
+			if !filtered || strings.Contains(got, "LEAK") || !strings.Contains(got, "KEEP") {
+				t.Errorf("got %s", got)
+			}
+			if strings.Contains(result, `KEEP"`) && strings.Contains(result, `\n`) &&
+				!strings.Contains(got, `KEEP\n[pdp took 1 `) {
+				t.Errorf("the notice has no line of its own in %s", got)
+			}
+		})
+	}
+}
+
+func TestASearchResultPastTheLimitIsWithheld(t *testing.T) {
+	view := viewOf(t, Permissions{Deny: rules("reads(.env)")})
+	result := jsontext.Value(`"` + numbered(`f%d:%d:text\n`, 400_000) + `"`)
+	verdict, filtered := testEngine(t).FilterResult(view, shellCall(t, "grep -rn KEY ."), result, testTime)
+	if !filtered || verdict.Source != SourceUnresolved || strings.Contains(string(verdict.SubstituteResult), ":text") {
+		t.Errorf("got %s: %s", verdict.Source, verdict.Reason)
+	}
+}
