@@ -1120,6 +1120,10 @@ components:
         tool_use_id: {type: string, maxLength: 512, nullable: true, description: The runtime's id for this call.}
         request_approval: {type: boolean, nullable: true, description: Have an ask come with an approval_id. Needs thread_id.}
         approval_id: {type: string, maxLength: 512, nullable: true, description: Use this approval for the call.}
+        fixed_result:
+          type: boolean
+          default: false
+          description: The caller cannot replace the tool's result, so a search is judged as any other walk of a folder.
         tool_result: {description: For PostToolUse., nullable: true}
         tool_succeeded: {type: boolean, default: true, description: PostToolUse hooks run only on success.}
         final_output: {type: string, description: For Stop.}
@@ -1512,6 +1516,7 @@ components:
         home: {type: string}
         runMode: {$ref: "#/components/schemas/RunMode"}
         requiresApproval: {type: boolean}
+        fixedResult: {type: boolean}
         traceId: {type: string}
         spanId: {type: string}
         correlationId: {type: string}

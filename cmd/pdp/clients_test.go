@@ -208,13 +208,23 @@ func (a *agent) made(file string) bool {
 	return err == nil
 }
 
-func (a *agent) want(file string, runs bool, told string) {
+// resultOf runs the agent once, and returns the whole request in which the model got the tool's result.
+func (a *agent) resultOf(command string) string {
 	a.t.Helper()
-	a.command.Store(new("touch " + file))
+	a.command.Store(&command)
 	a.result.Store(new(""))
 	a.exec(a.env, a.program, a.args...)
-	if result := *a.result.Load(); a.made(file) != runs || result == "" || !strings.Contains(result, told) {
-		a.t.Errorf("%s: ran is %v, and the model was told …%.500s", file, a.made(file),
-			result[max(0, strings.LastIndex(result, a.ran)):])
+	return *a.result.Load()
+}
+
+// told cuts a request down to where the tool's result starts.
+func (a *agent) told(request string) string {
+	return request[max(0, strings.LastIndex(request, a.ran)):]
+}
+
+func (a *agent) want(file string, runs bool, told string) {
+	a.t.Helper()
+	if result := a.resultOf("touch " + file); a.made(file) != runs || result == "" || !strings.Contains(result, told) {
+		a.t.Errorf("%s: ran is %v, and the model was told …%.500s", file, a.made(file), a.told(result))
 	}
 }

@@ -25,6 +25,8 @@ type call struct {
 	Tool            string `json:"tool_name"`
 	Input           input  `json:"tool_input"`
 	Thread          string `json:"thread_id"`
+	Cwd             string `json:"cwd"`
+	Home            string `json:"home"`
 	ID              string `json:"tool_use_id"`
 	RequestApproval bool   `json:"request_approval"`
 	ApprovalID      string `json:"approval_id"`
@@ -39,6 +41,8 @@ type reply struct {
 	UpdatedInput *input `json:"updated_input"`
 	Context      string `json:"additional_context"`
 	Status       string `json:"status"`
+	// Substitute has the shape of the result that was sent, which is a text here.
+	Substitute any `json:"substitute_result"`
 }
 
 func main() {
@@ -56,9 +60,13 @@ func main() {
 
 // runTool returns what the model may see. Any error means that it sees only that.
 func runTool(thread, command string) (string, error) {
+	cwd, err := os.Getwd()
+	if err != nil {
+		return "", err
+	}
 	c := call{
 		Event: "PreToolUse", Tool: "Bash", Input: input{command}, Thread: thread, ID: rand.Text(),
-		RequestApproval: true,
+		Cwd: cwd, Home: os.Getenv("HOME"), RequestApproval: true,
 	}
 	verdict, err := send("/decide", &c)
 
@@ -84,7 +92,9 @@ func runTool(thread, command string) (string, error) {
 
 	c.Event, c.Result, c.Succeeded = "PostToolUse", string(output), err == nil
 	after, err := send("/decide", &c)
-	if err := refusal(after, err); err != nil {
+	if kept, isText := after.Substitute.(string); err == nil && isText {
+		c.Result = kept // A search, without the lines from protected files.
+	} else if err := refusal(after, err); err != nil {
 		return "", err
 	}
 	return c.Result + verdict.Context + after.Context, nil

@@ -51,6 +51,9 @@ func TestTheWholeLoop(t *testing.T) {
 			if ran := s.Records("event=AgentToolExecution"); len(ran) != 3 || ran[0].ResultBytes != len(`"instead\n"`) {
 				t.Errorf("the reports are %+v", ran)
 			}
+			s.Do("DELETE /api/v2/tools/Bash", "").Want(204)
+			s.Do("PUT /api/v2/agent/settings/global", `{"allow": ["reads(./*)"], "deny": ["reads(runtime.py)"]}`).Want(200)
+			want("grep -r '^import uui[d]' .", "[pdp took 1 of this search's lines out")
 			s.Stop()
 			want("echo fine", "stopped:")
 		})

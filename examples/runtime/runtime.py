@@ -31,6 +31,7 @@ def allowed(verdict):
 def run_tool(thread, command):
     """Returns what the model may see. Any exception means that it sees only that."""
     call = {"tool_name": "Bash", "tool_input": {"command": command}, "thread_id": thread, "tool_use_id": str(uuid.uuid4())}
+    call.update(cwd=os.getcwd(), home=os.path.expanduser("~"))
     verdict = send("/decide", {**call, "request_approval": True})
 
     if verdict["decision"] == "ask":
@@ -45,7 +46,11 @@ def run_tool(thread, command):
 
     output = done.stdout + done.stderr
     after = send("/decide", {**call, "hook_event_name": "PostToolUse", "tool_result": output, "tool_succeeded": done.returncode == 0})
-    return output + verdict.get("additional_context", "") + allowed(after).get("additional_context", "")
+    if "substitute_result" in after:
+        output = after["substitute_result"]  # A search, without the lines from protected files.
+    else:
+        allowed(after)
+    return output + verdict.get("additional_context", "") + after.get("additional_context", "")
 
 
 if __name__ == "__main__":

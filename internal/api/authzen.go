@@ -254,5 +254,7 @@ func (e evaluation) call() (*decide.Request, error) {
 		ThreadID: c.ThreadID, RunMode: c.RunMode,
 		Cwd: c.Cwd, Home: c.Home, ToolUseID: c.ToolUseID,
 		RequiresApproval: c.RequiresApproval, RequestApproval: c.RequestApproval, ApprovalID: c.ApprovalID,
+		// AuthZEN has no request for a tool's result.
+		FixedResult: true,
 	}}, err
 }

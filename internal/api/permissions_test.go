@@ -187,3 +187,36 @@ func TestNames(t *testing.T) {
 		s.Do("GET /api/v2/tools/"+escaped, "").Want(400)
 	}
 }
+
+func TestOnlyAnAdminAllowsByEffectInAThread(t *testing.T) {
+	s := pdptest.Start(t)
+	user, _ := s.Issue(`{"name": "ada", "role": "user"}`)
+	for _, rule := range []string{`"reads(*)"`, `"WRITES (./a)"`, `{"pattern": ["Read", "connects(a.example)"]}`} {
+		user.Do("PUT "+thread, `{"allow": [`+rule+`]}`).Want(400, "holds for every tool")
+		user.Do("PATCH "+thread, `{"add": {"allow": [`+rule+`]}}`).Want(400, "holds for every tool")
+		s.Do("PUT "+thread, `{"allow": [`+rule+`]}`).Want(200)
+	}
+	user.Do("PUT "+thread, `{"allow": [{"pattern": ["Read", "*"], "readOnly": true}]}`).Want(400, "does not name a tool")
+	user.Do("PUT "+thread, `{"allow": [{"pattern": ["Read", "bash(git *)"], "readOnly": true}]}`).Want(200, "expiresAt")
+}
+
+func TestAPatchChangesSinglePatternsOfAList(t *testing.T) {
+	const rules = "/api/v2/agent/settings/global"
+	s := pdptest.Start(t)
+	s.Do("PUT "+rules, `{"deny": [{"pattern": ["reads(a)", "reads(b)", "reads(c)"], "reason": "No."}]}`).Want(200)
+	s.Do("PATCH "+rules, `{"remove": {"deny": [{"pattern": ["reads(a)", "reads(z)"]}]},
+		"add": {"deny": [{"pattern": ["bash(git *)", "bash(gh *)"], "readOnly": false}]}}`).
+		Want(200, "remove.deny[0].pattern[1]: no rule", `"deny":[{"pattern":["reads(b)","reads(c)"],"reason":"No."},`+
+			`{"pattern":["bash(git *)","bash(gh *)"],"readOnly":false}]`)
+}
+
+func TestAGatewayGetsNoExceptionForSearches(t *testing.T) {
+	s := pdptest.Start(t)
+	s.Do("PUT /api/v2/agent/settings/global", `{"deny": ["reads(./secrets/*)"]}`).Want(200)
+	const search = `{"tool_name": "Grep", "tool_input": {"pattern": "a"}, "cwd": "/repo"`
+	s.Do("POST /decide", search+`}`).Want(200, allowed)
+	s.Do("POST /decide", search+`, "fixed_result": true}`).Want(200, `"decision":"deny"`)
+	s.Do("POST /access/v1/evaluation", `{"subject": {"type": "agent", "id": "a"}, "action": {"name": "call"},
+		"resource": {"type": "tool", "id": "Grep", "properties": {"arguments": {"pattern": "a"}}},
+		"context": {"cwd": "/repo"}}`).Want(200, `"decision":false`, "reads(./secrets/*)")
+}

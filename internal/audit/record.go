@@ -97,6 +97,7 @@ type Call struct {
 	Home             string         `json:"home,omitzero"`
 	RunMode          string         `json:"runMode,omitzero"`
 	RequiresApproval *bool          `json:"requiresApproval,omitzero"`
+	FixedResult      bool           `json:"fixedResult,omitzero"`
 }
 
 // A ChangedDocument says what a ConfigChange was about; its revision has the difference.

@@ -30,7 +30,7 @@ func checkCommand(process Process) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "check [flags] COMMAND",
 		Short: "Show the verdict on one call, and why",
-		Long: `Show the verdict on one call, each command found in it, and the rule that decided.
+		Long: `Show the verdict on one call, each command in it with its effects, and the rule that decided.
 Nothing is run or recorded, and hooks are left out. Exit 0 for allow, 1 for deny, 3 for ask, 2 for an error.
 
 COMMAND is the tool's argument, or its whole input as JSON; - reads it from standard input.
@@ -171,6 +171,13 @@ func printVerdict(out *printer, r decide.Response) {
 		out.line("\n  %s", cmp.Or(found.Command, "(the call)"))
 		if found.Unresolved != "" {
 			out.line("    unresolved: %s", found.Unresolved)
+		}
+		for _, effect := range found.Effects {
+			if effect.Possible {
+				out.line("    possibly %s", effect.String())
+			} else {
+				out.line("    %s", effect.String())
+			}
 		}
 		for _, match := range found.Rules {
 			printRule(out, "    ", match)

@@ -51,7 +51,8 @@ func importCommand(process Process) *cobra.Command {
 		Use:   "import claude FILE",
 		Short: "Convert Claude Code's permission settings to a policy",
 		Long: `Print a policy that says what a settings.json of Claude Code does. Its ask rules become
-confirm rules, since there they beat allows. Whatever is not carried over, or means something
+confirm rules, since there they beat allows. A deny or ask on a path or a domain becomes a rule
+such as reads(.env), which holds for every tool. Whatever is not carried over, or means something
 else now, is reported on standard error, and with --json also under "warnings".`,
 		Example: "  pdp import claude .claude/settings.json > policy.json",
 		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {

@@ -9,6 +9,7 @@ import (
 
 	"pdp/internal/config/hookdef"
 	"pdp/internal/policy"
+	"pdp/internal/policy/effect"
 	"pdp/internal/policy/mask"
 )
 
@@ -20,7 +21,9 @@ type Event struct {
 	Agent, Thread string
 	Call          policy.Call
 	// Request is the JSON object that the runtime sent; hooks see its other fields as they came.
-	Request        jsontext.Value
+	Request jsontext.Value
+	// Result, if set, stands in for the request's tool_result.
+	Result         jsontext.Value
 	Transcript     string
 	RejectionCount int
 	StopHookActive bool
@@ -38,6 +41,7 @@ type hookContext struct {
 	Tool             string                    `json:"tool_name,omitzero"`
 	Input            jsontext.Value            `json:"tool_input,omitzero"`
 	Commands         [][]string                `json:"commands"`
+	Effects          []effect.Summary          `json:"effects"`
 	Unresolved       bool                      `json:"unresolved"`
 	Reads            bool                      `json:"read_only"`
 	Succeeded        bool                      `json:"tool_succeeded,omitzero"`
@@ -57,10 +61,13 @@ func (e *Event) context() (*hookContext, error) {
 	}
 	for _, name := range [...]string{
 		"hook_event_name", "agent_name", "thread_id", "run_mode", "tool_name", "tool_input",
-		"commands", "unresolved", "read_only", "tool_succeeded", "stop_rejection_count", "stop_hook_active",
-		"execution_summary", "transcript", "transcript_path",
+		"commands", "effects", "unresolved", "read_only", "tool_succeeded", "stop_rejection_count",
+		"stop_hook_active", "execution_summary", "transcript", "transcript_path",
 	} {
 		delete(others, name)
+	}
+	if e.Result != nil && others != nil {
+		others["tool_result"] = e.Result
 	}
 	c := &hookContext{
 		Event: e.Type, Agent: e.Agent, Thread: e.Thread, Mode: e.Call.Mode, Tool: e.Call.Tool,
@@ -78,6 +85,7 @@ func (e *Event) show(c *hookContext, input jsontext.Value) error {
 	seen, err := e.Inspect(input)
 	if err == nil {
 		c.Input, c.Commands, c.Unresolved, c.Reads = seen.Input, seen.Commands, seen.Unresolved, seen.Reads
+		c.Effects = seen.Effects
 	}
 	return err
 }
@@ -94,6 +102,10 @@ func (c hookContext) withoutEchoes(masker mask.Masker) hookContext {
 		for at, word := range argv {
 			c.Commands[i][at] = secrets.Echoes(word)
 		}
+	}
+	c.Effects = slices.Clone(c.Effects)
+	for i := range c.Effects {
+		c.Effects[i].Target = secrets.Echoes(c.Effects[i].Target)
 	}
 	for name, value := range c.Others {
 		c.Others[name] = secrets.EchoesInJSON(value)

@@ -194,3 +194,11 @@ func TestOtherEvents(t *testing.T) {
 	s.hook("stop", "Stop", bash("exit 1"))
 	s.want(stop+"0}", allow)
 }
+
+func TestAHookSeesTheEffectsThatPdpHasFound(t *testing.T) {
+	s := start(t)
+	s.hook("show", "PreToolUse", bash(`grep -o '"effects":[^]]*]' | tr -d '"' >&2; exit 2`))
+	s.want(call("cd src && cat ../a", `"cwd": "/repo"`, `"effects": ["forged"]`), "{kind:reads,target:/repo/a}").
+		Without("forged")
+	s.want(call("date"), "effects:[]")
+}

@@ -23,6 +23,8 @@ type Call struct {
 	RequiresApproval *bool
 	// Cwd and Home are the working and the home folder; each is empty if the runtime did not say.
 	Cwd, Home string
+	// FixedResult says that the runtime cannot replace the tool's result, so that a search is judged as any other walk.
+	FixedResult bool
 	// Hooks are the opinions of the hooks that have run on the call.
 	Hooks Opinions
 	// Explain asks for Verdict.Explanation. It never changes the decision.

@@ -38,6 +38,7 @@ func (j *judgement) effects() []effect.Set {
 
 func (j *judgement) newFinder() *effect.Finder {
 	finder := &effect.Finder{Place: shell.Place{Cwd: j.call.Cwd, Home: j.call.Home}, Budget: j.work}
+	finder.FixedResult = j.call.FixedResult
 	isAboutEffects := func(list *ruleList) bool {
 		return list != nil && (list.exceptsEffects || slices.ContainsFunc(list.onEffects, j.holdsForEffects))
 	}

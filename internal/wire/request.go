@@ -16,6 +16,8 @@ type Request struct {
 	ToolUseID        string         `json:"tool_use_id,omitzero"`
 	RequestApproval  bool           `json:"request_approval,omitzero"`
 	ApprovalID       string         `json:"approval_id,omitzero"`
+	// FixedResult says that the model may see the tool's result whatever the verdict on PostToolUse is.
+	FixedResult bool `json:"fixed_result,omitzero"`
 
 	ToolResult         jsontext.Value `json:"tool_result,omitzero"`
 	ToolSucceeded      *bool          `json:"tool_succeeded,omitzero"`

@@ -89,7 +89,7 @@ func TestAnEarlierHookIsReplaced(t *testing.T) {
 		}
 	}
 	if merged := merge(t, target, earlier, s, false); strings.Contains(merged, "old place") ||
-		!strings.Contains(merged, `"mine"`) || strings.Count(merged, " hook claude") != 3 {
+		!strings.Contains(merged, `"mine"`) || strings.Count(merged, " hook claude") != 4 {
 		t.Error(merged)
 	}
 }

@@ -69,7 +69,7 @@ func For(r runtimes.Runtime) Target {
 	t := map[string]Target{
 		"claude": {
 			folder: ".claude", folderVariable: "CLAUDE_CONFIG_DIR", file: "settings.json",
-			grouped: true, events: standard, fill: fillStandard,
+			grouped: true, events: append(standard, event{name: "PostToolUseFailure"}), fill: fillStandard,
 			Todo: "Restart Claude Code, and check with /hooks. " +
 				"Before version 2.1.295 it lets a call through if the hook is killed.",
 		},
@@ -89,7 +89,9 @@ func For(r runtimes.Runtime) Target {
 		},
 		"copilot": {
 			folder: ".copilot", folderVariable: "COPILOT_HOME", projectFolder: ".github", file: "hooks/pdp.json",
-			events: []event{{name: "preToolUse"}, {name: "postToolUse"}, {name: "agentStop", stops: true}},
+			events: []event{
+				{name: "preToolUse"}, {name: "postToolUse"}, {name: "postToolUseFailure"}, {name: "agentStop", stops: true},
+			},
 			fill: func(h *handler, command string, timeout time.Duration, _ bool) {
 				h.Type, h.Bash, h.TimeoutSec = "command", command, seconds(timeout)
 			},

@@ -47,7 +47,7 @@ func standardOutput(e *event, a answer) hookOutput {
 		out.Specific.Permission, out.Specific.PermissionReason = a.verdict.permission(), a.grounds()
 		out.Specific.UpdatedInput = a.input
 	} else if a.verdict == deny {
-		out.Decision, out.Reason = "block", a.reason
+		out.Decision, out.Reason = "block", a.replacement()
 	}
 	return out
 }
@@ -68,6 +68,10 @@ func adaptClaude(e *event) error {
 	if attended && e.payload.Timestamp == nil {
 		e.approver = user
 	}
+	// The output of a command that fails or goes to the background cannot be replaced, and any command may do so.
+	e.fixResultOf("Bash", "PowerShell", "Monitor")
+	// Copilot CLI is not known to take Claude Code's replacement.
+	e.FixedResult = e.FixedResult || e.payload.Timestamp != nil
 	return nil
 }
 
@@ -82,7 +86,10 @@ func renderClaude(e *event, a answer) any {
 	out := standardOutput(e, a)
 	if e.stage == After && a.verdict == deny && e.ToolSucceeded == nil {
 		// A block alone leaves the output in the model's sight.
-		out.Specific.UpdatedToolOutput = withheld(e.ToolResult)
+		out.Reason, out.Specific.UpdatedToolOutput = a.reason, a.kept
+		if a.kept == nil {
+			out.Specific.UpdatedToolOutput = withheld(e.ToolResult)
+		}
 	}
 	return out.orNothing()
 }

@@ -3,9 +3,15 @@ package runtimes
 // Codex counts an ask as a failure of the hook, so only an administrator can approve.
 func codex() Runtime {
 	return Runtime{
-		Name: "codex", Title: "Codex", render: renderCodex,
+		Name: "codex", Title: "Codex", adapt: adaptCodex, render: renderCodex,
 		stages: map[string]Stage{"pretooluse": Before, "posttooluse": After, "stop": Stop, "subagentstop": Stop},
 	}
+}
+
+func adaptCodex(e *event) error {
+	// While a command is still running, the model gets its output with no event.
+	e.fixResultOf("Bash")
+	return nil
 }
 
 func renderCodex(e *event, a answer) any {

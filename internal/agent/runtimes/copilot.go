@@ -42,6 +42,8 @@ func adaptCopilot(e *event) error {
 		// The patch is sent bare, and an object could not take its place.
 		e.ToolInput, e.fixedInput = object("command", e.ToolInput), true
 	}
+	// The later output of a slow command is fetched with another tool.
+	e.fixResultOf("bash", "powershell")
 	var result struct {
 		Text jsontext.Value `json:"textResultForLlm"`
 	}
@@ -55,9 +57,11 @@ func renderCopilot(e *event, a answer) any {
 	switch {
 	case e.stage == Before && (a.verdict != noOpinion || a.input != nil):
 		return copilotOutput{Permission: a.verdict.permission(), PermissionReason: a.grounds(), Args: a.input}
+	case e.stage == After && a.verdict == deny && e.FixedResult:
+		return copilotOutput{Context: strings.TrimSpace(a.reason + "\n" + a.context)}
 	case e.stage == After && a.verdict == deny:
 		// Copilot takes a replacement only if it is called a success.
-		return copilotOutput{Result: &copilotResult{"success", a.reason}, Context: a.context}
+		return copilotOutput{Result: &copilotResult{"success", a.replacement()}, Context: a.context}
 	case e.stage == After && a.context != "":
 		return copilotOutput{Context: a.context}
 	case e.stage == Stop && a.verdict == deny:

@@ -45,6 +45,8 @@ func adaptCursor(e *event) error {
 	if e.Cwd == "" && len(p.WorkspaceRoots) == 1 {
 		e.Cwd = p.WorkspaceRoots[0]
 	}
+	// Only an MCP tool's result can be replaced.
+	e.FixedResult = e.FixedResult || e.name != "beforemcpexecution" && !strings.HasPrefix(e.ToolName, "MCP:")
 	switch e.name {
 	case "beforeshellexecution":
 		e.ToolName, e.ToolInput = "Shell", object("command", p.Command)
@@ -83,7 +85,7 @@ func renderCursor(e *event, a answer) any {
 	case After:
 		out := cursorOutput{Context: strings.TrimSpace(a.objection() + "\n" + a.context)}
 		if a.verdict == deny {
-			out.MCPOutput = &mcpOutput{[]mcpText{{"text", a.reason}}}
+			out.MCPOutput = &mcpOutput{[]mcpText{{"text", a.replacement()}}}
 		}
 		return out
 	case Stop:

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -135,7 +136,8 @@ func (e *event) read(data []byte) error {
 	}
 	e.FinalOutput = cmp.Or(p.LastMessage, p.PromptResponse)
 	if strings.HasSuffix(e.name, "failure") {
-		e.ToolSucceeded, e.ToolResult = new(false), p.Error
+		// No runtime lets a hook replace an error.
+		e.ToolSucceeded, e.ToolResult, e.FixedResult = new(false), p.Error, true
 	}
 	if e.sender.adapt != nil {
 		err = e.sender.adapt(e)
@@ -144,6 +146,14 @@ func (e *event) read(data []byte) error {
 		return errNoTool
 	}
 	return err
+}
+
+// fixResultOf says of some tools, before they run, that their output may reach the model past the hook.
+// Their results are still filtered whenever they do come by.
+func (e *event) fixResultOf(tools ...string) {
+	if e.stage == Before && slices.Contains(tools, e.ToolName) {
+		e.FixedResult = true
+	}
 }
 
 // unwrapped returns an object that a runtime has sent as JSON inside a string, or else the value itself.

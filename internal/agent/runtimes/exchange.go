@@ -161,16 +161,24 @@ func (x exchange) threadOfItsOwn() string {
 	return wire.NoSession + x.service.Fingerprint(call)
 }
 
-// byHooks answers an event that only the service's hooks can object to.
-func (x exchange) byHooks(ctx context.Context) (answer, error) {
+// review answers an event that comes when the thing is done: a tool's result, or the agent's response.
+func (x exchange) review(ctx context.Context) (answer, error) {
 	r, err := x.decide(ctx)
 	switch {
 	case err != nil:
 		return answer{}, err
 	case r.Source == "unavailable":
 		return answer{}, errors.New("the service is unavailable: " + r.Reason)
-	case r.Decision != "allow":
+	case r.Decision == "allow":
+		return answer{verdict: noOpinion, context: r.Context}, nil
+	case x.stage != After || r.Substitute == nil:
 		return r.denial(), nil
+	case x.FixedResult:
+		const reason = "This result may have lines from protected files, which pdp cannot take out here. " +
+			"Do not use or repeat them; tell the user."
+		return answer{reason: reason, context: r.Context}, nil
+	case r.Source == "policy":
+		return answer{reason: r.Reason, context: r.Context, kept: r.Substitute}, nil
 	}
-	return answer{verdict: noOpinion, context: r.Context}, nil
+	return answer{reason: r.Reason, context: r.Context}, nil
 }

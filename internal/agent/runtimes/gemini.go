@@ -1,6 +1,8 @@
 package runtimes
 
 import (
+	"bytes"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -26,11 +28,28 @@ func adaptGemini(e *event) error {
 	if json.Unmarshal(e.ToolResult, &response, lenient()) == nil {
 		e.ToolResult = wire.FirstGiven(response.Content, e.ToolResult)
 	}
+	if e.ToolName == "run_shell_command" {
+		e.ToolResult = withOutputOnItsOwnLine(e.ToolResult)
+		// The output of a command in the background is fetched with another tool.
+		e.FixedResult = e.stage == Before && mayGoToBackground(e.ToolInput)
+	}
 	return nil
 }
 
+func mayGoToBackground(input jsontext.Value) bool {
+	var fields struct {
+		Background bool `json:"is_background"`
+	}
+	return json.Unmarshal(input, &fields, lenient()) != nil || fields.Background
+}
+
+// withOutputOnItsOwnLine breaks the line after the label in "Output: .env:KEY=1", which would hide the file's name.
+func withOutputOnItsOwnLine(result jsontext.Value) jsontext.Value {
+	return bytes.Replace(result, []byte("Output: "), []byte(`Output:\n`), 1)
+}
+
 func renderGemini(e *event, a answer) any {
-	out, refusal := hookOutput{Reason: a.objection()}, "block"
+	out, refusal := hookOutput{}, "block"
 	switch e.stage {
 	case Before:
 		out.Specific, refusal = specific{EventName: "BeforeTool", ToolInput: a.input}, "deny"
@@ -39,7 +58,7 @@ func renderGemini(e *event, a answer) any {
 	case Stop:
 	}
 	if a.verdict == deny {
-		out.Decision = refusal
+		out.Decision, out.Reason = refusal, a.replacement()
 	}
 	return out.orNothing()
 }

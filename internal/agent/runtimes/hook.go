@@ -92,7 +92,7 @@ func (h Hook) answer(ctx context.Context, in io.Reader, e *event) (_ answer, err
 	case Stop:
 		return x.stop(ctx, h.Env.CacheDir())
 	default:
-		return x.byHooks(ctx)
+		return x.review(ctx)
 	}
 }
 

@@ -74,6 +74,22 @@ type answer struct {
 	// input is set if the call must run with another one.
 	input   jsontext.Value
 	context string
+	// kept is what is left of a search's result without the lines from protected files. It has the result's shape.
+	kept jsontext.Value
+}
+
+// replacement is the text that takes the place of a tool's result that is denied.
+func (a answer) replacement() string {
+	if a.kept == nil {
+		return a.reason
+	}
+	text := string(a.kept)
+	if a.kept.Kind() == '"' {
+		unquoted, _ := jsontext.AppendUnquote(nil, a.kept) // It fails only on invalid UTF-8, which it replaces.
+		// The service ends a text with the reason. Here it comes first, where no runtime cuts it off.
+		text = strings.TrimSuffix(string(unquoted), "["+a.reason+"]\n")
+	}
+	return a.reason + " The tool ran, and this is the rest of its result:\n" + text
 }
 
 // objection is the reason, if the verdict is a deny.

@@ -26,7 +26,7 @@ func (x exchange) stop(ctx context.Context, stateDir string) (answer, error) {
 		count, _ := strconv.Atoi(string(saved))
 		x.StopRejectionCount = max(count, 1)
 	}
-	a, err := x.byHooks(ctx)
+	a, err := x.review(ctx)
 	if client.HasStatus(err, http.StatusRequestEntityTooLarge) {
 		a, err = answer{reason: "The response is too long for pdp to judge; give a shorter one."}, nil
 	}

@@ -22,7 +22,7 @@ func commandsOf(verdict policy.Verdict) (commands []command) {
 		return nil
 	}
 	for _, found := range verdict.Explanation.Commands {
-		if found.Command != "" {
+		if found.Command != "" || len(found.Effects) > 0 {
 			commands = append(commands, command{found, stateOf(found, verdict)})
 		}
 	}
@@ -54,6 +54,7 @@ func (v *visit) explain(call audit.Call) decide.Response {
 	response, _ := v.Pipeline.Decide(v.Context(), v.caller, &decide.Request{Request: wire.Request{
 		ToolName: call.ToolName, ToolInput: call.Input, AgentName: call.AgentName, ThreadID: call.ThreadID,
 		RunMode: call.RunMode, RequiresApproval: call.RequiresApproval, Cwd: call.Cwd, Home: call.Home,
+		FixedResult: call.FixedResult,
 	}}, decide.Options{DryRun: true, Explain: true})
 	return response
 }

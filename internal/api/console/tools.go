@@ -21,7 +21,25 @@ type toolRow struct {
 	// Until is when that rule ends, if it does.
 	Until time.Time
 	// Others are the further rules, which the grid does not change.
-	Others []policy.Match
+	Others []otherRule
+}
+
+// An otherRule has a Limit if it is only for the calls that read, or only for the rest.
+type otherRule struct {
+	policy.Match
+	Limit string
+}
+
+func otherRuleOf(effect policy.Effect, rule policy.Rule) otherRule {
+	other := otherRule{Match: policy.Match{Effect: effect, Pattern: rule.Pattern}}
+	switch {
+	case rule.ReadOnly == nil:
+	case *rule.ReadOnly:
+		other.Limit = "if it only reads"
+	default:
+		other.Limit = "unless it only reads"
+	}
+	return other
 }
 
 type toolGrid struct {
@@ -55,7 +73,7 @@ func showTools(v *visit) (page, error) {
 				if settable && isOwn(rule, tool.Name) && row.Own == "default" {
 					row.Own, row.Until = string(list.Effect), rule.ExpiresAt
 				} else {
-					row.Others = append(row.Others, policy.Match{Effect: list.Effect, Pattern: rule.Pattern})
+					row.Others = append(row.Others, otherRuleOf(list.Effect, rule))
 				}
 			}
 		}

@@ -15,6 +15,7 @@ import (
 
 	"pdp/internal/config/document"
 	"pdp/internal/policy"
+	"pdp/internal/policy/effect"
 	"pdp/internal/policy/pattern"
 )
 
@@ -61,6 +62,10 @@ func Claude(settings []byte, settingsRoot string) (result Result, _ error) {
 	// In Claude Code an ask beats an allow, as only confirm does here.
 	result.Permissions.Confirm = result.convertList(blank, lists, "ask")
 	result.Permissions.Deny = result.convertList(blank, lists, "deny")
+	isOnEffects := func(rule policy.Rule) bool { return document.EffectKind(rule.Pattern) != 0 }
+	if slices.ContainsFunc(slices.Concat(result.Permissions.Confirm, result.Permissions.Deny), isOnEffects) {
+		result.note(changed, "deny and ask", "those on paths and domains now hold for every tool and shell command")
+	}
 
 	for _, key := range top["permissions"].Keys() {
 		if !slices.Contains(names, strings.ToLower(key)) {
@@ -127,6 +132,20 @@ func (c *conversion) add(argument string, tools ...string) {
 		}
 		c.patterns = append(c.patterns, tool)
 	}
+}
+
+// restrict adds a deny or ask as an effect rule. A glob that such a rule refuses stays with the given tools.
+//
+// No allow becomes an effect rule: it would cover shell commands and other tools too, and Claude Code's does not.
+func (c *conversion) restrict(kind effect.Kind, argument string, tools ...string) {
+	glob := argument
+	if kind == effect.Connects {
+		glob = strings.TrimSpace(strings.TrimPrefix(argument, "domain:"))
+	}
+	if glob != "" && effect.NewPattern(kind, glob).Check() == nil {
+		argument, tools = glob, []string{kind.String()}
+	}
+	c.add(argument, tools...)
 }
 
 // writers lists the tools that Claude Code applies an Edit rule to.
@@ -199,6 +218,8 @@ func (c *conversion) argumentRule(tool, argument string) {
 		c.add(argument, tool)
 	case isDomain && c.isAllow && !exactDomain.MatchString(domain):
 		c.note("only a host, or *. before one, means the same here: name each domain")
+	case isDomain && !c.isAllow:
+		c.restrict(effect.Connects, domain, tool)
 	case isDomain:
 		c.add(domain, tool)
 	case (takesPath || searchesOrFetches) && parameter.MatchString(argument):

@@ -2,6 +2,7 @@ package convert_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -86,7 +87,8 @@ func TestConvertedRulesMeanTheSameOrLess(t *testing.T) {
 		{"deny", "Bash(rm", "-Bash ls", "not carried"},
 	} {
 		result, err := convert.Claude(fmt.Appendf(nil, `{"permissions": {%q: [%q]}}`, c.list, c.rule), "/repo")
-		if notes := fmt.Sprint(result.Notes); err != nil || !strings.Contains(notes, c.note) || c.note == "" && result.Notes != nil {
+		own := slices.DeleteFunc(slices.Clone(result.Notes), func(note string) bool { return strings.Contains(note, "every tool") })
+		if notes := fmt.Sprint(result.Notes); err != nil || !strings.Contains(notes, c.note) || c.note == "" && len(own) > 0 {
 			t.Errorf("%s: %v, %s", c.rule, err, notes)
 		}
 		rules, err := engine.Compile(policy.ScopeGlobal, result.Permissions)
@@ -126,5 +128,29 @@ func TestALoneStarStaysInTheWorkingFolder(t *testing.T) {
 	allow, deny := result.Permissions.Allow[0].Pattern, result.Permissions.Deny[0].Pattern
 	if allow != "Edit(./*)" || deny != "Edit" || len(result.Notes) != 1 {
 		t.Errorf("the allow is %s, the deny is %s, and the notes are %v", allow, deny, result.Notes)
+	}
+}
+
+func TestOnlyRestrictionsBecomeEffectRules(t *testing.T) {
+	result, err := convert.Claude([]byte(`{"permissions": {
+		"allow": ["Read(src/**)", "WebFetch(domain:example.com)"],
+		"ask": ["Edit(//etc/**)"],
+		"deny": ["Read(~/.ssh/**)", "WebFetch(domain:paste.example)", "Edit($id/**)"]}}`), "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, list := range result.Permissions.Lists() {
+		for _, rule := range list.Rules {
+			got = append(got, string(list.Effect)+" "+rule.Pattern)
+		}
+	}
+	want := []string{
+		"allow Read(./src/*)", "allow WebFetch(domain:example.com)", "confirm writes(/etc/*)",
+		"deny reads(~/.ssh/*)", "deny writes(~/.ssh/*)", "deny connects(paste.example)",
+		"deny Edit($id/*)", "deny MultiEdit($id/*)", "deny NotebookEdit($id/*)", "deny Write($id/*)",
+	}
+	if !slices.Equal(got, want) || len(result.Notes) != 1 {
+		t.Errorf("the rules are %q, and the notes %q", got, result.Notes)
 	}
 }

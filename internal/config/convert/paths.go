@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"pdp/internal/policy/effect"
 	"pdp/internal/policy/pattern"
 )
 
@@ -20,35 +21,21 @@ func (c *conversion) pathRule(tool, written string) {
 	}
 	for _, glob := range c.globs(written) {
 		switch {
+		case !c.isAllow && tool == "Read":
+			// What may not be read may not be edited either.
+			c.restrict(effect.Reads, glob, tool)
+			c.restrict(effect.Writes, glob, writers()...)
+		case !c.isAllow:
+			c.restrict(effect.Writes, glob, writers()...)
 		case tool == "Edit":
 			c.add(glob, writers()...)
-			if c.isAllow && slices.Contains([]string{"./*", "~/*", "/*"}, glob) {
+			if slices.Contains([]string{"./*", "~/*", "/*"}, glob) {
 				c.note("also covers .git, .claude and others that Claude Code asks about: add confirm rules")
 			}
-		case c.isAllow || pathIgnored:
-			c.add(glob, tool)
 		default:
-			// What may not be read may not be edited or printed either.
-			c.add(glob, append(writers(), tool)...)
-			c.stopPrinting(glob)
+			c.add(glob, tool)
 		}
 	}
-}
-
-// stopPrinting adds rules such as Bash(cat .env) for a file that may not be read.
-func (c *conversion) stopPrinting(glob string) {
-	if strings.ContainsAny(glob, ` '"$;&|<>()`) {
-		c.note("no search or shell command is stopped")
-		return
-	}
-	glob = strings.TrimPrefix(strings.TrimPrefix(glob, "~/"), "./")
-	for _, program := range []string{"cat", "head", "tail"} {
-		c.add(program+" "+glob, "Bash")
-		if !strings.HasPrefix(glob, "/") && !strings.HasPrefix(glob, "*") {
-			c.add(program+" */"+glob, "Bash")
-		}
-	}
-	c.note("of searches and shell commands, only cat, head and tail are stopped")
 }
 
 var (

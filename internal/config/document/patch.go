@@ -42,12 +42,12 @@ func (p Patch) Apply(permissions *policy.Permissions, now time.Time) (warnings [
 	added, removed := lists(&p.Add.Permissions), lists(&p.Remove)
 	for i, target := range lists(permissions) {
 		rules := *target
-		for j, rule := range *removed[i] {
-			before := len(rules)
+		for j, place := range removed[i].Places(policy.Effect(listKeys[i])) {
+			rule, before := (*removed[i])[j], len(rules)
 			rules = slices.DeleteFunc(rules, func(other policy.Rule) bool { return other.Pattern == rule.Pattern })
 			if len(rules) == before {
 				warnings = append(warnings,
-					fmt.Sprintf("remove.%s[%d]: no rule has the pattern %.80q", listKeys[i], j, rule.Pattern))
+					fmt.Sprintf("remove.%s: no rule has the pattern %.80q", place.Pattern, rule.Pattern))
 			}
 		}
 		// Expired rules go too, or a scope that collects temporary ones would fill up.

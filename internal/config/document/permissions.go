@@ -4,9 +4,12 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"pdp/internal/policy"
+	"pdp/internal/policy/effect"
+	"pdp/internal/policy/pattern"
 )
 
 // A RuleReader reads the documents that hold the rules of one scope.
@@ -15,7 +18,7 @@ type RuleReader struct {
 	Scope  policy.Scope
 	// Now is what a ttl counts from.
 	Now time.Time
-	// NamedToolsOnly refuses an allow that covers every tool.
+	// NamedToolsOnly refuses an allow that covers every tool, as "*" and any effect rule do.
 	NamedToolsOnly bool
 }
 
@@ -98,7 +101,12 @@ func (r RuleReader) readLists(holder Value, fields Fields) Rules {
 		}
 		for _, item := range items {
 			for _, rule := range readRule(item) {
-				if r.NamedToolsOnly && rule.Pattern != "" && !policy.NamesTool(rule.Pattern) {
+				switch {
+				case !r.NamedToolsOnly || rule.Pattern == "":
+				case EffectKind(rule.Pattern) != 0:
+					item.Mistake("%.80q holds for every tool, so only an admin may allow it: name a tool, "+
+						"as in Read(src/*)", rule.Pattern)
+				case !policy.NamesTool(rule.Pattern):
 					item.Mistake("%.80q does not name a tool: only an admin may allow every tool", rule.Pattern)
 				}
 				*target = append(*target, rule)
@@ -107,6 +115,16 @@ func (r RuleReader) readLists(holder Value, fields Fields) Rules {
 	}
 	holder.Adopt(r.Engine.Check(r.Scope, rules.Permissions))
 	return rules
+}
+
+// EffectKind returns what a pattern such as reads(.env) is about, or 0 for a pattern that names tools.
+func EffectKind(text string) effect.Kind {
+	parsed, err := pattern.Parse(text)
+	if err != nil || !strings.Contains(text, "(") {
+		return 0
+	}
+	name, _ := parsed.ToolName()
+	return effect.KindNamed(name)
 }
 
 // readRule returns a rule for each of its patterns.

@@ -40,10 +40,11 @@ func diff(changes []Change, path string, before, after jsontext.Value) []Change 
 	}
 	if from, to, ok := both[[]jsontext.Value](before, after, '['); ok {
 		count := len(changes)
-		for _, item := range missing(from, to) {
+		removed, added := narrowPatternLists(missing(from, to), missing(to, from))
+		for _, item := range removed {
 			changes = append(changes, Change{Path: path, Removed: item})
 		}
-		for _, item := range missing(to, from) {
+		for _, item := range added {
 			changes = append(changes, Change{Path: path, Added: item})
 		}
 		// If no item came or went, the order has changed. That matters for hooks, so the whole list is shown.

@@ -26,14 +26,18 @@ func (p *pass) checkBreadth(r *rule) {
 	writer := slices.IndexFunc(r.tools, func(t policy.Tool) bool { return t.Nature != policy.Reads })
 	_, literal := r.pattern.ToolName()
 	switch {
+	case r.onlyReads() && (glob == "" || tool.Kind == policy.KindShell):
 	case glob == "" && r.pattern.EveryTool():
 		p.add(r, tooBroad, "allows every tool, also those that are added later, and so beats every ask",
 			"name the tools")
 	case glob == "" && !literal && writer >= 0:
 		p.add(r, tooBroad, "also allows "+r.tools[writer].Name+", which can change things", "name the tools")
 	case tool.Kind == policy.KindURL && gluedHost.MatchString(glob):
-		p.add(r, tooBroad, "also covers other people's hosts, since * can be part of a name",
-			"write example.com/* or *.example.com")
+		fix := "write example.com/* or *.example.com"
+		if r.kind != 0 {
+			fix = "write example.com or *.example.com"
+		}
+		p.add(r, tooBroad, "also covers other people's hosts, since * can be part of a name", fix)
 	case tool.Kind == policy.KindPath && gluedFolder.MatchString(glob):
 		folder := strings.TrimRight(glob, "*")
 		p.add(r, tooBroad, "also covers "+folder+"-other/a, since * can be part of a name", "write "+folder+"/*")
@@ -82,14 +86,15 @@ func (p *pass) reads(tool policy.Tool, command string) bool {
 	return err == nil && seen.Reads
 }
 
-// allowsOf returns the allow rules that let a shell command through.
+// allowsOf returns the allow rules that let a shell command through, whatever it does.
 func (p *pass) allowsOf(command string) (allows []*rule) {
 	for _, tool := range p.shells() {
 		if verdict, rules := p.matching(callOf(tool, command)); verdict.Decision == policy.Allow {
 			allows = append(allows, withEffect(rules, policy.EffectAllow)...)
 		}
 	}
-	return allows
+	// These cover a command only if pdp knows what it does.
+	return slices.DeleteFunc(allows, func(r *rule) bool { return r.kind != 0 || r.onlyReads() })
 }
 
 // shells picks one tool for each allow that is about shells.

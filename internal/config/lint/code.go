@@ -13,20 +13,24 @@ var interpreter = regexp.MustCompile(`^(?:python|pypy|py|ipython|node|nodejs|tsx
 	`Rscript|pwsh|powershell|osascript|(?:ba|da|z|k|fi)?sh|source|[gmn]?awk|g?sed|npx|bunx|uvx)[\d.]*(?:\.exe)?$`)
 
 // checkWaysAround finds allows such as bash(python3 *): code can do whatever the deny rules keep from the shell.
+// A policy for coding has to allow some, and says so by giving the allow a reason.
 func (p *pass) checkWaysAround() {
-	restricted := p.View.Global.DeniesCommands(p.View.Catalog, p.Now)
+	denies := "the deny rules for shell commands"
+	if !p.View.Global.DeniesCommands(p.View.Catalog, p.Now) {
+		denies = p.denyOnEffects()
+	}
 	report := func(r *rule, what string) {
-		if r.Reason != "" {
-			// Its author has said why the agent may run code.
-			return
-		}
-		if restricted {
+		switch {
+		case r.Reason != "":
+			// Its author has said why.
+		case denies != "":
 			superseded := func(f Finding) bool { return f.Place == r.place && f.Check == tooBroad }
 			p.findings = slices.DeleteFunc(p.findings, superseded)
-			p.add(r, "way-around", "allows "+what+", which is a way around the deny rules for shell commands",
-				"allow only named scripts, or put it under confirm")
-		} else if r.pattern.Argument != "" {
-			p.add(r, tooBroad, "allows "+what+", and so anything at all", "allow only named scripts")
+			p.add(r, "way-around", "allows "+what+", which is a way around "+denies,
+				"allow only named scripts, put it under confirm, or give the rule a reason if you mean it")
+		case r.pattern.Argument != "":
+			p.add(r, tooBroad, "allows "+what+", and so anything at all",
+				"allow only named scripts, or give the rule a reason if you mean it")
 		}
 	}
 	for _, tool := range p.View.Catalog.Tools() {

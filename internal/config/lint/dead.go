@@ -60,9 +60,33 @@ func (p *pass) leavesOut(program, glob string) bool {
 }
 
 func (p *pass) matchesOwnSample(r *rule) bool {
+	if r.kind != 0 || r.ReadOnly != nil {
+		return p.matchesAlone(r)
+	}
 	for _, tool := range r.allTools() {
 		for _, call := range r.samples(tool) {
 			if _, rules := p.matching(call); slices.Contains(rules, r) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// matchesAlone tries a rule with no other beside it, since a verdict names only one of the effect allows that cover
+// a call. It leaves readOnly out, since a made-up command is not known to only read.
+func (p *pass) matchesAlone(r *rule) bool {
+	written := policy.Permissions{Deny: policy.Rules{{Pattern: r.Pattern, Except: r.Except}}}
+	if r.effect == policy.EffectAllow {
+		written = policy.Permissions{Allow: written.Deny}
+	}
+	alone := pass{Linter: p.Linter, scope: policy.ScopeGlobal}
+	alone.View.Global, _ = p.Engine.Compile(policy.ScopeGlobal, written) // It has compiled among the others.
+	alone.View.Agent = nil
+	defer func() { p.work += alone.work }()
+	for _, tool := range r.allTools() {
+		for _, call := range r.samples(tool) {
+			if len(alone.matches(call)) > 0 {
 				return true
 			}
 		}
@@ -89,7 +113,7 @@ func (p *pass) checkAlive(r *rule) bool {
 				return true
 			}
 			// If the winner has an exception or an expiry, the rule may decide other calls, or later ones.
-			if !p.View.Global.IsAbsolute(*winner) {
+			if !p.View.Global.IsAbsolute(*winner) || !p.speaksForAll(winner, r, tool) {
 				return true
 			}
 		}

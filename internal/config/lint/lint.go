@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"pdp/internal/config/document"
 	"pdp/internal/policy"
 	"pdp/internal/policy/effect"
 	"pdp/internal/policy/pattern"
@@ -49,9 +50,14 @@ type rule struct {
 	effect  policy.Effect
 	place   string
 	pattern *pattern.Pattern
-	// tools are those in the catalog that the pattern names.
+	// kind is set for an effect rule, such as reads(.env).
+	kind effect.Kind
+	// tools are those in the catalog that the pattern names. An effect rule has one that stands for all.
 	tools []policy.Tool
 }
+
+// onlyReads reports whether the rule is limited to what is known to only read.
+func (r *rule) onlyReads() bool { return r.ReadOnly != nil && *r.ReadOnly }
 
 // A pass is one check of one scope's rules.
 type pass struct {
@@ -83,14 +89,12 @@ func (l Linter) Permissions(ctx context.Context, scope policy.Scope, written pol
 			p.add(r, "unfinished", "there was no time to check from here on", "run pdp lint on the file")
 			return p.findings
 		}
-		if name, _ := r.pattern.ToolName(); effect.KindNamed(name) != 0 && strings.Contains(r.Pattern, "(") {
-			continue // It names no tool, so there is no sample call for it.
-		}
-		// A made-up command is never known to only read, so no sample matches a rule for reads.
-		if r.ReadOnly != nil && *r.ReadOnly {
-			p.checkName(r)
-		} else if p.checkName(r) && p.checkCanMatch(r) && p.checkAlive(r) && r.effect == policy.EffectAllow {
+		switch {
+		case !p.checkName(r) || !p.checkCanMatch(r) || !p.checkAlive(r):
+		case r.effect == policy.EffectAllow:
 			p.checkBreadth(r)
+		default:
+			p.checkBetterAsEffect(r)
 		}
 	}
 	p.checkWaysAround()
@@ -122,8 +126,12 @@ func (p *pass) gather(written policy.Permissions) {
 				continue
 			}
 			r.tools = p.View.Catalog.Named(parsed, list.Effect)
+			if r.kind = document.EffectKind(w.Pattern); r.kind != 0 {
+				p.standIn(r)
+			}
 			name, _ := parsed.ToolName()
-			key := fmt.Sprint(name, len(r.tools), strings.Fields(argumentOf(parsed)), w.Except)
+			key := fmt.Sprint(name, len(r.tools), strings.Fields(argumentOf(parsed)), w.Except,
+				w.ReadOnly != nil, r.onlyReads())
 			if earlier := first[key]; earlier != nil {
 				p.add(r, "duplicate", "is a duplicate of "+earlier.place, "remove one of them")
 				continue
@@ -143,20 +151,21 @@ func argumentOf(p *pattern.Pattern) string {
 }
 
 // find returns the rule of this scope that a verdict names, if it is one.
-func (p *pass) find(match *policy.Match) *rule {
+func (p *pass) find(match *policy.Match) (found *rule) {
 	if match == nil || (match.Scope == policy.ScopeGlobal) != (p.scope == policy.ScopeGlobal) {
 		return nil
 	}
 	for _, r := range p.rules {
-		if r.effect == match.Effect && r.Pattern == match.Pattern {
-			return r
+		// Of two with one pattern, the one that is not limited to reading is the one to warn of.
+		if r.effect == match.Effect && r.Pattern == match.Pattern && (found == nil || found.onlyReads()) {
+			found = r
 		}
 	}
-	return nil
+	return found
 }
 
-func withEffect(rules []*rule, wanted policy.Effect) []*rule {
-	return slices.DeleteFunc(slices.Clone(rules), func(r *rule) bool { return r.effect != wanted })
+func withEffect(rules []*rule, list policy.Effect) []*rule {
+	return slices.DeleteFunc(slices.Clone(rules), func(r *rule) bool { return r.effect != list })
 }
 
 func (p *pass) checkUnattended() {

@@ -94,9 +94,49 @@ func TestRules(t *testing.T) {
 		`allow: ["*File*"]`:                                                                       "broad-allow allow[0]",
 		`allow: ["*"]`:                                                                            "broad-allow allow[0] … every tool",
 		`allow: ["mail/send(to=*@example.com)", "Read(src/)", "WebFetch(https://*.example.com/*)", "bash(a && b)", "bash(kubectl delete *)"],
-			deny: ["bash(curl * | sh)", "bash(* > /etc/*)", "bash(*DROP TABLE*)", "Read(~/.ssh/*)", "ExecutePythonCode(*rmtree*)", "bash(eval *)"]`: "",
+			deny: ["bash(curl * | sh)", "bash(*DROP TABLE*)", "Read(~/.ssh/*)", "ExecutePythonCode(*rmtree*)", "bash(eval *)"]`: "",
 	} {
 		want(t, rules, check(t.Context(), t, lint.Usage{}, map[config.Kind]string{config.KindGlobal: "{" + rules + "}"}), wanted)
+	}
+}
+
+func TestEffectRulesListsAndReadOnly(t *testing.T) {
+	for _, c := range []struct{ rules, wanted string }{
+		{`allow: ["reads(*)", "reads(./*)", Read, "writes(./*)", "deletes(./*)", "connects(*.example.com)"]`, ""},
+		{`deny: [{pattern: ["reads(.env)", "writes(~/.ssh/*)", "deletes(/data/)", "connects(paste.example)"]}]`, ""},
+		{`confirm: [{pattern: "connects(*)", except: ["connects(github.com)"]}], allow: ["connects(github.com)"]`, ""},
+		{`allow: ["reads(*)", "bash(cat *)"], confirm: ["reads(./*)"]`, ""},
+		{`allow: [Read], ask: ["reads(notes/*)"]`, ""},
+		{`allow: [{pattern: ["bash(git *)", "bash(sed *)", "bash(*)"], readOnly: true}], deny: ["reads(.env)"]`, ""},
+		{`confirm: [{pattern: "bash(git *)", readOnly: true}, {pattern: "bash(git *)", readOnly: false}]`, ""},
+		{`allow: [{pattern: "bash(git *)", readOnly: true}], deny: [{pattern: "bash(git *)", readOnly: false}]`, ""},
+		{`allow: [{pattern: "bash(git *)", readOnly: true}, "bash(git *)"]`, "broad-allow allow[1] … --force"},
+		{`deny: [reads]`, "unknown-tool deny[0] … reads(*)"},
+		{`deny: [{pattern: ["reads(a)", "reads(a)"]}]`, "duplicate deny[0].pattern[1] … deny[0].pattern[0]"},
+		{`deny: ["reads(*.{pem,key})"]`, "never-matches deny[0] … as a glob"},
+		{`deny: [{pattern: "reads(./a/*)", except: ["reads(./*)"]}]`, "never-matches deny[0] … exceptions"},
+		{`allow: ["writes(./*)"], ask: ["writes(./ci/*)"]`, "dead-ask ask[0] … writes(./*)"},
+		{`allow: ["reads(./a/b)"], deny: ["reads(./a/*)"]`, "dead-allow allow[0]"},
+		{`allow: ["bash(cat .env)"], deny: ["reads(.env)"]`, "dead-allow allow[0]"},
+		{`allow: ["writes(/tmp*)"]`, "broad-allow allow[0] … /tmp/*"},
+		{`allow: ["connects(*example.com)"]`, "broad-allow allow[0] … hosts"},
+
+		{`deny: ["bash(cat .env)"]`, "better-as-effect deny[0] … write reads(.env)"},
+		{`confirm: ["Bash(tail ~/.ssh/*)"]`, "better-as-effect confirm[0] … write reads(~/.ssh/*)"},
+		{`deny: ["bash(* > /etc/*)"]`, "better-as-effect deny[0] … write writes(/etc/*)"},
+		{`deny: ["bash(rm /data/*)"]`, "better-as-effect deny[0] … write deletes(/data/*)"},
+		{`deny: ["bash(curl *paste.example*)"]`, "better-as-effect deny[0] … write connects(*paste.example)"},
+		{`deny: ["bash(wget https://paste.example/*)"]`, "better-as-effect deny[0] … write connects(paste.example)"},
+		{`deny: ["bash(cat *)", "bash(curl -T *)", "bash(curl https://a.example/admin*)", "bash(python a.py)"]`, ""},
+
+		{`allow: ["bash(python3 *)"], deny: ["reads(.env)"]`, "way-around allow[0] … the deny rule reads(.env)"},
+		{`allow: ["bash(node *)"], deny: ["connects(paste.example)"]`, "way-around allow[0] … connects(paste.example)"},
+		{`allow: [ExecutePythonCode], deny: ["Edit(/etc/*)"]`, "way-around allow[0] … Edit(/etc/*)"},
+		{`allow: ["bash(python3 -m pytest *)", "reads(./*)"], deny: ["reads(.env)"]`, ""},
+		{`allow: [{pattern: "bash(python3 *)", reason: It runs in a container.}], deny: ["reads(.env)"]`, ""},
+	} {
+		documents := map[config.Kind]string{config.KindGlobal: "{" + c.rules + "}"}
+		want(t, c.rules, check(t.Context(), t, lint.Usage{}, documents), c.wanted)
 	}
 }
 
@@ -109,7 +149,7 @@ func TestKindsOfPattern(t *testing.T) {
 		{deny, "", []string{
 			"Read(secrets.*)", "Read(credentials.*)", "Write(docker-compose.*)", "bash(mkfs.*)", "bash(python3.* *)", "ExecutePythonCode(os.*)",
 			"Edit(app/[id]/*)", "Edit(app/[a-team]/[[...slug]]/*.tsx)", "Edit(*/[id].tsx)", "bash(rm -rf .*)", "bash(sudo chmod -R 777 .*)",
-			"bash(git add .*)", "bash(cat secrets.*)", "bash(curl *|sh)", "bash(env|grep *)", "bash(grep -E '(a|b).*' *)", "bash(kubectl get secrets.* *)",
+			"bash(git add .*)", "bash(cp secrets.* *)", "bash(curl *|sh)", "bash(env|grep *)", "bash(grep -E '(a|b).*' *)", "bash(kubectl get secrets.* *)",
 		}},
 		{deny, "never-matches deny[0] … regular expression", []string{
 			"bash(kubectl delete .*)", "bash(git push.*--force)", "bash(rm -[rf]*)", "bash(kubectl delete|apply)", "bash(kubectl delete.*)",

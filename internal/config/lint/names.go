@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+
+	"pdp/internal/policy/effect"
 )
 
 func (l Linter) knownTools() (names []string) {
@@ -57,6 +59,8 @@ func (p *pass) checkName(r *rule) bool {
 	switch first, _, spaced := strings.Cut(name, " "); {
 	case slices.ContainsFunc(tools, matches), literal && p.seen(name):
 		return true
+	case effect.KindNamed(strings.ToLower(name)) != 0:
+		p.add(r, "unknown-tool", "is read as a tool's name", "an effect rule is written "+name+"(*)")
 	case spaced || p.Engine.Knows(first):
 		p.add(r, "unknown-tool", "is read as a tool's name",
 			"a shell command is written bash("+strings.TrimSuffix(name, " *")+" *)")

@@ -51,6 +51,8 @@ func (r *rule) samples(tool policy.Tool) (calls []policy.Call) {
 	case policy.KindPath:
 		if strings.HasSuffix(glob, "/") {
 			texts[0] += madeUp
+		} else if glob == "*" {
+			texts = append(texts, "/"+madeUp)
 		}
 	case policy.KindURL:
 		if host, isDomain := strings.CutPrefix(texts[0], "domain:"); isDomain {
@@ -89,15 +91,24 @@ func (p *pass) allowedBy(call policy.Call) *rule {
 // matching returns a call's verdict, and the rules of this scope that match it or may.
 func (p *pass) matching(call policy.Call) (verdict policy.Verdict, rules []*rule) {
 	call.Explain = true
-	if verdict = p.judge(call); verdict.Explanation == nil {
-		return verdict, nil
-	}
-	for _, command := range verdict.Explanation.Commands {
-		for i := range command.Rules {
-			if r := p.find(&command.Rules[i]); r != nil {
-				rules = append(rules, r)
-			}
+	verdict = p.judge(call)
+	for _, match := range matchesIn(verdict) {
+		if r := p.find(&match); r != nil {
+			rules = append(rules, r)
 		}
 	}
 	return verdict, rules
+}
+
+// matches returns the rules of any scope that match a call or may.
+func (p *pass) matches(call policy.Call) []policy.Match {
+	call.Explain = true
+	return matchesIn(p.judge(call))
+}
+
+func matchesIn(verdict policy.Verdict) (all []policy.Match) {
+	for _, command := range cmp.Or(verdict.Explanation, new(policy.Explanation)).Commands {
+		all = append(all, command.Rules...)
+	}
+	return all
 }

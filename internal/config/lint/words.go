@@ -22,6 +22,7 @@ type wordLists struct {
 	HarmlessFlags     wordList `yaml:"harmlessFlags"`
 	ValueFlags        wordList `yaml:"valueFlags"`
 	CodeCommands      wordList `yaml:"codeCommands"`
+	PlainPrograms     wordList `yaml:"plainPrograms"`
 	Runners, Wrappers wordList
 	Dangers           []struct{ Word, Command string }
 }

@@ -16,6 +16,9 @@ onFiles: [rm, rmdir, shred, mv, cp, ln, ls, cat, head, tail, less, grep, rg, fin
 # These start the names of programs that do have a dot in them: mkfs.ext4, python3.12.
 dottedPrograms: [mkfs, fsck, mount, python2, python3, pip3]
 
+# A rule on one of these and a file or host is about that file or host, and not about the program.
+plainPrograms: [cat, head, tail, less, more, base64, echo, printf, tee, touch, rm, curl, wget, "*"]
+
 # A runner takes any program after one of the verbs: uv run script.py.
 runners: [uv, poetry, pipenv, pdm, hatch, pipx, conda, bundle, go, deno, bun]
 runnerVerbs: [run, exec, eval]

@@ -39,6 +39,8 @@ const (
 type Finder struct {
 	Place shell.Place
 	Depth Depth
+	// FixedResult is set if no lines can be taken out of a search's result.
+	FixedResult bool
 	Budget
 
 	folders *pattern.Folders
@@ -119,7 +121,7 @@ func (f *Finder) addFiles(set *Set, like Effect, folders []string, t target) {
 			}
 			e.Files = f.at().Files(shape)
 			e.Files.Reach, e.Files.Skips = like.Files.Reach, f.skipsFrom(folder, t.skips)
-			if e.Files.Reach == pattern.NoFurther && !e.Files.InWorkingFolder() {
+			if e.Files.Reach == pattern.NoFurther && (f.FixedResult || !e.Files.InWorkingFolder()) {
 				e.Files.Reach = pattern.IntoFolders
 			}
 			f.add(set, e)

@@ -129,6 +129,8 @@ func (p *Pipeline) judge(ctx context.Context, q *question, options Options, now 
 		if options.MayTake != nil {
 			options.MayTake(plan.Limit())
 		}
+		// A hook could repeat a protected line to the agent, to a model or in the audit log.
+		p.filterResult(q, &view.View, now)
 		var err error
 		said, err = p.Hooks.Run(ctx, plan, p.hookEvent(view.View, q))
 		// Hooks can take minutes, in which a deny may be added or an allow may expire.
@@ -154,8 +156,8 @@ func (p *Pipeline) judge(ctx context.Context, q *question, options Options, now 
 		}
 	default:
 		response.Verdict = byHooksAlone(q.event, &said)
-		if q.event == hookdef.PostToolUse {
-			p.filterResult(q, &view.View, &response.Verdict, now)
+		if verdict, filtered := p.filterResult(q, &view.View, now); filtered && response.Decision == policy.Allow {
+			response.Verdict = verdict
 		}
 	}
 	return response

@@ -30,7 +30,7 @@ func (p *Pipeline) hookEvent(view policy.View, q *question) *hooks.Event {
 	call := q.call
 	return &hooks.Event{
 		Type: q.event, Caller: q.caller, Agent: q.agent, Thread: q.thread,
-		Call: call, Request: q.request.Raw, Profile: view.Settings.Profile,
+		Call: call, Request: q.request.Raw, Result: q.keptResult, Profile: view.Settings.Profile,
 		Transcript: q.request.Transcript, RejectionCount: q.request.StopRejectionCount,
 		StopHookActive: q.request.StopHookActive,
 		Inspect: func(input jsontext.Value) (policy.Inspection, error) {
@@ -53,18 +53,14 @@ func byHooksAlone(event hookdef.Event, said *hooks.Result) policy.Verdict {
 		Reason: "No hook objects to this " + string(event) + " event."}
 }
 
-// filterResult takes the lines of protected files out of a search's result, or out of what a hook has put in its place.
-func (p *Pipeline) filterResult(q *question, view *policy.View, verdict *policy.Verdict, now time.Time) {
-	result := q.request.ToolResult
-	if verdict.Decision == policy.Deny {
-		result = verdict.SubstituteResult
+// filterResult takes the lines of protected files out of a search's result, and reports whether there were any.
+func (p *Pipeline) filterResult(q *question, view *policy.View, now time.Time) (_ policy.Verdict, filtered bool) {
+	if q.event != hookdef.PostToolUse {
+		return policy.Verdict{}, false
 	}
-	filtered, changed := p.Engine.FilterResult(view, q.call, result, now)
-	if changed && verdict.Decision == policy.Deny {
-		verdict.SubstituteResult = filtered.SubstituteResult
-	} else if changed {
-		*verdict = filtered
-	}
+	verdict, filtered := p.Engine.FilterResult(view, q.call, q.request.ToolResult, now)
+	q.keptResult = verdict.SubstituteResult
+	return verdict, filtered
 }
 
 // TryHook runs a hook on a sample event for an admin, and decides nothing.

@@ -30,6 +30,9 @@ func (p *Pipeline) record(q *question, response *Response, now time.Time) {
 	}
 	if q.event == hookdef.PostToolUse {
 		p.Results.Note(&main, q.request.ToolResult)
+		if main.Result != nil && q.keptResult != nil {
+			main.Result = q.keptResult
+		}
 		main.Succeeded = new(q.succeeded())
 		for _, command := range p.azCommands(q, now) {
 			az := audit.New(audit.AgentAzCliExecution, now, q.caller, q.trace)
@@ -57,6 +60,7 @@ func (q *question) record(event audit.Event, now time.Time, response *Response) 
 		AgentName: q.agent, ThreadID: q.thread, ToolName: q.call.Tool,
 		ToolUseID: q.request.ToolUseID, Input: q.call.Input,
 		Cwd: q.call.Cwd, Home: q.call.Home, RunMode: q.call.Mode.String(), RequiresApproval: q.call.RequiresApproval,
+		FixedResult: q.call.FixedResult,
 	}
 	if event == audit.HookDecision {
 		r.HookEvent = q.event

@@ -29,6 +29,8 @@ type question struct {
 	event         hookdef.Event
 	agent, thread string
 	call          policy.Call
+	// keptResult is set if lines have been taken out of the tool's result. Hooks and records get only this.
+	keptResult jsontext.Value
 }
 
 // event returns the event in any letter case, or "" if it is none.
@@ -89,7 +91,9 @@ func (r *Request) question(caller auth.Caller) (q question, err error) {
 	}
 	q = question{
 		request: r, caller: caller.String(), event: r.event(), thread: r.ThreadID,
-		call: policy.Call{Tool: r.ToolName, RequiresApproval: r.RequiresApproval, Cwd: r.Cwd, Home: r.Home},
+		call: policy.Call{
+			Tool: r.ToolName, RequiresApproval: r.RequiresApproval, Cwd: r.Cwd, Home: r.Home, FixedResult: r.FixedResult,
+		},
 	}
 	if r.ToolInput.Kind() == '{' {
 		q.call.Input = r.ToolInput
