@@ -111,12 +111,12 @@ func TestPagesListEffectsAsMaskedText(t *testing.T) {
 	s.Do("PUT "+global, `{"confirm": ["writes(*)"], "allow": [{"pattern": "Bash", "readOnly": true}]}`).Want(200)
 	s.Do("PUT /api/v2/tools/move", `{"effects": {"<to>": "writes"}}`).Want(200)
 	v := signedIn(t, s)
-	const script = "API_TOKEN=hunter2-hunter2; cd src && cp ../a '<b>' && touch x-$API_TOKEN"
+	const script = "cd src && cp ../a '<b>' && curl https://app:hunter2@db.example/a"
 	id := s.Do("POST /decide", call(script, requests, `"cwd": "/repo"`)).Field("decision_id")
 	s.Do("POST /decide", `{"tool_name": "move", "tool_input": {"<to>": "c"}, "cwd": "/repo", `+requests+`}`).Want(200)
 	s.Drained()
 	for _, page := range []string{"GET /console/approvals", "GET /console/decision?id=" + id} {
-		v.shows(200, page, "", "reads /repo/a<", "writes /repo/src/&lt;b&gt;<", "writes /repo/src/x-*")
+		v.shows(200, page, "", "reads /repo/a<", "writes /repo/src/&lt;b&gt;<", "connects to db.example<")
 		if strings.Contains(v.want(200, page, ""), "hunter2") {
 			t.Errorf("%s shows the secret", page)
 		}
