@@ -90,7 +90,8 @@ func For(r runtimes.Runtime) Target {
 		"copilot": {
 			folder: ".copilot", folderVariable: "COPILOT_HOME", projectFolder: ".github", file: "hooks/pdp.json",
 			events: []event{
-				{name: "preToolUse"}, {name: "postToolUse"}, {name: "postToolUseFailure"}, {name: "agentStop", stops: true},
+				{name: "preToolUse"}, {name: "postToolUse"}, {name: "postToolUseFailure"},
+				{name: "agentStop", stops: true},
 			},
 			fill: func(h *handler, command string, timeout time.Duration, _ bool) {
 				h.Type, h.Bash, h.TimeoutSec = "command", command, seconds(timeout)

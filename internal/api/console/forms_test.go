@@ -111,9 +111,10 @@ func TestPagesListEffectsAsMaskedText(t *testing.T) {
 	s.Do("PUT "+global, `{"confirm": ["writes(*)"], "allow": [{"pattern": "Bash", "readOnly": true}]}`).Want(200)
 	s.Do("PUT /api/v2/tools/move", `{"effects": {"<to>": "writes"}}`).Want(200)
 	v := signedIn(t, s)
-	const script = "cd src && cp ../a '<b>' && curl https://app:hunter2@db.example/a"
+	const script = "cd src && cp ../a '<b>' && curl -u app:hunter2 https://db.example/a"
 	id := s.Do("POST /decide", call(script, requests, `"cwd": "/repo"`)).Field("decision_id")
-	s.Do("POST /decide", `{"tool_name": "move", "tool_input": {"<to>": "c"}, "cwd": "/repo", `+requests+`}`).Want(200)
+	s.Do("POST /decide", `{"tool_name": "move", "tool_input": {"<to>": "c"}, "cwd": "/repo", "thread_id": "t",
+		"request_approval": true}`).Want(200, "approval_id")
 	s.Drained()
 	for _, page := range []string{"GET /console/approvals", "GET /console/decision?id=" + id} {
 		v.shows(200, page, "", "reads /repo/a<", "writes /repo/src/&lt;b&gt;<", "connects to db.example<")

@@ -41,7 +41,8 @@ func (p *pass) speaksForAll(winner *policy.Match, r *rule, tool policy.Tool) boo
 	return slices.ContainsFunc(p.View.Catalog.Named(parsed, winner.Effect), isSampled)
 }
 
-// denyOnEffects names a deny rule on files or hosts, if there is one. Any such rule may match a command on unknown ones.
+// denyOnEffects names a deny rule on files or hosts, if there is one.
+// Every such rule may match a command whose files and hosts are unknown.
 func (p *pass) denyOnEffects() string {
 	bash, _ := p.View.Catalog.Lookup(document.DefaultTool)
 	for _, match := range p.matches(callOf(bash, `cat "$F"; touch "$F"; rm "$F"; curl "$U"`)) {

@@ -92,7 +92,8 @@ func (r *Request) question(caller auth.Caller) (q question, err error) {
 	q = question{
 		request: r, caller: caller.String(), event: r.event(), thread: r.ThreadID,
 		call: policy.Call{
-			Tool: r.ToolName, RequiresApproval: r.RequiresApproval, Cwd: r.Cwd, Home: r.Home, FixedResult: r.FixedResult,
+			Tool: r.ToolName, RequiresApproval: r.RequiresApproval, Cwd: r.Cwd, Home: r.Home,
+			FixedResult: r.FixedResult,
 		},
 	}
 	if r.ToolInput.Kind() == '{' {
