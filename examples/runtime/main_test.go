@@ -35,7 +35,9 @@ func TestTheWholeLoop(t *testing.T) {
 			}
 			want("echo fine", "fine\n")
 			want("echo bad", "stopped: `echo bad` is denied")
-			for decision, start := range map[string]string{"approve": "risky\n", "reject": "stopped: Rejected"} {
+			// A rejection holds for the same call afterwards, so it comes last.
+			for _, step := range [][2]string{{"approve", "risky\n"}, {"reject", "stopped: Rejected"}} {
+				decision, start := step[0], step[1]
 				done := make(chan struct{})
 				go func() { want("echo risky", start); close(done) }()
 				pdptest.Eventually(t, "an approval is pending", func() bool {

@@ -1,8 +1,6 @@
 package runtimes
 
 import (
-	"bytes"
-
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -29,7 +27,6 @@ func adaptGemini(e *event) error {
 		e.ToolResult = wire.FirstGiven(response.Content, e.ToolResult)
 	}
 	if e.ToolName == "run_shell_command" {
-		e.ToolResult = withOutputOnItsOwnLine(e.ToolResult)
 		// The output of a command in the background is fetched with another tool.
 		e.FixedResult = e.stage == Before && mayGoToBackground(e.ToolInput)
 	}
@@ -41,11 +38,6 @@ func mayGoToBackground(input jsontext.Value) bool {
 		Background bool `json:"is_background"`
 	}
 	return json.Unmarshal(input, &fields, lenient()) != nil || fields.Background
-}
-
-// withOutputOnItsOwnLine breaks the line after the label in "Output: .env:KEY=1", which would hide the file's name.
-func withOutputOnItsOwnLine(result jsontext.Value) jsontext.Value {
-	return bytes.Replace(result, []byte("Output: "), []byte(`Output:\n`), 1)
 }
 
 func renderGemini(e *event, a answer) any {

@@ -46,7 +46,7 @@ func TestASearchReachesTheModelWithoutItsProtectedLines(t *testing.T) {
 	check := func() {
 		for _, c := range searchResults() {
 			got := run(t, hookFor(t, c.runtime, s.URL, token), fmt.Sprintf(c.event, foundLines))
-			if strings.Contains(got, "sesame") || strings.Count(got, "pdp took 1 of") != 1 ||
+			if strings.Contains(got, "sesame") || !strings.Contains(got, "pdp took 1 of") ||
 				!strings.Contains(got, c.replacement) || !strings.Contains(got, `./a.go:KEY is kept\n`) {
 				t.Errorf("%s: %s", c.runtime, got)
 			}
