@@ -14,6 +14,7 @@ import (
 
 	"pdp/internal/policy/effect"
 	"pdp/internal/policy/pattern"
+	"pdp/internal/policy/shell"
 )
 
 // FilterResult judges the result of a call that has run. If the call was a search, and lines in its result came from
@@ -46,6 +47,9 @@ func (e *Engine) FilterResult(view *View, call Call, result jsontext.Value, now 
 	}}
 	if script, isScript := j.subject.(*scriptSubject); isScript {
 		filter.Finder.Place = *script.Commands[0].Place
+		filter.MayRunOn = slices.ContainsFunc(script.Commands, func(c *shell.Command) bool {
+			return c.Operator != "" && c.Operator != shell.Pipe && (c.Previous == nil || c.Previous.Name != "cd")
+		})
 	}
 	if filter.Searches == nil && !j.work.usedUp() {
 		return Verdict{}, false

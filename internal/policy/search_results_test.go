@@ -36,6 +36,15 @@ func TestSearchResultsLoseOnlyProtectedLines(t *testing.T) {
 	}
 }
 
+func TestOtherOutputDoesNotHideAFilesName(t *testing.T) {
+	view := viewOf(t, Permissions{Deny: rules("reads(./secrets/*)")})
+	call := shellCall(t, "printf 'a: b'; grep -r KEY .")
+	verdict, _ := testEngine(t).FilterResult(view, call, jsontext.Value(`"a: b./secrets/a:LEAK\n./a:KEEP\n"`), testTime)
+	if got := string(verdict.SubstituteResult); strings.Contains(got, "LEAK") || !strings.Contains(got, "KEEP") {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestASearchResultPastTheLimitIsWithheld(t *testing.T) {
 	view := viewOf(t, Permissions{Deny: rules("reads(.env)")})
 	result := jsontext.Value(`"` + numbered(`f%d:%d:text\n`, 400_000) + `"`)

@@ -31,9 +31,11 @@ func guardedFiles() (files []guardedFile) {
 	}
 	add(effect.Writes, "reaches the settings that make a runtime ask pdp",
 		".claude/settings.json", ".claude/settings.local.json", ".codex/hooks.json", ".codex/config.toml",
-		".gemini/settings.json", ".copilot/hooks/*", ".copilot/config.json", ".copilot/settings.json",
-		".github/hooks/*", ".cursor/hooks.json", "/etc/claude-code/*", "/etc/codex/*", "/etc/gemini-cli/*")
-	add(effect.Writes, "reaches pdp's own files", ".config/pdp/*", ".local/share/pdp/*")
+		".gemini/settings.json", ".copilot/hooks/*.json", ".copilot/config.json", ".copilot/settings.json",
+		".github/hooks/*.json", ".cursor/hooks.json", "/etc/claude-code/*.json", "/etc/codex/*.toml", "/etc/codex/*.json",
+		"/etc/gemini-cli/*.json")
+	add(effect.Writes, "reaches pdp's own files", ".config/pdp/config.json", ".local/share/pdp/admin-token",
+		".local/share/pdp/pdp.db", ".local/share/pdp/pdp.db-wal")
 	add(effect.Reads, "reaches a token for pdp", ".config/pdp/config.json", ".local/share/pdp/admin-token",
 		"pdp/admin-token", ".pdp/admin-token")
 	return files
@@ -64,7 +66,7 @@ func (j *judgement) selfGuard() objection {
 
 // guardedBy says why the guard objects to an effect, or returns "".
 func (j *judgement) guardedBy(e *effect.Effect) string {
-	if e.IsGuess || e.IsIncidental || e.IsUnlikely && e.Files.IsWalk() || e.Host != nil || !e.Files.AreKnown() {
+	if e.IsGuess || e.IsIncidental || e.IsUnlikely && e.Files.IsWalk() || e.Host != nil {
 		return ""
 	}
 	isWalk := e.Files.IsWalk()

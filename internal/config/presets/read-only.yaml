@@ -20,6 +20,7 @@ confirm:
     pattern: bash
     except: [reads(*), bash(echo *), bash(set -* *), bash(pwd), bash(find *), bash(date *), bash(uname *), bash(whoami),
       bash(id *), bash(uptime *), bash(free *), bash(df *), bash(which *), bash(hostname), bash(git *), bash(gh *),
+      bash(basename *), bash(dirname *), bash(awk *), bash(sed *), bash(cut *), bash(seq *), bash(expr *),
       bash(kubectl *), bash(helm *), bash(az *), bash(aws *), bash(kubectl get * --kubeconfig ~/.kube/config *),
       bash(kubectl describe * --kubeconfig ~/.kube/config *), bash(kubectl logs * --kubeconfig ~/.kube/config *),
       bash(kubectl top * --kubeconfig ~/.kube/config *)]

@@ -108,7 +108,8 @@ func (f *Finder) addFiles(set *Set, like Effect, folders []string, t target) {
 	}
 	for _, folder := range folders {
 		for _, shape := range f.resolve(folder + shell.ThenFrom + t.shape) {
-			if f.Depth == KnownFiles && strings.Contains(shape, hole) {
+			// The end of "$PROJECT/.claude/settings.json" is known well enough.
+			if f.Depth == KnownFiles && strings.Contains(shape, hole) && strings.Count(shape, "/") < 3 {
 				continue
 			}
 			if !f.Spend(costOfEffect + costOfByte*(len(shape)+len(f.Place.Cwd))) {

@@ -15,6 +15,8 @@ type LineFilter struct {
 	Searches []*Effect
 	// IsProtected is asked about the reading of each file that a line may name.
 	IsProtected func(*Effect) bool
+	// MayRunOn is set if other output may stand in front of a search's first line, as after echo -n.
+	MayRunOn bool
 	// Removed counts the lines taken out so far.
 	Removed int
 
@@ -65,7 +67,24 @@ func (l *LineFilter) takesOut(line string) bool {
 		isSentence := name == reading && strings.ContainsAny(name, " \t")
 		found = found || isProtected && !isSentence || l.startsWithProtected(name)
 	}
-	return found
+	return found || l.MayRunOn && l.namesProtectedLater(line)
+}
+
+// namesProtectedLater tries each word of a line that a colon follows.
+func (l *LineFilter) namesProtectedLater(line string) bool {
+	const longestField = 512
+	for more := true; more; {
+		var field string
+		if field, line, more = strings.Cut(line, ":"); !more || !strings.ContainsAny(field, "./") {
+			continue
+		}
+		field = field[max(0, len(field)-longestField):]
+		name := field[strings.LastIndexAny(field, " \t")+1:]
+		if at := strings.Index(name, "./"); l.Protects(name) || at > 0 && l.Protects(name[at:]) {
+			return true
+		}
+	}
+	return false
 }
 
 // longestName cuts a line at the first colon or NUL, where a file's name ends at the latest.

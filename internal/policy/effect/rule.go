@@ -52,8 +52,11 @@ func (p *Pattern) Kinds() Kind {
 // Cost is the work of trying the pattern on an effect, in about nanoseconds.
 func (p *Pattern) Cost(e *Effect) int {
 	const least, perPair = 60, 10
-	if e.Host != nil || e.Kind&p.Kinds() == 0 {
+	if e.Host != nil || e.Kind&p.Kinds() == 0 || p.path == nil {
 		return least
+	}
+	if p.path.IsFarFrom(e.Files) {
+		return 4 * least
 	}
 	return least + perPair*(len(p.glob)+1)*e.Files.Size()
 }
@@ -100,7 +103,8 @@ func (p *Pattern) covers(e *Effect, kinds Kind) Kind {
 	case e.Host != nil && p.host.Covers(e.Host.address):
 		return kinds
 	case e.Host != nil:
-	case p.path == nil && e.Files.AreKnown(), p.path != nil && p.path.CoversAll(e.Files, false):
+	case p.path == nil && (e.Files.AreKnown() || kinds == Lists),
+		p.path != nil && p.path.CoversAll(e.Files, false):
 		return kinds
 	case p.path != nil && p.path.CoversAll(e.Files, true):
 		// A rule for all in a folder lets that folder be read and written into, but not removed.

@@ -110,6 +110,11 @@ func (p *Path) Meets(f Files) Outcome {
 	return outcome
 }
 
+// IsFarFrom reports whether Meets can tell at a glance that the files do not meet the pattern.
+func (p *Path) IsFarFrom(f Files) bool {
+	return !slices.ContainsFunc(f.spellings, func(name place) bool { return !p.liesElsewhere(name, f) })
+}
+
 // liesElsewhere is a quick test for the usual walk, which has no filter and starts in a folder that is spelled out.
 // To meet the pattern, that folder must have its first name on the way, or hold the place where it starts.
 func (p *Path) liesElsewhere(name place, f Files) bool {

@@ -49,7 +49,9 @@ func NewPath(argument string) *Path {
 	}
 	if runs := letters.FindAllString(whole.canonical().rest, -1); len(runs) > 0 && whole.canonical() == whole {
 		p.needle = runs[len(runs)-1]
-		if first, _, more := strings.Cut(strings.TrimPrefix(p.folded, "/"), "/"); !strings.Contains(first, star) ||
+		// No walk is taken to hold the folders that a leading ** stands for.
+		named := strings.TrimPrefix(strings.TrimPrefix(p.folded, "/"), star+star+"/")
+		if first, _, more := strings.Cut(named, "/"); !strings.Contains(first, star) ||
 			p.bare && !more {
 			p.entrance = letters.FindString(first)
 		}

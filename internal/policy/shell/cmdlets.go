@@ -13,6 +13,7 @@ import (
 type powerShellNames struct {
 	Verbs   []string            `yaml:"verbs"`
 	Aliases map[string][]string `yaml:"aliases"`
+	Effects map[string][]string `yaml:"effects"`
 
 	// cmdlets maps each alias to its cmdlet.
 	cmdlets map[string]string
@@ -20,7 +21,7 @@ type powerShellNames struct {
 	cmdlet *program
 }
 
-func (p *powerShellNames) prepare() {
+func (p *powerShellNames) prepare() error {
 	p.cmdlets = map[string]string{}
 	p.cmdlet = &program{entry: entry{Data: true, EachOperand: true}, WordFlags: true, isCmdlet: true}
 	for i, verb := range p.Verbs {
@@ -31,6 +32,17 @@ func (p *powerShellNames) prepare() {
 			p.cmdlets[alias] = cmdlet
 		}
 	}
+	p.cmdlet.cmdletRoles = map[string]*WordRole{}
+	for name, cmdlets := range p.Effects {
+		role, err := namedForms{}.parse(name)
+		if err != nil {
+			return err
+		}
+		for _, cmdlet := range cmdlets {
+			p.cmdlet.cmdletRoles[strings.ToLower(cmdlet)] = role
+		}
+	}
+	return nil
 }
 
 // cmdletOf returns the lower-case name of the cmdlet that a word names, or "". An extension means a program.

@@ -25,7 +25,9 @@ type program struct {
 	// nouns maps each noun to the first of its group.
 	nouns map[string]string
 	// isCmdlet marks the one entry that describes PowerShell's own commands.
-	isCmdlet bool
+	// cmdletRoles then says what some of them do with their paths.
+	isCmdlet    bool
+	cmdletRoles map[string]*WordRole
 }
 
 // An entry describes a program or one of its subcommands.

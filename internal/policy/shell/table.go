@@ -57,8 +57,7 @@ func loadTable(files fs.FS) (*Table, error) {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 	}
-	table.powerShell.prepare()
-	return table, table.names.prepare()
+	return table, errors.Join(table.powerShell.prepare(), table.names.prepare())
 }
 
 func (t *Table) addFile(files fs.FS, path string) error {

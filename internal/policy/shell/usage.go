@@ -41,7 +41,7 @@ type usageReader struct {
 
 // HasRoles reports whether the table says what the program does with its operands or with a flag in use.
 func (inv *Invocation) HasRoles() bool {
-	return inv.entry != nil && inv.entry.Effects != nil ||
+	return inv.entry != nil && (inv.entry.Effects != nil || inv.program.cmdletRoles[inv.Name] != nil) ||
 		slices.ContainsFunc(inv.Flags, func(use FlagUse) bool { return use.listed != nil && use.listed.role != nil })
 }
 
@@ -53,6 +53,9 @@ func (c *Command) Usage() Usage {
 	setsNothing := all(c.Assignments, func(a Assignment) bool { return a.Free })
 	if c.Free && !c.HasRoles() {
 		return Usage{Complete: setsNothing}
+	}
+	if c.IsCmdlet() && c.HasRoles() {
+		return c.cmdletUsage()
 	}
 	r := usageReader{Invocation: c.withDashes(), guess: &WordRole{Acts: MayUse}}
 	r.synopsis = r.chooseSynopsis()
@@ -70,6 +73,23 @@ func (c *Command) Usage() Usage {
 	}
 	r.readScript()
 	return r.Usage
+}
+
+// cmdletUsage takes a cmdlet's first word, and those after -Path and its like, for its files. The rest are guessed at.
+func (c *Command) cmdletUsage() (usage Usage) {
+	found := false
+	for i, arg := range c.Args {
+		use := WordUse{Word: arg.Word, Role: &WordRole{Acts: MayUse}, At: i, IsOperand: true}
+		followsFlag := i > 0 && c.Args[i-1].Part == Flag
+		namesPath := followsFlag && containsAny(strings.ToLower(c.Args[i-1].Text), "path", "dest", "recurse", "force")
+		if namesPath || !followsFlag && !found {
+			use.Role = c.program.cmdletRoles[c.Name]
+		}
+		if arg.Part != Flag {
+			usage.Uses, found = append(usage.Uses, use), found || use.Role.Acts != MayUse
+		}
+	}
+	return usage
 }
 
 // withDashes reads tar czf a.tgz as tar -c -z -f a.tgz.

@@ -251,6 +251,9 @@ programs:
     -v --verbose, -x --exact, -z --zero]}
   truncate: {data: true, eachOperand: true, abbreviates: true, complete: true, effects: write...,
     flags: [-c --no-create, -o --io-blocks, -r --reference value =list, -s --size value]}
+  sponge: {data: true, effects: write, flags: [-a]}
+  ag: {also: [ack], data: true, effects: [{operands: text read+tree+search..., default: .}],
+    flags: [-i, -l, -n, -w, -v, -Q, -A value, -B value, -C value, -G value, --pager value risky]}
   tee: {data: true, eachOperand: true, abbreviates: true, complete: true, effects: write...,
     flags: [-a --append, -i --ignore-interrupts, -p, --output-error optional]}
   touch: {data: true, eachOperand: true, abbreviates: true, complete: true, effects: write...,

@@ -8,6 +8,12 @@ powerShell:
     Save, Search, Select, Send, Set, Show, Skip, Sort, Split, Start, Step, Stop, Submit, Suspend, Switch, Sync, Tee,
     Test, Trace, Unblock, Undo, Uninstall, Unlock, Unprotect, Unpublish, Unregister, Update, Use, Wait, Watch, Where,
     Write]
+  # What these cmdlets do with the paths among their words. It serves only to deny.
+  effects:
+    read+guess: [Get-Content, Import-Csv]
+    write+guess: [Add-Content, Clear-Content, New-Item, Out-File, Set-Content, Tee-Object]
+    delete+tree+guess: [Remove-Item]
+    read+write+delete+guess: [Move-Item, Rename-Item]
   aliases:
     Add-Content: [ac]
     Add-PSSnapin: [asnp]

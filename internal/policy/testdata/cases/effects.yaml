@@ -354,6 +354,9 @@
       - pdp install --settings --dry-run claude
       - pdp approvals --json approve 1
       - pdp history restore 4
+      - echo {} | sponge "$CLAUDE_PROJECT_DIR/.claude/settings.json"
+      - pwsh -c 'Set-Content ~/.claude/settings.json a'
+      - pwsh -c 'Remove-Item -Recurse -Path ~\.codex'
       - cp -r a/ ~/.claude/
       - mv "$f" ~/.config/pdp/
       - mv settings.json ~/.claude/
@@ -366,6 +369,8 @@
       - chmod -R u+w .
       - tar xf a.tar
       - ls -R ~
+      - find ~ -name '*.pyc' -delete
+      - pwsh -c 'Set-Content notes.txt ~/.claude/settings.json'
       - pdp apply policy --dry-run
       - pdp token --help
       - pdp approvals list
