@@ -35,7 +35,9 @@ func TestTheWholeLoop(t *testing.T) {
 			}
 			want("echo fine", "fine\n")
 			want("echo bad", "stopped: `echo bad` is denied")
-			for decision, start := range map[string]string{"approve": "risky\n", "reject": "stopped: Rejected"} {
+			// A rejection holds for the same call afterwards, so it comes last.
+			for _, step := range [][2]string{{"approve", "risky\n"}, {"reject", "stopped: Rejected"}} {
+				decision, start := step[0], step[1]
 				done := make(chan struct{})
 				go func() { want("echo risky", start); close(done) }()
 				pdptest.Eventually(t, "an approval is pending", func() bool {
@@ -51,6 +53,9 @@ func TestTheWholeLoop(t *testing.T) {
 			if ran := s.Records("event=AgentToolExecution"); len(ran) != 3 || ran[0].ResultBytes != len(`"instead\n"`) {
 				t.Errorf("the reports are %+v", ran)
 			}
+			s.Do("DELETE /api/v2/tools/Bash", "").Want(204)
+			s.Do("PUT /api/v2/agent/settings/global", `{"allow": ["reads(./*)"], "deny": ["reads(runtime.py)"]}`).Want(200)
+			want("grep -r '^import uui[d]' .", "[pdp took 1 of this search's lines out")
 			s.Stop()
 			want("echo fine", "stopped:")
 		})

@@ -105,3 +105,23 @@ func TestAThreadWithAGrantOpensInTheEditor(t *testing.T) {
 	b.save(b.text("#text"))
 	b.want("[role=status], #text", "Saved.", id)
 }
+
+func TestPagesListEffectsAsMaskedText(t *testing.T) {
+	s := pdptest.Start(t)
+	s.Do("PUT "+global, `{"confirm": ["writes(*)"], "allow": [{"pattern": "Bash", "readOnly": true}]}`).Want(200)
+	s.Do("PUT /api/v2/tools/move", `{"effects": {"<to>": "writes"}}`).Want(200)
+	v := signedIn(t, s)
+	const script = "cd src && cp ../a '<b>' && curl -u app:hunter2 https://db.example/a"
+	id := s.Do("POST /decide", call(script, requests, `"cwd": "/repo"`)).Field("decision_id")
+	s.Do("POST /decide", `{"tool_name": "move", "tool_input": {"<to>": "c"}, "cwd": "/repo", "thread_id": "t",
+		"request_approval": true}`).Want(200, "approval_id")
+	s.Drained()
+	for _, page := range []string{"GET /console/approvals", "GET /console/decision?id=" + id} {
+		v.shows(200, page, "", "reads /repo/a<", "writes /repo/src/&lt;b&gt;<", "connects to db.example<")
+		if strings.Contains(v.want(200, page, ""), "hunter2") {
+			t.Errorf("%s shows the secret", page)
+		}
+	}
+	v.shows(200, "GET /console/approvals", "", "<bdi>writes /repo/c</bdi>")
+	v.shows(200, "GET /console/tools", "", "writes <code><bdi>&lt;to&gt;", "if it only reads")
+}

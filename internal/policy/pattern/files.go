@@ -48,7 +48,13 @@ func (f Files) Size() int {
 	if !shell.HasMarks(f.shape) {
 		return 1
 	}
-	return len(f.spellings) * (len(f.spellings[0].rest) + len(f.Skips)) * (1 + strings.Count(f.shape, shell.AnyDepth))
+	size := (len(f.spellings[0].rest) + len(f.Skips)) * (1 + strings.Count(f.shape, shell.AnyDepth))
+	if !f.IsWalk() {
+		// Spelling pattern and path alike takes as long as comparing this many bytes. Most walks are spared it.
+		const preparation = 30
+		size += preparation
+	}
+	return len(f.spellings) * size
 }
 
 // AreKnown reports whether no part of the path is unknown.
@@ -102,6 +108,11 @@ func (p *Path) Meets(f Files) Outcome {
 		}
 	}
 	return outcome
+}
+
+// IsFarFrom reports whether Meets can tell at a glance that the files do not meet the pattern.
+func (p *Path) IsFarFrom(f Files) bool {
+	return !slices.ContainsFunc(f.spellings, func(name place) bool { return !p.liesElsewhere(name, f) })
 }
 
 // liesElsewhere is a quick test for the usual walk, which has no filter and starts in a folder that is spelled out.
