@@ -181,7 +181,8 @@ func (j *judgement) countedBy(l *limit) countedHits {
 		}
 		if c.Certainty == shell.Guessed {
 			guessed = max(guessed, runs)
-		} else if j.parts[h.part].needsRule() || c.Certainty != shell.Certain || h.rule.pattern.Argument != "" {
+		} else if isNamed := h.rule.pattern.Argument != "" || h.effect != nil; isNamed || !j.parts[h.part].free {
+			// A rule on all of bash does not count the cd beside a command.
 			times[c.Origin().Site] = max(times[c.Origin().Site], runs)
 		}
 	}
@@ -231,7 +232,7 @@ func (j *judgement) tally(r *rule) *Tally {
 		at = len(*tallies)
 		*tallies = append(*tallies, Tally{Counter: counter, Pattern: r.limit.shown, Window: r.limit.window, OnlyShadow: true})
 		// Other rules may ask the same counter about more calls.
-		for _, other := range j.limitedRules {
+		for _, other := range j.allLimited {
 			if other.limit.id == counter.ID {
 				(*tallies)[at].Limit = max((*tallies)[at].Limit, other.limit.calls)
 			}

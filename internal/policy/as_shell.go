@@ -39,7 +39,7 @@ func (j *judgement) readAsShell(input *toolInput) *judgement {
 	tool.Kind = KindShell
 	guess := &judgement{
 		View: j.View, programs: j.programs, guarded: j.guarded, call: j.call, tool: &tool, now: j.now, work: j.work,
-		fields: j.fields, isGuess: true, tallies: j.tallies, limitedRules: j.limitedRules,
+		fields: j.fields, isGuess: true, tallies: j.tallies, allLimited: j.allLimited,
 	}
 	guess.subject = guess.scriptOf([]string{strings.Join(scripts, "\n")}, input)
 	guess.parts = guess.subject.parts()

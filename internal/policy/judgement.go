@@ -38,9 +38,9 @@ type judgement struct {
 	truths      map[rulePart]truth
 	inputValues condition.Object
 	counted     map[*limit]countedHits
-	// tallies collects the counters that the call meets, in all its readings. limitedRules has shadow rules too.
-	tallies      *[]Tally
-	limitedRules []*rule
+	// tallies collects the counters that the call meets, in all its readings. allLimited has shadow rules too.
+	tallies    *[]Tally
+	allLimited []*rule
 	// isProbe is set while only looking for shadow rules that match, whatever their counts.
 	isProbe bool
 	// effectSets caches effects. showsEffects is set once they are wanted for people, whatever the rules need.
@@ -59,7 +59,7 @@ func (e *Engine) prepare(view *View, call Call, now time.Time) (*judgement, erro
 		now: now, work: new(work), input: call.Input,
 	}
 	if j.tallies = new([]Tally); view.Global != nil {
-		j.limitedRules = cmp.Or(view.Global.withShadows, view.Global).limited
+		j.allLimited = cmp.Or(view.Global.withShadows, view.Global).limited
 	}
 	if call.Hooks.Input != nil {
 		j.input, j.updated = call.Hooks.Input, true

@@ -153,7 +153,7 @@ func (r *cmdReader) keyword(word Word) bool {
 		r.spend(len(r.rest))
 		head := cmdCondition
 		if strings.EqualFold(word.Text, "for") {
-			head = cmdLoop
+			head, r.times = cmdLoop, 0
 		}
 		found := head.FindStringSubmatch(r.rest)
 		if found == nil || r.stopped() {

@@ -128,7 +128,7 @@ func (rule *contextRule) hides(a Assignment) bool { return slices.Contains(rule.
 func (c *Command) staysInProject() bool {
 	folders := c.foldersOrFirst()
 	for _, use := range c.Flags {
-		if use.listed != nil && use.listed.role != nil && use.listed.role.Acts.Has(ChangesFolder) && len(use.Values) > 0 {
+		if use.changesFolder() && len(use.Values) > 0 {
 			folders = (&Command{folders: folders}).foldersAt(use.Values[0])
 		}
 	}

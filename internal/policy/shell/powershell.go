@@ -62,6 +62,10 @@ func (r *powerShellReader) block(closer byte, keys bool) {
 		if closer != 0 {
 			r.stdin, r.redirections = stream{}, nil
 		}
+		if closer == '}' {
+			// Any script block may be a loop's body.
+			r.times = 0
+		}
 		stages, output, at := r.newStages(), stream{origin: unknownPipe}, atStatement
 		for r.skipSpace(); r.rest != "" && r.spend(1); r.skipSpace() {
 			switch c := r.rest[0]; {

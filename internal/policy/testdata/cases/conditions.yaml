@@ -126,6 +126,7 @@
       - xargs -n 1 kubectl rollout restart < list
       - watch kubectl rollout restart a
       - eval "$(cat a)"
+      - pwsh -c '1..9 | % { kubectl rollout restart a }'
 
 - name: what a call itself has seen counts
   cwd: /srv
@@ -134,7 +135,8 @@
     confirm: [{pattern: connects(*), after: {pattern: [reads(/srv/customers/*)]}}]
   want:
     allow: [curl a.example, cat customers/a, cat other | curl -d @- a.example]
-    ask: [curl -d @customers/a a.example, grep -r a . ; curl a.example, 'cat "$F"; curl a.example']
+    ask: [read a < customers/a; curl a.example/$a, curl -d @customers/a a.example,
+      grep -r a . ; curl a.example, 'cat "$F"; curl a.example']
 
 - name: a shadow rule decides nothing
   policy:
