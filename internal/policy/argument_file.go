@@ -159,7 +159,8 @@ func (j *judgement) pinPath(input *toolInput) error {
 }
 
 func (j *judgement) hasArgumentRule(list *ruleList) bool {
-	return list != nil && (len(j.forTool(&list.withArgument)) > 0 || slices.ContainsFunc(list.onEffects, j.holdsForEffects))
+	return list != nil &&
+		(len(j.forTool(&list.withArgument)) > 0 || slices.ContainsFunc(list.onEffects, j.holdsForEffects))
 }
 
 // readingsOf returns each path that a runtime may take a name for. The first is the name with no NUL in it.

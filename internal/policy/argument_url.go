@@ -48,7 +48,7 @@ func (addressArgument) doubt(text string) (reason, remedy string) {
 func (a addressArgument) cost() int { return 4*costOfMatch + 4*len(a.String()) }
 
 func addressArguments(input *toolInput, values []node, tool *Tool) (items []argument) {
-	d := tool.dialect
+	d, onlyFetches := tool.dialect, tool.Kind == KindURL && tool.Nature != Writes
 	for _, value := range values {
 		urls, _ := input.strings(value)
 		if d == prose && strings.EqualFold(value.name, "prompt") {
@@ -58,7 +58,7 @@ func addressArguments(input *toolInput, values []node, tool *Tool) (items []argu
 			if !input.work.Admit(len(items)+1) || !input.work.Spend(2*costOfPathByte*len(url)) {
 				return items
 			}
-			item := addressArgument{Address: pattern.NewAddress(url), onlyFetches: tool.Kind == KindURL && tool.Nature != Writes}
+			item := addressArgument{Address: pattern.NewAddress(url), onlyFetches: onlyFetches}
 			if file, isPage := item.RawFile(); isPage && d == prose {
 				item.rawFile = &file
 			}

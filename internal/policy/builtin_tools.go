@@ -59,8 +59,9 @@ func builtInCatalog() (*Catalog, error) {
 // generalEffect returns what a general file or fetch tool does, or 0 for any other tool.
 func generalEffect(name string) effect.Kind {
 	groups, _ := toolGroups() // The catalog reports the error.
+	isName := func(other string) bool { return strings.EqualFold(other, name) }
 	for _, g := range groups {
-		if !g.General || !slices.ContainsFunc(g.Names, func(other string) bool { return strings.EqualFold(other, name) }) {
+		if !g.General || !slices.ContainsFunc(g.Names, isName) {
 			continue
 		}
 		if g.Kind == KindURL {

@@ -72,7 +72,8 @@ func (j *judgement) declaredEffects(finder *effect.Finder, input *toolInput) (se
 				names = readingsOf(text, false)
 			}
 			for _, name := range names {
-				finder.AddPath(&set, effect.ToolPath{Name: name, Effect: effect.Effect{Kind: kind}, IsTree: movesFolders})
+				use := effect.ToolPath{Name: name, Effect: effect.Effect{Kind: kind}, IsTree: movesFolders}
+				finder.AddPath(&set, use)
 			}
 		}
 	}

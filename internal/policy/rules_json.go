@@ -15,7 +15,8 @@ type Rules []Rule
 
 // HasSameLimits reports whether two rules narrow their patterns in the same way.
 func (r *Rule) HasSameLimits(other *Rule) bool {
-	sameReadOnly := r.ReadOnly == other.ReadOnly || r.ReadOnly != nil && other.ReadOnly != nil && *r.ReadOnly == *other.ReadOnly
+	sameReadOnly := r.ReadOnly == other.ReadOnly ||
+		r.ReadOnly != nil && other.ReadOnly != nil && *r.ReadOnly == *other.ReadOnly
 	return sameReadOnly && slices.Equal(r.Except, other.Except)
 }
 

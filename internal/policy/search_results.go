@@ -38,13 +38,14 @@ func (e *Engine) FilterResult(view *View, call Call, result jsontext.Value, now 
 		return withheld(), true
 	}
 	var first *rule
-	filter := effect.LineFilter{Searches: j.searches(), Finder: j.newFinder(), IsProtected: func(e *effect.Effect) bool {
+	filter := effect.LineFilter{Searches: j.searches(), Finder: j.newFinder()}
+	filter.IsProtected = func(e *effect.Effect) bool {
 		at := slices.IndexFunc(rules, func(r *rule) bool { return j.meets(r, e) != pattern.No })
 		if at >= 0 && first == nil {
 			first = rules[at]
 		}
 		return at >= 0
-	}}
+	}
 	if script, isScript := j.subject.(*scriptSubject); isScript {
 		filter.Finder.Place = *script.Commands[0].Place
 		filter.MayRunOn = slices.ContainsFunc(script.Commands, func(c *shell.Command) bool {

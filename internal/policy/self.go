@@ -32,8 +32,8 @@ func guardedFiles() (files []guardedFile) {
 	add(effect.Writes, "reaches the settings that make a runtime ask pdp",
 		".claude/settings.json", ".claude/settings.local.json", ".codex/hooks.json", ".codex/config.toml",
 		".gemini/settings.json", ".copilot/hooks/*.json", ".copilot/config.json", ".copilot/settings.json",
-		".github/hooks/*.json", ".cursor/hooks.json", "/etc/claude-code/*.json", "/etc/codex/*.toml", "/etc/codex/*.json",
-		"/etc/gemini-cli/*.json")
+		".github/hooks/*.json", ".cursor/hooks.json", "/etc/claude-code/*.json", "/etc/codex/*.toml",
+		"/etc/codex/*.json", "/etc/gemini-cli/*.json")
 	add(effect.Writes, "reaches pdp's own files", ".config/pdp/config.json", ".local/share/pdp/admin-token",
 		".local/share/pdp/pdp.db", ".local/share/pdp/pdp.db-wal")
 	add(effect.Reads, "reaches a token for pdp", ".config/pdp/config.json", ".local/share/pdp/admin-token",
@@ -55,7 +55,8 @@ func (j *judgement) selfGuard() objection {
 			why = j.guardedBy(&set.Effects[k])
 		}
 		if why != "" {
-			return objection{azure.Objection{Outcome: pattern.Yes, Guard: "self", Why: why + ", so ask a person to do it"}, i}
+			why += ", so ask a person to do it"
+			return objection{azure.Objection{Outcome: pattern.Yes, Guard: "self", Why: why}, i}
 		}
 	}
 	if why := j.guardedField(); why != "" {

@@ -85,7 +85,8 @@ func (a missingArgument) effects(finder *effect.Finder) (set effect.Set) {
 		finder.AddURL(&set, string(shell.Hole))
 	}
 	if a.tool.Kind == KindPath || a.tool.Kind == KindShell {
-		finder.AddPath(&set, effect.ToolPath{Name: pattern.Anywhere, Effect: effect.Effect{Kind: a.tool.kindOfEffect()}})
+		anything := effect.Effect{Kind: a.tool.kindOfEffect()}
+		finder.AddPath(&set, effect.ToolPath{Name: pattern.Anywhere, Effect: anything})
 	}
 	return set
 }

@@ -173,7 +173,8 @@ func (s *scriptSubject) coverCommand(j *judgement, list *ruleList, c *shell.Comm
 	for _, r := range rules {
 		for _, covered := range r.strict.Cover(s.Script, c) {
 			// The command at hand may have been stripped of its redirections.
-			if covered.Index == c.Index && r.fits(c.OnlyReads()) || covered.Index != c.Index && r.fits(covered.OnlyReads()) {
+			if covered.Index == c.Index && r.fits(c.OnlyReads()) ||
+				covered.Index != c.Index && r.fits(covered.OnlyReads()) {
 				s.markWithOtherNames(r, covered, mark)
 			}
 		}

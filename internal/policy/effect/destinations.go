@@ -44,7 +44,8 @@ func (f *Finder) withDestinations(words []named, usage shell.Usage) (all []named
 		for _, source := range sources {
 			inside := word
 			inside.isUnlikely = strings.HasSuffix(source.shape, hole)
-			if inside.shape += "/" + nameInFolder(source.shape); !givesContents(source) || baseName(source.shape) != "." {
+			inside.shape += "/" + nameInFolder(source.shape)
+			if !givesContents(source) || baseName(source.shape) != "." {
 				all = append(all, inside)
 			}
 		}

@@ -141,7 +141,7 @@ func (e *findExpression) walksDepthFirst() bool {
 func (e *findExpression) after(test *shell.FlagUse, negated bool, limits walkLimits) walkLimits {
 	isName, isPath := test.Is("-name") || test.Is("-iname"), test.Is("-path") || test.Is("-ipath")
 	switch {
-	case test.TakesList() || test.Is("-delete") || strings.Contains(test.Name, "print") || strings.HasSuffix(test.Name, "ls"):
+	case test.TakesList(), test.Is("-delete"), strings.Contains(test.Name, "print"), strings.HasSuffix(test.Name, "ls"):
 		e.acted = append(e.acted, limits)
 	case len(test.Values) != 1:
 	case negated:
@@ -166,7 +166,8 @@ func (e *findExpression) after(test *shell.FlagUse, negated bool, limits walkLim
 
 // mayBeFile is false for a start such as "." or "src/", which is surely a folder.
 func mayBeFile(start shell.Word) bool {
-	return !strings.Contains("( ) !", start.Text) && !strings.HasSuffix(start.Text, "/") && baseName(start.Text) != "."
+	return !slices.Contains([]string{"(", ")", "!"}, start.Text) &&
+		!strings.HasSuffix(start.Text, "/") && baseName(start.Text) != "."
 }
 
 // isListed reports whether a name has a mark that is no wildcard, such as one for another command's output.

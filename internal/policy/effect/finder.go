@@ -208,7 +208,8 @@ func (f *Finder) readGlob(glob string, paths []string) []string {
 			strings.ReplaceAll(glob, twoStars, ""))
 	}
 	if f.globsTakeDots {
-		paths = append(paths, strings.NewReplacer(shell.AnyText, shell.AnyName, shell.AnyChar, shell.AnyName).Replace(glob))
+		withDots := strings.NewReplacer(shell.AnyText, shell.AnyName, shell.AnyChar, shell.AnyName)
+		paths = append(paths, withDots.Replace(glob))
 	}
 	// To sh, and to bash before 5.2, .* also matches the parent folder.
 	segments := strings.Split(glob, "/")

@@ -77,7 +77,8 @@ func sharesRoot(name, other string) bool {
 
 // knownOrFirst keeps an unknown working folder from making every word a protected path.
 func knownOrFirst(folders []string) []string {
-	known := slices.DeleteFunc(slices.Clone(folders), func(folder string) bool { return strings.Contains(folder, hole) })
+	isUnknown := func(folder string) bool { return strings.Contains(folder, hole) }
+	known := slices.DeleteFunc(slices.Clone(folders), isUnknown)
 	if len(known) == 0 {
 		return []string{shell.StartFolder}
 	}
@@ -129,7 +130,8 @@ func (f *Finder) guessAtAssignments(set *Set, c *shell.Command, folders []string
 }
 
 // nameInCode is a run of text that may be a URL, a path or a host.
-var nameInCode = regexp.MustCompile(`(?i)[a-z][a-z\d+]*://[^\s'"` + "`" + `<>\\]*|[\pL\pN_.~/*?+\x{100000}-\x{100007}-]+`)
+var nameInCode = regexp.MustCompile(`(?i)[a-z][a-z\d+]*://[^\s'"` + "`" + `<>\\]*|` +
+	`[\pL\pN_.~/*?+\x{100000}-\x{100007}-]+`)
 
 // guessAtCode finds .env in open(".env").read(), but not in process.env or config().env.
 func (f *Finder) guessAtCode(set *Set, folders []string, code string) {
@@ -148,7 +150,8 @@ func (f *Finder) guessAtCode(set *Set, folders []string, code string) {
 		end += at[1]
 		name, before, after := code[start:end], code[start-1:start], code[end:end+1]
 		isQuoted := strings.Contains(quotes, before) || strings.Contains(quotes, after)
-		looksLikePath := strings.Contains(name, "/") || strings.Contains(".~", name[:1]) && !strings.Contains(")]", before)
+		looksLikePath := strings.Contains(name, "/") ||
+			strings.ContainsAny(name[:1], ".~") && !strings.ContainsAny(before, ")]")
 		isCall := after == "(" && !strings.Contains(name, "/")
 		if (isQuoted || looksLikePath) && !isCall && strings.Trim(name, "./*?+~-") != "" && !seen[name] {
 			seen[name] = true

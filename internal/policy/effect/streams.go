@@ -25,8 +25,8 @@ func (f *Finder) ofRedirection(set *Set, r shell.Redirection) {
 			set.Complete, set.RunsElsewhere = false, true
 			continue
 		}
-		if strings.Contains(t.shape, hole) && r.Target.Source().Has(shell.Computed) && f.Depth == Guesses &&
-			strings.HasPrefix("/dev/tcp/", t.shape[:strings.Index(t.shape, hole)]) {
+		start, _, isUnknown := strings.Cut(t.shape, hole)
+		if isUnknown && r.Target.Source().Has(shell.Computed) && f.Depth == Guesses && mayStartSocket(start) {
 			f.add(set, Effect{Kind: Connects, Host: hostNamed(hole), IsGuess: true})
 		}
 		f.addOpened(set, like, folders, t)
@@ -38,6 +38,11 @@ var (
 	// descriptorPath is a name for a file that is open already.
 	descriptorPath = regexp.MustCompile(`^/(?:dev/std(?:in|out|err)|(?:dev|proc/self)/fd/\d+)$`)
 )
+
+func mayStartSocket(text string) bool {
+	startsWithText := func(folder string) bool { return strings.HasPrefix(folder, text) }
+	return slices.ContainsFunc([]string{"/dev/tcp/", "/dev/udp/"}, startsWithText)
+}
 
 // addOpened adds the effect of opening a target, which may be a stream and no file.
 func (f *Finder) addOpened(set *Set, like Effect, folders []string, t target) {
@@ -62,7 +67,8 @@ func (f *Finder) addOpened(set *Set, like Effect, folders []string, t target) {
 func (f *Finder) addReopened(set *Set, like Effect) {
 	for _, c := range f.script.Commands {
 		for _, r := range c.Redirections {
-			sameWay := r.Direction == shell.Read && like.Kind == Reads || r.Direction != shell.Read && like.Kind == Writes
+			sameWay := r.Direction == shell.Read && like.Kind == Reads ||
+				r.Direction != shell.Read && like.Kind == Writes
 			if !f.Spend(costOfByte) {
 				return
 			}

@@ -146,7 +146,8 @@ func withoutBraces(glob string) (globs []string) {
 	return globs
 }
 
-var globSyntax = regexp.MustCompile(`(?s)\\.|\*+|\?|\[[!^]?\]?(?:\[:\w+:\]|[^\]])*\]|` + shell.AnyText + `+|` + shell.AnyChar)
+var globSyntax = regexp.MustCompile(`(?s)\\.|\*+|\?|\[[!^]?\]?(?:\[:\w+:\]|[^\]])*\]|` +
+	shell.AnyText + `+|` + shell.AnyChar)
 
 // ownWildcards marks the wildcards in a glob that a program expands itself, with the given mark for a star.
 func ownWildcards(glob, star string) string {

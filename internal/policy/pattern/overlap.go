@@ -26,7 +26,7 @@ func (s symbol) takes(character string) bool {
 	case s.text == star:
 		return true
 	case s.text == shell.AnyNumber:
-		return strings.Contains("0123456789-_:.t", character)
+		return strings.ContainsAny(character, "0123456789-_:.t")
 	case s.isWild():
 		return character != "/"
 	}

@@ -79,12 +79,14 @@ func (e *expander) closeBracket(wildcard string) {
 	e.add(globWord("]", wildcard))
 	switch start := e.bracketInShape - 1; {
 	case start < 0:
-		e.word.shape = append(shape, ']')
+		wildcard = "]"
 	case start > len(shape) || bytes.ContainsAny(shape[start:], "/"+hole+closeChoice+mayBreak):
-		e.word.shape = append(shape, Hole)
+		wildcard = hole
 	default:
-		e.word.shape = append(shape[:start], wildcard...)
+		shape = shape[:start]
 	}
+	shape = append(shape, wildcard...)
+	e.word.shape = shape
 }
 
 func globWord(shown, shape string) Word {

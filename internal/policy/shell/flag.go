@@ -135,3 +135,7 @@ func (u *FlagUse) TakesValue() bool { return u.listed.is(takesValue | takesValue
 
 // GivesOperand reports whether the value does what an operand would, as with curl --url.
 func (u *FlagUse) GivesOperand() bool { return u.listed.is(asOperand | readsFile) }
+
+func (u *FlagUse) changesFolder() bool {
+	return u.listed != nil && u.listed.role != nil && u.listed.role.Acts.Has(ChangesFolder)
+}

@@ -94,7 +94,7 @@ func (w *walker) changeFolder(c *Command) {
 // startInFolder follows a wrapper's flag for the folder of its inner command, as in env -C .. ls.
 func (w *walker) startInFolder(wrapper *Command) {
 	for _, use := range wrapper.Flags {
-		changes := use.Is("--chdir") || use.listed != nil && use.listed.role != nil && use.listed.role.Acts.Has(ChangesFolder)
+		changes := use.Is("--chdir") || use.changesFolder()
 		if changes && len(use.Values) > 0 && w.spend(len(use.Values[0].Text)) {
 			w.vars.set(workingFolder, wrapper.foldersAt(use.Values[0])...)
 		}

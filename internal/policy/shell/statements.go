@@ -247,8 +247,8 @@ func (w *walker) forClause(clause *syntax.ForClause) {
 	switch header := clause.Loop.(type) {
 	case *syntax.CStyleLoop:
 		w.arithmetic(header.Init)
-		if first, ok := header.Init.(*syntax.BinaryArithm); ok && first.Op == syntax.Assgn && isNumber(indexText(first.Y)) &&
-			syntax.ValidName(indexText(first.X)) {
+		first, ok := header.Init.(*syntax.BinaryArithm)
+		if ok && first.Op == syntax.Assgn && isNumber(indexText(first.Y)) && syntax.ValidName(indexText(first.X)) {
 			// Unlike other arithmetic, i=0 cannot fail and leave the old value.
 			w.vars.set(indexText(first.X), scalar(unknownWord("$"+indexText(first.X), One).comingFrom(Arithmetic)))
 		}
