@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -24,7 +25,8 @@ func (r *run) engine(ctx context.Context) error {
 	generator := workload.New(r.seed + 1)
 	few, fewErr := judgeOf(r.calls, generator.Policy(10))
 	many, manyErr := judgeOf(r.calls, r.policy, generator.Allows(1000), generator.Allows(1000))
-	if err := errors.Join(opaErr, cedarErr, groupedErr, err, fewErr, manyErr); err != nil {
+	effects, effectsErr := judgeOf(r.calls, withEffectRules(r.policy))
+	if err := errors.Join(opaErr, cedarErr, groupedErr, err, fewErr, manyErr, effectsErr); err != nil {
 		return err
 	}
 	verdicts := map[string]int{}
@@ -34,7 +36,7 @@ func (r *run) engine(ctx context.Context) error {
 		}
 	}
 
-	judges := []peers.Judge{ours, opa, cedar, grouped, few, many}
+	judges := []peers.Judge{ours, opa, cedar, grouped, few, many, effects}
 	took := make([][]float64, len(judges))
 	for range r.rounds {
 		for i, judge := range judges {
@@ -55,7 +57,19 @@ func (r *run) engine(ctx context.Context) error {
 			median(took[i+1])/us)
 	}
 	fmt.Printf("3 × 1,000 patterns, µs   %.2f, against %.2f with 10: %.2f×\n", withMany, withFew, withMany/withFew)
+	fmt.Printf("with effect rules, µs    %.2f: %.2f×\n", median(took[6]), median(took[6])/us)
 	return nil
+}
+
+// withEffectRules puts ten rules on files and hosts in the place of a policy's last ones.
+func withEffectRules(p workload.Policy) workload.Policy {
+	replaceLast := func(rules []string, others ...string) []string {
+		return slices.Concat(rules[:max(0, len(rules)-len(others))], others)
+	}
+	p.Allow = replaceLast(p.Allow, "reads(./*)", "writes(./*)", "deletes(./*)", "connects(github.com)")
+	p.Deny = replaceLast(p.Deny, "reads(.env)", "reads(*.pem)", "reads(~/.ssh/*)", "writes(/etc/*)", "writes(.git/*)",
+		"connects(paste.example)")
+	return p
 }
 
 // judgeOf takes the policies of the scopes, widest first.

@@ -41,7 +41,7 @@ func BenchmarkEngine(b *testing.B) {
 		}
 	}
 	for name, policies := range map[string][]workload.Policy{"10": {g.Policy(10)}, "1000": {global},
-		"3x1000": {global, g.Allows(1000), g.Allows(1000)}} {
+		"effects": {withEffectRules(global)}, "3x1000": {global, g.Allows(1000), g.Allows(1000)}} {
 		judge, err := judgeOf(calls, policies...)
 		if err != nil {
 			b.Fatal(err)
