@@ -756,7 +756,7 @@ paths:
     post:
       operationId: decideApproval
       tags: [approvals]
-      summary: Approve or reject (admin)
+      summary: Approve or reject (approver)
       parameters: [{$ref: "#/components/parameters/DryRun"}]
       requestBody:
         required: true
@@ -1108,6 +1108,11 @@ components:
       type: array
       description: Limits who may decide to admins, and those who are in one group of each list.
       items: {type: array, items: {type: string}}
+    Approver:
+      type: object
+      description: The groups of whoever approved, which must satisfy the rules at each use. Absent for an admin.
+      properties:
+        groups: {type: array, items: {type: string}}
     Context:
       type: object
       nullable: true
@@ -1343,8 +1348,9 @@ components:
       properties:
         approvalId: {type: string}
         approvedBy: {type: string}
+        approver: {$ref: "#/components/schemas/Approver"}
         pattern: {type: string, description: The allow that the call gets. A PATCH that removes it takes the grant back.}
-        binding: {type: string, description: "A hash of the caller, agent, thread, tool, cwd, home and input."}
+        binding: {type: string, description: "A hash of the caller, agent, thread, tool, cwd, home, context and input."}
         expiresAt: {$ref: "#/components/schemas/Time"}
         requester: {type: string}
         agentName: {type: string}
@@ -1587,6 +1593,9 @@ components:
             summary: {type: boolean, description: "In a list, marks a long call. It has no input or rememberAs, and its other texts may be cut: read the approval itself before deciding."}
             inputPreview: {type: string, description: "In a summary, the start of the input's JSON."}
             inputBytes: {type: integer, description: "In a summary, the size of the input."}
+            context: {$ref: "#/components/schemas/Context"}
+            approvers: {$ref: "#/components/schemas/Approvers"}
+            approver: {$ref: "#/components/schemas/Approver"}
             decidedBy: {type: string}
             decidedAt: {$ref: "#/components/schemas/Time"}
             decisionReason: {type: string}

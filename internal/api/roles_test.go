@@ -21,7 +21,7 @@ const (
 	thread      = "/api/v2/threads/t/permissions"
 	tokens      = "/api/v2/tokens"
 
-	readers = "reader user author admin"
+	readers = "reader approver user author admin"
 	anyone  = "none runtime " + readers
 
 	allowDeploy = `{"allow": ["Deploy"]}`
@@ -89,7 +89,7 @@ var access = map[string]struct{ roles, body string }{
 	"GET /api/v1/approvals":                           {readers, ""},
 	"GET /api/v1/approvals/{threadId}":                {readers, ""},
 	"GET /api/v1/approvals/{threadId}/{id}":           {"runtime " + readers, ""},
-	"POST /api/v1/approvals/{threadId}/{id}/decision": {"admin", `{"decision": "reject"}`},
+	"POST /api/v1/approvals/{threadId}/{id}/decision": {"approver admin", `{"decision": "reject"}`},
 
 	"GET /api/v2/documents":                     {readers, ""},
 	"POST /api/v2/documents":                    {"admin", `{"value": []}`},
@@ -117,15 +117,15 @@ func TestEveryRouteWithEveryRole(t *testing.T) {
 	}
 	for route, row := range access {
 		_, id := s.Issue(`{"name": "spare", "role": "reader"}`)
-		if strings.Contains(route, "/approvals/") {
-			// The routes come in any order, and some replace the policy.
-			s.Do("PUT "+global, `{"confirm": ["Release"]}`).Want(http.StatusOK)
-			id = clients["runtime"].Do("POST /decide",
-				`{"tool_name": "Release", "thread_id": "t", "request_approval": true}`).
-				Want(http.StatusOK, "approval_id").Field("approval_id")
-		}
-		line := strings.NewReplacer("{name}", "Bash", "{id}", id, "{threadId}", "t", "{revision}", "1").Replace(route)
 		for role, client := range clients {
+			if strings.Contains(route, "/approvals/") {
+				// The routes come in any order, and some replace the policy. Each role gets an approval to decide.
+				s.Do("PUT "+global, `{"confirm": ["Release"]}`).Want(http.StatusOK)
+				id = clients["runtime"].Do("POST /decide",
+					`{"tool_name": "Release", "thread_id": "t", "request_approval": true, "cwd": "/`+role+`"}`).
+					Want(http.StatusOK, "approval_id").Field("approval_id")
+			}
+			line := strings.NewReplacer("{name}", "Bash", "{id}", id, "{threadId}", "t", "{revision}", "1").Replace(route)
 			if strings.Contains(line, "/extendedAgent/") {
 				s.Do("PUT /api/v2/extendedAgent/hooks/Bash", stopHook)
 				s.Do("PUT /api/v2/extendedAgent/agents/Bash", plainAgent)

@@ -1,6 +1,7 @@
 package api_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -61,5 +62,23 @@ func TestModeBinding(t *testing.T) {
 				reply.Want(200, verdicts[i])
 			}
 		}
+	}
+}
+
+func TestGroupsComeOnlyFromTheToken(t *testing.T) {
+	s := pdptest.Start(t)
+	s.Do("PUT "+global, `{"allow": [{"pattern": "Deploy", "when": "'sre' in caller.groups"}]}`).Want(200)
+	member, _ := s.Issue(`{"name": "n", "role": "runtime", "groups": ["sre", "eu", "sre"]}`)
+	member.Do("POST /decide", callDeploy).Want(200, allowed)
+	s.Do("GET "+tokens, "").Want(200, `"groups":["sre","eu"]`)
+	other, _ := s.Issue(`{"name": "n", "role": "runtime"}`)
+	other.Do("POST /decide", `{"tool_name": "Deploy", "groups": ["sre"], "caller": {"groups": ["sre"]}}`).
+		Want(200, asked)
+
+	for _, groups := range []string{
+		`"sre"`, `[" "]`, `[null]`, `["self"]`, `["a\u0007"]`, `["` + strings.Repeat("a", 513) + `"]`,
+		`[` + strings.Repeat(`"a", `, 64) + `"a"]`,
+	} {
+		s.Do("POST "+tokens, `{"name": "n", "role": "reader", "groups": `+groups+`}`).Want(400, `"place":"groups`)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"pdp/internal/policy"
 )
@@ -19,23 +20,27 @@ var (
 // A Role is a set of rights. An unknown role, like the zero value, has none.
 type Role string
 
-// The roles. Each of the last four includes the one before it. Runtime stands
-// apart, so that an agent can neither read nor change what governs it.
+// The roles. Each of the last four includes the one before it. Runtime stands apart, so that an agent can neither
+// read nor change what governs it. Approver is a reader who may also decide approvals, as only an admin may otherwise.
 const (
-	Runtime Role = "runtime"
-	Reader  Role = "reader"
-	User    Role = "user"
-	Author  Role = "author"
-	Admin   Role = "admin"
+	Runtime  Role = "runtime"
+	Approver Role = "approver"
+	Reader   Role = "reader"
+	User     Role = "user"
+	Author   Role = "author"
+	Admin    Role = "admin"
 )
 
 // Roles lists every role.
-func Roles() []Role { return []Role{Runtime, Reader, User, Author, Admin} }
+func Roles() []Role { return []Role{Runtime, Reader, Approver, User, Author, Admin} }
 
 // Includes reports whether r has all the rights of other.
 func (r Role) Includes(other Role) bool {
-	if other == Runtime {
-		return r == Runtime || r == Admin
+	if other == Runtime || other == Approver {
+		return r == other || r == Admin
+	}
+	if r == Approver {
+		return other == Reader
 	}
 	ladder := []Role{Reader, User, Author, Admin}
 	needed := slices.Index(ladder, other)
@@ -50,6 +55,8 @@ type Caller struct {
 	Subject string `json:"-"`
 	Name    string `json:"name"`
 	Role    Role   `json:"role"`
+	// AlsoApprover is set where the identity provider gives the role approver beside user or author.
+	AlsoApprover bool `json:"-"`
 	// Groups are for conditions and for approvers. They come from the token, never from a request.
 	Groups []string `json:"groups,omitempty"`
 	// AgentName, if set, is the only agent that the caller may speak for.
@@ -59,19 +66,27 @@ type Caller struct {
 }
 
 // String names the caller as the author of a change.
-func (c Caller) String() string {
+func (c Caller) String() string { return c.Name + c.identity() }
+
+// IsNamedBy reports whether a text from String stands for the same stored token or the same subject, under any name.
+// It is never so for the first admin token.
+func (c Caller) IsNamedBy(text string) bool {
+	return c.identity() != "" && strings.HasSuffix(text, c.identity())
+}
+
+func (c Caller) identity() string {
 	switch {
 	case c.TokenID != "":
-		return c.Name + " (" + c.TokenID + ")"
+		return " (" + c.TokenID + ")"
 	case c.Subject != "":
-		return c.Name + " (oidc:" + c.Subject + ")"
+		return " (oidc:" + c.Subject + ")"
 	}
-	return c.Name
+	return ""
 }
 
 // Require returns ErrForbidden unless the caller has the rights of a role.
 func (c Caller) Require(role Role) error {
-	if c.Role.Includes(role) {
+	if c.Role.Includes(role) || role == Approver && c.AlsoApprover {
 		return nil
 	}
 	return fmt.Errorf("%w: this needs the %s role, and the token has the %s role", ErrForbidden, role, c.Role)

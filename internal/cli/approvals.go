@@ -21,7 +21,7 @@ const exampleApproval = "01a2cf53-771a-7698-bb1e-169bf6ac1f8d"
 func approvalsCommand(process Process) *cobra.Command {
 	command := reports(process, &cobra.Command{
 		Use:   "approvals",
-		Short: "List, approve and reject the calls that wait for an admin",
+		Short: "List, approve and reject the calls that wait for a person",
 		Example: `  pdp approvals
   pdp approvals approve ID --remember 1h
   pdp approvals reject ID --reason 'Not during the freeze.'`,
@@ -42,6 +42,12 @@ func approvalsCommand(process Process) *cobra.Command {
 func printApproval(out *printer, a approval.Approval) {
 	out.line("%s  %s left", a.ID, time.Until(a.ExpiresAt).Round(time.Second))
 	out.line("  %s, agent %s, thread %s", a.Requester, cmp.Or(a.AgentName, "none"), a.ThreadID)
+	if len(a.Context) > 0 {
+		out.line("  context: %s", a.DescribeContext())
+	}
+	if len(a.Approvers) > 0 {
+		out.line("  needs %s", a.Needs())
+	}
 	if a.Summary {
 		out.line("  %s %s", a.ToolName, a.InputPreview)
 		out.line("  This is a summary of %d bytes. Read it all before you approve: pdp approvals show %s",

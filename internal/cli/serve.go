@@ -84,6 +84,8 @@ func serveCommand(process Process) *cobra.Command {
 		"`scopes` that the console asks for; by default profile, email and, where the provider has it, groups")
 	flags.StringVar(&config.OIDC.RoleClaim, "oidc-role-claim", config.OIDC.RoleClaim,
 		"`claim` that holds their roles or groups")
+	flags.StringVar(&config.OIDC.GroupsClaim, "oidc-groups-claim", config.OIDC.GroupsClaim,
+		"`claim` that holds the groups for conditions and approvers, or none")
 	flags.StringToStringVar(&config.OIDC.Roles, "oidc-roles", nil,
 		"`value=role` pairs, such as sre-leads=admin,sre=user")
 	flags.StringVar(&logLevel, "log-level", "info", "`level`: debug, info, warn or error")

@@ -21,11 +21,12 @@ import (
 const tokensPath = "/api/v2/tokens" //nolint:gosec // It is a path.
 
 type tokenRequest struct {
-	Name      string `json:"name"`
-	Role      string `json:"role"`
-	TTL       string `json:"ttl,omitzero"`
-	AgentName string `json:"agentName,omitzero"`
-	RunMode   string `json:"runMode,omitzero"`
+	Name      string   `json:"name"`
+	Role      string   `json:"role"`
+	Groups    []string `json:"groups,omitempty"`
+	TTL       string   `json:"ttl,omitzero"`
+	AgentName string   `json:"agentName,omitzero"`
+	RunMode   string   `json:"runMode,omitzero"`
 }
 
 func tokenCommand(process Process) *cobra.Command {
@@ -33,6 +34,7 @@ func tokenCommand(process Process) *cobra.Command {
 		Use: "token", Aliases: []string{"tokens"}, Short: "List, create and revoke tokens", Args: cobra.NoArgs,
 		Example: `  pdp token
   pdp token create triage --role runtime --agent triage --mode Review
+  pdp token create dana --role approver --group oncall
   pdp token revoke ID`,
 	}, func(ctx context.Context, _ []string) ([]auth.Token, error) {
 		return listAll[auth.Token](ctx, process, tokensPath)
@@ -42,7 +44,7 @@ func tokenCommand(process Process) *cobra.Command {
 
 func printTokens(out *printer, tokens []auth.Token) {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "ID\tNAME\tROLE\tAGENT\tMODE\tEXPIRES")
+	fmt.Fprintln(table, "ID\tNAME\tROLE\tGROUPS\tAGENT\tMODE\tEXPIRES")
 	for _, t := range tokens {
 		mode, expires := "", "never"
 		if t.RunMode != nil {
@@ -51,8 +53,8 @@ func printTokens(out *printer, tokens []auth.Token) {
 		if !t.ExpiresAt.IsZero() {
 			expires = t.ExpiresAt.Local().Format(time.DateTime)
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", t.TokenID, visible.Text(t.Name), t.Role,
-			visible.Text(t.AgentName), mode, expires)
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\t%s\n", t.TokenID, visible.Text(t.Name), t.Role,
+			visible.Text(strings.Join(t.Groups, ",")), visible.Text(t.AgentName), mode, expires)
 	}
 	_ = table.Flush() // The writer below it keeps the error.
 }
@@ -64,11 +66,12 @@ func createTokenCommand(process Process) *cobra.Command {
 		Example: "  PDP_TOKEN=$(pdp token create ci --role reader --ttl 30d)",
 	}
 	flags := command.Flags()
-	flags.StringVar(&request.Role, "role", "runtime", "`role`: runtime, reader, user, author or admin")
+	flags.StringVar(&request.Role, "role", "runtime", "`role`: runtime, reader, approver, user, author or admin")
+	flags.StringArrayVar(&request.Groups, "group", nil, "a `group` that it is in, for conditions and approvers; repeatable")
 	flags.StringVar(&request.TTL, "ttl", "", "`duration` after which it ends, such as 30d")
 	flags.StringVar(&request.AgentName, "agent", "", "the only `agent` that it may speak for")
 	flags.StringVar(&request.RunMode, "mode", "", "the loosest run `mode` that it may claim")
-	completeWith(command, "role", "runtime", "reader", "user", "author", "admin")
+	completeWith(command, "role", "runtime", "reader", "approver", "user", "author", "admin")
 	completeWith(command, "mode", "Review", "Autonomous", "ReadOnly")
 	return reports(process, command, func(ctx context.Context, args []string) (admin.IssuedToken, error) {
 		request.Name = args[0]

@@ -58,3 +58,14 @@ func DescribeApprovers(approvers [][]string) string {
 	}
 	return "a member of " + strings.Join(each, ", who is also in ")
 }
+
+// An Approver is someone who has approved a call and is no admin. Nil stands for an admin.
+type Approver struct {
+	Groups []string `json:"groups,omitempty"`
+}
+
+// Satisfies reports whether they may settle an ask with these Approvers.
+func (a *Approver) Satisfies(approvers [][]string) bool {
+	isMember := func(group string) bool { return a == nil || slices.Contains(a.Groups, group) }
+	return !slices.ContainsFunc(approvers, func(groups []string) bool { return !slices.ContainsFunc(groups, isMember) })
+}

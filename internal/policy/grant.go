@@ -11,9 +11,11 @@ import (
 type Grant struct {
 	ApprovalID string `json:"approvalId"`
 	ApprovedBy string `json:"approvedBy"`
+	// Approver must satisfy the rules at each use.
+	Approver *Approver `json:"approver,omitzero"`
 	// Pattern is the allow that the call gets. It counts only for a call with the same Binding.
 	Pattern string `json:"pattern"`
-	// Binding is a hash of the caller, agent, thread, tool, folders and input.
+	// Binding is a hash of the caller, agent, thread, tool, folders, context and input.
 	Binding   string    `json:"binding"`
 	ExpiresAt time.Time `json:"expiresAt"`
 

@@ -76,7 +76,7 @@ func DefaultConfig() Config {
 		HookQueue:       256,
 		JournalLimit:    1 << 30,
 		Retention:       90 * 24 * time.Hour,
-		OIDC:            sso.OIDCConfig{RoleClaim: "roles"},
+		OIDC:            sso.OIDCConfig{RoleClaim: "roles", GroupsClaim: "groups"},
 		Now:             time.Now,
 		Log:             zap.NewNop(),
 	}

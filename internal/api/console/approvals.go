@@ -6,7 +6,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"pdp/internal/auth"
 	"pdp/internal/policy"
 	"pdp/internal/service/admin"
 	"pdp/internal/service/approval"
@@ -31,7 +30,7 @@ type inbox struct {
 }
 
 func (v *visit) card(a *approval.Approval) card {
-	mayDecide := v.caller.Role.Includes(auth.Admin)
+	mayDecide := a.CheckDecider(v.caller) == nil
 	if len(a.Input) > maxLaidOut {
 		number, _ := strconv.Atoi(v.field("part")) // Anything else is the first.
 		shown := partOf(a.Input, number)

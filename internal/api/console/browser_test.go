@@ -167,7 +167,7 @@ func TestAReaderIsRefused(t *testing.T) {
 	id := s.Do("POST /decide", call("make", requests)).Field("approval_id")
 	b := openBrowser(t, s)
 	b.signIn("/", s.Do("POST /api/v2/tokens", `{"name": "visitor", "role": "reader"}`).Field("token"))
-	b.want(".card", "Only an admin can decide")
+	b.want(".card", "Someone else must decide")
 	b.lacks(".card button")
 
 	t.Log("a form made by hand gets no further")

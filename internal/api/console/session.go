@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json"
+
 	"pdp/internal/api"
 	"pdp/internal/auth"
 	"pdp/internal/auth/sso"
@@ -36,6 +38,8 @@ type session struct {
 	Token         string
 	Name, Subject string
 	Role          auth.Role
+	AlsoApprover  bool     `json:",omitzero"`
+	Groups        []string `json:",omitempty"`
 }
 
 // An ssoAttempt is a sign-in that is under way at the identity provider, and the page to come back to.
@@ -77,7 +81,9 @@ func (v *visit) identify() (auth.Caller, error) {
 	}
 	s := cookie.Value
 	if s.Subject != "" && v.OIDC != nil {
-		return auth.Caller{Name: s.Name, Subject: s.Subject, Role: s.Role}, nil
+		return auth.Caller{
+			Name: s.Name, Subject: s.Subject, Role: s.Role, AlsoApprover: s.AlsoApprover, Groups: s.Groups,
+		}, nil
 	}
 	return v.Authenticator.Authenticate(v.Context(), s.Token)
 }
@@ -151,11 +157,12 @@ func signIn(v *visit) (page, error) {
 // openSession signs a caller in. The token is empty if the identity provider has vouched for the caller.
 func (v *visit) openSession(caller auth.Caller, token string, until time.Time, next string) (page, error) {
 	s := session{Token: token}
-	if caller.Subject != "" {
-		// A provider's token can be too long for a cookie.
-		s = session{Name: caller.Name, Subject: caller.Subject, Role: caller.Role}
-	}
 	err := caller.Require(auth.Reader)
+	if err == nil && caller.Subject != "" {
+		// A provider's token can be too long for a cookie.
+		s = session{Name: caller.Name, Subject: caller.Subject, Role: caller.Role, AlsoApprover: caller.AlsoApprover}
+		s.Groups, err = v.groupsForCookie(caller)
+	}
 	if err == nil {
 		// Nobody could sign out of a session whose cookie has been replaced.
 		err = v.voidSession()
@@ -167,6 +174,24 @@ func (v *visit) openSession(caller auth.Caller, token string, until time.Time, n
 		return v.signInPage(next), err
 	}
 	return page{redirect: local(next)}, nil
+}
+
+// groupsForCookie returns the caller's groups or, if a browser would drop so long a cookie, those that rules name
+// as approvers. A session makes no real call, so a group that is left out can only take a right away.
+func (v *visit) groupsForCookie(caller auth.Caller) ([]string, error) {
+	fits := func(groups []string) bool {
+		const room = 1800
+		encoded, err := json.Marshal(groups)
+		return err == nil && len(encoded) <= room
+	}
+	if fits(caller.Groups) {
+		return caller.Groups, nil
+	}
+	groups, err := v.Admin.ApproverGroups(v.Context(), caller)
+	if err == nil && !fits(groups) {
+		err = fmt.Errorf("%w: you are in more groups of approvers than a session can hold", auth.ErrForbidden)
+	}
+	return groups, err
 }
 
 func beginSSO(v *visit) (page, error) {

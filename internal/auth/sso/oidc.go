@@ -42,6 +42,8 @@ type OIDCConfig struct {
 	Scopes []string
 	// RoleClaim names the claim that holds roles or groups; "a.b" if it is nested.
 	RoleClaim string
+	// GroupsClaim names the claim that holds the caller's groups, in the same way.
+	GroupsClaim string
 	// Roles maps the claim's values to roles. If it is empty, a value is a
 	// role's name, perhaps after "pdp.".
 	Roles map[string]string
@@ -126,17 +128,20 @@ func (o *OIDC) roleClaim(token *oidc.IDToken) jsontext.Value {
 	return claim(claimsOf(token), o.config.RoleClaim)
 }
 
-// callerOf takes who it is from one verified token, and their role from the same or another.
-func (o *OIDC) callerOf(token, withRoles *oidc.IDToken) (auth.Caller, error) {
+// callerOf takes who it is from one verified token. A role or groups that it lacks come from the other.
+func (o *OIDC) callerOf(token, other *oidc.IDToken) (caller auth.Caller, err error) {
 	claims := claimsOf(token)
 	if claims == nil || token.Subject == "" {
 		return auth.Caller{}, fmt.Errorf("%w: this one has no subject, or its claims cannot be read",
 			auth.ErrUnauthenticated)
 	}
-	// A user can often choose their own name, so the subject always goes with it.
-	caller := auth.Caller{
-		Subject: printable(token.Subject), Name: "oidc", Role: o.roleOf(texts(o.roleClaim(withRoles))),
+	roles := o.roleClaim(token)
+	if roles == nil {
+		roles = o.roleClaim(other)
 	}
+	// A user can often choose their own name, so the subject always goes with it.
+	caller = auth.Caller{Subject: printable(token.Subject), Name: "oidc"}
+	caller.Role, caller.AlsoApprover = o.roleOf(texts(roles))
 	for _, name := range []string{"preferred_username", "upn", "email", "name", "azp", "appid"} {
 		if found := texts(claims[name]); len(found) == 1 && found[0] != "" {
 			caller.Name = printable(found[0])
@@ -147,11 +152,14 @@ func (o *OIDC) callerOf(token, withRoles *oidc.IDToken) (auth.Caller, error) {
 		return auth.Caller{}, fmt.Errorf("%w: the token's %q claim gives no role in pdp",
 			auth.ErrForbidden, o.config.RoleClaim)
 	}
+	if caller.Groups, err = o.groupsOf(token, other); err != nil {
+		return auth.Caller{}, err
+	}
 	return caller, nil
 }
 
 // roleOf takes the strongest role. Short of admin, runtime wins: an agent must not be able to write its own allows.
-func (o *OIDC) roleOf(values []string) auth.Role {
+func (o *OIDC) roleOf(values []string) (_ auth.Role, alsoApprover bool) {
 	var held []auth.Role
 	for _, value := range values {
 		if len(o.config.Roles) > 0 {
@@ -160,12 +168,12 @@ func (o *OIDC) roleOf(values []string) auth.Role {
 			held = append(held, auth.Role(strings.TrimPrefix(strings.ToLower(value), "pdp.")))
 		}
 	}
-	for _, role := range []auth.Role{auth.Admin, auth.Runtime, auth.Author, auth.User, auth.Reader} {
+	for _, role := range []auth.Role{auth.Admin, auth.Runtime, auth.Author, auth.User, auth.Approver, auth.Reader} {
 		if slices.Contains(held, role) {
-			return role
+			return role, (role == auth.Author || role == auth.User) && slices.Contains(held, auth.Approver)
 		}
 	}
-	return ""
+	return "", false
 }
 
 // claim finds a claim by its whole name, which may be a URL, or else as a dotted path.

@@ -84,12 +84,9 @@ func (o *OIDC) Finish(ctx context.Context, s SignIn, state, code string) (_ auth
 	if err != nil || token.Nonce != s.Nonce {
 		return auth.Caller{}, until, refused
 	}
-	withRoles := token
-	if o.roleClaim(token) == nil {
-		// Keycloak puts roles only in the access token.
-		withRoles = cmp.Or(o.accessToken(ctx, found, client.ClientID, token, granted.AccessToken), token)
-	}
-	caller, err := o.callerOf(token, withRoles)
+	// Keycloak puts roles only in the access token.
+	access := o.accessToken(ctx, found, client.ClientID, token, granted.AccessToken)
+	caller, err := o.callerOf(token, cmp.Or(access, token))
 	return caller, token.Expiry, err
 }
 

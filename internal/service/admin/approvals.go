@@ -3,6 +3,7 @@ package admin
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -45,6 +46,22 @@ func (s *Service) Approval(
 	return s.Approvals.Get(ctx, caller, thread, id, wait)
 }
 
+// ApproverGroups returns those of the caller's groups that a rule names as approvers.
+func (s *Service) ApproverGroups(ctx context.Context, caller auth.Caller) ([]string, error) {
+	if err := caller.Require(auth.Reader); err != nil {
+		return nil, err
+	}
+	var global policy.Permissions
+	d, err := s.read(ctx, caller, config.Key{Kind: config.KindGlobal})
+	if err = cmp.Or(err, d.Decode(&global)); err != nil {
+		return nil, err
+	}
+	waiting := slices.Concat(global.Confirm, global.Ask)
+	return slices.DeleteFunc(slices.Clone(caller.Groups), func(group string) bool {
+		return !slices.ContainsFunc(waiting, func(r policy.Rule) bool { return slices.Contains(r.Approvers, group) })
+	}), nil
+}
+
 // An ApprovalDecision is the body that DecideApproval takes.
 type ApprovalDecision struct {
 	Decision    string `json:"decision"`
@@ -56,7 +73,7 @@ type ApprovalDecision struct {
 func (s *Service) DecideApproval(
 	ctx context.Context, caller auth.Caller, thread, id string, body []byte, options Options,
 ) (result Result[*approval.Approval], _ error) {
-	if err := cmp.Or(caller.Require(auth.Admin), checkNames(thread, id)); err != nil {
+	if err := cmp.Or(caller.Require(auth.Approver), checkNames(thread, id)); err != nil {
 		return result, err
 	}
 	decision, err := readDecision(body)
@@ -66,7 +83,7 @@ func (s *Service) DecideApproval(
 	// Preconditions are about documents.
 	options.IfMatch, options.IfAbsent = nil, false
 	err = s.write(ctx, caller, options, func(ctx context.Context, w *writer) (err error) {
-		decision.Reason = w.Masker.Text(decision.Reason)
+		decision.By, decision.Reason = caller, w.Masker.Text(decision.Reason)
 		record := w.record(audit.ApprovalDecision)
 		if result.Document, err = approval.Decide(ctx, w.tx, thread, id, decision, &record); err != nil {
 			return err

@@ -2,6 +2,7 @@ package admin
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"pdp/internal/auth"
@@ -43,11 +44,12 @@ func (s *Service) CreateToken(
 
 func readToken(body []byte, now time.Time) (auth.Token, error) {
 	root := document.Parse(body)
-	fields := root.Object("name", "role", "ttl", "expiresAt", "agentName", "runMode")
+	fields := root.Object("name", "role", "groups", "ttl", "expiresAt", "agentName", "runMode")
 	token := auth.Token{
 		Caller: auth.Caller{
 			Name:      fields["name"].Required().Name(),
 			Role:      document.OneOf(fields["role"].Required(), auth.Roles()...),
+			Groups:    readGroups(fields["groups"]),
 			AgentName: fields["agentName"].Name(),
 		},
 		CreatedAt: now.UTC().Truncate(time.Second),
@@ -66,4 +68,24 @@ func readToken(body []byte, now time.Time) (auth.Token, error) {
 			"since it could issue itself an unbound one")
 	}
 	return token, root.Err()
+}
+
+const maxGroups = 64
+
+func readGroups(list document.Value) (groups []string) {
+	items := list.List()
+	if len(items) > maxGroups {
+		list.Mistake("has %d groups, and the limit is %d", len(items), maxGroups)
+		return nil
+	}
+	for _, item := range items {
+		group := item.Required().Name()
+		if group == policy.ApproverSelf {
+			item.Mistake("cannot name a group: under approvers, self is the person at the agent's keyboard")
+		}
+		if !slices.Contains(groups, group) {
+			groups = append(groups, group)
+		}
+	}
+	return groups
 }

@@ -38,6 +38,8 @@ type summary struct {
 	Input     string    `json:"input"`
 	Reason    string    `json:"reason"`
 	ExpiresAt time.Time `json:"expiresAt"`
+
+	Approvers [][]string `json:"approvers,omitempty"`
 }
 
 type slackSection struct {
@@ -84,13 +86,20 @@ func announcementOf(a *Approval, publicURL string) ([]byte, error) {
 		ID: a.ID, URL: strings.TrimSuffix(publicURL, "/") + wire.ApprovalPage(a.ThreadID, a.ID),
 		Requester: a.Requester, AgentName: a.AgentName,
 		ThreadID: a.ThreadID, ToolName: a.ToolName, Reason: line(a.Reason), ExpiresAt: a.ExpiresAt,
-		Input: line(cmp.Or(a.InputPreview, string(a.Input))),
+		Input: line(cmp.Or(a.InputPreview, string(a.Input))), Approvers: a.Approvers,
 	}
 	title := "A tool call needs approval by " + a.ExpiresAt.Format("15:04 MST") + "."
 	body := announcement{Text: title, Type: "message", Event: "approval.requested", Approval: s}
 	adaptive := card{Type: "AdaptiveCard", Version: "1.2"}
 	who := fmt.Sprintf("Caller: %s. Agent: %s. Thread: %s.", s.Requester, cmp.Or(s.AgentName, "none"), s.ThreadID)
-	for _, text := range []string{title, line(who), line(s.ToolName) + " " + s.Input, s.Reason, line(s.URL)} {
+	texts := []string{title, line(who), line(s.ToolName) + " " + s.Input, s.Reason}
+	if len(a.Context) > 0 {
+		texts = append(texts, line("Context: "+a.DescribeContext()))
+	}
+	if len(a.Approvers) > 0 {
+		texts = append(texts, line("It needs "+a.Needs()+"."))
+	}
+	for _, text := range append(texts, line(s.URL)) {
 		plain := slackText{Type: "plain_text", Text: slackEscaper.Replace(text), Emoji: new(false)}
 		body.Blocks = append(body.Blocks, slackSection{"section", plain})
 		// Teams formats {{DATE(...)}} even in a text run.

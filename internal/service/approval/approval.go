@@ -1,10 +1,13 @@
-// Package approval lets an admin approve one call that was answered with ask,
+// Package approval lets a person approve one call that was answered with ask,
 // and lets the caller make that call once.
 package approval
 
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"maps"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -48,6 +51,10 @@ type Request struct {
 	Reason      string        `json:"reason"`
 	Source      policy.Source `json:"source"`
 	Rule        *policy.Match `json:"rule,omitzero"`
+	// Context is the request's, whether or not a condition has read it.
+	Context map[string]string `json:"context,omitempty"`
+	// Approvers limits who may decide, as in a policy.Verdict.
+	Approvers [][]string `json:"approvers,omitempty"`
 	// Masked says that the input has secret values that are not shown.
 	Masked bool `json:"masked,omitzero"`
 	// RememberAs is the allow that a grant would give this call, if one would settle it.
@@ -59,12 +66,23 @@ type Request struct {
 	InputBytes   int    `json:"inputBytes,omitzero"`
 }
 
+// DescribeContext words the context, as in "gitBranch=main, kubeContext=prod".
+func (r Request) DescribeContext() string {
+	var pairs []string
+	for _, key := range slices.Sorted(maps.Keys(r.Context)) {
+		pairs = append(pairs, key+"="+r.Context[key])
+	}
+	return strings.Join(pairs, ", ")
+}
+
 // An Outcome is an approval's decision and use.
 type Outcome struct {
 	DecidedBy      string    `json:"decidedBy,omitzero"`
 	DecidedAt      time.Time `json:"decidedAt,omitzero"`
 	DecisionReason string    `json:"decisionReason,omitzero"`
-	UsedAt         time.Time `json:"usedAt,omitzero"`
+	// Approver is kept since the rules may name other approvers by the time of the use.
+	Approver *policy.Approver `json:"approver,omitzero"`
+	UsedAt   time.Time        `json:"usedAt,omitzero"`
 	// UsedBy is the tool_use_id of the call that used it.
 	UsedBy string `json:"usedBy,omitzero"`
 }
@@ -72,8 +90,9 @@ type Outcome struct {
 // A Binding is everything that must be the same when an approval is used.
 type Binding struct {
 	Caller, Agent, Thread, Tool, Cwd string
-	// Home is left out of the hash if empty, so that stored hashes without it still match.
-	Home string `json:",omitzero"`
+	// Home and Context are left out of the hash if empty, so that stored hashes without them still match.
+	Home    string            `json:",omitzero"`
+	Context map[string]string `json:",omitempty"`
 	// Input is as it will run, secrets included.
 	Input jsontext.Value
 }
@@ -88,7 +107,7 @@ func (b Binding) hash() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	encoded, err := json.Marshal(b)
+	encoded, err := json.Marshal(b, json.Deterministic(true))
 	sum := sha256.Sum256(encoded)
 	return hex.EncodeToString(sum[:]), err
 }

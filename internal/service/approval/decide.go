@@ -8,11 +8,13 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"pdp/internal/audit"
+	"pdp/internal/auth"
 	"pdp/internal/store"
 )
 
-// A Decision is an admin's answer.
+// A Decision is an approver's answer.
 type Decision struct {
+	By      auth.Caller
 	Approve bool
 	Reason  string
 	// RememberFor is how long the same call is then allowed; zero is not at all.
@@ -20,7 +22,7 @@ type Decision struct {
 }
 
 // Decide returns a pending approval as a decision leaves it, and fills in the
-// record of that. Save stores both. The caller must have checked the admin's rights and masked the reason.
+// record of that. Save stores both. The reason must be masked already.
 func Decide(ctx context.Context, tx *store.Tx, thread, id string, d Decision, record *audit.Record) (*Approval, error) {
 	row, err := tx.Approval(ctx, id)
 	if err != nil {
@@ -33,12 +35,16 @@ func Decide(ctx context.Context, tx *store.Tx, thread, id string, d Decision, re
 	if err != nil {
 		return nil, err
 	}
+	if err := a.CheckDecider(d.By); err != nil {
+		return nil, err
+	}
 	if a.Status != Pending {
 		return nil, fmt.Errorf("%w: it is %s", ErrSettled, a.Status)
 	}
 	a.Status, record.Decision = Rejected, "reject"
 	if d.Approve {
 		a.Status, record.Decision, record.ApprovedBy = Approved, "approve", record.Caller
+		a.Approver = approverOf(d.By)
 	}
 	a.DecidedBy, a.DecidedAt, a.DecisionReason = record.Caller, record.Time.Truncate(time.Millisecond), d.Reason
 	record.ApprovalID, record.Reason = a.ID, d.Reason

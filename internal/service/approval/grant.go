@@ -15,18 +15,20 @@ import (
 func (a *Approval) Grant(until time.Time) (policy.Grant, error) {
 	binding, err := Binding{
 		Caller: a.Requester, Agent: a.AgentName, Thread: a.ThreadID,
-		Tool: a.ToolName, Cwd: a.Cwd, Home: a.Home, Input: a.Input,
+		Tool: a.ToolName, Cwd: a.Cwd, Home: a.Home, Context: a.Context, Input: a.Input,
 	}.grantHash()
 	return policy.Grant{
 		ApprovalID: a.ID, ApprovedBy: a.DecidedBy, Pattern: a.RememberAs, Binding: binding, ExpiresAt: until,
-		Requester: a.Requester, AgentName: a.AgentName, Cwd: a.Cwd,
+		Requester: a.Requester, AgentName: a.AgentName, Cwd: a.Cwd, Approver: a.Approver,
 	}, err
 }
 
-// GrantAmong returns the grant that is in force for this call, or nil.
-func (b Binding) GrantAmong(grants []policy.Grant, now time.Time) *policy.Grant {
+// GrantAmong returns the grant that is in force for this call, and from one of the approvers that it needs, or nil.
+func (b Binding) GrantAmong(grants []policy.Grant, approvers [][]string, now time.Time) *policy.Grant {
 	hash, err := b.grantHash()
-	at := slices.IndexFunc(grants, func(g policy.Grant) bool { return g.Binding == hash && !g.Expired(now) })
+	at := slices.IndexFunc(grants, func(g policy.Grant) bool {
+		return g.Binding == hash && !g.Expired(now) && g.Approver.Satisfies(approvers)
+	})
 	if err != nil || at < 0 {
 		return nil
 	}

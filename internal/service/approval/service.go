@@ -97,8 +97,17 @@ func (s *Service) findOrAdd(
 		return nil, err
 	}
 	err = s.Store.AddApprovals(ctx, binding.Caller, now, func(ctx context.Context, tx *store.Tx) (err error) {
-		if standing, err = tx.StandingApproval(ctx, row.Binding, row.Gist); err != nil || standing != nil {
+		if standing, err = tx.StandingApproval(ctx, row.Binding, row.Gist); err != nil {
 			return err
+		}
+		if standing != nil {
+			if replace, err := outgrown(ctx, tx, standing, request.Approvers); err != nil || !replace {
+				return err
+			}
+			if err := tx.ExpireApproval(ctx, standing.ID); err != nil {
+				return err
+			}
+			standing = nil
 		}
 		pending, err := tx.CountPending(ctx, binding.Caller)
 		if err != nil {
@@ -129,13 +138,16 @@ type Use struct {
 	ApprovedBy string
 }
 
-// Use spends an approval on the call that it was given for. After an error it is not spent.
-func (s *Service) Use(ctx context.Context, id string, binding Binding, toolUseID string) (use Use, _ error) {
+// Use spends an approval on the call that it was given for, which now needs these approvers.
+// After an error it is not spent.
+func (s *Service) Use(
+	ctx context.Context, id string, binding Binding, approvers [][]string, toolUseID string,
+) (use Use, _ error) {
 	err := s.Store.InTurn(ctx, binding.Caller, func(ctx context.Context) error {
 		bound, err := s.bind(ctx, binding)
 		// Whoever loses the race for an approval looks again, to learn what has become of it.
 		for settled := false; !settled && err == nil; {
-			use, settled, err = s.tryUse(ctx, id, bound, toolUseID)
+			use, settled, err = s.tryUse(ctx, id, bound, approvers, toolUseID)
 		}
 		return err
 	})
@@ -145,7 +157,9 @@ func (s *Service) Use(ctx context.Context, id string, binding Binding, toolUseID
 	return use, nil
 }
 
-func (s *Service) tryUse(ctx context.Context, id, bound, toolUseID string) (_ Use, settled bool, _ error) {
+func (s *Service) tryUse(
+	ctx context.Context, id, bound string, approvers [][]string, toolUseID string,
+) (_ Use, settled bool, _ error) {
 	if err := s.Store.Recover(ctx, s.Now()); err != nil {
 		return Use{}, false, err
 	}
@@ -158,6 +172,10 @@ func (s *Service) tryUse(ctx context.Context, id, bound, toolUseID string) (_ Us
 	a, err := fromRow(row, now)
 	if err != nil {
 		return Use{}, false, err
+	}
+	if (a.Status == Approved || a.Status == Used) && !a.Approver.Satisfies(approvers) {
+		reason := "The call must now be approved by " + whoMayDecide(approvers) + "; request a new approval."
+		return Use{Reason: reason}, true, nil
 	}
 	if a.Status != Approved {
 		return a.present(toolUseID, now), true, nil

@@ -23,7 +23,7 @@ const (
 func (r Request) Summarized() Request {
 	r.Summary, r.InputBytes = true, len(r.Input)
 	r.InputPreview = visible.Clip(string(r.Input[:min(len(r.Input), previewBytes+1)]), previewBytes)
-	r.Input, r.RememberAs = nil, ""
+	r.Input, r.RememberAs, r.Context = nil, "", nil
 	texts := []*string{&r.Reason, &r.Cwd, &r.Home, &r.ToolUseID}
 	if r.Rule != nil {
 		r.Rule = new(*r.Rule)

@@ -3,6 +3,7 @@ package decide
 import (
 	"context"
 	"errors"
+	"maps"
 	"strings"
 	"time"
 
@@ -19,7 +20,7 @@ import (
 func (q *question) binding(response *Response) approval.Binding {
 	binding := approval.Binding{
 		Caller: q.caller, Agent: q.agent, Thread: q.thread,
-		Tool: q.call.Tool, Cwd: q.call.Cwd, Home: q.call.Home, Input: q.call.Input,
+		Tool: q.call.Tool, Cwd: q.call.Cwd, Home: q.call.Home, Context: q.call.Context, Input: q.call.Input,
 	}
 	if response.UpdatedInput != nil {
 		binding.Input = response.UpdatedInput
@@ -32,7 +33,7 @@ func (p *Pipeline) applyGrant(q *question, view *snapshot.View, response *Respon
 	if response.Decision != policy.Ask || len(view.Grants) == 0 {
 		return
 	}
-	grant := q.binding(response).GrantAmong(view.Grants, now)
+	grant := q.binding(response).GrantAmong(view.Grants, response.Approvers, now)
 	if grant == nil {
 		return
 	}
@@ -82,10 +83,15 @@ func (p *Pipeline) use(ctx context.Context, q *question, binding approval.Bindin
 	if _, err := p.Recorder.Status(); err != nil {
 		return err
 	}
-	use, err := p.Approvals.Use(ctx, q.request.ApprovalID, binding, q.request.ToolUseID)
+	use, err := p.Approvals.Use(ctx, q.request.ApprovalID, binding, response.Approvers, q.request.ToolUseID)
 	response.ApprovalID, response.approvedBy = q.request.ApprovalID, use.ApprovedBy
 	response.Decision, response.Reason = use.Decision, use.Reason
 	response.Source, response.AutoApproved = policy.SourceApproval, false
+	if use.Decision != policy.Ask {
+		response.Approvers, response.SelfMayApprove = nil, false
+	} else if len(response.Approvers) > 0 {
+		response.Reason += " It needs an admin, or " + policy.DescribeApprovers(response.Approvers) + "."
+	}
 	if use.Decision == policy.Deny {
 		response.UpdatedInput, response.Override = nil, nil
 	}
@@ -99,9 +105,14 @@ func (p *Pipeline) approvalRequest(q *question, view *policy.View, response *Res
 		shown.Input = shown.UpdatedInput
 	}
 	request := approval.Request{Call: shown.Call, Trace: q.trace, Reason: shown.Reason, Source: shown.Source,
-		Rule: shown.Rule, Masked: shown.Masked}
+		Rule: shown.Rule, Masked: shown.Masked, Approvers: response.Approvers, Context: maps.Clone(q.call.Context)}
+	for key, value := range request.Context {
+		if masked := p.Masker.Text(value); masked != value {
+			request.Context[key], request.Masked = masked, true
+		}
+	}
 	// A remembered command would put its secret into the policy. With no session, it would reach other runs.
-	if !shown.Masked && !strings.HasPrefix(q.thread, wire.NoSession) {
+	if !request.Masked && !strings.HasPrefix(q.thread, wire.NoSession) {
 		request.RememberAs = p.Engine.Remember(*view, q.call, shown.Time)
 	}
 	return request
