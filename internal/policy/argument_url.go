@@ -48,7 +48,7 @@ func (addressArgument) doubt(text string) (reason, remedy string) {
 func (a addressArgument) cost() int { return 4*costOfMatch + 4*len(a.String()) }
 
 func addressArguments(input *toolInput, values []node, tool *Tool) (items []argument) {
-	d := tool.dialect
+	d, onlyFetches := tool.dialect, tool.Kind == KindURL && tool.Nature != Writes
 	for _, value := range values {
 		urls, _ := input.strings(value)
 		if d == prose && strings.EqualFold(value.name, "prompt") {
@@ -58,7 +58,7 @@ func addressArguments(input *toolInput, values []node, tool *Tool) (items []argu
 			if !input.work.Admit(len(items)+1) || !input.work.Spend(2*costOfPathByte*len(url)) {
 				return items
 			}
-			item := addressArgument{Address: pattern.NewAddress(url), onlyFetches: tool.Kind == KindURL && tool.Nature != Writes}
+			item := addressArgument{Address: pattern.NewAddress(url), onlyFetches: onlyFetches}
 			if file, isPage := item.RawFile(); isPage && d == prose {
 				item.rawFile = &file
 			}
@@ -76,7 +76,7 @@ var (
 // mentionedURLs finds the URLs in a prompt, which Gemini CLI splits at what JavaScript calls white space.
 func mentionedURLs(prompt string) (urls []string) {
 	const nextLine = '\u0085'
-	for word := range strings.FieldsFuncSeq(prompt, func(r rune) bool { return isSpace(r) && r != nextLine }) {
+	for word := range strings.FieldsFuncSeq(prompt, func(r rune) bool { return effect.IsSpace(r) && r != nextLine }) {
 		if len(urls) > maxArguments || !strings.Contains(word, "://") {
 			continue
 		}

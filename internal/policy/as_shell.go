@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"pdp/internal/policy/effect"
 	"pdp/internal/policy/pattern"
 )
 
@@ -38,7 +39,7 @@ func (j *judgement) readAsShell(input *toolInput) *judgement {
 	tool.Kind = KindShell
 	guess := &judgement{
 		View: j.View, programs: j.programs, guarded: j.guarded, call: j.call, tool: &tool, now: j.now, work: j.work,
-		fields: j.fields, isGuess: true, tallies: j.tallies, limitedRules: j.limitedRules,
+		fields: j.fields, isGuess: true, tallies: j.tallies, allLimited: j.allLimited,
 	}
 	guess.subject = guess.scriptOf([]string{strings.Join(scripts, "\n")}, input)
 	guess.parts = guess.subject.parts()
@@ -86,7 +87,7 @@ func mayRun(text, argument string) bool {
 	if strings.ContainsAny(text, "$`|") {
 		return true
 	}
-	separates := func(r rune) bool { return isSpace(r) || strings.ContainsRune("*:;&()/<>", r) }
+	separates := func(r rune) bool { return effect.IsSpace(r) || strings.ContainsRune("*:;&()/<>", r) }
 	wanted := append(strings.FieldsFunc(argument, separates), "")[0]
 	unquoted := strings.NewReplacer(`'`, "", `"`, "", `\`, "").Replace(text)
 	for word := range strings.FieldsFuncSeq(unquoted, separates) {

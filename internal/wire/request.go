@@ -18,6 +18,8 @@ type Request struct {
 	ApprovalID       string         `json:"approval_id,omitzero"`
 	// Context says where the call starts, for conditions: {"kubeContext": "prod"}.
 	Context map[string]string `json:"context,omitempty"`
+	// FixedResult says that the model may see the tool's result whatever the verdict on PostToolUse is.
+	FixedResult bool `json:"fixed_result,omitzero"`
 
 	ToolResult         jsontext.Value `json:"tool_result,omitzero"`
 	ToolSucceeded      *bool          `json:"tool_succeeded,omitzero"`

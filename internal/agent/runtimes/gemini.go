@@ -26,11 +26,22 @@ func adaptGemini(e *event) error {
 	if json.Unmarshal(e.ToolResult, &response, lenient()) == nil {
 		e.ToolResult = wire.FirstGiven(response.Content, e.ToolResult)
 	}
+	if e.ToolName == "run_shell_command" {
+		// The output of a command in the background is fetched with another tool.
+		e.FixedResult = e.stage == Before && mayGoToBackground(e.ToolInput)
+	}
 	return nil
 }
 
+func mayGoToBackground(input jsontext.Value) bool {
+	var fields struct {
+		Background bool `json:"is_background"`
+	}
+	return json.Unmarshal(input, &fields, lenient()) != nil || fields.Background
+}
+
 func renderGemini(e *event, a answer) any {
-	out, refusal := hookOutput{Reason: a.objection()}, "block"
+	out, refusal := hookOutput{}, "block"
 	switch e.stage {
 	case Before:
 		out.Specific, refusal = specific{EventName: "BeforeTool", ToolInput: a.input}, "deny"
@@ -39,7 +50,7 @@ func renderGemini(e *event, a answer) any {
 	case Stop:
 	}
 	if a.verdict == deny {
-		out.Decision = refusal
+		out.Decision, out.Reason = refusal, a.replacement()
 	}
 	return out.orNothing()
 }

@@ -20,6 +20,7 @@ confirm:
     pattern: bash
     except: [reads(*), bash(echo *), bash(set -* *), bash(pwd), bash(find *), bash(date *), bash(uname *), bash(whoami),
       bash(id *), bash(uptime *), bash(free *), bash(df *), bash(which *), bash(hostname), bash(git *), bash(gh *),
+      bash(basename *), bash(dirname *), bash(awk *), bash(sed *), bash(cut *), bash(seq *), bash(expr *),
       bash(kubectl *), bash(helm *), bash(az *), bash(aws *), bash(kubectl get * --kubeconfig ~/.kube/config *),
       bash(kubectl describe * --kubeconfig ~/.kube/config *), bash(kubectl logs * --kubeconfig ~/.kube/config *),
       bash(kubectl top * --kubeconfig ~/.kube/config *)]
@@ -32,10 +33,10 @@ confirm:
       reads(credentials.tfrc.json), reads(*credentials.toml), reads(*auth.json), reads(oauth_creds.json),
       reads(.claude.json), reads(*secret.yaml), reads(*secrets.y*ml), reads(*secrets.json), reads(*secrets.toml),
       reads(*kubeconfig), reads(kubeconfig.yaml), reads(k3s.yaml), reads(*sh_history), reads(admin-token),
-      reads(id_dsa), reads(*.tfvars.json),
-      reads(/etc/shadow*), reads(/etc/kubernetes/*.conf), reads(/proc/*/environ), reads(/**/run/secrets/*),
-      reads(/**/.ssh/*), reads(/**/.aws/*), reads(/**/.azure/*), reads(/**/.kube/*), reads(/**/.gnupg/*),
-      reads(/**/.docker/*), reads(/**/.config/gcloud/*), reads(/**/.config/gh/*), reads(./.env)]
+      reads(id_dsa), reads(*.tfvars.json), reads(/etc/shadow*), reads(/etc/kubernetes/*.conf), reads(/proc/*/environ),
+      reads(/run/secrets/*), reads(/var/run/secrets/*), reads(/**/.ssh/*), reads(/**/.aws/*), reads(/**/.azure/*),
+      reads(/**/.kube/*), reads(/**/.gnupg/*), reads(/**/.docker/*), reads(/**/.config/gcloud/*),
+      reads(/**/.config/gh/*), reads(./.env)]
     except: *kubeconfig
   - pattern: [reads(~/.*), reads(/root/.*)]
     except: [reads(./*), bash(kubectl get * --kubeconfig ~/.kube/config *),

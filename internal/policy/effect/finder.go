@@ -39,6 +39,8 @@ const (
 type Finder struct {
 	Place shell.Place
 	Depth Depth
+	// FixedResult is set if no lines can be taken out of a search's result.
+	FixedResult bool
 	Budget
 
 	folders *pattern.Folders
@@ -57,6 +59,8 @@ type target struct {
 	shape string
 	acts  shell.Act
 	skips []pattern.Skip
+	// isUnlikely is passed on to the effect.
+	isUnlikely bool
 }
 
 const (
@@ -104,19 +108,21 @@ func (f *Finder) addFiles(set *Set, like Effect, folders []string, t target) {
 	}
 	for _, folder := range folders {
 		for _, shape := range f.resolve(folder + shell.ThenFrom + t.shape) {
-			if f.Depth == KnownFiles && strings.Contains(shape, hole) {
+			// The end of "$PROJECT/.claude/settings.json" is known well enough.
+			if f.Depth == KnownFiles && strings.Contains(shape, hole) && strings.Count(shape, "/") < 3 {
 				continue
 			}
 			if !f.Spend(costOfEffect + costOfByte*(len(shape)+len(f.Place.Cwd))) {
 				return
 			}
 			e := like
+			e.IsUnlikely = t.isUnlikely
 			if e.IsSearch && e.searchedFrom == nil {
 				e.searchedFrom = folders
 			}
 			e.Files = f.at().Files(shape)
 			e.Files.Reach, e.Files.Skips = like.Files.Reach, f.skipsFrom(folder, t.skips)
-			if e.Files.Reach == pattern.NoFurther && !e.Files.InWorkingFolder() {
+			if e.Files.Reach == pattern.NoFurther && (f.FixedResult || !e.Files.InWorkingFolder()) {
 				e.Files.Reach = pattern.IntoFolders
 			}
 			f.add(set, e)
@@ -202,7 +208,8 @@ func (f *Finder) readGlob(glob string, paths []string) []string {
 			strings.ReplaceAll(glob, twoStars, ""))
 	}
 	if f.globsTakeDots {
-		paths = append(paths, strings.NewReplacer(shell.AnyText, shell.AnyName, shell.AnyChar, shell.AnyName).Replace(glob))
+		withDots := strings.NewReplacer(shell.AnyText, shell.AnyName, shell.AnyChar, shell.AnyName)
+		paths = append(paths, withDots.Replace(glob))
 	}
 	// To sh, and to bash before 5.2, .* also matches the parent folder.
 	segments := strings.Split(glob, "/")

@@ -39,7 +39,7 @@ func (l walkLimits) walk(folder target) (all []target) {
 		return skip.Path != "" && !strings.HasPrefix(skip.Path, start+"/")
 	})
 	for _, name := range names {
-		below := target{walkOf(start, name), folder.acts, skips}
+		below := target{walkOf(start, name), folder.acts, skips, folder.isUnlikely}
 		if l.shallow && name == shell.AnyName {
 			below.shape = start + "/" + pattern.AnyEntry
 		} else if l.shallow {
@@ -146,7 +146,8 @@ func withoutBraces(glob string) (globs []string) {
 	return globs
 }
 
-var globSyntax = regexp.MustCompile(`(?s)\\.|\*+|\?|\[[!^]?\]?(?:\[:\w+:\]|[^\]])*\]|` + shell.AnyText + `+|` + shell.AnyChar)
+var globSyntax = regexp.MustCompile(`(?s)\\.|\*+|\?|\[[!^]?\]?(?:\[:\w+:\]|[^\]])*\]|` +
+	shell.AnyText + `+|` + shell.AnyChar)
 
 // ownWildcards marks the wildcards in a glob that a program expands itself, with the given mark for a star.
 func ownWildcards(glob, star string) string {

@@ -62,6 +62,10 @@ func (r *powerShellReader) block(closer byte, keys bool) {
 		if closer != 0 {
 			r.stdin, r.redirections = stream{}, nil
 		}
+		if closer == '}' {
+			// Any script block may be a loop's body.
+			r.times = 0
+		}
 		stages, output, at := r.newStages(), stream{origin: unknownPipe}, atStatement
 		for r.skipSpace(); r.rest != "" && r.spend(1); r.skipSpace() {
 			switch c := r.rest[0]; {
@@ -115,7 +119,8 @@ func (r *powerShellReader) element(at position, inBrackets bool) (stream, positi
 	r.noteTextRun()
 	switch {
 	case r.startsString():
-		if text := r.quoted(); at != afterValue && at != inExpression {
+		text := r.quoted()
+		if r.looseTexts = append(r.looseTexts, text); at != afterValue && at != inExpression {
 			output = stream{origin: fromText, texts: []Word{text}}
 		}
 		return output, afterValue
