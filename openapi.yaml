@@ -1566,12 +1566,13 @@ components:
         toolName: {type: string}
         toolUseId: {type: string}
         input: {type: object}
-        masked: {type: boolean, description: The input had secrets.}
+        masked: {type: boolean, description: The input or the context had secrets.}
         cwd: {type: string}
         home: {type: string}
         runMode: {$ref: "#/components/schemas/RunMode"}
         requiresApproval: {type: boolean}
         fixedResult: {type: boolean}
+        context: {$ref: "#/components/schemas/Context"}
         traceId: {type: string}
         spanId: {type: string}
         correlationId: {type: string}
@@ -1593,7 +1594,6 @@ components:
             summary: {type: boolean, description: "In a list, marks a long call. It has no input or rememberAs, and its other texts may be cut: read the approval itself before deciding."}
             inputPreview: {type: string, description: "In a summary, the start of the input's JSON."}
             inputBytes: {type: integer, description: "In a summary, the size of the input."}
-            context: {$ref: "#/components/schemas/Context"}
             approvers: {$ref: "#/components/schemas/Approvers"}
             approver: {$ref: "#/components/schemas/Approver"}
             decidedBy: {type: string}
@@ -1628,6 +1628,9 @@ components:
             event: {$ref: "#/components/schemas/AuditEvent"}
             time: {$ref: "#/components/schemas/Time"}
             caller: {type: string}
+            callerName: {type: string, description: What conditions see as caller.name.}
+            callerGroups: {type: array, items: {type: string}}
+            shadow: {$ref: "#/components/schemas/Shadow"}
             decisionId: {type: string, format: uuid, description: The record of the same request that holds the verdict.}
             hookEvent: {$ref: "#/components/schemas/Event"}
             decision: {type: string, enum: [allow, ask, deny, approve, reject]}
@@ -1635,7 +1638,7 @@ components:
             hook: {type: string}
             hooks: {type: array, items: {$ref: "#/components/schemas/HookRun"}}
             updatedInput: {type: object}
-            truncated: {type: boolean, description: "The input was over 64 KiB, and is kept as {sha256, bytes, start}."}
+            truncated: {type: boolean, description: "The input was over 64 KiB, and is kept as {sha256, bytes, start}; or the groups were, and the last are left out."}
             result: {description: "The tool's masked result, with --keep-results and only for admins.", nullable: true}
             resultBytes: {type: integer, description: The size of the result's JSON.}
             resultDigest: {type: string, description: A keyed hash of the result's JSON.}

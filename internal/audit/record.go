@@ -6,7 +6,10 @@ package audit
 import (
 	"bytes"
 	"encoding/binary"
+	"maps"
 	"math/rand/v2"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -47,7 +50,10 @@ type Record struct {
 	Event  Event     `json:"event"`
 	Time   time.Time `json:"time"`
 	Caller string    `json:"caller"`
-	Trace  `json:",embed"`
+	// CallerName and CallerGroups are what conditions see as caller.name and caller.groups.
+	CallerName   string   `json:"callerName,omitzero"`
+	CallerGroups []string `json:"callerGroups,omitempty"`
+	Trace        `json:",embed"`
 	// DecisionID names the decision that a further record of the same request belongs to.
 	DecisionID uuid.UUID `json:"decisionId,omitzero"`
 	Call       `json:",embed"`
@@ -57,6 +63,7 @@ type Record struct {
 	Source       policy.Source    `json:"source,omitzero"`
 	Reason       string           `json:"reason,omitzero"`
 	Rule         *policy.Match    `json:"rule,omitzero"`
+	Shadow       *policy.Shadow   `json:"shadow,omitzero"`
 	AutoApproved bool             `json:"autoApproved,omitzero"`
 	Hook         string           `json:"hook,omitzero"`
 	Hooks        []hooks.Run      `json:"hooks,omitempty"`
@@ -72,7 +79,7 @@ type Record struct {
 	Revision     int64            `json:"revision"`
 	Stale        bool             `json:"stale,omitzero"`
 
-	// Masked and Truncated say that the input is not quite what was judged.
+	// Masked and Truncated say that the input, the context or the groups are not quite what was judged.
 	Masked    bool `json:"masked,omitzero"`
 	Truncated bool `json:"truncated,omitzero"`
 	// ResultWithheld is never stored. It tells a reader that an admin would see more.
@@ -98,6 +105,17 @@ type Call struct {
 	RunMode          string         `json:"runMode,omitzero"`
 	RequiresApproval *bool          `json:"requiresApproval,omitzero"`
 	FixedResult      bool           `json:"fixedResult,omitzero"`
+	// Context is the request's, whether or not a condition has read it.
+	Context map[string]string `json:"context,omitempty"`
+}
+
+// DescribeContext words the context, as in "gitBranch=main, kubeContext=prod".
+func (c Call) DescribeContext() string {
+	var pairs []string
+	for _, key := range slices.Sorted(maps.Keys(c.Context)) {
+		pairs = append(pairs, key+"="+c.Context[key])
+	}
+	return strings.Join(pairs, ", ")
 }
 
 // A ChangedDocument says what a ConfigChange was about; its revision has the difference.

@@ -5,9 +5,6 @@ package approval
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"maps"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -51,8 +48,6 @@ type Request struct {
 	Reason      string        `json:"reason"`
 	Source      policy.Source `json:"source"`
 	Rule        *policy.Match `json:"rule,omitzero"`
-	// Context is the request's, whether or not a condition has read it.
-	Context map[string]string `json:"context,omitempty"`
 	// Approvers limits who may decide, as in a policy.Verdict.
 	Approvers [][]string `json:"approvers,omitempty"`
 	// Masked says that the input has secret values that are not shown.
@@ -64,15 +59,6 @@ type Request struct {
 	Summary      bool   `json:"summary,omitzero"`
 	InputPreview string `json:"inputPreview,omitzero"`
 	InputBytes   int    `json:"inputBytes,omitzero"`
-}
-
-// DescribeContext words the context, as in "gitBranch=main, kubeContext=prod".
-func (r Request) DescribeContext() string {
-	var pairs []string
-	for _, key := range slices.Sorted(maps.Keys(r.Context)) {
-		pairs = append(pairs, key+"="+r.Context[key])
-	}
-	return strings.Join(pairs, ", ")
 }
 
 // An Outcome is an approval's decision and use.

@@ -3,7 +3,6 @@ package decide
 import (
 	"context"
 	"errors"
-	"maps"
 	"strings"
 	"time"
 
@@ -105,12 +104,7 @@ func (p *Pipeline) approvalRequest(q *question, view *policy.View, response *Res
 		shown.Input = shown.UpdatedInput
 	}
 	request := approval.Request{Call: shown.Call, Trace: q.trace, Reason: shown.Reason, Source: shown.Source,
-		Rule: shown.Rule, Masked: shown.Masked, Approvers: response.Approvers, Context: maps.Clone(q.call.Context)}
-	for key, value := range request.Context {
-		if masked := p.Masker.Text(value); masked != value {
-			request.Context[key], request.Masked = masked, true
-		}
-	}
+		Rule: shown.Rule, Masked: shown.Masked, Approvers: response.Approvers}
 	// A remembered command would put its secret into the policy. With no session, it would reach other runs.
 	if !request.Masked && !strings.HasPrefix(q.thread, wire.NoSession) {
 		request.RememberAs = p.Engine.Remember(*view, q.call, shown.Time)

@@ -38,7 +38,7 @@ func (p *Pipeline) record(q *question, response *Response, now time.Time) {
 			az := audit.New(audit.AgentAzCliExecution, now, q.caller, q.trace)
 			az.DecisionID, az.Call, az.Succeeded, az.Revision = main.ID, main.Call, main.Succeeded, main.Revision
 			// Only the script's own record has the input.
-			az.Command, az.Input, az.Cwd, az.Home = command, nil, "", ""
+			az.Command, az.Input, az.Cwd, az.Home, az.Context = command, nil, "", "", nil
 			records = append(records, &az)
 		}
 	}
@@ -60,8 +60,9 @@ func (q *question) record(event audit.Event, now time.Time, response *Response) 
 		AgentName: q.agent, ThreadID: q.thread, ToolName: q.call.Tool,
 		ToolUseID: q.request.ToolUseID, Input: q.call.Input,
 		Cwd: q.call.Cwd, Home: q.call.Home, RunMode: q.call.Mode.String(), RequiresApproval: q.call.RequiresApproval,
-		FixedResult: q.call.FixedResult,
+		FixedResult: q.call.FixedResult, Context: q.call.Context,
 	}
+	r.CallerName, r.CallerGroups = q.call.Caller.Name, q.call.Caller.Groups
 	if event == audit.HookDecision {
 		r.HookEvent = q.event
 	}
@@ -71,7 +72,7 @@ func (q *question) record(event audit.Event, now time.Time, response *Response) 
 	if r.UpdatedInput == nil {
 		r.UpdatedInput = q.call.Hooks.Input // A deny does not hand the rewrite on, but it is what was judged.
 	}
-	r.Revision, r.Stale = response.Revision, response.Stale
+	r.Shadow, r.Revision, r.Stale = v.Shadow, response.Revision, response.Stale
 	r.ApprovalID, r.ApprovedBy = response.ApprovalID, response.approvedBy
 	if response.grantID != "" && response.Source == policy.SourcePolicy {
 		r.ApprovalID = response.grantID
