@@ -1188,6 +1188,10 @@ components:
           type: boolean
           default: false
           description: The caller cannot replace the tool's result, so a search is judged as any other walk of a folder.
+        preliminary:
+          type: boolean
+          default: false
+          description: The runtime will ask about the same call again before it runs, so this request adds to no count.
         tool_result: {description: For PostToolUse., nullable: true}
         tool_succeeded: {type: boolean, default: true, description: PostToolUse hooks run only on success.}
         final_output: {type: string, description: For Stop.}
@@ -1614,6 +1618,7 @@ components:
         runMode: {$ref: "#/components/schemas/RunMode"}
         requiresApproval: {type: boolean}
         fixedResult: {type: boolean}
+        preliminary: {type: boolean}
         context: {$ref: "#/components/schemas/Context"}
         traceId: {type: string}
         spanId: {type: string}
@@ -1669,8 +1674,8 @@ components:
         subject: {type: string, description: "The thread, agent or caller."}
         pattern: {type: string, description: Which calls count. A long one is cut short.}
         within: {type: string}
-        calls: {type: integer, description: The calls in the window. It stops at limit.}
-        limit: {type: integer, description: The most calls that any rule asks about.}
+        calls: {type: integer, description: "The calls in the window. It stops at 100, or at limit if that is more."}
+        limit: {type: integer, description: The most calls that any rule has asked about.}
         fallsAt: {type: string, format: date-time, description: When the oldest of those calls leaves the window.}
         expiresAt: {type: string, format: date-time, description: When the newest does.}
 

@@ -107,6 +107,7 @@ type Call struct {
 	RunMode          string         `json:"runMode,omitzero"`
 	RequiresApproval *bool          `json:"requiresApproval,omitzero"`
 	FixedResult      bool           `json:"fixedResult,omitzero"`
+	Preliminary      bool           `json:"preliminary,omitzero"`
 	// Context is the request's, whether or not a condition has read it.
 	Context map[string]string `json:"context,omitempty"`
 }

@@ -56,7 +56,7 @@ type Counter struct {
 
 // A Count is how many calls a Counter has in its window.
 type Count struct {
-	// Calls may stop at the Tally's Limit.
+	// Calls may stop at the Tally's Limit, or anywhere past it.
 	Calls int
 	// Expiries say when each of the newest of them leaves the window, newest first.
 	Expiries []time.Time
@@ -245,6 +245,9 @@ func (j *judgement) tally(r *rule) *Tally {
 
 // tallyCall notes what the call adds to the counters of some rules.
 func (j *judgement) tallyCall(rules []*rule) {
+	if j.call.Preliminary {
+		return
+	}
 	for _, r := range rules {
 		calls := j.countedBy(r.limit).calls
 		if j.asShell != nil {
@@ -252,7 +255,9 @@ func (j *judgement) tallyCall(rules []*rule) {
 		}
 		if calls > 0 && !r.Expired(j.now) {
 			t := j.tally(r)
-			t.Adds = min(calls, t.Limit)
+			if t.Adds = calls; calls > MaxCalls {
+				t.Adds = t.Limit // A loop of unknown length fills the count.
+			}
 		}
 	}
 }

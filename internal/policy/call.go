@@ -31,6 +31,8 @@ type Call struct {
 	// Counts has those that an earlier verdict's Tallies asked for; one that it lacks is 0. While it is nil,
 	// a call that needs a count is denied. NoCounts serves where there is no history.
 	Counts map[Counter]Count
+	// Preliminary says that the same call will be judged again before it runs, so that it adds to no count yet.
+	Preliminary bool
 	// FixedResult says that the runtime cannot replace the tool's result, so that a search is judged as any other walk.
 	FixedResult bool
 	// Hooks are the opinions of the hooks that have run on the call.

@@ -20,6 +20,8 @@ type Request struct {
 	Context map[string]string `json:"context,omitempty"`
 	// FixedResult says that the model may see the tool's result whatever the verdict on PostToolUse is.
 	FixedResult bool `json:"fixed_result,omitzero"`
+	// Preliminary says that the runtime will ask about the same call again before it runs, and is counted then.
+	Preliminary bool `json:"preliminary,omitzero"`
 
 	ToolResult         jsontext.Value `json:"tool_result,omitzero"`
 	ToolSucceeded      *bool          `json:"tool_succeeded,omitzero"`

@@ -73,7 +73,7 @@ func adaptCursor(e *event) error {
 			return errSkip
 		}
 		if hasLaterEvents && e.ToolName == "Shell" {
-			e.approver = laterEvent
+			e.approver, e.Preliminary = laterEvent, true
 		}
 	}
 	return nil

@@ -113,7 +113,8 @@ func (a Account) add(ctx context.Context, tx *store.Tx, additions []addition) (m
 		if err != nil {
 			return nil, err
 		}
-		row.Limit = one.Limit
+		// An open ask, or a replica that lags, may know only of an earlier and lower limit.
+		row.Limit = max(row.Limit, one.Limit)
 		made = append(made, insert(row, one.Calls, a.Now()))
 		if err := tx.PutCount(ctx, row); err != nil {
 			return nil, err
@@ -134,7 +135,11 @@ func (a Account) start(ctx context.Context, tx *store.Tx, first addition) (*stor
 	}, err
 }
 
-// insert adds calls to a count, and drops the oldest past its limit. Calls that have left the window stay
+// capacity is how many calls a count keeps. Approved calls can take it past its limit, and those are kept too,
+// so that a reason gives their true number and a limit that is raised finds them.
+func capacity(row *store.Count) int { return max(row.Limit, MinKept) }
+
+// insert adds calls to a count, and drops the oldest past its capacity. Calls that have left the window stay
 // until then, so that a replica whose clock is ahead takes nothing from the others.
 func insert(row *store.Count, calls int, now time.Time) added {
 	expiry := time.UnixMilli(now.Add(row.Window).UnixMilli())
@@ -146,7 +151,7 @@ func insert(row *store.Count, calls int, now time.Time) added {
 	}
 	before, all := row.Expiries, slices.Concat(slices.Repeat([]time.Time{expiry}, calls), row.Expiries)
 	slices.SortFunc(all, func(a, b time.Time) int { return b.Compare(a) })
-	row.Expiries = all[:min(len(all), row.Limit)]
+	row.Expiries = all[:min(len(all), capacity(row))]
 	return added{counter: row.Counter, expiry: expiry, before: before, after: row.Expiries}
 }
 
@@ -182,7 +187,7 @@ func (one added) undo(ctx context.Context, tx *store.Tx, now time.Time) error {
 	case newer >= 0 && slices.EqualFunc(row.Expiries[newer:], one.after, time.Time.Equal):
 		// This brings back the calls that it displaced, so that a refused approval makes no room under a limit.
 		row.Expiries = slices.Concat(row.Expiries[:newer], one.before)
-	case len(inWindow(row, now)) < row.Limit:
+	case len(inWindow(row, now)) < capacity(row):
 		row.Expiries = slices.DeleteFunc(row.Expiries, one.expiry.Equal)
 	default:
 		// Newer calls have displaced some that are not known any more, so it stays in their place.

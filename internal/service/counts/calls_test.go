@@ -1,13 +1,20 @@
 package counts_test
 
 import (
+	"context"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"pdp/internal/server"
+	"pdp/internal/store"
+	"pdp/internal/testing/need"
 	"pdp/internal/testing/pdptest"
+	"pdp/internal/testing/pgtest"
 	"pdp/internal/wire"
 )
 
@@ -140,6 +147,118 @@ func TestACallCountsWhateverAllowedIt(t *testing.T) {
 		wantCalls(t, s, 3)
 		s.Do("GET /metrics", "").Want(200, `pdp_count_events_total{event="given_back"} 3`)
 	})
+}
+
+func TestACallCountsAsAHookHasAllowedAndRewrittenIt(t *testing.T) {
+	s := pdptest.Start(t, func(c *server.Config) { c.SandboxOff = true })
+	s.Do(global, strings.Replace(askedRestarts, `"calls": 2`, `"calls": 9`, 1)).Want(200)
+	hookSays := func(decision, command string) {
+		script := fmt.Sprintf(`echo '{"hookSpecificOutput": {"permissionDecision": %q, "updatedInput": {"command": %q}}}'`,
+			decision, command)
+		reply := s.Do("PUT /api/v2/extendedAgent/hooks/h", fmt.Sprintf(
+			`{"properties": {"eventType": "PreToolUse", "hook": {"type": "command", "matcher": "*", "command": %q}}}`, script))
+		if reply.Status != 200 {
+			need.Missing(t, "scripts cannot run here: "+reply.Body)
+		}
+	}
+	hookSays("allow", "ls")
+	run(s.Client, "restart a").Want(200, allowed)
+	wantCalls(t, s, 0)
+
+	hookSays("allow", "restart a")
+	run(s.Client, "restart a").Want(200, allowed, `"source":"hook"`)
+	run(s.Client, "ls").Want(200, allowed, "restart a")
+	wantCalls(t, s, 2)
+
+	hookSays("ask", "restart b")
+	run(s.Client, "ls").Want(200, asked, "restart b")
+	wantCalls(t, s, 2)
+	run(s.Client, "restart b", hasRun).Want(200, allowed)
+	wantCalls(t, s, 3)
+}
+
+func TestABatchCountsEachCallBeforeTheNext(t *testing.T) {
+	pdptest.OnBothStores(t, func(t *testing.T, db pdptest.Database) {
+		s := pdptest.Start(t, db.Use)
+		s.Do(global, threeRestarts).Want(200)
+		const restart = `"subject": {"type": "agent", "id": "sre"}, "action": {"name": "call"},
+			"resource": {"type": "tool", "id": "Bash", "properties": {"arguments": {"command": "restart a"}}}`
+		s.Do("POST /access/v1/evaluation", "{"+restart+"}").Want(200, `"decision":true`)
+		batch := s.Do("POST /access/v1/evaluations", "{"+restart+`, "evaluations": [{}, {}, {}, {}]}`).Want(200).Body
+		got := regexp.MustCompile(`"decision":"\w+"`).FindAllString(batch, -1)
+		if !slices.Equal(got, []string{allowed, allowed, asked, asked}) {
+			t.Errorf("the batch got %s", batch)
+		}
+		run(s.Client, "restart a").Want(200, asked, "this agent had 3 of")
+	})
+}
+
+func TestEditsKeepTheCounts(t *testing.T) {
+	s := pdptest.Start(t)
+	s.Do(global, threeRestarts).Want(200)
+	run(s.Client, "restart a; restart b; restart c").Want(200, allowed)
+	run(s.Client, "restart d; restart e", approve(s, "restart d; restart e", `{"decision": "approve"}`)).Want(200, allowed)
+
+	s.Do(global, `{"allow": ["bash", "Read"], "deny": ["bash(reboot *)"], "confirm": ["bash(drain *)",
+		{"pattern": "bash(restart *)", "reason": "Slow down.", "after": {"calls": 3, "within": "60m", "per": "agent"}}]}`).
+		Want(200)
+	run(s.Client, "restart f").Want(200, asked, "Slow down.", "this agent had 5 of")
+
+	t.Log("a higher limit finds the calls that were approved past the lower one")
+	s.Do(global, strings.Replace(threeRestarts, `"calls": 3`, `"calls": 6`, 1)).Want(200)
+	run(s.Client, "restart g").Want(200, allowed)
+	run(s.Client, "restart h").Want(200, asked, "this agent had 6 of")
+}
+
+func TestAnAskFromBeforeALimitWasRaisedTakesNothingAway(t *testing.T) {
+	s := pdptest.Start(t)
+	s.Do(global, askedRestarts).Want(200)
+	run(s.Client, "restart a").Want(200, asked)
+	s.Do(global, strings.Replace(askedRestarts, `"calls": 2`, `"calls": 500`, 1)).Want(200)
+	run(s.Client, strings.Repeat("restart b; ", 200), `"run_mode": "Autonomous"`).Want(200, allowed)
+	run(s.Client, "restart a", hasRun).Want(200, allowed)
+	wantCalls(t, s, 201)
+}
+
+func TestCountingDoesNotWaitForAWriteToThePolicy(t *testing.T) {
+	// SQLite has one writer at a time, whatever it writes.
+	db := pdptest.Database{URL: pgtest.Any(t).NewDatabase(t), Dir: t.TempDir()}
+	s := pdptest.Start(t, db.Use)
+	s.Do(global, threeRestarts).Want(200)
+	need.NoError(t, db.Store(t).Update(t.Context(), "writer", time.Now(), func(context.Context, *store.Tx) error {
+		run(s.Client, "restart a").Want(200, allowed)
+		return nil
+	}))
+	wantCalls(t, s, 1)
+}
+
+func TestACountOutlastsAnOutageOfPostgreSQL(t *testing.T) {
+	cluster := pgtest.Private(t)
+	s := pdptest.Start(t, pdptest.Database{URL: cluster.NewDatabase(t), Dir: t.TempDir()}.Use)
+	s.Do(global, `{"allow": ["bash"], "deny": [{"pattern": "bash(restart *)", "after": {"calls": 2}},
+		{"pattern": "bash(scale *)", "after": {"calls": 1}, "shadow": true}]}`).Want(200)
+	run(s.Client, "restart a").Want(200, allowed)
+
+	cluster.Stop()
+	run(s.Client, "restart b").Want(200, denied, unavailable)
+	run(s.Client, "ls").Want(200, allowed)
+	run(s.Client, "scale a").Want(200, allowed)
+
+	cluster.Start()
+	pdptest.Eventually(t, "a call is counted again", func() bool {
+		return strings.Contains(run(s.Client, "restart b").Body, allowed)
+	})
+	run(s.Client, "restart c").Want(200, denied, "this thread had 2 of")
+}
+
+func TestAFilteredResultIsWithheldIfItsCallCannotBeCounted(t *testing.T) {
+	db := pdptest.Database{Dir: t.TempDir()}
+	s := pdptest.Start(t, db.Use)
+	s.Do(global, `{"deny": ["reads(.env)", {"pattern": "connects(*)", "after": {"pattern": ["bash(grep *)"]}}]}`).Want(200)
+	found := []string{hasRun, `"cwd": "/repo"`, `"tool_result": "./.env:KEY=1\n./a.go:KEY is kept\n"`}
+	run(s.Client, "grep -r KEY .", found...).Want(200, "KEY is kept")
+	db.Exec(t, "ALTER TABLE open_asks RENAME TO away")
+	run(s.Client, "grep -r KEY .", found...).Want(200, denied, unavailable).Without("KEY is kept")
 }
 
 func TestAGrantSettlesAnAskRuleThatNeedsACount(t *testing.T) {

@@ -20,6 +20,8 @@ const (
 	// clockAllowance keeps what has expired for replicas whose clocks are behind.
 	clockAllowance = time.Hour
 
+	// MinKept is how many calls a count keeps, however few its rules ask about.
+	MinKept = 100
 	// MaxOwned is how many counts one caller's calls may have started, as by naming ever new threads.
 	MaxOwned = 50_000
 )

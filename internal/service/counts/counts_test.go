@@ -21,10 +21,11 @@ func accountAt(s *store.Store, now time.Time) counts.Account {
 	return counts.Account{Service: service, Caller: "bot"}
 }
 
+// tallyOf is that of a call which takes a third of the limit, so that a fourth displaces the first.
 func tallyOf(thread string) []policy.Tally {
 	return []policy.Tally{{
 		Counter: policy.Counter{ID: "rule", Per: policy.PerThread, Subject: thread},
-		Window:  time.Minute, Limit: 3, Adds: 1, Needed: true,
+		Window:  time.Minute, Limit: 3 * counts.MinKept, Adds: counts.MinKept, Needed: true,
 	}}
 }
 
@@ -45,7 +46,7 @@ func callsOf(t *testing.T, a counts.Account, thread string) int {
 	t.Helper()
 	found, err := a.Read(t.Context(), tallyOf(thread))
 	need.NoError(t, err)
-	return found[tallyOf(thread)[0].Counter].Calls
+	return found[tallyOf(thread)[0].Counter].Calls / counts.MinKept
 }
 
 func TestGivingBackInAnyOrderNeverLosesACall(t *testing.T) {

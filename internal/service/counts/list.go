@@ -15,7 +15,7 @@ type Shown struct {
 	Subject string     `json:"subject,omitzero"`
 	Pattern string     `json:"pattern"`
 	Within  string     `json:"within"`
-	// Calls stops at Limit, which is the most that any rule asks about.
+	// Limit is the most calls that any rule has asked about. Calls stops at that or at MinKept, whichever is more.
 	Calls int `json:"calls"`
 	Limit int `json:"limit"`
 	// FallsAt is when the oldest of those calls leaves the window, and ExpiresAt when the newest does.

@@ -174,7 +174,9 @@ func (p *Pipeline) countAfterwards(
 	if err == nil && counted.ByShadow && !response.Stale {
 		_ = p.shadowAccount(q).Confirm(ctx, call) // A failure shows in the metrics.
 	}
-	if err != nil && !counted.IsGuess && response.Decision != policy.Deny {
+	// A filtered result would reach the model too, although what it has read was not counted.
+	isPassedOn := response.Decision != policy.Deny || response.SubstituteResult != nil
+	if err != nil && !counted.IsGuess && isPassedOn {
 		response.Verdict = p.uncounted(err)
 	}
 }

@@ -110,7 +110,7 @@ func (r *Request) question(caller auth.Caller) (q question, err error) {
 		request: r, caller: caller.String(), event: r.event(), thread: r.ThreadID,
 		call: policy.Call{
 			Tool: r.ToolName, RequiresApproval: r.RequiresApproval, Cwd: r.Cwd, Home: r.Home,
-			FixedResult: r.FixedResult,
+			FixedResult: r.FixedResult, Preliminary: r.Preliminary && r.event() == hookdef.PreToolUse,
 		},
 	}
 	if r.ToolInput.Kind() == '{' {

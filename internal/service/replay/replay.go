@@ -125,7 +125,7 @@ func rebuild(documents *snapshot.Static, record *audit.Record) (policy.Call, pol
 	mode, _ := policy.ParseMode(record.RunMode) // whyUnreliable has checked it.
 	return policy.Call{
 		Tool: record.ToolName, Input: record.Input, Mode: mode, RequiresApproval: record.RequiresApproval,
-		Cwd: record.Cwd, Home: record.Home, FixedResult: record.FixedResult,
+		Cwd: record.Cwd, Home: record.Home, FixedResult: record.FixedResult, Preliminary: record.Preliminary,
 	}, view
 }
 
