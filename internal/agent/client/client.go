@@ -14,6 +14,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -38,10 +39,11 @@ func New(address, token string) (*Client, error) {
 		return nil,
 			errors.New("the service's address (PDP_URL) must look like https://pdp.example.com, with no user or query")
 	}
-	var transport http.RoundTripper
-	if u.Scheme == "http" {
-		// A proxy from the environment would see the token, and could answer in the service's place.
-		transport = new(http.Transport)
+	// The MCP proxy asks about many calls at once.
+	transport := &http.Transport{MaxIdleConnsPerHost: 256, IdleConnTimeout: 30 * time.Second}
+	if u.Scheme == "https" {
+		// Over plain HTTP, a proxy would see the token, and could answer in the service's place.
+		transport.Proxy, transport.ForceAttemptHTTP2 = http.ProxyFromEnvironment, true
 	}
 	return &Client{URL: strings.TrimRight(address, "/"), token: token, http: &http.Client{
 		Transport: transport,
@@ -49,6 +51,9 @@ func New(address, token string) (*Client, error) {
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}, nil
 }
+
+// As returns a client with another token, and the same connections.
+func (c *Client) As(token string) *Client { return &Client{URL: c.URL, token: token, http: c.http} }
 
 // Fingerprint names a text. It is keyed by the token, so that a secret in the text cannot be guessed from it.
 func (c *Client) Fingerprint(text string) string {

@@ -70,7 +70,7 @@ func (m Mirror) Header() http.Header {
 	header := http.Header{}
 	isUnsafe := func(r rune) bool { return r < ' ' || r > '~' }
 	for name, value := range m {
-		text := textOf(value)
+		text := TextOf(value)
 		if strings.ContainsFunc(text, isUnsafe) || text != strings.TrimSpace(text) || strings.HasPrefix(text, encodedStart) {
 			text = encodedStart + base64.StdEncoding.EncodeToString([]byte(text)) + encodedEnd
 		}
@@ -108,12 +108,5 @@ func says(text string, value jsontext.Value) bool {
 		number, _ := strconv.ParseFloat(string(value), 64)
 		return err == nil && sent == number
 	}
-	return text == textOf(value)
-}
-
-func textOf(value jsontext.Value) string {
-	if value.Kind() == '"' {
-		return Object{"": value}.Text("")
-	}
-	return string(value)
+	return text == TextOf(value)
 }

@@ -23,11 +23,19 @@ func ReadObject(value []byte) (object Object) {
 func (o Object) Object(key string) Object { return ReadObject(o[key]) }
 
 // Text returns a member that is a text, or else "".
-func (o Object) Text(key string) (text string) {
-	if o[key].Kind() == '"' {
-		_ = json.Unmarshal(o[key], &text, asItCame()) // It was checked when the object was read.
+func (o Object) Text(key string) string {
+	if o[key].Kind() != '"' {
+		return ""
 	}
-	return text
+	return TextOf(o[key])
+}
+
+// TextOf returns a text without its quotes, and any other value as it is written.
+func TextOf(value jsontext.Value) string {
+	if value.Kind() == '"' {
+		value, _ = jsontext.AppendUnquote(nil, value) // It fails only on half a character, which it replaces.
+	}
+	return string(value)
 }
 
 // List returns the elements of a member that is a list.

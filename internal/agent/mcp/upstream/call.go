@@ -134,6 +134,9 @@ func (c *Call) failure(cause error) *jsonrpc.Response {
 
 // answer gives a response the id that the client knows.
 func (c *Call) answer(response *jsonrpc.Response) *jsonrpc.Response {
+	if response.Error == nil && len(response.Result) == 0 {
+		response = c.failure(errors.New("the server's answer has neither a result nor an error"))
+	}
 	if response.ID != c.asked.ID && c.sent.Method == protocol.Listen && response.Error == nil {
 		response.Result = c.withOwnSubscription(protocol.ReadObject(response.Result)).JSON()
 	}

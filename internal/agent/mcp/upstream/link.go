@@ -46,8 +46,7 @@ type outgoing struct {
 	reached chan struct{}
 }
 
-// ErrClosed is why a link has ended if the proxy ended it.
-var ErrClosed = errors.New("the proxy is closing")
+var errClosed = errors.New("the session has been closed")
 
 // Open starts or reaches a server. A call fails if the server says nothing about it for the time-out.
 // What the server sends outside any call goes to unrelated.
@@ -101,6 +100,9 @@ func (l *Link) Send(ctx context.Context, message jsonrpc.Message) {
 // Done is closed when the link has ended.
 func (l *Link) Done() <-chan struct{} { return l.ctx.Done() }
 
+// AfterEnd has a function run when the link has ended.
+func (l *Link) AfterEnd(f func()) { context.AfterFunc(l.ctx, f) }
+
 // Err says why the link has ended.
 func (l *Link) Err() error { return context.Cause(l.ctx) }
 
@@ -115,7 +117,7 @@ func (l *Link) Close() error {
 	case <-mark.reached:
 	case <-ctx.Done():
 	}
-	l.fail(ErrClosed)
+	l.fail(errClosed)
 	return l.transport.close()
 }
 

@@ -1,0 +1,120 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
+	"pdp/internal/agent/client"
+	"pdp/internal/agent/mcp/protocol"
+)
+
+// This file reviews what a call returns, and words what the client gets in its place.
+
+// codeDenied is for a denied read of a resource, whose result cannot say that it is an error.
+// It lies outside the codes that JSON-RPC and MCP keep for themselves.
+const codeDenied = -31403
+
+// review returns the server's response, or what the policy puts in its place. Notes are for the model.
+func (c *call) review(ctx context.Context, response *jsonrpc.Response, notes ...string) *jsonrpc.Response {
+	ctx, cancel := context.WithTimeout(ctx, c.options.Timeout)
+	defer cancel()
+	q, result := c.question, protocol.ReadObject(response.Result)
+	q.Event, q.RequestApproval, q.ToolDigest = "PostToolUse", false, ""
+	q.ToolInput, q.ToolResult = c.ranWith, jsontext.Value(response.Result)
+	if failure, failed := errors.AsType[*jsonrpc.Error](response.Error); failed {
+		q.ToolResult, response.Result, result = protocol.Encode(failure), nil, nil
+	}
+	q.ToolSucceeded = new(response.Error == nil && result["isError"].Kind() != 't')
+	verdict, err := c.from.Service.Decide(ctx, &q)
+	if err != nil {
+		return c.denial("The call has run, but its result is withheld. " + c.unjudged(err).Reason)
+	}
+	c.rememberWhatFollows(result)
+	notes = append(notes, verdict.Context)
+	if verdict.Decision != "allow" {
+		if result = c.replacement(verdict, result); result == nil {
+			return c.denial(verdict.Reason, notes...)
+		}
+		response = c.result(result)
+	}
+	if cmp.Or(notes...) != "" && result["content"].Kind() == '[' {
+		result = result.With("content", protocol.Encode(append(result.List("content"), texts(notes...)...)))
+		response = c.result(result)
+	}
+	if result.Text("cacheScope") == "public" {
+		response = c.result(uncached(result))
+	}
+	return response
+}
+
+// rememberWhatFollows looks for a result that is not the end of its call.
+func (c *call) rememberWhatFollows(result protocol.Object) {
+	if c.consent != nil && result.Text("resultType") == inputRequired {
+		c.keepConsent(result.Text(requestState), *c.consent)
+	}
+	if id := cmp.Or(result.Text("taskId"), result.Object("task").Text("taskId")); id != "" {
+		c.tasks.Add(id, c)
+	}
+}
+
+// replacement returns the result that a deny offers in place of the server's, or nil.
+func (c *call) replacement(verdict client.Verdict, original protocol.Object) protocol.Object {
+	substitute, text := protocol.ReadObject(verdict.Substitute), protocol.TextOf(verdict.Substitute)
+	switch {
+	case verdict.Substitute == nil || verdict.Source == "unresolved" || original == nil:
+		return nil
+	case verdict.Source == "policy":
+		return substitute // It is the server's, less some lines.
+	case !c.callsTool():
+		contents := []protocol.Object{{"uri": c.request.Fields["uri"], "text": protocol.Encode(text)}}
+		return original.With("contents", protocol.Encode(contents))
+	case substitute["content"].Kind() != '[':
+		substitute = protocol.Object{"content": protocol.Encode(texts(text))}
+	}
+	if original["structuredContent"] != nil && substitute["structuredContent"] == nil {
+		// Clients refuse a success that does not fit the tool's output schema.
+		substitute = substitute.With("isError", protocol.Encode(true))
+	}
+	return c.complete(substitute)
+}
+
+// denial tells the model why, so that it can act on it.
+func (c *call) denial(reason string, notes ...string) *jsonrpc.Response {
+	if !c.callsTool() {
+		return c.failure(codeDenied, "%s", reason)
+	}
+	return c.result(c.complete(errorResult(append([]string{reason}, notes...)...)))
+}
+
+func errorResult(all ...string) protocol.Object {
+	return protocol.Object{"content": protocol.Encode(texts(all...)), "isError": protocol.Encode(true)}
+}
+
+func (c *call) complete(result protocol.Object) protocol.Object {
+	if c.request.IsStateless() {
+		return result.With("resultType", protocol.Encode("complete"))
+	}
+	return result
+}
+
+// uncached keeps a shared cache from giving one caller what was judged for another.
+func uncached(result protocol.Object) protocol.Object {
+	if result["cacheScope"] == nil {
+		return result
+	}
+	return result.With("cacheScope", protocol.Encode("private"))
+}
+
+// texts returns a block of content for each text that is not empty.
+func texts(all ...string) (blocks []jsontext.Value) {
+	for _, text := range all {
+		if block := (protocol.Object{"type": protocol.Encode("text"), "text": protocol.Encode(text)}); text != "" {
+			blocks = append(blocks, block.JSON())
+		}
+	}
+	return blocks
+}
