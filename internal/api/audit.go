@@ -92,6 +92,9 @@ func (q *query) auditQuery(now time.Time) audit.Query {
 	if given && !slices.ContainsFunc(audit.Events(), isEvent) {
 		q.mistakes.Add("event", "%.40q is not one of %v", event, audit.Events())
 	}
+	if shadow, given := selection.Equal["shadow"]; given && shadow != "true" {
+		q.mistakes.Add("shadow", "must be true; to select a verdict, add shadowDecision")
+	}
 	return selection
 }
 

@@ -38,3 +38,28 @@ func TestTooManyGroupsAreCutShort(t *testing.T) {
 		t.Errorf("%d groups are left, and truncated is %v", len(r.CallerGroups), r.Truncated)
 	}
 }
+
+func TestShadowDifferencesAreCountedAndFound(t *testing.T) {
+	t.Parallel()
+	s := pdptest.Start(t)
+	s.Do("PUT "+global, `{"allow": ["bash(npm *)", {"pattern": "bash(make *)", "shadow": true}],
+		"deny": [{"pattern": "bash(npm publish *)", "shadow": true}]}`).Want(200)
+	for _, command := range []string{"npm publish", "npm publish --tag a", "npm test"} {
+		s.Do("POST /decide", call(command)).Want(200)
+	}
+	s.Do("POST /decide?dryRun=true", call("npm publish")).Want(200, `"shadow"`)
+	id := s.Do("POST /decide", call("make", `"thread_id": "t", "request_approval": true`)).Field("approval_id")
+	s.Do("POST /api/v1/approvals/t/"+id+"/decision", `{"decision": "approve"}`).Want(200)
+	s.Do("POST /decide", call("make", `"thread_id": "t", "approval_id": "`+id+`"`)).Want(200, `"allow"`).Without("shadow")
+
+	s.Do("GET /metrics", "").Want(200, `pdp_shadow_differences_total{decision="allow",shadow="deny"} 2`,
+		`{decision="ask",shadow="allow"} 1`, `{decision="allow",shadow="ask"} 0`)
+	for filter, want := range map[string]int{
+		"shadow=true": 3, "shadow=true&shadowDecision=DENY": 2, "shadowRule=bash(make+*)": 1, "shadowRule=bash(npm+*)": 0,
+	} {
+		if got := len(s.Records(filter)); got != want {
+			t.Errorf("%s finds %d records, not %d", filter, got, want)
+		}
+	}
+	s.Do("GET /api/v2/audit?shadow=deny", "").Want(400, "shadowDecision")
+}

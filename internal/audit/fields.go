@@ -36,6 +36,12 @@ var fields = [...]field{
 		}
 		return ""
 	}},
+	{name: "shadow", indexed: true, of: func(r *Record) string {
+		if r.Shadow == nil {
+			return ""
+		}
+		return "true"
+	}},
 	{name: "hook", indexed: true, of: func(r *Record) string { return r.Hook }},
 	{name: "agentName", indexed: true, of: func(r *Record) string { return r.AgentName }},
 	{name: "toolName", indexed: true, folded: true, of: func(r *Record) string { return r.ToolName }},
@@ -48,6 +54,18 @@ var fields = [...]field{
 			return ""
 		}
 		return r.Rule.Pattern
+	}},
+	{name: "shadowRule", of: func(r *Record) string {
+		if r.Shadow == nil || r.Shadow.Rule == nil {
+			return ""
+		}
+		return r.Shadow.Rule.Pattern
+	}},
+	{name: "shadowDecision", folded: true, of: func(r *Record) string {
+		if r.Shadow == nil {
+			return ""
+		}
+		return r.Shadow.Decision.String()
 	}},
 	{name: "source", folded: true, of: func(r *Record) string { return string(r.Source) }},
 	{name: "spanId", folded: true, of: func(r *Record) string { return r.SpanID }},

@@ -24,6 +24,8 @@ type Summary struct {
 	Buckets []Counts
 	// Rules come with the most used first.
 	Rules []RuleCount
+	// Shadows come with the most frequent first.
+	Shadows []ShadowCount
 	// PartialSince is set if there was time to count only back to then.
 	PartialSince time.Time
 }
@@ -35,6 +37,20 @@ type RuleCount struct {
 	Count    int
 }
 
+// A ShadowChange is a verdict that was given, and the one that shadow rules would have given.
+type ShadowChange struct {
+	// Rule has no Pattern if the default would have decided.
+	Rule policy.Match
+	From string
+	To   policy.Decision
+}
+
+// A ShadowCount says how often that came about.
+type ShadowCount struct {
+	ShadowChange
+	Count int
+}
+
 // Summarize counts the ToolDecisions that a query selects between its Since and
 // Until, newest first, for as long as its patience lasts.
 func Summarize(ctx context.Context, source Source, q Query, buckets int, patience time.Duration) (Summary, error) {
@@ -44,6 +60,7 @@ func Summarize(ctx context.Context, source Source, q Query, buckets int, patienc
 	// A key that two values share could only miscount, so where keys suffice no record is decoded.
 	s.byKeys = len(s.keys) == len(q.Equal) && q.Decision == uuid.Nil
 	t := tally{decisions: map[int64]policy.Decision{}, rules: map[[2]int64]*RuleCount{}}
+	t.shadowKey, t.shadows = fieldNamed("shadow").key("true"), map[ShadowChange]int{}
 	t.Buckets = make([]Counts, buckets)
 	for decision := range policy.Allow + 1 {
 		t.decisions[fieldNamed("decision").key(decision.String())] = decision
@@ -70,6 +87,12 @@ func Summarize(ctx context.Context, source Source, q Query, buckets int, patienc
 	slices.SortFunc(t.Rules, func(a, b RuleCount) int {
 		return cmp.Or(b.Count-a.Count, cmp.Compare(a.Pattern, b.Pattern))
 	})
+	for change, count := range t.shadows {
+		t.Shadows = append(t.Shadows, ShadowCount{change, count})
+	}
+	slices.SortFunc(t.Shadows, func(a, b ShadowCount) int {
+		return cmp.Or(b.Count-a.Count, cmp.Compare(a.Rule.Pattern, b.Rule.Pattern), cmp.Compare(a.From, b.From))
+	})
 	return t.Summary, nil
 }
 
@@ -77,13 +100,17 @@ type tally struct {
 	Summary
 	decisions map[int64]policy.Decision
 	rules     map[[2]int64]*RuleCount
+	shadowKey int64
+	shadows   map[ShadowChange]int
 }
 
 // add relies on an entry's last keys being its decision's and then, if it has one, its rule's.
 func (t *tally) add(f Found, bucket int) {
 	var last [2]int64
 	for _, key := range f.entry.keys() {
-		last = [2]int64{last[1], key}
+		if last = [2]int64{last[1], key}; key == t.shadowKey {
+			t.addShadow(f)
+		}
 	}
 	if decision, noRule := t.decisions[last[1]]; noRule {
 		t.Buckets[bucket][decision]++
@@ -96,4 +123,16 @@ func (t *tally) add(f Found, bucket int) {
 		t.rules[last] = &RuleCount{Pattern: fieldNamed("rule").of(&r), Decision: decision}
 	}
 	t.rules[last].Count++
+}
+
+func (t *tally) addShadow(f Found) {
+	r, err := f.Record()
+	if err != nil || r.Shadow == nil {
+		return
+	}
+	change := ShadowChange{From: r.Decision, To: r.Shadow.Decision}
+	if rule := r.Shadow.Rule; rule != nil {
+		change.Rule = policy.Match{Scope: rule.Scope, Effect: rule.Effect, Pattern: rule.Pattern}
+	}
+	t.shadows[change]++
 }

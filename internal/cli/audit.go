@@ -27,6 +27,7 @@ func auditCommand(process Process) *cobra.Command {
 		Short: "Search and verify the audit log",
 		Long:  "List audit records, newest first. With --json they come whole, as JSON Lines.",
 		Example: `  pdp audit --thread inc-42 --decision deny
+  pdp audit --shadow --since 7d
   pdp audit --since 30d --limit 0 --json > audit.jsonl
   pdp audit verify`,
 		Args: cobra.NoArgs,
@@ -34,13 +35,14 @@ func auditCommand(process Process) *cobra.Command {
 	flags, filters := command.Flags(), map[string]*string{}
 	for flag, parameter := range map[string]string{
 		"id": "decisionId", "thread": "threadId", "agent": "agentName", "tool": "toolName", "event": "event",
-		"decision": "decision", "caller": "caller", "rule": "rule",
+		"decision": "decision", "caller": "caller", "rule": "rule", "shadow-rule": "shadowRule",
 		"trace": "traceId", "correlation": "correlationId",
 	} {
 		filters[parameter] = flags.String(flag, "", "only records with this `"+parameter+"`")
 	}
 	filters["since"] = flags.String("since", "", "from this `time`, date, or time ago such as 7d")
 	filters["until"] = flags.String("until", "", "up to this `time`")
+	shadow := flags.Bool("shadow", false, "only verdicts that shadow rules would have changed")
 	limit := flags.Uint("limit", 50, "the most records to list; 0 for all")
 	completeWith(command, "decision", "allow", "ask", "deny", "approve", "reject")
 	asJSON := jsonFlag(command)
@@ -51,6 +53,9 @@ func auditCommand(process Process) *cobra.Command {
 			if *value != "" {
 				query.Set(parameter, *value)
 			}
+		}
+		if *shadow || query.Has("shadowRule") {
+			query.Set("shadow", "true")
 		}
 		if *limit > 0 && *limit <= admin.MaxPage {
 			query.Set("limit", strconv.FormatUint(uint64(*limit), 10))
@@ -83,6 +88,12 @@ func summary(r *audit.Record) string {
 		return fmt.Sprintf("%s of %s by %s", r.Event, key, r.Caller)
 	case r.Event == audit.CountsCleared:
 		return fmt.Sprintf("%s by %s. %s", r.Event, r.Caller, r.Reason)
+	case r.Event == audit.ToolDecision && r.Shadow != nil:
+		would := "shadow: " + r.Shadow.Decision.String()
+		if r.Shadow.Rule != nil {
+			would += " by " + r.Shadow.Rule.Pattern
+		}
+		return replay.Describe(r.Call) + "  [" + would + "]"
 	case r.Event == audit.ToolDecision:
 		return replay.Describe(r.Call)
 	case r.Command != "" || r.HookEvent != "":

@@ -23,6 +23,7 @@ type RuleSet struct {
 	namesApprovers bool
 	// The lists leave the shadow rules out. If there are any, shadows has only those, and withShadows all rules.
 	shadows, withShadows *RuleSet
+	shadowRules          []Match
 }
 
 // A rule is a compiled Rule.
@@ -122,6 +123,7 @@ func (e *Engine) compile(scope Scope, p Permissions, bytesLeft int) (*RuleSet, e
 	set := setOf(all, func(r *rule) bool { return !r.Shadow })
 	if slices.ContainsFunc(all, isShadow) {
 		set.shadows, set.withShadows = setOf(all, isShadow), setOf(all, func(*rule) bool { return true })
+		set.shadowRules = shadowRulesOf(scope, p)
 	}
 	return set, nil
 }

@@ -43,6 +43,25 @@ func (e *Engine) shadowOf(j *judgement, verdict Verdict, now time.Time) (shadow 
 	return &Shadow{other.Decision, other.Rule}
 }
 
+// ShadowRules lists the set's shadow rules, as verdicts name them.
+func (s *RuleSet) ShadowRules() []Match {
+	if s == nil {
+		return nil
+	}
+	return slices.Clone(s.shadowRules)
+}
+
+func shadowRulesOf(scope Scope, p Permissions) (rules []Match) {
+	for _, list := range p.Lists() {
+		for _, r := range list.Rules {
+			if r.Shadow {
+				rules = append(rules, Match{Scope: scope, Effect: list.Effect, Pattern: r.Pattern})
+			}
+		}
+	}
+	return rules
+}
+
 func (v *View) hasShadows() bool {
 	return v.Global != nil && v.Global.shadows != nil || v.Agent != nil && v.Agent.shadows != nil ||
 		v.Thread != nil && v.Thread.shadows != nil

@@ -36,7 +36,7 @@ func (v *visit) card(a *approval.Approval) card {
 		shown := partOf(a.Input, number)
 		return card{Approval: a, Part: &shown, MayDecide: mayDecide}
 	}
-	commands := commandsOf(v.explain(a.Call).Verdict)
+	commands := commandsOf(v.explain(v.caller, a.Call).Verdict)
 	// The rule that asked may have gone since, or have matched a secret that is now masked.
 	askedByRule := a.Rule != nil && a.Rule.Effect != policy.EffectAllow
 	unquoted := strings.NewReplacer("'", "", `"`, "").Replace

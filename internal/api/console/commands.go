@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pdp/internal/audit"
+	"pdp/internal/auth"
 	"pdp/internal/policy"
 	"pdp/internal/service/decide"
 	"pdp/internal/wire"
@@ -49,12 +50,12 @@ func stateOf(found policy.Finding, verdict policy.Verdict) string {
 }
 
 // explain judges a recorded call again, by today's policy and without effect.
-func (v *visit) explain(call audit.Call) decide.Response {
+func (v *visit) explain(caller auth.Caller, call audit.Call) decide.Response {
 	// A call that cannot be judged is shown without its commands.
-	response, _ := v.Pipeline.Decide(v.Context(), v.caller, &decide.Request{Request: wire.Request{
+	response, _ := v.Pipeline.Decide(v.Context(), caller, &decide.Request{Request: wire.Request{
 		ToolName: call.ToolName, ToolInput: call.Input, AgentName: call.AgentName, ThreadID: call.ThreadID,
 		RunMode: call.RunMode, RequiresApproval: call.RequiresApproval, Cwd: call.Cwd, Home: call.Home,
-		FixedResult: call.FixedResult,
+		FixedResult: call.FixedResult, Context: call.Context,
 	}}, decide.Options{DryRun: true, Explain: true})
 	return response
 }

@@ -27,6 +27,8 @@ type decisions struct {
 	Filter map[string]string
 
 	audit.Summary
+	// Idle are the global shadow rules that would have changed no verdict.
+	Idle    []policy.Match
 	Totals  map[string]int
 	Bars    []bar
 	Peak    int
@@ -48,13 +50,13 @@ type barPart struct {
 	Y, Height float64
 }
 
-// With links to this page with one filter changed.
-func (d decisions) With(name, value string) string {
+// With links to this page with filters changed, given as names and values.
+func (d decisions) With(pairs ...string) string {
 	query := []string{"range", d.Range}
 	for filter, kept := range d.Filter {
 		query = append(query, filter, kept)
 	}
-	return link("/decisions", append(query, name, value)...)
+	return link("/decisions", append(query, pairs...)...)
 }
 
 func showDecisions(v *visit) (page, error) {
@@ -63,7 +65,7 @@ func showDecisions(v *visit) (page, error) {
 	if err != nil {
 		return page{}, mistake.List{{Place: "range", Message: err.Error()}}
 	}
-	for _, name := range []string{"decision", "toolName", "agentName", "threadId", "rule"} {
+	for _, name := range []string{"decision", "toolName", "agentName", "threadId", "rule", "shadow", "shadowRule"} {
 		if value := v.name(name); value != "" {
 			d.Filter[name] = value
 		}
@@ -77,6 +79,9 @@ func showDecisions(v *visit) (page, error) {
 	}
 	d.Rules = d.Rules[:min(len(d.Rules), topRules)]
 	d.draw(length)
+	if len(d.Filter) == 0 {
+		d.Idle = v.idleShadowRules(d.Shadows)
+	}
 	var more bool
 	if d.Records, more, err = v.records(q, v.field("cursor"), listSize); more {
 		d.Older = d.With("cursor", d.Records[len(d.Records)-1].ID.String())
@@ -162,7 +167,10 @@ func showDecision(v *visit) (page, error) {
 		if d.UpdatedInput != nil {
 			judged.Input = d.UpdatedInput
 		}
-		d.Today = v.explain(judged)
+		// Conditions are to see who made the call, not who looks at it.
+		caller := v.caller
+		caller.Name, caller.Groups = d.CallerName, d.CallerGroups
+		d.Today = v.explain(caller, judged)
 		d.Commands = commandsOf(d.Today.Verdict)
 	}
 	related := audit.Query{Decision: id}

@@ -91,6 +91,9 @@ func (p *Pipeline) Decide(
 	q.call.Explain, q.trace, options.DryRun = options.Explain, options.Trace.Masked(p.Masker), dryRun
 	began := p.Now()
 	response := p.judge(ctx, &q, options, began)
+	if shadow := response.Shadow; shadow != nil && shadow.Decision == response.Decision {
+		response.Shadow = nil // An approval has given the same verdict.
+	}
 	if response.DryRun = dryRun; !dryRun {
 		judged := p.Now()
 		p.record(&q, &response, judged)
@@ -183,7 +186,7 @@ func (p *Pipeline) evaluate(q *question, view *snapshot.View, response *Response
 func refuseRewrite(v *policy.Verdict, sent jsontext.Value) {
 	if v.UpdatedInput != nil && !wire.SameJSON(v.UpdatedInput, sent) {
 		v.Decision, v.Source, v.AutoApproved, v.Rule, v.Override = policy.Deny, policy.SourceTool, false, nil, nil
-		v.Reason = "The policy changes this call's input; make the call with updated_input."
+		v.Reason, v.Shadow = "The policy changes this call's input; make the call with updated_input.", nil
 	}
 }
 

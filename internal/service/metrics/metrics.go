@@ -23,6 +23,7 @@ type Metrics struct {
 	registry         *prometheus.Registry
 	decisions        *prometheus.CounterVec
 	decisionDuration prometheus.Histogram
+	shadows          *prometheus.CounterVec
 	requests         *prometheus.CounterVec
 	hookRuns         *prometheus.CounterVec
 	hookDuration     *prometheus.HistogramVec
@@ -53,6 +54,9 @@ func New(sources Sources) *Metrics {
 			Name: "pdp_decision_duration_seconds", Help: "Time from a decoded call to its verdict.",
 			Buckets: prometheus.ExponentialBuckets(2e-6, 4, 12),
 		}),
+		shadows: factory.NewCounterVec(prometheus.CounterOpts{
+			Name: "pdp_shadow_differences_total", Help: "Verdicts that shadow rules would have changed.",
+		}, []string{"decision", "shadow"}),
 		requests: factory.NewCounterVec(prometheus.CounterOpts{
 			Name: "pdp_http_requests_total", Help: "HTTP requests answered.",
 		}, []string{"route", "code"}),
@@ -81,6 +85,13 @@ func New(sources Sources) *Metrics {
 	} {
 		for _, decision := range []policy.Decision{policy.Deny, policy.Ask, policy.Allow} {
 			m.decisions.WithLabelValues(decision.String(), string(source))
+		}
+	}
+	for given := range policy.Allow + 1 {
+		for shadow := range policy.Allow + 1 {
+			if shadow != given {
+				m.shadows.WithLabelValues(given.String(), shadow.String())
+			}
 		}
 	}
 	for _, t := range []hookdef.Type{hookdef.Command, hookdef.Prompt} {
@@ -131,6 +142,9 @@ func (m *Metrics) Handler() http.Handler {
 func (m *Metrics) Decided(verdict *policy.Verdict, took time.Duration) {
 	if verdict.Override != nil {
 		m.overrides.Inc()
+	}
+	if verdict.Shadow != nil {
+		m.shadows.WithLabelValues(verdict.Decision.String(), verdict.Shadow.Decision.String()).Inc()
 	}
 	m.decisions.WithLabelValues(verdict.Decision.String(), string(verdict.Source)).Inc()
 	m.decisionDuration.Observe(took.Seconds())
