@@ -73,6 +73,9 @@ func (j *judgement) truthOf(r *rule, part int) truth {
 	return t
 }
 
+// unknownValue in a call's context is one that the runtime could not find out. It is wire.UnknownValue.
+const unknownValue = "?"
+
 // contextsOf returns each context that a part may run in, as far as a condition looks at it.
 func (j *judgement) contextsOf(when *condition.Condition, part int) []condition.Object {
 	const mostContexts = 16
@@ -81,7 +84,12 @@ func (j *judgement) contextsOf(when *condition.Condition, part int) []condition.
 	}
 	contexts := []condition.Object{{}}
 	for key, text := range j.call.Context {
-		if when.MayRead(key) {
+		switch {
+		case !when.MayRead(key):
+		case text == unknownValue:
+			contexts[0][key] = condition.Unknown(fmt.Sprintf(
+				"context.%s is not known, since the runtime could not find it out; give it with a flag, if there is one", key))
+		default:
 			contexts[0][key] = text
 		}
 	}
@@ -102,7 +110,8 @@ func (j *judgement) contextsOf(when *condition.Condition, part int) []condition.
 			values = append(values, condition.Unknown(fmt.Sprintf("context.%s is not known, since %s; spell it out",
 				key, value.Unknown)))
 		}
-		contexts = withEach(contexts, key, values, value.KeepsGiven)
+		staysUnknown := value.LacksFlag && j.call.Context[key] == unknownValue
+		contexts = withEach(contexts, key, values, value.KeepsGiven || staysUnknown)
 	}
 	return contexts
 }

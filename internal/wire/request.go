@@ -2,6 +2,15 @@ package wire
 
 import "github.com/go-json-experiment/json/jsontext"
 
+// Limits on a request's context.
+const (
+	MaxContextKeys  = 32
+	MaxContextBytes = 1024
+)
+
+// UnknownValue in a context says that there is a value, which the caller could not find out.
+const UnknownValue = "?"
+
 // A Request is the body that a runtime posts to /decide. Empty fields take their defaults.
 type Request struct {
 	Event            string         `json:"hook_event_name,omitzero"`

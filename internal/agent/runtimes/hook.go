@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"pdp/internal/agent/client"
+	"pdp/internal/agent/surroundings"
 )
 
 // DefaultTimeout is less than any runtime gives a hook by default.
@@ -85,6 +86,9 @@ func (h Hook) answer(ctx context.Context, in io.Reader, e *event) (_ answer, err
 		return answer{}, err
 	}
 	e.AgentName, e.RunMode, e.Home = config.Agent, config.RunMode, h.Env.CallHome()
+	if e.stage != Stop {
+		e.Context = surroundings.Read(ctx, h.Env, e.Cwd)
+	}
 	x := exchange{service, e}
 	switch e.stage {
 	case Before:

@@ -38,6 +38,8 @@ type ContextValue struct {
 	// Texts are the values that the script may have given it. With KeepsGiven it may also be as the call says.
 	Texts      []string
 	KeepsGiven bool
+	// LacksFlag is set if a flag could give the value and none does. Only a flag beats every setting of the machine.
+	LacksFlag bool
 	// Unknown says what makes it unknown, if anything does.
 	Unknown string
 }
@@ -76,6 +78,7 @@ func (t *Table) ContextOf(s *Script, c *Command, key string) ContextValue {
 	byFlag := value.Texts != nil || value.Unknown != ""
 	if !byFlag {
 		value = rule.afterEarlier(s, c)
+		value.LacksFlag = rule.Flags != nil
 	}
 	if rule.Follows != "" && !byFlag && !t.ContextOf(s, c, rule.Follows).isGiven() {
 		value.Unknown = "the script changes " + rule.Follows

@@ -55,12 +55,6 @@ func (r *Request) mode() (policy.Mode, error) {
 	return policy.ParseMode(r.RunMode)
 }
 
-// Limits on a request's context.
-const (
-	maxContextKeys  = 32
-	maxContextBytes = 1024
-)
-
 // Mistakes lists what is wrong with the request.
 func (r *Request) Mistakes() (mistakes mistake.List) {
 	if event := r.event(); event == "" {
@@ -84,12 +78,12 @@ func (r *Request) Mistakes() (mistakes mistake.List) {
 	} else if r.Home != "" && !wire.IsAbsolute(r.Home) {
 		mistakes.Add("home", "must be an absolute path, such as /home/dev")
 	}
-	if len(r.Context) > maxContextKeys {
-		mistakes.Add("context", "has %d keys, and the limit is %d", len(r.Context), maxContextKeys)
+	if len(r.Context) > wire.MaxContextKeys {
+		mistakes.Add("context", "has %d keys, and the limit is %d", len(r.Context), wire.MaxContextKeys)
 	}
 	for key, value := range r.Context {
-		if len(key) > maxContextBytes || len(value) > maxContextBytes {
-			mistakes.Add("context", "has a key or a value of more than %d bytes", maxContextBytes)
+		if len(key) > wire.MaxContextBytes || len(value) > wire.MaxContextBytes {
+			mistakes.Add("context", "has a key or a value of more than %d bytes", wire.MaxContextBytes)
 			break
 		}
 	}
