@@ -797,6 +797,9 @@ paths:
         - {name: correlationId, in: query, schema: {type: string}}
         - {name: revision, in: query, schema: {type: string}}
         - {name: hookFailed, in: query, schema: {type: boolean, enum: [true]}}
+        - {name: shadow, in: query, description: Shadow rules would have given another verdict., schema: {type: boolean, enum: [true]}}
+        - {name: shadowRule, in: query, description: The pattern of the rule that would have given it., schema: {type: string}}
+        - {name: shadowDecision, in: query, description: The verdict that they would have given., schema: {type: string}}
         - {name: runMode, in: query, schema: {type: string}}
         - {name: verdict, in: query, description: Another name for decision., schema: {type: string}}
         - {name: rule, in: query, description: The pattern of the rule that decided., schema: {type: string}}
@@ -1158,7 +1161,7 @@ components:
     Context:
       type: object
       nullable: true
-      description: Where the call starts, for conditions. A key or a value has up to 1,024 bytes.
+      description: Where the call starts, for conditions. A key or a value has up to 1,024 bytes. The value ? is one that the caller could not find out.
       example: {kubeContext: prod}
       maxProperties: 32
       additionalProperties: {type: string, maxLength: 1024}
@@ -1282,7 +1285,7 @@ components:
             properties: {type: object, properties: {arguments: {description: The tool's input.}}}
         context:
           type: object
-          description: Takes thread_id, run_mode, cwd, home, tool_use_id, requires_approval, request_approval and approval_id as /decide does.
+          description: Takes thread_id, run_mode, cwd, home, tool_use_id, requires_approval, request_approval and approval_id as /decide does. Its other members, except time, are the context that conditions see.
           properties:
             accepts_updated_input: {type: boolean, description: "Without it, a call whose input the policy changes is false."}
     Evaluations:

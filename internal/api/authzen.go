@@ -55,6 +55,25 @@ type evaluationContext struct {
 	ApprovalID       string `json:"approval_id,omitzero"`
 	// AcceptsUpdatedInput is the caller's promise to run updated_input, which AuthZEN lets it ignore.
 	AcceptsUpdatedInput bool `json:"accepts_updated_input,omitzero"`
+	// Others are the caller's own.
+	Others map[string]jsontext.Value `json:",embed"`
+}
+
+// forConditions returns the caller's own members. One that is no short text is there, but unknown.
+func (c *evaluationContext) forConditions() map[string]string {
+	texts := map[string]string{}
+	for key, value := range c.Others {
+		// The time is another in each request, so no approval would be for the same context.
+		if key == "time" || value.Kind() == 'n' {
+			continue
+		}
+		var text string
+		if json.Unmarshal(value, &text) != nil || len(text) > wire.MaxContextBytes {
+			text = wire.UnknownValue
+		}
+		texts[key] = text
+	}
+	return texts
 }
 
 type evaluations struct {
@@ -196,11 +215,14 @@ func (b *evaluations) inherit() error {
 		}
 		if c := item.Context; c != nil {
 			size += len(c.Cwd) + len(c.Home) + len(c.ThreadID) + len(c.RunMode) + len(c.ToolUseID) + len(c.ApprovalID)
+			for key, value := range c.Others {
+				size += len(key) + len(value)
+			}
 		}
-	}
-	if size > MaxBody {
-		return &statusError{
-			http.StatusRequestEntityTooLarge, "with the defaults filled in, the arguments are larger than 8 MiB",
+		if size > MaxBody {
+			return &statusError{
+				http.StatusRequestEntityTooLarge, "with the defaults filled in, the arguments are larger than 8 MiB",
+			}
 		}
 	}
 	return mistakes.Err()
@@ -221,6 +243,7 @@ func (a *api) evaluateOne(r *request, e evaluation) (result evaluated, _ error) 
 	if mistakes, found := errors.AsType[mistake.List](err); found {
 		places := map[string]string{
 			"tool_name": "resource.id", "tool_input": "resource.properties.arguments", "agent_name": "subject.id",
+			"context": "context",
 		}
 		for i, f := range mistakes {
 			mistakes[i].Place = cmp.Or(places[f.Place], "context."+f.Place)
@@ -247,12 +270,18 @@ func (e evaluation) call() (*decide.Request, error) {
 	if len(mistakes) > 0 {
 		return nil, mistakes
 	}
-	c := cmp.Or(e.Context, new(evaluationContext))
-	raw, err := json.Marshal(c)
+	c := *cmp.Or(e.Context, new(evaluationContext))
+	texts := c.forConditions()
+	// Hooks find the caller's own members where /decide has them, and not among pdp's fields.
+	c.Others = nil
+	raw, err := json.Marshal(struct {
+		Known evaluationContext `json:",embed"`
+		Texts map[string]string `json:"context,omitempty"`
+	}{c, texts})
 	return &decide.Request{Raw: raw, Request: wire.Request{
 		ToolName: e.Resource.ID, ToolInput: e.Resource.Properties.Arguments, AgentName: e.Subject.ID,
 		ThreadID: c.ThreadID, RunMode: c.RunMode,
-		Cwd: c.Cwd, Home: c.Home, ToolUseID: c.ToolUseID,
+		Cwd: c.Cwd, Home: c.Home, ToolUseID: c.ToolUseID, Context: texts,
 		RequiresApproval: c.RequiresApproval, RequestApproval: c.RequestApproval, ApprovalID: c.ApprovalID,
 		// AuthZEN has no request for a tool's result.
 		FixedResult: true,

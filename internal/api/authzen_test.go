@@ -81,3 +81,32 @@ func TestEvaluations(t *testing.T) {
 		`{`+agentCalls+`, `+runs(strings.Repeat("x", 1<<20))+`, "evaluations": [{}`+strings.Repeat(",{}", 9)+`]}`).
 		Want(413)
 }
+
+func TestConditionsSeeAnEvaluationsContext(t *testing.T) {
+	s := pdptest.Start(t)
+	s.Do("PUT "+global, `{"allow": ["bash(make *)"], "confirm": ["bash(deploy *)"],
+		"deny": [{"pattern": "bash(make *)", "when": "has(context.zone) && context.zone == 'prod'"}]}`).Want(200)
+	evaluate := func(command, members string) pdptest.Reply {
+		return s.Do("POST /access/v1/evaluation", `{`+agentCalls+`, `+runs(command)+`, "context": {`+members+`}}`)
+	}
+	evaluate("make", `"zone": "prod"`).Want(200, `{"decision":false`, `"source":"policy"`)
+	for _, members := range []string{``, `"zone": null`, `"zone": "staging", "client": {"port": 1}`} {
+		evaluate("make", members).Want(200, `{"decision":true`)
+	}
+	for _, value := range []string{`["prod"]`, `1`, `"` + strings.Repeat("x", 1025) + `"`} {
+		evaluate("make", `"zone": `+value).Want(200, `{"decision":false`, "context.zone is not known")
+	}
+	var many []string
+	for i := range 33 {
+		many = append(many, `"`+strings.Repeat("k", i+1)+`": ""`)
+	}
+	evaluate("make", strings.Join(many, ",")).Want(400, `"place":"context"`, "limit is 32")
+
+	t.Log("an approval is for one context, at any time")
+	asked := evaluate("deploy", `"thread_id": "t", "request_approval": true, "zone": "staging", "time": "1"`)
+	id := regexp.MustCompile(`"approval_id":"([^"]+)"`).FindStringSubmatch(asked.Body)[1]
+	s.Do("POST /api/v1/approvals/t/"+id+"/decision", `{"decision": "approve"}`).Want(200, `"context":{"zone":"staging"}`)
+	presents := `"thread_id": "t", "approval_id": "` + id + `", "time": "2", `
+	evaluate("deploy", presents+`"zone": "prod"`).Want(200, `{"decision":false`)
+	evaluate("deploy", presents+`"zone": "staging"`).Want(200, `{"decision":true`)
+}
