@@ -16,8 +16,9 @@ func (j *judgement) withApprovers(v Verdict) Verdict {
 	}
 	// Only a rule can hand the question to the agent's own user, and not one that is really a deny.
 	selfMay := v.Rule != nil && v.Rule.Effect != EffectDeny && j.call.Hooks.Ask == nil
+	anyWaits := false
 	waits := func(r *rule) {
-		selfMay = selfMay && slices.Contains(r.Approvers, ApproverSelf)
+		anyWaits, selfMay = true, selfMay && slices.Contains(r.Approvers, ApproverSelf)
 		groups := slices.DeleteFunc(slices.Clone(r.Approvers), func(group string) bool { return group == ApproverSelf })
 		if len(groups) > 0 && !slices.ContainsFunc(v.Approvers, func(other []string) bool { return slices.Equal(other, groups) }) {
 			v.Approvers = append(v.Approvers, groups)
@@ -38,13 +39,14 @@ func (j *judgement) withApprovers(v Verdict) Verdict {
 	if j.call.Mode != Autonomous && global.ask != nil {
 		covered := j.coverage(j.allowLists()...)
 		j.eachHit(global.ask, func(h hit) {
-			if covered[h.part] == nil && (!j.parts[h.part].incidental || h.rule.Approvers != nil) {
+			// An ask rule that names nobody is content with anyone's answer.
+			if covered[h.part] == nil && len(h.rule.Approvers) > 0 {
 				waits(h.rule)
 			}
 		})
 	}
 	lendsRights := j.Settings.borrowsRights() && slices.ContainsFunc(j.parts, j.usesCloudRights)
-	if v.SelfMayApprove = selfMay && !lendsRights; len(v.Approvers) > 0 && !v.SelfMayApprove {
+	if v.SelfMayApprove = selfMay && anyWaits && !lendsRights; len(v.Approvers) > 0 && !v.SelfMayApprove {
 		v.Reason += " It must be approved by an admin, or by " + DescribeApprovers(v.Approvers) + "."
 	}
 	return v

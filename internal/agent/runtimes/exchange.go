@@ -30,11 +30,13 @@ type reply struct {
 	Rule     struct {
 		Effect string `json:"effect"`
 	} `json:"rule"`
-	AutoApproved bool           `json:"auto_approved"`
-	Input        jsontext.Value `json:"updated_input"`
-	Context      string         `json:"additional_context"`
-	Substitute   jsontext.Value `json:"substitute_result"`
-	ApprovalID   string         `json:"approval_id"`
+	AutoApproved   bool           `json:"auto_approved"`
+	Input          jsontext.Value `json:"updated_input"`
+	Context        string         `json:"additional_context"`
+	Substitute     jsontext.Value `json:"substitute_result"`
+	ApprovalID     string         `json:"approval_id"`
+	Approvers      [][]string     `json:"approvers"`
+	SelfMayApprove bool           `json:"self_may_approve"`
 }
 
 var errBadReply = errors.New("the service's reply holds no usable verdict")
@@ -68,7 +70,8 @@ func (r reply) needsAdmin(offered approver) bool {
 	switch offered {
 	case user:
 		// An ask that comes of doubt may hide a deny or a confirm rule.
-		return r.Rule.Effect == "confirm" || r.Source == "identity" || r.Source == "unresolved"
+		isReserved := r.Rule.Effect == "confirm" || r.Source == "unresolved" || len(r.Approvers) > 0
+		return r.Source == "identity" || isReserved && !r.SelfMayApprove
 	case laterEvent:
 		// That event has only the command, so a hook might not ask there again.
 		return r.Source == "hook"

@@ -36,10 +36,9 @@ func says(body string) http.HandlerFunc {
 func TestEveryFailureDeniesButLetsAStopThrough(t *testing.T) {
 	s, _ := start(t)
 	closed := httptest.NewServer(says(""))
-	closed.Close()
 	shape := regexp.MustCompile(`(eason|message|Llm|context|text)":"(?:[^"\\]|\\.)*"`)
 	allows := serve(t, says(`{"decision": "allow"}`))
-	for failure, url := range map[string]string{
+	failures := map[string]string{
 		"down": closed.URL, "a bad token": s.URL, "a bad address": "pdp.example", "a page": serve(t, says("<html>")), "nothing": serve(t, says("")),
 		"no verdict": serve(t, says(`{}`)), "another verdict": serve(t, says(`{"decision": "yes"}`)), "AuthZEN's verdict": serve(t, says(`{"decision": true}`)),
 		"a bad rewrite": serve(t, says(`{"decision": "allow", "updated_input": "ls"}`)),
@@ -49,7 +48,9 @@ func TestEveryFailureDeniesButLetsAStopThrough(t *testing.T) {
 			_, _ = io.Copy(io.Discard, r.Body)
 			<-r.Context().Done()
 		}),
-	} {
+	}
+	closed.Close() // Any earlier, and one of the others could be given its port.
+	for failure, url := range failures {
 		for _, name := range runtimes.Names() {
 			hook := hookFor(t, name, url, "wrong")
 			if failure == "slow" {

@@ -77,16 +77,16 @@ confirm:
     except: [bash(git restore --staged *), bash(git clean -n *), bash(git checkout -b * *)]
   - pattern: [bash(git checkout -f *), bash(git checkout HEAD *), bash(git restore --worktree *)]
   - reason: That publishes something, runs a new package or changes a setting.
-    pattern: [bash(git push *), bash(git config *), bash(git subtree push *), bash(gh *), bash(curl -T *),
+    pattern: [bash(git config *), bash(gh *), bash(curl -T *), bash(bunx *), bash(yarn dlx *), bash(bun add *),
       bash(docker push *), bash(twine upload *), bash(gem push *), bash(dotnet nuget push *), bash(npm publish *),
       bash(pnpm publish *), bash(yarn publish *), bash(yarn npm *), bash(bun publish *), bash(deno publish *),
       bash(cargo publish *), bash(uv publish *), bash(poetry publish *), bash(make deploy* *), bash(make publish* *),
       bash(make install *), bash(make release *), bash(npm unpublish *), bash(*npm run deploy* *),
       bash(*npm run release* *), bash(*npm run publish* *), bash(yarn run deploy* *), bash(bun run deploy* *),
       bash(pnpm deploy *), bash(yarn deploy *), bash(yarn release *), bash(rake release *), bash(mvn* deploy *),
-      bash(mvn* release:* *), bash(gradle* publish* *), bash(pnpm add *), bash(pnpm dlx *), bash(yarn add *),
-      bash(yarn dlx *), bash(bun add *), bash(bunx *)]
+      bash(mvn* release:* *), bash(gradle* publish* *), bash(pnpm add *), bash(pnpm dlx *), bash(yarn add *)]
     readOnly: false
+  - {pattern: [bash(git push *), bash(git subtree push *)], readOnly: false, approvers: [self], reason: That publishes.}
   # Codex does not show hooks what is typed into an open session.
   - pattern: [bash(bash), bash(sh), bash(zsh), bash(dash), bash(ash), bash(ksh), bash(fish), bash(csh), bash(tcsh),
       bash(nu), bash(pwsh), bash(cmd), bash(python), bash(python -), bash(node), bash(deno), bash(ruby), bash(perl),
