@@ -18,17 +18,20 @@ func (d Document) Compile(engine *policy.Engine) (any, error) {
 }
 
 // Lint checks a document against the policy that the linter has. Only rules and hooks have checks.
-func (d Document) Lint(ctx context.Context, linter lint.Linter) ([]lint.Finding, error) {
+func (d Document) Lint(ctx context.Context, linter lint.Linter) (findings []lint.Finding, _ error) {
+	if d.Kind.Spec().Governs == OneAgent && d.Body != nil {
+		findings = lint.AgentName(d.Name)
+	}
 	if d.Kind.Spec().HoldsRules {
 		var stored policy.Permissions
 		if err := d.Decode(&stored); err != nil {
 			return nil, err
 		}
-		return linter.Permissions(ctx, policy.Scope(d.Kind), stored), nil
+		return append(findings, linter.Permissions(ctx, policy.Scope(d.Kind), stored)...), nil
 	}
 	compiled, err := d.Compile(linter.Engine)
 	hooks, _ := compiled.(hookdef.Set)
-	return linter.Hooks(hooks), err
+	return append(findings, linter.Hooks(hooks)...), err
 }
 
 // compileWith decodes a document as a T, and hands it to a function that needs no engine.

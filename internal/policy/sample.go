@@ -68,14 +68,14 @@ func (p Permissions) Lists() []List {
 // Knows reports whether the table of programs has an entry of this name.
 func (e *Engine) Knows(program string) bool { return e.programs.Has(program) }
 
-// IsAbsolute reports whether the set has the matched rule, with no exception and no expiry.
+// IsAbsolute reports whether the set has the matched rule, with no exception, condition or expiry.
 func (s *RuleSet) IsAbsolute(match Match) bool {
 	if s == nil {
 		return false
 	}
-	all := slices.Concat(s.allow.rules(), s.ask.rules(), s.confirm.rules(), s.deny.rules())
-	return slices.ContainsFunc(all, func(r *rule) bool {
-		return r.effect == match.Effect && r.Pattern == match.Pattern && r.IsPlain() && r.ExpiresAt.IsZero()
+	return slices.ContainsFunc(s.all(), func(r *rule) bool {
+		isWhole := r.HasSameLimits(&Rule{Approvers: r.Approvers})
+		return r.effect == match.Effect && r.Pattern == match.Pattern && isWhole && r.ExpiresAt.IsZero()
 	})
 }
 

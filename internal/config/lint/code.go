@@ -12,25 +12,26 @@ import (
 var interpreter = regexp.MustCompile(`^(?:python|pypy|py|ipython|node|nodejs|tsx|ts-node|deno|bun|perl|ruby|php|lua|` +
 	`Rscript|pwsh|powershell|osascript|(?:ba|da|z|k|fi)?sh|source|[gmn]?awk|g?sed|npx|bunx|uvx)[\d.]*(?:\.exe)?$`)
 
+const wayAround = "way-around"
+
 // checkWaysAround finds allows such as bash(python3 *): code can do whatever the deny rules keep from the shell.
-// A policy for coding has to allow some, and says so by giving the allow a reason.
+// A policy for coding has to allow some, and says so by silencing this check.
 func (p *pass) checkWaysAround() {
 	denies := "the deny rules for shell commands"
-	if !p.View.Global.DeniesCommands(p.View.Catalog, p.Now) {
+	if !p.denies.DeniesCommands(p.View.Catalog, p.Now) {
 		denies = p.denyOnEffects()
 	}
 	report := func(r *rule, what string) {
 		switch {
-		case r.Reason != "":
-			// Its author has said why.
+		case denies != "" && r.silences(wayAround):
 		case denies != "":
 			superseded := func(f Finding) bool { return f.Place == r.place && f.Check == tooBroad }
 			p.findings = slices.DeleteFunc(p.findings, superseded)
-			p.add(r, "way-around", "allows "+what+", which is a way around "+denies,
-				"allow only named scripts, put it under confirm, or give the rule a reason if you mean it")
+			p.add(r, wayAround, "allows "+what+", which is a way around "+denies,
+				"allow only named scripts, put it under confirm, or add silence: {way-around: WHY} if you mean it")
 		case r.pattern.Argument != "":
 			p.add(r, tooBroad, "allows "+what+", and so anything at all",
-				"allow only named scripts, or give the rule a reason if you mean it")
+				"allow only named scripts, or add silence: {broad-allow: WHY} if you mean it")
 		}
 	}
 	for _, tool := range p.View.Catalog.Tools() {

@@ -60,7 +60,7 @@ func (p *pass) leavesOut(program, glob string) bool {
 }
 
 func (p *pass) matchesOwnSample(r *rule) bool {
-	if r.kind != 0 || r.ReadOnly != nil {
+	if r.kind != 0 || !r.IsPlain() {
 		return p.matchesAlone(r)
 	}
 	for _, tool := range r.allTools() {
@@ -74,7 +74,7 @@ func (p *pass) matchesOwnSample(r *rule) bool {
 }
 
 // matchesAlone tries a rule with no other beside it, since a verdict names only one of the effect allows that cover
-// a call. It leaves readOnly out, since a made-up command is not known to only read.
+// a call. It keeps only the exceptions, since a made-up call meets no condition and is not known to only read.
 func (p *pass) matchesAlone(r *rule) bool {
 	written := policy.Permissions{Deny: policy.Rules{{Pattern: r.Pattern, Except: r.Except}}}
 	if r.effect == policy.EffectAllow {
@@ -112,7 +112,11 @@ func (p *pass) checkAlive(r *rule) bool {
 			if verdict.Source != policy.SourcePolicy || winner.Effect == r.effect || winner.Effect == policy.EffectAsk {
 				return true
 			}
-			// If the winner has an exception or an expiry, the rule may decide other calls, or later ones.
+			// A confirm rule that has a condition is not in the view, and would have beaten the allow.
+			if r.effect == policy.EffectConfirm && winner.Effect == policy.EffectAllow {
+				return true
+			}
+			// If the winner has an exception, a condition or an expiry, the rule may decide other calls, or later ones.
 			if !p.View.Global.IsAbsolute(*winner) || !p.speaksForAll(winner, r, tool) {
 				return true
 			}

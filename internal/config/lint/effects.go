@@ -45,7 +45,10 @@ func (p *pass) speaksForAll(winner *policy.Match, r *rule, tool policy.Tool) boo
 // Every such rule may match a command whose files and hosts are unknown.
 func (p *pass) denyOnEffects() string {
 	bash, _ := p.View.Catalog.Lookup(document.DefaultTool)
-	for _, match := range p.matches(callOf(bash, `cat "$F"; touch "$F"; rm "$F"; curl "$U"`)) {
+	alone := pass{Linter: p.Linter}
+	alone.View.Global, alone.View.Agent = p.denies, nil
+	defer func() { p.work += alone.work }()
+	for _, match := range alone.matches(callOf(bash, `cat "$F"; touch "$F"; rm "$F"; curl "$U"`)) {
 		if match.Effect == policy.EffectDeny {
 			return fmt.Sprintf("the deny rule %.200s", match.Pattern)
 		}

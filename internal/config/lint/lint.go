@@ -47,8 +47,10 @@ type Linter struct {
 // A rule is a written one with its place, such as deny[2].
 type rule struct {
 	policy.Rule
-	effect  policy.Effect
-	place   string
+	effect policy.Effect
+	place  string
+	// written is the place of the whole rule, which may have a list of patterns.
+	written string
 	pattern *pattern.Pattern
 	// kind is set for an effect rule, such as reads(.env).
 	kind effect.Kind
@@ -62,8 +64,10 @@ func (r *rule) onlyReads() bool { return r.ReadOnly != nil && *r.ReadOnly }
 // A pass is one check of one scope's rules.
 type pass struct {
 	Linter
-	scope    policy.Scope
-	rules    []*rule
+	scope policy.Scope
+	rules []*rule
+	// denies are the global deny rules, also those that View leaves out since they have a condition.
+	denies   *policy.RuleSet
 	findings []Finding
 	work     int
 }
@@ -80,9 +84,10 @@ func (l Linter) Permissions(ctx context.Context, scope policy.Scope, written pol
 	if scope == policy.ScopeGlobal {
 		l.View.Global = set
 	} else {
-		l.View.Agent = set
+		l.View.Agent = atLoosest(set)
 	}
-	p := pass{Linter: l, scope: scope}
+	p := pass{Linter: l, scope: scope, denies: enforcedDenies(l.View.Global)}
+	p.View.Global = atLoosest(l.View.Global)
 	p.gather(written)
 	for _, r := range p.rules {
 		if ctx.Err() != nil || p.MaxWork > 0 && p.work > p.MaxWork {
@@ -96,6 +101,10 @@ func (l Linter) Permissions(ctx context.Context, scope policy.Scope, written pol
 		default:
 			p.checkBetterAsEffect(r)
 		}
+		if !r.InList {
+			p.checkAgentName(r)
+			p.checkCounted(r)
+		}
 	}
 	p.checkWaysAround()
 	p.checkDangers()
@@ -103,9 +112,21 @@ func (l Linter) Permissions(ctx context.Context, scope policy.Scope, written pol
 	return p.findings
 }
 
-// add records a finding, unless the rule has one already.
+// AgentName checks the name of a document that governs one agent.
+func AgentName(name string) []Finding {
+	if !strings.Contains(name, "*") {
+		return nil
+	}
+	return []Finding{{
+		Place: "name", Check: "wildcard-name",
+		Message: fmt.Sprintf("%.80q is no pattern, so this applies only to an agent with a * in its name", name),
+		Fix:     `write a document for each agent, or a global rule with a condition such as agent.startsWith("sre-")`,
+	}}
+}
+
+// add records a finding, unless the rule silences it or has one already.
 func (p *pass) add(r *rule, check, message, fix string) {
-	if !slices.ContainsFunc(p.findings, func(f Finding) bool { return f.Place == r.place }) {
+	if !r.silences(check) && !slices.ContainsFunc(p.findings, func(f Finding) bool { return f.Place == r.place }) {
 		p.findings = append(p.findings, Finding{
 			Place: r.place, Check: check, Message: fmt.Sprintf("%.200s %s", r.Pattern, message), Fix: fix,
 		})
@@ -115,31 +136,38 @@ func (p *pass) add(r *rule, check, message, fix string) {
 // gather keeps the rules that are worth a closer look: those that have not expired and are not repeats.
 func (p *pass) gather(written policy.Permissions) {
 	for _, list := range written.Lists() {
-		first := map[string]*rule{}
+		alike := map[string][]*rule{}
 		for i, place := range list.Rules.Places(list.Effect) {
 			w := list.Rules[i]
-			parsed, _ := pattern.Parse(w.Pattern) // It has compiled.
-			r := &rule{Rule: w, effect: list.Effect, place: place.Pattern, pattern: parsed}
+			r := p.newRule(w, list.Effect, place.Pattern)
+			if r.written = place.Rule; !w.InList {
+				p.checkSilence(r)
+			}
 			if w.Expired(p.Now) {
 				p.add(r, "expired", "expired at "+w.ExpiresAt.Format(time.RFC3339)+", so it has no effect",
 					"remove it, or give it a later expiresAt")
 				continue
 			}
-			r.tools = p.View.Catalog.Named(parsed, list.Effect)
-			if r.kind = document.EffectKind(w.Pattern); r.kind != 0 {
-				p.standIn(r)
-			}
-			name, _ := parsed.ToolName()
-			key := fmt.Sprint(name, len(r.tools), strings.Fields(argumentOf(parsed)), w.Except,
-				w.ReadOnly != nil, r.onlyReads())
-			if earlier := first[key]; earlier != nil {
-				p.add(r, "duplicate", "is a duplicate of "+earlier.place, "remove one of them")
+			name, _ := r.pattern.ToolName()
+			key := fmt.Sprint(name, len(r.tools), strings.Fields(argumentOf(r.pattern)))
+			isSame := func(earlier *rule) bool { return earlier.HasSameLimits(&w) }
+			if at := slices.IndexFunc(alike[key], isSame); at >= 0 {
+				p.add(r, "duplicate", "is a duplicate of "+alike[key][at].place, "remove one of them")
 				continue
 			}
-			first[key] = r
+			alike[key] = append(alike[key], r)
 			p.rules = append(p.rules, r)
 		}
 	}
+}
+
+func (p *pass) newRule(written policy.Rule, list policy.Effect, place string) *rule {
+	parsed, _ := pattern.Parse(written.Pattern) // It has compiled.
+	r := &rule{Rule: written, effect: list, place: place, pattern: parsed, tools: p.View.Catalog.Named(parsed, list)}
+	if r.kind = document.EffectKind(written.Pattern); r.kind != 0 {
+		p.standIn(r)
+	}
+	return r
 }
 
 // argumentOf returns a pattern's glob, with Claude Code's npm:* spelled as npm *.
@@ -156,8 +184,9 @@ func (p *pass) find(match *policy.Match) (found *rule) {
 		return nil
 	}
 	for _, r := range p.rules {
-		// Of two with one pattern, the one that is not limited to reading is the one to warn of.
-		if r.effect == match.Effect && r.Pattern == match.Pattern && (found == nil || found.onlyReads()) {
+		// Of two with one pattern, the one that is not limited is the one to warn of.
+		isWider := found == nil || found.onlyReads() || !found.IsPlain() && r.IsPlain()
+		if r.effect == match.Effect && r.Pattern == match.Pattern && isWider {
 			found = r
 		}
 	}

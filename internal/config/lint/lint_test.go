@@ -54,7 +54,7 @@ func TestRules(t *testing.T) {
 		`allow: [ExecutePythonCode], deny: [RunKubectlWriteCommand]`:                              "way-around allow[0]",
 		`allow: ["bash(python3 *)"], deny: ["bash(rm *)"]`:                                        "way-around allow[0] … interpreter",
 		`allow: [bash], deny: ["bash(rm *)"]`:                                                     "way-around allow[0]",
-		`allow: [{pattern: "bash(python3 *)", reason: In a container.}], deny: ["bash(rm *)"]`:    "",
+		`allow: [{pattern: "bash(python3 *)", reason: In a container.}], deny: ["bash(rm *)"]`:    "way-around allow[0] … silence",
 		`allow: ["bash(python3 -m pytest *)"], deny: ["bash(rm *)"]`:                              "",
 		`allow: [ExecutePythonCode], deny: [FetchWebpage]`:                                        "",
 		`allow: ["bash(helm list *)"], ask: ["bash(helm list -A)"]`:                               "dead-ask ask[0] … confirm",
@@ -133,7 +133,7 @@ func TestEffectRulesListsAndReadOnly(t *testing.T) {
 		{`allow: ["bash(node *)"], deny: ["connects(paste.example)"]`, "way-around allow[0] … connects(paste.example)"},
 		{`allow: [ExecutePythonCode], deny: ["Edit(/etc/*)"]`, "way-around allow[0] … Edit(/etc/*)"},
 		{`allow: ["bash(python3 -m pytest *)", "reads(./*)"], deny: ["reads(.env)"]`, ""},
-		{`allow: [{pattern: "bash(python3 *)", reason: It runs in a container.}], deny: ["reads(.env)"]`, ""},
+		{`allow: [{pattern: "bash(python3 *)", silence: {way-around: It runs in a container.}}], deny: ["reads(.env)"]`, ""},
 	} {
 		documents := map[config.Kind]string{config.KindGlobal: "{" + c.rules + "}"}
 		want(t, c.rules, check(t.Context(), t, lint.Usage{}, documents), c.wanted)

@@ -10,7 +10,7 @@ allow:
       bash(git stash *), bash(git fetch *), bash(git pull *), bash(git merge *), bash(git rebase *),
       bash(git cherry-pick *), bash(git revert *), bash(git reset *), bash(git restore *), bash(git mv *),
       bash(git rm *), bash(git apply *), bash(git clone *), bash(git init *), bash(git worktree *), bash(git tag *)]
-  - reason: The project's own builds, tests and scripts, with the packages that it already lists.
+  - silence: {way-around: "The project's own builds, tests and scripts, with the packages that it already lists."}
     pattern: [bash(./* *), bash(bin/* *), bash(scripts/* *), bash(tests/* *), bash(build/* *), bash(target/* *),
       bash(vendor/bin/* *), bash(node_modules/.bin/* *), bash(.venv/bin/* *), bash(/tmp/* *), bash(bash *.sh *),
       bash(sh *.sh *), bash(source */bin/activate *), bash(conda activate *), bash(make *), bash(cmake *),
