@@ -31,6 +31,8 @@ type question struct {
 	call          policy.Call
 	// keptResult is set if lines have been taken out of the tool's result. Hooks and records get only this.
 	keptResult jsontext.Value
+	// counting is nil unless the call meets a rule with `after`.
+	counting *counting
 }
 
 // event returns the event in any letter case, or "" if it is none.
@@ -123,5 +125,9 @@ func (r *Request) question(caller auth.Caller) (q question, err error) {
 	}
 	q.call.Caller = policy.Caller{ID: q.caller, Name: caller.Name, Groups: caller.Groups}
 	q.call.Agent, q.call.Thread, q.call.Context = q.agent, q.thread, r.Context
+	// A thread that was made up to hold an approval must not give the call a fresh count.
+	if strings.HasPrefix(q.thread, wire.NoSession) {
+		q.call.Thread = ""
+	}
 	return q, err
 }
