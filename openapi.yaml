@@ -1248,6 +1248,7 @@ components:
         pattern: {type: string}
         matched: {type: string, description: The canonical command or the argument.}
         possible: {type: boolean, description: The rule does not match but cannot be ruled out.}
+        condition: {type: string, description: "The rule's when and after in words, in an explanation."}
     Finding:
       type: object
       additionalProperties: false
@@ -1268,6 +1269,10 @@ components:
               target: {type: string, description: "A resolved path, which may have wildcards, or a host. An ellipsis is an unknown part."}
               possible: {type: boolean, description: "The call names it, but what it does with it is not known."}
         rules: {type: array, items: {$ref: "#/components/schemas/Match"}}
+        unmet:
+          type: array
+          description: The rules whose pattern matches, but whose when or after keeps them from applying.
+          items: {$ref: "#/components/schemas/Match"}
 
     Evaluation:
       type: object

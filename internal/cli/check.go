@@ -17,6 +17,7 @@ import (
 
 	"pdp/internal/agent/client"
 	"pdp/internal/config/document"
+	"pdp/internal/config/snapshot"
 	"pdp/internal/policy"
 	"pdp/internal/policy/shell"
 	"pdp/internal/service/decide"
@@ -26,7 +27,7 @@ import (
 
 func checkCommand(process Process) *cobra.Command {
 	var path, mode string
-	var example document.Example
+	example := document.Example{Context: map[string]string{}}
 	command := &cobra.Command{
 		Use:   "check [flags] COMMAND",
 		Short: "Show the verdict on one call, and why",
@@ -35,9 +36,11 @@ Nothing is run or recorded, and hooks are left out. Exit 0 for allow, 1 for deny
 
 COMMAND is the tool's argument, or its whole input as JSON; - reads it from standard input.
 Flags go before a COMMAND of several words, since those among its words are its own.
-Without --policy, the service at PDP_URL judges it.`,
+Without --policy, the service at PDP_URL judges it, as a call of yours. No request can claim
+--caller, --group or --at, so with those the service's documents are fetched and judged here.`,
 		Example: `  pdp check --policy policy.yaml 'kubectl -n prod delete pod web'
   pdp check --tool Read --cwd /repo .env
+  pdp check --group contractors --context gitBranch=main git push
   pdp check --mode Autonomous helm upgrade web ./chart --wait`,
 		Args: cobra.MinimumNArgs(1),
 	}
@@ -50,6 +53,10 @@ Without --policy, the service at PDP_URL judges it.`,
 	flags.StringVar(&example.Thread, "thread", "", "`thread` whose allows apply, on the service")
 	flags.StringVar(&example.Cwd, "cwd", "", "the call's working `folder`; this one by default")
 	flags.StringVar(&example.Home, "home", "", "the call's home `folder`; yours by default")
+	flags.StringVar(&example.Caller, "caller", "", "the caller's `name`, for conditions")
+	flags.StringArrayVar(&example.Groups, "group", nil, "a `group` that the caller is in; may be repeated")
+	flags.Var(pairs(example.Context), "context", "a value of the call's context; may be repeated")
+	flags.Var((*moment)(&example.At), "at", "the call's time, such as 2030-01-31T18:00:00Z; now by default")
 	completeWith(command, "mode", "Review", "Autonomous", "ReadOnly")
 	completeWith(command, "tool", "Bash", "Read", "Write", "Edit", "WebFetch", "RunInTerminal", "RunAzCliWriteCommands",
 		"ExecutePythonCode")
@@ -69,9 +76,12 @@ Without --policy, the service at PDP_URL judges it.`,
 		if !flags.Changed("home") {
 			example.Home = process.Env.CallHome()
 		}
-		if flags.Changed("policy") {
+		switch {
+		case flags.Changed("policy"):
 			response, err = checkOffline(path, example)
-		} else {
+		case slices.ContainsFunc([]string{"caller", "group", "at"}, flags.Changed):
+			response, err = process.checkByStored(ctx, example)
+		default:
 			response, err = process.checkOnService(ctx, example)
 		}
 		if err == nil && response.Decision == policy.Ask {
@@ -91,7 +101,10 @@ func takeLateFlags(flags *pflag.FlagSet, args []string) ([]string, error) {
 		return name
 	}
 	name, isLong := strings.CutPrefix(nameOf(args[1]), "--")
-	isOurFlag := isLong && name != "help" && flags.Lookup(name) != nil
+	// In kubectl --context prod get pods, the flag is kubectl's.
+	isProgram := args[0] != "-" && !flags.Changed("tool")
+	isPrograms := name == "help" || isProgram && slices.Contains([]string{"context", "group", "at", "caller"}, name)
+	isOurFlag := isLong && !isPrograms && flags.Lookup(name) != nil
 	followsWholeCommand := strings.ContainsAny(args[0], " \t\n") && strings.HasPrefix(args[1], "-")
 	if isOurFlag || followsWholeCommand {
 		err := flags.Parse(args[1:])
@@ -130,6 +143,27 @@ func checkOffline(path string, example document.Example) (decide.Response, error
 	if err != nil {
 		return decide.Response{}, err
 	}
+	return try(compiled, example)
+}
+
+// checkByStored judges by the service's documents a call that no request could describe.
+func (p Process) checkByStored(ctx context.Context, example document.Example) (decide.Response, error) {
+	if example.Thread != "" {
+		return decide.Response{}, errors.New("only the service knows a thread's allows and counts, " +
+			"and it takes no --caller, --group or --at: leave out those or --thread")
+	}
+	reader, err := newReader()
+	if err != nil {
+		return decide.Response{}, err
+	}
+	compiled, err := p.overStored(ctx, reader, nil)
+	if err != nil {
+		return decide.Response{}, err
+	}
+	return try(compiled, example)
+}
+
+func try(compiled *snapshot.Static, example document.Example) (decide.Response, error) {
 	trial, err := replay.Try(compiled, example)
 	return decide.Response{Verdict: trial.Verdict, SkippedHooks: trial.SkippedHooks, DryRun: true}, err
 }
@@ -147,6 +181,7 @@ func (p Process) checkOnService(ctx context.Context, e document.Example) (decide
 	tool, _ := catalog.Lookup(e.Tool)
 	request := wire.Request{
 		ToolName: e.Tool, AgentName: e.Agent, ThreadID: e.Thread, RunMode: e.Mode.String(), Cwd: e.Cwd, Home: e.Home,
+		Context: e.Context,
 	}
 	if request.ToolInput, err = tool.InputFor(e.Input); err != nil {
 		return decide.Response{}, err
@@ -163,6 +198,12 @@ func printVerdict(out *printer, r decide.Response) {
 		printRule(out, "rule: ", *r.Rule)
 	} else {
 		out.line("decided by: %s", r.Source)
+	}
+	if r.Shadow != nil {
+		out.line("with the shadow rules: %s", out.verdict(r.Shadow.Decision.String()))
+		if r.Shadow.Rule != nil {
+			printRule(out, "shadow rule: ", *r.Shadow.Rule)
+		}
 	}
 	if r.UpdatedInput != nil {
 		out.line("runs with: %s", string(r.UpdatedInput))
@@ -182,11 +223,18 @@ func printVerdict(out *printer, r decide.Response) {
 		for _, match := range found.Rules {
 			printRule(out, "    ", match)
 		}
+		for _, match := range found.Unmet {
+			printRule(out, "    not met: ", match)
+		}
 		if len(found.Rules) == 0 && found.Free {
 			out.line("    %s", out.paint(dim, "needs no rule"))
-		} else if len(found.Rules) == 0 {
+		} else if len(found.Rules)+len(found.Unmet) == 0 {
 			out.line("    %s", out.paint(dim, "no rule matches"))
 		}
+	}
+	// Only a verdict that was reached here has its tallies.
+	if slices.ContainsFunc(r.Tallies, func(t policy.Tally) bool { return t.Needed }) {
+		out.line("\njudged as if no earlier call had been counted")
 	}
 	if len(r.SkippedHooks) > 0 {
 		out.line("\nhooks that were not run, and could change this: %s", strings.Join(r.SkippedHooks, ", "))
@@ -194,6 +242,9 @@ func printVerdict(out *printer, r decide.Response) {
 }
 
 func printRule(out *printer, prefix string, m policy.Match) {
+	if m.Condition != "" {
+		m.Pattern += " " + m.Condition
+	}
 	if m.Possible {
 		m.Pattern += " (cannot be ruled out)"
 	}

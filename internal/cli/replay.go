@@ -21,7 +21,8 @@ func replayCommand(process Process) *cobra.Command {
 		Use:   "replay --policy FILE",
 		Short: "Show which recorded calls a draft would judge differently",
 		Long: `Judge the service's recorded calls by a draft, laid over the service's other documents,
-and show the verdicts that would change. Nothing is written.`,
+and show the verdicts that would change. Each call is judged at its own time, with its own caller
+and context, and rules with "after" count as it goes. Nothing is written.`,
 		Example: "  pdp replay --policy draft.yaml --since 30d",
 		Args:    cobra.NoArgs,
 	}
@@ -40,8 +41,14 @@ and show the verdicts that would change. Nothing is written.`,
 		if err != nil {
 			return none, err
 		}
-		run := replay.New(compiled)
-		err = process.eachRecord(ctx, url.Values{"event": {string(audit.ToolDecision)}}, since, run.Add)
+		run, query := replay.New(compiled), url.Values{}
+		if run.Lead() == 0 {
+			query.Set("event", string(audit.ToolDecision))
+		} else {
+			first := time.Now().Add(-since)
+			run.Reports = func(record *audit.Record) bool { return !record.Time.Before(first) }
+		}
+		err = process.eachRecord(ctx, query, since+run.Lead(), run.Add)
 		return run.Report(), err
 	}, printReplay)
 }

@@ -43,7 +43,8 @@ func testCommand(process Process) *cobra.Command {
     allow:
       - {input: make, mode: Autonomous}
 
-An example is a shell command, or has input and any of tool, mode, agent and cwd.`,
+An example is a shell command, or has input and any of tool, mode, agent, cwd, home,
+caller, groups, context and at. Each is judged as if no earlier call had been counted.`,
 		Example: "  pdp test policy.yaml\n  pdp test tests.yaml --policy policy/",
 		Args:    cobra.ExactArgs(1),
 	}

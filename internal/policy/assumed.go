@@ -1,6 +1,10 @@
 package policy
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+	"time"
+)
 
 // This file serves the tools that reason about rules with no real call at hand, and so must assume how conditions and
 // counts turn out.
@@ -29,8 +33,16 @@ func (s *RuleSet) all() []*rule {
 	return slices.Concat(s.allow.rules(), s.ask.rules(), s.confirm.rules(), s.deny.rules())
 }
 
-// HasCounts reports whether some rule, shadow or not, has an After.
-func (s *RuleSet) HasCounts() bool { return s != nil && (len(s.limited) > 0 || s.shadows.HasCounts()) }
+// LongestWindow returns how far back any rule's After looks, or 0 if none has one.
+func (s *RuleSet) LongestWindow() (longest time.Duration) {
+	if s == nil {
+		return 0
+	}
+	for _, r := range cmp.Or(s.withShadows, s).limited {
+		longest = max(longest, r.limit.window)
+	}
+	return longest
+}
 
 // ConditionReads reports whether a rule's condition names a variable, such as "agent".
 func (e *Engine) ConditionReads(r *Rule, variable string) bool {

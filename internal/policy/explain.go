@@ -6,6 +6,7 @@ import (
 
 	"pdp/internal/policy/effect"
 	"pdp/internal/policy/pattern"
+	"pdp/internal/policy/shell"
 )
 
 // maxExplained bounds the matches in an explanation, which a large script
@@ -42,7 +43,9 @@ func (j *judgement) explain() *Explanation {
 		room -= len(outcomes)
 		clear(outcomes)
 	}
+	noteUnmet := func(r *rule, part int) { note(hit{rule: r, part: part, outcome: pattern.No}) }
 	global := j.global()
+	j.onUnmet = noteUnmet
 	for _, list := range []*ruleList{global.deny, global.confirm} {
 		j.eachHit(list, note)
 		flush()
@@ -51,14 +54,18 @@ func (j *judgement) explain() *Explanation {
 		j.eachCover(list, func(r *rule, part int) { note(hit{rule: r, part: part, outcome: pattern.Yes}) })
 		flush()
 	}
+	// Here the conditions of allows on effects are tried before their patterns.
+	j.onUnmet = nil
 	for part, r := range j.coverage(j.allowLists()...) {
 		isNoted := func(m Match) bool { return m.Effect == EffectAllow && m.Pattern == r.Pattern }
 		if r != nil && !slices.ContainsFunc(findings[part].Rules, isNoted) {
 			findings[part].add(r, pattern.Yes)
 		}
 	}
+	j.onUnmet = noteUnmet
 	j.eachHit(global.ask, note)
 	flush()
+	j.onUnmet = nil
 	for i := range findings {
 		findings[i].Effects = j.summaries(i, met)
 	}
@@ -84,6 +91,10 @@ func (j *judgement) explainGuess() []Finding {
 
 func (f *Finding) add(r *rule, outcome pattern.Outcome) {
 	match := r.match("")
-	match.Possible = outcome == pattern.Possible
-	f.Rules = append(f.Rules, *match)
+	match.Possible, match.Condition = outcome == pattern.Possible, shell.Shorten(r.DescribeCondition())
+	if outcome != pattern.No {
+		f.Rules = append(f.Rules, *match)
+	} else if !slices.Contains(f.Unmet, *match) {
+		f.Unmet = append(f.Unmet, *match)
+	}
 }

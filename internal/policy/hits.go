@@ -65,6 +65,8 @@ func (j *judgement) eachHit(list *ruleList, found func(hit)) {
 		}
 		if h = j.limited(j.conditioned(h)); h.outcome != pattern.No {
 			found(h)
+		} else if j.onUnmet != nil {
+			j.onUnmet(h.rule, h.part)
 		}
 	}
 

@@ -43,6 +43,8 @@ type judgement struct {
 	allLimited []*rule
 	// isProbe is set while only looking for shadow rules that match, whatever their counts.
 	isProbe bool
+	// onUnmet, if set, is told of a rule that matches a part and is held back by its when or after.
+	onUnmet func(r *rule, part int)
 	// effectSets caches effects. showsEffects is set once they are wanted for people, whatever the rules need.
 	effectSets   []effect.Set
 	showsEffects bool

@@ -1,6 +1,9 @@
 package policy
 
 import (
+	"cmp"
+	"fmt"
+	"strings"
 	"time"
 )
 
@@ -68,6 +71,23 @@ type Rule struct {
 	InList bool `json:"-"`
 	// Object keeps the object form for a rule that has only a pattern.
 	Object bool `json:"-"`
+}
+
+// DescribeCondition words When and After, as in `when mode == "Review", after 3 within 1h per agent`.
+func (r *Rule) DescribeCondition() string {
+	var parts []string
+	if r.When != "" {
+		parts = append(parts, "when "+strings.Join(strings.Fields(r.When), " "))
+	}
+	if a := r.After; a != nil {
+		counted := ""
+		if len(a.Pattern) > 0 {
+			counted = " of " + strings.Join(a.Pattern, " or ")
+		}
+		parts = append(parts, fmt.Sprintf("after %d%s within %s per %s",
+			max(a.Calls, 1), counted, cmp.Or(a.Within, "24h"), cmp.Or(a.Per, PerThread)))
+	}
+	return strings.Join(parts, ", ")
 }
 
 // Expired reports whether the rule has ended.

@@ -99,6 +99,8 @@ type Match struct {
 	Matched string `json:"matched,omitzero"`
 	// Possible marks a rule that does not match but cannot be ruled out.
 	Possible bool `json:"possible,omitzero"`
+	// Condition words the rule's when and after. Only explanations have it.
+	Condition string `json:"condition,omitzero"`
 }
 
 // An Explanation lists every command found in a call and the rules that match each.
@@ -116,4 +118,6 @@ type Finding struct {
 	// Effects are the files and hosts that it touches.
 	Effects []effect.Summary `json:"effects,omitempty"`
 	Rules   []Match          `json:"rules"`
+	// Unmet are the rules whose pattern matches, but whose when or after keeps them from applying.
+	Unmet []Match `json:"unmet,omitempty"`
 }

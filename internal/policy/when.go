@@ -26,7 +26,14 @@ type rulePart struct {
 
 // admits reports whether an allow's readOnly and condition hold for a part. A condition that fails does not.
 func (j *judgement) admits(r *rule, part int, onlyReads bool) bool {
-	return r.fits(onlyReads) && (r.when == nil || j.truthOf(r, part).all)
+	if !r.fits(onlyReads) {
+		return false
+	}
+	holds := r.when == nil || j.truthOf(r, part).all
+	if !holds && j.onUnmet != nil {
+		j.onUnmet(r, part)
+	}
+	return holds
 }
 
 // conditioned applies a restricting rule's condition to its hit. One that fails never helps the caller.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"pdp/internal/auth"
@@ -24,17 +25,20 @@ type policyPage struct {
 	// Names are the scope's documents, or its latest.
 	Names []string
 
-	Example  document.Example
-	Trial    *replay.Trial
-	Commands []command
-	Replay   *replay.Report
-	Reached  time.Time
+	Example document.Example
+	// Groups and Context are those of the example, as they were typed.
+	Groups, Context string
+	Trial           *replay.Trial
+	Commands        []command
+	Replay          *replay.Report
+	Reached         time.Time
 }
 
 func editPolicy(v *visit) (_ page, err error) {
 	d := &policyPage{Scope: policy.Scope(cmp.Or(v.field("scope"), "global"))}
 	d.Key = config.Key{Kind: config.Kind(d.Scope), Name: v.name("name")}
 	d.Example = document.Example{Tool: cmp.Or(v.field("tool"), document.DefaultTool), Input: v.text("command")}
+	d.Groups, d.Context = v.field("groups"), v.field("context")
 	p := page{template: "policy", Title: "Policy", Section: "policy", Data: d}
 	spec, blank := d.Key.Kind.Spec(), "allow: []\n"
 	switch {
@@ -69,6 +73,9 @@ func editPolicy(v *visit) (_ page, err error) {
 		}
 	}
 	if d.Example.Input != "" {
+		if err := d.readConditions(); err != nil {
+			return p, err
+		}
 		trial, err := replay.Try(d.Draft.Compiled, d.Example)
 		if err != nil {
 			return p, err
@@ -82,6 +89,24 @@ func editPolicy(v *visit) (_ page, err error) {
 		}
 	}
 	return p, err
+}
+
+// readConditions gives the example its groups and context, each typed with commas between.
+func (d *policyPage) readConditions() error {
+	d.Example.Context = map[string]string{}
+	for group := range strings.SplitSeq(d.Groups, ",") {
+		if group = strings.TrimSpace(group); group != "" {
+			d.Example.Groups = append(d.Example.Groups, group)
+		}
+	}
+	for pair := range strings.SplitSeq(d.Context, ",") {
+		if key, value, found := strings.Cut(pair, "="); found {
+			d.Example.Context[strings.TrimSpace(key)] = strings.TrimSpace(value)
+		} else if strings.TrimSpace(pair) != "" {
+			return mistake.List{{Place: "context", Message: "must be KEY=VALUE, such as kubeContext=prod, gitBranch=main"}}
+		}
+	}
+	return nil
 }
 
 // namesOf lists all agents that have allows. Threads can be very many, so it lists those changed last.

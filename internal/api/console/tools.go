@@ -24,20 +24,26 @@ type toolRow struct {
 	Others []otherRule
 }
 
-// An otherRule has a Limit if it is only for the calls that read, or only for the rest.
+// An otherRule has Limits that say what, beside its condition, sets it apart from a plain rule.
 type otherRule struct {
 	policy.Match
-	Limit string
+	Limits []string
 }
 
 func otherRuleOf(effect policy.Effect, rule policy.Rule) otherRule {
-	other := otherRule{Match: policy.Match{Effect: effect, Pattern: rule.Pattern}}
+	other := otherRule{Match: policy.Match{Effect: effect, Pattern: rule.Pattern, Condition: rule.DescribeCondition()}}
 	switch {
 	case rule.ReadOnly == nil:
 	case *rule.ReadOnly:
-		other.Limit = "if it only reads"
+		other.Limits = []string{"if it only reads"}
 	default:
-		other.Limit = "unless it only reads"
+		other.Limits = []string{"unless it only reads"}
+	}
+	if len(rule.Approvers) > 0 {
+		other.Limits = append(other.Limits, "approved by "+strings.Join(rule.Approvers, " or "))
+	}
+	if rule.Shadow {
+		other.Limits = append(other.Limits, "only as a shadow")
 	}
 	return other
 }
@@ -83,7 +89,7 @@ func showTools(v *visit) (page, error) {
 
 // isOwn reports whether a rule is just a tool's name, which is the only kind that the grid changes.
 func isOwn(rule policy.Rule, tool string) bool {
-	return strings.EqualFold(rule.Pattern, tool) && len(rule.Except) == 0 && rule.ReadOnly == nil
+	return strings.EqualFold(rule.Pattern, tool) && rule.IsPlain()
 }
 
 // changeTools takes "set=VALUE" for the ticked tools, or "one=VALUE TOOL".
@@ -155,7 +161,7 @@ func lasting(rules []policy.Rule, tool string) []policy.Rule {
 		if rule.ExpiresAt.IsZero() {
 			return nil
 		}
-		own.Pattern, own.Reason = rule.Pattern, rule.Reason
+		own.Pattern, own.Reason, own.Silence = rule.Pattern, rule.Reason, rule.Silence
 	}
 	return []policy.Rule{own}
 }

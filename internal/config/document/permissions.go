@@ -143,6 +143,7 @@ func readRule(v Value) (rules policy.Rules) {
 		ExpiresAt: fields["expiresAt"].Time(),
 		ReadOnly:  optional(fields["readOnly"], Value.Bool),
 		After:     optional(fields["after"], readAfter),
+		Silence:   readSilence(fields["silence"]),
 	}
 	if shadow := fields["shadow"]; shadow.Given() {
 		rule.Shadow = shadow.Bool()
@@ -160,14 +161,6 @@ func readRule(v Value) (rules policy.Rules) {
 	}
 	for _, group := range oneOrList(fields["approvers"]) {
 		rule.Approvers = append(rule.Approvers, group.Required().Name())
-	}
-	for _, check := range fields["silence"].members() {
-		if rule.Silence == nil {
-			rule.Silence = map[string]string{}
-		}
-		if rule.Silence[check.node.key] = check.Required().Text(); check.is(text) && check.Text() == "" {
-			check.Mistake("needs a reason")
-		}
 	}
 	for _, item := range fields["except"].List() {
 		rule.Except = append(rule.Except, readPattern(item.Required()))

@@ -2,6 +2,7 @@ package document
 
 import (
 	"cmp"
+	"time"
 
 	"pdp/internal/policy"
 )
@@ -11,13 +12,18 @@ type Example struct {
 	Place string `json:"place"`
 	Tool  string `json:"tool"`
 	// Input is the tool's argument, or its whole input as JSON.
-	Input  string          `json:"input"`
-	Mode   policy.Mode     `json:"mode"`
-	Agent  string          `json:"agent,omitzero"`
-	Thread string          `json:"thread,omitzero"`
-	Cwd    string          `json:"cwd,omitzero"`
-	Home   string          `json:"home,omitzero"`
-	Want   policy.Decision `json:"want"`
+	Input  string      `json:"input"`
+	Mode   policy.Mode `json:"mode"`
+	Agent  string      `json:"agent,omitzero"`
+	Thread string      `json:"thread,omitzero"`
+	Cwd    string      `json:"cwd,omitzero"`
+	Home   string      `json:"home,omitzero"`
+	// Caller, Groups, Context and At are what conditions read. If At is zero, the call is made now.
+	Caller  string            `json:"caller,omitzero"`
+	Groups  []string          `json:"groups,omitempty"`
+	Context map[string]string `json:"context,omitempty"`
+	At      time.Time         `json:"at,omitzero"`
+	Want    policy.Decision   `json:"want"`
 }
 
 // DefaultTool is the tool of a call that names none.
@@ -40,13 +46,22 @@ func readExample(v Value, want policy.Decision) Example {
 	if !v.isWrittenAsObject() {
 		return Example{Place: v.place, Want: want, Tool: DefaultTool, Input: v.verbatim()}
 	}
-	fields := v.Object("tool", "input", "mode", "agent", "cwd", "home")
+	fields := v.Object("tool", "input", "mode", "agent", "cwd", "home", "caller", "groups", "context", "at")
 	e := Example{
 		Place: v.place, Want: want,
-		Home:  fields["home"].Text(),
-		Tool:  cmp.Or(fields["tool"].Name(), DefaultTool),
-		Agent: fields["agent"].Name(),
-		Cwd:   fields["cwd"].Text(),
+		Home:    fields["home"].Text(),
+		Tool:    cmp.Or(fields["tool"].Name(), DefaultTool),
+		Agent:   fields["agent"].Name(),
+		Cwd:     fields["cwd"].Text(),
+		Caller:  fields["caller"].Name(),
+		At:      fields["at"].Time(),
+		Context: map[string]string{},
+	}
+	for _, group := range oneOrList(fields["groups"]) {
+		e.Groups = append(e.Groups, group.Required().Name())
+	}
+	for _, member := range fields["context"].members() {
+		e.Context[member.node.key] = member.Required().verbatim()
 	}
 	if input := fields["input"]; input.is(object) {
 		e.Input = string(input.raw())

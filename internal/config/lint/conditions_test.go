@@ -44,10 +44,36 @@ func TestConditionsAndSilence(t *testing.T) {
 		{`allow: [{PYTHON, silence: {way-around: a}}, "bash(node *)"], deny: [{MAKE}]`, "way-around allow[1]"},
 		{`allow: [{PYTHON, silence: {duplicate: a}}], deny: [{MAKE}]`, "way-around allow[0]"},
 		{`allow: [{PYTHON, silence: {broad-allow: a}}]`, ""},
-		{`deny: [{pattern: [Read, Write], silence: {way-round: a}}]`, "unknown-check deny[0].silence … is way-around"},
+		{`allow: [{MAKE, silence: {dead-allow: a}}], deny: [{MAKE}, {MAKE, silence: {duplicate: a}}]`, ""},
+		{`confirm: [{MAKE, silence: {dead-confirm: a}}], deny: [{MAKE}]`, ""},
+		{`allow: [{MAKE}], ask: [{MAKE, silence: {dead-ask: a}}]`, ""},
+		{`deny: [{pattern: [RunInTermnal, "bash(git push.*--force)"], silence: {unknown-tool: a, never-matches: b}}]`, ""},
+		{`deny: [{pattern: "bash(cat .env)", silence: {better-as-effect: a}}]`, ""},
+		{`deny: [{MAKE, expiresAt: "2001-01-01T00:00:00Z", silence: {expired: a}}]`, ""},
 	} {
 		documents := map[config.Kind]string{config.KindGlobal: "{" + short.Replace(c.rules) + "}"}
 		want(t, c.rules, check(t.Context(), t, lint.Usage{}, documents), c.wanted)
+	}
+}
+
+func TestSilenceNeedsACheckAndAReason(t *testing.T) {
+	engine, err := policy.NewEngine()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for silence, wanted := range map[string]string{
+		`{way-round: a}`:     "allow[0].silence.way-round: is not a check that a rule can silence: use agent-name,",
+		`{way-around: " "}`:  "allow[0].silence.way-around: needs a reason",
+		`{way-around: null}`: "allow[0].silence.way-around: needs a reason",
+		`{way-around: true}`: "allow[0].silence.way-around: must be",
+		`[way-around]`:       "allow[0].silence: must give a reason for each check",
+		`way-around`:         "allow[0].silence: must give a reason for each check",
+	} {
+		body := []byte(`allow: [{pattern: Read, silence: ` + silence + `}]`)
+		_, _, err := bundle.Reader{Engine: engine}.Read(config.Key{Kind: config.KindGlobal}, body)
+		if err == nil || !strings.Contains(err.Error(), wanted) {
+			t.Errorf("%s: got %v, want %q", silence, err, wanted)
+		}
 	}
 }
 

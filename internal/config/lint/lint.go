@@ -59,6 +59,8 @@ type rule struct {
 }
 
 // onlyReads reports whether the rule is limited to what is known to only read.
+func (r *rule) silences(check string) bool { return r.Silence[check] != "" }
+
 func (r *rule) onlyReads() bool { return r.ReadOnly != nil && *r.ReadOnly }
 
 // A pass is one check of one scope's rules.
@@ -140,9 +142,7 @@ func (p *pass) gather(written policy.Permissions) {
 		for i, place := range list.Rules.Places(list.Effect) {
 			w := list.Rules[i]
 			r := p.newRule(w, list.Effect, place.Pattern)
-			if r.written = place.Rule; !w.InList {
-				p.checkSilence(r)
-			}
+			r.written = place.Rule
 			if w.Expired(p.Now) {
 				p.add(r, "expired", "expired at "+w.ExpiresAt.Format(time.RFC3339)+", so it has no effect",
 					"remove it, or give it a later expiresAt")

@@ -83,12 +83,21 @@ func (s *Service) Draft(ctx context.Context, caller auth.Caller, key config.Key,
 // Replay judges the calls since a time by a draft, newest first. If it runs out of
 // time, it also returns the moment that it got back to.
 func (s *Service) Replay(ctx context.Context, d *Draft, since time.Time) (_ replay.Report, reached time.Time, _ error) {
-	q := audit.Query{Since: since, Equal: map[string]string{"event": string(audit.ToolDecision)}}
-	fields := map[config.Reach]string{config.OneAgent: "agentName", config.OneThread: "threadId"}
-	if field, narrow := fields[d.Document.Kind.Spec().Governs]; narrow {
-		q.Equal[field] = d.Document.Name
-	}
 	run, began := replay.New(d.Compiled), time.Now()
+	q := audit.Query{Since: since.Add(-run.Lead())}
+	governs, name := d.Document.Kind.Spec().Governs, d.Document.Name
+	run.Reports = func(r *audit.Record) bool {
+		isOthers := governs == config.OneAgent && r.AgentName != name ||
+			governs == config.OneThread && r.ThreadID != name
+		return !isOthers && !r.Time.Before(since)
+	}
+	if run.Lead() == 0 {
+		q.Equal = map[string]string{"event": string(audit.ToolDecision)}
+		fields := map[config.Reach]string{config.OneAgent: "agentName", config.OneThread: "threadId"}
+		if field, narrow := fields[governs]; narrow {
+			q.Equal[field] = name
+		}
+	}
 	for found, err := range audit.Find(ctx, s.Store, q) {
 		var record audit.Record
 		if err == nil {
@@ -99,7 +108,10 @@ func (s *Service) Replay(ctx context.Context, d *Draft, since time.Time) (_ repl
 		}
 		run.Add(&record)
 		if time.Since(began) > auditReadLimit {
-			return run.Report(), record.Time, nil
+			if record.Time.After(since) {
+				reached = record.Time
+			}
+			break
 		}
 	}
 	return run.Report(), reached, nil

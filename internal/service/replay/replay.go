@@ -6,6 +6,8 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
@@ -44,27 +46,59 @@ type Change struct {
 	Was string `json:"was,omitzero"`
 }
 
-// A Replay takes records one by one. Its memory grows with the rules, not with the records.
+// A Replay takes records one by one, newest first. It keeps only those that meet a rule with after.
 type Replay struct {
+	// Reports, if set, chooses the calls to report on. The others still count towards rules with after.
+	Reports func(*audit.Record) bool
+
 	draft  *snapshot.Static
 	report Report
 	groups map[Change]*Group
+
+	lead      time.Duration
+	ran       runs
+	held      []heldCall
+	heldBytes int
 }
 
 // New starts a replay of a draft.
 func New(draft *snapshot.Static) *Replay {
-	return &Replay{draft, Report{Unreliable: map[string]int{}}, map[Change]*Group{}}
+	return &Replay{
+		draft: draft, report: Report{Unreliable: map[string]int{}}, groups: map[Change]*Group{},
+		lead: draft.View("", "").Global.LongestWindow(), ran: runs{},
+	}
 }
 
-// Add judges a ToolDecision again.
+// Lead is how far before the first reported call the records must start, for its counts to be right. If it is not 0,
+// records of all events and callers are needed. Otherwise those of the reported ToolDecisions will do.
+func (r *Replay) Lead() time.Duration { return r.lead }
+
+// Add judges a ToolDecision again, at its own time.
 func (r *Replay) Add(record *audit.Record) {
-	if why := whyUnreliable(record); why != "" {
-		r.report.Unreliable[why]++
+	ran := r.ran.follow(record)
+	if record.Event != audit.ToolDecision {
 		return
 	}
-	r.report.Replayed++
+	isReported := r.Reports == nil || r.Reports(record)
+	if why := whyUnreliable(record); why != "" && isReported {
+		r.report.Unreliable[why]++
+		isReported = false
+	}
+	if !isReported && r.lead == 0 {
+		return
+	}
 	call, view := rebuild(r.draft, record)
-	verdict := r.draft.Engine.Evaluate(&view, call, r.draft.Now)
+	verdict := r.draft.Engine.Evaluate(&view, call, record.Time)
+	if len(verdict.Tallies) > 0 {
+		r.hold(heldCall{*record, verdict.Tallies, isReported, wasApproved(record, ran)})
+	} else if isReported {
+		r.compare(record, verdict)
+	}
+}
+
+// compare reports a call, and whether its verdict has changed.
+func (r *Replay) compare(record *audit.Record, verdict policy.Verdict) {
+	r.report.Replayed++
 	if verdict.Decision.String() == record.Decision {
 		return
 	}
@@ -88,8 +122,9 @@ func (r *Replay) Add(record *audit.Record) {
 	}
 }
 
-// Report returns the largest groups first.
+// Report ends the replay. It returns the largest groups first.
 func (r *Replay) Report() Report {
+	r.judgeHeld()
 	r.report.Groups = slices.SortedFunc(maps.Values(r.groups), func(a, b *Group) int {
 		return cmp.Or(b.Count-a.Count, cmp.Compare(a.By+a.Was+a.From, b.By+b.Was+b.From))
 	})
@@ -115,17 +150,21 @@ func whyUnreliable(record *audit.Record) string {
 	return ""
 }
 
-// rebuild returns the call of a reliable record, and what governs it now.
+// rebuild returns the call of a record with no counts, and what governs it now.
 func rebuild(documents *snapshot.Static, record *audit.Record) (policy.Call, policy.View) {
 	view := documents.View(record.AgentName, record.ThreadID).View
 	if rule := record.Rule; view.Thread == nil && rule != nil && rule.Scope == policy.ScopeThread {
 		// The thread's allows are gone, but the one that decided is on record.
 		view.Thread, _ = threadAllowing(documents.Engine, rule.Pattern)
 	}
-	mode, _ := policy.ParseMode(record.RunMode) // whyUnreliable has checked it.
+	mode, _ := policy.ParseMode(record.RunMode) // One that cannot be read is the strictest.
+	// Records from before callers had groups hold the name only as the start of Caller.
+	name, _, _ := strings.Cut(record.Caller, " (")
 	return policy.Call{
 		Tool: record.ToolName, Input: record.Input, Mode: mode, RequiresApproval: record.RequiresApproval,
 		Cwd: record.Cwd, Home: record.Home, FixedResult: record.FixedResult,
+		Caller: policy.Caller{ID: record.Caller, Name: cmp.Or(record.CallerName, name), Groups: record.CallerGroups},
+		Agent:  record.AgentName, Thread: record.ThreadID, Context: record.Context, Counts: policy.NoCounts(),
 	}, view
 }
 

@@ -29,38 +29,31 @@ type Suggestion struct {
 // A Suggester takes records newest first.
 type Suggester struct {
 	current *snapshot.Static
-	// ran holds the calls that were seen to run, until the older records of their verdicts are reached.
-	ran map[callID]bool
+	ran     runs
 	// approved counts the approved calls that each allow rule would have spared.
 	approved map[string]int
 	rejected []policy.Call
 }
 
-type callID struct{ thread, toolUse string }
-
 // NewSuggester suggests additions to the current documents.
 func NewSuggester(current *snapshot.Static) *Suggester {
-	return &Suggester{current: current, ran: map[callID]bool{}, approved: map[string]int{}}
+	return &Suggester{current: current, ran: runs{}, approved: map[string]int{}}
 }
 
 // Add counts an ask that an admin approved, or that ran after the runtime's own prompt.
 func (s *Suggester) Add(record *audit.Record) {
-	id := callID{record.ThreadID, record.ToolUseID}
+	ran := s.ran.follow(record)
 	switch record.Event {
-	case audit.AgentToolExecution:
-		if record.ToolUseID != "" && len(s.ran) < maxTracked {
-			s.ran[id] = true
-		}
 	case audit.ToolDecision:
-		if s.ran[id] && record.Decision == policy.Ask.String() && record.ApprovalID == "" {
+		if record.Decision == policy.Ask.String() && wasApproved(record, ran) {
 			s.count(record)
 		}
-		delete(s.ran, id)
 	case audit.ApprovalDecision:
 		if record.Decision == "approve" {
 			s.count(record)
 		} else if len(s.rejected) < maxTracked {
-			call := policy.Call{Tool: record.ToolName, Input: record.Input, Cwd: record.Cwd, Home: record.Home}
+			call, _ := rebuild(s.current, record)
+			call.Mode, call.RequiresApproval = policy.Review, nil
 			s.rejected = append(s.rejected, call)
 		}
 	default:
@@ -164,7 +157,7 @@ func (s *Suggester) widened(view policy.View) map[string]int {
 		// For a program that the table does not describe, a final * would cover any further words too.
 		name, command, _ := strings.Cut(strings.TrimSuffix(members[0], ")"), "(")
 		tool, _ := view.Catalog.Lookup(name)
-		longer := policy.Call{Tool: name, Input: policy.InputWith(tool.Argument, command+" more")}
+		longer := policy.Call{Tool: name, Input: policy.InputWith(tool.Argument, command+" more"), Counts: policy.NoCounts()}
 		if tool.Kind != policy.KindShell || s.settles(view, longer, wide) {
 			continue
 		}

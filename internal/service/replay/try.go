@@ -1,6 +1,8 @@
 package replay
 
 import (
+	"cmp"
+
 	"pdp/internal/config/document"
 	"pdp/internal/config/hookdef"
 	"pdp/internal/config/snapshot"
@@ -16,7 +18,7 @@ type Trial struct {
 	SkippedHooks []string
 }
 
-// Try judges an example by documents that need not be stored anywhere.
+// Try judges an example by documents that need not be stored anywhere. No earlier call has been counted.
 func Try(documents *snapshot.Static, e document.Example) (Trial, error) {
 	if e.Home != "" && !wire.IsAbsolute(e.Home) {
 		return Trial{}, mistake.List{{Place: "home", Message: "must be an absolute path, such as /home/dev"}}
@@ -27,7 +29,11 @@ func Try(documents *snapshot.Static, e document.Example) (Trial, error) {
 	if err != nil {
 		return Trial{}, mistake.List{{Message: err.Error()}}
 	}
-	call := policy.Call{Tool: e.Tool, Input: input, Mode: e.Mode, Cwd: e.Cwd, Home: e.Home, Explain: true}
-	verdict := documents.Engine.Evaluate(&view.View, call, documents.Now)
+	call := policy.Call{
+		Tool: e.Tool, Input: input, Mode: e.Mode, Cwd: e.Cwd, Home: e.Home, Agent: e.Agent, Thread: e.Thread,
+		Caller: policy.Caller{ID: e.Caller, Name: e.Caller, Groups: e.Groups}, Context: e.Context,
+		Counts: policy.NoCounts(), Explain: true,
+	}
+	verdict := documents.Engine.Evaluate(&view.View, call, cmp.Or(e.At, documents.Now))
 	return Trial{verdict, view.Hooks.Plan(hookdef.PreToolUse, e.Tool).Names()}, nil
 }

@@ -1,0 +1,74 @@
+package replay
+
+import (
+	"slices"
+
+	"pdp/internal/audit"
+	"pdp/internal/policy"
+)
+
+// This file replays the calls that meet a rule with after. The log comes newest first and counts go the other way,
+// so these calls are held until it has been read.
+
+// maxHeldBytes bounds the memory of held calls, each of which takes about heldSize beside its input.
+const maxHeldBytes, heldSize = 256 << 20, 2 << 10
+
+// A heldCall needs a count, or adds to one.
+type heldCall struct {
+	record  audit.Record
+	tallies []policy.Tally
+	// isReported is unset for a call that only counts. wasApproved is set if a person or a hook let it run.
+	isReported, wasApproved bool
+}
+
+// hold keeps a call for later, if there is room.
+func (r *Replay) hold(c heldCall) {
+	if r.heldBytes += heldSize + len(c.record.Input); r.heldBytes <= maxHeldBytes {
+		r.held = append(r.held, c)
+	} else if c.isReported {
+		r.report.Unreliable["there were too many later calls to count"]++
+	}
+}
+
+// judgeHeld judges the held calls oldest first, and counts those that the draft would have let through.
+func (r *Replay) judgeHeld() {
+	counts, countedApprovals := ledger{}, map[string]bool{}
+	for _, c := range slices.Backward(r.held) {
+		record := &c.record
+		call, view := rebuild(r.draft, record)
+		counts.expire(c.tallies, record.Time)
+		call.Counts = counts
+		verdict := r.draft.Engine.Evaluate(&view, call, record.Time)
+		if c.isReported {
+			r.compare(record, verdict)
+		}
+		// A call that waits for an approval is on record each time that it is sent, and runs once.
+		// A remembered approval is named by each of the calls that it allows.
+		waited := record.ApprovalID != "" && (record.Decision != policy.Allow.String() || isByApproval(record))
+		if c.wouldRun(verdict.Decision) && (!waited || !countedApprovals[record.ApprovalID]) {
+			counts.add(verdict.Tallies, record.Time)
+			if waited {
+				countedApprovals[record.ApprovalID] = true
+			}
+		}
+	}
+	r.held = nil
+}
+
+// wouldRun takes hooks, people and outages to have done as they did. An ask that nobody was put is unanswered.
+func (c *heldCall) wouldRun(decision policy.Decision) bool {
+	wasStopped := c.record.Decision != policy.Allow.String() && !c.wasApproved &&
+		(c.record.Source == policy.SourceHook || c.record.Source == policy.SourceUnavailable)
+	return decision == policy.Allow && !wasStopped || decision == policy.Ask && c.wasApproved
+}
+
+func isByApproval(record *audit.Record) bool { return record.Source == policy.SourceApproval }
+
+// wasApproved reports whether a person or a hook let a call run. ran says that its result is on record.
+func wasApproved(record *audit.Record, ran bool) bool {
+	if record.Decision == policy.Ask.String() {
+		return ran && record.ApprovalID == ""
+	}
+	return record.Decision == policy.Allow.String() &&
+		(isByApproval(record) || record.ApprovedBy != "" || record.Source == policy.SourceHook)
+}
