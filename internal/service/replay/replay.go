@@ -162,7 +162,7 @@ func rebuild(documents *snapshot.Static, record *audit.Record) (policy.Call, pol
 	name, _, _ := strings.Cut(record.Caller, " (")
 	return policy.Call{
 		Tool: record.ToolName, Input: record.Input, Mode: mode, RequiresApproval: record.RequiresApproval,
-		Cwd: record.Cwd, Home: record.Home, FixedResult: record.FixedResult,
+		Cwd: record.Cwd, Home: record.Home, FixedResult: record.FixedResult, Preliminary: record.Preliminary,
 		Caller: policy.Caller{ID: record.Caller, Name: cmp.Or(record.CallerName, name), Groups: record.CallerGroups},
 		Agent:  record.AgentName, Thread: record.ThreadID, Context: record.Context, Counts: policy.NoCounts(),
 	}, view
