@@ -58,7 +58,8 @@ func clearCountsCommand(process Process) *cobra.Command {
 		if *everything {
 			query.Set("everything", "true")
 		}
-		return call[admin.Cleared](ctx, process, client.Request{Method: http.MethodDelete, Path: countsPath, Query: query})
+		request := client.Request{Method: http.MethodDelete, Path: countsPath, Query: query}
+		return call[admin.Cleared](ctx, process, request)
 	}, func(out *printer, result admin.Cleared) { out.line("cleared: %d", result.Cleared) })
 }
 

@@ -230,7 +230,9 @@ func (j *judgement) tally(r *rule) *Tally {
 	at := slices.IndexFunc(*tallies, func(t Tally) bool { return t.Counter == counter })
 	if at < 0 {
 		at = len(*tallies)
-		*tallies = append(*tallies, Tally{Counter: counter, Pattern: r.limit.shown, Window: r.limit.window, OnlyShadow: true})
+		*tallies = append(*tallies, Tally{
+			Counter: counter, Pattern: r.limit.shown, Window: r.limit.window, OnlyShadow: true,
+		})
 		// Other rules may ask the same counter about more calls.
 		for _, other := range j.allLimited {
 			if other.limit.id == counter.ID {
@@ -270,7 +272,8 @@ func (j *judgement) countOf(h hit) string {
 	if counter.Per == PerAll {
 		whose = "all agents"
 	}
-	text := fmt.Sprintf(" (%s had %d of %s within %s", whose, count.Calls, shell.Shorten(l.shown), duration.Format(l.window))
+	text := fmt.Sprintf(" (%s had %d of %s within %s",
+		whose, count.Calls, shell.Shorten(l.shown), duration.Format(l.window))
 	switch room := l.calls - 1 - others; {
 	case others >= MaxCalls:
 		return text + ", and this script may make any number)"

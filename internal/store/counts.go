@@ -101,7 +101,8 @@ func (t *Tx) PutCount(ctx context.Context, c *Count) error {
 
 // CountsOwned says how many of an owner's counts have a call in their window.
 func (t *Tx) CountsOwned(ctx context.Context, owner string, now time.Time) (int, error) {
-	return value[int](ctx, t, `SELECT count(*) FROM counts WHERE owner = $1 AND expires_at > $2`, owner, now.UnixMilli())
+	return value[int](ctx, t, `SELECT count(*) FROM counts WHERE owner = $1 AND expires_at > $2`,
+		owner, now.UnixMilli())
 }
 
 // A CountFilter selects the counts of one subject. The zero value selects all counts.

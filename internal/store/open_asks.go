@@ -16,7 +16,8 @@ type OpenAsk struct {
 
 const (
 	askColumns = `id, owner, call_hash, tool_use_id, expires_at, additions`
-	// isSameCall takes the owner, the hash and the tool_use_id. That id only tells equal calls apart, and may be missing.
+	// isSameCall takes the owner, the hash and the tool_use_id.
+	// That id only tells equal calls apart, and may be missing.
 	isSameCall = `call_hash = $2 AND owner || '' = $1 AND (tool_use_id IN ($3, '') OR $3 = '')`
 )
 

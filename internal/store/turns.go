@@ -46,7 +46,9 @@ func (s *Store) InTurn(ctx context.Context, requester string, work func(context.
 }
 
 // InCountingTurn is InTurn for work on counts. Work for shadow rules queues apart, so that it holds up no other.
-func (s *Store) InCountingTurn(ctx context.Context, caller string, shadow bool, work func(context.Context) error) error {
+func (s *Store) InCountingTurn(
+	ctx context.Context, caller string, shadow bool, work func(context.Context) error,
+) error {
 	if shadow {
 		return s.shadowCounts.take(ctx, caller, work)
 	}

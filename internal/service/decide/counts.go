@@ -108,7 +108,8 @@ func byShadow(tallies []policy.Tally) (enforced, shadows []policy.Tally) {
 func notAmong(fetched, wanted []policy.Tally) []policy.Tally {
 	return slices.DeleteFunc(slices.Clone(wanted), func(w policy.Tally) bool {
 		return slices.ContainsFunc(fetched, func(f policy.Tally) bool {
-			return f.Counter == w.Counter && (f.Needed || !w.Needed) && f.Adds >= w.Adds && (w.OnlyShadow || !f.OnlyShadow)
+			return f.Counter == w.Counter && (f.Needed || !w.Needed) && f.Adds >= w.Adds &&
+				(w.OnlyShadow || !f.OnlyShadow)
 		})
 	})
 }
@@ -142,7 +143,8 @@ func (p *Pipeline) uncounted(err error) policy.Verdict {
 // finishCounting brings the counts in line with the verdict that the caller gets. It cannot change that verdict.
 func (p *Pipeline) finishCounting(ctx context.Context, q *question, response *Response) {
 	if reserved := q.counting.reserved; reserved != nil && response.Decision != policy.Allow {
-		account := counts.Account{Service: p.Counts, Caller: q.caller, Hurried: response.Source == policy.SourceUnavailable}
+		isFailing := response.Source == policy.SourceUnavailable
+		account := counts.Account{Service: p.Counts, Caller: q.caller, Hurried: isFailing}
 		if err := account.GiveBack(ctx, reserved); err != nil {
 			p.Log.Warn("a call that was not allowed stays counted", zap.Error(err))
 		}
