@@ -56,7 +56,7 @@ type Counter struct {
 
 // A Count is how many calls a Counter has in its window.
 type Count struct {
-	// Calls may stop at the Tally's Limit.
+	// Calls may stop at the Tally's Limit, or anywhere past it.
 	Calls int
 	// Expiries say when each of the newest of them leaves the window, newest first.
 	Expiries []time.Time
@@ -230,7 +230,9 @@ func (j *judgement) tally(r *rule) *Tally {
 	at := slices.IndexFunc(*tallies, func(t Tally) bool { return t.Counter == counter })
 	if at < 0 {
 		at = len(*tallies)
-		*tallies = append(*tallies, Tally{Counter: counter, Pattern: r.limit.shown, Window: r.limit.window, OnlyShadow: true})
+		*tallies = append(*tallies, Tally{
+			Counter: counter, Pattern: r.limit.shown, Window: r.limit.window, OnlyShadow: true,
+		})
 		// Other rules may ask the same counter about more calls.
 		for _, other := range j.allLimited {
 			if other.limit.id == counter.ID {
@@ -245,6 +247,9 @@ func (j *judgement) tally(r *rule) *Tally {
 
 // tallyCall notes what the call adds to the counters of some rules.
 func (j *judgement) tallyCall(rules []*rule) {
+	if j.call.Preliminary {
+		return
+	}
 	for _, r := range rules {
 		calls := j.countedBy(r.limit).calls
 		if j.asShell != nil {
@@ -252,7 +257,9 @@ func (j *judgement) tallyCall(rules []*rule) {
 		}
 		if calls > 0 && !r.Expired(j.now) {
 			t := j.tally(r)
-			t.Adds = min(calls, t.Limit)
+			if t.Adds = calls; calls > MaxCalls {
+				t.Adds = t.Limit // A loop of unknown length fills the count.
+			}
 		}
 	}
 }
@@ -265,7 +272,8 @@ func (j *judgement) countOf(h hit) string {
 	if counter.Per == PerAll {
 		whose = "all agents"
 	}
-	text := fmt.Sprintf(" (%s had %d of %s within %s", whose, count.Calls, shell.Shorten(l.shown), duration.Format(l.window))
+	text := fmt.Sprintf(" (%s had %d of %s within %s",
+		whose, count.Calls, shell.Shorten(l.shown), duration.Format(l.window))
 	switch room := l.calls - 1 - others; {
 	case others >= MaxCalls:
 		return text + ", and this script may make any number)"
