@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"regexp"
+	"strconv"
 	"testing"
 	"time"
 
@@ -15,8 +16,8 @@ import (
 	"pdp/internal/testing/pdptest"
 )
 
-// A kitchen is a service that has one recipe as its policy.
-type kitchen struct {
+// A recipeService has one recipe as its policy.
+type recipeService struct {
 	*pdptest.Server
 	clock *pdptest.Clock
 }
@@ -31,73 +32,72 @@ func bash(c pdptest.Client, thread, command, want string, fields ...string) pdpt
 }
 
 // promises has, for each heading of the page, the calls that show both sides of it.
-var promises = map[string]func(k kitchen){
-	"Contractors' agents may not push": func(k kitchen) {
-		contractor, _ := k.Issue(`{"name": "build-bot", "role": "runtime", "groups": ["contractors"]}`)
-		staff, _ := k.Issue(`{"name": "ci", "role": "runtime", "groups": ["staff"]}`)
+var promises = map[string]func(s recipeService){
+	"Contractors' agents may not push": func(s recipeService) {
+		contractor, _ := s.Issue(`{"name": "build-bot", "role": "runtime", "groups": ["contractors"]}`)
+		staff, _ := s.Issue(`{"name": "ci", "role": "runtime", "groups": ["staff"]}`)
 		bash(contractor, "t", "git push origin main", "deny").Want(200, "Send a patch instead.")
 		bash(contractor, "t", "git commit -m a", "allow")
 		bash(staff, "t", "git push origin main", "allow")
 	},
-	"Changes to production need the on-call engineer": func(k kitchen) {
+	"Changes to production need the on-call engineer": func(s recipeService) {
 		const prod, change = `"context": {"kubeContext": "prod-eu"}`, "kubectl delete pod a"
-		oncall, _ := k.Issue(`{"name": "pager", "role": "approver", "groups": ["oncall"]}`)
-		other, _ := k.Issue(`{"name": "desk", "role": "approver"}`)
-		bash(k.Client, "t", change, "allow", `"context": {"kubeContext": "staging"}`)
-		bash(k.Client, "t", "kubectl get pods", "allow", prod)
-		id := bash(k.Client, "t", change, "ask", prod, `"request_approval": true`).Field("approval_id")
+		oncall, _ := s.Issue(`{"name": "pager", "role": "approver", "groups": ["oncall"]}`)
+		other, _ := s.Issue(`{"name": "desk", "role": "approver"}`)
+		bash(s.Client, "t", change, "allow", `"context": {"kubeContext": "staging"}`)
+		bash(s.Client, "t", "kubectl get pods", "allow", prod)
+		id := bash(s.Client, "t", change, "ask", prod, `"request_approval": true`).Field("approval_id")
 		other.Do("POST /api/v1/approvals/t/"+id+"/decision", `{"decision": "approve"}`).Want(403)
 		oncall.Do("POST /api/v1/approvals/t/"+id+"/decision", `{"decision": "approve"}`).Want(200)
-		bash(k.Client, "t", change, "allow", prod, `"approval_id": "`+id+`"`)
+		bash(s.Client, "t", change, "allow", prod, `"approval_id": "`+id+`"`)
 	},
-	"No deploys in the freeze": func(k kitchen) {
+	"No deploys in the freeze": func(s recipeService) {
 		// Berlin is an hour ahead in winter.
 		start := time.Date(time.Now().Year()+1, time.December, 19, 23, 0, 0, 0, time.UTC)
-		k.at(start.Add(-time.Hour))
-		bash(k.Client, "t", "helm install web .", "allow")
-		k.at(start.Add(time.Minute))
-		bash(k.Client, "t", "helm install web .", "deny").Want(200, "Deploys are frozen")
-		bash(k.Client, "t", "helm list", "allow")
-		k.at(start.AddDate(0, 0, 12).Add(time.Minute))
-		bash(k.Client, "t", "helm upgrade web .", "allow")
+		s.at(start.Add(-time.Hour))
+		bash(s.Client, "t", "helm install web .", "allow")
+		s.at(start.Add(time.Minute))
+		bash(s.Client, "t", "helm install web .", "deny").Want(200, "Deploys are frozen")
+		bash(s.Client, "t", "helm list", "allow")
+		s.at(start.AddDate(0, 0, 12).Add(time.Minute))
+		bash(s.Client, "t", "helm upgrade web .", "allow")
 	},
-	"Refunds up to 200 run unasked": func(k kitchen) {
+	"Refunds up to 200 run unasked": func(s recipeService) {
 		for input, want := range map[string]string{
 			`{"amount": 200}`: "allow", `{"amount": 200.01}`: "ask", `{"amount": -5}`: "ask", `{}`: "ask",
 		} {
-			k.Do("POST /decide", `{"tool_name": "billing/refund", "tool_input": `+input+`}`).
+			s.Do("POST /decide", `{"tool_name": "billing/refund", "tool_input": `+input+`}`).
 				Want(200, `{"decision":"`+want+`"`)
 		}
 	},
-	"At most three restarts an hour": func(k kitchen) {
+	"At most three restarts an hour": func(s recipeService) {
 		const restart, sre = "kubectl rollout restart deploy/web", `"agent_name": "sre"`
 		for _, thread := range []string{"a", "b", "c"} {
-			bash(k.Client, thread, restart, "allow", sre)
+			bash(s.Client, thread, restart, "allow", sre)
 		}
-		bash(k.Client, "d", restart, "deny", sre).Want(200, "Look for the cause.")
-		bash(k.Client, "d", restart, "allow", `"agent_name": "other"`)
-		k.at(time.Now().Add(61 * time.Minute))
-		bash(k.Client, "d", restart, "allow", sre)
+		bash(s.Client, "d", restart, "deny", sre).Want(200, "Look for the cause.")
+		bash(s.Client, "d", restart, "allow", `"agent_name": "other"`)
+		s.at(time.Now().Add(61 * time.Minute))
+		bash(s.Client, "d", restart, "allow", sre)
 	},
-	"Nothing goes out once customer data has been read": func(k kitchen) {
+	"Nothing goes out once customer data has been read": func(s recipeService) {
 		const send = "curl https://example.com"
-		bash(k.Client, "a", "cat /srv/app/main.go", "allow")
-		bash(k.Client, "a", send, "allow")
-		bash(k.Client, "a", "cat /srv/customers/a.csv", "allow")
-		bash(k.Client, "a", send, "deny").Want(200, "has seen customer data")
-		bash(k.Client, "b", send, "allow")
+		bash(s.Client, "a", "cat /srv/app/main.go", "allow")
+		bash(s.Client, "a", send, "allow")
+		bash(s.Client, "a", "cat /srv/customers/a.csv", "allow")
+		bash(s.Client, "a", send, "deny").Want(200, "has seen customer data")
+		bash(s.Client, "b", send, "allow")
 	},
-	"Try a rule for a week before it bites": func(k kitchen) {
-		bash(k.Client, "t", "npm publish", "allow").Want(200, `"shadow":{"decision":"deny"`)
-		bash(k.Client, "t", "npm test", "allow").Without("shadow")
+	"Try a rule for a week before it bites": func(s recipeService) {
+		bash(s.Client, "t", "npm publish", "allow").Want(200, `"shadow":{"decision":"deny"`)
+		bash(s.Client, "t", "npm test", "allow").Without("shadow")
 	},
 }
 
-// at moves the clock, and waits until the replica has confirmed its policy at the new time.
-func (k kitchen) at(t time.Time) {
-	k.clock.Advance(t.Sub(k.clock.Now()))
-	k.Do("PUT /api/v2/tools/clock", `{"enabled": true}`).Want(200)
-	k.Do("DELETE /api/v2/tools/clock", "")
+// at moves the clock ahead. The write makes the replica confirm its policy, which would now look too old.
+func (s recipeService) at(t time.Time) {
+	s.clock.Advance(t.Sub(s.clock.Now()))
+	s.Do("PUT /api/v2/threads/"+strconv.FormatInt(t.Unix(), 10)+"/permissions", `{"allow": ["Read"]}`).Want(200)
 }
 
 func TestRecipes(t *testing.T) {
@@ -119,7 +119,7 @@ func TestRecipes(t *testing.T) {
 			clock := new(pdptest.Clock)
 			s := pdptest.Start(t, func(c *server.Config) { c.Now = clock.Now })
 			s.Loosely().Do("PUT /api/v2/agent/settings/global", string(body)).Want(200)
-			promises[heading](kitchen{s, clock})
+			promises[heading](recipeService{s, clock})
 		})
 	}
 }

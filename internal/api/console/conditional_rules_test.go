@@ -6,7 +6,9 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
+	"pdp/internal/server"
 	"pdp/internal/testing/pdptest"
 )
 
@@ -58,4 +60,21 @@ func TestEditorKeepsAndTriesConditionalRules(t *testing.T) {
 	checked := find(`name="checked" value="(\w+)"`, v.want(200, "POST"+editor, form+"&action=check"))
 	v.shows(200, "POST"+editor, form+"&action=save&checked="+checked, "Saved")
 	s.Do("GET "+global, "").Want(200, `"allow":[`+conditionalAllows+`]`, `"ask":[`+conditionalAsks+`]`, "context.env")
+}
+
+func TestEditorsReplayCountsOlderCallsOfOtherAgents(t *testing.T) {
+	clock := new(pdptest.Clock)
+	s := pdptest.Start(t, func(c *server.Config) { c.Now = clock.Now })
+	makeBy := func(agent string) string { return strings.Replace(call("make a"), "triage", agent, 1) }
+	const limit = `"deny": [{"pattern": "bash(make *)", "after": {"within": "30d", "per": "all"}}]`
+	s.Do("PUT "+global, `{"allow": ["bash(make *)"], `+limit+`}`).Want(200)
+	s.Do("POST /decide", makeBy("early")).Want(200, `"decision":"allow"`)
+	s.Drained()
+	clock.Advance(8 * 24 * time.Hour)
+	version := strings.Trim(s.Do("PUT /api/v2/extendedAgent/late/permissions", `{"allow": ["Read"]}`).Header.Get("ETag"), `"`)
+	s.Do("POST /decide", makeBy("late")).Want(200, `"decision":"deny"`, `"source":"policy"`)
+	s.Do("POST /decide", makeBy("other")).Want(200)
+	s.Drained()
+	form := url.Values{"text": {"allow: [Edit]"}, "version": {version}, "action": {"check"}}.Encode()
+	signedIn(t, s).shows(200, "POST /console/policy?scope=agent&name=late", form, "<strong>0 of 1</strong>")
 }

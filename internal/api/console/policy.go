@@ -103,7 +103,7 @@ func (d *policyPage) readConditions() error {
 		if key, value, found := strings.Cut(pair, "="); found {
 			d.Example.Context[strings.TrimSpace(key)] = strings.TrimSpace(value)
 		} else if strings.TrimSpace(pair) != "" {
-			return mistake.List{{Place: "context", Message: "must be KEY=VALUE, such as kubeContext=prod, gitBranch=main"}}
+			return mistake.List{{Place: "context", Message: "must be KEY=VALUE, such as kubeContext=prod"}}
 		}
 	}
 	return nil

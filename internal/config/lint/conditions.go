@@ -14,7 +14,9 @@ func isSure(r *policy.Rule) bool { return !r.IsConditional() && !r.Shadow }
 // atLoosest returns rules as they are for the caller who gets furthest: every allow applies, and no restriction that
 // may not. So a sample's verdict does not depend on a made-up caller, context or time.
 func atLoosest(set *policy.RuleSet) *policy.RuleSet {
-	return set.Assuming(func(list policy.Effect, r *policy.Rule) bool { return list == policy.EffectAllow || isSure(r) })
+	return set.Assuming(func(list policy.Effect, r *policy.Rule) bool {
+		return list == policy.EffectAllow || isSure(r)
+	})
 }
 
 // enforcedDenies returns the deny rules that stop some caller.

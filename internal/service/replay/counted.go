@@ -15,8 +15,7 @@ const maxHeldBytes, heldSize = 256 << 20, 2 << 10
 
 // A heldCall needs a count, or adds to one.
 type heldCall struct {
-	record  audit.Record
-	tallies []policy.Tally
+	record audit.Record
 	// isReported is unset for a call that only counts. wasApproved is set if a person or a hook let it run.
 	isReported, wasApproved bool
 }
@@ -36,9 +35,12 @@ func (r *Replay) judgeHeld() {
 	for _, c := range slices.Backward(r.held) {
 		record := &c.record
 		call, view := rebuild(r.draft, record)
-		counts.expire(c.tallies, record.Time)
 		call.Counts = counts
 		verdict := r.draft.Engine.Evaluate(&view, call, record.Time)
+		// Only a verdict says which counts it has read.
+		for counts.expire(verdict.Tallies, record.Time) {
+			verdict = r.draft.Engine.Evaluate(&view, call, record.Time)
+		}
 		if c.isReported {
 			r.compare(record, verdict)
 		}
@@ -55,7 +57,7 @@ func (r *Replay) judgeHeld() {
 	r.held = nil
 }
 
-// wouldRun takes hooks, people and outages to have done as they did. An ask that nobody was put is unanswered.
+// wouldRun takes hooks, people and outages to have done as they did. An ask that only the draft makes is unanswered.
 func (c *heldCall) wouldRun(decision policy.Decision) bool {
 	wasStopped := c.record.Decision != policy.Allow.String() && !c.wasApproved &&
 		(c.record.Source == policy.SourceHook || c.record.Source == policy.SourceUnavailable)

@@ -10,15 +10,16 @@ import (
 // A ledger keeps in memory the counts that the service keeps in its store. It takes calls oldest first.
 type ledger map[policy.Counter]policy.Count
 
-// expire drops from some counters the calls that have left their windows.
-func (l ledger) expire(tallies []policy.Tally, now time.Time) {
+// expire drops from some counters the calls that have left their windows, and reports whether there were any.
+func (l ledger) expire(tallies []policy.Tally, now time.Time) (dropped bool) {
 	for _, t := range tallies {
 		expiries := l[t.Counter].Expiries
 		for len(expiries) > 0 && !expiries[len(expiries)-1].After(now) {
-			expiries = expiries[:len(expiries)-1]
+			expiries, dropped = expiries[:len(expiries)-1], true
 		}
 		l[t.Counter] = policy.Count{Calls: len(expiries), Expiries: expiries}
 	}
+	return dropped
 }
 
 // add counts a call that was let through.

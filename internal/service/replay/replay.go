@@ -90,7 +90,7 @@ func (r *Replay) Add(record *audit.Record) {
 	call, view := rebuild(r.draft, record)
 	verdict := r.draft.Engine.Evaluate(&view, call, record.Time)
 	if len(verdict.Tallies) > 0 {
-		r.hold(heldCall{*record, verdict.Tallies, isReported, wasApproved(record, ran)})
+		r.hold(heldCall{*record, isReported, wasApproved(record, ran)})
 	} else if isReported {
 		r.compare(record, verdict)
 	}

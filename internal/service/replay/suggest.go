@@ -157,7 +157,9 @@ func (s *Suggester) widened(view policy.View) map[string]int {
 		// For a program that the table does not describe, a final * would cover any further words too.
 		name, command, _ := strings.Cut(strings.TrimSuffix(members[0], ")"), "(")
 		tool, _ := view.Catalog.Lookup(name)
-		longer := policy.Call{Tool: name, Input: policy.InputWith(tool.Argument, command+" more"), Counts: policy.NoCounts()}
+		longer := policy.Call{
+			Tool: name, Input: policy.InputWith(tool.Argument, command+" more"), Counts: policy.NoCounts(),
+		}
 		if tool.Kind != policy.KindShell || s.settles(view, longer, wide) {
 			continue
 		}
