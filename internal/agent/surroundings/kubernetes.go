@@ -29,7 +29,8 @@ func (m machine) kubernetes() (context, namespace string) {
 		if data, err := readFile(path); err != nil || yaml.Unmarshal(withoutCertificates(data), &file) != nil {
 			return unknown, unknown
 		}
-		merged.Current, merged.Contexts = cmp.Or(merged.Current, file.Current), append(merged.Contexts, file.Contexts...)
+		merged.Current = cmp.Or(merged.Current, file.Current)
+		merged.Contexts = append(merged.Contexts, file.Contexts...)
 	}
 	context = unlessOverridden(merged.Current,
 		m.variable("HELM_KUBECONTEXT"), m.variable("HELM_KUBEAPISERVER"), m.variable("KUBERNETES_MASTER"))
