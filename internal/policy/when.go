@@ -95,7 +95,7 @@ func (j *judgement) contextsOf(when *condition.Condition, part int) []condition.
 		case !when.MayRead(key):
 		case text == unknownValue:
 			contexts[0][key] = condition.Unknown(fmt.Sprintf(
-				"context.%s is not known, since the runtime could not find it out; give it with a flag, if there is one", key))
+				"context.%s is not known, since the runtime could not find it out; spell it out with a flag", key))
 		default:
 			contexts[0][key] = text
 		}

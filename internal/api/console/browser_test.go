@@ -175,6 +175,6 @@ func TestAReaderIsRefused(t *testing.T) {
 		'<form method="post" action="` + wire.ApprovalPage("inc/42", id) +
 		`"><button id="forged" name="decision" value="approve">go</button></form>')`)
 	b.click("#forged")
-	b.want("[role=alert]", "needs the admin role")
+	b.want("[role=alert]", "needs the approver role")
 	s.Do("GET "+wire.ApprovalPath("inc/42", id), "").Want(200, `"pending"`)
 }
