@@ -26,7 +26,14 @@ type rulePart struct {
 
 // admits reports whether an allow's readOnly and condition hold for a part. A condition that fails does not.
 func (j *judgement) admits(r *rule, part int, onlyReads bool) bool {
-	return r.fits(onlyReads) && (r.when == nil || j.truthOf(r, part).all)
+	if !r.fits(onlyReads) {
+		return false
+	}
+	holds := r.when == nil || j.truthOf(r, part).all
+	if !holds && j.onUnmet != nil {
+		j.onUnmet(r, part)
+	}
+	return holds
 }
 
 // conditioned applies a restricting rule's condition to its hit. One that fails never helps the caller.
@@ -73,6 +80,9 @@ func (j *judgement) truthOf(r *rule, part int) truth {
 	return t
 }
 
+// unknownValue in a call's context is one that the runtime could not find out. It is wire.UnknownValue.
+const unknownValue = "?"
+
 // contextsOf returns each context that a part may run in, as far as a condition looks at it.
 func (j *judgement) contextsOf(when *condition.Condition, part int) []condition.Object {
 	const mostContexts = 16
@@ -81,7 +91,12 @@ func (j *judgement) contextsOf(when *condition.Condition, part int) []condition.
 	}
 	contexts := []condition.Object{{}}
 	for key, text := range j.call.Context {
-		if when.MayRead(key) {
+		switch {
+		case !when.MayRead(key):
+		case text == unknownValue:
+			contexts[0][key] = condition.Unknown(fmt.Sprintf(
+				"context.%s is not known, since the runtime could not find it out; spell it out with a flag", key))
+		default:
 			contexts[0][key] = text
 		}
 	}
@@ -102,7 +117,8 @@ func (j *judgement) contextsOf(when *condition.Condition, part int) []condition.
 			values = append(values, condition.Unknown(fmt.Sprintf("context.%s is not known, since %s; spell it out",
 				key, value.Unknown)))
 		}
-		contexts = withEach(contexts, key, values, value.KeepsGiven)
+		staysUnknown := value.LacksFlag && j.call.Context[key] == unknownValue
+		contexts = withEach(contexts, key, values, value.KeepsGiven || staysUnknown)
 	}
 	return contexts
 }
