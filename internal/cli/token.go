@@ -67,7 +67,8 @@ func createTokenCommand(process Process) *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.StringVar(&request.Role, "role", "runtime", "`role`: runtime, reader, approver, user, author or admin")
-	flags.StringArrayVar(&request.Groups, "group", nil, "a `group` that it is in, for conditions and approvers; repeatable")
+	flags.StringArrayVar(&request.Groups, "group", nil,
+		"a `group` that it is in, for conditions and approvers; repeatable")
 	flags.StringVar(&request.TTL, "ttl", "", "`duration` after which it ends, such as 30d")
 	flags.StringVar(&request.AgentName, "agent", "", "the only `agent` that it may speak for")
 	flags.StringVar(&request.RunMode, "mode", "", "the loosest run `mode` that it may claim")

@@ -20,7 +20,8 @@ func (j *judgement) withApprovers(v Verdict) Verdict {
 	waits := func(r *rule) {
 		anyWaits, selfMay = true, selfMay && slices.Contains(r.Approvers, ApproverSelf)
 		groups := slices.DeleteFunc(slices.Clone(r.Approvers), func(group string) bool { return group == ApproverSelf })
-		if len(groups) > 0 && !slices.ContainsFunc(v.Approvers, func(other []string) bool { return slices.Equal(other, groups) }) {
+		isSame := func(other []string) bool { return slices.Equal(other, groups) }
+		if len(groups) > 0 && !slices.ContainsFunc(v.Approvers, isSame) {
 			v.Approvers = append(v.Approvers, groups)
 		}
 	}

@@ -14,7 +14,7 @@ func (j *judgement) decide() Verdict {
 		verdict = j.withApprovers(verdict)
 	}
 	if verdict.Decision != Deny {
-		j.tallyCall(j.View.limitedRules())
+		j.tallyCall(j.limitedRules())
 	}
 	if j.work.usedUp() && (verdict.Decision != Deny || verdict.Source == SourceUnresolved) {
 		verdict = j.pastLimit()

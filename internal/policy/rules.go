@@ -100,7 +100,9 @@ func (e *Engine) compile(scope Scope, p Permissions, bytesLeft int) (*RuleSet, e
 			}
 		}
 	}
-	c := compiler{programs: e.programs, conditions: e.conditions, scope: scope, expiresAt: p.ExpiresAt, bytesLeft: bytesLeft}
+	c := compiler{
+		programs: e.programs, conditions: e.conditions, scope: scope, expiresAt: p.ExpiresAt, bytesLeft: bytesLeft,
+	}
 	if count > MaxPatterns {
 		c.mistakes.Add("", "there are %d patterns, exceptions included, and a scope holds at most %d",
 			count, MaxPatterns)
@@ -213,7 +215,8 @@ func (c *compiler) options(place string, effect Effect, written Rule) (r rule) {
 		if r.when, err = c.conditions.Compile(written.When); err != nil {
 			c.mistakes.Add(place+".when", "%v", err)
 		} else if c.bytesLeft -= conditionSize + byteSize*len(written.When); c.bytesLeft < 0 {
-			c.mistakes.Add(place+".when", "the conditions up to here are too large together: give one rule a list of patterns")
+			c.mistakes.Add(place+".when",
+				"the conditions up to here are too large together: give one rule a list of patterns")
 		}
 	}
 	r.except, r.limit = c.exceptions(place, written.Except), c.limit(place, effect, written)

@@ -17,8 +17,9 @@ type Rules []Rule
 
 // HasSameLimits reports whether two rules narrow their patterns in the same way.
 func (r *Rule) HasSameLimits(other *Rule) bool {
-	return reflect.DeepEqual(r.ReadOnly, other.ReadOnly) && slices.Equal(r.Except, other.Except) && r.When == other.When &&
-		reflect.DeepEqual(r.After, other.After) && slices.Equal(r.Approvers, other.Approvers) && r.Shadow == other.Shadow
+	return reflect.DeepEqual(r.ReadOnly, other.ReadOnly) && slices.Equal(r.Except, other.Except) &&
+		r.When == other.When && reflect.DeepEqual(r.After, other.After) &&
+		slices.Equal(r.Approvers, other.Approvers) && r.Shadow == other.Shadow
 }
 
 // IsPlain reports whether the rule holds wherever its pattern matches, for as long as it lasts.

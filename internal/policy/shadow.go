@@ -92,7 +92,8 @@ func (j *judgement) isTouchedBy(view *View) (touched bool) {
 		for _, list := range []*ruleList{global.deny, global.confirm, global.ask} {
 			reading.eachHit(list, func(h hit) { touched = touched || h.outcome != pattern.No })
 		}
-		touched = touched || slices.ContainsFunc(global.limited, func(r *rule) bool { return reading.countedBy(r.limit).calls > 0 })
+		counts := func(r *rule) bool { return reading.countedBy(r.limit).calls > 0 }
+		touched = touched || slices.ContainsFunc(global.limited, counts)
 	}
 	for _, list := range j.allowLists() {
 		// An allow on effects may cover a command together with rules that are not in this view.

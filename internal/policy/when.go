@@ -106,9 +106,9 @@ func (j *judgement) contextsOf(when *condition.Condition, part int) []condition.
 			continue
 		}
 		value := j.programs.ContextOf(script.Script, script.Commands[part], key)
-		values := make([]any, len(value.Texts))
-		for i, text := range value.Texts {
-			values[i] = text
+		var values []any
+		for _, text := range value.Texts {
+			values = append(values, text)
 		}
 		if len(contexts)*(len(values)+1) > mostContexts || slices.ContainsFunc(value.Texts, isTooLong) {
 			value.Unknown, values = "the script gives it too many values", nil
@@ -191,6 +191,7 @@ func (in *toolInput) valueOf(n node) any {
 		return n.kind == 't'
 	case 'n':
 		return nil
+	default:
+		return n.text
 	}
-	return n.text
 }

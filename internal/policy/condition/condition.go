@@ -39,7 +39,8 @@ func NewCompiler() *Compiler {
 		return cel.NewEnv(
 			cel.Variable("caller.name", cel.StringType), cel.Variable("caller.groups", cel.ListType(cel.StringType)),
 			cel.Variable("agent", cel.StringType), cel.Variable("thread", cel.StringType),
-			cel.Variable("mode", cel.StringType), cel.Variable("tool", cel.StringType), cel.Variable("cwd", cel.StringType),
+			cel.Variable("mode", cel.StringType), cel.Variable("tool", cel.StringType),
+			cel.Variable("cwd", cel.StringType),
 			cel.Variable("input", cel.MapType(cel.StringType, cel.DynType)),
 			cel.Variable("context", cel.MapType(cel.StringType, cel.StringType)),
 			cel.Variable("now", cel.TimestampType),
@@ -74,13 +75,14 @@ func (c *Compiler) Compile(text string) (*Condition, error) {
 		return nil, describe(issues.Errors()[0])
 	}
 	if !checked.OutputType().IsExactType(cel.BoolType) && !checked.OutputType().IsExactType(cel.DynType) {
-		return nil, fmt.Errorf("the condition gives a %s, not true or false: compare it with something", checked.OutputType())
+		const advice = "the condition gives a %s, not true or false: compare it with something"
+		return nil, fmt.Errorf(advice, checked.OutputType())
 	}
 	estimate, err := env.EstimateCost(checked, sizes{})
 	if err != nil {
 		return nil, err
 	}
-	condition := &Condition{worstCost: 1 + int(min(estimate.Max, trustedCost))} //nolint:gosec // It is at most that.
+	condition := &Condition{worstCost: 1 + int(min(estimate.Max, trustedCost))}
 	options := []cel.ProgramOption{cel.EvalOptions(cel.OptOptimize), cel.CustomDecoratorV2(stricter)}
 	switch {
 	case estimate.Min > maxCost:
@@ -96,7 +98,8 @@ func (c *Compiler) Compile(text string) (*Condition, error) {
 func describe(issue *cel.Error) error {
 	message, _, _ := strings.Cut(issue.Message, " (in container")
 	if strings.HasPrefix(message, "undeclared reference") {
-		message += "; the variables are caller.name, caller.groups, agent, thread, mode, tool, cwd, input, now and context"
+		message += "; the variables are caller.name, caller.groups, agent, thread, mode, tool, cwd, " +
+			"input, now and context"
 	}
 	place := fmt.Sprintf("column %d", issue.Location.Column()+1)
 	if line := issue.Location.Line(); line > 1 {
@@ -144,7 +147,7 @@ func (c *Condition) MayRead(key string) bool { return c.allKeys || slices.Contai
 func (c *Condition) Holds(facts *Facts) (holds bool, work int, _ error) {
 	result, details, err := c.program.Eval(activation{facts})
 	if work = c.worstCost; details != nil && details.ActualCost() != nil {
-		work = int(min(*details.ActualCost(), maxCost)) //nolint:gosec // It is at most that.
+		work = int(min(*details.ActualCost(), maxCost))
 	} else if work == 0 {
 		work = maxCost
 	}

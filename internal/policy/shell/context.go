@@ -278,7 +278,8 @@ func (rule *contextRule) isUpsetBy(other *Command, byFlag bool) bool {
 		return false
 	}
 	namesFile := func(word Word) bool { return containsAny(word.Text, rule.Files...) }
-	return other.Certainty <= Implied && (other.ProgramUnknown() || other.Unresolved != nil && !other.Unresolved.Remote) ||
+	return other.Certainty <= Implied &&
+		(other.ProgramUnknown() || other.Unresolved != nil && !other.Unresolved.Remote) ||
 		!other.Reads && slices.ContainsFunc(rule.ChangedBy, func(phrase string) bool {
 			_, fits := other.after(phrase)
 			return fits
@@ -286,6 +287,7 @@ func (rule *contextRule) isUpsetBy(other *Command, byFlag bool) bool {
 		other.Name == "unset" && slices.ContainsFunc(other.Operands(), func(name Word) bool {
 			return slices.Contains(rule.Variables, name.Text) || slices.Contains(rule.UnknownWith, name.Text)
 		}) ||
-		!other.Reads && !slices.Contains(rule.Programs, other.Name) && slices.ContainsFunc(other.Operands(), namesFile) ||
+		!other.Reads && !slices.Contains(rule.Programs, other.Name) &&
+			slices.ContainsFunc(other.Operands(), namesFile) ||
 		slices.ContainsFunc(other.Redirections, func(r Redirection) bool { return r.Writes() && namesFile(r.Target) })
 }
