@@ -18,7 +18,7 @@ func main() {
 	context.AfterFunc(ctx, stop)
 	executable, _ := os.Executable()
 	os.Exit(cli.Run(ctx, cli.Process{
-		Args: os.Args[1:], Env: os.LookupEnv, Executable: executable, Stdin: os.Stdin, Stdout: os.Stdout,
-		Stderr: os.Stderr,
+		Args: os.Args[1:], Env: os.LookupEnv, Variables: os.Environ(), Executable: executable,
+		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
 	}))
 }

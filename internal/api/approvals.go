@@ -2,13 +2,12 @@ package api
 
 import (
 	"net/http"
-	"time"
 
 	"pdp/internal/service/admin"
+	"pdp/internal/wire"
 )
 
 // maxWait is the longest that one request waits for an approval.
-const maxWait = 5 * time.Minute
 
 func (a *api) routeApprovals() {
 	const all, one = "/api/v1/approvals", "/api/v1/approvals/{threadId}/{id}"
@@ -24,7 +23,7 @@ func (a *api) routeApprovals() {
 }
 
 func (a *api) followApproval(r *request) (reply, error) {
-	wait := min(r.duration("wait"), maxWait)
+	wait := min(r.duration("wait"), wire.MaxWait)
 	if len(r.mistakes) > 0 {
 		return reply{}, r.mistakes
 	}

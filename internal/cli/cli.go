@@ -20,6 +20,8 @@ import (
 type Process struct {
 	Args []string
 	Env  client.Environment
+	// Variables are all those of Env, as NAME=VALUE, for the programs that it starts.
+	Variables []string
 	// Executable is the path of this program, if it is known.
 	Executable     string
 	Stdin          io.Reader
@@ -42,7 +44,7 @@ func Run(ctx context.Context, process Process) int {
 			root.AddCommand(command)
 		}
 	}
-	group("The service and its agents:", serveCommand, installCommand, doctorCommand, hookCommand)
+	group("The service and its agents:", serveCommand, installCommand, doctorCommand, hookCommand, mcpCommand)
 	group("Writing policy:",
 		presetCommand, importCommand, checkCommand, testCommand, lintCommand, replayCommand, suggestCommand)
 	group("Publishing it:", diffCommand, applyCommand, exportCommand, historyCommand)

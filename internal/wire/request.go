@@ -27,6 +27,8 @@ type Request struct {
 	ApprovalID       string         `json:"approval_id,omitzero"`
 	// Context says where the call starts, for conditions: {"kubeContext": "prod"}.
 	Context map[string]string `json:"context,omitempty"`
+	// ToolDigest is that of the tool's definition as the runtime knows it, to be compared with the catalog's pin.
+	ToolDigest string `json:"tool_digest,omitzero"`
 	// FixedResult says that the model may see the tool's result whatever the verdict on PostToolUse is.
 	FixedResult bool `json:"fixed_result,omitzero"`
 	// Preliminary says that the runtime will ask about the same call again before it runs, and is counted then.

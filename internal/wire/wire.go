@@ -4,6 +4,7 @@ package wire
 import (
 	"bytes"
 	"net/url"
+	"time"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -16,6 +17,8 @@ const (
 	DefaultListen = "127.0.0.1:8080"
 	// TokenFile holds the first admin token, in the data folder.
 	TokenFile = "admin-token"
+	// MaxWait is how long one request may wait for an approval to be decided.
+	MaxWait = 5 * time.Minute
 )
 
 // ApprovalPage is where the console shows an approval.

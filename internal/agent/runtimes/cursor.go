@@ -4,6 +4,8 @@ import (
 	"errors"
 	"strings"
 
+	"pdp/internal/wire"
+
 	"github.com/go-json-experiment/json/jsontext"
 )
 
@@ -54,7 +56,7 @@ func adaptCursor(e *event) error {
 		if p.MCPServer == "" {
 			return errors.New("the event names no MCP server, so rules for one cannot be applied: update Cursor")
 		}
-		e.ToolName = mcpName(p.MCPServer, p.ToolName)
+		e.ToolName = wire.MCPTool(p.MCPServer, p.ToolName)
 	case "beforereadfile":
 		e.ToolName, e.ToolInput = "Read", object("file_path", p.FilePath)
 	case "stop", "subagentstop":

@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"pdp/internal/agent/client"
 	"pdp/internal/wire"
 )
 
@@ -55,9 +56,7 @@ type payload struct {
 
 // An event is a runtime's payload, the request to /decide that it comes to, and what can be done with the verdict.
 type event struct {
-	wire.Request `json:",embed"`
-	// FinalOutput is the agent's response, which the service only passes on to hooks.
-	FinalOutput string `json:"final_output,omitzero"`
+	client.Question
 
 	// hook has received the event, and sender is the runtime that is to be answered.
 	hook    Hook
@@ -174,6 +173,3 @@ func object(name string, value jsontext.Value) jsontext.Value {
 	}
 	return fmt.Appendf(nil, `{"%s":%s}`, name, []byte(value))
 }
-
-// mcpName spells an MCP tool as Claude Code and Codex do, so that one rule serves all runtimes.
-func mcpName(server, tool string) string { return "mcp__" + server + "__" + tool }

@@ -18,7 +18,7 @@ func gemini() Runtime {
 
 func adaptGemini(e *event) error {
 	if mcp := e.payload.MCP; mcp.Server != "" && mcp.Tool != "" {
-		e.ToolName = mcpName(mcp.Server, mcp.Tool)
+		e.ToolName = wire.MCPTool(mcp.Server, mcp.Tool)
 	}
 	var response struct {
 		Content jsontext.Value `json:"llmContent"`

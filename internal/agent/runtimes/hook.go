@@ -50,8 +50,7 @@ func (h Hook) Run(ctx context.Context, in io.Reader, out io.Writer) (failure, er
 		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 			failure = fmt.Errorf("no verdict came within %s", h.Timeout)
 		}
-		const reason = "Denied, because pdp could not judge this: %v. Do not work around it; tell the user."
-		a = answer{reason: fmt.Sprintf(reason, failure)}
+		a = answer{reason: client.Unjudged(failure)}
 	}
 	output := e.sender.render(e, a)
 	if output == nil {
