@@ -38,7 +38,56 @@ paths:
           headers: {Retry-After: {$ref: "#/components/headers/RetryAfter"}}
           content: {application/problem+json: {schema: {$ref: "#/components/schemas/Refusal"}}}
         default:
-          description: The call could not be judged (400, 401, 403, 408, 413 or 500), so it is denied.
+          description: The call could not be judged (400, 401, 403, 408, 413, 428 or 500), so it is denied.
+          content: {application/problem+json: {schema: {$ref: "#/components/schemas/Refusal"}}}
+
+  /decide/tools:
+    post:
+      operationId: deniedTools
+      tags: [decisions]
+      summary: Find the tools that would be denied whatever their input (runtime)
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                agent_name: {type: string}
+                thread_id: {type: string}
+                run_mode: {type: string}
+                tools:
+                  type: array
+                  maxItems: 10000
+                  items:
+                    type: object
+                    properties:
+                      name: {type: string}
+                      digest: {type: string, description: Is compared with the catalog's pin.}
+      responses:
+        "200":
+          description: Those tools, and who is asking. Nothing is recorded.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [caller, denied]
+                properties:
+                  caller: {type: string, description: "Differs between any two tokens or OIDC subjects, and outlasts a JWT's refresh."}
+                  denied:
+                    type: array
+                    items:
+                      type: object
+                      required: [name, reason]
+                      properties:
+                        name: {type: string}
+                        reason: {type: string}
+        "503":
+          description: The service is overloaded, or has no usable policy.
+          headers: {Retry-After: {$ref: "#/components/headers/RetryAfter"}}
+          content: {application/problem+json: {schema: {$ref: "#/components/schemas/Refusal"}}}
+        default:
+          description: The request is refused (400, 401, 403, 408, 413 or 500).
           content: {application/problem+json: {schema: {$ref: "#/components/schemas/Refusal"}}}
 
   /access/v1/evaluation:

@@ -22,6 +22,7 @@ import (
 	"pdp/internal/service/decide"
 	"pdp/internal/service/metrics"
 	"pdp/internal/service/replica"
+	"pdp/internal/wire"
 )
 
 // Config is what the API serves. Every field is required.
@@ -54,6 +55,7 @@ func New(c Config) *chi.Mux {
 	a := &api{Config: c, router: chi.NewRouter()}
 	a.routeOperations()
 	a.route(http.MethodPost, decidePath, a.decide)
+	a.route(http.MethodPost, wire.ToolsPath, a.deniedTools)
 	a.routeAdmin()
 	a.routeAuthZEN()
 	a.route(http.MethodPost, adminRoot+config.KindHook.Spec().Path+"/test", a.tryHook)

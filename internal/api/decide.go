@@ -36,6 +36,19 @@ func (a *api) decide(r *request) (reply, error) {
 	return ok(&response, err)
 }
 
+func (a *api) deniedTools(r *request) (reply, error) {
+	body, err := r.receive(r.Request, a.Limits.decisions)
+	if err != nil {
+		return reply{}, err
+	}
+	var offered wire.ToolsRequest
+	// A name that is not UTF-8 must not fail the whole list.
+	if err := json.Unmarshal(body, &offered, jsontext.AllowInvalidUTF8(true)); err != nil {
+		return reply{}, mistake.List{decodingMistake(err)}
+	}
+	return ok(a.Pipeline.DeniedTools(r.Context(), r.caller, &offered))
+}
+
 // DecodeRequest reads the body of /decide.
 func DecodeRequest(body []byte) (*decide.Request, error) {
 	var call decide.Request

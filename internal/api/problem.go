@@ -17,6 +17,7 @@ import (
 	"pdp/internal/policy"
 	"pdp/internal/service/admin"
 	"pdp/internal/service/approval"
+	"pdp/internal/service/decide"
 	"pdp/internal/store"
 	"pdp/internal/text/mistake"
 )
@@ -71,6 +72,8 @@ func Describe(err error, log *zap.Logger) (status int, detail string, mistakes m
 		return http.StatusConflict, err.Error() + "; replace it with PUT, or DELETE it", nil
 	case errors.Is(err, admin.ErrChanged):
 		return http.StatusPreconditionFailed, err.Error(), nil
+	case errors.Is(err, decide.ErrNeedsDigest):
+		return http.StatusPreconditionRequired, err.Error(), nil
 	case errors.As(err, new(*snapshot.UnavailableError)), errors.Is(err, admin.ErrNotInForce):
 		return http.StatusServiceUnavailable, err.Error(), nil
 	case errors.Is(err, sso.ErrProviderDown):

@@ -40,6 +40,7 @@ var access = map[string]struct{ roles, body string }{
 
 	"POST /decide":              {"runtime admin", callDeploy},
 	"POST /decide?explain=true": {"runtime " + readers, callDeploy},
+	"POST /decide/tools":        {"runtime admin", `{"tools": [{"name": "Deploy"}]}`},
 	"POST /decide?dryRun=true":  {readers, callDeploy},
 
 	"POST /access/v1/evaluation":             {"runtime admin", evaluateDeploy},

@@ -68,6 +68,17 @@ type Caller struct {
 // String names the caller as the author of a change.
 func (c Caller) String() string { return c.Name + c.identity() }
 
+// Key differs between any two tokens or subjects, and stays the same when a name changes or a JWT is refreshed.
+func (c Caller) Key() string {
+	switch {
+	case c.TokenID != "":
+		return "token:" + c.TokenID
+	case c.Subject != "":
+		return "oidc:" + c.Subject
+	}
+	return "first"
+}
+
 // IsNamedBy reports whether a text from String stands for the same stored token or the same subject, under any name.
 // It is never so for the first admin token.
 func (c Caller) IsNamedBy(text string) bool {

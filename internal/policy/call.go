@@ -16,6 +16,8 @@ const MaxCwd = 4096
 // A Call is a tool call to be judged.
 type Call struct {
 	Tool string
+	// ToolDigest is that of the tool's definition. If it is empty, the catalog's pin is not checked.
+	ToolDigest string
 	// Input is a JSON object; empty means {}.
 	Input jsontext.Value
 	Mode  Mode

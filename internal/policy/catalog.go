@@ -2,6 +2,7 @@ package policy
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -47,7 +48,9 @@ type Tool struct {
 	LockedParameters map[string]jsontext.Value `json:"lockedParameters,omitempty"`
 	// Effects says of input fields whether the tool reads, writes, deletes or connects to what they name.
 	Effects map[string]string `json:"effects,omitempty"`
-	BuiltIn bool              `json:"builtIn"`
+	// Digest pins the definition that an MCP server gives of the tool.
+	Digest  string `json:"digest,omitzero"`
+	BuiltIn bool   `json:"builtIn"`
 
 	// otherArguments are further names that runtimes use for the argument.
 	otherArguments []string
@@ -65,6 +68,13 @@ type Tool struct {
 	listed bool
 	// key is the name in lower case.
 	key string
+}
+
+var digestForm = regexp.MustCompile(`^sha256:[0-9a-f]{64}$`)
+
+// DiffersFrom reports whether the tool is pinned to another digest. An empty one is not checked.
+func (t *Tool) DiffersFrom(digest string) bool {
+	return t.Digest != "" && digest != "" && digest != t.Digest
 }
 
 // A dialect refines a Kind for tools whose argument has a language of its own.
@@ -125,6 +135,7 @@ type ToolChange struct {
 	Argument         *string                   `json:"argument,omitzero"`
 	LockedParameters map[string]jsontext.Value `json:"lockedParameters,omitzero"`
 	Effects          map[string]string         `json:"effects,omitzero"`
+	Digest           *string                   `json:"digest,omitzero"`
 }
 
 // A Catalog knows tools by name, in any letter case. It is immutable.
@@ -157,6 +168,9 @@ func NewCatalog(changes []ToolChange) (*Catalog, error) {
 				const advice = "%.40q is not an effect: use reads, writes, deletes or connects"
 				mistakes.Add("effects."+field, advice, tool.Effects[field])
 			}
+		}
+		if tool.Digest != "" && !digestForm.MatchString(tool.Digest) {
+			mistakes.Add("digest", `must be "sha256:" and 64 hex digits, as pdp mcp import writes it, or "" for no pin`)
 		}
 		catalog.add(tool)
 	}
@@ -200,6 +214,9 @@ func (change ToolChange) applyTo(tool Tool) Tool {
 	if len(change.Effects) > 0 {
 		tool.Effects = change.Effects
 	}
+	if change.Digest != nil {
+		tool.Digest = *change.Digest
+	}
 	return tool
 }
 
@@ -207,6 +224,11 @@ func (change ToolChange) applyTo(tool Tool) Tool {
 func (c *Catalog) Lookup(name string) (Tool, bool) {
 	tool := c.tool(name)
 	return *tool, tool.listed
+}
+
+// Redefined reports whether a call gives another digest than its tool is pinned to.
+func (c *Catalog) Redefined(call Call) bool {
+	return call.ToolDigest != "" && c.tool(call.Tool).DiffersFrom(call.ToolDigest)
 }
 
 // Tools lists the entries by name.

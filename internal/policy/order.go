@@ -28,6 +28,9 @@ func (j *judgement) applyControls() Verdict {
 	if !j.tool.Enabled {
 		return j.switchedOff()
 	}
+	if j.tool.DiffersFrom(j.call.ToolDigest) {
+		return j.redefined()
+	}
 	commands := cmp.Or(j.asShell, j)
 	guard := commands.guards()
 	if guard.Outcome == pattern.Yes {

@@ -26,6 +26,11 @@ func (j *judgement) switchedOff() Verdict {
 	return Verdict{Source: SourceTool, Reason: j.tool.Name + " is switched off; use another tool."}
 }
 
+func (j *judgement) redefined() Verdict {
+	return Verdict{Source: SourceTool, Reason: j.tool.Name + " is held back because its definition has changed; " +
+		"an administrator must review it and run `pdp mcp import` again."}
+}
+
 func (j *judgement) byGuard(o objection) Verdict {
 	reason := j.named(o.part) + " is denied by the " + o.Guard + " guard: " + o.Why + "."
 	return Verdict{Source: SourceGuard, Reason: reason}

@@ -51,15 +51,20 @@ func (j *judgement) conditioned(h hit) hit {
 	return h
 }
 
+// facts has all but the context, which differs from part to part.
+func (j *judgement) facts() condition.Facts {
+	return condition.Facts{
+		CallerName: j.call.Caller.Name, CallerGroups: j.call.Caller.Groups, Agent: j.call.Agent, Thread: j.call.Thread,
+		Mode: j.call.Mode.String(), Tool: j.tool.Name, Cwd: j.call.Cwd, Now: j.now, Input: j.inputObject,
+	}
+}
+
 func (j *judgement) truthOf(r *rule, part int) truth {
 	t, known := j.truths[rulePart{r.when, part}]
 	if known {
 		return t
 	}
-	facts := condition.Facts{
-		CallerName: j.call.Caller.Name, CallerGroups: j.call.Caller.Groups, Agent: j.call.Agent, Thread: j.call.Thread,
-		Mode: j.call.Mode.String(), Tool: j.tool.Name, Cwd: j.call.Cwd, Now: j.now, Input: j.inputObject,
-	}
+	facts := j.facts()
 	t.all = true
 	for _, facts.Context = range j.contextsOf(r.when, part) {
 		holds, work, err := r.when.Holds(&facts)

@@ -75,7 +75,7 @@ type Response struct {
 	grantID string
 }
 
-// Decide answers a request. An error is a mistake.List or auth.ErrForbidden, and
+// Decide answers a request. An error is a mistake.List, auth.ErrForbidden or ErrNeedsDigest, and
 // comes with a response that denies.
 func (p *Pipeline) Decide(
 	ctx context.Context, caller auth.Caller, request *Request, options Options,
@@ -85,6 +85,9 @@ func (p *Pipeline) Decide(
 		return Response{}, err
 	}
 	q, err := request.question(caller)
+	if err == nil {
+		err = p.checkDigest(&q)
+	}
 	if err != nil {
 		return Response{}, err
 	}
@@ -131,7 +134,7 @@ func (p *Pipeline) judge(ctx context.Context, q *question, options Options, now 
 	view, status := p.Replica.View(q.agent, q.thread, now)
 	var said hooks.Result
 	switch plan := q.plan(&view); {
-	case len(plan) == 0 || status.Err != nil:
+	case len(plan) == 0 || status.Err != nil || view.Catalog.Redefined(q.call):
 	case options.DryRun:
 		response.SkippedHooks = plan.Names()
 	default:

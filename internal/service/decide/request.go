@@ -63,6 +63,7 @@ func (r *Request) Mistakes() (mistakes mistake.List) {
 		mistakes.Add("tool_name", "is required")
 	}
 	document.CheckName(&mistakes, "tool_name", r.ToolName)
+	document.CheckName(&mistakes, "tool_digest", r.ToolDigest)
 	document.CheckName(&mistakes, "agent_name", r.AgentName)
 	document.CheckName(&mistakes, "thread_id", r.ThreadID)
 	document.CheckName(&mistakes, "tool_use_id", r.ToolUseID)
@@ -106,6 +107,9 @@ func (r *Request) question(caller auth.Caller) (q question, err error) {
 			Tool: r.ToolName, RequiresApproval: r.RequiresApproval, Cwd: r.Cwd, Home: r.Home,
 			FixedResult: r.FixedResult, Preliminary: r.Preliminary && r.event() == hookdef.PreToolUse,
 		},
+	}
+	if q.event == hookdef.PreToolUse {
+		q.call.ToolDigest = r.ToolDigest
 	}
 	if r.ToolInput.Kind() == '{' {
 		q.call.Input = r.ToolInput
