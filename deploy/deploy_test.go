@@ -52,6 +52,7 @@ func copyInto(t *testing.T, folder, path string, oldNew ...string) string {
 func TestEveryVariableExists(t *testing.T) {
 	var help strings.Builder
 	cli.Run(t.Context(), cli.Process{Args: []string{"serve", "--help"}, Env: func(string) (string, bool) { return "", false }, Stdout: &help, Stderr: &help})
+	cli.Run(t.Context(), cli.Process{Args: []string{"mcp", "run", "--help"}, Env: func(string) (string, bool) { return "", false }, Stdout: &help, Stderr: &help})
 	paths := []string{"../Dockerfile", "../docs/deploy.md"}
 	must(t, filepath.WalkDir(".", func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() && filepath.Ext(path) != ".go" && !strings.HasPrefix(entry.Name(), ".") {
@@ -61,8 +62,8 @@ func TestEveryVariableExists(t *testing.T) {
 	}))
 	for _, path := range paths {
 		for _, name := range regexp.MustCompile(`\bPDP_\w+`).FindAllString(read(t, path), -1) {
-			if !strings.Contains(help.String(), "["+name+"]") {
-				t.Errorf("%s names %s, which pdp serve does not read", path, name)
+			if !regexp.MustCompile(`\b` + name + `\b`).MatchString(help.String()) {
+				t.Errorf("%s names %s, which neither pdp serve nor pdp mcp reads", path, name)
 			}
 		}
 	}

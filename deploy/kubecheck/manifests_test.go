@@ -4,6 +4,7 @@ package kubecheck
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -26,12 +27,12 @@ import (
 )
 
 // render does what kubectl apply -k does, and refuses unknown kinds and fields.
-func render(t *testing.T) (objects []runtime.Object) {
+func render(t *testing.T, folder string) (objects []runtime.Object) {
 	t.Helper()
 	scheme := runtime.NewScheme()
 	must(t, errors.Join(core.AddToScheme(scheme), apps.AddToScheme(scheme), networking.AddToScheme(scheme), disruption.AddToScheme(scheme)))
 	decoder := serializer.NewCodecFactory(scheme, serializer.EnableStrict).UniversalDeserializer()
-	rendered, err := krusty.MakeKustomizer(krusty.MakeDefaultOptions()).Run(filesys.MakeFsOnDisk(), "../kubernetes")
+	rendered, err := krusty.MakeKustomizer(krusty.MakeDefaultOptions()).Run(filesys.MakeFsOnDisk(), "../"+folder)
 	must(t, err)
 	for _, manifest := range rendered.Resources() {
 		text, err := manifest.AsYAML()
@@ -67,17 +68,43 @@ func all[T runtime.Object](t *testing.T, objects []runtime.Object) (found []T) {
 }
 
 func TestPodsMeetTheRestrictedStandard(t *testing.T) {
-	pod := all[*apps.StatefulSet](t, render(t))[0].Spec.Template
 	evaluator, err := policy.NewEvaluator(policy.DefaultChecks(), nil)
 	must(t, err)
 	level := security.LevelVersion{Level: security.LevelRestricted, Version: security.LatestVersion()}
-	if result := policy.AggregateCheckResults(evaluator.EvaluatePod(level, &pod.ObjectMeta, &pod.Spec)); !result.Allowed {
-		t.Error(result.ForbiddenDetail())
+	for _, pod := range []core.PodTemplateSpec{
+		all[*apps.StatefulSet](t, render(t, "kubernetes"))[0].Spec.Template, all[*apps.Deployment](t, render(t, "sidecar"))[0].Spec.Template,
+	} {
+		if result := policy.AggregateCheckResults(evaluator.EvaluatePod(level, &pod.ObjectMeta, &pod.Spec)); !result.Allowed {
+			t.Error(result.ForbiddenDetail())
+		}
+	}
+}
+
+func TestSidecarFindsItsListAndTheServiceAndKeepsItsSecrets(t *testing.T) {
+	objects := render(t, "sidecar")
+	pod, list := all[*apps.Deployment](t, objects)[0].Spec.Template.Spec, all[*core.ConfigMap](t, objects)[0]
+	proxy, agent := pod.InitContainers[0], pod.Containers[0]
+	if proxy.RestartPolicy == nil || *proxy.RestartPolicy != core.ContainerRestartPolicyAlways {
+		t.Error("the agent would wait for the proxy to end")
+	}
+	mount, volume := proxy.VolumeMounts[0], pod.Volumes[0]
+	if mount.Name != volume.Name || volume.ConfigMap.Name != list.Name || list.Data["servers.json"] == "" ||
+		!slices.Contains(proxy.Args, "--config="+mount.MountPath+"/servers.json") {
+		t.Error("the proxy does not get the list of servers")
+	}
+	service := all[*core.Service](t, render(t, "kubernetes"))[0]
+	url := fmt.Sprintf("http://%s.%s.svc:%d", service.Name, service.Namespace, service.Spec.Ports[0].Port)
+	if !slices.Contains(proxy.Env, core.EnvVar{Name: "PDP_URL", Value: url}) {
+		t.Errorf("the proxy does not ask %s", url)
+	}
+	if len(agent.EnvFrom) > 0 || slices.ContainsFunc(agent.Env, func(v core.EnvVar) bool { return v.ValueFrom != nil }) ||
+		pod.ShareProcessNamespace != nil || *pod.AutomountServiceAccountToken {
+		t.Error("the agent can get at the proxy's secrets")
 	}
 }
 
 func TestSelectorsAndPortsLeadToThePods(t *testing.T) {
-	objects := render(t)
+	objects := render(t, "kubernetes")
 	set := all[*apps.StatefulSet](t, objects)[0]
 	container := set.Spec.Template.Spec.Containers[0]
 	network := all[*networking.NetworkPolicy](t, objects)[0].Spec
@@ -110,7 +137,7 @@ func TestSelectorsAndPortsLeadToThePods(t *testing.T) {
 }
 
 func TestShutdownFitsInTheGracePeriod(t *testing.T) {
-	objects := render(t)
+	objects := render(t, "kubernetes")
 	pod := all[*apps.StatefulSet](t, objects)[0].Spec.Template.Spec
 	settings := all[*core.ConfigMap](t, objects)[0].Data
 	pause, err := time.ParseDuration(pod.Containers[0].Lifecycle.PreStop.Exec.Command[1] + "s" + settings["PDP_SHUTDOWN_DELAY"])
@@ -123,7 +150,7 @@ func TestShutdownFitsInTheGracePeriod(t *testing.T) {
 }
 
 func TestJournalAndHooksHaveVolumes(t *testing.T) {
-	objects := render(t)
+	objects := render(t, "kubernetes")
 	set := all[*apps.StatefulSet](t, objects)[0].Spec
 	container, claim := set.Template.Spec.Containers[0], set.VolumeClaimTemplates[0]
 	volumeOf := func(path string) string {

@@ -103,7 +103,8 @@ a new runtime token is saved.`,
 	})
 }
 
-func (p Process) setup() install.Setup {
+// program is the path to write into settings.
+func (p Process) program() string {
 	program := cmp.Or(p.Executable, "pdp")
 	// A package manager's link outlasts an upgrade, and the file behind it may not.
 	if onPath, err := exec.LookPath("pdp"); err == nil {
@@ -112,6 +113,11 @@ func (p Process) setup() install.Setup {
 			program = onPath
 		}
 	}
+	return program
+}
+
+func (p Process) setup() install.Setup {
+	program := p.program()
 	lite, err := exec.LookPath(filepath.Join(filepath.Dir(program), "pdp-lite"))
 	if err == nil && filepath.IsAbs(lite) && sameOwner(program, lite) {
 		program = lite

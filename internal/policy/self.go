@@ -16,15 +16,19 @@ import (
 type guardedFile struct {
 	// anywhere finds it in a project or a moved home folder, and atHome is for walks that start above it.
 	anywhere, atHome *effect.Pattern
-	why              string
+	// unless is set for a file with no folder of its own. An unknown name matches it too, and so does not count.
+	unless *effect.Pattern
+	why    string
 }
 
 func guardedFiles() (files []guardedFile) {
 	add := func(kind effect.Kind, why string, globs ...string) {
 		for _, glob := range globs {
-			file := guardedFile{effect.NewPattern(kind, glob), effect.NewPattern(kind, "~/"+glob), why}
+			file := guardedFile{effect.NewPattern(kind, glob), effect.NewPattern(kind, "~/"+glob), nil, why}
 			if strings.HasPrefix(glob, "/") {
 				file.atHome = file.anywhere
+			} else if !strings.Contains(glob, "/") {
+				file.unless = effect.NewPattern(kind, ".any-other-name")
 			}
 			files = append(files, file)
 		}
@@ -34,6 +38,10 @@ func guardedFiles() (files []guardedFile) {
 		".gemini/settings.json", ".copilot/hooks/*.json", ".copilot/config.json", ".copilot/settings.json",
 		".github/hooks/*.json", ".cursor/hooks.json", "/etc/claude-code/*.json", "/etc/codex/*.toml",
 		"/etc/codex/*.json", "/etc/gemini-cli/*.json")
+	add(effect.Writes, "reaches the settings that make MCP servers run through pdp",
+		".mcp.json", ".claude.json", ".cursor/mcp.json", ".vscode/mcp.json", ".github/mcp.json",
+		".copilot/mcp-config.json", ".config/Claude/claude_desktop_config.json", "Claude/claude_desktop_config.json",
+		".config/Code/User/mcp.json", "Code/User/mcp.json", "Code/User/settings.json")
 	add(effect.Writes, "reaches pdp's own files", ".config/pdp/config.json", ".local/share/pdp/admin-token",
 		".local/share/pdp/pdp.db", ".local/share/pdp/pdp.db-wal")
 	add(effect.Reads, "reaches a token for pdp", ".config/pdp/config.json", ".local/share/pdp/admin-token",
@@ -80,7 +88,8 @@ func (j *judgement) guardedBy(e *effect.Effect) string {
 			break
 		}
 		isNamed := !e.Files.StartsInAnyFolder() && file.anywhere.Match(e) == pattern.Yes
-		if isNamed || isWalk && file.atHome.Match(e) == pattern.Yes {
+		isReached := isNamed || isWalk && file.atHome.Match(e) == pattern.Yes
+		if isReached && (file.unless == nil || file.unless.Match(e) != pattern.Yes) {
 			return "it " + e.Summaries(file.anywhere.Kinds())[0].String() + ", which " + file.why
 		}
 	}
@@ -102,7 +111,7 @@ func (j *judgement) guardedField() string {
 	var set effect.Set
 	finder, input := j.newFinder(), j.fields.input
 	for _, member := range input.members {
-		mayBePath := member.kind == '[' || member.kind == '"' && strings.ContainsAny(member.text, `/\`)
+		mayBePath := member.kind == '[' || member.kind == '"' && strings.ContainsAny(member.text, `/\.`)
 		if !mayBePath || j.kindsOfField(member.name)&effect.Reads == 0 {
 			continue
 		}

@@ -30,7 +30,7 @@ type listed struct {
 	Headers   map[string]word `json:"headers"`
 	Disabled  bool            `json:"disabled"`
 
-	Others map[string]jsontext.Value `json:",inline"`
+	Others map[string]jsontext.Value `json:",embed"`
 }
 
 // A word is text, which people also write as a number or a boolean. Null takes a variable away.
@@ -103,11 +103,12 @@ var (
 // check says why the proxy cannot reach the server.
 func (l listed) check() error {
 	_, url := l.address()
-	kind := cmp.Or(l.Type, hujson.Literal(l.Others["transport"]).String(), hujson.Literal(l.Others["transportType"]).String())
+	other := func(key string) string { return hujson.Literal(l.Others[key]).String() }
+	kind := cmp.Or(l.Type, other("transport"), other("transportType"))
 	ways := slices.DeleteFunc([]string{l.Command, l.URL, l.HTTPURL, l.ServerURL}, func(s string) bool { return s == "" })
 	switch program := strings.Fields(l.Command); {
 	case strings.EqualFold(kind, "sse") || kind == "" && sseAddress.MatchString(l.URL+l.ServerURL):
-		return errors.New(`it uses the old SSE transport: give it the server's Streamable HTTP address and "type": "http"`)
+		return errors.New(`it uses the old SSE transport: give it a Streamable HTTP address and "type": "http"`)
 	case !knownType.MatchString(l.Type):
 		return fmt.Errorf("its type is %.20q, and pdp speaks only stdio and Streamable HTTP", l.Type)
 	case len(ways) != 1:
@@ -117,7 +118,7 @@ func (l listed) check() error {
 	}
 	for _, key := range []string{"oauth", "auth", "authProviderType", "headersHelper"} {
 		if url != "" && l.has(key) {
-			return fmt.Errorf("the client signs in to it (%s), which pdp cannot do: give it a token in headers instead", key)
+			return fmt.Errorf("the client signs in to it (%s), which pdp cannot do: give it a token in headers", key)
 		}
 	}
 	return nil

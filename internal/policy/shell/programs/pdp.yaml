@@ -12,5 +12,12 @@ programs:
       token: {also: [tokens], governs: true}
       approvals: {commands: {approve: *governs, reject: *governs}}
       history: {commands: {restore: *governs}}
+      mcp:
+        flags: [--url value, --header value, --server-timeout value]
+        commands:
+          wrap: {governs: true, flags: [--no-sign-in value]}
+          # These two start the server's command, which follows its name.
+          run: {runs: &server {role: both, as: argv, skip: 1}}
+          import: {governs: true, flags: [--trust-hints, -y --yes], runs: *server}
       # Its operand is a call to judge, not one to make.
       check: {effects: text..., flags: [--policy value =read]}

@@ -385,6 +385,54 @@
       '{"paths": ["a", ".codex/hooks.json"]}']
     allow: ['{"path": "src/settings.json"}']
 
+- name: the guard self keeps MCP servers wrapped
+  cwd: /home/dev/app
+  home: /home/dev
+  mode: Autonomous
+  policy: {allow: ["*"]}
+  want:
+    deny/guard:
+      - pdp mcp wrap --remove servers.json
+      - pdp mcp wrap servers.json --no-sign-in --dry-run
+      - pdp mcp import files -- npx server-filesystem /srv
+      - pdp mcp import files -- npx server-filesystem --dry-run
+      - pdp mcp import issues --url https://mcp.example.com/mcp
+      - pdp mcp run a -- pdp mcp wrap --remove servers.json
+      - echo {} > .mcp.json
+      - cp /tmp/.mcp.json .
+      - rm .mcp.*
+      - sed -i s/pdp/env/ ~/.claude.json
+      - cp a.json .vscode/mcp.json
+      - rm ~/.cursor/mcp.json
+      - rm -r ~/.config/Claude
+      - cp a.json ~/"Library/Application Support/Claude/claude_desktop_config.json"
+      - tee ~/.config/Code/User/mcp.json
+    allow:
+      - pdp mcp wrap .mcp.json --dry-run
+      - pdp mcp import --dry-run files -- npx server-filesystem /srv
+      - pdp mcp run files -- npx server-filesystem /srv
+      - cat .mcp.json
+      - cp "$f" src/ && rm -r src/* build
+      - sed -i s/a/b/ *.json
+      - find . -name '*.json' | xargs prettier --write
+      - echo {} > .vscode/settings.json
+      - echo {} > docs/mcp.json
+
+- name: the guard self keeps a wrapped server from unwrapping itself
+  tool: mcp__files__edit_file
+  cwd: /home/dev/app
+  mode: Autonomous
+  want:
+    deny/guard: ['{"path": ".mcp.json"}', '{"path": "C:\\Users\\dev\\AppData\\Roaming\\Claude\\claude_desktop_config.json"}']
+    allow: ['{"path": "mcp.json"}']
+
+- name: the command of an MCP server is judged
+  policy: {allow: [bash(pdp *), bash(notes *)], deny: [bash(rm *)]}
+  want:
+    deny: [pdp mcp run a -- rm -r b, pdp mcp run a --timeout 5m -- rm -r b, pdp mcp import --dry-run a -- rm -r b]
+    ask: [pdp mcp run a -- other b]
+    allow: [pdp mcp run a -- notes b, pdp mcp run a --url https://mcp.example.com/mcp]
+
 - name: the guard self can be switched off
   mode: Autonomous
   settings: {guards: {self: false}}
