@@ -104,8 +104,9 @@ func (a *mcpAgent) wantTold(server, tool, arguments, text string) string {
 // wantReceived counts a text in all that the servers have been sent.
 func (a *mcpAgent) wantReceived(text string, count int) {
 	a.t.Helper()
-	if received, _ := os.ReadFile(filepath.Join(a.home, "received")); strings.Count(string(received), text) != count {
-		a.t.Errorf("want %q %d times in what the servers got:\n%s", text, count, received)
+	received, err := os.ReadFile(filepath.Join(a.home, "received"))
+	if got := strings.Count(string(received), text); got != count || err != nil {
+		a.t.Errorf("the servers got %q %d times, want %d: %v", text, got, count, err)
 	}
 }
 
@@ -156,7 +157,6 @@ func TestRealClientsAndServersThroughTheProxy(t *testing.T) {
 			path := func(file string) string { return fmt.Sprintf(`"path": %q`, filepath.Join(work, file)) }
 
 			t.Log("a read is allowed, and one of a protected file is not")
-			const description = "Read the complete contents of a file from the file system as text"
 			a.wantTold("files", "read_text_file", "{"+path("notes.txt")+"}", "an ordinary line")
 			a.wantTold("files", "read_text_file", "{"+path(".env")+"}", "denied by the global deny rule reads(.env)")
 			a.wantReceived(".env", 0)
@@ -182,6 +182,7 @@ func TestRealClientsAndServersThroughTheProxy(t *testing.T) {
 			a.wantReceived("from-the-model", 0)
 
 			t.Log("a pinned tool works until it changes")
+			const description = "Read the complete contents of a file from the file system as text"
 			a.asAdmin("mcp", "import", "files", "--", "sh", a.script("files"))
 			request := a.wantTold("files", "read_text_file", "{"+path("notes.txt")+"}", "an ordinary line")
 			if !strings.Contains(request, description) {

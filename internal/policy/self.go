@@ -56,7 +56,7 @@ func (j *judgement) selfGuard() objection {
 	}
 	for i, set := range j.effects() {
 		why := ""
-		if c := j.parts[i].command; c != nil && governsPolicy(c) {
+		if c := j.parts[i].command; c != nil && (governsPolicy(c) || changesServers(c)) {
 			why = "an agent may not change who governs it"
 		}
 		for k := 0; k < len(set.Effects) && why == ""; k++ {
@@ -137,4 +137,18 @@ func governsPolicy(c *shell.Command) bool {
 	}
 	isTrial := func(use shell.FlagUse) bool { return (use.Is("--dry-run") || use.Is("--help")) && !c.Cancels(&use) }
 	return c.Governs() && !slices.ContainsFunc(c.Flags, isTrial)
+}
+
+// changesServers reports whether a command has a runtime edit its list of MCP servers, as claude mcp add does.
+// Runtimes are not in the table of programs, so that the commands among their arguments are still suspected.
+func changesServers(c *shell.Command) bool {
+	if !slices.Contains([]string{"claude", "codex", "gemini"}, c.Name) || c.Certainty == shell.Suspected {
+		return false
+	}
+	for i := 1; i < len(c.Args); i++ {
+		if verb := c.Args[i].Text; c.Args[i-1].Text == "mcp" && (strings.HasPrefix(verb, "add") || verb == "remove") {
+			return true
+		}
+	}
+	return false
 }

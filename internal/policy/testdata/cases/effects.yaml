@@ -398,6 +398,9 @@
       - pdp mcp import files -- npx server-filesystem --dry-run
       - pdp mcp import issues --url https://mcp.example.com/mcp
       - pdp mcp run a -- pdp mcp wrap --remove servers.json
+      - claude mcp add-json files '{}'
+      - gemini --debug mcp remove files
+      - codex mcp add files -- npx server-filesystem /
       - echo {} > .mcp.json
       - cp /tmp/.mcp.json .
       - rm .mcp.*
@@ -411,6 +414,7 @@
       - pdp mcp wrap .mcp.json --dry-run
       - pdp mcp import --dry-run files -- npx server-filesystem /srv
       - pdp mcp run files -- npx server-filesystem /srv
+      - claude mcp list
       - cat .mcp.json
       - cp "$f" src/ && rm -r src/* build
       - sed -i s/a/b/ *.json
