@@ -94,7 +94,7 @@ func (a *mcpAgent) wrap(entries string) {
 // wantTold has the model make a call, and returns the request that brings it the result.
 func (a *mcpAgent) wantTold(server, tool, arguments, text string) string {
 	a.t.Helper()
-	request := a.resultOf(a.mcpClient.call(server, tool, arguments))
+	request := a.resultOf(a.call(server, tool, arguments))
 	if request == "" || !strings.Contains(a.told(request), text) {
 		a.t.Errorf("%s %s: want %q, but the model was told …%.800s", tool, arguments, text, a.told(request))
 	}

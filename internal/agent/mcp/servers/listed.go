@@ -105,7 +105,8 @@ func (l listed) check() error {
 	_, url := l.address()
 	other := func(key string) string { return hujson.Literal(l.Others[key]).String() }
 	kind := cmp.Or(l.Type, other("transport"), other("transportType"))
-	ways := slices.DeleteFunc([]string{l.Command, l.URL, l.HTTPURL, l.ServerURL}, func(s string) bool { return s == "" })
+	ways := []string{l.Command, l.URL, l.HTTPURL, l.ServerURL}
+	ways = slices.DeleteFunc(ways, func(way string) bool { return way == "" })
 	switch program := strings.Fields(l.Command); {
 	case strings.EqualFold(kind, "sse") || kind == "" && sseAddress.MatchString(l.URL+l.ServerURL):
 		return errors.New(`it uses the old SSE transport: give it a Streamable HTTP address and "type": "http"`)

@@ -124,7 +124,7 @@ func prepend(array *hujson.Array, words ...hujson.ValueTrimmed) *hujson.Array {
 		first := &array.Elements[0]
 		added[0].BeforeExtra, first.BeforeExtra = first.BeforeExtra, gapLike(first.BeforeExtra)
 	}
-	array.Elements = append(added, array.Elements...)
+	array.Elements = slices.Concat(added, array.Elements)
 	return array
 }
 

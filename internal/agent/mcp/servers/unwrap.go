@@ -36,7 +36,8 @@ var errByHand = errors.New("its arguments for pdp mcp run were written by hand, 
 
 func unwrapRemote(e entryAt, p *proxied) error {
 	entry, env, was := e.object, objectAt(e.object, "env"), strings.Fields(e.Env[wasVariable].text)
-	if len(was) == 0 || find(env, urlVariable) == nil || p.url != "{env:"+urlVariable+"}" || find(entry, was[0]) != nil {
+	if len(was) == 0 || find(env, urlVariable) == nil || p.url != "{env:"+urlVariable+"}" ||
+		find(entry, was[0]) != nil {
 		return errByHand
 	}
 	var names, variables []string

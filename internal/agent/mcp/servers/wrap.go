@@ -136,8 +136,8 @@ var (
 func (w Wrapper) checkRemote(e entryAt) error {
 	_, url := e.address()
 	// A client finds out by itself that a server wants OAuth, which needs HTTPS.
-	maySignIn := !strings.HasPrefix(url, "http://") && !(strings.HasPrefix(url, "https://") && client.IsLocal(url)) &&
-		!credentialInURL.MatchString(url)
+	isLocal := strings.HasPrefix(url, "https://") && client.IsLocal(url)
+	maySignIn := !strings.HasPrefix(url, "http://") && !isLocal && !credentialInURL.MatchString(url)
 	for header := range e.Headers {
 		if !httpguts.ValidHeaderFieldName(header) || strings.Contains(header, "$") {
 			return errHeader

@@ -18,6 +18,6 @@ programs:
           wrap: {governs: true, flags: [--no-sign-in value]}
           # These two start the server's command, which follows its name.
           run: {runs: &server {role: both, as: argv, skip: 1}}
-          import: {governs: true, flags: [--trust-hints, -y --yes], runs: *server}
+          import: {governs: true, flags: [--trust-hints, --yes], runs: *server}
       # Its operand is a call to judge, not one to make.
       check: {effects: text..., flags: [--policy value =read]}
