@@ -1233,6 +1233,11 @@ components:
         cwd: {type: string, maxLength: 4096, nullable: true, description: The folder that relative paths start from.}
         home: {type: string, maxLength: 4096, nullable: true, description: "The absolute path that ~ and $HOME stand for."}
         context: {$ref: "#/components/schemas/Context"}
+        tool_digest:
+          type: string
+          maxLength: 512
+          nullable: true
+          description: From an MCP proxy, the digest of the tool's definition. A pinned tool is denied if it differs, and gets 428 for "unknown".
         tool_use_id: {type: string, maxLength: 512, nullable: true, description: The runtime's id for this call.}
         request_approval: {type: boolean, nullable: true, description: Have an ask come with an approval_id. Needs thread_id.}
         approval_id: {type: string, maxLength: 512, nullable: true, description: Use this approval for the call.}
@@ -1527,6 +1532,11 @@ components:
           nullable: true
           description: What the tool does with the file or URL in each of these input fields. Empty or null removes them.
           additionalProperties: {type: string, enum: [reads, writes, deletes, connects]}
+        digest:
+          type: string
+          nullable: true
+          pattern: "^(sha256:[0-9a-f]{64})?$"
+          description: Pins an MCP tool's definition, as pdp mcp import found it. Empty or null removes the pin.
         nature: {type: string, enum: [reads, writes, either], description: Follows from readOnly.}
         builtIn: {type: boolean, description: Ignored in a request.}
         warnings: {$ref: "#/components/schemas/Warnings"}

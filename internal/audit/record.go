@@ -108,6 +108,8 @@ type Call struct {
 	RequiresApproval *bool          `json:"requiresApproval,omitzero"`
 	FixedResult      bool           `json:"fixedResult,omitzero"`
 	Preliminary      bool           `json:"preliminary,omitzero"`
+	// Proxied is set for a call that came with a tool_digest.
+	Proxied bool `json:"proxied,omitzero"`
 	// Context is the request's, whether or not a condition has read it.
 	Context map[string]string `json:"context,omitempty"`
 }

@@ -20,6 +20,9 @@ type fileArgument struct {
 	readings []pattern.File
 	// suffix is the path as sent, if the runtime may search for a file whose path ends so.
 	suffix string
+	// relatives are the readings that the tool may start from a folder of its own, as origin says.
+	relatives []pattern.Relative
+	origin    effect.Origin
 	// uses say what the tool does with each reading.
 	uses []effect.ToolPath
 }
@@ -43,12 +46,15 @@ func (fileArgument) doubt(text string) (reason, remedy string) {
 }
 
 func (a fileArgument) cost() int {
-	return len(a.readings) * (4*costOfMatch + 4*len(a.readings[0].String()))
+	return (len(a.readings) + 4*len(a.relatives)) * (4*costOfMatch + 4*len(a.readings[0].String()))
 }
 
 func (a fileArgument) match(patterns argumentPatterns) pattern.Outcome {
 	outcome := pattern.No
 	if a.suffix != "" && patterns.path.EndsLike(strings.TrimLeft(a.suffix, `@/\`)) {
+		outcome = pattern.Possible
+	}
+	if slices.ContainsFunc(a.relatives, func(r pattern.Relative) bool { return r.MayLeadTo(patterns.path) }) {
 		outcome = pattern.Possible
 	}
 	for _, file := range a.readings {
@@ -58,6 +64,9 @@ func (a fileArgument) match(patterns argumentPatterns) pattern.Outcome {
 }
 
 func (a fileArgument) covered(patterns argumentPatterns) bool {
+	if a.origin == effect.AnyFolder && len(a.relatives) > 0 {
+		return false
+	}
 	return !slices.ContainsFunc(a.readings, func(file pattern.File) bool { return !patterns.path.Covers(file) })
 }
 
@@ -79,7 +88,7 @@ func (j *judgement) fileArguments(names []string, given int, input *toolInput) (
 		if !j.work.Admit(i+1) || !j.work.Spend(costOfPathByte*(min(len(name), pattern.MaxPath)+len(j.call.Cwd))) {
 			break
 		}
-		var item fileArgument
+		item := fileArgument{origin: j.origin()}
 		readings := []string{pattern.Anywhere}
 		if len(name) <= pattern.MaxPath {
 			readings = readingsOf(name, j.tool.decodes)
@@ -95,6 +104,12 @@ func (j *judgement) fileArguments(names []string, given int, input *toolInput) (
 				reading = wildcards.ReplaceAllLiteralString(reading, string(shell.Hole))
 			}
 			item.readings = append(item.readings, at.File(reading))
+			if item.origin == effect.WorkingFolder {
+				continue
+			}
+			if relative := pattern.NewRelative(reading); relative.IsGiven() {
+				item.relatives = append(item.relatives, relative)
+			}
 		}
 		items = append(items, item)
 	}

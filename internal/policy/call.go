@@ -18,6 +18,8 @@ type Call struct {
 	Tool string
 	// ToolDigest is that of the tool's definition. If it is empty, the catalog's pin is not checked.
 	ToolDigest string
+	// Proxied says that the call comes through the MCP proxy, whose Cwd is only where the server was started.
+	Proxied bool
 	// Input is a JSON object; empty means {}.
 	Input jsontext.Value
 	Mode  Mode

@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"pdp/internal/policy/effect"
+	"pdp/internal/policy/pattern"
 	"pdp/internal/text/mistake"
 )
 
@@ -64,6 +65,8 @@ type Tool struct {
 	socket string
 	// commandFields may hold a shell command, although the tool is of kind none.
 	commandFields []string
+	// readsResource is set for the tool that stands for resources/read on an MCP server.
+	readsResource bool
 	// listed is false for the stand-in of a tool that the catalog does not know.
 	listed bool
 	// key is the name in lower case.
@@ -151,7 +154,10 @@ func NewCatalog(changes []ToolChange) (*Catalog, error) {
 		return nil, err
 	}
 	var mistakes mistake.List
-	for _, change := range changes {
+	// The entry for mcp__server__tool is laid over that for server/tool, so it comes later.
+	isMCP := func(change ToolChange) bool { return pattern.AzureName(change.Name) != "" }
+	later := slices.DeleteFunc(slices.Clone(changes), func(change ToolChange) bool { return !isMCP(change) })
+	for _, change := range append(slices.DeleteFunc(slices.Clone(changes), isMCP), later...) {
 		tool := change.applyTo(*catalog.tool(change.Name))
 		switch tool.Kind {
 		case KindNone:
@@ -246,6 +252,15 @@ func (c *Catalog) tool(name string) *Tool {
 	key := strings.ToLower(name)
 	if tool, ok := c.tools[key]; ok {
 		return tool
+	}
+	if _, own, _ := pattern.SplitMCP(name); own == ResourceTool {
+		return &Tool{Name: name, Kind: KindNone, Nature: Reads, ReadOnly: true, Enabled: true,
+			readsResource: true, key: key}
+	}
+	if other := pattern.AzureName(key); other != "" && c.tools[other] != nil {
+		tool := *c.tools[other]
+		tool.Name, tool.key = name, key
+		return &tool
 	}
 	return &Tool{Name: name, Kind: KindNone, Nature: Either, Enabled: true,
 		commandFields: []string{"command", "cmd"}, key: key}

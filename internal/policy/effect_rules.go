@@ -88,7 +88,7 @@ func (j *judgement) meets(r *rule, e *effect.Effect) pattern.Outcome {
 		e = &walk
 	}
 	outcome, kinds := r.onEffects.Match(e), e.Kind&r.onEffects.Kinds()
-	if outcome == pattern.No || r.except == nil {
+	if outcome == pattern.No || r.except == nil || r.onEffects.MatchesOnlyElsewhere(e) {
 		return outcome
 	}
 	for _, exception := range r.except.onEffects {

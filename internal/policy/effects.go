@@ -21,12 +21,17 @@ func (j *judgement) effects() []effect.Set {
 	finder := j.newFinder()
 	j.effectSets = j.subject.effects(finder)
 	switch input := j.fields.input; {
+	case j.tool.readsResource && j.tool.Kind == KindNone && j.tool.Effects == nil:
+		j.effectSets[0] = resourceEffects(finder, input)
 	case j.tool.Effects != nil:
 		declared := j.declaredEffects(finder, input)
 		for i := range j.effectSets {
 			set := &j.effectSets[i]
 			set.Effects = append(set.Effects, declared.Effects...)
 			set.Complete = declared.Complete && (set.Complete || j.tool.Kind == KindNone)
+		}
+		if j.tool.Digest != "" && j.tool.Kind == KindNone && finder.Depth > effect.KnownFiles {
+			j.doubtImported(finder, input)
 		}
 	case j.tool.Kind == KindNone && finder.Depth == effect.Guesses:
 		for _, member := range input.members {
@@ -36,9 +41,44 @@ func (j *judgement) effects() []effect.Set {
 	return j.effectSets
 }
 
+// doubtImported keeps the effects of an imported tool, which rest on the names that its server chose, from
+// loosening a rule. It guesses at the fields that they leave out, and at all if they say that nothing changes
+// and no admin has agreed.
+func (j *judgement) doubtImported(finder *effect.Finder, input *toolInput) {
+	isBelieved := j.tool.Nature == Reads || j.tool.declares(effect.Writes) || j.tool.declares(effect.Deletes)
+	set := &j.effectSets[0]
+	declared := len(set.Effects)
+	for _, member := range input.members {
+		if !isBelieved || j.tool.Effects[member.name] == "" {
+			j.guessAtFields(finder, member.name, member)
+		}
+	}
+	// A field such as to.paths is declared, and its guesses add nothing.
+	isNew := func(guess effect.Effect) bool {
+		isSame := func(e effect.Effect) bool { return j.work.Spend(costOfMatch) && e.Target() == guess.Target() }
+		return !slices.ContainsFunc(set.Effects[:declared], isSame)
+	}
+	set.Complete = set.Complete && isBelieved && !slices.ContainsFunc(set.Effects[declared:], isNew)
+}
+
+func (t *Tool) declares(kind effect.Kind) bool {
+	return slices.Contains(slices.Collect(maps.Values(t.Effects)), kind.String())
+}
+
+// origin says where the tool starts a relative path. An MCP server has folders of its own.
+func (j *judgement) origin() effect.Origin {
+	switch {
+	case !pattern.IsMCP(j.tool.key) || j.tool.Kind == KindShell:
+		return effect.WorkingFolder
+	case j.call.Proxied || j.tool.Digest != "":
+		return effect.AnyFolder
+	}
+	return effect.LikelyWorkingFolder
+}
+
 func (j *judgement) newFinder() *effect.Finder {
 	finder := &effect.Finder{Place: shell.Place{Cwd: j.call.Cwd, Home: j.call.Home}, Budget: j.work}
-	finder.FixedResult = j.call.FixedResult
+	finder.FixedResult, finder.Origin = j.call.FixedResult, j.origin()
 	isAboutEffects := func(list *ruleList) bool {
 		return list != nil && (list.exceptsEffects || slices.ContainsFunc(list.onEffects, j.holdsForEffects))
 	}
@@ -56,7 +96,7 @@ func (j *judgement) newFinder() *effect.Finder {
 // declaredEffects reads the fields that the catalog gives effects.
 func (j *judgement) declaredEffects(finder *effect.Finder, input *toolInput) (set effect.Set) {
 	// A tool that deletes may be given a folder, and may move all of it.
-	movesFolders := slices.Contains(slices.Collect(maps.Values(j.tool.Effects)), effect.Deletes.String())
+	movesFolders := j.tool.declares(effect.Deletes)
 	for _, field := range slices.Sorted(maps.Keys(j.tool.Effects)) {
 		kind := effect.KindNamed(j.tool.Effects[field])
 		values := slices.DeleteFunc(input.find(nil, field), func(value node) bool { return value.kind == 'n' })
@@ -76,6 +116,11 @@ func (j *judgement) declaredEffects(finder *effect.Finder, input *toolInput) (se
 			for _, name := range names {
 				use := effect.ToolPath{Name: name, Effect: effect.Effect{Kind: kind}, IsTree: movesFolders}
 				finder.AddPath(&set, use)
+				if kind == effect.Deletes && j.tool.declares(effect.Writes) {
+					// What is moved can be read in its new place.
+					use.Effect = effect.Effect{Kind: effect.Reads, IsIncidental: true}
+					finder.AddPath(&set, use)
+				}
 			}
 		}
 	}
@@ -102,13 +147,24 @@ func (j *judgement) kindsOfField(name string) effect.Kind {
 	if len(name) > longestName || !j.work.Spend(3*costOfPathByte*len(name)) {
 		return 0
 	}
-	switch words := strings.ToLower(strings.Join(wordOfName.FindAllString(name, -1), " ")); {
+	kinds := KindsOfField(name)
+	if j.tool.Nature == Reads {
+		kinds &^= effect.Writes | effect.Deletes
+	}
+	return kinds
+}
+
+// WordsOf splits the name of a field or a tool into words in lower case.
+func WordsOf(name string) string {
+	return strings.ToLower(strings.Join(wordOfName.FindAllString(name, -1), " "))
+}
+
+// KindsOfField returns all that a tool may do with a field whose name says path, file or URL, and otherwise 0.
+func KindsOfField(name string) effect.Kind {
+	switch words := WordsOf(name); {
 	case urlField.MatchString(words):
 		return effect.Connects
 	case pathField.MatchString(words):
-		if j.tool.Nature == Reads {
-			return effect.Reads
-		}
 		return effect.Reads | effect.Writes | effect.Deletes
 	}
 	return 0

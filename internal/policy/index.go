@@ -45,6 +45,9 @@ func (b *byTool) add(r *rule) {
 		b.shells = append(b.shells, r)
 	case literal:
 		file(&b.named, name, r)
+		for _, other := range r.pattern.MCPNames() {
+			file(&b.named, other, r)
+		}
 	default:
 		b.wildcards = append(b.wildcards, r)
 	}

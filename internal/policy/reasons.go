@@ -26,9 +26,12 @@ func (j *judgement) switchedOff() Verdict {
 	return Verdict{Source: SourceTool, Reason: j.tool.Name + " is switched off; use another tool."}
 }
 
+// RedefinedReason follows the name of a tool that differs from its pin.
+const RedefinedReason = " is held back because its definition has changed; " +
+	"an admin must review it and run `pdp mcp import` again."
+
 func (j *judgement) redefined() Verdict {
-	return Verdict{Source: SourceTool, Reason: j.tool.Name + " is held back because its definition has changed; " +
-		"an administrator must review it and run `pdp mcp import` again."}
+	return Verdict{Source: SourceTool, Reason: j.tool.Name + RedefinedReason}
 }
 
 func (j *judgement) byGuard(o objection) Verdict {

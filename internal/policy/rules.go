@@ -315,6 +315,9 @@ func (r *rule) appliesTo(tool *Tool, now time.Time) bool {
 	if tool.Kind == KindShell && (r.shells == allShells || r.shells == generalShells && tool.program == "") {
 		return true
 	}
+	if r.effect == EffectAllow {
+		return r.pattern.CoversTool(tool.key)
+	}
 	return r.pattern.MatchesTool(tool.key)
 }
 

@@ -44,7 +44,7 @@ func (t Tool) Program() string { return t.program }
 
 // Named returns, by name, the catalog's tools that a rule with this pattern and effect is about.
 func (c *Catalog) Named(p *pattern.Pattern, effect Effect) (tools []Tool) {
-	r := rule{pattern: p, shells: shellsOf(p, effect)}
+	r := rule{pattern: p, effect: effect, shells: shellsOf(p, effect)}
 	for _, tool := range c.tools {
 		if r.appliesTo(tool, time.Time{}) {
 			tools = append(tools, *tool)

@@ -89,7 +89,8 @@ func (j *judgement) guardedBy(e *effect.Effect) string {
 
 // guardedField looks at a tool that the catalog does not describe, such as an MCP server's write_file.
 func (j *judgement) guardedField() string {
-	if j.tool.listed || j.tool.Kind != KindNone {
+	// An import lists a tool without describing all of it.
+	if j.tool.listed && j.tool.Digest == "" || j.tool.Kind != KindNone {
 		return ""
 	}
 	isNamedFor := func(verbs ...string) bool {

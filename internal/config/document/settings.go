@@ -61,7 +61,7 @@ func ReadLocks(body []byte) ([]azure.Lock, error) {
 // ApplyTool sets the fields of a tool that a parsed body names. Its error is a mistake.List.
 func ApplyTool(root Value, change *policy.ToolChange) error {
 	fields := root.Object("enabled", "readOnly", "requiresApproval", "kind", "argument", "lockedParameters",
-		"effects", "name", "nature", "builtIn", "warnings")
+		"effects", "digest", "name", "nature", "builtIn", "warnings")
 	if v := fields["name"]; v.Given() && !strings.EqualFold(v.Text(), change.Name) {
 		v.Mistake("is not %q, the tool that the path names", change.Name)
 	}
@@ -82,6 +82,11 @@ func ApplyTool(root Value, change *policy.ToolChange) error {
 				change.Effects = map[string]string{}
 			}
 			change.Effects[member.node.key] = member.Required().Text()
+		}
+	}
+	if v := fields["digest"]; v.Given() || v.is(null) {
+		if change.Digest = optional(v, Value.Text); change.Digest != nil && *change.Digest == "" {
+			change.Digest = nil
 		}
 	}
 	applyReadOnly(fields["readOnly"], fields["nature"], change)

@@ -11,6 +11,7 @@ import (
 	"github.com/dlclark/regexp2/v2"
 
 	"pdp/internal/policy"
+	"pdp/internal/policy/pattern"
 	"pdp/internal/text/mistake"
 )
 
@@ -152,6 +153,12 @@ func (h *Hook) Matches(tool string) (bool, error) {
 		return h.Matcher == "*", nil
 	}
 	matched, err := h.matcher.MatchString(strings.TrimSpace(tool))
+	// A matcher in Azure's spelling, such as github/.*, is meant for mcp__github__search too.
+	if err == nil && !matched && strings.Contains(h.Matcher, "/") {
+		if other := pattern.AzureName(strings.TrimSpace(tool)); other != "" {
+			matched, err = h.matcher.MatchString(other)
+		}
+	}
 	if err != nil {
 		return false, ErrSlowMatcher
 	}

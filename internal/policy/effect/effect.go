@@ -64,6 +64,11 @@ type Effect struct {
 	// Suffix is the path as sent, if the runtime may look for any file whose path ends so.
 	Suffix string
 
+	// Relative is the path as sent, if the tool may start it from a folder of its own.
+	Relative pattern.Relative
+
+	// startsAnywhere is set if that is so likely that only an allow of all files covers it.
+	startsAnywhere bool
 	// searchedFrom are the folders from which a search may spell the names in its result.
 	searchedFrom []string
 }

@@ -35,10 +35,24 @@ const (
 	Guesses
 )
 
+// An Origin says where a tool starts a relative path.
+type Origin uint8
+
+// The origins.
+const (
+	// WorkingFolder is the call's.
+	WorkingFolder Origin = iota
+	// LikelyWorkingFolder is enough for an allow, but a restricting rule reckons with any folder.
+	LikelyWorkingFolder
+	// AnyFolder is one that the tool chooses.
+	AnyFolder
+)
+
 // A Finder works out the effects of one call.
 type Finder struct {
-	Place shell.Place
-	Depth Depth
+	Place  shell.Place
+	Depth  Depth
+	Origin Origin
 	// FixedResult is set if no lines can be taken out of a search's result.
 	FixedResult bool
 	Budget
@@ -119,6 +133,10 @@ func (f *Finder) addFiles(set *Set, like Effect, folders []string, t target) {
 			e.IsUnlikely = t.isUnlikely
 			if e.IsSearch && e.searchedFrom == nil {
 				e.searchedFrom = folders
+			}
+			if f.Origin != WorkingFolder {
+				e.Relative = pattern.NewRelative(t.shape)
+				e.startsAnywhere = f.Origin == AnyFolder && e.Relative.IsGiven()
 			}
 			e.Files = f.at().Files(shape)
 			e.Files.Reach, e.Files.Skips = like.Files.Reach, f.skipsFrom(folder, t.skips)

@@ -56,9 +56,9 @@ func (p *Pattern) Cost(e *Effect) int {
 		return least
 	}
 	if p.path.IsFarFrom(e.Files) {
-		return 4 * least
+		return 4*least + e.Relative.Cost(p.path)
 	}
-	return least + perPair*(len(p.glob)+1)*e.Files.Size()
+	return least + perPair*(len(p.glob)+1)*e.Files.Size() + e.Relative.Cost(p.path)
 }
 
 // Match is how a deny, confirm or ask rule reads the pattern.
@@ -76,7 +76,7 @@ func (p *Pattern) Match(e *Effect) (outcome pattern.Outcome) {
 		outcome = pattern.Yes
 	default:
 		outcome = p.path.Meets(e.Files)
-		if e.Suffix != "" && p.path.EndsLike(e.Suffix) {
+		if e.Suffix != "" && p.path.EndsLike(e.Suffix) || outcome == pattern.No && e.Relative.MayLeadTo(p.path) {
 			outcome = max(outcome, pattern.Possible)
 		}
 	}
@@ -84,6 +84,11 @@ func (p *Pattern) Match(e *Effect) (outcome pattern.Outcome) {
 		return min(outcome, pattern.Possible)
 	}
 	return outcome
+}
+
+// MatchesOnlyElsewhere reports whether a match is owed to a relative path that starts outside the working folder.
+func (p *Pattern) MatchesOnlyElsewhere(e *Effect) bool {
+	return e.Relative.IsGiven() && p.path != nil && p.path.Meets(e.Files) == pattern.No
 }
 
 // Allows returns the kinds of an effect that the pattern covers as an allow rule.
@@ -102,7 +107,7 @@ func (p *Pattern) covers(e *Effect, kinds Kind) Kind {
 	case kinds == 0:
 	case e.Host != nil && p.host.Covers(e.Host.address):
 		return kinds
-	case e.Host != nil:
+	case e.Host != nil, e.startsAnywhere && p.path != nil:
 	case p.path == nil && (e.Files.AreKnown() || kinds == Lists),
 		p.path != nil && p.path.CoversAll(e.Files, false):
 		return kinds

@@ -48,6 +48,8 @@ type Pattern struct {
 	glob *glob.Pattern
 	// server is set for a name such as mcp__notes, which stands for all the tools of that MCP server.
 	server bool
+	// asMCP is set for a name such as notes/*, which also stands for mcp__notes__*.
+	asMCP globs
 }
 
 // twoPatterns finds a second pattern inside the first one's argument.
@@ -79,6 +81,9 @@ func Parse(text string) (*Pattern, error) {
 		p.Argument = ""
 	}
 	p.name = strings.ToLower(readStars(p.Tool))
+	for _, text := range mcpGlobs(p.name) {
+		p.asMCP = append(p.asMCP, newGlob(text))
+	}
 	if !strings.Contains(p.name, star) {
 		server, isMCP := strings.CutPrefix(p.name, "mcp__")
 		p.server = isMCP && server != "" && !strings.Contains(server, "__")
@@ -101,6 +106,10 @@ func (p *Pattern) EveryTool() bool { return strings.Trim(p.name, star) == "" }
 
 // MatchesTool takes a tool name in lower case.
 func (p *Pattern) MatchesTool(name string) bool {
+	return p.matchesAsWritten(name) || p.asMCP != nil && IsMCP(name) && p.asMCP.match(name)
+}
+
+func (p *Pattern) matchesAsWritten(name string) bool {
 	if p.glob == nil {
 		return name == p.name || p.server && strings.HasPrefix(name, p.name+"__")
 	}

@@ -61,6 +61,7 @@ func (q *question) record(event audit.Event, now time.Time, response *Response) 
 		ToolUseID: q.request.ToolUseID, Input: q.call.Input,
 		Cwd: q.call.Cwd, Home: q.call.Home, RunMode: q.call.Mode.String(), RequiresApproval: q.call.RequiresApproval,
 		FixedResult: q.call.FixedResult, Preliminary: q.call.Preliminary, Context: q.call.Context,
+		Proxied: q.call.Proxied,
 	}
 	r.CallerName, r.CallerGroups = q.call.Caller.Name, q.call.Caller.Groups
 	if event == audit.HookDecision {

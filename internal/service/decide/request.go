@@ -106,6 +106,7 @@ func (r *Request) question(caller auth.Caller) (q question, err error) {
 		call: policy.Call{
 			Tool: r.ToolName, RequiresApproval: r.RequiresApproval, Cwd: r.Cwd, Home: r.Home,
 			FixedResult: r.FixedResult, Preliminary: r.Preliminary && r.event() == hookdef.PreToolUse,
+			Proxied: r.ToolDigest != "",
 		},
 	}
 	if q.event == hookdef.PreToolUse {

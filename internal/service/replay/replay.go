@@ -144,6 +144,8 @@ func whyUnreliable(record *audit.Record) string {
 		return "a hook had a say"
 	case record.Source == policy.SourceApproval, record.ApprovedBy != "" && record.Event == audit.ToolDecision:
 		return "an approval decided"
+	case record.Source == policy.SourceTool && strings.HasSuffix(record.Reason, policy.RedefinedReason):
+		return "the tool's definition had changed"
 	case record.Source == policy.SourceUnavailable:
 		return "the service was unavailable"
 	}
@@ -165,6 +167,7 @@ func rebuild(documents *snapshot.Static, record *audit.Record) (policy.Call, pol
 		Cwd: record.Cwd, Home: record.Home, FixedResult: record.FixedResult, Preliminary: record.Preliminary,
 		Caller: policy.Caller{ID: record.Caller, Name: cmp.Or(record.CallerName, name), Groups: record.CallerGroups},
 		Agent:  record.AgentName, Thread: record.ThreadID, Context: record.Context, Counts: policy.NoCounts(),
+		Proxied: record.Proxied,
 	}, view
 }
 
