@@ -1686,6 +1686,7 @@ components:
         requiresApproval: {type: boolean}
         fixedResult: {type: boolean}
         preliminary: {type: boolean}
+        proxied: {type: boolean, description: The call came with a tool_digest.}
         context: {$ref: "#/components/schemas/Context"}
         traceId: {type: string}
         spanId: {type: string}

@@ -116,10 +116,14 @@ func printPlan(out *printer, result plan) {
 		out.line("%s", out.paint(dim, name+" is only on the service; --prune deletes it"))
 	}
 	printFindings(out, result.Findings)
-	switch count := len(result.Differences); {
+	printCount(out, len(result.Differences), result.Applied)
+}
+
+func printCount(out *printer, count int, applied bool) {
+	switch {
 	case count == 0:
 		out.line("no changes")
-	case result.Applied:
+	case applied:
 		out.line("documents changed: %d", count)
 	default:
 		out.line("documents to change: %d", count)

@@ -20,6 +20,7 @@ import (
 func mcpCommand(process Process) *cobra.Command {
 	command := &cobra.Command{Use: "mcp", Short: "Put the policy between any MCP client and its servers"}
 	command.AddCommand(mcpRunCommand(process), mcpServeCommand(process))
+	command.AddCommand(mcpImportCommand(process))
 	return command
 }
 

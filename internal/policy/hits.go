@@ -30,6 +30,11 @@ func (h hit) before(other hit) bool {
 	return h.rule.order < other.rule.order
 }
 
+// startsElsewhere reports whether the hit is owed to a relative path that may start outside the working folder.
+func (h hit) startsElsewhere() bool {
+	return h.effect != nil && h.rule.onEffects.MatchesOnlyElsewhere(h.effect)
+}
+
 // firstHit returns the strongest of a list's hits that count. Its outcome is No if there is none.
 func (j *judgement) firstHit(list *ruleList, counts func(hit) bool) (first hit) {
 	j.eachHit(list, func(h hit) {
@@ -60,7 +65,7 @@ func (j *judgement) eachHit(list *ruleList, found func(hit)) {
 	}
 	report := func(h hit) {
 		fits := h.outcome != pattern.No && h.rule.fits(j.parts[h.part].reads)
-		if !fits || h.rule.except != nil && excepted(h.rule)[h.part] != nil {
+		if !fits || h.rule.except != nil && excepted(h.rule)[h.part] != nil && !h.startsElsewhere() {
 			return
 		}
 		if h = j.limited(j.conditioned(h)); h.outcome != pattern.No {

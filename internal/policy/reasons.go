@@ -96,6 +96,9 @@ func (j *judgement) actor(h hit) string {
 
 func (j *judgement) effectInDoubt(h hit) string {
 	start := "The call cannot be checked against " + h.rule.name + " because " + j.actor(h)
+	if h.startsElsewhere() {
+		return start + " is given a relative path, which may start in a folder of its own; give the absolute path."
+	}
 	if !h.effect.IsGuess {
 		return start + " " + h.summary().String() + ", which is not known well enough; spell that out in full."
 	}

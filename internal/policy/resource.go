@@ -32,7 +32,7 @@ func resourceEffects(finder *effect.Finder, input *toolInput) (set effect.Set) {
 		case scheme == "http:" || scheme == "https:":
 			finder.AddURL(&set, strings.TrimLeft(uri, "\x00"))
 		case scheme != "file:" && scheme != "":
-		case !wellTyped || len(uri) > pattern.MaxPath || strings.Contains(pattern.Unescape(uri), "\x00"):
+		case !wellTyped || len(uri) > pattern.MaxPath || strings.Contains(uri, "\x00") || strings.Contains(uri, "%00"):
 			finder.AddPath(&set, effect.ToolPath{Name: pattern.Anywhere, Effect: reads})
 		case scheme == "":
 			finder.AddPath(&set, effect.ToolPath{Name: uri, Effect: reads})

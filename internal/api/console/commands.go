@@ -56,6 +56,6 @@ func (v *visit) explain(caller auth.Caller, call audit.Call) decide.Response {
 		ToolName: call.ToolName, ToolInput: call.Input, AgentName: call.AgentName, ThreadID: call.ThreadID,
 		RunMode: call.RunMode, RequiresApproval: call.RequiresApproval, Cwd: call.Cwd, Home: call.Home,
 		FixedResult: call.FixedResult, Context: call.Context,
-	}}, decide.Options{DryRun: true, Explain: true})
+	}, Proxied: call.Proxied}, decide.Options{DryRun: true, Explain: true})
 	return response
 }

@@ -19,6 +19,8 @@ type Request struct {
 	wire.Request `json:",embed"`
 	// Raw is the request as sent. Hooks see its further fields, such as final_output.
 	Raw jsontext.Value `json:"-"`
+	// Proxied stands for the digest of a recorded call, which is not kept.
+	Proxied bool `json:"-"`
 }
 
 // A question is a request that is valid and within the caller's bindings.
@@ -106,7 +108,7 @@ func (r *Request) question(caller auth.Caller) (q question, err error) {
 		call: policy.Call{
 			Tool: r.ToolName, RequiresApproval: r.RequiresApproval, Cwd: r.Cwd, Home: r.Home,
 			FixedResult: r.FixedResult, Preliminary: r.Preliminary && r.event() == hookdef.PreToolUse,
-			Proxied: r.ToolDigest != "",
+			Proxied: r.Proxied || r.ToolDigest != "",
 		},
 	}
 	if q.event == hookdef.PreToolUse {

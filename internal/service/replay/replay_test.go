@@ -11,6 +11,7 @@ import (
 	"pdp/internal/config/snapshot"
 	"pdp/internal/policy"
 	"pdp/internal/service/replay"
+	"pdp/internal/testing/need"
 )
 
 type edit = func(*audit.Record)
@@ -106,5 +107,27 @@ func TestReplayWithConditionsAndCounts(t *testing.T) {
 		if slices.Sort(changed); strings.Join(changed, ", ") != c.want {
 			t.Errorf("%s: got %q, want %q", c.name, changed, c.want)
 		}
+	}
+}
+
+func TestReplayLeavesPinsOut(t *testing.T) {
+	engine, err := policy.NewEngine()
+	need.NoError(t, err)
+	entry := `{"name": "mcp__a__b", "digest": "sha256:` + strings.Repeat("0", 64) + `"}`
+	draft, err := snapshot.Compile(engine, noon,
+		config.Document{Key: config.Key{Kind: config.KindGlobal}, Body: []byte(`{"allow": ["a/*", "writes(./*)"]}`)},
+		config.Document{Key: config.Key{Kind: config.KindTool, Name: "mcp__a__b"}, Body: []byte(entry)},
+		config.Document{Key: config.Key{Kind: config.KindTool, Name: "mcp__c__d"},
+			Body: []byte(`{"name": "mcp__c__d", "effects": {"command": "writes"}}`)})
+	need.NoError(t, err)
+	proxied := func(tool, reason string) edit {
+		return func(r *audit.Record) { r.ToolName, r.Reason, r.Proxied = tool, reason, true }
+	}
+	again := replay.New(draft)
+	again.Add(allowed(2, "x", proxied("mcp__c__d", ""), was("ask", policy.SourceDefault, "")))
+	again.Add(allowed(1, "x", proxied("mcp__a__b", "b"+policy.RedefinedReason), was("deny", policy.SourceTool, "")))
+	again.Add(allowed(0, "x", proxied("mcp__a__b", "")))
+	if got := again.Report(); got.Replayed != 2 || got.Changed != 0 || len(got.Unreliable) != 1 {
+		t.Errorf("%+v", got)
 	}
 }

@@ -11,6 +11,7 @@ programs:
       apply: *governs
       token: {also: [tokens], governs: true}
       approvals: {commands: {approve: *governs, reject: *governs}}
+      mcp: {commands: {import: *governs}}
       history: {commands: {restore: *governs}}
       # Its operand is a call to judge, not one to make.
       check: {effects: text..., flags: [--policy value =read]}
