@@ -48,7 +48,7 @@ At a terminal it asks first. What an admin has set on an entry stays.`,
 	run, named, asJSON := mcpImport{Process: process}, process.namesServer(command), jsonFlag(command)
 	command.Flags().BoolVar(&run.trustHints, "trust-hints", false, "take the server's word on which tools only read")
 	command.Flags().BoolVar(&run.dryRun, "dry-run", false, "have the service check the change, and store nothing")
-	command.Flags().BoolVar(&run.yes, "yes", false, "do not ask at a terminal")
+	command.Flags().BoolVarP(&run.yes, "yes", "y", false, "do not ask at a terminal")
 	command.Flags().DurationVar(&run.timeout, "timeout", time.Minute, "how long the server may take to list its tools")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		name, server, err := named(args)
