@@ -26,9 +26,12 @@ func (j *judgement) switchedOff() Verdict {
 	return Verdict{Source: SourceTool, Reason: j.tool.Name + " is switched off; use another tool."}
 }
 
+// RedefinedReason follows the name of a tool that differs from its pin.
+const RedefinedReason = " is held back because its definition has changed; " +
+	"an admin must review it and run `pdp mcp import` again."
+
 func (j *judgement) redefined() Verdict {
-	return Verdict{Source: SourceTool, Reason: j.tool.Name + " is held back because its definition has changed; " +
-		"an administrator must review it and run `pdp mcp import` again."}
+	return Verdict{Source: SourceTool, Reason: j.tool.Name + RedefinedReason}
 }
 
 func (j *judgement) byGuard(o objection) Verdict {
@@ -93,6 +96,9 @@ func (j *judgement) actor(h hit) string {
 
 func (j *judgement) effectInDoubt(h hit) string {
 	start := "The call cannot be checked against " + h.rule.name + " because " + j.actor(h)
+	if h.startsElsewhere() {
+		return start + " is given a relative path, which may start in a folder of its own; give the absolute path."
+	}
 	if !h.effect.IsGuess {
 		return start + " " + h.summary().String() + ", which is not known well enough; spell that out in full."
 	}
