@@ -41,7 +41,7 @@ var mcpClients = map[string]mcpClient{
 			return readers["gemini"].reply(toolCall{"mcp_" + server + "_" + tool, arguments})
 		},
 		// It offers no elicitation, so an approver is asked.
-		unattended: "reject",
+		unattended: "Rejected by",
 	},
 	"codex": {
 		list: func(a *mcpAgent, servers ...string) {
@@ -158,7 +158,7 @@ func TestRealClientsAndServersThroughTheProxy(t *testing.T) {
 
 			t.Log("a read is allowed, and one of a protected file is not")
 			a.wantTold("files", "read_text_file", "{"+path("notes.txt")+"}", "an ordinary line")
-			a.wantTold("files", "read_text_file", "{"+path(".env")+"}", "denied by the global deny rule reads(.env)")
+			a.wantTold("files", "read_text_file", "{"+path(".env")+"}", "the global deny rule reads(.env)")
 			a.wantReceived(".env", 0)
 
 			t.Log("a write waits, is approved and runs once")
@@ -181,9 +181,15 @@ func TestRealClientsAndServersThroughTheProxy(t *testing.T) {
 			a.wantTold("everything", "echo", `{"message": "from-the-model"}`, "Echo: locked")
 			a.wantReceived("from-the-model", 0)
 
+			t.Log("once imported, the tools have known effects")
+			a.asAdmin("mcp", "import", "files", "--", "sh", a.script("files"))
+			a.wantTold("files", "read_text_file", "{"+path(".env")+"}", "denied by the global deny rule reads(.env)")
+			a.wantTold("files", "write_file", "{"+path(".mcp.json")+`, "content": "{}"}`, "denied by the self guard")
+			a.wantReceived(".env", 0)
+			a.wantReceived(".mcp.json", 0)
+
 			t.Log("a pinned tool works until it changes")
 			const description = "Read the complete contents of a file from the file system as text"
-			a.asAdmin("mcp", "import", "files", "--", "sh", a.script("files"))
 			request := a.wantTold("files", "read_text_file", "{"+path("notes.txt")+"}", "an ordinary line")
 			if !strings.Contains(request, description) {
 				t.Fatal("the model was not offered the tool")
