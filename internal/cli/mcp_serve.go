@@ -47,6 +47,8 @@ and is never sent on to a server. The service is at PDP_URL.`,
 			return errors.New("--config is required: give a file with the servers under mcpServers")
 		case proxy.Sessions.PerCaller < 1 || proxy.Sessions.IdleFor < time.Second:
 			return errors.New("--max-sessions must be at least 1, and --idle-timeout at least 1s")
+		case proxy.TrustLocal && !isLoopback(*address):
+			return errors.New("--trust-local needs --listen on a loopback address, such as 127.0.0.1:8090")
 		case (*cert == "") != (*key == ""):
 			return errors.New("--tls-cert and --tls-key go together")
 		}
@@ -63,13 +65,15 @@ and is never sent on to a server. The service is at PDP_URL.`,
 			return err
 		}
 		defer listener.Close()
-		if at, _ := listener.Addr().(*net.TCPAddr); proxy.TrustLocal && !at.IP.IsLoopback() {
-			return errors.New("--trust-local needs --listen on a loopback address, such as 127.0.0.1:8090")
-		}
 		fmt.Fprintln(process.Stderr, "pdp: serving MCP on", listener.Addr())
 		return process.serveProxy(command.Context(), proxy, listener, *cert, *key)
 	}
 	return command
+}
+
+func isLoopback(address string) bool {
+	resolved, err := net.ResolveTCPAddr("tcp", address)
+	return err == nil && resolved.IP.IsLoopback()
 }
 
 // serviceOfProxy needs no token, unless clients are to use it.
