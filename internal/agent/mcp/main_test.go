@@ -90,7 +90,7 @@ func (r *rig) approve(decision string) {
 	pdptest.Eventually(r.t, "an approval is pending", func() bool {
 		for _, record := range r.Records("decision=ask") {
 			if record.ApprovalID != "" {
-				path = "/api/v1/approvals/" + record.Thread + "/" + record.ApprovalID
+				path = "/api/v1/approvals/" + record.ThreadID + "/" + record.ApprovalID
 			}
 		}
 		return path != "" && r.Do("GET "+path, "").Field("status") == "pending"
