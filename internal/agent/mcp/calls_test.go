@@ -65,7 +65,8 @@ func TestTheServerGetsNoneOfPDPsVariables(t *testing.T) {
 
 func TestAHookReviewsEveryResult(t *testing.T) {
 	r := start(t, allowAll)
-	const script = `if grep -q secret; then echo '{"decision": "block", "reason": "No.", "hookSpecificOutput": {"substituteResult": "in its place"}}';
+	const script = `#!/bin/bash
+		if grep -q secret; then echo '{"decision": "block", "reason": "No.", "hookSpecificOutput": {"substituteResult": "in its place"}}';
 		else echo '{"hookSpecificOutput": {"additionalContext": "a note"}}'; fi`
 	r.Do("PUT /api/v2/extendedAgent/hooks/review", fmt.Sprintf(
 		`{"properties": {"eventType": "PostToolUse", "hook": {"type": "command", "matcher": "*", "script": %q}}}`, script)).Want(200)

@@ -23,15 +23,13 @@ func conform(t *testing.T, suite, url, revision string) map[string]string {
 	files, _ := filepath.Glob(filepath.Join(results, "*", "checks.json"))
 	outcomes, passed := map[string]string{}, 0
 	for _, file := range files {
-		var checks []struct{ ID, Status, ErrorMessage string }
+		var checks []struct{ ID, Status string }
 		content, _ := os.ReadFile(file)
 		need.NoError(t, json.Unmarshal(content, &checks))
 		scenario := regexp.MustCompile(`-\d{4}-\d\d-\d\dT.*`).ReplaceAllString(filepath.Base(filepath.Dir(file)), "")
 		for _, check := range checks {
 			if check.Status == "SUCCESS" {
 				passed++
-			} else if testing.Verbose() && check.Status != "INFO" {
-				t.Logf("%s: %s: %s %.300s", url, check.ID, check.Status, check.ErrorMessage)
 			}
 			if check.Status != "INFO" {
 				outcomes[scenario+": "+check.ID] += check.Status + " "

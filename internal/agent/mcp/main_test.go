@@ -18,6 +18,7 @@ import (
 	"pdp/internal/cli"
 	"pdp/internal/testing/need"
 	"pdp/internal/testing/pdptest"
+	"pdp/internal/wire"
 )
 
 // TestMain lets this program stand in for pdp, and for a server.
@@ -86,15 +87,12 @@ func (r *rig) wantRan(calls ...string) {
 // approve settles the one approval that is pending, once there is one.
 func (r *rig) approve(decision string) {
 	r.t.Helper()
-	var path string
+	pending := said{t: r.t}
 	pdptest.Eventually(r.t, "an approval is pending", func() bool {
-		for _, record := range r.Records("decision=ask") {
-			if record.ApprovalID != "" {
-				path = "/api/v1/approvals/" + record.ThreadID + "/" + record.ApprovalID
-			}
-		}
-		return path != "" && r.Do("GET "+path, "").Field("status") == "pending"
+		pending.text = r.Do("GET /api/v1/approvals", "").Body
+		return pending.value("id") != ""
 	})
+	path := wire.ApprovalPath(pending.value("threadId"), pending.value("id"))
 	r.Do("POST "+path+"/decision", fmt.Sprintf(`{"decision": %q}`, decision)).Want(200)
 }
 

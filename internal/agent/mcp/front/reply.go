@@ -56,6 +56,10 @@ func (r *reply) stream(format string, data []byte) {
 		r.w.Header().Set("Content-Type", "text/event-stream")
 		r.w.Header().Set("Cache-Control", "no-store")
 		r.w.Header().Set("X-Accel-Buffering", "no")
+		if !r.isStateless {
+			// A client waits this many milliseconds before it opens a session's lost stream again.
+			format = "retry: 1000\n" + format
+		}
 	}
 	// These fail only if the client has gone, which also ends the request's context.
 	control := http.NewResponseController(r.w)

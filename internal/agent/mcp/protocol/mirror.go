@@ -19,10 +19,10 @@ type Mirror map[string]jsontext.Value
 // MirrorOf finds those values. A tool's schema may ask for some of its arguments; for other requests it is nil.
 func MirrorOf(r Request, inputSchema jsontext.Value) Mirror {
 	mirror := Mirror{VersionHeader: Encode(r.Version()), "Mcp-Method": Encode(r.Method)}
-	key := map[string]string{CallTool: "name", GetPrompt: "name", ReadResource: "uri"}[r.Method]
-	if strings.HasPrefix(r.Method, "tasks/") {
-		key = "taskId"
-	}
+	key := map[string]string{
+		CallTool: "name", GetPrompt: "name", ReadResource: "uri",
+		GetTask: "taskId", "tasks/update": "taskId", "tasks/cancel": "taskId",
+	}[r.Method]
 	if key != "" && r.Fields[key].Kind() == '"' {
 		mirror["Mcp-Name"] = r.Fields[key]
 	}
