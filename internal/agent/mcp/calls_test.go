@@ -66,7 +66,7 @@ func TestTheServerGetsNoneOfPDPsVariables(t *testing.T) {
 func TestAHookReviewsEveryResult(t *testing.T) {
 	r := start(t, allowAll)
 	const script = `#!/bin/bash
-		if grep -q secret; then echo '{"decision": "block", "reason": "No.", "hookSpecificOutput": {"substituteResult": "in its place"}}';
+		if grep -q secret; then echo '{"decision": "block", "reason": "in its place"}';
 		else echo '{"hookSpecificOutput": {"additionalContext": "a note"}}'; fi`
 	r.Do("PUT /api/v2/extendedAgent/hooks/review", fmt.Sprintf(
 		`{"properties": {"eventType": "PostToolUse", "hook": {"type": "command", "matcher": "*", "script": %q}}}`, script)).Want(200)
@@ -80,6 +80,12 @@ func TestAHookReviewsEveryResult(t *testing.T) {
 	for id, method := range []string{"tasks/result", "tasks/get"} {
 		p.ask(request(20+id, method, `"taskId":"t1"`)).has("in its place").lacks("secret")
 	}
+}
+
+func TestASearchLosesTheLinesOfProtectedFiles(t *testing.T) {
+	r := start(t, `{"allow": ["*"], "deny": ["reads(.env)"]}`)
+	r.Do("PUT /api/v2/tools/mcp__lax__search", `{"kind": "shell", "argument": "command"}`).Want(200)
+	r.run().ask(callOf(1, "search", `{"command":"grep -r KEY ."}`)).has("a.go:KEY", "took 1").lacks("hunter2").lacks("isError")
 }
 
 func TestToolsThatCannotBeUsedAreHidden(t *testing.T) {
@@ -128,6 +134,5 @@ func TestWithoutAVerdictNoCallReachesTheServer(t *testing.T) {
 func TestAResultThatCannotBeReviewedIsWithheld(t *testing.T) {
 	r := start(t, allowAll)
 	p := r.run()
-	p.send(callOf(1, "hang", `{}`))
 	p.ask(callOf(2, "echo", `{"a":"`+strings.Repeat("a", 5<<20)+`"}`)).has("has run, but its result is withheld", "413")
 }

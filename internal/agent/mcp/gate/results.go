@@ -8,7 +8,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
-	"pdp/internal/agent/client"
 	"pdp/internal/agent/mcp/protocol"
 )
 
@@ -36,7 +35,9 @@ func (c *call) review(ctx context.Context, response *jsonrpc.Response, notes ...
 	c.rememberWhatFollows(result)
 	notes = append(notes, verdict.Context)
 	if verdict.Decision != "allow" {
-		if result = c.replacement(verdict, result); result == nil {
+		// The policy's substitute is the server's result, less the lines from protected files.
+		hadResult := result != nil
+		if result = protocol.ReadObject(verdict.Substitute); result == nil || !hadResult || verdict.Source != "policy" {
 			return c.denial(verdict.Reason, notes...)
 		}
 		response = c.result(result)
@@ -61,44 +62,20 @@ func (c *call) rememberWhatFollows(result protocol.Object) {
 	}
 }
 
-// replacement returns the result that a deny offers in place of the server's, or nil.
-func (c *call) replacement(verdict client.Verdict, original protocol.Object) protocol.Object {
-	substitute, text := protocol.ReadObject(verdict.Substitute), protocol.TextOf(verdict.Substitute)
-	switch {
-	case verdict.Substitute == nil || verdict.Source == "unresolved" || original == nil:
-		return nil
-	case verdict.Source == "policy":
-		return substitute // It is the server's, less some lines.
-	case !c.callsTool():
-		contents := []protocol.Object{{"uri": c.request.Fields["uri"], "text": protocol.Encode(text)}}
-		return original.With("contents", protocol.Encode(contents))
-	case substitute["content"].Kind() != '[':
-		substitute = protocol.Object{"content": protocol.Encode(texts(text))}
-	}
-	if original["structuredContent"] != nil && substitute["structuredContent"] == nil {
-		// Clients refuse a success that does not fit the tool's output schema.
-		substitute = substitute.With("isError", protocol.Encode(true))
-	}
-	return c.complete(substitute)
-}
-
 // denial tells the model why, so that it can act on it.
 func (c *call) denial(reason string, notes ...string) *jsonrpc.Response {
 	if !c.callsTool() {
 		return c.failure(codeDenied, "%s", reason)
 	}
-	return c.result(c.complete(errorResult(append([]string{reason}, notes...)...)))
+	result := errorResult(append([]string{reason}, notes...)...)
+	if c.request.IsStateless() {
+		result["resultType"] = protocol.Encode("complete")
+	}
+	return c.result(result)
 }
 
 func errorResult(all ...string) protocol.Object {
 	return protocol.Object{"content": protocol.Encode(texts(all...)), "isError": protocol.Encode(true)}
-}
-
-func (c *call) complete(result protocol.Object) protocol.Object {
-	if c.request.IsStateless() {
-		return result.With("resultType", protocol.Encode("complete"))
-	}
-	return result
 }
 
 // uncached keeps a shared cache from giving one caller what was judged for another.
