@@ -49,6 +49,7 @@ func (i importer) proxied(server ...string) *mcp.ClientSession {
 	i.t.Helper()
 	client := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, &mcp.ClientOptions{
 		Capabilities: &mcp.ClientCapabilities{
+			//nolint:staticcheck // Servers of the earlier revisions still look for roots and sampling.
 			RootsV2: &mcp.RootCapabilities{}, Sampling: &mcp.SamplingCapabilities{},
 			Elicitation: &mcp.ElicitationCapabilities{},
 		},

@@ -35,7 +35,8 @@ func (p *Pipeline) DeniedTools(
 	}
 	// Start is an event that needs no tool.
 	start := Request{Request: wire.Request{
-		Event: string(hookdef.Start), AgentName: request.AgentName, ThreadID: request.ThreadID, RunMode: request.RunMode,
+		Event:     string(hookdef.Start),
+		AgentName: request.AgentName, ThreadID: request.ThreadID, RunMode: request.RunMode,
 	}}
 	q, err := start.question(caller)
 	if err != nil {
@@ -60,11 +61,12 @@ func (p *Pipeline) DeniedTools(
 		if len(mistakes) > 0 {
 			reason := "The tool cannot be called, because its name " + mistakes[0].Message + "."
 			reply.Denied = append(reply.Denied, wire.DeniedTool{Name: tool.Name, Reason: reason})
-		} else if tool.Digest == wire.UnknownDigest {
-			offers = append(offers, policy.Offer{Tool: tool.Name})
-		} else {
-			offers = append(offers, policy.Offer{Tool: tool.Name, Digest: tool.Digest})
+			continue
 		}
+		if tool.Digest == wire.UnknownDigest {
+			tool.Digest = ""
+		}
+		offers = append(offers, policy.Offer{Tool: tool.Name, Digest: tool.Digest})
 	}
 	// The matchers of hooks can be slow.
 	ctx, cancel := context.WithTimeout(ctx, time.Second)

@@ -76,6 +76,7 @@ func list(ctx context.Context, transport mcp.Transport) (tools []Tool, _ error) 
 	// Some servers list more tools for a client that can do these things.
 	client := mcp.NewClient(&mcp.Implementation{Name: "pdp", Version: "1"}, &mcp.ClientOptions{
 		Capabilities: &mcp.ClientCapabilities{
+			//nolint:staticcheck // Servers of the earlier revisions still look for roots and sampling.
 			RootsV2: &mcp.RootCapabilities{ListChanged: true}, Sampling: &mcp.SamplingCapabilities{},
 			Elicitation: &mcp.ElicitationCapabilities{
 				Form: &mcp.FormElicitationCapabilities{}, URL: &mcp.URLElicitationCapabilities{},
