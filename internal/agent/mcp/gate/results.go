@@ -22,7 +22,7 @@ func (c *call) review(ctx context.Context, response *jsonrpc.Response, notes ...
 	ctx, cancel := context.WithTimeout(ctx, c.options.Timeout)
 	defer cancel()
 	q, result := c.question, protocol.ReadObject(response.Result)
-	q.Event, q.RequestApproval, q.ToolDigest = "PostToolUse", false, ""
+	q.Event, q.RequestApproval = "PostToolUse", false
 	q.ToolInput, q.ToolResult = c.ranWith, jsontext.Value(response.Result)
 	if failure, failed := errors.AsType[*jsonrpc.Error](response.Error); failed {
 		q.ToolResult, response.Result, result = protocol.Encode(failure), nil, nil
