@@ -24,8 +24,6 @@ type mcpClient struct {
 	// list gives the agent its servers, each of which is a script in its home folder.
 	list func(a *mcpAgent, servers ...string)
 	call func(server, tool, arguments string) string
-	// unattended is what the model is told of a call that the client's user could approve, when there is no user.
-	unattended string
 }
 
 var mcpClients = map[string]mcpClient{
@@ -40,8 +38,6 @@ var mcpClients = map[string]mcpClient{
 		call: func(server, tool, arguments string) string {
 			return readers["gemini"].reply(toolCall{"mcp_" + server + "_" + tool, arguments})
 		},
-		// It offers no elicitation, so an approver is asked.
-		unattended: "Rejected by",
 	},
 	"codex": {
 		list: func(a *mcpAgent, servers ...string) {
@@ -61,8 +57,6 @@ var mcpClients = map[string]mcpClient{
 			const item = `{"type":"function_call","call_id":"call_1","namespace":"mcp__%s","name":%q,"arguments":%q}`
 			return codexReply(fmt.Sprintf(item, server, tool, arguments))
 		},
-		// It declines the question.
-		unattended: "The user did not approve this call",
 	},
 }
 
@@ -170,9 +164,9 @@ func TestRealClientsAndServersThroughTheProxy(t *testing.T) {
 			}
 			a.wantReceived("new.txt", 1)
 
-			t.Log("a client with no user does not agree in their place")
+			t.Log("a client with no user does not answer in their place, so an approver is asked")
 			stop = a.deciding("reject", func() {})
-			a.wantTold("files", "create_directory", "{"+path("unasked")+"}", a.unattended)
+			a.wantTold("files", "create_directory", "{"+path("unasked")+"}", "Rejected by")
 			stop()
 			a.wantReceived("unasked", 0)
 

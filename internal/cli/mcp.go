@@ -18,9 +18,12 @@ import (
 )
 
 func mcpCommand(process Process) *cobra.Command {
-	command := &cobra.Command{Use: "mcp", Short: "Put the policy between any MCP client and its servers"}
-	command.AddCommand(mcpRunCommand(process), mcpServeCommand(process), mcpWrapCommand(process))
-	command.AddCommand(mcpImportCommand(process))
+	command := &cobra.Command{
+		Use: "mcp", Short: "Put the policy between any MCP client and its servers",
+		Args: cobra.NoArgs, RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
+	}
+	command.AddCommand(
+		mcpRunCommand(process), mcpServeCommand(process), mcpWrapCommand(process), mcpImportCommand(process))
 	return command
 }
 

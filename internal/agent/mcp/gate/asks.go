@@ -24,6 +24,12 @@ import (
 // maxShown is the longest input that a user is asked about. Past it an approver is, whose page can show it whole.
 const maxShown = 16 << 10
 
+// codex offers forms even when it runs with no user, and then declines them sooner than a person could.
+const (
+	codex       = "codex-mcp-client"
+	personTakes = time.Second
+)
+
 // canElicit reads a client's capabilities. One that names no mode can show forms.
 func canElicit(capabilities protocol.Object) bool {
 	modes := capabilities.Object("elicitation")
@@ -66,9 +72,14 @@ func (c *call) elicit(ctx context.Context, ask client.Verdict) (agreed bool, _ e
 	defer c.questions.remove(id, answers)
 	c.from.Tell(protocol.NewRequest(id, protocol.Elicit, c.form(ask)).Request)
 	defer c.reportProgress("Waiting for the user's approval.")()
+	asked := time.Now()
 	select {
 	case answer := <-answers:
-		return answer.Error == nil && agrees(jsontext.Value(answer.Result)), answer.Error
+		agreed = answer.Error == nil && agrees(jsontext.Value(answer.Result))
+		if !agreed && c.mayDeclineUnasked.Load() && time.Since(asked) < personTakes {
+			return false, errors.New("the client has no user")
+		}
+		return agreed, answer.Error
 	case <-ctx.Done():
 	case <-c.attended.Done():
 	case <-time.After(userTakes):

@@ -46,6 +46,7 @@ func (x *exchange) start(ctx context.Context) func() *jsonrpc.Response {
 		return func() *jsonrpc.Response { return x.judge(ctx) }
 	case protocol.Initialize:
 		x.canElicit.Store(canElicit(x.request.Fields.Object("capabilities")))
+		x.mayDeclineUnasked.Store(x.request.Fields.Object("clientInfo").Text("name") == codex)
 	}
 	changes := x.tools.changes.Load()
 	pending := x.link.Start(ctx, x.request, nil)

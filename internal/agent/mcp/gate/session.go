@@ -38,8 +38,8 @@ type Session struct {
 	consents *lru.Cache[string, consent]
 	// tasks has the calls whose results come later, by the id of their task.
 	tasks *lru.Cache[string, *call]
-	// canElicit is what the client said in its handshake.
-	canElicit atomic.Bool
+	// These follow from the client's handshake.
+	canElicit, mayDeclineUnasked atomic.Bool
 	// running has the client's calls, and questions the proxy's own to the client.
 	running   byID[*context.CancelCauseFunc]
 	questions byID[chan *jsonrpc.Response]
