@@ -12,6 +12,7 @@ import (
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/ast"
 	"cel.dev/cel-go/common/cost"
+	"cel.dev/cel-go/common/operators"
 	"cel.dev/cel-go/common/types"
 )
 
@@ -82,21 +83,54 @@ func (c *Compiler) Compile(text string) (*Condition, error) {
 	}
 	condition := &Condition{worstCost: 1 + int(min(estimate.Max, trustedCost))} //nolint:gosec // It is at most that.
 	options := []cel.ProgramOption{cel.EvalOptions(cel.OptOptimize), cel.CustomDecoratorV2(stricter)}
+	root := ast.NavigateAST(checked.NativeRep())
+	if err := checkModes(root); err != nil {
+		return nil, err
+	}
+	// The estimate misses how large a value can be that loops or sums build.
+	mayBeCostly := func(e ast.NavigableExpr) bool {
+		return e.Kind() == ast.ComprehensionKind || e.Kind() == ast.CallKind && e.AsCall().FunctionName() == operators.Add
+	}
 	switch {
 	case estimate.Min > maxCost:
 		return nil, errors.New("the condition would always pass the limit on its cost: use fewer nested loops")
-	case estimate.Max > trustedCost:
-		condition.worstCost, options = 0, append(options, cel.CostLimit(maxCost))
+	case estimate.Max > trustedCost || len(ast.MatchDescendants(root, mayBeCostly)) > 0:
+		condition.worstCost, options = 0, append(options, cel.CostTracking(actualCosts{}), cel.CostLimit(maxCost))
 	}
-	condition.noteVariables(ast.NavigateAST(checked.NativeRep()))
+	condition.noteVariables(root)
 	condition.program, err = env.Program(checked, options...)
 	return condition, err
+}
+
+// checkModes refuses mode == "autonomous", with which a restriction would never apply.
+func checkModes(root ast.NavigableExpr) error {
+	for _, name := range ast.MatchDescendants(root, ast.KindMatcher(ast.IdentKind)) {
+		parent, found := name.Parent()
+		if name.AsIdent() != "mode" || !found || parent.Kind() != ast.CallKind ||
+			!slices.Contains([]string{operators.Equals, operators.NotEquals, operators.In}, parent.AsCall().FunctionName()) {
+			continue
+		}
+		for _, side := range parent.AsCall().Args() {
+			values := []ast.Expr{side}
+			if side.Kind() == ast.ListKind {
+				values = side.AsList().Elements()
+			}
+			for _, value := range values {
+				text, isText := value.AsLiteral().(types.String)
+				if isText && !slices.Contains([]types.String{"", "Review", "Autonomous", "ReadOnly"}, text) {
+					return fmt.Errorf("mode is never %.40q: write Review, Autonomous or ReadOnly", string(text))
+				}
+			}
+		}
+	}
+	return nil
 }
 
 func describe(issue *cel.Error) error {
 	message, _, _ := strings.Cut(issue.Message, " (in container")
 	if strings.HasPrefix(message, "undeclared reference") {
-		message += "; the variables are caller.name, caller.groups, agent, thread, mode, tool, cwd, input, now and context"
+		message += "; the variables are caller.name, caller.groups, agent, thread, mode, tool, cwd, input, now " +
+			"and context, and the functions are CEL's standard ones"
 	}
 	place := fmt.Sprintf("column %d", issue.Location.Column()+1)
 	if line := issue.Location.Line(); line > 1 {
@@ -158,7 +192,7 @@ func (c *Condition) Holds(facts *Facts) (holds bool, work int, _ error) {
 		return false, work, fmt.Errorf("it needs `%.80s`, which the call does not give; spell that out",
 			strings.TrimPrefix(err.Error(), "no such key: "))
 	case err != nil && strings.Contains(err.Error(), "cost limit"):
-		return false, work, errors.New("it passes the limit on its cost; send less input")
+		return false, work, errTooCostly
 	case err != nil:
 		// CEL's own message may quote a value, and so a secret.
 		return false, work, errors.New("a value is not of the type or form that it needs; check the call's input")

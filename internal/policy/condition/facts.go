@@ -70,7 +70,7 @@ func (a adapter) NativeToValue(value any) ref.Val {
 	case Unknown:
 		return types.WrapErr(value)
 	case Object:
-		return object{types.NewStringInterfaceMap(a, value)}
+		return object{types.NewStringInterfaceMap(a, value), value}
 	case []any:
 		return types.NewDynamicList(a, value)
 	}
@@ -78,7 +78,29 @@ func (a adapter) NativeToValue(value any) ref.Val {
 }
 
 // An object is a map in which even the presence of an unknown value is unknown.
-type object struct{ traits.Mapper }
+type object struct {
+	traits.Mapper
+	members Object
+}
+
+// Find does not call a key missing that a tool may find under other letter case.
+func (o object) Find(key ref.Val) (ref.Val, bool) {
+	const mostSearched = 256
+	value, found := o.Mapper.Find(key)
+	name, isText := key.(types.String)
+	if found || !isText {
+		return value, found
+	}
+	if len(o.members) > mostSearched {
+		return types.WrapErr(errTooCostly), true
+	}
+	for other := range o.members {
+		if strings.EqualFold(other, string(name)) {
+			return types.WrapErr(Unknown("a key that it needs is there in other letter case; spell it as the rule does")), true
+		}
+	}
+	return value, false
+}
 
 func (o object) Contains(key ref.Val) ref.Val {
 	if value, _ := o.Find(key); types.IsError(value) {

@@ -3,8 +3,10 @@ package condition
 import (
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"regexp/syntax"
+	"slices"
 	"strings"
 	"time"
 	_ "time/tzdata" // Time zones must work on a machine with no zone files.
@@ -19,14 +21,18 @@ import (
 // stricter replaces the functions whose standard form would let a caller slip past a rule, or make it slow.
 func stricter(step interpreter.InterpretableV2) (interpreter.InterpretableV2, error) {
 	call, isCall := step.(interpreter.InterpretableCall)
-	if !isCall || len(call.Args()) != 2 {
+	if !isCall {
 		return step, nil
 	}
 	var run func(args ...ref.Val) ref.Val
 	var err error
+	overload := call.OverloadID()
 	switch name := call.Function(); {
-	case name == operators.Equals, name == operators.NotEquals:
-		run = equality(name == operators.Equals)
+	case name == overloads.TypeConvertDouble:
+		run = toNumber
+	case len(call.Args()) != 2:
+	case name == operators.Equals, name == operators.NotEquals, name == operators.In:
+		run, overload = comparison(name, slices.ContainsFunc(call.Args(), isNull)), strictPrefix+overload
 	case name == overloads.Matches:
 		run, err = boundedMatch(call.Args()[1])
 	case strings.HasPrefix(name, "get"):
@@ -36,29 +42,21 @@ func stricter(step interpreter.InterpretableV2) (interpreter.InterpretableV2, er
 		return step, err
 	}
 	// Under another name, CEL's optimiser leaves it in place.
-	return interpreter.NewCall(call.ID(), "strict "+call.Function(), call.OverloadID(), call.Args(), run), nil
+	return interpreter.NewCall(call.ID(), strictPrefix+call.Function(), overload, call.Args(), run), nil
 }
 
-// equality fails on a text and a number, since a tool may take "0" for the 0 that a deny is about.
-func equality(wantEqual bool) func(args ...ref.Val) ref.Val {
-	isScalar := func(value ref.Val) bool {
-		switch value.(type) {
-		case types.Int, types.Uint, types.Double, types.Bool:
-			return true
-		}
-		return false
+func isNull(arg interpreter.InterpretableV2) bool {
+	constant, isConstant := arg.(interpreter.InterpretableConst)
+	return isConstant && constant.Value().Type() == types.NullType
+}
+
+// toNumber fails on "NaN", which is neither above nor below any limit.
+func toNumber(args ...ref.Val) ref.Val {
+	converted := args[0].ConvertToType(types.DoubleType)
+	if number, isNumber := converted.(types.Double); isNumber && math.IsNaN(float64(number)) {
+		return types.NoSuchOverloadErr()
 	}
-	return func(args ...ref.Val) ref.Val {
-		a, b := args[0], args[1]
-		if a.Type() == types.StringType && isScalar(b) || b.Type() == types.StringType && isScalar(a) {
-			return types.NoSuchOverloadErr()
-		}
-		equal := types.Equal(a, b)
-		if answer, isBool := equal.(types.Bool); isBool {
-			return types.Bool(bool(answer) == wantEqual)
-		}
-		return equal
-	}
+	return converted
 }
 
 func literalText(arg interpreter.InterpretableV2) (text string, isLiteral bool) {
