@@ -168,7 +168,7 @@ func (j *judgement) countedBy(l *limit) countedHits {
 		}
 	})
 	// One place in the script runs once, whichever of its expansions and other names it is.
-	times, guessed := map[int]int{}, 0
+	times, guessed := map[int]int{}, map[int]int{}
 	for _, h := range counted.hits {
 		c := j.parts[h.part].command
 		if c == nil {
@@ -180,7 +180,8 @@ func (j *judgement) countedBy(l *limit) countedHits {
 			runs = MaxCalls + 1
 		}
 		if c.Certainty == shell.Guessed {
-			guessed = max(guessed, runs)
+			site := j.siteOfGuess(h.part)
+			guessed[site] = max(guessed[site], runs)
 		} else if isNamed := h.rule.pattern.Argument != "" || h.effect != nil; isNamed || !j.parts[h.part].free {
 			// A rule on all of bash does not count the cd beside a command.
 			times[c.Origin().Site] = max(times[c.Origin().Site], runs)
@@ -189,12 +190,25 @@ func (j *judgement) countedBy(l *limit) countedHits {
 	for _, runs := range times {
 		counted.calls += runs
 	}
-	counted.calls = min(max(counted.calls, guessed), MaxCalls+1)
+	// Guesses are other readings of the same commands, so the larger sum stands.
+	guesses := 0
+	for _, runs := range guessed {
+		guesses += runs
+	}
+	counted.calls = min(max(counted.calls, guesses), MaxCalls+1)
 	if j.counted == nil {
 		j.counted = map[*limit]countedHits{}
 	}
 	j.counted[l] = counted
 	return counted
+}
+
+// siteOfGuess returns the place of the command that a guessed one is a reading of.
+func (j *judgement) siteOfGuess(part int) int {
+	for part > 0 && j.parts[part].command.Certainty >= shell.Guessed && j.work.Spend(1) {
+		part--
+	}
+	return j.parts[part].command.Origin().Site
 }
 
 // others returns how many counted calls the call has, besides the one that a hit is about.

@@ -54,6 +54,8 @@ type walker struct {
 	// stdinReplaced is set once exec has redirected the shell's own input.
 	stdinReplaced    bool
 	pipelines, sites int
+	// foreign holds what PowerShell or cmd may set anywhere in the script, once that has been looked for.
+	foreign *[]Assignment
 	// pushes counts the folders that the script has put on the stack of pushd.
 	pushes int
 	// words counts those of the commands so far.
@@ -89,6 +91,8 @@ type context struct {
 	function  *function
 	// times is how often the loops around may run the command, or 0 if that is not known.
 	times int
+	// inherited are assignments that hold here, although the call of a function or a wrapper answers for them.
+	inherited *inheritance
 }
 
 // wordCost is the budget that a word takes beyond its text.
@@ -179,6 +183,9 @@ func (w *walker) emit(c *Command) bool {
 	for i := 0; i < len(w.redirections) && !w.stopped(); i++ {
 		w.spend(wordCost + len(w.redirections[i].Target.Shown()))
 	}
+	for from := w.inherited; from != nil; from = from.outer {
+		w.spend(len(from.assignments))
+	}
 	c.folders = w.folders()
 	w.spendOnPaths(c)
 	if w.stopped() {
@@ -188,6 +195,9 @@ func (w *walker) emit(c *Command) bool {
 	w.sites++
 	c.Captured, c.Site, c.Times = w.inSubstitution, w.sites, w.times
 	c.origin, w.renames = w.renames, nil
+	if c.inherited = w.inherited; w.dialect != inBash {
+		c.inherited = &inheritance{w.foreignAssignments(), c.inherited}
+	}
 	c.Assignments = append(slices.Clip(w.assignments), c.Assignments...)
 	c.Redirections = w.redirections
 	w.add(c)

@@ -15,7 +15,9 @@ func (w *walker) assign(assign *syntax.Assign, exported bool) []Assignment {
 	values := w.assignedValues(assign)
 	var made []Assignment
 	for _, v := range values {
-		made = append(made, w.assignment(name, v.text(), exported))
+		a := w.assignment(name, v.text(), exported)
+		a.appends = assign.Append
+		made = append(made, a)
 	}
 	if assign.Index != nil {
 		w.vars.add(name, scalar(computedWord("$"+name, Any)))

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -22,6 +23,8 @@ type contextRule struct {
 	UnknownWith  []string        `yaml:"unknownWith"`
 	SetBy        []contextSetter `yaml:"setBy"`
 	ChangedBy    []string        `yaml:"changedBy"`
+	RedefinedBy  []string        `yaml:"redefinedBy"`
+	NestedBy     []string        `yaml:"nestedBy"`
 	Files        []string        `yaml:"files"`
 }
 
@@ -48,7 +51,7 @@ func (v ContextValue) isGiven() bool { return v.KeepsGiven && v.Texts == nil && 
 
 func (v *ContextValue) add(word Word) {
 	switch {
-	case !word.Known() || word.Text == "-" || strings.ContainsAny(word.Text, "{\n") || word.Text == "":
+	case !word.Known() || word.Text == "-" || strings.ContainsAny(word.Text, "{=\n") || word.Text == "":
 		v.Unknown = "`" + Shorten(word.Shown()) + "` is not known"
 	case !slices.Contains(v.Texts, word.Text):
 		v.Texts = append(v.Texts, word.Text)
@@ -79,34 +82,55 @@ func (t *Table) ContextOf(s *Script, c *Command, key string) ContextValue {
 	if !byFlag {
 		value = rule.afterEarlier(s, c)
 		value.LacksFlag = rule.Flags != nil
+	} else if rule.flagMayBeValue(c) {
+		flagged := value
+		value = rule.afterEarlier(s, c)
+		value.Texts, value.Unknown = append(value.Texts, flagged.Texts...), cmp.Or(flagged.Unknown, value.Unknown)
 	}
 	if rule.Follows != "" && !byFlag && !t.ContextOf(s, c, rule.Follows).isGiven() {
 		value.Unknown = "the script changes " + rule.Follows
 	}
 	earlier, _ := mayRunBefore(s, c)
 	for _, other := range earlier {
-		if rule.isUpsetBy(other, byFlag) {
+		if rule.isUpsetBy(other, byFlag) || other.hasPhrase(rule.NestedBy) && !c.staysWithin(isTop) {
 			value.Unknown = "`" + other.String() + "` may change it"
 		}
 	}
 	return value
 }
 
+// flagMayBeValue reports whether the flag may be no flag, but the value of an unlisted one in front of it.
+func (rule *contextRule) flagMayBeValue(c *Command) bool {
+	for i, use := range c.Flags {
+		if i == 0 || !slices.ContainsFunc(rule.Flags, use.Is) {
+			continue
+		}
+		before := c.Flags[i-1]
+		if before.listed == nil && before.At == use.At-1 && !strings.Contains(c.Args[before.At].Text, "=") {
+			return true
+		}
+	}
+	return false
+}
+
 // hiddenFrom says what in the command itself, or around it, makes the value unknown.
 func (rule *contextRule) hiddenFrom(c *Command) string {
 	for wrapper := c.Wrapper; wrapper != nil; wrapper = wrapper.Wrapper {
-		clearsVariables := wrapper.TakesAssignments() && wrapper.hasFlag("--unset", "--ignore-environment")
+		clearsVariables := wrapper.TakesAssignments() && wrapper.hasFlag("--unset", "--ignore-environment") ||
+			wrapper.Name == "exec" && wrapper.hasFlag("-c")
 		if wrapper.Role() == Elsewhere || clearsVariables && rule.Variables != nil {
 			return "it runs under `" + wrapper.Name + "`"
 		}
 	}
-	if at := slices.IndexFunc(c.Assignments, rule.hides); at >= 0 {
-		return c.Assignments[at].Name + " is set"
+	for _, a := range c.environment() {
+		if rule.hides(a) {
+			return a.Name + " is set"
+		}
 	}
 	if c.Unresolved != nil || c.ProgramUnknown() {
 		return "the command is not known"
 	}
-	if rule.OfProject && !c.staysInProject() {
+	if rule.OfProject && !c.staysWithin(isInProject) {
 		return "it may run outside the project"
 	}
 	if !slices.Contains(rule.Programs, c.Name) {
@@ -124,11 +148,23 @@ func (rule *contextRule) hiddenFrom(c *Command) string {
 	return ""
 }
 
-func (rule *contextRule) hides(a Assignment) bool { return slices.Contains(rule.UnknownWith, a.Name) }
+func (rule *contextRule) hides(a Assignment) bool {
+	return slices.Contains(rule.UnknownWith, a.Name) || a.appends && slices.Contains(rule.Variables, a.Name)
+}
 
-// staysInProject reports whether the command surely runs in the call's folder or an ordinary one below it.
-// A hidden folder, or one named for worktrees, may well hold another checkout.
-func (c *Command) staysInProject() bool {
+func (rule *contextRule) dependsOn(variable string) bool {
+	return slices.Contains(rule.Variables, variable) || slices.Contains(rule.UnknownWith, variable)
+}
+
+func isTop(folder string) bool { return folder == "." }
+
+// isInProject is false for a hidden folder, or one named for worktrees, which may well hold another checkout.
+func isInProject(folder string) bool {
+	return isTop(folder) || !isRooted(folder) && !containsAny("/"+folder, "/.", "worktree", ":", `\`)
+}
+
+// staysWithin reports whether each folder that the command may run in fits. One below the call's is given from there.
+func (c *Command) staysWithin(fits func(folder string) bool) bool {
 	folders := c.foldersOrFirst()
 	for _, use := range c.Flags {
 		if use.changesFolder() && len(use.Values) > 0 {
@@ -140,8 +176,7 @@ func (c *Command) staysInProject() bool {
 		if cwd := path.Clean(c.Place.Cwd); path.IsAbs(cwd) && strings.HasPrefix(name+"/", cwd+"/") {
 			name = path.Clean("./" + name[len(cwd):])
 		}
-		return folder.words[0].Known() && (name == "." ||
-			!isRooted(name) && !containsAny("/"+name, "/.", "worktree", ":", `\`))
+		return folder.words[0].Known() && fits(name)
 	})
 }
 
@@ -170,21 +205,27 @@ func (c *Command) sharesPipeline(other *Command) bool {
 
 // afterEarlier returns the values that the command's variables and earlier commands may have left.
 func (rule *contextRule) afterEarlier(s *Script, c *Command) ContextValue {
-	value := ContextValue{KeepsGiven: true}
+	value, setInside := ContextValue{KeepsGiven: true}, false
 	earlier, inOrder := mayRunBefore(s, c)
 	for _, other := range earlier {
 		word, sure, found := rule.valueSetBy(other)
 		if !found || other.Origin() == c.Origin() {
 			continue
 		}
+		// In A=a bash -c 'A=b; aws', the assignment in front does not have the last word.
+		setInside = setInside || other.Wrapper != nil || other.inherited != nil
+		// A folder below may be another checkout, so a switch there is sure only for commands in the same one.
+		sure = sure && (!rule.OfProject || other.staysWithin(func(there string) bool {
+			return isTop(there) || c.staysWithin(func(here string) bool { return here == there })
+		}))
 		if sure && inOrder && other.Certainty <= Implied && c.follows(other.Origin()) {
 			value = ContextValue{}
 		}
 		value.add(word)
 	}
-	for _, a := range c.Assignments {
+	for _, a := range c.environment() {
 		if slices.Contains(rule.Variables, a.Name) {
-			if rule.VariablesWin {
+			if rule.VariablesWin && !setInside && a.Value.Known() {
 				value = ContextValue{}
 			}
 			value.add(a.Value)
@@ -207,12 +248,16 @@ func (c *Command) follows(other *Command) bool {
 	return c != nil && other.Stage == nil && other.Operator != Or && (other.Operator != And || !isExport)
 }
 
+func (c *Command) declares() bool {
+	return isOneOf(c.Name, "export", "declare", "typeset", "readonly", "local")
+}
+
 // lastingAssignments returns those that stand alone or in a declaration, and so hold for later commands.
 func (c *Command) lastingAssignments() (all []Assignment) {
 	if !c.HasProgram() {
 		return c.Assignments
 	}
-	if isOneOf(c.Name, "export", "declare", "typeset", "readonly", "local") {
+	if c.declares() {
 		for _, operand := range c.Operands() {
 			if name, value, found := operand.cutAssignment(); found {
 				all = append(all, Assignment{Name: name, Value: value})
@@ -241,11 +286,21 @@ func (rule *contextRule) valueSetBy(c *Command) (word Word, sure, found bool) {
 			return unknownWord(c.String(), One), false, true
 		case len(values) > 0:
 			return values[len(values)-1], sure, true
-		case len(operands) > 0 && (!setter.OperandIsUnsure || len(operands) == 1 && !c.hasFlag("--")):
+		case len(operands) > 0 && (!setter.OperandIsUnsure || len(operands) == 1 && !c.namesFiles()):
 			return operands[0], sure && !setter.OperandIsUnsure, true
 		}
 	}
 	return word, false, false
+}
+
+// namesFiles reports whether anything follows a "--".
+func (c *Command) namesFiles() bool { return c.hasFlag("--") && c.Args[len(c.Args)-1].Text != "--" }
+
+func (c *Command) hasPhrase(phrases []string) bool {
+	return !c.Reads && slices.ContainsFunc(phrases, func(phrase string) bool {
+		_, fits := c.after(phrase)
+		return fits
+	})
 }
 
 // after returns the operands that follow a phrase such as "git branch --move", if the command has that phrase.
@@ -271,21 +326,29 @@ func (c *Command) after(phrase string) (operands []Word, fits bool) {
 // isUpsetBy reports whether another command may leave the key with a value that is not known.
 // If a flag gives the value, only what changes the meaning of names counts.
 func (rule *contextRule) isUpsetBy(other *Command, byFlag bool) bool {
-	if slices.ContainsFunc(other.lastingAssignments(), rule.hides) {
+	if slices.ContainsFunc(other.lastingAssignments(), rule.hides) || other.hasPhrase(rule.RedefinedBy) {
 		return true
 	}
 	if byFlag {
 		return false
 	}
-	namesFile := func(word Word) bool { return containsAny(word.Text, rule.Files...) }
+	namesFile := func(word Word) bool { return containsAny(word.Shown(), rule.Files...) }
+	mayWrite := !other.Reads && !slices.Contains(rule.Programs, other.Name) || isOneOf(other.Name, "cd", "pushd")
 	return other.Certainty <= Implied && (other.ProgramUnknown() || other.Unresolved != nil && !other.Unresolved.Remote) ||
-		!other.Reads && slices.ContainsFunc(rule.ChangedBy, func(phrase string) bool {
-			_, fits := other.after(phrase)
-			return fits
-		}) ||
-		other.Name == "unset" && slices.ContainsFunc(other.Operands(), func(name Word) bool {
-			return slices.Contains(rule.Variables, name.Text) || slices.Contains(rule.UnknownWith, name.Text)
-		}) ||
-		!other.Reads && !slices.Contains(rule.Programs, other.Name) && slices.ContainsFunc(other.Operands(), namesFile) ||
+		other.hasPhrase(rule.ChangedBy) || rule.variablesAreLostBy(other) ||
+		mayWrite && slices.ContainsFunc(other.Operands(), namesFile) ||
 		slices.ContainsFunc(other.Redirections, func(r Redirection) bool { return r.Writes() && namesFile(r.Target) })
+}
+
+// variablesAreLostBy reports whether a command may unset one of the key's variables, or set it under no plain name,
+// as export $(cat .env) and declare -n do.
+func (rule *contextRule) variablesAreLostBy(c *Command) bool {
+	if c.Name != "unset" && !c.declares() {
+		return false
+	}
+	return slices.ContainsFunc(c.Operands(), func(operand Word) bool {
+		name, value, _ := strings.Cut(operand.Text, "=")
+		return strings.Contains(name, hole) && rule.Variables != nil ||
+			(c.Name == "unset" || c.hasFlag("-n")) && (rule.dependsOn(name) || rule.dependsOn(value))
+	})
 }

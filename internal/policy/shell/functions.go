@@ -76,7 +76,7 @@ func (w *walker) call(f *function, args []Word) {
 		w.times = 0
 	}
 	// The call itself carries these.
-	w.assignments, w.redirections = nil, nil
+	w.leaveToOuter()
 	w.vars.set(positional, value{words: args})
 	w.stmts([]*syntax.Stmt{f.body})
 	if f.leavesEarly {

@@ -12,6 +12,7 @@ type otherNames struct {
 	SameAs     map[string]string `yaml:"sameAs"`
 	Implies    map[string]string `yaml:"implies"`
 	MayLaunch  []string          `yaml:"mayLaunch"`
+	Repeaters  []string          `yaml:"repeaters"`
 	Launched   []string          `yaml:"launched"`
 	Scripts    []string          `yaml:"scripts"`
 	GNU        []string          `yaml:"gnu"`

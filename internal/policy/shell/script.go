@@ -88,7 +88,8 @@ type Command struct {
 	inputSource Source
 	inputShape  string
 
-	origin *Command
+	origin    *Command
+	inherited *inheritance
 	// Script.Commands[start:end] are the command's substitutions, itself, and its inner commands.
 	start, end int
 	// readsFile is set if standard input is a file, and callsBody if the program may be one of the script's functions.
@@ -151,6 +152,8 @@ type Assignment struct {
 	Value Word
 	// Free is set where the assignment needs no allow rule.
 	Free bool
+	// appends is set for +=, where Value is only the end of the new value.
+	appends bool
 }
 
 // A Redirection connects a command to a file.

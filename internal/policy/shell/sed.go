@@ -11,7 +11,7 @@ func (w *walker) sed(c *Command, _ []Word) {
 	if len(scripts) == 0 || c.use("--sandbox") != nil {
 		return
 	}
-	w.stdin = stream{}
+	w.stdin, w.times = stream{}, 0 // It runs for each line.
 	run := func(text string) {
 		var script wordBuilder
 		script.addForeign(text)

@@ -24,7 +24,7 @@ func (w *walker) unwrap(c *Command, words []Word) {
 				w.times = 0
 			}
 			if runs.Role != Transparent {
-				w.assignments, w.redirections = nil, nil
+				w.leaveToOuter()
 			}
 			switch {
 			case runs.Later:
@@ -270,6 +270,9 @@ func (w *walker) suspectArguments(words []Word) {
 			w.table.names.leadsElsewhere(name) {
 			w.guess(Suspected, func() {
 				w.external = true
+				if slices.Contains(w.table.names.Repeaters, BaseName(words[0].Text)) {
+					w.times = 0
+				}
 				w.run(words[i:])
 			})
 		}

@@ -8,10 +8,13 @@ context:
       HOME]
     setBy: [{command: kubectl config use-context}, {command: kubectl config use}, {command: kubectx},
       {command: kubectl ctx}]
-    changedBy: [kubectl config set, kubectl config unset, kubectl config set-cluster, kubectl config rename-context,
-      kubectl config set-context --cluster, az aks get-credentials, aws eks update-kubeconfig,
-      gcloud container clusters get-credentials, oc login, kind create, minikube start, kubie, source, .]
-    files: [.kube, kubeconfig]
+    changedBy: [kubectl config set, kubectl config unset, az aks get-credentials, aws eks update-kubeconfig,
+      gcloud container clusters get-credentials, gcloud * container clusters get-credentials,
+      gcloud container * memberships get-credentials, eksctl create cluster, oc login, kind create, k3d cluster create,
+      minikube start, kops export, tsh kube login, vcluster connect, vcluster create, kubie, kubecm, kubectl-ctx,
+      source, ., direnv exec, dotenv, doppler run, op run]
+    redefinedBy: [kubectl config set-cluster, kubectl config rename-context, kubectl config set-context --cluster]
+    files: [.kube, kubeconfig, KUBECONFIG]
   - key: kubeNamespace
     follows: kubeContext
     programs: *kubernetes
@@ -27,8 +30,9 @@ context:
     variablesWin: true
     unknownWith: [AWS_DEFAULT_PROFILE, AWS_ACCESS_KEY_ID, AWS_SESSION_TOKEN, AWS_CONFIG_FILE, AWS_SHARED_CREDENTIALS_FILE,
       AWS_ROLE_ARN, HOME]
-    changedBy: [aws configure set, aws configure import, aws-vault, source, .]
-    files: [.aws]
+    changedBy: [aws configure set, aws configure import, aws-vault, assume, awsume, source, ., direnv exec, dotenv,
+      doppler run, op run]
+    files: [.aws, AWS_CONFIG_FILE, AWS_SHARED_CREDENTIALS_FILE]
   - key: azureSubscription
     programs: [az]
     flags: [--subscription]
@@ -36,7 +40,7 @@ context:
     # A resource's id names a subscription of its own.
     unknownWith: [--ids, --scope, --url, --uri, AZURE_CONFIG_DIR, HOME]
     setBy: [{command: az account set, flags: [--subscription, -s, --name, -n]}]
-    changedBy: [az login, source, .]
+    changedBy: [az login, source, ., direnv exec, dotenv, doppler run, op run]
     files: [.azure]
   - key: gcloudProject
     programs: [gcloud, bq]
@@ -45,7 +49,8 @@ context:
     variablesWin: true
     unknownWith: [--configuration, --flags-file, CLOUDSDK_CONFIG, CLOUDSDK_ACTIVE_CONFIG_NAME, HOME]
     setBy: [{command: gcloud config set project}, {command: gcloud config set core/project}]
-    changedBy: [gcloud config configurations, gcloud config unset, gcloud init, source, .]
+    changedBy: [gcloud config configurations, gcloud config unset, gcloud init, gcloud * config set project, source, .,
+      direnv exec, dotenv, doppler run, op run]
     files: [.config/gcloud]
   - key: gitBranch
     ofProject: true
@@ -56,5 +61,6 @@ context:
       # Its operand may be a file, and the branch then stays.
       - {command: git checkout, flags: [-b, -B, --orphan], unless: [--detach, --track], operandIsUnsure: true}
     changedBy: [git branch --move, git branch -M, git symbolic-ref, git bisect, git stash branch, git rebase * *,
-      gh pr checkout, gh co]
+      git co, git sw, git submodule foreach, gh pr checkout, gh co, gh pr merge --delete-branch]
+    nestedBy: [git clone, git init, git worktree add, git submodule, gh repo clone]
     files: [.git/HEAD]

@@ -264,7 +264,7 @@ programs:
         flags: [--onto value, -q --quiet, -v --verbose, -n --no-stat, -C value, -f --force-rebase, --continue, --skip,
           --abort, -m --merge, -i --interactive, -S --gpg-sign optional, -x --exec value script,
           -r --rebase-merges optional, -s --strategy value, -X --strategy-option value]
-        runs: &scripts {role: both, as: flags}
+        runs: &scripts {role: both, as: flags, repeats: true}
       difftool: {flags: [-x --extcmd value script, -t --tool value], runs: *scripts}
       filter-branch:
         flags: [--setup value script, --env-filter value script, --tree-filter value script,
@@ -280,9 +280,9 @@ programs:
             --depth value]}
           set-url: {effects: text repository}
           update: {flags: [--init, --recursive, --remote, -f --force]}
-          foreach: {flags: [--recursive], runs: {role: both, as: joined}}
+          foreach: {flags: [--recursive], runs: {role: both, as: joined, repeats: true}}
       bisect:
-        commands: {log: *reads, run: {runs: {role: both, as: argv}}}
+        commands: {log: *reads, run: {runs: {role: both, as: argv, repeats: true}}}
 
   gh:
     cli: true

@@ -237,6 +237,8 @@ otherNames:
 
   optionalSuffix: {systemctl: .service}
 
+  repeaters: [retry, repeat, entr, watchexec, nodemon, viddy, hyperfine, pdsh, pssh, parallel-ssh, clush]
+
   mayLaunch: [yarn, pnpm, bun]
   launched: [eslint, jest, mocha, prettier, vitest]
 

@@ -8,6 +8,8 @@
       - kubectl delete pod a
       - kubectl --context prod get pods; kubectl delete pod a
       - kubectl config get-contexts; cat ~/.kube/config; kubectl delete pod a -n "$NS"
+      - export TAG=$(git rev-parse HEAD); kubectl delete pod a
+      - pwsh -c '$env:TAG = $env:HOME; kubectl delete pod a'
       - grep --context prod a; kubectl delete pod a
       - az aks get-credentials -n a; kubectl --context staging delete pod a
     ask/policy:
@@ -32,6 +34,19 @@
       - kubectx -; helm uninstall a
       - aws eks update-kubeconfig --name a && kubectl delete pod a
       - sudo kubectl delete pod a
+      - f() { kubectl delete pod a; }; KUBECONFIG=other f
+      - KUBECONFIG=other git rebase -x 'kubectl delete pod a' main
+      - export $(cat .env); kubectl delete pod a
+      - export -n KUBECONFIG; kubectl delete pod a
+      - declare -n r=KUBECONFIG; r=other; kubectl delete pod a
+      - exec -c kubectl delete pod a
+      - dotenv -e prod -- kubectl delete pod a
+      - cat other > "$KUBECONFIG"; kubectl delete pod a
+      - cd ~/.kube && cp other config; kubectl delete pod a
+      - gcloud beta container clusters get-credentials a; kubectl delete pod a
+      - kubectl config rename-context prod b && kubectl --context b delete pod a
+      - pwsh -c '$env:KUBECONFIG = "other"; kubectl delete pod a'
+      - cmd /c "set KUBECONFIG=other && kubectl delete pod a"
 
 - name: only a switch that surely happened leads away from production
   context: {kubeContext: prod}
@@ -41,6 +56,7 @@
   want:
     allow:
       - helm --kube-context staging list
+      - helm upgrade a b --install --atomic --kube-context staging
       - kubectl config use-context staging && echo a && helm list | head
     deny:
       - kubectl config use-context staging; helm list
@@ -52,6 +68,8 @@
       - ./kubectx staging && helm list
       - kubectx prod & kubectx staging && helm list
       - helm list && kubectx staging
+      - helm list --unlisted --kube-context=staging
+      - kubectx staging=prod && helm list
 
 - name: a namespace belongs to its cluster
   context: {kubeContext: a, kubeNamespace: web}
@@ -71,6 +89,9 @@
     deny:
       - AWS_PROFILE=dev aws s3 rm a --profile prod
       - AWS_PROFILE=dev; aws s3 rm a
+      - AWS_PROFILE=dev bash -c 'export AWS_PROFILE=prod; aws s3 rm a'
+      - export AWS_PROFILE=pr; AWS_PROFILE+=od; aws s3 rm a
+      - export AWS_PROFILE=dev; f() { aws s3 rm a; }; AWS_PROFILE=prod f
       - (export AWS_PROFILE=dev); aws s3 rm a
       - false && export AWS_PROFILE=dev; aws s3 rm a
       - export AWS_PROFILE=dev; unset AWS_PROFILE; aws s3 rm a
@@ -86,7 +107,19 @@
   want:
     allow: [cd src && git commit, git -C /repo commit, git switch -c other && git commit, git checkout main -- a; git commit]
     deny: [git checkout main; git commit, git switch - && git commit, git switch -t origin/main && git commit,
-      cd .. && git commit, cd .claude/worktrees/a && git commit, git branch -M main; git commit, GIT_DIR=a git commit]
+      cd .. && git commit, cd .claude/worktrees/a && git commit, git branch -M main; git commit, GIT_DIR=a git commit,
+      git checkout main -- && git commit, git worktree add b main && cd b && git commit, git clone a b; git -C b commit,
+      git submodule foreach git commit, gh pr merge -d && git commit]
+
+- name: a switch in a folder below may be another checkout's
+  cwd: /repo
+  context: {gitBranch: main}
+  policy:
+    allow: [bash]
+    deny: [{pattern: bash(git commit *), when: 'context.gitBranch == "main"'}]
+  want:
+    allow: [cd src && git switch fix && git commit, git switch fix && cd src && git commit]
+    deny: [git -C vendor switch fix && git commit]
 
 - name: a condition that fails never helps
   tool: billing/refund
@@ -125,6 +158,10 @@
       - for f in *; do kubectl rollout restart a; done
       - xargs -n 1 kubectl rollout restart < list
       - watch kubectl rollout restart a
+      - retry 5 kubectl rollout restart a
+      - git submodule foreach kubectl rollout restart a
+      - sed 'e kubectl rollout restart a' list
+      - "alias r='kubectl rollout restart a'\nr\nr\nr\nr"
       - eval "$(cat a)"
       - pwsh -c '1..9 | % { kubectl rollout restart a }'
 
