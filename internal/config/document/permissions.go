@@ -189,6 +189,9 @@ func oneOrList(v Value) []Value {
 func readAfter(v Value) policy.After {
 	fields := v.Object("pattern", "calls", "within", "per")
 	after := policy.After{Per: OneOf(fields["per"], policy.PerThread, policy.PerAgent, policy.PerCaller, policy.PerAll)}
+	if counted := fields["pattern"]; counted.is(null) || counted.is(list) && len(counted.List()) == 0 {
+		counted.Mistake("is empty: say which calls count, or remove it to count the rule's own")
+	}
 	for _, pattern := range oneOrList(fields["pattern"]) {
 		after.Pattern = append(after.Pattern, readPattern(pattern.Required()))
 	}
