@@ -169,6 +169,6 @@ func (actualCosts) CallCost(function, _ string, args []ref.Val, _ ref.Val) *uint
 			}
 		}
 	}
-	cost := uint64(total) //nolint:gosec // It is positive.
+	cost := uint64(total)
 	return &cost
 }

@@ -40,7 +40,8 @@ func NewCompiler() *Compiler {
 		return cel.NewEnv(
 			cel.Variable("caller.name", cel.StringType), cel.Variable("caller.groups", cel.ListType(cel.StringType)),
 			cel.Variable("agent", cel.StringType), cel.Variable("thread", cel.StringType),
-			cel.Variable("mode", cel.StringType), cel.Variable("tool", cel.StringType), cel.Variable("cwd", cel.StringType),
+			cel.Variable("mode", cel.StringType), cel.Variable("tool", cel.StringType),
+			cel.Variable("cwd", cel.StringType),
 			cel.Variable("input", cel.MapType(cel.StringType, cel.DynType)),
 			cel.Variable("context", cel.MapType(cel.StringType, cel.StringType)),
 			cel.Variable("now", cel.TimestampType),
@@ -75,13 +76,14 @@ func (c *Compiler) Compile(text string) (*Condition, error) {
 		return nil, describe(issues.Errors()[0])
 	}
 	if !checked.OutputType().IsExactType(cel.BoolType) && !checked.OutputType().IsExactType(cel.DynType) {
-		return nil, fmt.Errorf("the condition gives a %s, not true or false: compare it with something", checked.OutputType())
+		const advice = "the condition gives a %s, not true or false: compare it with something"
+		return nil, fmt.Errorf(advice, checked.OutputType())
 	}
 	estimate, err := env.EstimateCost(checked, sizes{})
 	if err != nil {
 		return nil, err
 	}
-	condition := &Condition{worstCost: 1 + int(min(estimate.Max, trustedCost))} //nolint:gosec // It is at most that.
+	condition := &Condition{worstCost: 1 + int(min(estimate.Max, trustedCost))}
 	options := []cel.ProgramOption{cel.EvalOptions(cel.OptOptimize), cel.CustomDecoratorV2(stricter)}
 	root := ast.NavigateAST(checked.NativeRep())
 	if err := checkModes(root); err != nil {
@@ -89,7 +91,8 @@ func (c *Compiler) Compile(text string) (*Condition, error) {
 	}
 	// The estimate misses how large a value can be that loops or sums build.
 	mayBeCostly := func(e ast.NavigableExpr) bool {
-		return e.Kind() == ast.ComprehensionKind || e.Kind() == ast.CallKind && e.AsCall().FunctionName() == operators.Add
+		return e.Kind() == ast.ComprehensionKind ||
+			e.Kind() == ast.CallKind && e.AsCall().FunctionName() == operators.Add
 	}
 	switch {
 	case estimate.Min > maxCost:
@@ -104,10 +107,11 @@ func (c *Compiler) Compile(text string) (*Condition, error) {
 
 // checkModes refuses mode == "autonomous", with which a restriction would never apply.
 func checkModes(root ast.NavigableExpr) error {
+	comparisons := []string{operators.Equals, operators.NotEquals, operators.In}
 	for _, name := range ast.MatchDescendants(root, ast.KindMatcher(ast.IdentKind)) {
 		parent, found := name.Parent()
 		if name.AsIdent() != "mode" || !found || parent.Kind() != ast.CallKind ||
-			!slices.Contains([]string{operators.Equals, operators.NotEquals, operators.In}, parent.AsCall().FunctionName()) {
+			!slices.Contains(comparisons, parent.AsCall().FunctionName()) {
 			continue
 		}
 		for _, side := range parent.AsCall().Args() {
@@ -178,7 +182,7 @@ func (c *Condition) MayRead(key string) bool { return c.allKeys || slices.Contai
 func (c *Condition) Holds(facts *Facts) (holds bool, work int, _ error) {
 	result, details, err := c.program.Eval(activation{facts})
 	if work = c.worstCost; details != nil && details.ActualCost() != nil {
-		work = int(min(*details.ActualCost(), maxCost)) //nolint:gosec // It is at most that.
+		work = int(min(*details.ActualCost(), maxCost))
 	} else if work == 0 {
 		work = maxCost
 	}

@@ -96,7 +96,7 @@ func (o object) Find(key ref.Val) (ref.Val, bool) {
 	}
 	for other := range o.members {
 		if strings.EqualFold(other, string(name)) {
-			return types.WrapErr(Unknown("a key that it needs is there in other letter case; spell it as the rule does")), true
+			return types.WrapErr(Unknown("a key is there in other letter case; spell it as the rule does")), true
 		}
 	}
 	return value, false

@@ -334,9 +334,9 @@ func (rule *contextRule) isUpsetBy(other *Command, byFlag bool) bool {
 	}
 	namesFile := func(word Word) bool { return containsAny(word.Shown(), rule.Files...) }
 	mayWrite := !other.Reads && !slices.Contains(rule.Programs, other.Name) || isOneOf(other.Name, "cd", "pushd")
-	return other.Certainty <= Implied && (other.ProgramUnknown() || other.Unresolved != nil && !other.Unresolved.Remote) ||
-		other.hasPhrase(rule.ChangedBy) || rule.variablesAreLostBy(other) ||
-		mayWrite && slices.ContainsFunc(other.Operands(), namesFile) ||
+	isUnseen := other.ProgramUnknown() || other.Unresolved != nil && !other.Unresolved.Remote
+	return other.Certainty <= Implied && isUnseen || other.hasPhrase(rule.ChangedBy) ||
+		rule.variablesAreLostBy(other) || mayWrite && slices.ContainsFunc(other.Operands(), namesFile) ||
 		slices.ContainsFunc(other.Redirections, func(r Redirection) bool { return r.Writes() && namesFile(r.Target) })
 }
 
