@@ -60,6 +60,7 @@ func (j *judgement) matchEffects(list *ruleList, found func(hit)) {
 		if !j.holdsForEffects(r) {
 			continue
 		}
+		onEveryHost := r.isOnEveryHost()
 		for i, set := range j.effects() {
 			if !j.work.Spend(costOfStep) {
 				return
@@ -73,8 +74,33 @@ func (j *judgement) matchEffects(list *ruleList, found func(hit)) {
 					found(hit{rule: r, part: i, outcome: outcome, effect: e})
 				}
 			}
+			if onEveryHost {
+				found(j.onlineHit(r, i))
+			}
 		}
 	}
+}
+
+// isOnEveryHost reports whether it makes no difference to a rule which host a command connects to.
+func (r *rule) isOnEveryHost() bool {
+	return r.onEffects.TakesEveryHost() && !slices.ContainsFunc(r.except.rules(), func(exception *rule) bool {
+		return exception.onEffects != nil && exception.onEffects.Kinds() == effect.Connects
+	})
+}
+
+// onlineHit tries such a rule on a command that may take its host from its own settings.
+func (j *judgement) onlineHit(r *rule, part int) hit {
+	h, c := hit{rule: r, part: part}, j.parts[part].command
+	if c == nil || !j.work.Spend(costOf(c)) {
+		return h
+	}
+	switch may, surely := j.programs.GoesOnline(c); {
+	case surely:
+		h.outcome, h.effect = pattern.Yes, effect.ConnectionBySettings()
+	case may && c.Certainty <= shell.Implied:
+		h.outcome = pattern.Possible
+	}
+	return h
 }
 
 // meets tries a restricting rule on one effect, which its exceptions may take out.

@@ -18,6 +18,12 @@ type Host struct {
 
 const unknownHost = "…"
 
+// ConnectionBySettings is what a command such as git push does. It is in no Set, since it can meet only a rule on
+// every host, and no allow has to cover it.
+func ConnectionBySettings() *Effect {
+	return &Effect{Kind: Connects, Host: &Host{name: "a host from its own settings"}}
+}
+
 // costOfHost is the work of reading a host's name.
 const costOfHost = 5000
 

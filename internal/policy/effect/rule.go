@@ -49,6 +49,9 @@ func (p *Pattern) Kinds() Kind {
 	return p.kind
 }
 
+// TakesEveryHost reports whether the pattern is connects(*).
+func (p *Pattern) TakesEveryHost() bool { return p.kind == Connects && strings.Trim(p.glob, "*") == "" }
+
 // Cost is the work of trying the pattern on an effect, in about nanoseconds.
 func (p *Pattern) Cost(e *Effect) int {
 	const least, perPair = 60, 10

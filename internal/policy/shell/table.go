@@ -26,6 +26,7 @@ type Table struct {
 	secrets       map[string][]secretRule
 	roles         namedForms
 	context       []contextRule
+	online        map[string][]onlineRule
 }
 
 type variableNames struct {
@@ -44,7 +45,10 @@ func loadTable(files fs.FS) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	table := &Table{programs: map[string]*program{}, secrets: map[string][]secretRule{}, roles: namedForms{}}
+	table := &Table{
+		programs: map[string]*program{}, secrets: map[string][]secretRule{}, roles: namedForms{},
+		online: map[string][]onlineRule{},
+	}
 	for _, path := range paths {
 		if err := table.addFile(files, path); err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
@@ -75,6 +79,7 @@ func (t *Table) addFile(files fs.FS, path string) error {
 		Secrets       []secretRule        `yaml:"secrets"`
 		Roles         namedForms          `yaml:"roles"`
 		Context       []contextRule       `yaml:"context"`
+		Online        []onlineRule        `yaml:"online"`
 	}
 	// These parts are decoded straight into the table.
 	file.Variables, file.OtherNames, file.PowerShell = &t.variables, &t.names, &t.powerShell
@@ -84,6 +89,7 @@ func (t *Table) addFile(files fs.FS, path string) error {
 		return err
 	}
 	t.context = append(t.context, file.Context...)
+	t.addOnline(file.Online)
 	t.systemFolders = append(t.systemFolders, file.SystemFolders...)
 	mistakes := []error{t.addSecrets(file.Secrets), t.roles.add(file.Roles)}
 	for _, name := range slices.Sorted(maps.Keys(file.Programs)) {
