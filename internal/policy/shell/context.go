@@ -3,6 +3,7 @@ package shell
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -21,6 +22,7 @@ type contextRule struct {
 	// VariablesWin is set if every one of the programs reads the variables, so that the given value is then gone.
 	VariablesWin bool            `yaml:"variablesWin"`
 	UnknownWith  []string        `yaml:"unknownWith"`
+	Words        []contextWord   `yaml:"words"`
 	SetBy        []contextSetter `yaml:"setBy"`
 	ChangedBy    []string        `yaml:"changedBy"`
 	RedefinedBy  []string        `yaml:"redefinedBy"`
@@ -34,6 +36,13 @@ type contextSetter struct {
 	Flags           []string `yaml:"flags"`
 	Unless          []string `yaml:"unless"`
 	OperandIsUnsure bool     `yaml:"operandIsUnsure"`
+	PromptsIfBare   bool     `yaml:"promptsIfBare"`
+}
+
+// A contextWord is an argument that may give a command its value: the match's group, or with none an unknown one.
+type contextWord struct {
+	Command string         `yaml:"command"`
+	Match   *regexp.Regexp `yaml:"match"`
 }
 
 // A ContextValue is what one key of the context may be for a command.
@@ -51,7 +60,8 @@ func (v ContextValue) isGiven() bool { return v.KeepsGiven && v.Texts == nil && 
 
 func (v *ContextValue) add(word Word) {
 	switch {
-	case !word.Known() || word.Text == "-" || strings.ContainsAny(word.Text, "{=\n") || word.Text == "":
+	case !word.Known() || word.Text == "-" || strings.ContainsAny(word.Text, "{=\n") || word.Text == "" ||
+		word.Text[0] == '@':
 		v.Unknown = "`" + Shorten(word.Shown()) + "` is not known"
 	case !slices.Contains(v.Texts, word.Text):
 		v.Texts = append(v.Texts, word.Text)
@@ -90,6 +100,7 @@ func (t *Table) ContextOf(s *Script, c *Command, key string) ContextValue {
 	if rule.Follows != "" && !byFlag && !t.ContextOf(s, c, rule.Follows).isGiven() {
 		value.Unknown = "the script changes " + rule.Follows
 	}
+	rule.addWords(&value, c)
 	earlier, _ := mayRunBefore(s, c)
 	for _, other := range earlier {
 		if rule.isUpsetBy(other, byFlag) || other.hasPhrase(rule.NestedBy) && !c.staysWithin(isTop) {
@@ -97,6 +108,23 @@ func (t *Table) ContextOf(s *Script, c *Command, key string) ContextValue {
 		}
 	}
 	return value
+}
+
+// addWords adds what arguments such as the db/pod:file of kubectl cp may make the value.
+func (rule *contextRule) addWords(value *ContextValue, c *Command) {
+	for _, word := range rule.Words {
+		if _, fits := c.after(word.Command); !fits {
+			continue
+		}
+		for _, arg := range c.Args {
+			switch groups := word.Match.FindStringSubmatch(arg.Text); {
+			case len(groups) > 1 && !strings.Contains(groups[1], hole):
+				value.add(Literal(groups[1]))
+			case groups != nil:
+				value.Unknown = "`" + Shorten(arg.Shown()) + "` may give it"
+			}
+		}
+	}
 }
 
 // flagMayBeValue reports whether the flag may be no flag, but the value of an unlisted one in front of it.
@@ -282,7 +310,8 @@ func (rule *contextRule) valueSetBy(c *Command) (word Word, sure, found bool) {
 		values := c.Values(setter.Flags...)
 		sure = !c.callsBody && c.Bare != "" && rule.hiddenFrom(c) == "" && c.AllFlagsListed() && !c.hasFlag("--help")
 		switch {
-		case c.hasFlag(setter.Unless...) || !sure && len(values)+len(operands) > 0:
+		case c.hasFlag(setter.Unless...) || !sure && len(values)+len(operands) > 0,
+			setter.PromptsIfBare && len(operands)+len(c.Flags) == 0:
 			return unknownWord(c.String(), One), false, true
 		case len(values) > 0:
 			return values[len(values)-1], sure, true

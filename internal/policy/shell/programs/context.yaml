@@ -6,8 +6,8 @@ context:
     variables: [HELM_KUBECONTEXT]
     unknownWith: [--kubeconfig, --server, --cluster, --kube-apiserver, KUBECONFIG, KUBERNETES_MASTER, HELM_KUBEAPISERVER,
       HOME]
-    setBy: [{command: kubectl config use-context}, {command: kubectl config use}, {command: kubectx},
-      {command: kubectl ctx}]
+    setBy: [{command: kubectl config use-context}, {command: kubectl config use},
+      {command: kubectx, promptsIfBare: true}, {command: kubectl ctx, promptsIfBare: true}]
     changedBy: [kubectl config set, kubectl config unset, az aks get-credentials, aws eks update-kubeconfig,
       gcloud container clusters get-credentials, gcloud * container clusters get-credentials,
       gcloud container * memberships get-credentials, eksctl create cluster, oc login, kind create, k3d cluster create,
@@ -21,7 +21,13 @@ context:
     flags: [--namespace, -n]
     variables: [HELM_NAMESPACE]
     unknownWith: [--all-namespaces, -A]
-    setBy: [{command: kubens}, {command: kubectl ns}, {command: oc project}]
+    words:
+      - {command: kubectl cp, match: &inNamespace '^([^:/]+)/[^:/]+:'}
+      - {command: oc cp, match: *inNamespace}
+      # \x00 is text that is not known, and may hold the slash or the colon.
+      - {command: kubectl cp, match: &openStart '^(?:[^-:./~][^:]*)?\x00'}
+      - {command: oc cp, match: *openStart}
+    setBy: [{command: kubens, promptsIfBare: true}, {command: kubectl ns, promptsIfBare: true}, {command: oc project}]
     changedBy: [kubectl config set-context]
   - key: awsProfile
     programs: [aws, eksctl, sam, cdk]
@@ -39,6 +45,8 @@ context:
     variables: [ARM_SUBSCRIPTION_ID]
     # A resource's id names a subscription of its own.
     unknownWith: [--ids, --scope, --url, --uri, AZURE_CONFIG_DIR, HOME]
+    # az puts a file's content in the place of @file before it reads its flags.
+    words: [{command: az, match: '^@'}]
     setBy: [{command: az account set, flags: [--subscription, -s, --name, -n]}]
     changedBy: [az login, source, ., direnv exec, dotenv, doppler run, op run]
     files: [.azure]

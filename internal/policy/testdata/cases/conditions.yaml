@@ -79,6 +79,20 @@
     allow: [kubectl get pods, kubectl --context b -n web get pods]
     ask: [kubectl -n db get pods, kubectl get pods -A, kubectl --context b get pods, kubectl -n web get pods -n db]
 
+- name: a word or a prompt may say where a command acts
+  context: {kubeContext: a, kubeNamespace: web, azureSubscription: test}
+  policy:
+    allow: [bash]
+    confirm:
+      - {pattern: [bash(kubectl *), bash(oc *)], when: 'context.kubeNamespace == "db"'}
+      - {pattern: bash(az group *), when: 'context.azureSubscription == "prod"'}
+  want:
+    allow: ['kubectl cp pod:/a/b c', 'kubectl cp web/pod:a b', 'kubectl cp "./$F" "pod:/$F"', 'kubectl get pods db/a:b',
+      kubectx -c; kubectl get pods, az group create --tags=@a]
+    ask/policy: ['kubectl cp db/pod:a b', 'kubectl -n web cp a db/pod:/b', 'oc cp a db/pod:b']
+    ask/unresolved: ['kubectl cp a "d$REST"', kubectx; kubectl get pods, kubens && kubectl get pods,
+      az group create @a, az group create --subscription=@a, az account set -s @a && az group create]
+
 - name: a profile comes from a flag or a variable
   context: {awsProfile: prod}
   policy:
