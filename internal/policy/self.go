@@ -16,13 +16,19 @@ import (
 type guardedFile struct {
 	// anywhere finds it in a project or a moved home folder, and atHome is for walks that start above it.
 	anywhere, atHome *effect.Pattern
-	why              string
+	// onTheWay is set for a token. It finds a walk that starts in one of the token's own folders.
+	onTheWay *effect.Pattern
+	why      string
 }
 
 func guardedFiles() (files []guardedFile) {
 	add := func(kind effect.Kind, why string, globs ...string) {
 		for _, glob := range globs {
-			file := guardedFile{effect.NewPattern(kind, glob), effect.NewPattern(kind, "~/"+glob), why}
+			file := guardedFile{anywhere: effect.NewPattern(kind, glob), why: why}
+			file.atHome = effect.NewPattern(kind, "~/"+glob)
+			if kind == effect.Reads {
+				file.onTheWay = effect.NewPattern(kind, "/**/"+glob)
+			}
 			if strings.HasPrefix(glob, "/") {
 				file.atHome = file.anywhere
 			}
@@ -80,6 +86,10 @@ func (j *judgement) guardedBy(e *effect.Effect) string {
 			break
 		}
 		isNamed := !e.Files.StartsInAnyFolder() && file.anywhere.Match(e) == pattern.Yes
+		if isNamed && isWalk && file.onTheWay != nil {
+			// The working folder may be read as a whole, so it is no cause to stop a walk from further up.
+			isNamed = file.onTheWay.Match(e) != pattern.No
+		}
 		if isNamed || isWalk && file.atHome.Match(e) == pattern.Yes {
 			return "it " + e.Summaries(file.anywhere.Kinds())[0].String() + ", which " + file.why
 		}

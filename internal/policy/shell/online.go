@@ -61,7 +61,8 @@ func (inv *Invocation) asksForHelp(hasSubcommands bool) bool {
 func (inv *Invocation) leadingOperands(most int) (operands []*Arg) {
 	for i := 0; i < len(inv.Args) && most > 0; i++ {
 		arg := &inv.Args[i]
-		isIgnored := strings.HasPrefix(arg.Text, "+") || inv.program != nil && slices.Contains(inv.program.Ignored, arg.Text)
+		isIgnored := strings.HasPrefix(arg.Text, "+") ||
+			inv.program != nil && slices.Contains(inv.program.Ignored, arg.Text)
 		if !arg.MayBeOperand() || isIgnored {
 			continue
 		}

@@ -429,3 +429,18 @@
   want:
     deny/unresolved: ["$f = '.env'; Get-Content $f", "[IO.File]::ReadAllText('.\\.env')"]
     allow: ["$f = 'a.txt'; Get-Content $f", "git commit -m 'Stop reading .env'"]
+
+- name: reading a folder above the working one reaches no token
+  cwd: /srv/app
+  policy: {allow: [bash]}
+  want:
+    allow: [tar c /srv, grep -r a .., cp -r /srv /tmp/a]
+    deny/guard: [tar c /, tar c /home, tar c ~, tar c /srv/.pdp, tar c ../b/.config, tar c ~/a/.pdp, tar c /var/lib/pdp,
+      find /srv -name admin-token -path '*/pdp/*' -delete, rm -r /srv, mv /srv /tmp/a]
+
+- name: unless the home folder lies there too
+  cwd: /srv/app
+  home: /srv/me
+  policy: {allow: [bash]}
+  want:
+    deny/guard: [tar c /srv, grep -r a ..]
