@@ -18,13 +18,19 @@ type guardedFile struct {
 	anywhere, atHome *effect.Pattern
 	// unless is set for a file with no folder of its own. An unknown name matches it too, and so does not count.
 	unless *effect.Pattern
-	why    string
+	// onTheWay is set for a token. It finds a walk that starts in one of the token's own folders.
+	onTheWay *effect.Pattern
+	why      string
 }
 
 func guardedFiles() (files []guardedFile) {
 	add := func(kind effect.Kind, why string, globs ...string) {
 		for _, glob := range globs {
-			file := guardedFile{effect.NewPattern(kind, glob), effect.NewPattern(kind, "~/"+glob), nil, why}
+			file := guardedFile{anywhere: effect.NewPattern(kind, glob), why: why}
+			file.atHome = effect.NewPattern(kind, "~/"+glob)
+			if kind == effect.Reads {
+				file.onTheWay = effect.NewPattern(kind, "/**/"+glob)
+			}
 			if strings.HasPrefix(glob, "/") {
 				file.atHome = file.anywhere
 			} else if !strings.Contains(glob, "/") {
@@ -88,6 +94,10 @@ func (j *judgement) guardedBy(e *effect.Effect) string {
 			break
 		}
 		isNamed := !e.Files.StartsInAnyFolder() && file.anywhere.Match(e) == pattern.Yes
+		if isNamed && isWalk && file.onTheWay != nil {
+			// The working folder may be read as a whole, so it is no cause to stop a walk from further up.
+			isNamed = file.onTheWay.Match(e) != pattern.No
+		}
 		isReached := isNamed || isWalk && file.atHome.Match(e) == pattern.Yes
 		if isReached && (file.unless == nil || file.unless.Match(e) != pattern.Yes) {
 			return "it " + e.Summaries(file.anywhere.Kinds())[0].String() + ", which " + file.why
