@@ -21,8 +21,7 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"pdp": main})
 }
 
-// TestREADME starts the service as the README says, runs its console blocks in
-// one shell, and compares the output. There, "…" stands for any text. Then it runs the pdp commands.
+// TestREADME starts the service as the README says, follows it, and then runs its other pdp commands.
 func TestREADME(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("the walk-through needs a POSIX shell")
@@ -33,30 +32,18 @@ func TestREADME(t *testing.T) {
 		t.Fatal(err)
 	}
 	start := regexp.MustCompile(`(?m)^go run \./cmd/pdp ([^#\n]+)`).FindSubmatch(readme)
-	script, want := walkThrough(string(readme))
-	if start == nil || len(want) == 0 {
-		t.Fatal("the README has no start command or no walk-through")
+	if start == nil {
+		t.Fatal("the README has no start command")
 	}
-
 	folder := t.TempDir()
 	address := startServer(t, folder, nil, strings.Fields(string(start[1]))...).address
-	shell := exec.Command("sh", "-ec", strings.ReplaceAll(script, "127.0.0.1:8080", address))
-	shell.Dir, shell.Env = folder, []string{"PATH=" + os.Getenv("PATH")}
-	output, err := shell.CombinedOutput()
-	got := strings.Split(strings.TrimSpace(string(output)), "\n")
-	matches := func(line, pattern string) bool {
-		return regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(pattern), "…", ".*") +
-			"$").MatchString(line)
-	}
-	if err != nil || !slices.EqualFunc(got, want, matches) {
-		t.Errorf("the walk-through printed (%v):\n%s\nthe README shows:\n%s", err, output, strings.Join(want, "\n"))
-	}
+	follow(t, strings.ReplaceAll(string(readme), "127.0.0.1:8080", address), folder, nil)
 
 	// Status 1 is a deny from pdp check, and a fault that pdp doctor finds shows as FAIL.
 	blocks := regexp.MustCompile("(?s)```sh\n.*?```").FindAllString(string(readme), -1)
 	commands := regexp.MustCompile(`(?m)^(?:pdp|export) .*`).FindAllString(strings.Join(blocks, "\n"), -1)
-	script = strings.Join(append(commands, ""), "\n[ $? -le 1 ] || exit 2\n")
-	shell = exec.Command("sh", "-c", strings.ReplaceAll(script, "127.0.0.1:8080", address))
+	script := strings.Join(append(commands, ""), "\n[ $? -le 1 ] || exit 2\n")
+	shell := exec.Command("sh", "-c", strings.ReplaceAll(script, "127.0.0.1:8080", address))
 	shell.Dir, shell.Env = folder, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir()}
 	if output, err := shell.CombinedOutput(); err != nil || strings.Contains(string(output), "FAIL") ||
 		!strings.Contains(string(output), "installed in") {
@@ -64,13 +51,30 @@ func TestREADME(t *testing.T) {
 	}
 }
 
-// walkThrough splits console blocks into commands, which start with "$ " and go on in indented lines, and output.
-func walkThrough(readme string) (script string, output []string) {
+// follow runs a page's console blocks in one shell, and compares the output. There, "…" stands for any text.
+func follow(t *testing.T, page, folder string, env []string) {
+	script, want := walkThrough(page)
+	shell := exec.Command("sh", "-ec", script)
+	shell.Dir, shell.Env = folder, append(env, "PATH="+os.Getenv("PATH"))
+	output, err := shell.CombinedOutput()
+	matches := func(line, pattern string) bool {
+		return regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(pattern), "…", ".*") + "$").MatchString(line)
+	}
+	if err != nil || !slices.EqualFunc(strings.Split(strings.TrimSpace(string(output)), "\n"), want, matches) {
+		t.Errorf("the commands printed (%v):\n%s\nthe page shows:\n%s", err, output, strings.Join(want, "\n"))
+	}
+}
+
+// walkThrough splits console blocks into commands and output. A command starts with "$ ", and goes on in
+// indented lines or to the END of its here-document.
+func walkThrough(page string) (script string, output []string) {
 	var commands strings.Builder
-	for _, block := range regexp.MustCompile("(?s)```console\n(.*?)```").FindAllStringSubmatch(readme, -1) {
+	isInDocument := false
+	for _, block := range regexp.MustCompile("(?s)```console\n(.*?)```").FindAllStringSubmatch(page, -1) {
 		for line := range strings.Lines(block[1]) {
-			if command, ok := strings.CutPrefix(line, "$ "); ok || strings.HasPrefix(line, "  ") {
+			if command, ok := strings.CutPrefix(line, "$ "); ok || isInDocument || strings.HasPrefix(line, "  ") {
 				commands.WriteString(command)
+				isInDocument = isInDocument && line != "END\n" || strings.HasSuffix(line, "<<'END'\n")
 			} else if line != "\n" {
 				output = append(output, strings.TrimSpace(line))
 			}
