@@ -981,6 +981,26 @@ paths:
         "413": {$ref: "#/components/responses/TooLarge"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
+  /api/v2/revisions/{revision}/undo:
+    parameters: [{$ref: "#/components/parameters/Revision"}]
+    post:
+      operationId: undoRevision
+      tags: [history]
+      summary: Take one change out, and keep the later ones (admin)
+      parameters: [{$ref: "#/components/parameters/IfMatch"}, {$ref: "#/components/parameters/DryRun"}]
+      responses:
+        "200":
+          description: The new revision.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Revision"}}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Damaged"}
+        "412": {$ref: "#/components/responses/Changed"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
   /healthz:
     get:
       operationId: health
@@ -1785,6 +1805,7 @@ components:
                 name: {type: string}
                 deleted: {type: boolean}
                 restoredFrom: {type: integer, format: int64}
+                undoes: {type: integer, format: int64}
             revision: {type: integer, format: int64}
             stale: {type: boolean}
     Records:
@@ -1846,6 +1867,7 @@ components:
               removed: {description: The field's old value or an item that left the list., nullable: true}
               added: {description: The new value or item., nullable: true}
         document: {description: As stored. Only where one revision is read.}
+        warnings: {$ref: "#/components/schemas/Warnings"}
     Revisions:
       type: object
       required: [value]

@@ -6,6 +6,7 @@ properties:
     type: command
     matcher: "*"
     timeout: 10
+    failMode: block
     script: |
       #!/bin/bash
       # Programs only: their arguments may hold secrets.

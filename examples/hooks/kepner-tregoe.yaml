@@ -4,6 +4,7 @@ properties:
   eventType: Stop
   hook:
     type: command
+    failMode: block
     script: |
       #!/usr/bin/env python3
       import json

@@ -5,7 +5,7 @@ properties:
   hook:
     type: command
     matcher: RunInTerminal|RunShellCommand|Bash
-    failMode: allow
+    failMode: block
     script: |
       #!/usr/bin/env python3
       import json

@@ -16,6 +16,9 @@ func (a *api) routeHistory() {
 	a.routeWrite(http.MethodPost, one+"/restore", func(w write) (reply, error) {
 		return versioned(a.Admin.Restore(w.Context(), w.caller, w.pathPart(0), w.options))
 	})
+	a.routeWrite(http.MethodPost, one+"/undo", func(w write) (reply, error) {
+		return versioned(a.Admin.Undo(w.Context(), w.caller, w.pathPart(0), w.options))
+	})
 }
 
 func (a *api) listRevisions(r *request) (reply, error) {

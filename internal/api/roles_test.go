@@ -101,6 +101,7 @@ var access = map[string]struct{ roles, body string }{
 	"GET /api/v2/revisions":                     {readers, ""},
 	"GET /api/v2/revisions/{revision}":          {readers, ""},
 	"POST /api/v2/revisions/{revision}/restore": {"admin", ""},
+	"POST /api/v2/revisions/{revision}/undo":    {"admin", ""},
 
 	"GET /api/v2/counts":    {readers, ""},
 	"DELETE /api/v2/counts": {"admin", ""},
@@ -130,6 +131,10 @@ func TestEveryRouteWithEveryRole(t *testing.T) {
 					Want(http.StatusOK, "approval_id").Field("approval_id")
 			}
 			line := strings.NewReplacer("{name}", "Bash", "{id}", id, "{threadId}", "t", "{revision}", "1").Replace(route)
+			if strings.HasSuffix(route, "/undo") {
+				s.Do("PUT "+global, allowDeploy)
+				line = "POST /api/v2/revisions/" + s.Do("GET /readyz", "").Field("revision") + "/undo"
+			}
 			if route == "DELETE /api/v2/counts" {
 				line += "?per=all"
 			}

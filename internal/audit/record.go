@@ -130,6 +130,8 @@ type ChangedDocument struct {
 	Deleted bool   `json:"deleted,omitzero"`
 	// RestoredFrom is the revision whose document was put back.
 	RestoredFrom int64 `json:"restoredFrom,omitzero"`
+	// Undoes is the revision whose change was taken out.
+	Undoes int64 `json:"undoes,omitzero"`
 }
 
 // New starts a record. Its id is a version 7 UUID, which sorts by time and

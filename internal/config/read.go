@@ -15,6 +15,8 @@ type Reader struct {
 	Now    time.Time
 	// Unavailable says why hooks of a type cannot run here. If it is nil, all can.
 	Unavailable func(hookdef.Type) error
+	// SyntaxMistake parses a hook's script, as in a document.HookReader.
+	SyntaxMistake func(*hookdef.Hook) (string, error)
 	// List returns the stored documents of a kind. Only a thread's on-demand hooks need it.
 	List func(Kind) ([]Document, error)
 	// Capped limits a thread's allows to named tools and to 24 hours, for an author who is no admin.
@@ -76,7 +78,7 @@ func (Reader) readLocks(_ Key, body []byte) (Edit, error) {
 
 func readHooksWith[T any](read func(*document.HookReader, []byte) (T, error)) func(Reader, Key, []byte) (Edit, error) {
 	return func(r Reader, key Key, body []byte) (Edit, error) {
-		reader := document.HookReader{Name: key.Name, Unavailable: r.Unavailable}
+		reader := document.HookReader{Name: key.Name, Unavailable: r.Unavailable, SyntaxMistake: r.SyntaxMistake}
 		hooks, err := read(&reader, body)
 		return Replace(hooks, reader.Warnings...), err
 	}

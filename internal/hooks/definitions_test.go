@@ -76,7 +76,7 @@ func TestABadDefinitionNamesEachFaultAndChangesNothing(t *testing.T) {
 
 func TestWarnings(t *testing.T) {
 	s := start(t)
-	s.hook("h", "PreToolUse", `"prompt": "Safe?", "maxRejections": 2`).Want(http.StatusOK, "hook.matcher: is empty",
+	s.hook("h", "PreToolUse", `"prompt": "Safe?", "maxRejections": 2`).Want(http.StatusOK, "so it never runs",
 		"every run will fail", "hook.maxRejections: has no effect")
 	s.hook("h", "PreToolUse", bash("true")).Without("warnings")
 }

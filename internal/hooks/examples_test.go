@@ -66,10 +66,7 @@ func TestExamples(t *testing.T) {
 			put := func(edit func(string) string) {
 				reply := s.With("Content-Type", "application/yaml").Do("PUT "+hooksPath+name,
 					edit(string(text))).Want(http.StatusOK)
-				// That one is only advice, and fails open on purpose.
-				if name != "ls-to-listdir" {
-					reply.Without("warnings")
-				}
+				reply.Want(http.StatusOK, `"failMode":"block"`).Without("warnings")
 			}
 			put(strings.Clone)
 			checks[name](s, put)

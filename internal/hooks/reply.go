@@ -100,6 +100,8 @@ var (
 func interpret(h *hookdef.Hook, exitCode int, stdout, stderr []byte, profile policy.Profile) (reply, error) {
 	stdout = bytes.TrimSpace(stdout)
 	switch {
+	case exitCode == exitBlock && bashGaveUp.Match(stderr):
+		return reply{}, errSyntax
 	case exitCode == exitBlock:
 		return limit(h, reply{outcome: Blocked, reason: string(stderr)}, profile), nil
 	case exitCode != 0:

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"go.uber.org/zap"
+	"golang.org/x/sync/semaphore"
 
 	"pdp/internal/config/hookdef"
 	"pdp/internal/hooks/judge"
@@ -36,11 +37,13 @@ type Runner struct {
 	config Config
 	// Each type has a pool of its own, so that a slow model holds up no script.
 	pools map[hookdef.Type]*pool
+	// parsing bounds the syntax checks, which take no worker from calls.
+	parsing *semaphore.Weighted
 }
 
 // NewRunner returns a runner.
 func NewRunner(config Config) *Runner {
-	return &Runner{config: config, pools: map[hookdef.Type]*pool{
+	return &Runner{config: config, parsing: semaphore.NewWeighted(2), pools: map[hookdef.Type]*pool{
 		hookdef.Command: newPool(config.Workers, config.Queue), hookdef.Prompt: newPool(config.Workers, config.Queue),
 	}}
 }
@@ -120,7 +123,8 @@ const largeEvent = 128 << 10
 
 // provoked reports whether a failure may be the caller's doing. On a large event, any may be.
 func provoked(err error, c *hookContext) bool {
-	if errors.Is(err, errOverloaded) || errors.Is(err, hookdef.ErrSlowMatcher) || judge.CausedByEvent(err) {
+	if errors.Is(err, errOverloaded) || errors.Is(err, hookdef.ErrSlowMatcher) || errors.Is(err, errSyntax) ||
+		judge.CausedByEvent(err) {
 		return true
 	}
 	event, err := c.encode("")

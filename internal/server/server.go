@@ -152,7 +152,7 @@ func (s *Server) assemble(firstToken string) error {
 	s.engine, engine.OnPanic = engine, pipeline.Panicked
 	operations := &admin.Service{
 		Store: s.store, Replica: s.replica, Engine: engine,
-		Approvals: s.approvals, HooksUnavailable: runner.Unavailable,
+		Approvals: s.approvals, HooksUnavailable: runner.Unavailable, HookSyntax: runner.SyntaxMistake,
 		Masker: masker, Retention: s.config.Retention, Now: now, Log: log,
 	}
 	pages, err := console.New(console.Config{

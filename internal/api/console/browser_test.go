@@ -109,7 +109,8 @@ func TestEditingAndRestoringAPolicy(t *testing.T) {
 	s.Do("POST /decide", call("helm list")).Want(200, `"deny"`)
 	b.visit("/console/history")
 	b.want("#revision-3", "first admin token", `ask: "Write"`)
-	b.click("#revision-1 button")
+	b.click("#revision-1 .restore")
+	b.click("#preview button")
 	s.Do("POST /decide", call("helm list")).Want(200, `"allow"`)
 
 	b.visit("/console/policy?scope=thread")

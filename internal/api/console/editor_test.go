@@ -84,7 +84,8 @@ func TestReloadingRepeatsNoChange(t *testing.T) {
 	b.save("deny: [Second]")
 	reloads("Saved.")
 	b.visit("/console/history")
-	b.click("#revision-1 button")
+	b.click("#revision-1 .restore")
+	b.click("#preview button")
 	reloads("is restored")
 	b.visit("/console/tools")
 	b.click(`[value="off Write"]`)
@@ -99,9 +100,10 @@ func TestReloadingRepeatsNoChange(t *testing.T) {
 
 	t.Log("a restore does not undo a change that the page did not show")
 	b.visit("/console/history")
+	b.click("#revision-1 .restore")
 	s.Do("PATCH "+global, `{"add": {"deny": ["Unseen"]}}`).Want(200)
-	b.click("#revision-1 button")
-	b.want("main", "Nothing was restored", "Unseen")
+	b.click("#preview button")
+	b.want("main", "Nothing was changed", "Unseen")
 	s.Do("GET "+global, "").Want(200, "Unseen")
 	signedIn(t, s).want(412, "POST /console/history", "revision=1")
 }

@@ -1,11 +1,9 @@
 package console
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 
-	"pdp/internal/auth"
 	"pdp/internal/config"
 	"pdp/internal/service/admin"
 )
@@ -13,45 +11,78 @@ import (
 type historyPage struct {
 	admin.Page[admin.Revision]
 	Kind, Name string
-	// versions are those of the listed documents as the page was made, which a restore must still find.
-	versions map[config.Key]string
+	// Superseded has the revisions that a later one of the same document follows. Only they can be restored.
+	Superseded map[int64]bool
 }
 
-// VersionOf returns the latest version of the document that a revision changed.
-func (h historyPage) VersionOf(r admin.Revision) string {
-	return h.versions[config.Key{Kind: r.Kind, Name: r.Name}]
+// A reversal is the preview of an undo or a restore.
+type reversal struct {
+	// Action is undo or restore.
+	Action string
+	Of     admin.Revision
+	// Back is the address of the list that it was chosen from.
+	Back string
+	// Outcome is nil if the action is refused.
+	Outcome *admin.Result[admin.Revision]
 }
 
 func showHistory(v *visit) (_ page, err error) {
-	d := historyPage{Kind: v.field("kind"), Name: v.name("name"), versions: map[config.Key]string{}}
+	if v.field("undo")+v.field("revision") != "" {
+		return previewReversal(v)
+	}
+	d := historyPage{Kind: v.field("kind"), Name: v.name("name"), Superseded: map[int64]bool{}}
 	d.Page, err = v.Admin.Revisions(v.Context(), v.caller, config.Key{Kind: config.Kind(d.Kind), Name: d.Name},
 		admin.Paging{Cursor: v.field("cursor"), Limit: 20})
+	seen := map[config.Key]bool{}
 	for _, r := range d.Value {
 		key := config.Key{Kind: r.Kind, Name: r.Name}
-		if d.versions[key] != "" || r.Kind == config.KindToken || !v.caller.Role.Includes(auth.Admin) {
-			continue
-		}
-		// The first page starts with each document's latest change. Later pages do not.
-		d.versions[key] = r.Version
-		if v.field("cursor") != "" {
-			stored, failure := v.Admin.Stored(v.Context(), v.caller, key)
-			d.versions[key], err = stored.Version.String(), cmp.Or(err, failure)
-		}
+		// On a later page it is not known, and the preview will tell.
+		d.Superseded[r.Revision], seen[key] = seen[key] || v.field("cursor") != "", true
 	}
 	return page{template: "history", Title: "History", Section: "policy", Data: d}, err
 }
 
+// reversal reads which revision the form is to undo or to restore.
+func (v *visit) reversal() (r reversal, number string) {
+	r.Back = link("/history", "kind", v.field("kind"), "name", v.name("name"))
+	if r.Action, number = "undo", v.field("undo"); number == "" {
+		r.Action, number = "restore", v.field("revision")
+	}
+	return r, number
+}
+
+func (v *visit) reverse(action, number string, options admin.Options) (admin.Result[admin.Revision], error) {
+	if action == "undo" {
+		return v.Admin.Undo(v.Context(), v.caller, number, options)
+	}
+	return v.Admin.Restore(v.Context(), v.caller, number, options)
+}
+
+func previewReversal(v *visit) (_ page, err error) {
+	r, number := v.reversal()
+	if r.Of, err = v.Admin.Revision(v.Context(), v.caller, number); err != nil {
+		return page{}, err
+	}
+	outcome, err := v.reverse(r.Action, number, admin.Options{DryRun: true})
+	if err == nil {
+		r.Outcome = &outcome
+	}
+	return page{template: "reversal", Title: "History", Section: "policy", Data: r}, err
+}
+
+// restore carries out the undo or the restore that a preview has shown, and no other.
 func restore(v *visit) (page, error) {
+	r, number := v.reversal()
 	options := v.options()
 	options.IfMatch = []string{v.field("version")}
-	_, failure := v.Admin.Restore(v.Context(), v.caller, v.field("revision"), options)
+	_, failure := v.reverse(r.Action, number, options)
 	if failure == nil {
-		next := link("/history", "kind", v.field("kind"), "name", v.name("name"))
-		return page{redirect: next, Done: "Revision " + v.field("revision") + " is restored."}, nil
+		done := map[string]string{"undo": " is undone.", "restore": " is restored."}
+		return page{redirect: r.Back, Done: "Revision " + number + done[r.Action]}, nil
 	}
 	if errors.Is(failure, admin.ErrChanged) {
-		failure = fmt.Errorf("%w. Nothing was restored, and the latest changes are below", failure)
+		failure = fmt.Errorf("%w. Nothing was changed, and the preview below is a new one", failure)
 	}
-	p, _ := showHistory(v) // The first error is the one to show.
+	p, _ := previewReversal(v) // The first error is the one to show.
 	return p, failure
 }

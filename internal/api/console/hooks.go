@@ -3,9 +3,12 @@ package console
 import (
 	"cmp"
 	"net/http"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
+	"go.uber.org/zap"
 
 	"pdp/internal/api"
 	"pdp/internal/audit"
@@ -13,8 +16,10 @@ import (
 	"pdp/internal/config"
 	"pdp/internal/config/bundle"
 	"pdp/internal/config/hookdef"
+	"pdp/internal/config/lint"
 	"pdp/internal/hooks"
 	"pdp/internal/policy"
+	"pdp/internal/text/mistake"
 )
 
 const (
@@ -23,12 +28,13 @@ description: What this hook is for
 hook:
   type: command
   matcher: Bash|RunInTerminal
+  failMode: block
   script: |
     #!/bin/bash
-    if jq -e '.commands | any(.[0] == "reboot")' > /dev/null; then
-      echo "Ask the on-call engineer to reboot." >&2
-      exit 2
-    fi
+    set -euo pipefail
+    # jq prints the answer itself, so a mistake in the filter fails the hook, and that blocks the call.
+    jq 'select(.commands | any(.[0] == "reboot"))
+      | {decision: "block", reason: "Ask the on-call engineer to reboot."}'
 `
 	newSample = `{"tool_name": "Bash", "tool_input": {"command": "sudo reboot"}}`
 )
@@ -38,6 +44,8 @@ type hookRow struct {
 	// Agent is set for a custom agent's hook.
 	Agent, Description                  string
 	Off, OnDemand, Overrides, FailsOpen bool
+	// Faults keep the hook from working at all.
+	Faults []lint.Finding
 }
 
 type hookList struct {
@@ -67,6 +75,12 @@ func showHooks(v *visit) (page, error) {
 				row.Overrides = row.Hook.Overrides(settings.Profile)
 				row.FailsOpen = !row.BlocksOnFailure(settings.Profile)
 			}
+			if row.Faults, err = v.Admin.LintHook(v.Context(), v.caller, row.Hook); err != nil {
+				return page{}, err
+			}
+			row.Faults = slices.DeleteFunc(row.Faults, func(f lint.Finding) bool {
+				return f.Check != lint.HookNeverRuns && f.Check != lint.HookCannotRun
+			})
 			list.Rows = append(list.Rows, row)
 		}
 	}
@@ -114,7 +128,7 @@ func editHook(v *visit) (page, error) {
 	case action == "save":
 		err = v.save(&d.editor, &p)
 	case action == "try":
-		err = v.tryHook(d)
+		err = aboutSample(v.tryHook(d))
 	}
 	return p, err
 }
@@ -136,4 +150,23 @@ func (v *visit) tryHook(d *hookPage) error {
 		d.Trial = &trial
 	}
 	return err
+}
+
+// aboutSample names the sample in the mistakes of a trial, whose definition has been checked already.
+func aboutSample(err error) error {
+	if err == nil {
+		return nil
+	}
+	status, problem, found := api.Describe(err, zap.NewNop())
+	if status != http.StatusBadRequest {
+		return err
+	}
+	if found == nil {
+		found = mistake.List{{Message: problem}}
+	}
+	var named mistake.List
+	for _, m := range found {
+		named.Add("sample event", "%s", strings.TrimPrefix(m.String(), "the body "))
+	}
+	return named
 }

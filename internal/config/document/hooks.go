@@ -19,6 +19,8 @@ type HookReader struct {
 	Name string
 	// Unavailable says why hooks of a type cannot run here. If it is nil, all can.
 	Unavailable func(hookdef.Type) error
+	// SyntaxMistake says what is wrong with a script, or fails if it cannot tell. If it is nil, none is parsed.
+	SyntaxMistake func(*hookdef.Hook) (string, error)
 	// Warnings are filled in by reading.
 	Warnings []string
 }
@@ -116,10 +118,36 @@ func (r *HookReader) readSpec(v Value, event hookdef.Event) hookdef.Spec {
 		return spec
 	}
 	// An event that could not be read has been reported, so any valid one may stand in for it.
-	_, err := hookdef.Compile(r.Name, cmp.Or(event, hookdef.Start), spec)
+	hook, err := hookdef.Compile(r.Name, cmp.Or(event, hookdef.Start), spec)
 	v.Adopt(err)
+	if err == nil && spec.Type == hookdef.Command {
+		r.checkProgram(fields, hook)
+	}
 	r.checkEffect(fields, spec, event)
 	return spec
+}
+
+// checkProgram refuses a command hook that could never run.
+func (r *HookReader) checkProgram(fields Fields, hook *hookdef.Hook) {
+	if r.Unavailable != nil {
+		if err := r.Unavailable(hookdef.Command); err != nil {
+			fields["type"].Mistake("command hooks are refused here, "+
+				"unless the server is started with --hook-sandbox off: %v", err)
+			return
+		}
+	}
+	if r.SyntaxMistake == nil {
+		return
+	}
+	program := fields["script"]
+	if hook.Command != "" {
+		program = fields["command"]
+	}
+	if wrong, err := r.SyntaxMistake(hook); err != nil {
+		r.warn(program, "could not be checked for syntax errors: %v", err)
+	} else if wrong != "" {
+		program.Mistake("does not parse: %.300s", wrong)
+	}
 }
 
 // notARegexp finds a matcher that is written as a glob (Run*), as a list (Bash, Write) or for grep ([[:alpha:]]).
@@ -127,20 +155,7 @@ var notARegexp = regexp.MustCompile(`\s|[A-Za-z_],|(^|[^\\])[\w/-]\*|\[\[:`)
 
 // checkEffect finds what is valid but will not act as written.
 func (r *HookReader) checkEffect(fields Fields, spec hookdef.Spec, event hookdef.Event) {
-	var err error
-	if r.Unavailable != nil {
-		err = r.Unavailable(spec.Type)
-	}
 	switch {
-	case err != nil && spec.Type == hookdef.Command:
-		fields["type"].Mistake("command hooks are refused here, "+
-			"unless the server is started with --hook-sandbox off: %v", err)
-	case err != nil && spec.Type == hookdef.Prompt:
-		r.warn(fields["prompt"], "every run will fail: %v", err)
-	}
-	switch {
-	case event.HasTool() && spec.Matcher == "":
-		r.warn(fields["matcher"], `is empty, so the hook never runs: "*" matches every tool`)
 	case event.HasTool() && notARegexp.MatchString(spec.Matcher):
 		r.warn(fields["matcher"], "is a regular expression for the whole name, so it may not match what you mean: "+
 			"write Bash|Write with no spaces, and Run.* for a prefix")

@@ -30,11 +30,7 @@ func diff(changes []Change, path string, before, after jsontext.Value) []Change 
 		keys := slices.AppendSeq(slices.Collect(maps.Keys(from)), maps.Keys(to))
 		slices.Sort(keys)
 		for _, key := range slices.Compact(keys) {
-			inner := key
-			if path != "" {
-				inner = path + "." + key
-			}
-			changes = diff(changes, inner, from[key], to[key])
+			changes = diff(changes, below(path, key), from[key], to[key])
 		}
 		return changes
 	}
@@ -53,6 +49,13 @@ func diff(changes []Change, path string, before, after jsontext.Value) []Change 
 		}
 	}
 	return append(changes, Change{Path: path, Removed: before, Added: after})
+}
+
+func below(path, key string) string {
+	if path == "" {
+		return key
+	}
+	return path + "." + key
 }
 
 // both decodes two values of one kind; an absent one counts as empty.

@@ -9,6 +9,12 @@ import (
 	"pdp/internal/config/hookdef"
 )
 
+// The checks that find a hook that does not work at all.
+const (
+	HookNeverRuns = "hook-never-runs"
+	HookCannotRun = "hook-cannot-run"
+)
+
 // notName finds the syntax around a tool's name in a matcher.
 var notName = regexp.MustCompile(`\(\?\w*[:)]|\\.|[^\w*-]`)
 
@@ -17,6 +23,17 @@ func (l Linter) Hooks(set hookdef.Set) (findings []Finding) {
 	for _, h := range set {
 		add := func(check, message, fix string) {
 			findings = append(findings, Finding{Place: "hook " + h.Name, Check: check, Message: message, Fix: fix})
+		}
+		if h.Event().HasTool() && h.Matcher == "" {
+			add(HookNeverRuns, "has no matcher, so it never runs", `give it one: "*" matches every tool`)
+		}
+		if l.HooksUnavailable != nil {
+			if err := l.HooksUnavailable(h.Type); err != nil {
+				fixes := map[hookdef.Type]string{
+					hookdef.Prompt: "set PDP_LLM_BASE_URL on the server", hookdef.Command: "see the manual on the sandbox",
+				}
+				add(HookCannotRun, "every run will fail: "+err.Error(), fixes[h.Type])
+			}
 		}
 		profile := l.View.Settings.Profile
 		isGate := h.Event() == hookdef.PreToolUse

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"pdp/internal/config/document"
+	"pdp/internal/config/hookdef"
 	"pdp/internal/policy"
 	"pdp/internal/policy/effect"
 	"pdp/internal/policy/pattern"
@@ -40,6 +41,8 @@ type Linter struct {
 	View  policy.View
 	Now   time.Time
 	Usage Usage
+	// HooksUnavailable, if set, says why hooks of a type cannot run here.
+	HooksUnavailable func(hookdef.Type) error
 	// MaxWork, if set, bounds the trying of sample calls, in the units of policy.MaxWork.
 	MaxWork int
 }

@@ -43,9 +43,11 @@ type Service struct {
 	Approvals *approval.Service
 	// HooksUnavailable says why hooks of a type cannot run here, or returns nil.
 	HooksUnavailable func(hookdef.Type) error
-	Retention        time.Duration
-	Now              func() time.Time
-	Log              *zap.Logger
+	// HookSyntax says what is wrong with a script, or fails if it cannot tell.
+	HookSyntax func(context.Context, *hookdef.Hook) (string, error)
+	Retention  time.Duration
+	Now        func() time.Time
+	Log        *zap.Logger
 }
 
 // Options qualify a write.
@@ -58,7 +60,9 @@ type Options struct {
 	DryRun bool
 	Trace  audit.Trace
 
-	restoredFrom int64
+	// These go into the record of the change.
+	restoredFrom, undoes int64
+	grantTakenBack       string
 }
 
 // A Result is a document as it stands after an operation.

@@ -6,6 +6,7 @@ import (
 
 	"pdp/internal/auth"
 	"pdp/internal/config"
+	"pdp/internal/config/hookdef"
 	"pdp/internal/text/mistake"
 )
 
@@ -114,7 +115,10 @@ func (s *Service) edit(
 	if err != nil {
 		return Written{}, err
 	}
-	written, err := s.update(ctx, caller, trimmed(key).Folded(), options, edit)
+	written, err := s.update(ctx, caller, trimmed(key).Folded(), options, func(d *config.Document) ([]string, error) {
+		defer d.RemoveIfEmpty()
+		return edit(d)
+	})
 	if err == nil {
 		written.Warnings = append(written.Warnings, s.lintWrite(ctx, written.Document)...)
 	}
@@ -122,7 +126,9 @@ func (s *Service) edit(
 }
 
 func (s *Service) reader() config.Reader {
-	return config.Reader{Engine: s.Engine, Now: s.Now(), Unavailable: s.HooksUnavailable}
+	// Parsing has a time limit of its own.
+	parse := func(h *hookdef.Hook) (string, error) { return s.HookSyntax(context.Background(), h) }
+	return config.Reader{Engine: s.Engine, Now: s.Now(), Unavailable: s.HooksUnavailable, SyntaxMistake: parse}
 }
 
 // Delete removes a document, which brings back its kind's defaults. If there are none, the document must exist.

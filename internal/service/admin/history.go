@@ -1,6 +1,7 @@
 package admin
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"math"
@@ -126,6 +127,28 @@ func (s *Service) Revision(ctx context.Context, caller auth.Caller, number strin
 // Restore puts a revision's document back, or repeats its deletion, as a new revision.
 func (s *Service) Restore(
 	ctx context.Context, caller auth.Caller, number string, options Options,
+) (Result[Revision], error) {
+	return s.revert(ctx, caller, number, options, func(old store.Revision, options *Options) config.Edit {
+		options.restoredFrom = old.Version.Revision
+		return overwrite(old.Document)
+	})
+}
+
+// Undo takes one revision's change out of its document and keeps the later ones, as a new revision.
+func (s *Service) Undo(
+	ctx context.Context, caller auth.Caller, number string, options Options,
+) (Result[Revision], error) {
+	return s.revert(ctx, caller, number, options, func(old store.Revision, options *Options) config.Edit {
+		options.undoes = old.Version.Revision
+		return config.Undo(old.Before, old.Body)
+	})
+}
+
+// revert writes what an edit makes of a revision's document. That is checked outside the transaction, since
+// it may start a parser, so an undo fails if the document changes in between.
+func (s *Service) revert(
+	ctx context.Context, caller auth.Caller, number string, options Options,
+	editFor func(store.Revision, *Options) config.Edit,
 ) (result Result[Revision], _ error) {
 	if err := caller.Require(auth.Admin); err != nil {
 		return result, err
@@ -134,21 +157,39 @@ func (s *Service) Restore(
 	if err != nil {
 		return result, err
 	}
-	if err := s.checkRestorable(old.Document); err != nil {
+	if old.Kind == config.KindToken {
+		return result, mistake.List{{Message: "a token is not restored, since whoever it was revoked from may " +
+			"still hold it: issue a new one, or revoke this one"}}
+	}
+	stored, err := s.read(ctx, caller, old.Key)
+	if err != nil {
 		return result, err
 	}
-	options.restoredFrom = old.Version.Revision
+	if options.IfMatch != nil && !slices.Contains(options.IfMatch, stored.Version.String()) {
+		return result, ErrChanged
+	}
+	next := stored
+	if _, err := editFor(old, &options)(&next); err != nil {
+		return result, err
+	}
+	if err := s.checkRestorable(next); err != nil {
+		return result, err
+	}
+	if options.undoes != 0 {
+		options.IfMatch = []string{stored.Version.String()}
+	}
 	err = s.write(ctx, caller, options, func(ctx context.Context, w *writer) error {
-		next := store.Revision{
-			Document: old.Document, Author: caller.String(), Time: s.Now().UTC().Truncate(time.Millisecond),
-		}
+		made := store.Revision{Document: next, Author: caller.String(), Time: s.Now().UTC().Truncate(time.Millisecond)}
 		written, err := w.change(ctx, old.Key, func(d *config.Document) ([]string, error) {
-			next.Before = d.Body
-			return overwrite(old.Document)(d)
+			made.Before = d.Body
+			return overwrite(next)(d)
 		})
 		result.Version = written.Version.String()
-		next.Version.Revision = w.tx.Revision()
-		result.Document = revisionOf(next)
+		made.Version.Revision = w.tx.Revision()
+		result.Document = revisionOf(made)
+		if bytes.Equal(made.Before, made.Body) {
+			result.Warnings = []string{"this changes nothing: the document is like that already"}
+		}
 		return err
 	})
 	return result, err
@@ -157,13 +198,14 @@ func (s *Service) Restore(
 func (s *Service) checkRestorable(d config.Document) error {
 	var mistakes mistake.List
 	switch _, err := snapshot.Compile(s.Engine, s.Now(), d); {
-	case d.Kind == config.KindToken:
-		mistakes.Add("", "a token is not restored, since whoever it was revoked from may still hold it: "+
-			"issue a new one")
 	case d.Body != nil && !d.Live(s.Now()):
 		mistakes.Add("", "that document expired at %s: PUT it with a new expiry", d.ExpiresAt.Format(time.RFC3339))
 	case err != nil:
 		mistakes.Add("", "that document is not valid in this release: %v", err)
+	case d.Body != nil && (d.Kind == config.KindHook || d.Kind == config.KindCustomAgent):
+		// Compiling parses no script, so that what is stored always loads.
+		_, err := s.reader().Read(d.Key, d.Body)
+		return err
 	}
 	return mistakes.Err()
 }

@@ -8,6 +8,7 @@ import (
 	"pdp/internal/auth"
 	"pdp/internal/config"
 	"pdp/internal/config/bundle"
+	"pdp/internal/config/hookdef"
 	"pdp/internal/config/lint"
 	"pdp/internal/policy"
 )
@@ -31,6 +32,21 @@ func (s *Service) Lint(ctx context.Context, caller auth.Caller) (page Page[lint.
 	return page, err
 }
 
+// LintHook checks one hook under the policy in force.
+func (s *Service) LintHook(ctx context.Context, caller auth.Caller, h *hookdef.Hook) ([]lint.Finding, error) {
+	if err := caller.Require(auth.Reader); err != nil {
+		return nil, err
+	}
+	linter := s.linter(ctx)
+	view, status := s.Replica.View("", "", linter.Now)
+	if status.Err != nil {
+		// A damaged document, which may be this hook's, must not keep anyone from the list.
+		return nil, nil
+	}
+	linter.View = view.View
+	return linter.Hooks(hookdef.Set{h}), nil
+}
+
 func (s *Service) linter(ctx context.Context) lint.Linter {
 	now := s.Now()
 	used := func(field, value string) bool {
@@ -40,7 +56,7 @@ func (s *Service) linter(ctx context.Context) lint.Linter {
 		}
 		return false
 	}
-	return lint.Linter{Engine: s.Engine, Now: now, Usage: lint.Usage{
+	return lint.Linter{Engine: s.Engine, Now: now, HooksUnavailable: s.HooksUnavailable, Usage: lint.Usage{
 		Tool:       func(name string) bool { return used("toolName", name) },
 		Autonomous: func() bool { return used("runMode", policy.Autonomous.String()) },
 	}}

@@ -91,6 +91,10 @@ func (w *writer) change(ctx context.Context, key config.Key, edit config.Edit) (
 	record := w.record(audit.ConfigChange)
 	record.Document = &audit.ChangedDocument{
 		Kind: string(key.Kind), Name: key.Name, Deleted: after.Body == nil, RestoredFrom: w.options.restoredFrom,
+		Undoes: w.options.undoes,
+	}
+	if record.ApprovalID = w.options.grantTakenBack; record.ApprovalID != "" {
+		record.Reason = "The grant was taken back."
 	}
 	switch key.Kind.Spec().Governs {
 	case config.OneThread:
