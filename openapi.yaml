@@ -1871,6 +1871,8 @@ components:
             properties:
               place: {type: string, example: "permissions.deny[3]"}
               message: {type: string}
+              line: {type: integer, description: "Where the mistake stands in a document's text, counting from 1."}
+              column: {type: integer}
         decision: {type: string, enum: [deny]}
         reason: {type: string}
         source: {type: string, enum: [unavailable]}

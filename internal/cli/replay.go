@@ -5,12 +5,14 @@ import (
 	"errors"
 	"maps"
 	"net/url"
+	"reflect"
 	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"pdp/internal/audit"
+	"pdp/internal/config"
 	"pdp/internal/service/replay"
 )
 
@@ -21,8 +23,9 @@ func replayCommand(process Process) *cobra.Command {
 		Use:   "replay --policy FILE",
 		Short: "Show which recorded calls a draft would judge differently",
 		Long: `Judge the service's recorded calls by a draft, laid over the service's other documents,
-and show the verdicts that would change. Each call is judged at its own time, with its own caller
-and context, and rules with "after" count as it goes. Nothing is written.`,
+and show the verdicts that would change: from those on record, and from those that the stored policy
+gives. Each call is judged at its own time, with its own caller and context, and rules with "after"
+count as it goes. Nothing is written.`,
 		Example: "  pdp replay --policy draft.yaml --since 30d",
 		Args:    cobra.NoArgs,
 	}
@@ -42,6 +45,12 @@ and context, and rules with "after" count as it goes. Nothing is written.`,
 			return none, err
 		}
 		run, query := replay.New(compiled), url.Values{}
+		// A damaged document judges nothing, and must not stand in the way of the draft that repairs it.
+		if stored, err := process.overStored(ctx, reader, nil); err == nil {
+			run.CompareWith(stored)
+		} else if !errors.As(err, new(*config.DamagedError)) {
+			return none, err
+		}
 		if run.Lead() == 0 {
 			query.Set("event", string(audit.ToolDecision))
 		} else {
@@ -55,20 +64,30 @@ and context, and rules with "after" count as it goes. Nothing is written.`,
 
 func printReplay(out *printer, report replay.Report) {
 	out.line("%d of %d calls would change", report.Changed, report.Replayed)
-	for _, g := range report.Groups {
-		if g.Was != "" {
-			g.By += " (was " + g.Was + ")"
-		}
-		out.line("\n%6d  %s → %s  by %s", g.Count, out.verdict(g.From), out.verdict(g.To), g.By)
-		for _, example := range g.Examples {
-			out.line("        %s", out.paint(dim, example))
-		}
+	printGroups(out, report.Groups)
+	if stored := report.AgainstStored; stored != nil && !reflect.DeepEqual(stored.Groups, report.Groups) {
+		out.line("\nagainst the stored policy rather than the recorded verdicts, %d of %d would change",
+			stored.Changed, report.Replayed)
+		printGroups(out, stored.Groups)
 	}
 	if len(report.Unreliable) > 0 {
 		out.line("\nnot replayed, as the result would be unreliable:")
 	}
 	for _, why := range slices.Sorted(maps.Keys(report.Unreliable)) {
 		out.line("%6d  %s", report.Unreliable[why], why)
+	}
+}
+
+func printGroups(out *printer, groups []*replay.Group) {
+	for _, g := range groups {
+		by := g.By
+		if g.Was != "" {
+			by += " (was " + g.Was + ")"
+		}
+		out.line("\n%6d  %s → %s  by %s", g.Count, out.verdict(g.From), out.verdict(g.To), by)
+		for _, example := range g.Examples {
+			out.line("        %s", out.paint(dim, example))
+		}
 	}
 }
 

@@ -1,6 +1,8 @@
 package config
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -22,11 +24,15 @@ func (r Reader) ruleReader(kind Kind) document.RuleReader {
 // A thread keeps only the grants that the body names.
 func (r Reader) readRules(key Key, body []byte) (Edit, error) {
 	var named []string
+	rest := body
 	if key.Kind == KindThread {
-		body, named = splitGrants(body)
+		rest, named = splitGrants(body)
 	}
 	reader := r.ruleReader(key.Kind)
-	rules, err := reader.Read(body)
+	rules, err := reader.Read(rest)
+	if mistakes, found := errors.AsType[mistake.List](err); found && !bytes.Equal(rest, body) {
+		err = document.Parse(body).Relocate(mistakes)
+	}
 	if reader.NamedToolsOnly {
 		rules.Warnings = append(rules.Warnings, capExpiry(&rules.ExpiresAt, r.Now)...)
 	}

@@ -42,6 +42,8 @@ type node struct {
 	children []*node
 	// key is the name of a member.
 	key string
+	// at is where a value starts, and keyAt its key. A member that is a list, an object or null is at its key.
+	at, keyAt mistake.Position
 	// misread, if set, says how YAML has probably changed the text that its author meant.
 	// For example, it takes the unquoted bash(echo a: b) for an object.
 	misread string
@@ -53,19 +55,27 @@ type node struct {
 
 func (n *node) isContainer() bool { return n.kind == list || n.kind == object }
 
+// named makes n a member of an object.
+func (n *node) named(key string, at mistake.Position) *node {
+	if n.key, n.keyAt = key, at; n.isContainer() || n.kind == null {
+		n.at = at
+	}
+	return n
+}
+
 // Parse reads the syntax of a body. If that is broken, the value is absent and its Err gives only the syntax error.
 func Parse(body []byte) Value {
 	root, err := parse(body)
 	if err != nil {
-		return Value{found: &findings{syntax: mistake.List{{Message: err.Error()}}}}
+		syntax := mistake.List{{Message: err.Error()}}
+		errors.As(err, &syntax)
+		return Value{found: &findings{syntax: syntax}}
 	}
-	return Value{node: root, found: new(findings)}
+	return Value{node: root, at: root.at, found: new(findings)}
 }
 
-// lineAt returns the number of the line that holds a byte.
-func lineAt(source []byte, offset int) int { return 1 + bytes.Count(source[:offset], []byte("\n")) }
-
-func parse(body []byte) (*node, error) {
+// Normalize returns a body as UTF-8 with Unix line ends.
+func Normalize(body []byte) ([]byte, error) {
 	source, err := wire.UTF8(body)
 	switch {
 	case err != nil:
@@ -75,13 +85,20 @@ func parse(body []byte) (*node, error) {
 			"or as UTF-16 with a byte-order mark")
 	}
 	source = bytes.ReplaceAll(source, []byte("\r\n"), []byte("\n"))
-	source = bytes.ReplaceAll(source, []byte("\r"), []byte("\n"))
+	return bytes.ReplaceAll(source, []byte("\r"), []byte("\n")), nil
+}
 
+func parse(body []byte) (*node, error) {
+	source, err := Normalize(body)
+	if err != nil {
+		return nil, err
+	}
 	root, err := parseSyntax(source)
 	// A fence may be part of a prompt, so it is blamed only where no document was found.
 	if at := fence.FindIndex(source); at != nil && (err != nil || root.kind == text) {
-		return nil, fmt.Errorf("line %d is a Markdown code fence: keep only the JSON or YAML between the fences",
-			lineAt(source, at[0]))
+		start := positionAt(source, at[0])
+		return nil, slip(start, "line %d is a Markdown code fence: keep only the JSON or YAML between the fences",
+			start.Line)
 	}
 	return root, err
 }

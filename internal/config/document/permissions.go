@@ -113,7 +113,7 @@ func (r RuleReader) readLists(holder Value, fields Fields) Rules {
 			}
 		}
 	}
-	holder.Adopt(r.Engine.Check(r.Scope, rules.Permissions))
+	holder.adopt(r.Engine.Check(r.Scope, rules.Permissions), true)
 	return rules
 }
 

@@ -2,6 +2,7 @@ package document
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -50,7 +51,11 @@ func (v Value) Name() string {
 	if name == "" && v.is(text) {
 		v.Mistake("must not be blank")
 	}
-	CheckName(&v.found.mistakes, v.place, name)
+	var mistakes mistake.List
+	CheckName(&mistakes, "", name)
+	for _, m := range mistakes {
+		v.Mistake("%s", m.Message)
+	}
 	return name
 }
 
@@ -146,7 +151,10 @@ func Expiry(ttl, expiresAt Value, now time.Time) time.Time {
 
 // Adopt records the mistakes that a later check, such as compiling, found in what was read from v. It skips places
 // that have a mistake already: "allow": [7] is read as an empty pattern, which need not be reported as well.
-func (v Value) Adopt(err error) {
+func (v Value) Adopt(err error) { v.adopt(err, false) }
+
+// adopt can also quote the text that each mistake is about.
+func (v Value) adopt(err error, quote bool) {
 	adopted, isList := errors.AsType[mistake.List](err)
 	if err != nil && !isList {
 		v.Mistake("%v", err)
@@ -159,8 +167,17 @@ func (v Value) Adopt(err error) {
 		reported[strings.TrimSuffix(m.Place, ".pattern")] = true
 	}
 	for _, m := range adopted {
-		if place := join(v.place, m.Place); place == v.place || !reported[strings.TrimSuffix(place, ".pattern")] {
-			v.found.mistakes.Add(place, "%s", m.Message)
+		inner := Value{place: join(v.place, m.Place), at: v.at, found: v.found}
+		if inner.place != v.place && reported[strings.TrimSuffix(inner.place, ".pattern")] {
+			continue
 		}
+		if n, rest := v.node.descend(m.Place); n != v.node {
+			n = n.patternOrSelf()
+			inner.at = n.at
+			if quote && rest == "" && n.kind == text && !strings.Contains(m.Message, strconv.Quote(n.text)) {
+				m.Message += fmt.Sprintf(", in %.80q", n.text)
+			}
+		}
+		inner.Mistake("%s", m.Message)
 	}
 }

@@ -2,6 +2,7 @@ package document
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,6 +22,8 @@ import (
 type Value struct {
 	node  *node
 	place string
+	// at is where the value stands, or else the object that lacks it.
+	at    mistake.Position
 	found *findings
 }
 
@@ -34,7 +37,16 @@ type Fields map[string]Value
 func (v Value) Err() error { return cmp.Or(v.found.syntax.Err(), v.found.mistakes.Err()) }
 
 // Mistake records a mistake at this place.
-func (v Value) Mistake(format string, args ...any) { v.found.mistakes.Add(v.place, format, args...) }
+func (v Value) Mistake(format string, args ...any) {
+	v.found.mistakes = append(v.found.mistakes,
+		mistake.Mistake{Place: v.place, Message: fmt.Sprintf(format, args...), Position: v.at})
+}
+
+// key returns a member as the place for a mistake in its key.
+func (v Value) key() Value {
+	v.at = v.node.keyAt
+	return v
+}
 
 // Given reports whether there is a value other than null.
 func (v Value) Given() bool { return v.node != nil && v.node.kind != null }
@@ -79,7 +91,7 @@ func (v Value) List() []Value {
 	}
 	items := make([]Value, len(v.node.children))
 	for i, child := range v.node.children {
-		items[i] = Value{node: child, place: v.place + "[" + strconv.Itoa(i) + "]", found: v.found}
+		items[i] = Value{node: child, place: v.place + "[" + strconv.Itoa(i) + "]", at: child.at, found: v.found}
 	}
 	return items
 }
@@ -88,7 +100,7 @@ func (v Value) List() []Value {
 func (v Value) Object(keys ...string) Fields {
 	fields, unknown := v.fields(keys)
 	for _, member := range unknown {
-		member.Mistake("is not a known key: use %s", english.WordSeries(keys, "or"))
+		member.key().Mistake("is not a known key: use %s", english.WordSeries(keys, "or"))
 	}
 	return fields
 }
@@ -112,7 +124,7 @@ func (v Value) fields(keys []string) (_ Fields, unknown []Value) {
 		case i < 0:
 			unknown = append(unknown, member)
 		case fields[keys[i]].node != nil:
-			member.Mistake(duplicateKey)
+			member.key().Mistake(duplicateKey)
 		default:
 			fields[keys[i]] = v.member(keys[i], member.node)
 		}
@@ -136,7 +148,7 @@ func (v Value) distinctMembers(fold func(key string) string) []Value {
 	for _, child := range v.node.children {
 		member, folded := v.member(child.key, child), fold(child.key)
 		if seen[folded] {
-			member.Mistake(duplicateKey)
+			member.key().Mistake(duplicateKey)
 			continue
 		}
 		seen[folded] = true
@@ -147,7 +159,10 @@ func (v Value) distinctMembers(fold func(key string) string) []Value {
 
 func (v Value) member(key string, n *node) Value {
 	const longestKey = 80
-	return Value{node: n, place: join(v.place, visible.Clip(key, longestKey)), found: v.found}
+	if n != nil {
+		v.at = n.at
+	}
+	return Value{node: n, place: join(v.place, visible.Clip(key, longestKey)), at: v.at, found: v.found}
 }
 
 // RawObject reads an object whose members are free-form, as JSON.

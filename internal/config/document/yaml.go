@@ -10,6 +10,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v3"
+
+	"pdp/internal/text/mistake"
 )
 
 func parseYAML(source []byte) (*node, error) {
@@ -27,28 +29,18 @@ func parseYAML(source []byte) (*node, error) {
 			reader := yamlReader{lines: strings.Split(string(source), "\n")}
 			return reader.read(root, 0)
 		case err != nil:
-			return nil, yamlSyntaxError(source, err)
+			return nil, yamlSlip(source, err)
 		case len(next.Content) == 0 || next.Content[0].ShortTag() == "!!null":
 			// A stray "---" starts a document with nothing in it.
 		case root != nil:
-			return nil, fmt.Errorf("line %d: a second YAML document starts here: send one at a time", next.Line)
+			return nil, slip(startOf(&next), "line %d: a second YAML document starts here: send one at a time", next.Line)
 		default:
 			root = next.Content[0]
 		}
 	}
 }
 
-var unquotedStar = regexp.MustCompile(`(?m)^[^#"'\n]*(?:- |: |\[|, ) *\*`)
-
-func yamlSyntaxError(source []byte, err error) error {
-	message := fmt.Sprintf("the body is not valid YAML: %.300s", strings.TrimPrefix(err.Error(), "yaml: "))
-	if at := unquotedStar.FindIndex(source); at != nil {
-		message += fmt.Sprintf(" (on line %d, text that starts with * needs quotes)", lineAt(source, at[0]))
-	} else if strings.Contains(message, "mapping values") {
-		message += ` (check the indentation, and put quotes around text that holds ": ")`
-	}
-	return errors.New(message)
-}
+func startOf(y *yaml.Node) mistake.Position { return mistake.Position{Line: y.Line, Column: y.Column} }
 
 type yamlReader struct {
 	lines []string
@@ -63,14 +55,16 @@ func (r *yamlReader) read(y *yaml.Node, depth int) (*node, error) {
 		return r.read(y.Alias, depth+1)
 	}
 	if y.Style&yaml.TaggedStyle != 0 && y.Tag != "!!str" {
-		return nil, fmt.Errorf("line %d: YAML reads %.40q as a tag: "+
+		return nil, slip(startOf(y), "line %d: YAML reads %.40q as a tag: "+
 			"put quotes around text that starts with an exclamation mark", y.Line, y.Tag)
 	}
 	if y.Kind == yaml.ScalarNode {
-		return r.scalar(y), nil
+		n := r.scalar(y)
+		n.at = startOf(y)
+		return n, nil
 	}
 
-	n := &node{kind: list}
+	n := &node{kind: list, at: startOf(y)}
 	for _, content := range y.Content {
 		child, err := r.read(content, depth+1)
 		if err != nil {
@@ -79,24 +73,23 @@ func (r *yamlReader) read(y *yaml.Node, depth int) (*node, error) {
 		n.children = append(n.children, child)
 	}
 	if y.Kind == yaml.MappingNode {
-		return asObject(n.children, y.Line)
+		return asObject(n.children, n.at)
 	}
 	return n, nil
 }
 
 // asObject pairs keys with the values that follow them.
-func asObject(content []*node, line int) (*node, error) {
-	n := &node{kind: object}
+func asObject(content []*node, at mistake.Position) (*node, error) {
+	n := &node{kind: object, at: at}
 	for i := 0; i+1 < len(content); i += 2 {
 		key, value := content[i], content[i+1]
 		if key.isContainer() {
-			return nil, fmt.Errorf("line %d: a key must be text", line)
+			return nil, slip(key.at, "line %d: a key must be text", key.at.Line)
 		}
-		value.key = key.text
-		n.children = append(n.children, value)
+		n.children = append(n.children, value.named(key.text, key.at))
 	}
 	if len(n.children) == 1 && strings.ContainsAny(n.children[0].key, "( ") {
-		n.misread = fmt.Sprintf(`YAML splits the text on line %d at ": ": put quotes around it`, line)
+		n.misread = fmt.Sprintf(`YAML splits the text on line %d at ": ": put quotes around it`, at.Line)
 	}
 	return n, nil
 }

@@ -13,6 +13,7 @@ import (
 	"pdp/internal/policy"
 	"pdp/internal/policy/effect"
 	"pdp/internal/policy/pattern"
+	"pdp/internal/text/mistake"
 )
 
 // A Finding says what is wrong, and how to put it right.
@@ -23,9 +24,24 @@ type Finding struct {
 	Check    string `json:"check"`
 	Message  string `json:"message"`
 	Fix      string `json:"fix"`
+	// Position is set where the document's text is at hand.
+	mistake.Position `json:",embed"`
 }
 
 func (f Finding) String() string { return f.Place + ": " + f.Message + "; " + f.Fix }
+
+// Locate gives the findings of a document their positions in its text.
+func Locate(findings []Finding, text []byte) {
+	if len(findings) == 0 {
+		return
+	}
+	root := document.Parse(text)
+	for i, f := range findings {
+		// A hook's findings have the place "hook NAME".
+		place, _, _ := strings.Cut(f.Place, " ")
+		findings[i].Position = root.Locate(place)
+	}
+}
 
 // Usage is what the audit log has seen. A nil function means that there is no log.
 type Usage struct {

@@ -9,6 +9,7 @@ import (
 	"pdp/internal/auth"
 	"pdp/internal/config"
 	"pdp/internal/config/bundle"
+	"pdp/internal/config/document"
 	"pdp/internal/config/history"
 	"pdp/internal/config/lint"
 	"pdp/internal/config/snapshot"
@@ -40,6 +41,9 @@ type Draft struct {
 	Lost mistake.List
 	// Compiled is all the documents, with this one among them.
 	Compiled *snapshot.Static
+
+	// stored is all the documents as they are, with a thread's own if that is the one drafted.
+	stored bundle.Bundle
 }
 
 // Draft reads and checks a body as the whole document. Any reader may.
@@ -63,7 +67,10 @@ func (s *Service) Draft(ctx context.Context, caller auth.Caller, key config.Key,
 	draft := &Draft{
 		Document: bundle.From(next),
 		Changes:  history.Diff(stored.Body, next.Body),
-		Lost:     lostParts(body, stored, next, s.Now()),
+		Lost:     document.Parse(body).Relocate(lostParts(body, stored, next, s.Now())),
+	}
+	if draft.stored = others.Value; key.Kind.Spec().Places == nil && stored.Body != nil {
+		draft.stored = append(draft.stored, bundle.From(stored))
 	}
 	all, err := bundle.Bundle{draft.Document}.Over(others.Value)
 	if err != nil {
@@ -77,15 +84,26 @@ func (s *Service) Draft(ctx context.Context, caller auth.Caller, key config.Key,
 	linter := s.linter(ctx)
 	linter.View = draft.Compiled.View("", "").View
 	draft.Findings, err = next.Lint(ctx, linter)
+	lint.Locate(draft.Findings, body)
 	return draft, err
 }
 
-// Replay judges the calls since a time by a draft, newest first. If it runs out of
+// CompileStored returns the documents that a draft would change, ready to judge calls.
+func (s *Service) CompileStored(d *Draft) (*snapshot.Static, error) {
+	return d.stored.Compile(s.Engine, s.Now())
+}
+
+// Replay judges the calls since a time by a draft and by what is stored, newest first. If it runs out of
 // time, it also returns the moment that it got back to.
 func (s *Service) Replay(ctx context.Context, d *Draft, since time.Time) (_ replay.Report, reached time.Time, _ error) {
 	run, began := replay.New(d.Compiled), time.Now()
+	// A damaged document judges nothing, and must not stand in the way of the draft that repairs it.
+	if stored, err := s.CompileStored(d); err == nil {
+		run.CompareWith(stored)
+	}
 	q := audit.Query{Since: since.Add(-run.Lead())}
 	governs, name := d.Document.Kind.Spec().Governs, d.Document.Name
+	run.KnowsThread = governs == config.OneThread
 	run.Reports = func(r *audit.Record) bool {
 		isOthers := governs == config.OneAgent && r.AgentName != name ||
 			governs == config.OneThread && r.ThreadID != name

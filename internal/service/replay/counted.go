@@ -29,32 +29,49 @@ func (r *Replay) hold(c heldCall) {
 	}
 }
 
-// judgeHeld judges the held calls oldest first, and counts those that the draft would have let through.
+// judgeHeld judges the held calls oldest first. Each policy has counts of its own.
 func (r *Replay) judgeHeld() {
-	counts, countedApprovals := ledger{}, map[string]bool{}
+	counters := make([]counter, len(r.policies))
+	for i := range counters {
+		counters[i] = counter{ledger{}, map[string]bool{}}
+	}
+	verdicts := make([]policy.Verdict, len(r.policies))
 	for _, c := range slices.Backward(r.held) {
-		record := &c.record
-		call, view := rebuild(r.draft, record)
-		call.Counts = counts
-		verdict := r.draft.Engine.Evaluate(&view, call, record.Time)
-		// Only a verdict says which counts it has read.
-		for counts.expire(verdict.Tallies, record.Time) {
-			verdict = r.draft.Engine.Evaluate(&view, call, record.Time)
+		for i, documents := range r.policies {
+			call, view := r.rebuild(documents, &c.record)
+			verdicts[i] = counters[i].judge(documents.Engine, &view, call, &c)
 		}
 		if c.isReported {
-			r.compare(record, verdict)
-		}
-		// A call that waits for an approval is on record each time that it is sent, and runs once.
-		// A remembered approval is named by each of the calls that it allows.
-		waited := record.ApprovalID != "" && (record.Decision != policy.Allow.String() || isByApproval(record))
-		if c.wouldRun(verdict.Decision) && (!waited || !countedApprovals[record.ApprovalID]) {
-			counts.add(verdict.Tallies, record.Time)
-			if waited {
-				countedApprovals[record.ApprovalID] = true
-			}
+			r.compare(&c.record, verdicts)
 		}
 	}
 	r.held = nil
+}
+
+// A counter counts the calls that one policy would have let through.
+type counter struct {
+	counts           ledger
+	countedApprovals map[string]bool
+}
+
+func (n counter) judge(engine *policy.Engine, view *policy.View, call policy.Call, c *heldCall) policy.Verdict {
+	record := &c.record
+	call.Counts = n.counts
+	verdict := engine.Evaluate(view, call, record.Time)
+	// Only a verdict says which counts it has read.
+	for n.counts.expire(verdict.Tallies, record.Time) {
+		verdict = engine.Evaluate(view, call, record.Time)
+	}
+	// A call that waits for an approval is on record each time that it is sent, and runs once.
+	// A remembered approval is named by each of the calls that it allows.
+	waited := record.ApprovalID != "" && (record.Decision != policy.Allow.String() || isByApproval(record))
+	if c.wouldRun(verdict.Decision) && (!waited || !n.countedApprovals[record.ApprovalID]) {
+		n.counts.add(verdict.Tallies, record.Time)
+		if waited {
+			n.countedApprovals[record.ApprovalID] = true
+		}
+	}
+	return verdict
 }
 
 // wouldRun takes hooks, people and outages to have done as they did. An ask that only the draft makes is unanswered.

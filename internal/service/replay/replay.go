@@ -4,7 +4,6 @@ package replay
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -18,42 +17,28 @@ import (
 	"pdp/internal/policy/shell"
 )
 
-const maxExamples = 3
-
 // A Report is what a draft would have changed.
 type Report struct {
-	// Replayed counts the calls that were judged again, and Changed those that got another verdict.
+	// Replayed counts the calls that were judged again.
 	Replayed int `json:"replayed"`
-	Changed  int `json:"changed"`
 	// Unreliable counts the others, by why they were left out.
 	Unreliable map[string]int `json:"unreliable"`
-	Groups     []*Group       `json:"groups"`
-}
-
-// A Group is the calls that change in the same way for the same reason.
-type Group struct {
-	Change   `json:",embed"`
-	Count    int      `json:"count"`
-	Examples []string `json:"examples"`
-}
-
-// A Change is two verdicts, and the rule or control behind each.
-type Change struct {
-	From string `json:"from"`
-	To   string `json:"to"`
-	// By decides now. Was is the rule that decided before, where no rule does now.
-	By  string `json:"by"`
-	Was string `json:"was,omitzero"`
+	// Comparison is with the recorded verdicts, which earlier policies may have given.
+	Comparison `json:",embed"`
+	// AgainstStored is with the verdicts that the stored policy gives to the same calls, if that was asked for.
+	AgainstStored *Comparison `json:"againstStored,omitzero"`
 }
 
 // A Replay takes records one by one, newest first. It keeps only those that meet a rule with after.
 type Replay struct {
 	// Reports, if set, chooses the calls to report on. The others still count towards rules with after.
 	Reports func(*audit.Record) bool
+	// KnowsThread says that the policies hold the allows of the reported thread, so that none is taken from a record.
+	KnowsThread bool
 
-	draft  *snapshot.Static
-	report Report
-	groups map[Change]*Group
+	// policies are the draft, and then the stored one if there is one to compare with.
+	policies []*snapshot.Static
+	report   Report
 
 	lead      time.Duration
 	ran       runs
@@ -64,9 +49,15 @@ type Replay struct {
 // New starts a replay of a draft.
 func New(draft *snapshot.Static) *Replay {
 	return &Replay{
-		draft: draft, report: Report{Unreliable: map[string]int{}}, groups: map[Change]*Group{},
+		policies: []*snapshot.Static{draft}, report: Report{Unreliable: map[string]int{}},
 		lead: draft.View("", "").Global.LongestWindow(), ran: runs{},
 	}
+}
+
+// CompareWith has each call judged by the stored policy too. It must come before Lead and Add.
+func (r *Replay) CompareWith(stored *snapshot.Static) {
+	r.policies, r.report.AgainstStored = append(r.policies, stored), new(Comparison)
+	r.lead = max(r.lead, stored.View("", "").Global.LongestWindow())
 }
 
 // Lead is how far before the first reported call the records must start, for its counts to be right. If it is not 0,
@@ -87,47 +78,43 @@ func (r *Replay) Add(record *audit.Record) {
 	if !isReported && r.lead == 0 {
 		return
 	}
-	call, view := rebuild(r.draft, record)
-	verdict := r.draft.Engine.Evaluate(&view, call, record.Time)
-	if len(verdict.Tallies) > 0 {
-		r.hold(heldCall{*record, isReported, wasApproved(record, ran)})
-	} else if isReported {
-		r.compare(record, verdict)
+	verdicts := make([]policy.Verdict, len(r.policies))
+	for i, documents := range r.policies {
+		call, view := r.rebuild(documents, record)
+		if verdicts[i] = documents.Engine.Evaluate(&view, call, record.Time); len(verdicts[i].Tallies) > 0 {
+			r.hold(heldCall{*record, isReported, wasApproved(record, ran)})
+			return
+		}
+	}
+	if isReported {
+		r.compare(record, verdicts)
 	}
 }
 
-// compare reports a call, and whether its verdict has changed.
-func (r *Replay) compare(record *audit.Record, verdict policy.Verdict) {
+func (r *Replay) rebuild(documents *snapshot.Static, record *audit.Record) (policy.Call, policy.View) {
+	call, view := rebuild(documents, record)
+	if r.KnowsThread {
+		view.Thread = documents.View(record.AgentName, record.ThreadID).Thread
+	}
+	return call, view
+}
+
+// compare reports a call with its verdicts, which are in the order of the policies.
+func (r *Replay) compare(record *audit.Record, verdicts []policy.Verdict) {
 	r.report.Replayed++
-	if verdict.Decision.String() == record.Decision {
-		return
-	}
-	change := Change{From: record.Decision, To: verdict.Decision.String(), By: grounds(verdict.Source, verdict.Rule)}
-	if verdict.Rule == nil {
-		change.Was = grounds(record.Source, record.Rule)
-	}
-	// The log can name any number of rules that are long gone, so past a limit they share a group.
-	if len(r.groups) > 4*policy.MaxPatterns && r.groups[change] == nil {
-		change.Was = ""
-	}
-	group := r.groups[change]
-	if group == nil {
-		group = &Group{Change: change}
-		r.groups[change] = group
-	}
-	r.report.Changed++
-	group.Count++
-	if len(group.Examples) < maxExamples && !slices.Contains(group.Examples, Describe(record.Call)) {
-		group.Examples = append(group.Examples, Describe(record.Call))
+	r.report.add(record.Call, outcome{record.Decision, record.Source, record.Rule}, outcomeOf(verdicts[0]))
+	if stored := r.report.AgainstStored; stored != nil {
+		stored.add(record.Call, outcomeOf(verdicts[1]), outcomeOf(verdicts[0]))
 	}
 }
 
-// Report ends the replay. It returns the largest groups first.
+// Report ends the replay.
 func (r *Replay) Report() Report {
 	r.judgeHeld()
-	r.report.Groups = slices.SortedFunc(maps.Values(r.groups), func(a, b *Group) int {
-		return cmp.Or(b.Count-a.Count, cmp.Compare(a.By+a.Was+a.From, b.By+b.Was+b.From))
-	})
+	r.report.sort()
+	if stored := r.report.AgainstStored; stored != nil {
+		stored.sort()
+	}
 	return r.report
 }
 

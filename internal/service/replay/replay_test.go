@@ -95,8 +95,12 @@ func TestReplayWithConditionsAndCounts(t *testing.T) {
 		}
 		run := replay.New(draft)
 		run.Reports = func(r *audit.Record) bool { return !r.Time.Before(noon) }
+		run.CompareWith(draft)
 		for _, record := range slices.Backward(c.log) {
 			run.Add(record)
+		}
+		if same := run.Report().AgainstStored; same.Changed != 0 {
+			t.Errorf("%s: the policy differs from itself: %+v", c.name, same.Groups[0])
 		}
 		var changed []string
 		for _, group := range run.Report().Groups {

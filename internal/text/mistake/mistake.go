@@ -13,13 +13,26 @@ type Mistake struct {
 	// empty for a mistake of the input as a whole.
 	Place   string `json:"place,omitempty"`
 	Message string `json:"message"`
+	// Position is set if the input is a document's text.
+	Position `json:",embed"`
 }
 
+// A Position counts lines and characters from 1. The zero value is an unknown one.
+type Position struct {
+	Line   int `json:"line,omitzero"`
+	Column int `json:"column,omitzero"`
+}
+
+func (p Position) String() string { return fmt.Sprintf("line %d, column %d", p.Line, p.Column) }
+
 func (f Mistake) String() string {
-	if f.Place == "" {
+	switch {
+	case f.Place == "":
 		return f.Message
+	case f.Line == 0:
+		return f.Place + ": " + f.Message
 	}
-	return f.Place + ": " + f.Message
+	return fmt.Sprintf("%s: %s (%s)", f.Place, f.Message, f.Position)
 }
 
 // List is the error for bad input. Its mistakes keep the order of the input.

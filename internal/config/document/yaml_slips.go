@@ -1,0 +1,108 @@
+package document
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+
+	yaml4 "go.yaml.in/yaml/v4"
+
+	"pdp/internal/text/mistake"
+)
+
+// Version 3 of the YAML library decides what is accepted and what it means, as it has for all stored documents.
+// Its errors name the start of the enclosing block, so version 4 is asked where a refused text went wrong.
+
+var unquotedStar = regexp.MustCompile(`^[^#"']*(?:- |: |\[|, ) *\*`)
+
+// yamlSlip describes why a text is not YAML.
+func yamlSlip(source []byte, refusal error) error {
+	const invalid = "the body is not valid YAML"
+	_, failure := lastValue(source)
+	if failure == nil || failure.Mark.Line == 0 {
+		return fmt.Errorf("%s: %.300s", invalid, strings.TrimPrefix(refusal.Error(), "yaml: "))
+	}
+	lines := bytes.SplitAfter(source, []byte("\n"))
+	at, why := blame(lines, failure)
+	if unquotedStar.Match(lineOf(lines, at.Line)) {
+		why += fmt.Sprintf(" (on line %d, text that starts with * needs quotes)", at.Line)
+	}
+	return slip(at, "%s: %s: %.300s", invalid, at, why)
+}
+
+// lastValue parses a text, and returns the value that it ends with.
+func lastValue(source []byte) (last *yaml4.Node, _ *yaml4.LoadError) {
+	last = new(yaml4.Node)
+	for decoder := yaml4.NewDecoder(bytes.NewReader(source)); ; {
+		next := new(yaml4.Node)
+		if err := decoder.Decode(next); errors.Is(err, io.EOF) {
+			return last, nil
+		} else if err != nil {
+			failure, _ := errors.AsType[*yaml4.LoadError](err)
+			return last, failure
+		}
+		for last = next; len(last.Content) > 0; {
+			last = last.Content[len(last.Content)-1]
+		}
+	}
+}
+
+// blame finds the slip, which may lie well before the point where the parser gave up.
+func blame(lines [][]byte, failure *yaml4.LoadError) (_ mistake.Position, why string) {
+	const (
+		quoted          = "while scanning a quoted scalar"
+		unclosedQuote   = "the quote that opens here is not closed"
+		unclosedBracket = "the bracket that opens here is not closed"
+	)
+	noticed, opened := positionOf(failure.Mark), positionOf(failure.ContextMark)
+	line := lineOf(lines, noticed.Line)
+	last, earlier := lastValue(bytes.Join(lines[:min(noticed.Line-1, len(lines))], nil))
+	lastLine := lineOf(lines, last.Line)
+	switch {
+	case earlier != nil && earlier.ContextMsg == quoted && !strings.Contains(failure.Message, "escape"):
+		// The parser took a later opening quote for the closing one.
+		return positionOf(earlier.ContextMark), unclosedQuote
+	case failure.ContextMsg == quoted && strings.Contains(failure.Message, "found unexpected"):
+		return opened, unclosedQuote
+	case strings.Contains(failure.Message, "escape"):
+		return noticed, failure.Message + ": put single quotes around text that holds a backslash"
+	case failure.ContextMsg == "while scanning a simple key":
+		return opened, `this is neither "key: value" nor "- item": check the colon, the dash and the space after it`
+	case failure.ContextMsg == "while parsing a flow node" && len(line) == 0:
+		// After a last comma the parser names no bracket, but it does after one more item.
+		if _, again := lastValue(append(bytes.Join(lines, nil), " item"...)); again != nil && again.ContextMark.Line > 0 {
+			return positionOf(again.ContextMark), unclosedBracket
+		}
+	case strings.HasPrefix(failure.ContextMsg, "while parsing a flow") && opened != noticed:
+		if indentOf(line) <= indentOf(lineOf(lines, opened.Line)) && noticed.Line > opened.Line {
+			return opened, unclosedBracket
+		}
+		return noticed, fmt.Sprintf("%s, for the bracket that opens at %s", failure.Message, opened)
+	case earlier == nil && last.Kind == yaml4.ScalarNode && last.Style == 0 && last.Column == indentOf(lastLine)+1:
+		// Unquoted text that starts its own line has swallowed the lines after it.
+		return mistake.Position{Line: last.Line, Column: last.Column}, "a colon or a dash, or the space after it, is missing"
+	case bytes.HasPrefix(bytes.TrimLeft(line, " "), []byte("\t")):
+		return mistake.Position{Line: noticed.Line, Column: indentOf(line) + 1}, "indent with spaces, not with a tab"
+	case strings.Contains(failure.Message, "mapping values"):
+		return noticed, failure.Message + ` (check the indentation, and put quotes around text that holds ": ")`
+	case strings.HasPrefix(failure.ContextMsg, "while parsing a block") && noticed.Column == indentOf(line)+1:
+		return noticed, fmt.Sprintf("this does not line up with the block that starts at %s", opened)
+	}
+	return noticed, failure.Message
+}
+
+func positionOf(mark yaml4.Mark) mistake.Position {
+	return mistake.Position{Line: mark.Line, Column: mark.Column}
+}
+
+func lineOf(lines [][]byte, number int) []byte {
+	if number < 1 || number > len(lines) {
+		return nil
+	}
+	return lines[number-1]
+}
+
+func indentOf(line []byte) int { return len(line) - len(bytes.TrimLeft(line, " ")) }
