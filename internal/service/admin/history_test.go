@@ -28,7 +28,7 @@ func hook(prompt string) string {
 var versions = map[config.Kind]struct{ path, first, second, change string }{
 	config.KindGlobal:      {global, `{"deny": ["A", "B"]}`, `{"deny": ["B", "C"]}`, `[{"path":"deny","removed":"A"},{"path":"deny","added":"C"}]`},
 	config.KindAgent:       {"/api/v2/extendedAgent/a/permissions", `{"allow": ["A"]}`, `{"allow": ["A", "B"]}`, `[{"path":"allow","added":"B"}]`},
-	config.KindThread:      {"/api/v2/threads/t/permissions", `{"allow": ["A"]}`, `{"allow": []}`, `[{"path":"allow","removed":"A"}]`},
+	config.KindThread:      {"/api/v2/threads/t/permissions", `{"allow": ["A", "B"]}`, `{"allow": ["B"]}`, `[{"path":"allow","removed":"A"}]`},
 	config.KindTool:        {"/api/v2/tools/Bash", `{"enabled": true}`, `{"enabled": false}`, `{"path":"enabled","removed":true,"added":false}`},
 	config.KindEnforcement: {"/api/v2/agent/settings/enforcement", `{"profile": "safe"}`, `{"guards": {"locks": false}}`, `"path":"guards.locks"`},
 	config.KindLocks:       {"/api/v2/agent/settings/locks", lock("one"), lock("two"), "resourceGroups/one"},
@@ -105,4 +105,35 @@ func TestWhatIsNotRestored(t *testing.T) {
 		s.Do("POST "+revisions+"/"+number+"/restore", "").Want(404)
 	}
 	s.Do("GET "+revisions+"?kind=policy", "").Want(400)
+}
+
+func TestEveryKindCanBeUndone(t *testing.T) {
+	s := pdptest.Start(t)
+	s.Do("PUT /api/v2/extendedAgent/hooks/spare", hook("Spare?")).Want(200)
+	for _, v := range versions {
+		var states, changes []string
+		for _, step := range [][2]string{{"PUT ", v.first}, {"PUT ", v.second}, {"DELETE ", ""}} {
+			states = append(states, s.Do("GET "+v.path, "").Body)
+			s.Do(step[0]+v.path, step[1])
+			changes = append(changes, s.Do("GET /readyz", "").Field("revision"))
+		}
+		for i := len(changes) - 1; i >= 0; i-- {
+			undo := "POST " + revisions + "/" + changes[i] + "/undo"
+			s.With("If-Match", `"1-stale"`).Do(undo, "").Want(412)
+			s.Do(undo, "").Want(200).Without("warnings")
+			if got := s.Do("GET "+v.path, "").Body; got != states[i] {
+				t.Errorf("after undoing step %d, %s is %s, want %s", i, v.path, got, states[i])
+			}
+			s.Do("GET /api/v2/audit?event=ConfigChange&limit=1", "").Want(200, `"undoes":`+changes[i])
+			s.Do(undo+"?dryRun=true", "").Want(200, "changes nothing")
+		}
+	}
+}
+
+func TestAnUndoDoesNotMakeLaterAllowsLast(t *testing.T) {
+	s := pdptest.Start(t)
+	const agent = "/api/v2/extendedAgent/a/permissions"
+	s.Do("PUT "+agent, `{"allow": ["Read"], "ttl": "1h"}`).Want(200)
+	s.Do("PATCH "+agent, `{"add": {"allow": ["Write"]}}`).Want(200)
+	s.Do("POST "+revisions+"/1/undo", "").Want(400, "a later change", "expiresAt")
 }
