@@ -1825,6 +1825,11 @@ components:
               name: {type: string}
               version: {type: string, description: "In a write, the version that is replaced; without it, the document must be new."}
               document: {description: "In a write, leaving it out deletes the document."}
+              text:
+                type: string
+                description: >-
+                  The document as YAML or JSON with its author's comments. Only `document` is enforced: a text is given
+                  out only as far as it says the same.
     Revision:
       type: object
       additionalProperties: false

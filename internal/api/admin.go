@@ -21,7 +21,7 @@ func (a *api) routeAdmin() {
 		return ok(a.Admin.Lint(r.Context(), r.caller))
 	})
 	a.routeRead(adminRoot+"/documents", func(r *request) (reply, error) {
-		return ok(a.Admin.Documents(r.Context(), r.caller))
+		return ok(a.Admin.DocumentsWithTexts(r.Context(), r.caller))
 	})
 	a.routeWrite(http.MethodPost, adminRoot+"/documents", func(w write) (reply, error) {
 		return ok(a.Admin.Apply(w.Context(), w.caller, w.body, w.options))

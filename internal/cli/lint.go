@@ -49,6 +49,9 @@ func (p Process) lint(ctx context.Context, paths []string) (all []lint.Finding, 
 
 func printFindings(out *printer, found []lint.Finding) {
 	for _, f := range found {
+		if f.Line > 0 {
+			f.Message += " (" + f.Position.String() + ")"
+		}
 		out.line("%s: %s: %s %s", f.Document, f.Place, f.Message, out.paint(dim, "["+f.Check+"]"))
 		out.line("    %s %s", out.paint(green, "fix:"), f.Fix)
 	}

@@ -53,6 +53,9 @@ type Document struct {
 	Version Version
 	// ExpiresAt is when DeleteExpired may remove the document; zero means never.
 	ExpiresAt time.Time
+	// Text is what the author wrote, which may be older than the body. No verdict depends on it.
+	// It is nil where it was not read from the store, and in a write that leaves the earlier text in place.
+	Text *string
 }
 
 // Live reports whether the document exists and has not expired.

@@ -34,7 +34,11 @@ func (r Reader) Read(key Key, body []byte) (Edit, error) {
 	if !spec.HasPut() {
 		return nil, fmt.Errorf("a document of the kind %.40q cannot be written", key.Kind)
 	}
-	return spec.read(r, key, body)
+	edit, err := spec.read(r, key, body)
+	if err != nil {
+		return nil, err
+	}
+	return edit.KeepText(commented(body)), nil
 }
 
 // Replace returns the edit that stores a body, whatever was there.

@@ -16,9 +16,13 @@ type Revision struct {
 	Time   time.Time
 	// Before is the body that the change replaced, if any.
 	Before []byte
+	// TextBefore is the author's text that went with that body.
+	TextBefore string
 }
 
-func (r Revision) size() int { return len(r.Body) + len(r.Before) }
+func (r Revision) size() int {
+	return len(r.Body) + len(r.Before) + len(r.AuthorsText()) + len(r.TextBefore)
+}
 
 // A RevisionFilter selects revisions, newest first. Empty fields select all.
 type RevisionFilter struct {
@@ -38,14 +42,14 @@ func (s *Store) Revisions(ctx context.Context, f RevisionFilter) (_ []Revision, 
 	}
 	return page(ctx, s, f.Limit, scanRevision, `SELECT `+columns+`, author, created_at,
 			(SELECT body FROM revisions p WHERE p.kind = r.kind AND p.name = r.name AND p.revision < r.revision
-				ORDER BY p.revision DESC LIMIT 1)
+				ORDER BY p.revision DESC LIMIT 1), `+latestText("<=")+`, `+latestText("<")+`
 		FROM revisions r WHERE revision < $1 AND revision >= $2 AND (kind = $3 OR $3 = '') AND (name = $4 OR $4 = '')
 			AND kind <> $5
 		ORDER BY revision DESC LIMIT $6`, f.Below, f.AtLeast, string(f.Kind), f.Name, hidden)
 }
 
 func scanRevision(rows *sql.Rows, r *Revision) error {
-	return scanDocumentAnd(rows, &r.Document, &r.Author, fromMillis{&r.Time}, &r.Before)
+	return scanDocumentAnd(rows, &r.Document, &r.Author, fromMillis{&r.Time}, &r.Before, &r.Text, &r.TextBefore)
 }
 
 // Forget removes the approvals that lapsed before a time, and the history of

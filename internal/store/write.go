@@ -76,8 +76,9 @@ func (t *Tx) Put(ctx context.Context, d config.Document) (config.Version, error)
 	if body.Valid {
 		t.head.documents += t.exec(ctx, `INSERT INTO documents (`+columns+`) VALUES ($1, $2, $3, $4, $5, $6)`, row...)
 	}
-	t.exec(ctx, `INSERT INTO revisions (`+columns+`, author, created_at) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`,
-		append(row, t.author, t.now.UnixMilli())...)
+	t.exec(ctx, `INSERT INTO revisions (`+columns+`, author, created_at, authored)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
+		append(row, t.author, t.now.UnixMilli(), sql.NullString{String: d.AuthorsText(), Valid: d.Text != nil})...)
 	t.head.Version, t.head.origin = version, cmp.Or(t.head.origin, version.Stamp)
 	return version, t.err
 }

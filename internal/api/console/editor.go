@@ -9,8 +9,6 @@ import (
 	"net/url"
 	"slices"
 
-	"go.yaml.in/yaml/v3"
-
 	"pdp/internal/config"
 	"pdp/internal/config/bundle"
 	"pdp/internal/config/lint"
@@ -92,15 +90,8 @@ func (v *visit) save(e *editor, p *page) error {
 		return failure
 	}
 	p.redirect, p.Done = e.Address(), "Saved."
-	if tree := new(yaml.Node); yaml.Unmarshal([]byte(e.Text), tree) == nil && hasComment(tree) {
-		p.Done = "Saved, without the comments: only the document is kept."
-	}
 	p.Warnings = slices.DeleteFunc(written.Warnings, func(warning string) bool {
 		return slices.ContainsFunc(e.Draft.Findings, func(f lint.Finding) bool { return f.String() == warning })
 	})
 	return nil
-}
-
-func hasComment(n *yaml.Node) bool {
-	return n.HeadComment+n.LineComment+n.FootComment != "" || slices.ContainsFunc(n.Content, hasComment)
 }

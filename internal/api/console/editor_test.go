@@ -132,7 +132,6 @@ func TestNoTextIsDroppedInSilence(t *testing.T) {
 	for text, want := range map[string]string{
 		"allow: [Write]\n" + past:                   "expiresAt: is in the past",
 		"allow: [" + lapsed + "]":                   "allow[0].expiresAt: is in the past",
-		"allow: [Write]\ntests: [{input: ls}]":      "tests: is not stored",
 		"allow: [Write]\ngrants: [{approvalId: a}]": "grants[0]: can be kept or removed",
 	} {
 		b.fill("#text", text)
@@ -146,6 +145,6 @@ func TestNoTextIsDroppedInSilence(t *testing.T) {
 	s.Do("PUT "+global, `{"allow": [{"pattern": "Edit", "expiresAt": "2020-01-01T00:00:00Z"}]}`).Want(200)
 	b.visit("/console/policy")
 	b.save("allow: [" + lapsed + "]\ndeny:\n  - Write # for now\n")
-	b.want("[role=status]", "Saved, without the comments")
-	b.want("#text", "2020-01-01", "Write")
+	b.want("[role=status]", "Saved.")
+	b.want("#text", "2020-01-01", "Write # for now")
 }

@@ -35,9 +35,13 @@ type Document struct {
 	Body jsontext.Value `json:"document,omitzero"`
 	// Version is the stored document's, which a write expects to find unchanged. It is empty if there is none.
 	Version string `json:"version,omitzero"`
+	// Text is the document with its author's comments, if it has any. Only Body is enforced.
+	Text string `json:"text,omitzero"`
 
 	// File is where it was read from.
 	File string `json:"-"`
+	// source is the text that it was read from.
+	source []byte
 	// put is set for rules. Over uses it so that, as in a PUT, rules with no confirm list keep the stored one.
 	put config.Edit
 }
@@ -49,7 +53,7 @@ func (d Document) stored() config.Document { return config.Document{Key: d.Key()
 
 // From returns a stored document as a bundle has it.
 func From(d config.Document) Document {
-	return Document{Kind: d.Kind, Name: d.Name, Body: d.Body, Version: d.Version.String()}
+	return Document{Kind: d.Kind, Name: d.Name, Body: d.Body, Version: d.Version.String(), Text: d.AuthorsText()}
 }
 
 // A Bundle has at most one document under a key.
@@ -76,21 +80,25 @@ type Reader config.Reader
 // Read returns a body in its stored form, and when it expires. A mistake.List says what is wrong with it.
 func (r Reader) Read(key config.Key, body []byte) (_ Document, expiresAt time.Time, _ error) {
 	spec, next := key.Kind.Spec(), config.Document{Key: key.Folded()}
-	if spec.IgnoresCase {
-		// The file tools/deploy.yaml may spell its tool "Deploy".
-		if own := document.NameIn(body); strings.EqualFold(own, key.Name) {
-			key.Name = own
-		}
-	}
-	edit, err := config.Reader(r).Read(key, body)
+	edit, err := config.Reader(r).Read(spelledIn(body, key), body)
 	if err == nil {
 		_, err = edit(&next)
 	}
-	d := Document{Kind: next.Kind, Name: next.Name, Body: next.Body}
+	d := Document{Kind: next.Kind, Name: next.Name, Body: next.Body, Text: next.AuthorsText(), source: body}
 	if spec.HoldsRules {
 		d.put = edit
 	}
 	return d, next.ExpiresAt, err
+}
+
+// spelledIn returns a key as a body spells it: the file tools/deploy.yaml may call its tool "Deploy".
+func spelledIn(body []byte, key config.Key) config.Key {
+	if key.Kind.Spec().IgnoresCase {
+		if own := document.NameIn(body); strings.EqualFold(own, key.Name) {
+			key.Name = own
+		}
+	}
+	return key
 }
 
 // Over returns what a service would have after the bundle is applied to it.
@@ -134,9 +142,13 @@ func (b Bundle) Plan(stored Bundle, prune bool) (writes Bundle, differences []Di
 			action = "update"
 		}
 		if _, kept := wanted[d.Key()]; !kept && prune {
-			action, d.Body = "delete", nil
+			action, d.Body, d.Text = "delete", nil, ""
 		}
-		if changes := history.Diff(old.Body, d.Body); len(changes) > 0 || action != "update" {
+		changes := history.Diff(old.Body, d.Body)
+		if len(changes) == 0 {
+			changes = append(changes, history.DiffComments(old.Text, d.Text)...)
+		}
+		if len(changes) > 0 || action != "update" {
 			writes = append(writes, d)
 			differences = append(differences, Difference{d.Kind, d.Name, action, changes})
 		}
@@ -166,6 +178,7 @@ func (b Bundle) Lint(ctx context.Context, linter lint.Linter) ([]lint.Finding, e
 		if err != nil {
 			return nil, err
 		}
+		lint.Locate(found, d.source)
 		for _, f := range found {
 			f.Document = cmp.Or(d.File, d.Key().String())
 			findings = append(findings, f)

@@ -1,7 +1,6 @@
 package bundle
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,8 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-
-	"go.yaml.in/yaml/v3"
 
 	"pdp/internal/wire"
 )
@@ -78,36 +75,4 @@ func (r Reader) text(d Document) []byte {
 		return r.YAML(d)
 	}
 	return d.indented()
-}
-
-// YAML spells a document for people. It falls back on JSON, which is YAML too, if that would not read back the same.
-func (r Reader) YAML(d Document) []byte {
-	var tree yaml.Node
-	if yaml.Unmarshal(d.Body, &tree) != nil {
-		return d.indented()
-	}
-	unstyle(&tree)
-	var text bytes.Buffer
-	encoder := yaml.NewEncoder(&text)
-	encoder.SetIndent(2)
-	encodeErr := encoder.Encode(&tree)
-	back, _, readErr := r.Read(d.Key(), text.Bytes())
-	if encodeErr != nil || readErr != nil || !wire.SameJSON(back.Body, d.Body) {
-		return d.indented()
-	}
-	return text.Bytes()
-}
-
-func (d Document) indented() []byte {
-	body := d.Body.Clone()
-	_ = body.Indent() // One that is damaged stays as it is.
-	return append(body, '\n')
-}
-
-// unstyle drops JSON's braces and quotes, which the encoder would otherwise keep.
-func unstyle(n *yaml.Node) {
-	n.Style = 0
-	for _, child := range n.Content {
-		unstyle(child)
-	}
 }

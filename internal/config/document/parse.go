@@ -104,18 +104,24 @@ func parse(body []byte) (*node, error) {
 }
 
 func parseSyntax(source []byte) (*node, error) {
-	// The first character settles the syntax. Trying one after the other would
-	// read some broken JSON as YAML that means something else.
-	switch start := bytes.TrimSpace(source); {
-	case len(start) == 0:
+	switch {
+	case len(bytes.TrimSpace(source)) == 0:
 		return nil, errEmpty
-	case flowMapping.Match(start) && !slashComment.Match(start):
-		return parseYAML(source)
-	case start[0] == '{', start[0] == '[', start[0] == '/':
+	case IsJSON(source):
 		return parseJSON(source)
 	default:
 		return parseYAML(source)
 	}
+}
+
+// IsJSON reports whether a text is read as JSON. Its start settles that: trying one syntax after the other would
+// read some broken JSON as YAML that means something else.
+func IsJSON(source []byte) bool {
+	start := bytes.TrimSpace(source)
+	if len(start) == 0 || flowMapping.Match(start) && !slashComment.Match(start) {
+		return false
+	}
+	return start[0] == '{' || start[0] == '[' || start[0] == '/'
 }
 
 var (

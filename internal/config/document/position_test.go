@@ -36,6 +36,7 @@ func TestMistakesNameTheirLineAndColumn(t *testing.T) {
 		"deny:\n…  - ‸{pattern: a\n…":                   "bracket that opens here",
 		"deny:\n…ask: ‸[a,\n  b,\n":                     "bracket that opens here",
 		"deny:\n…ask: [a,\n  \"b\" ‸\"c\"]\n":           "expected ','",
+		"deny:\n…ask: [a,\n  ‸bash(ls a?)]\n":           "holds a ?",
 		"deny:\n…  - ‸*_delete\n…":                      "needs quotes",
 		"deny:\n…  - ‸@a\n…":                            "cannot start",
 		"deny:\n…  - ‸!Bash\n…":                         "as a tag",

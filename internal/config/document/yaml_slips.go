@@ -22,6 +22,12 @@ var unquotedStar = regexp.MustCompile(`^[^#"']*(?:- |: |\[|, ) *\*`)
 func yamlSlip(source []byte, refusal error) error {
 	const invalid = "the body is not valid YAML"
 	_, failure := lastValue(source)
+	if tree := new(yaml4.Node); failure == nil && yaml4.Unmarshal(source, tree) == nil {
+		if n := questionInBrackets(tree, false); n != nil {
+			at := mistake.Position{Line: n.Line, Column: n.Column}
+			return slip(at, "%s: %s: between brackets, text that holds a ? needs quotes", invalid, at)
+		}
+	}
 	if failure == nil || failure.Mark.Line == 0 {
 		return fmt.Errorf("%s: %.300s", invalid, strings.TrimPrefix(refusal.Error(), "yaml: "))
 	}
@@ -31,6 +37,19 @@ func yamlSlip(source []byte, refusal error) error {
 		why += fmt.Sprintf(" (on line %d, text that starts with * needs quotes)", at.Line)
 	}
 	return slip(at, "%s: %s: %.300s", invalid, at, why)
+}
+
+// questionInBrackets finds unquoted text such as [bash(ls a?)], which only version 4 accepts.
+func questionInBrackets(n *yaml4.Node, inBrackets bool) *yaml4.Node {
+	if inBrackets && n.Kind == yaml4.ScalarNode && n.Style == 0 && strings.Contains(n.Value, "?") {
+		return n
+	}
+	for _, child := range n.Content {
+		if found := questionInBrackets(child, inBrackets || n.Style&yaml4.FlowStyle != 0); found != nil {
+			return found
+		}
+	}
+	return nil
 }
 
 // lastValue parses a text, and returns the value that it ends with.

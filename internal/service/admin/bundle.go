@@ -30,6 +30,22 @@ func (s *Service) Documents(ctx context.Context, caller auth.Caller) (page Page[
 	return page, nil
 }
 
+// DocumentsWithTexts is Documents with the authors' comments.
+func (s *Service) DocumentsWithTexts(ctx context.Context, caller auth.Caller) (Page[bundle.Document], error) {
+	page, err := s.Documents(ctx, caller)
+	texts := map[config.Kind]map[string]string{}
+	for i := 0; i < len(page.Value) && err == nil; i++ {
+		d := &page.Value[i]
+		if texts[d.Kind] == nil {
+			texts[d.Kind], err = s.Store.Texts(ctx, d.Kind)
+		}
+		if d.Text = texts[d.Kind][d.Name]; d.Text != "" {
+			d.Text = string(bundle.Reader{Engine: s.Engine}.YAML(*d))
+		}
+	}
+	return page, err
+}
+
 // Applied is the result of Apply.
 type Applied struct {
 	Revision int64 `json:"revision"`
@@ -43,7 +59,7 @@ func (s *Service) Apply(ctx context.Context, caller auth.Caller, body []byte, op
 	}
 	var request Page[bundle.Document]
 	if json.Unmarshal(body, &request, json.RejectUnknownMembers(true)) != nil {
-		const form = `{"value": [{"kind", "name", "version", "document"}]}`
+		const form = `{"value": [{"kind", "name", "version", "document", "text"}]}`
 		return result, mistake.List{{Message: "the body must be JSON of the form " + form}}
 	}
 	next, err := s.readAll(request.Value)
@@ -56,7 +72,11 @@ func (s *Service) Apply(ctx context.Context, caller auth.Caller, body []byte, op
 			if version := request.Value[i].Version; version != "" {
 				w.options.IfMatch, w.options.IfAbsent = []string{version}, false
 			}
-			if _, err := w.change(ctx, d.Key, overwrite(d)); err != nil {
+			edit := overwrite(d)
+			if d.Body != nil {
+				edit = edit.KeepText([]byte(request.Value[i].Text))
+			}
+			if _, err := w.change(ctx, d.Key, edit); err != nil {
 				return err
 			}
 		}

@@ -34,7 +34,7 @@ type Revision struct {
 }
 
 func revisionOf(r store.Revision) Revision {
-	changes := history.Diff(r.Before, r.Body)
+	changes := append(history.Diff(r.Before, r.Body), history.DiffComments(r.TextBefore, r.AuthorsText())...)
 	if r.Kind == config.KindToken {
 		changes = slices.DeleteFunc(changes, func(c history.Change) bool { return c.Path == "hash" })
 	}

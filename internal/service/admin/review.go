@@ -20,7 +20,7 @@ import (
 // auditReadLimit is how long a page reads the audit log before it makes do with what it has.
 const auditReadLimit = 3 * time.Second
 
-// Stored returns a document as it is stored, with no body if there is none.
+// Stored returns a document as it is stored, with its author's text. It has no body if there is none.
 func (s *Service) Stored(ctx context.Context, caller auth.Caller, key config.Key) (config.Document, error) {
 	if err := errors.Join(caller.Require(auth.Reader), checkNames(key.Name)); err != nil {
 		return config.Document{}, err
@@ -28,7 +28,13 @@ func (s *Service) Stored(ctx context.Context, caller auth.Caller, key config.Key
 	if key.Kind == config.KindToken {
 		return config.Document{}, config.ErrNoToken
 	}
-	return s.read(ctx, caller, key)
+	d, err := s.read(ctx, caller, key)
+	if err != nil || d.Body == nil {
+		return d, err
+	}
+	text, err := s.Store.Text(ctx, d)
+	d.Text = &text
+	return d, err
 }
 
 // A Draft is a document laid over the stored ones. Nothing is written.
@@ -66,8 +72,9 @@ func (s *Service) Draft(ctx context.Context, caller auth.Caller, key config.Key,
 	}
 	draft := &Draft{
 		Document: bundle.From(next),
-		Changes:  history.Diff(stored.Body, next.Body),
-		Lost:     document.Parse(body).Relocate(lostParts(body, stored, next, s.Now())),
+		Changes: append(history.Diff(stored.Body, next.Body),
+			history.DiffComments(stored.AuthorsText(), next.AuthorsText())...),
+		Lost: document.Parse(body).Relocate(lostParts(body, stored, next, s.Now())),
 	}
 	if draft.stored = others.Value; key.Kind.Spec().Places == nil && stored.Body != nil {
 		draft.stored = append(draft.stored, bundle.From(stored))

@@ -18,11 +18,13 @@ import (
 // An editor's text is the whole document: what it leaves out goes, and what it holds is stored or refused.
 
 func readWhole(reader config.Reader, key config.Key, text []byte) (config.Edit, error) {
+	body := text
 	if key.Kind.Spec().HoldsRules {
-		text = wholeRules(text)
+		body = wholeRules(text)
 	}
 	reader.Whole = true
-	return reader.Read(key, text)
+	edit, err := reader.Read(key, body)
+	return edit.KeepText(text), err
 }
 
 // wholeRules turns a text such as "allow:", whose lists are all null, into one that says that there are no rules.
@@ -43,9 +45,6 @@ func wholeRules(text []byte) []byte {
 // lostParts lists what a text holds that saving it as next would drop, or store to no effect.
 func lostParts(text []byte, stored, next config.Document, now time.Time) (mistakes mistake.List) {
 	fields := document.TopFields(text)
-	if fields["tests"] != nil {
-		mistakes.Add("tests", "is not stored: keep tests in a file, for pdp test")
-	}
 	var before, after policy.Permissions
 	if !next.Kind.Spec().HoldsRules || json.Unmarshal(next.Body, &after) != nil {
 		return mistakes
