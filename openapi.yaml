@@ -751,6 +751,46 @@ paths:
         "409": {$ref: "#/components/responses/Damaged"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
+  /api/v1/grants:
+    get:
+      operationId: listGrants
+      tags: [approvals]
+      summary: List the grants in force, the first to end first (reader)
+      parameters: [{$ref: "#/components/parameters/Cursor"}, {$ref: "#/components/parameters/Limit"}]
+      responses:
+        "200":
+          description: A page of grants.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [value]
+                properties:
+                  value: {type: array, items: {$ref: "#/components/schemas/Grant"}}
+                  nextCursor: {type: string, description: Absent on the last page.}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/v1/grants/{threadId}/{id}:
+    parameters: [{$ref: "#/components/parameters/ThreadId"}, {$ref: "#/components/parameters/ApprovalId"}]
+    delete:
+      operationId: takeGrantBack
+      tags: [approvals]
+      summary: End a grant and its approval (approver or user)
+      parameters: [{$ref: "#/components/parameters/DryRun"}]
+      responses:
+        "204": {description: Done.}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Damaged"}
+        "412": {$ref: "#/components/responses/Changed"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
   /api/v1/approvals:
     get:
       operationId: listApprovals
@@ -852,6 +892,8 @@ paths:
         - {name: runMode, in: query, schema: {type: string}}
         - {name: verdict, in: query, description: Another name for decision., schema: {type: string}}
         - {name: rule, in: query, description: The pattern of the rule that decided., schema: {type: string}}
+        - {name: command, in: query, description: "Part of the command, or of any other text in the input, in any case.", schema: {type: string}}
+        - {name: partial, in: query, description: "Lets toolName, agentName, threadId, caller, hook, rule and shadowRule be any part of the text, in any case.", schema: {type: boolean}}
         - {name: since, in: query, description: "Inclusive: a time, a date, or how long ago, such as 7d.", schema: {type: string}}
         - {name: until, in: query, description: "Exclusive, in the same forms.", schema: {type: string}}
         - {name: format, in: query, description: "jsonl sends all matches, one to a line.", schema: {type: string, enum: [json, jsonl]}}
@@ -1474,6 +1516,7 @@ components:
       type: object
       required: [approvalId]
       properties:
+        threadId: {type: string, description: Only in the list of all grants.}
         approvalId: {type: string}
         approvedBy: {type: string}
         approver: {$ref: "#/components/schemas/Approver"}
@@ -1734,6 +1777,7 @@ components:
             decidedBy: {type: string}
             decidedAt: {$ref: "#/components/schemas/Time"}
             decisionReason: {type: string}
+            grantedUntil: {$ref: "#/components/schemas/Time"}
             usedAt: {$ref: "#/components/schemas/Time"}
             usedBy: {type: string, description: The tool_use_id of the call that used it.}
             warnings: {$ref: "#/components/schemas/Warnings"}
@@ -1797,6 +1841,7 @@ components:
             command: {type: string, description: The az command.}
             approvalId: {type: string}
             approvedBy: {type: string}
+            grantedUntil: {$ref: "#/components/schemas/Time"}
             document:
               type: object
               required: [kind]

@@ -7,8 +7,6 @@ import (
 	"pdp/internal/wire"
 )
 
-// maxWait is the longest that one request waits for an approval.
-
 func (a *api) routeApprovals() {
 	const all, one = "/api/v1/approvals", "/api/v1/approvals/{threadId}/{id}"
 	pending := func(r *request, paging admin.Paging) (reply, error) {
@@ -19,6 +17,13 @@ func (a *api) routeApprovals() {
 	a.route(http.MethodGet, one, a.followApproval)
 	a.routeWrite(http.MethodPost, one+"/decision", func(w write) (reply, error) {
 		return ok(a.Admin.DecideApproval(w.Context(), w.caller, w.pathPart(0), w.pathPart(1), w.body, w.options))
+	})
+	a.routeList("/api/v1/grants", func(r *request, paging admin.Paging) (reply, error) {
+		return ok(a.Admin.Grants(r.Context(), r.caller, paging))
+	})
+	a.routeWrite(http.MethodDelete, "/api/v1/grants/{threadId}/{id}", func(w write) (reply, error) {
+		err := a.Admin.TakeBack(w.Context(), w.caller, w.pathPart(0), w.pathPart(1), w.options)
+		return reply{status: http.StatusNoContent}, err
 	})
 }
 

@@ -19,7 +19,7 @@ const (
 
 func (a *api) findRecords(r *request) (reply, error) {
 	// A misspelled filter must not pass for one that everything matches.
-	others := []string{"id", "decisionId", "verdict", "since", "until", "format", "cursor", "limit"}
+	others := []string{"id", "decisionId", "verdict", "command", "partial", "since", "until", "format", "cursor", "limit"}
 	r.only("the audit log", append(audit.FilterNames(), others...)...)
 	selection, paging := r.auditQuery(a.Admin.Now()), r.paging()
 	format, _ := r.get("format")
@@ -86,6 +86,9 @@ func (q *query) auditQuery(now time.Time) audit.Query {
 		if value, given := q.get(name); given {
 			selection.Equal[name] = value
 		}
+	}
+	if selection.Command, _ = q.get("command"); q.flag("partial") {
+		selection.Loosen()
 	}
 	event, given := selection.Equal["event"]
 	isEvent := func(e audit.Event) bool { return strings.EqualFold(string(e), event) }

@@ -92,6 +92,9 @@ var access = map[string]struct{ roles, body string }{
 	"GET /api/v1/approvals/{threadId}/{id}":           {"runtime " + readers, ""},
 	"POST /api/v1/approvals/{threadId}/{id}/decision": {"approver admin", `{"decision": "reject"}`},
 
+	"GET /api/v1/grants":                    {readers, ""},
+	"DELETE /api/v1/grants/{threadId}/{id}": {"approver user author admin", ""},
+
 	"GET /api/v2/documents":                     {readers, ""},
 	"POST /api/v2/documents":                    {"admin", `{"value": []}`},
 	"GET /api/v2/lint":                          {readers, ""},
@@ -129,6 +132,12 @@ func TestEveryRouteWithEveryRole(t *testing.T) {
 				id = clients["runtime"].Do("POST /decide",
 					`{"tool_name": "Release", "thread_id": "t", "request_approval": true, "cwd": "/`+role+`"}`).
 					Want(http.StatusOK, "approval_id").Field("approval_id")
+			}
+			if strings.Contains(route, "/grants/") {
+				s.Do("DELETE "+global, "")
+				id = clients["runtime"].Do("POST /decide", `{"tool_name": "Bash", "tool_input": {"command": "make `+role+
+					`"}, "thread_id": "t", "request_approval": true}`).Field("approval_id")
+				s.Do("POST /api/v1/approvals/t/"+id+"/decision", `{"decision": "approve", "rememberFor": "1h"}`)
 			}
 			line := strings.NewReplacer("{name}", "Bash", "{id}", id, "{threadId}", "t", "{revision}", "1").Replace(route)
 			if strings.HasSuffix(route, "/undo") {

@@ -3,6 +3,7 @@ package audit
 import (
 	"bytes"
 	"context"
+	"encoding/binary"
 	"fmt"
 	"iter"
 	"math"
@@ -29,6 +30,12 @@ type Query struct {
 	Decision uuid.UUID
 	// Equal maps names from FilterNames to the values that they must have.
 	Equal map[string]string
+	// Holding maps names from PartialNames to a part of their values, and Command is a part of any text in the input.
+	// Both ignore case. They use no index.
+	Holding map[string]string
+	Command string
+	// Patience, if set, ends the search with an *UnfinishedError once it has taken that long.
+	Patience time.Duration
 	// Since is inclusive, and Until is not.
 	Since, Until time.Time
 	// After continues from the record with this id.
@@ -56,6 +63,8 @@ type search struct {
 	keys, filed []int64
 	// texts stand in the JSON of each record that matches, which is quicker to search than to decode.
 	texts [][]byte
+	// partial are such texts in lower case.
+	partial [][]byte
 	// from and to bound the records' times in milliseconds, inclusive.
 	from, to int64
 	// byKeys is set if a record with the right keys need not be decoded, unless its exact time matters.
@@ -63,7 +72,7 @@ type search struct {
 }
 
 func (q Query) prepare() search {
-	s := search{Query: q, to: math.MaxInt64 >> 21}
+	s := search{Query: q, partial: q.partialTexts(), to: math.MaxInt64 >> 21}
 	for i := range fields {
 		switch f, value := &fields[i], q.Equal[fields[i].name]; {
 		case value == "":
@@ -101,7 +110,7 @@ func (q Query) prepare() search {
 // Find yields the matching records, newest first, in memory that does not grow with the log.
 func Find(ctx context.Context, source Source, q Query) iter.Seq2[Found, error] {
 	return func(yield func(Found, error) bool) {
-		s := q.prepare()
+		s, began := q.prepare(), time.Now()
 		// Replicas' batches overlap in time, so a record waits until no batch to come can hold a newer one.
 		var waiting []Found
 		release := func(newerThan int64) bool {
@@ -117,6 +126,10 @@ func Find(ctx context.Context, source Source, q Query) iter.Seq2[Found, error] {
 		for batch, err := range s.batches(ctx, source) {
 			if err == nil && !release(batch.LastAt()) {
 				return
+			}
+			// To stop where it began would make no headway.
+			if err == nil && q.Patience > 0 && time.Since(began) > q.Patience && batch.LastAt() < s.to-1 {
+				err = &UnfinishedError{Reached: time.UnixMilli(batch.LastAt() + 1)}
 			}
 			if err == nil {
 				waiting, err = s.appendMatches(waiting, batch)
@@ -152,6 +165,17 @@ func (s *search) appendMatches(found []Found, batch store.Batch) ([]Found, error
 	return found, nil
 }
 
+// An UnfinishedError ends a search that has yielded all matches from a time on, and none before.
+type UnfinishedError struct{ Reached time.Time }
+
+func (e *UnfinishedError) Error() string { return "the search got back only to " + e.Reached.String() }
+
+// After is the Query.After that goes on from there.
+func (e *UnfinishedError) After() (id uuid.UUID) {
+	binary.BigEndian.PutUint64(id[:], uint64(e.Reached.UnixMilli())<<16) //nolint:gosec // Not negative.
+	return id
+}
+
 // A DamagedError is a stored batch that cannot be read.
 type DamagedError struct{ batch string }
 
@@ -169,7 +193,9 @@ func (s *search) matches(e entry) (bool, error) {
 		return false, nil
 	case slices.ContainsFunc(s.keys, func(key int64) bool { return !slices.Contains(keys, key) }):
 		return false, nil
-	case s.byKeys && at != s.from && at != s.to:
+	case !s.mayHold(e):
+		return false, nil
+	case s.byKeys && len(s.partial) == 0 && at != s.from && at != s.to:
 		return true, nil
 	case slices.ContainsFunc(s.texts, func(text []byte) bool { return !bytes.Contains(e.json(), text) }):
 		return false, nil
@@ -183,7 +209,7 @@ func (s *search) matches(e entry) (bool, error) {
 			return false, nil
 		}
 	}
-	if s.Decision != uuid.Nil && s.Decision != r.ID && s.Decision != r.DecisionID {
+	if s.Decision != uuid.Nil && s.Decision != r.ID && s.Decision != r.DecisionID || !s.holds(&r) {
 		return false, nil
 	}
 	return !r.Time.Before(s.Since) && (s.Until.IsZero() || r.Time.Before(s.Until)), nil

@@ -60,23 +60,25 @@ type Record struct {
 	DecisionID uuid.UUID `json:"decisionId,omitzero"`
 	Call       `json:",embed"`
 
-	HookEvent    hookdef.Event    `json:"hookEvent,omitzero"`
-	Decision     string           `json:"decision,omitzero"`
-	Source       policy.Source    `json:"source,omitzero"`
-	Reason       string           `json:"reason,omitzero"`
-	Rule         *policy.Match    `json:"rule,omitzero"`
-	Shadow       *policy.Shadow   `json:"shadow,omitzero"`
-	AutoApproved bool             `json:"autoApproved,omitzero"`
-	Hook         string           `json:"hook,omitzero"`
-	Hooks        []hooks.Run      `json:"hooks,omitempty"`
-	UpdatedInput jsontext.Value   `json:"updatedInput,omitzero"`
-	Result       jsontext.Value   `json:"result,omitzero"`
-	ResultBytes  int              `json:"resultBytes,omitzero"`
-	ResultDigest string           `json:"resultDigest,omitzero"`
-	Succeeded    *bool            `json:"succeeded,omitzero"`
-	Command      string           `json:"command,omitzero"`
-	ApprovalID   string           `json:"approvalId,omitzero"`
-	ApprovedBy   string           `json:"approvedBy,omitzero"`
+	HookEvent    hookdef.Event  `json:"hookEvent,omitzero"`
+	Decision     string         `json:"decision,omitzero"`
+	Source       policy.Source  `json:"source,omitzero"`
+	Reason       string         `json:"reason,omitzero"`
+	Rule         *policy.Match  `json:"rule,omitzero"`
+	Shadow       *policy.Shadow `json:"shadow,omitzero"`
+	AutoApproved bool           `json:"autoApproved,omitzero"`
+	Hook         string         `json:"hook,omitzero"`
+	Hooks        []hooks.Run    `json:"hooks,omitempty"`
+	UpdatedInput jsontext.Value `json:"updatedInput,omitzero"`
+	Result       jsontext.Value `json:"result,omitzero"`
+	ResultBytes  int            `json:"resultBytes,omitzero"`
+	ResultDigest string         `json:"resultDigest,omitzero"`
+	Succeeded    *bool          `json:"succeeded,omitzero"`
+	Command      string         `json:"command,omitzero"`
+	ApprovalID   string         `json:"approvalId,omitzero"`
+	ApprovedBy   string         `json:"approvedBy,omitzero"`
+	// GrantedUntil is set where an approval has made a grant, or a grant has let the call through.
+	GrantedUntil time.Time        `json:"grantedUntil,omitzero"`
 	Document     *ChangedDocument `json:"document,omitzero"`
 	Revision     int64            `json:"revision"`
 	Stale        bool             `json:"stale,omitzero"`

@@ -30,11 +30,12 @@ type Summary struct {
 	PartialSince time.Time
 }
 
-// A RuleCount says how often a rule led to a decision.
+// A RuleCount says how often a rule led to each decision. A confirm rule, for one, asks, and then an approval
+// allows or denies.
 type RuleCount struct {
-	Pattern  string
-	Decision policy.Decision
-	Count    int
+	Effect  policy.Effect
+	Pattern string
+	Counts  Counts
 }
 
 // A ShadowChange is a verdict that was given, and the one that shadow rules would have given.
@@ -59,7 +60,7 @@ func Summarize(ctx context.Context, source Source, q Query, buckets int, patienc
 	s, began := q.prepare(), time.Now()
 	// A key that two values share could only miscount, so where keys suffice no record is decoded.
 	s.byKeys = len(s.keys) == len(q.Equal) && q.Decision == uuid.Nil
-	t := tally{decisions: map[int64]policy.Decision{}, rules: map[[2]int64]*RuleCount{}}
+	t := tally{decisions: map[int64]policy.Decision{}, rules: map[[2]int64]int{}}
 	t.shadowKey, t.shadows = fieldNamed("shadow").key("true"), map[ShadowChange]int{}
 	t.Buckets = make([]Counts, buckets)
 	for decision := range policy.Allow + 1 {
@@ -81,11 +82,9 @@ func Summarize(ctx context.Context, source Source, q Query, buckets int, patienc
 			t.add(f, int((millisOf(f.ID)-s.from)*int64(buckets)/(s.to-s.from+1)))
 		}
 	}
-	for _, rule := range t.rules {
-		t.Rules = append(t.Rules, *rule)
-	}
 	slices.SortFunc(t.Rules, func(a, b RuleCount) int {
-		return cmp.Or(b.Count-a.Count, cmp.Compare(a.Pattern, b.Pattern))
+		return cmp.Or(b.Counts.Total()-a.Counts.Total(), cmp.Compare(a.Pattern, b.Pattern),
+			cmp.Compare(a.Effect, b.Effect))
 	})
 	for change, count := range t.shadows {
 		t.Shadows = append(t.Shadows, ShadowCount{change, count})
@@ -99,7 +98,8 @@ func Summarize(ctx context.Context, source Source, q Query, buckets int, patienc
 type tally struct {
 	Summary
 	decisions map[int64]policy.Decision
-	rules     map[[2]int64]*RuleCount
+	// rules has the place in Rules for the keys of a decision and a pattern.
+	rules     map[[2]int64]int
 	shadowKey int64
 	shadows   map[ShadowChange]int
 }
@@ -118,11 +118,19 @@ func (t *tally) add(f Found, bucket int) {
 	}
 	decision := t.decisions[last[0]]
 	t.Buckets[bucket][decision]++
-	if t.rules[last] == nil {
-		r, _ := f.Record() // At worst the rule has no name.
-		t.rules[last] = &RuleCount{Pattern: fieldNamed("rule").of(&r), Decision: decision}
+	at, known := t.rules[last]
+	if !known {
+		var rule RuleCount
+		if r, _ := f.Record(); r.Rule != nil { // At worst the rule has no name.
+			rule = RuleCount{Effect: r.Rule.Effect, Pattern: r.Rule.Pattern}
+		}
+		at = slices.IndexFunc(t.Rules, func(r RuleCount) bool { return r.Effect == rule.Effect && r.Pattern == rule.Pattern })
+		if at < 0 {
+			at, t.Rules = len(t.Rules), append(t.Rules, rule)
+		}
+		t.rules[last] = at
 	}
-	t.rules[last].Count++
+	t.Rules[at].Counts[decision]++
 }
 
 func (t *tally) addShadow(f Found) {

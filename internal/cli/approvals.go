@@ -34,7 +34,7 @@ func approvalsCommand(process Process) *cobra.Command {
 		}
 		out.line("pending: %d", len(pending))
 	})
-	return withList(command, showApprovalCommand(process),
+	return withList(command, showApprovalCommand(process), grantsCommand(process), takeBackCommand(process),
 		decisionCommand(process, "approve", "Let a waiting call run once"),
 		decisionCommand(process, "reject", "Refuse a waiting call"))
 }

@@ -40,6 +40,9 @@ func auditCommand(process Process) *cobra.Command {
 	} {
 		filters[parameter] = flags.String(flag, "", "only records with this `"+parameter+"`")
 	}
+	filters["command"] = flags.String("command", "", "only calls with this `text` in their input, in any case")
+	partial := flags.Bool("partial", false,
+		"let a thread, agent, tool, caller or rule be any part of the text, in any case")
 	filters["since"] = flags.String("since", "", "from this `time`, date, or time ago such as 7d")
 	filters["until"] = flags.String("until", "", "up to this `time`")
 	shadow := flags.Bool("shadow", false, "only verdicts that shadow rules would have changed")
@@ -53,6 +56,9 @@ func auditCommand(process Process) *cobra.Command {
 			if *value != "" {
 				query.Set(parameter, *value)
 			}
+		}
+		if *partial {
+			query.Set("partial", "true")
 		}
 		if *shadow || query.Has("shadowRule") {
 			query.Set("shadow", "true")

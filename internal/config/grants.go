@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
@@ -28,6 +29,20 @@ func Remember(grant policy.Grant, now time.Time) Edit {
 				Place: "rememberFor", Message: "the thread has too many grants: approve this call once",
 			}}
 		}
+		return nil, encodeRules(d, &next)
+	}
+}
+
+// TakeBack returns the edit that removes the grant of an approval from its thread.
+func TakeBack(approvalID string, now time.Time) Edit {
+	return func(d *Document) ([]string, error) {
+		next, err := d.rulesInForce(now)
+		at := slices.IndexFunc(next.Grants, func(g policy.Grant) bool { return g.ApprovalID == approvalID })
+		if err != nil || at < 0 {
+			return nil, cmp.Or(err, fmt.Errorf("%w: this thread has no such grant in force", ErrNotFound))
+		}
+		next.Grants = slices.Delete(next.Grants, at, at+1)
+		defer d.RemoveIfEmpty()
 		return nil, encodeRules(d, &next)
 	}
 }

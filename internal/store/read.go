@@ -33,6 +33,12 @@ func (s *Store) List(ctx context.Context, kind config.Kind) ([]config.Document, 
 	return all(ctx, s, scanDocument, `SELECT `+columns+` FROM documents WHERE kind = $1`, string(kind))
 }
 
+// ThreadsWithGrants returns the threads' documents that hold grants, and perhaps some others.
+func (s *Store) ThreadsWithGrants(ctx context.Context) ([]config.Document, error) {
+	return all(ctx, s, scanDocument, `SELECT `+columns+` FROM documents WHERE kind = $1 AND body LIKE '%"grants"%'`,
+		string(config.KindThread))
+}
+
 // Load returns every document as of one moment.
 func (s *Store) Load(ctx context.Context) (changes Changes, _ error) {
 	err := s.within(ctx, loadTimeout, func(ctx context.Context) error {

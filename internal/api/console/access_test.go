@@ -86,6 +86,7 @@ func TestEveryPageNeedsASessionAndEveryChangeAnAdmin(t *testing.T) {
 		"GET /console/tools":    "", "GET /console/policy": "", "GET /console/history": "", "GET /console/hooks": "",
 		"GET /console/hook":      "name=h",
 		"POST /console/approval": approval + "&decision=approve", "POST /console/tools": "one=off+Bash",
+		"GET /console/grants": "", "POST /console/grants": approval,
 		"POST /console/history": "revision=1",
 		"POST /console/policy":  "action=save&text=deny:+[]&version=" + version,
 		"POST /console/hook":    "name=h&action=save",

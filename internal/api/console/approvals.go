@@ -1,6 +1,8 @@
 package console
 
 import (
+	"cmp"
+	"errors"
 	"strconv"
 	"strings"
 
@@ -18,7 +20,7 @@ const inboxSize = 50
 // A card is an approval as it is shown.
 type card struct {
 	*approval.Approval
-	Commands []command
+	Commands breakdown
 	// Part is set in place of Commands if the input is long.
 	Part      *part
 	MayDecide bool
@@ -45,7 +47,7 @@ func (v *visit) card(a *approval.Approval) card {
 			commands[i].State = "ask"
 		}
 	}
-	return card{Approval: a, Commands: commands, MayDecide: mayDecide}
+	return card{Approval: a, Commands: breakdownOf(commands), MayDecide: mayDecide}
 }
 
 func showInbox(v *visit) (page, error) {
@@ -82,12 +84,27 @@ func decideApproval(v *visit) (page, error) {
 		return page{}, mistake.List{{Place: "reason", Message: "is not valid text"}}
 	}
 	result, err := v.Admin.DecideApproval(v.Context(), v.caller, v.name("thread"), v.field("id"), body, v.options())
-	if err != nil {
-		p, _ := showApproval(v) // The first error is the one to show.
-		return p, err
+	if errors.Is(err, approval.ErrSettled) {
+		// The second half of a double tap finds its own decision, which is no error.
+		a, failure := v.Admin.Approval(v.Context(), v.caller, v.name("thread"), v.field("id"), 0)
+		if failure == nil && a.DecidedBy == v.caller.String() && isOutcome(decision, a) {
+			result.Document, err = a, nil
+		}
 	}
-	p, err := showInbox(v)
-	p.Done = "The call is " + string(result.Document.Status) + ": " + replay.Describe(result.Document.Call)
-	p.Warnings = result.Warnings
-	return p, err
+	if err != nil || v.PostForm.Has("inPlace") {
+		p, failure := showApproval(v)
+		p.Warnings = result.Warnings
+		return p, cmp.Or(err, failure)
+	}
+	done := "The call is " + string(result.Document.Status) + ": " + replay.Describe(result.Document.Call)
+	if !result.Document.GrantedUntil.IsZero() {
+		done = "The call is approved for an hour, and listed under Grants: " + replay.Describe(result.Document.Call)
+	}
+	return page{redirect: link("/approvals"), Done: done, Warnings: result.Warnings}, nil
+}
+
+// isOutcome reports whether an approval has been decided in just this way.
+func isOutcome(decision admin.ApprovalDecision, a *approval.Approval) bool {
+	return (decision.Decision == "reject") == (a.Status == approval.Rejected) && a.Status != approval.Expired &&
+		(decision.RememberFor == "") == a.GrantedUntil.IsZero()
 }

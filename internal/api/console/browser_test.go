@@ -37,7 +37,7 @@ func TestApprovingReleasesAWaitingCall(t *testing.T) {
 	b.lacks("[value=remember]")
 	b.do(chromedp.SendKeys(chromedp.CSS("[name=reason]"), "Looks right.\r"))
 	s.Do("GET "+wire.ApprovalPath("inc/42", id), "").Want(200, `"pending"`)
-	b.submit(chromedp.KeyEvent("\t\t\r"))
+	b.do(chromedp.KeyEvent("\t\t\r"))
 	if status := <-waited; status != "approved" {
 		t.Errorf("the call is %s", status)
 	}
@@ -45,9 +45,9 @@ func TestApprovingReleasesAWaitingCall(t *testing.T) {
 
 	t.Log("one that is decided elsewhere is marked, and one can be approved for an hour")
 	other := s.Do("POST /decide", call("make clean", requests)).Field("approval_id")
-	b.has(".card")
+	b.has("#approval-" + other)
 	s.Do("POST "+wire.ApprovalPath("inc/42", other)+"/decision", `{"decision": "reject"}`).Want(200)
-	b.has(".card.settled")
+	b.has("#approval-" + other + ".settled")
 	b.click("header .who button")
 	b.signIn(wire.ApprovalPage("inc/42", s.Do("POST /decide", call("make", requests)).Field("approval_id")),
 		pdptest.AdminToken)

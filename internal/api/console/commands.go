@@ -59,3 +59,31 @@ func (v *visit) explain(caller auth.Caller, call audit.Call) decide.Response {
 	}, Proxied: call.Proxied}, decide.Options{DryRun: true, Explain: true})
 	return response
 }
+
+// A breakdown is the commands of a call whose input is shown above them.
+type breakdown struct {
+	All []command
+	// Folded is set where showing them all would repeat a long script. Then only the Marked ones are in sight:
+	// the first that a rule stops.
+	Folded bool
+	Marked []command
+	// Stopped counts those that are denied or need approval.
+	Stopped int
+}
+
+func breakdownOf(commands []command) breakdown {
+	const fewCommands, fewBytes = 6, 400
+	b, size := breakdown{All: commands}, 0
+	for _, c := range commands {
+		size += len(c.Command)
+		b.Folded = b.Folded || strings.ContainsAny(c.Command, "\n…")
+		if c.State != "ask" && c.State != "deny" {
+			continue
+		}
+		if b.Stopped++; (len(c.Rules) > 0 || c.Unresolved != "") && len(b.Marked) < fewCommands && len(commands) > 1 {
+			b.Marked = append(b.Marked, c)
+		}
+	}
+	b.Folded = b.Folded || len(commands) > fewCommands || size > fewBytes
+	return b
+}

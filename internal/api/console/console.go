@@ -90,6 +90,8 @@ func New(settings Config) (*chi.Mux, error) {
 		"GET /approvals":      signedIn(showInbox),
 		"GET /approval":       signedIn(showApproval),
 		"POST /approval":      signedIn(decideApproval),
+		"GET /grants":         signedIn(showGrants),
+		"POST /grants":        signedIn(takeBack),
 		"GET /decisions":      signedIn(showDecisions),
 		"GET /decision":       signedIn(showDecision),
 		"GET /tools":          signedIn(showTools),

@@ -2,8 +2,10 @@ package console
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -20,6 +22,8 @@ const (
 	listSize, topRules = 50, 8
 	// bars is the chart's width, in the units that it is drawn in. Its height is 100.
 	bars = 48
+	// searchPatience bounds the search for one page of the list.
+	searchPatience = 3 * time.Second
 )
 
 type decisions struct {
@@ -35,6 +39,8 @@ type decisions struct {
 	From    time.Time
 	Records []audit.Record
 	Older   string
+	// Reached is set if the search for the list ran out of time there.
+	Reached time.Time
 }
 
 // A bar is one bucket of the chart, with its parts stacked from the bottom.
@@ -59,6 +65,12 @@ func (d decisions) With(pairs ...string) string {
 	return link("/decisions", append(query, pairs...)...)
 }
 
+// Only links to this page narrowed to exactly one value of a filter, where a typed one takes any part.
+func (d decisions) Only(filter, value string, more ...string) string {
+	exact := append(slices.DeleteFunc(strings.Fields(d.Filter["exact"]), func(f string) bool { return f == filter }), filter)
+	return d.With(append(more, filter, value, "exact", strings.Join(exact, " "))...)
+}
+
 func showDecisions(v *visit) (page, error) {
 	d := decisions{Range: cmp.Or(v.field("range"), "24h"), Filter: map[string]string{}}
 	length, err := duration.Parse(d.Range)
@@ -74,6 +86,13 @@ func showDecisions(v *visit) (page, error) {
 	until := v.Now().Add(time.Second)
 	q := audit.Query{Equal: maps.Clone(d.Filter), Since: until.Add(-length), Until: until}
 	q.Equal["event"], d.From = string(audit.ToolDecision), q.Since
+	q.Command, q.Patience = v.field("command"), searchPatience
+	q.Loosen(strings.Fields(v.field("exact"))...)
+	for _, name := range []string{"command", "exact"} {
+		if value := v.field(name); value != "" {
+			d.Filter[name] = value
+		}
+	}
 	if d.Summary, err = v.Admin.Summary(v.Context(), v.caller, q, bars); err != nil {
 		return page{}, err
 	}
@@ -85,6 +104,9 @@ func showDecisions(v *visit) (page, error) {
 	var more bool
 	if d.Records, more, err = v.records(q, v.field("cursor"), listSize); more {
 		d.Older = d.With("cursor", d.Records[len(d.Records)-1].ID.String())
+	}
+	if unfinished, is := errors.AsType[*audit.UnfinishedError](err); is {
+		d.Older, d.Reached, err = d.With("cursor", unfinished.After().String()), unfinished.Reached, nil
 	}
 	return page{template: "decisions", Title: "Decisions", Section: "decisions", Data: d}, err
 }
@@ -131,7 +153,8 @@ type decision struct {
 	audit.Record
 	// Today is the verdict that the present policy gives, without hooks.
 	Today    decide.Response
-	Commands []command
+	Commands breakdown
+	Drafts   []draftRow
 	Control  string
 	Related  []audit.Record
 }
@@ -152,16 +175,27 @@ func controls() map[policy.Source]string {
 	}
 }
 
-func showDecision(v *visit) (page, error) {
-	id, err := uuid.Parse(v.field("id"))
-	if err != nil || id == uuid.Nil {
-		return page{}, config.ErrNotFound
+func (v *visit) record(id string) (audit.Record, error) {
+	parsed, err := uuid.Parse(id)
+	if err != nil || parsed == uuid.Nil {
+		return audit.Record{}, config.ErrNotFound
 	}
-	found, _, err := v.records(audit.Query{ID: id}, "", 1)
+	found, _, err := v.records(audit.Query{ID: parsed}, "", 1)
 	if err != nil || len(found) == 0 {
-		return page{}, cmp.Or(err, config.ErrNotFound)
+		return audit.Record{}, cmp.Or(err, config.ErrNotFound)
 	}
-	d := decision{Record: found[0], Control: controls()[found[0].Source]}
+	return found[0], nil
+}
+
+func showDecision(v *visit) (page, error) {
+	record, err := v.record(v.field("id"))
+	if err != nil {
+		return page{}, err
+	}
+	id, d := record.ID, decision{Record: record, Control: controls()[record.Source]}
+	if !d.GrantedUntil.IsZero() && d.Event == audit.ToolDecision {
+		d.Control = "A grant decided, which counts as this rule:"
+	}
 	if d.Event == audit.ToolDecision && !d.Truncated {
 		judged := d.Call
 		if d.UpdatedInput != nil {
@@ -171,7 +205,7 @@ func showDecision(v *visit) (page, error) {
 		caller := v.caller
 		caller.Name, caller.Groups = d.CallerName, d.CallerGroups
 		d.Today = v.explain(caller, judged)
-		d.Commands = commandsOf(d.Today.Verdict)
+		d.Commands, d.Drafts = breakdownOf(commandsOf(d.Today.Verdict)), v.draftRows(&record)
 	}
 	related := audit.Query{Decision: id}
 	if d.ApprovalID != "" {

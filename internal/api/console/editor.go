@@ -69,6 +69,9 @@ func (v *visit) load(e *editor, p *page, blank string) error {
 		if e.Version != version {
 			e.Latest = version
 		}
+		if err := v.addDraft(e, p); err != nil {
+			return err
+		}
 	}
 	if e.Draft, err = v.Admin.Draft(v.Context(), v.caller, e.Key, []byte(e.Text)); err != nil || !typed {
 		return err

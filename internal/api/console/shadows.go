@@ -9,7 +9,7 @@ import (
 
 // WithShadow links to the calls that a shadow rule would have decided otherwise.
 func (d decisions) WithShadow(pattern string) string {
-	return d.With("shadowRule", pattern, "shadow", "true")
+	return d.Only("shadowRule", pattern, "shadow", "true")
 }
 
 // idleShadowRules returns the global shadow rules that have no count.

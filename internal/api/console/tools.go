@@ -1,6 +1,7 @@
 package console
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -8,6 +9,7 @@ import (
 
 	"pdp/internal/config"
 	"pdp/internal/policy"
+	"pdp/internal/policy/effect"
 	"pdp/internal/policy/pattern"
 	"pdp/internal/service/admin"
 	"pdp/internal/text/mistake"
@@ -22,6 +24,10 @@ type toolRow struct {
 	Until time.Time
 	// Others are the further rules, which the grid does not change.
 	Others []otherRule
+	// OnSomeCalls are the rules with an argument that name the tool, as bash(rm *) names every shell.
+	OnSomeCalls []otherRule
+	// AlsoAllowed and AlsoAsked are the other tools that the row's own rule stands for.
+	AlsoAllowed, AlsoAsked []string
 }
 
 // An otherRule has Limits that say what, beside its condition, sets it apart from a plain rule.
@@ -30,8 +36,8 @@ type otherRule struct {
 	Limits []string
 }
 
-func otherRuleOf(effect policy.Effect, rule policy.Rule) otherRule {
-	other := otherRule{Match: policy.Match{Effect: effect, Pattern: rule.Pattern, Condition: rule.DescribeCondition()}}
+func otherRuleOf(list policy.Effect, rule policy.Rule) otherRule {
+	other := otherRule{Match: policy.Match{Effect: list, Pattern: rule.Pattern, Condition: rule.DescribeCondition()}}
 	switch {
 	case rule.ReadOnly == nil:
 	case *rule.ReadOnly:
@@ -49,7 +55,9 @@ func otherRuleOf(effect policy.Effect, rule policy.Rule) otherRule {
 }
 
 type toolGrid struct {
-	Rows            []toolRow
+	Rows []toolRow
+	// OnEffects are the rules on files and hosts, which hold for every tool.
+	OnEffects       []otherRule
 	Search, Version string
 }
 
@@ -65,26 +73,61 @@ func showTools(v *visit) (page, error) {
 	}
 	grid, at := toolGrid{Search: v.field("search"), Version: version}, map[string]int{}
 	for i, tool := range catalog.Tools() {
-		grid.Rows, at[tool.Name] = append(grid.Rows, toolRow{Tool: tool, Own: "default"}), i
+		row := toolRow{Tool: tool, Own: "default"}
+		row.AlsoAllowed = alsoNamed(catalog, policy.EffectAllow, tool.Name)
+		row.AlsoAsked = alsoNamed(catalog, policy.EffectAsk, tool.Name)
+		grid.Rows, at[tool.Name] = append(grid.Rows, row), i
 	}
 	for _, list := range rules.Lists() {
 		settable := list.Effect == policy.EffectAllow || list.Effect == policy.EffectAsk
 		for _, rule := range list.Rules {
 			p, err := pattern.Parse(rule.Pattern)
-			if err != nil || p.Argument != "" || rule.Expired(v.Now()) {
+			if err != nil || rule.Expired(v.Now()) {
+				continue
+			}
+			if effect.KindNamed(strings.ToLower(p.Tool)) != 0 {
+				grid.OnEffects = append(grid.OnEffects, otherRuleOf(list.Effect, rule))
 				continue
 			}
 			for _, tool := range catalog.Named(p, list.Effect) {
 				row := &grid.Rows[at[tool.Name]]
-				if settable && isOwn(rule, tool.Name) && row.Own == "default" {
+				switch {
+				case p.Argument != "":
+					row.OnSomeCalls = append(row.OnSomeCalls, otherRuleOf(list.Effect, rule))
+				case settable && isOwn(rule, tool.Name) && row.Own == "default":
 					row.Own, row.Until = string(list.Effect), rule.ExpiresAt
-				} else {
+				default:
 					row.Others = append(row.Others, otherRuleOf(list.Effect, rule))
 				}
 			}
 		}
 	}
+	for _, row := range grid.Rows {
+		slices.SortStableFunc(row.OnSomeCalls, strictestFirst)
+	}
+	slices.SortStableFunc(grid.OnEffects, strictestFirst)
 	return page{template: "tools", Title: "Tools", Section: "tools", Data: grid}, nil
+}
+
+func strictestFirst(a, b otherRule) int {
+	order := []policy.Effect{policy.EffectDeny, policy.EffectConfirm, policy.EffectAsk, policy.EffectAllow}
+	return slices.Index(order, a.Effect) - slices.Index(order, b.Effect)
+}
+
+// alsoNamed returns the further tools that some tools' names stand for in a rule, as Bash does for other shells.
+func alsoNamed(catalog *policy.Catalog, list policy.Effect, tools ...string) (others []string) {
+	for _, name := range tools {
+		p, err := pattern.Parse(name)
+		if err != nil {
+			continue
+		}
+		for _, tool := range catalog.Named(p, list) {
+			if !slices.Contains(tools, tool.Name) && !slices.Contains(others, tool.Name) {
+				others = append(others, tool.Name)
+			}
+		}
+	}
+	return others
 }
 
 // isOwn reports whether a rule is just a tool's name, which is the only kind that the grid changes.
@@ -116,6 +159,11 @@ func changeTools(v *visit) (page, error) {
 		return p, failure
 	}
 	done := "Set to " + value + ": " + strings.Join(tools, ", ")
+	if catalog, err := v.Admin.Catalog(v.Context(), v.caller); err == nil && (value == "allow" || value == "ask") {
+		if others := alsoNamed(catalog, policy.Effect(value), tools...); others != nil {
+			warnings = slices.Insert(warnings, 0, "That also holds for "+strings.Join(others, ", ")+".")
+		}
+	}
 	return page{redirect: link("/tools", "search", v.field("search")), Done: done, Warnings: warnings}, nil
 }
 

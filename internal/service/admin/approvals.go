@@ -95,6 +95,7 @@ func (s *Service) DecideApproval(
 			if err := w.grant(ctx, result.Document, record.Time.Add(decision.RememberFor)); err != nil {
 				return err
 			}
+			record.GrantedUntil = result.Document.GrantedUntil
 		}
 		if options.DryRun {
 			return nil
@@ -110,6 +111,7 @@ func (w *writer) grant(ctx context.Context, a *approval.Approval, until time.Tim
 	if err != nil {
 		return err
 	}
+	a.GrantedUntil = grant.ExpiresAt
 	// The approval itself must not outlast a short grant.
 	if grant.ExpiresAt.Before(a.ExpiresAt) {
 		a.ExpiresAt = grant.ExpiresAt

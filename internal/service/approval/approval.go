@@ -66,6 +66,8 @@ type Outcome struct {
 	DecidedBy      string    `json:"decidedBy,omitzero"`
 	DecidedAt      time.Time `json:"decidedAt,omitzero"`
 	DecisionReason string    `json:"decisionReason,omitzero"`
+	// GrantedUntil is set if the decision has also made a grant, which may have been taken back since.
+	GrantedUntil time.Time `json:"grantedUntil,omitzero"`
 	// Approver is kept since the rules may name other approvers by the time of the use.
 	Approver *policy.Approver `json:"approver,omitzero"`
 	UsedAt   time.Time        `json:"usedAt,omitzero"`

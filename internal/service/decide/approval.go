@@ -39,7 +39,7 @@ func (p *Pipeline) applyGrant(q *question, view *snapshot.View, response *Respon
 	verdict := p.Engine.EvaluateWithAllow(view.View, q.call, grant.Pattern, now)
 	if verdict.Decision == policy.Allow {
 		verdict.Reason = "Approved by " + grant.ApprovedBy + " until " + grant.ExpiresAt.Format(time.RFC3339) + "."
-		response.Verdict, response.grantID, response.approvedBy = verdict, grant.ApprovalID, grant.ApprovedBy
+		response.Verdict, response.grant, response.approvedBy = verdict, grant, grant.ApprovedBy
 	}
 }
 

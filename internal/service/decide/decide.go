@@ -71,8 +71,8 @@ type Response struct {
 	DryRun     bool      `json:"dry_run,omitzero"`
 
 	approvedBy string
-	// grantID is the remembered approval that allowed the call.
-	grantID string
+	// grant is the remembered approval that allowed the call.
+	grant *policy.Grant
 }
 
 // Decide answers a request. An error is a mistake.List, auth.ErrForbidden or ErrNeedsDigest, and

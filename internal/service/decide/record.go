@@ -75,8 +75,8 @@ func (q *question) record(event audit.Event, now time.Time, response *Response) 
 	}
 	r.Shadow, r.Revision, r.Stale = v.Shadow, response.Revision, response.Stale
 	r.ApprovalID, r.ApprovedBy = response.ApprovalID, response.approvedBy
-	if response.grantID != "" && response.Source == policy.SourcePolicy {
-		r.ApprovalID = response.grantID
+	if response.grant != nil && response.Source == policy.SourcePolicy {
+		r.ApprovalID, r.GrantedUntil = response.grant.ApprovalID, response.grant.ExpiresAt
 	}
 	return r
 }
