@@ -82,6 +82,12 @@ func (r *Record) Commit(ctx context.Context, tx *store.Tx) error {
 	return tx.Audit(ctx, newBatch([]entry{e}, 0))
 }
 
+// unpackedSize is the memory that the records of a batch hold on to.
+func unpackedSize(data []byte) int {
+	total, _ := binary.Uvarint(data)
+	return int(min(total, maxUnpacked))
+}
+
 func unpack(data []byte) (entries []entry, _ error) {
 	total, start := binary.Uvarint(data)
 	if start <= 0 || total > maxUnpacked {

@@ -43,6 +43,9 @@ type Found struct {
 	entry entry
 }
 
+// Time is the record's time, to the millisecond.
+func (f Found) Time() time.Time { return time.UnixMilli(millisOf(f.ID)) }
+
 // Record decodes it.
 func (f Found) Record() (r Record, _ error) {
 	err := json.Unmarshal(f.JSON, &r, jsontext.AllowDuplicateNames(true))

@@ -62,6 +62,9 @@ func (r *Recorder) Record(records ...*Record) error {
 // Status returns the bytes that have not reached the store, and why recording fails, if it does.
 func (r *Recorder) Status() (backlog int64, failure error) { return r.journal.Status() }
 
+// Replica names this replica's chain. The name outlasts a restart on the same data folder.
+func (r *Recorder) Replica() string { return r.journal.Replica() }
+
 // Sync flushes the journal to the disk. Only one goroutine may call it.
 func (r *Recorder) Sync(context.Context) {
 	if err := r.journal.Sync(); err != nil {

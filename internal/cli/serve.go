@@ -11,6 +11,7 @@ import (
 	"go.uber.org/zap/zapcore"
 
 	"pdp/internal/server"
+	"pdp/internal/service/export/otlp"
 )
 
 const heapFloor = 16 << 20
@@ -21,7 +22,8 @@ func serveCommand(process Process) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "serve",
 		Short: "Run the service",
-		Long:  "Run the service. Each flag can also be set by the environment variable in brackets.",
+		Long: "Run the service. Each flag can also be set by the environment variable in brackets.\n" +
+			"With OTEL_EXPORTER_OTLP_ENDPOINT set, it also sends the audit log to that OpenTelemetry collector.",
 		// cobra.NoArgs would repeat the argument, which may be a database URL.
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 0 {
@@ -103,6 +105,9 @@ func serveCommand(process Process) *cobra.Command {
 			return fmt.Errorf("--hook-sandbox: %.40q is not on or off", sandbox)
 		}
 		if config.Log, err = newLogger(process.Stderr, logLevel); err != nil {
+			return err
+		}
+		if config.Export, err = otlp.ReadSettings(process.Env.Get); err != nil {
 			return err
 		}
 		service, err := server.New(command.Context(), config)

@@ -40,6 +40,9 @@ func (s *Server) startBackground(ctx context.Context, group *sync.WaitGroup) {
 			Sweep:    time.Tick(time.Minute),
 		})
 	})
+	if s.exporter != nil {
+		group.Go(func() { s.exporter.Run(ctx) })
+	}
 	if s.approvals.Webhook != nil {
 		group.Go(func() { s.approvals.Announce(ctx, time.Tick(time.Second), s.config.Log) })
 	}
@@ -54,8 +57,20 @@ func (s *Server) sweepCounts(ctx context.Context) {
 
 func (s *Server) applyRetention(ctx context.Context) {
 	before := s.config.Now().Add(-s.config.Retention)
-	err := errors.Join(audit.Expire(ctx, s.store, before), s.store.Forget(ctx, before))
+	err := errors.Join(s.expireRecords(ctx, before), s.store.Forget(ctx, before))
 	if err != nil && ctx.Err() == nil {
 		s.config.Log.Warn("cannot remove what is past retention", zap.Error(err))
 	}
+}
+
+// expireRecords leaves the records that still wait for their export.
+func (s *Server) expireRecords(ctx context.Context, before time.Time) error {
+	if s.exporter == nil {
+		return audit.Expire(ctx, s.store, before)
+	}
+	sent, err := s.exporter.Sent(ctx)
+	if err != nil {
+		return err
+	}
+	return audit.Expire(ctx, sent.Passed(s.store), before)
 }

@@ -11,6 +11,7 @@ import (
 	"pdp/internal/auth/sso"
 	"pdp/internal/hooks/judge"
 	"pdp/internal/service/approval"
+	"pdp/internal/service/export/otlp"
 	"pdp/internal/wire"
 )
 
@@ -56,6 +57,8 @@ type Config struct {
 	PublicURL string
 	Webhook   approval.WebhookConfig
 	OIDC      sso.OIDCConfig
+	// Export is nil unless audit records go to a collector.
+	Export *otlp.Settings
 
 	Now func() time.Time
 	Log *zap.Logger

@@ -70,7 +70,11 @@ func (c Config) openJournal() (*journal.Journal, error) {
 }
 
 func (c Config) openSandbox(ctx context.Context) *sandbox.Sandbox {
-	private := slices.DeleteFunc([]string{c.DataDir, c.TLSKey}, func(path string) bool { return path == "" })
+	private := []string{c.DataDir, c.TLSKey}
+	if c.Export != nil {
+		private = append(private, c.Export.KeyFile)
+	}
+	private = slices.DeleteFunc(private, func(path string) bool { return path == "" })
 	box := sandbox.New(ctx, sandbox.Config{Private: private, Off: c.SandboxOff})
 	if err := box.Unavailable(); err != nil {
 		c.Log.Warn("command hooks are refused", zap.Error(err))

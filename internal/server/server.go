@@ -31,6 +31,7 @@ import (
 	"pdp/internal/service/approval"
 	"pdp/internal/service/counts"
 	"pdp/internal/service/decide"
+	"pdp/internal/service/export"
 	"pdp/internal/service/metrics"
 	"pdp/internal/service/replica"
 	"pdp/internal/store"
@@ -54,6 +55,8 @@ type Server struct {
 	recorder  *audit.Recorder
 	approvals *approval.Service
 	counts    *counts.Service
+	// exporter is nil unless audit records go to a collector.
+	exporter *export.Exporter
 	// closing is set when shutdown begins. endWaits answers those who wait for an approval.
 	closing  atomic.Bool
 	endWaits context.CancelFunc
@@ -97,7 +100,7 @@ func New(ctx context.Context, config Config) (_ *Server, err error) {
 			err = errors.Join(err, s.close(ctx))
 		}
 	}()
-	if err := s.assemble(firstToken); err != nil {
+	if err := s.assemble(ctx, firstToken); err != nil {
 		return nil, err
 	}
 	if err := s.replica.Sync(ctx); err != nil && (config.DatabaseURL == "" || errors.Is(err, store.ErrTooNew)) {
@@ -109,7 +112,7 @@ func New(ctx context.Context, config Config) (_ *Server, err error) {
 	return s, nil
 }
 
-func (s *Server) assemble(firstToken string) error {
+func (s *Server) assemble(ctx context.Context, firstToken string) error {
 	now, log := s.config.Now, s.config.Log
 	engine, err := policy.NewEngine()
 	if err != nil {
@@ -130,6 +133,15 @@ func (s *Server) assemble(firstToken string) error {
 	measures := metrics.New(metrics.Sources{Policy: s.replica.Status, Journal: s.recorder.Status,
 		PendingApprovals: s.approvals.PendingCount})
 	s.counts = &counts.Service{Store: s.store, Now: now, Observe: measures.Counting()}
+	if counters := measures.Exporting(now); s.config.Export != nil {
+		s.exporter, err = export.New(ctx, export.Config{
+			Settings: s.config.Export, Store: s.store, Replica: s.recorder.Replica(), Counters: counters,
+			Now: now, Log: log,
+		})
+		if err != nil {
+			return err
+		}
+	}
 	models, err := judge.New(s.config.Model)
 	if err != nil {
 		return err

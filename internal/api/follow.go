@@ -1,0 +1,16 @@
+package api
+
+import "pdp/internal/audit"
+
+func (a *api) followRecords(r *request) (reply, error) {
+	body, err := r.receive(r.Request, a.Limits.admin)
+	if err != nil {
+		return reply{}, err
+	}
+	r.only("following the audit log", append(audit.FilterNames(), "id", "decisionId", "verdict", "since")...)
+	selection := r.auditQuery(a.Admin.Now())
+	if len(r.mistakes) > 0 {
+		return reply{}, r.mistakes
+	}
+	return ok(a.Admin.FollowRecords(r.Context(), r.caller, selection, body))
+}
