@@ -869,6 +869,39 @@ paths:
         "409": {$ref: "#/components/responses/Conflict"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
+  /api/v2/audit/follow:
+    post:
+      operationId: followRecords
+      tags: [audit]
+      summary: Get the audit records that have reached the store since a cursor (reader)
+      description: >-
+        It takes the filters of GET /api/v2/audit, except until, and changes nothing. A client that always
+        sends the last nextCursor gets each record once, from any replica.
+      parameters:
+        - {name: since, in: query, description: "Where to start if there is no cursor. By default, that is the end of the log.", schema: {type: string}}
+      requestBody:
+        content:
+          application/json:
+            schema: {type: object, additionalProperties: false, properties: {cursor: {type: string}}}
+      responses:
+        "200":
+          description: The next records, oldest first. There may be none.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [value, nextCursor, more]
+                properties:
+                  value: {type: array, items: {$ref: "#/components/schemas/Record"}}
+                  gaps: {type: array, items: {type: string}, description: What was removed or damaged before it could be read.}
+                  nextCursor: {type: string}
+                  more: {type: boolean, description: "More can be read at once, so there is no need to pause."}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
   /api/v2/audit/verify:
     get:
       operationId: verifyAudit

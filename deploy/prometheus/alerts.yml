@@ -46,6 +46,22 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} has {{ $value | humanize1024 }}B of audit records that wait for the database."
 
+      # The replicas take turns, and only the one that is trying has a lag.
+      - alert: PdpExportBehind
+        expr: max by (job) (max_over_time(pdp_export_lag_seconds{job="pdp"}[2m])) > 300
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: Audit records have waited over five minutes for the collector. The log says why.
+
+      - alert: PdpExportIncomplete
+        expr: >-
+          sum by (job) (increase(pdp_export_refused_total{job="pdp"}[10m])
+          + increase(pdp_export_gaps_total{job="pdp"}[10m])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: Some audit records will not reach the collector. The log names them.
+
       - alert: PdpDamagedDocuments
         expr: max by (job) (pdp_policy_damaged_documents{job="pdp"}) > 0
         for: 1m

@@ -173,6 +173,34 @@ tests:
             exp_annotations: {summary: "A hook beat a deny or confirm rule. The audit log has the call."}
       - {eval_time: 15m, alertname: PdpHookOverrodePolicy}
 
+  - name: the collector is down, and the replicas take turns at trying
+    interval: 1m
+    input_series:
+      - {series: 'pdp_export_lag_seconds{job="pdp", instance="a"}', values: 0+60x7 0x20}
+      - {series: 'pdp_export_lag_seconds{job="pdp", instance="b"}', values: 0x8 540+60x5 0x10}
+    alert_rule_test:
+      - {eval_time: 9m, alertname: PdpExportBehind}
+      - eval_time: 12m
+        alertname: PdpExportBehind
+        exp_alerts:
+          - exp_labels: {job: pdp, severity: warning}
+            exp_annotations: {summary: "Audit records have waited over five minutes for the collector. The log says why."}
+      - {eval_time: 18m, alertname: PdpExportBehind}
+
+  - name: the collector refuses a record
+    interval: 1m
+    input_series:
+      - {series: 'pdp_export_refused_total{job="pdp", instance="a"}', values: 0x2 1x20}
+      - {series: 'pdp_export_gaps_total{job="pdp", instance="a"}', values: 0x23}
+    alert_rule_test:
+      - {eval_time: 2m, alertname: PdpExportIncomplete}
+      - eval_time: 4m
+        alertname: PdpExportIncomplete
+        exp_alerts:
+          - exp_labels: {job: pdp, severity: warning}
+            exp_annotations: {summary: "Some audit records will not reach the collector. The log names them."}
+      - {eval_time: 15m, alertname: PdpExportIncomplete}
+
   - name: the engine panics once
     interval: 1m
     input_series:

@@ -61,6 +61,7 @@ func New(c Config) *chi.Mux {
 	a.route(http.MethodPost, adminRoot+config.KindHook.Spec().Path+"/test", a.tryHook)
 	a.routeApprovals()
 	a.routeRead(adminRoot+"/audit", a.findRecords)
+	a.route(http.MethodPost, adminRoot+"/audit/follow", a.followRecords)
 	a.routeRead(adminRoot+"/audit/verify", a.verifyAudit)
 	a.routeHistory()
 	a.routeCounts()

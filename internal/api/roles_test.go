@@ -97,6 +97,7 @@ var access = map[string]struct{ roles, body string }{
 	"GET /api/v2/lint":                          {readers, ""},
 	"GET /api/v2/audit":                         {readers, ""},
 	"GET /api/v2/audit?format=jsonl":            {readers, ""},
+	"POST /api/v2/audit/follow":                 {readers, ""},
 	"GET /api/v2/audit/verify":                  {readers, ""},
 	"GET /api/v2/revisions":                     {readers, ""},
 	"GET /api/v2/revisions/{revision}":          {readers, ""},

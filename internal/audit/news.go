@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"pdp/internal/store"
 )
@@ -48,7 +49,7 @@ func ReadNews(ctx context.Context, log Log, from Position, q Query) (News, error
 	read := map[string]store.Mark{}
 	maps.Copy(read, from.Read)
 	news := News{Next: Position{Read: read, Since: from.Since}}
-	q.Since = from.Since
+	q.Since = time.UnixMicro(from.Since)
 	s := q.prepare()
 	for queries := 0; ; queries++ {
 		maps.DeleteFunc(heads, func(chain string, head store.Mark) bool { return read[chain] == head })
@@ -81,6 +82,12 @@ func (n *News) readChain(ctx context.Context, log Log, s *search, chain string, 
 	if err != nil {
 		return false, err
 	}
+	if len(batches) == 0 {
+		// A restore has cut the chain back, or someone has deleted its end.
+		n.noteRemoved(chain, after, head.Seq)
+		n.Next.Read[chain] = head
+		return true, nil
+	}
 	for _, batch := range batches {
 		if n.size >= newsBytes {
 			return false, nil
@@ -93,13 +100,17 @@ func (n *News) readChain(ctx context.Context, log Log, s *search, chain string, 
 		} else {
 			n.Records, n.size = found, n.size+unpackedSize(batch.Data)
 		}
-		// What was removed before a reader came to a chain is not its loss.
-		if missed > after && n.Next.Read[chain] != (store.Mark{}) {
-			n.Gaps = append(n.Gaps, fmt.Sprintf("batches %d to %d of chain %s were removed", after+1, missed, chain))
-		}
+		n.noteRemoved(chain, after, missed)
 		n.Next.Read[chain], after = batch.Mark(), batch.Seq
 	}
-	return len(batches) < newsPage, nil
+	return after >= head.Seq, nil
+}
+
+func (n *News) noteRemoved(chain string, after, through int64) {
+	// What was removed before a reader came to a chain is not its loss.
+	if through > after && n.Next.Read[chain] != (store.Mark{}) {
+		n.Gaps = append(n.Gaps, fmt.Sprintf("batches %d to %d of chain %s were removed", after+1, through, chain))
+	}
 }
 
 // resumeAfter returns the place in a chain after which a reader goes on. That is its mark, unless a restore has cut

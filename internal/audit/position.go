@@ -15,8 +15,8 @@ import (
 // chain's batches are committed in order, so it has a place in each chain. The zero value is the start of the log.
 type Position struct {
 	Read map[string]store.Mark `json:"read"`
-	// Since leaves out older records, whenever they arrive.
-	Since time.Time `json:"since,omitzero"`
+	// Since, in microseconds, leaves out older records whenever they arrive.
+	Since int64 `json:"since,omitzero"`
 }
 
 // PositionAt returns the position from which the records since a time follow. For the zero time, it is the log's end.
@@ -38,11 +38,11 @@ func PositionAt(ctx context.Context, log Log, since time.Time) (Position, error)
 			delete(heads, chain)
 		}
 	}
-	return Position{Read: heads, Since: since}, nil
+	return Position{Read: heads, Since: since.UnixMicro()}, nil
 }
 
 func (p Position) String() string {
-	data, _ := json.Marshal(p, json.Deterministic(true)) // Since comes from a parser of the same format.
+	data, _ := json.Marshal(p, json.Deterministic(true)) // Numbers and names always encode.
 	return base64.RawURLEncoding.EncodeToString(data)
 }
 

@@ -27,6 +27,7 @@ func auditCommand(process Process) *cobra.Command {
 		Short: "Search and verify the audit log",
 		Long:  "List audit records, newest first. With --json they come whole, as JSON Lines.",
 		Example: `  pdp audit --thread inc-42 --decision deny
+  pdp audit --follow --decision deny
   pdp audit --shadow --since 7d
   pdp audit --since 30d --limit 0 --json > audit.jsonl
   pdp audit verify`,
@@ -44,6 +45,8 @@ func auditCommand(process Process) *cobra.Command {
 	filters["until"] = flags.String("until", "", "up to this `time`")
 	shadow := flags.Bool("shadow", false, "only verdicts that shadow rules would have changed")
 	limit := flags.Uint("limit", 50, "the most records to list; 0 for all")
+	follow := flags.BoolP("follow", "f", false, "print records as they arrive, from now or from --since, until Ctrl-C")
+	command.MarkFlagsMutuallyExclusive("follow", "until")
 	completeWith(command, "decision", "allow", "ask", "deny", "approve", "reject")
 	asJSON := jsonFlag(command)
 
@@ -57,21 +60,30 @@ func auditCommand(process Process) *cobra.Command {
 		if *shadow || query.Has("shadowRule") {
 			query.Set("shadow", "true")
 		}
-		if *limit > 0 && *limit <= admin.MaxPage {
+		read := process.streamRecords
+		if *follow {
+			if read = process.followRecords; !flags.Changed("limit") {
+				*limit = 0
+			}
+		} else if *limit > 0 && *limit <= admin.MaxPage {
 			query.Set("limit", strconv.FormatUint(uint64(*limit), 10))
 		}
 		out, count := process.printer(), uint(0)
-		err := process.streamRecords(command.Context(), query, func(r *audit.Record) error {
+		err := read(command.Context(), query, func(r *audit.Record) error {
 			if *asJSON {
 				_ = json.MarshalWrite(out, r, jsontext.AllowDuplicateNames(true)) // The next write reports its error.
 			} else {
 				fmt.Fprintf(out, "%s  %s  %-7s %s", r.Time.Local().Format(time.DateTime),
-					out.paint(dim, r.ID.String()), out.verdict(r.Decision), visible.Text(summary(r)))
+					out.paint(dim, r.ID.String()), out.verdict(r.Decision), visible.Text(summary(r)+approver(r)))
 			}
+			err := out.WriteByte('\n')
 			if count++; count == *limit {
-				return cmp.Or(out.WriteByte('\n'), errEnough)
+				return cmp.Or(err, errEnough)
 			}
-			return out.WriteByte('\n')
+			if *follow {
+				return out.Flush()
+			}
+			return err
 		})
 		if errors.Is(err, errEnough) {
 			err = nil
@@ -100,4 +112,14 @@ func summary(r *audit.Record) string {
 		return fmt.Sprint(r.Event, " ", r.Command, r.HookEvent)
 	}
 	return fmt.Sprint(r.Event, " ", replay.Describe(r.Call))
+}
+
+func approver(r *audit.Record) string {
+	switch {
+	case r.ApprovedBy != "":
+		return "  [approved by " + r.ApprovedBy + "]"
+	case r.Event == audit.ApprovalDecision:
+		return "  [rejected by " + r.Caller + "]"
+	}
+	return ""
 }

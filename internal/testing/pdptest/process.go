@@ -61,9 +61,12 @@ func (p *Process) PID() int { return p.command.Process.Pid }
 func (p *Process) Log() string { return p.log.String() }
 
 // Stop sends SIGTERM, and fails the test unless the process then ends cleanly.
-func (p *Process) Stop() {
+func (p *Process) Stop() { p.StopWith(syscall.SIGTERM) }
+
+// StopWith is Stop with another signal.
+func (p *Process) StopWith(signal syscall.Signal) {
 	p.end.Do(func() {
-		_ = p.command.Process.Signal(syscall.SIGTERM)
+		_ = p.command.Process.Signal(signal)
 		if <-p.ended; p.failure != nil {
 			p.t.Errorf("pdp ended with %v:\n%s", p.failure, p.Log())
 		}
