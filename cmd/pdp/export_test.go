@@ -206,10 +206,10 @@ func checkExportedFields(t *testing.T, process *running, folder string) {
 	}
 	_, err := send(t, process, http.MethodPut, "/api/v2/agent/settings/global", `{"deny": ["bash(mysql *)"]}`)
 	need.NoError(t, err)
-	e, record := post(`{"tool_name": "Bash", "tool_input": {"command": "mysql --password hunter2"}}`)
+	e, record := post(`{"tool_name": "Bash", "tool_input": {"command": "mysql --password=hunter2"}}`)
 	got := fmt.Sprintln(e.TimeUnixNano, e.TraceID, e.SpanID, e.EventName, e.SeverityText, e.attribute("pdp.decision"),
 		e.attribute("service.name"), e.attribute("team"), record.Input)
-	want := fmt.Sprintln(record.Time.UnixNano(), traceID, spanID, `pdp.ToolDecision WARN deny gate sre {"command":"mysql --password ***"}`)
+	want := fmt.Sprintln(record.Time.UnixNano(), traceID, spanID, `pdp.ToolDecision WARN deny gate sre {"command":"mysql --password=***"}`)
 	if got != want {
 		t.Errorf("the collector got\n%swant\n%s", got, want)
 	}

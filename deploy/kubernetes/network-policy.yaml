@@ -23,7 +23,7 @@ spec:
     # PostgreSQL. Add a "to" that names your server.
     - ports:
         - {protocol: TCP, port: 5432}
-    # Single sign-on, prompt hooks and the webhook need a rule too, such as:
+    # Single sign-on, prompt hooks, the webhook and the export need a rule too, such as:
     # - to:
     #     - ipBlock: {cidr: 203.0.113.0/24}
     #   ports:

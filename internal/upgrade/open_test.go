@@ -2,6 +2,8 @@ package upgrade
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -14,6 +16,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"pdp/internal/server"
+	"pdp/internal/service/export/otlp"
 	"pdp/internal/testing/pdptest"
 	"pdp/internal/testing/pgtest"
 )
@@ -34,6 +37,8 @@ type manifest struct {
 	Reads   map[string]any `json:"reads"`
 	Records []any          `json:"records"`
 	Calls   []call         `json:"calls"`
+	// Exported is how many of the records had been sent to a collector.
+	Exported int `json:"exported,omitzero"`
 }
 
 // A call to /decide, and what its reply must hold.
@@ -52,12 +57,24 @@ func must(t *testing.T, err error) {
 }
 
 func startAt(t *testing.T, db pdptest.Database, at time.Time) *pdptest.Server {
+	collector := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+	t.Cleanup(collector.Close)
+	settings, err := otlp.ReadSettings(func(name string) string {
+		return map[string]string{"OTEL_EXPORTER_OTLP_ENDPOINT": collector.URL}[name]
+	})
+	must(t, err)
 	began := time.Now()
 	return pdptest.Start(t, db.Use, func(config *server.Config) {
+		config.Export = settings
 		// Whether there is a sandbox must not change what a hook's document reads as.
 		config.SandboxOff = true
 		config.Now = func() time.Time { return at.Add(time.Since(began)) }
 	})
+}
+
+func awaitExported(t *testing.T, s *pdptest.Server, count int) {
+	line := fmt.Sprintf("\npdp_export_sent_total %d\n", count)
+	pdptest.Eventually(t, line, func() bool { return strings.Contains(s.Do("GET /metrics", "").Body, line) })
 }
 
 // open starts a service on a copy of a fixture.
@@ -133,6 +150,7 @@ func TestEveryReleaseOpensWhole(t *testing.T) {
 			if records := export(t, s); !keeps(records, m.Records) {
 				t.Errorf("the audit log has %d records, which are not the %d that were written:\n%v", len(records), len(m.Records), records)
 			}
+			awaitExported(t, s, len(m.Records)-m.Exported)
 			findEachByIndex(s, m.Records)
 			for path, want := range m.Reads {
 				if got := s.Do("GET "+path, "").Want(200).Body; !keeps(decode(t, got), want) {

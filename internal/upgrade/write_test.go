@@ -57,7 +57,8 @@ func write(t *testing.T, db pdptest.Database, fixture string, cluster *pgtest.Cl
 	for revision := range last {
 		w.paths = append(w.paths, fmt.Sprint("/api/v2/revisions/", revision+1))
 	}
-	w.Drained()
+	w.exported = len(export(t, w.Server))
+	awaitExported(t, w.Server, w.exported)
 	// Without this table the store takes no records, so the next stay in the journal.
 	db.Exec(t, `ALTER TABLE audit_chains RENAME TO away`)
 	w.events()
@@ -81,6 +82,7 @@ type writer struct {
 	paths, decisions []string
 	calls            []call
 	runtime          string
+	exported         int
 }
 
 func (w *writer) put(path, body string, status int) {
@@ -192,7 +194,7 @@ func (w *writer) events() {
 // describe opens the fixture, checks that it has everything, and adds its manifest.
 func (w *writer) describe(t *testing.T, fixture string, at time.Time) {
 	s := open(t, fixture, at)
-	m := manifest{Time: at, Reads: map[string]any{}, Records: export(t, s), Calls: w.calls}
+	m := manifest{Time: at, Reads: map[string]any{}, Records: export(t, s), Calls: w.calls, Exported: w.exported}
 	for _, path := range w.paths {
 		m.Reads[path] = decode(t, s.Do("GET "+path, "").Want(200).Body)
 		// Opening a copy ends an approval that was given, at a time that differs for each opening.

@@ -9,7 +9,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/google/uuid"
 	"go.uber.org/zap"
 
 	"pdp/internal/audit"
@@ -57,9 +56,7 @@ type Exporter struct {
 	Config
 	client *otlp.Client
 	turn   turn
-	// settled are the records past the stored position that need not be sent again. Without them,
-	// a collector that takes only a few small requests at a time would get the same ones for ever.
-	settled map[uuid.UUID]bool
+	progress
 }
 
 // New connects to nothing yet.
@@ -71,7 +68,7 @@ func New(ctx context.Context, c Config) (*Exporter, error) {
 	// A request that starts in the first half of a turn ends within it.
 	length := max(30*time.Second, 3*c.Settings.Timeout)
 	return &Exporter{
-		Config: c, client: client, settled: map[uuid.UUID]bool{},
+		Config: c, client: client, progress: noProgress(),
 		turn: turn{store: c.Store, replica: c.Replica, length: length, now: c.Now},
 	}, nil
 }
@@ -129,9 +126,11 @@ func (e *Exporter) Run(ctx context.Context) {
 // step sends the next records if it is this replica's turn, and then moves the position past them.
 func (e *Exporter) step(ctx context.Context) (more bool, err error) {
 	defer func() {
-		if err == nil && !more || errors.Is(err, errOthersTurn) {
+		if err != nil && !errors.Is(err, errOthersTurn) {
+			return
+		}
+		if e.progress = noProgress(); !more {
 			e.Counters.oldest.Store(nil)
-			clear(e.settled)
 		}
 	}()
 	sent, err := e.turn.take(ctx)
@@ -156,7 +155,6 @@ func (e *Exporter) step(ctx context.Context) (more bool, err error) {
 	if err := e.turn.keep(context.WithoutCancel(ctx), news.Next.String()); err != nil {
 		return false, err
 	}
-	clear(e.settled)
 	for _, gap := range news.Gaps {
 		e.Counters.Gaps.Add(1)
 		e.Log.Error("audit records were lost before their export", zap.String("cause", gap))
