@@ -64,7 +64,7 @@ func (f *follower) want(gaps int, callers ...string) {
 func TestNewsHasEachRecordOnce(t *testing.T) {
 	pdptest.OnBothStores(t, func(t *testing.T, db pdptest.Database) {
 		s, start := db.Store(t), time.Now().Add(-time.Hour)
-		minute := func(n time.Duration) time.Time { return start.Add(n * time.Minute) }
+		minute := func(n int) time.Time { return start.Add(time.Duration(n) * time.Minute) }
 		a, b, f := newWriter(t, s), newWriter(t, s), &follower{t: t, store: s}
 		f.want(0)
 		a("a1", minute(1))
