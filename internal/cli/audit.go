@@ -122,6 +122,8 @@ func summary(r *audit.Record) string {
 
 func approver(r *audit.Record) string {
 	switch {
+	case !r.GrantedUntil.IsZero():
+		return "  [granted by " + r.ApprovedBy + " until " + r.GrantedUntil.Local().Format(time.DateTime) + "]"
 	case r.ApprovedBy != "":
 		return "  [approved by " + r.ApprovedBy + "]"
 	case r.Event == audit.ApprovalDecision:

@@ -114,7 +114,7 @@ func TestFromADecisionToARule(t *testing.T) {
 	open(call("helm rollback web: '#1'"))
 	draft("deny")
 	verdicts("deny", call("helm rollback web: '#1'"), call("reboot"))
-	verdicts("ask", call("helm rollback api"))
+	verdicts("ask", call("helm rollback api"), call("helm rollback web: '#1' more"))
 	b.want("#text", "# Ours.", "# Never.")
 
 	t.Log("nothing is drafted from a masked command")

@@ -35,7 +35,10 @@ func TestDecidingKeepsThePlaceAndOtherReasons(t *testing.T) {
 
 	t.Log("a double tap decides once, and nothing moves")
 	b.eval(`(button => (button.click(), button.click()))(document.querySelector("` + cards[4] + ` [value=approve]"))`)
-	b.has(cards[4] + " .outcome:focus")
+	b.has(cards[4] + " .outcome")
+	if focused := b.eval("document.activeElement.className"); focused != "outcome" {
+		t.Errorf("the focus is on %q", focused)
+	}
 	b.want(cards[4]+" .outcome", "Approved once")
 	b.lacks("[role=alert]")
 	if after := b.eval(place); after != before || strings.HasPrefix(after, "0 ") {

@@ -137,3 +137,14 @@ func TestAnUndoDoesNotMakeLaterAllowsLast(t *testing.T) {
 	s.Do("PATCH "+agent, `{"add": {"allow": ["Write"]}}`).Want(200)
 	s.Do("POST "+revisions+"/1/undo", "").Want(400, "a later change", "expiresAt")
 }
+
+func TestAnUndoTakesBackCommentsUnlessTheyHaveChangedSince(t *testing.T) {
+	s := pdptest.Start(t).Loosely()
+	s.Do("PUT "+global, "# First.\ndeny: [A]").Want(200)
+	s.Do("PUT "+global, "# Second.\ndeny: [A]").Want(200)
+	s.Do("POST "+revisions+"/2/undo", "").Want(200, `"added":"First."`).Without("changes nothing")
+	s.Do("PUT "+global, "# First.\ndeny: [A, B]").Want(200)
+	s.Do("PUT "+global, "# Later.\ndeny: [A, B]").Want(200)
+	s.Do("POST "+revisions+"/4/undo", "").Want(200, `"changes":[{"path":"deny","removed":"B"}]`)
+	s.Do("GET /api/v2/documents", "").Want(200, "# Later.")
+}

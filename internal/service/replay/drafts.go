@@ -1,11 +1,15 @@
 package replay
 
 import (
+	"fmt"
+	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"pdp/internal/audit"
 	"pdp/internal/config/snapshot"
@@ -65,12 +69,7 @@ type drafter struct {
 // partRules returns a rule for each command or argument of the call that is known in full.
 func (d *drafter) partRules(verdict policy.Verdict) (rules []policy.Rule) {
 	if d.tool.Kind == policy.KindNone {
-		// A pattern can name only one field, and would leave the others open. JSON is CEL too.
-		input, err := json.Marshal(d.call.Input)
-		if err != nil || d.call.Input.Kind() != '{' {
-			input = []byte("{}")
-		}
-		return []policy.Rule{{Pattern: d.call.Tool, When: "input == " + string(input)}}
+		return inputRules(d.call)
 	}
 	if verdict.Explanation == nil {
 		return nil
@@ -84,6 +83,27 @@ func (d *drafter) partRules(verdict policy.Verdict) (rules []policy.Rule) {
 		}
 	}
 	return rules
+}
+
+// longNumber finds a number that may be rounded, and would then equal others.
+var longNumber = regexp.MustCompile(`^[^"].*\d{15}`)
+
+// inputRules returns the rule for just this input of a tool that has no argument. A pattern could name only one
+// field and would leave the others open, so a condition names them all.
+func inputRules(call policy.Call) []policy.Rule {
+	var fields map[string]jsontext.Value
+	if len(call.Input) > 0 && json.Unmarshal(call.Input, &fields) != nil {
+		return nil
+	}
+	tests := []string{fmt.Sprint("size(input) == ", len(fields))}
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		if longNumber.Match(fields[name]) {
+			return nil
+		}
+		// A JSON value is CEL too.
+		tests = append(tests, fmt.Sprintf("%q in input && input[%[1]q] == %s", name, string(fields[name])))
+	}
+	return []policy.Rule{{Pattern: call.Tool, When: strings.Join(tests, " && ")}}
 }
 
 // allow returns the rule that would let the call through, if there is one that covers nothing else.
