@@ -20,14 +20,14 @@ import (
 // This file has the commands that print a policy to start from.
 
 func presetCommand(process Process) *cobra.Command {
+	long := "Print a policy with its tests, ready for pdp apply or a PUT. With no name, list them.\n"
+	for _, preset := range presets.All() {
+		long += fmt.Sprintf("\n  %-12s%s", preset.Name, preset.Summary)
+	}
 	command := &cobra.Command{
-		Use:   "preset [NAME]",
-		Short: "Print a policy to start from",
-		Long: `Print a policy with its tests, ready for pdp apply or a PUT. With no name, list them.
-
-  read-only   reads with kubectl, az, aws, helm, git, gh and file tools, but not of secrets
-  sre         those reads and routine repairs; destructive commands are denied
-  coding      editing, building, testing and committing inside a project`,
+		Use:       "preset [NAME]",
+		Short:     "Print a policy to start from",
+		Long:      long,
 		Example:   "  pdp preset read-only > policy.yaml",
 		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: presets.Names(),

@@ -25,8 +25,9 @@ type card struct {
 }
 
 type inbox struct {
-	Cards []card
-	More  bool
+	FirstVisit bool
+	Cards      []card
+	More       bool
 }
 
 func (v *visit) card(a *approval.Approval) card {
@@ -61,6 +62,7 @@ func showInbox(v *visit) (page, error) {
 			shown.Cards = append(shown.Cards, v.card(a))
 		}
 	}
+	shown.FirstVisit = len(pending.Value) == 0 && v.isFirstVisit()
 	return page{template: "approvals", Title: "Approvals", Section: "approvals", Data: shown}, nil
 }
 

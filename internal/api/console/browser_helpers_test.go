@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
 	"pdp/internal/testing/need"
@@ -21,6 +23,8 @@ type browser struct {
 	t   *testing.T
 	ctx context.Context
 	url string
+	// warnings counts the questions before leaving a page, to which it says yes.
+	warnings atomic.Int32
 }
 
 func openBrowser(t *testing.T, s *pdptest.Server) *browser {
@@ -41,7 +45,16 @@ func openBrowser(t *testing.T, s *pdptest.Server) *browser {
 	if err := chromedp.Do(ctx, chromedp.Navigate("about:blank")); err != nil {
 		t.Fatal(err)
 	}
-	return &browser{t, ctx, s.URL}
+	b, dialogs := &browser{t: t, ctx: ctx, url: s.URL}, chromedp.Events(ctx, page.JavascriptDialogOpening)
+	go func() {
+		for dialog, err := range dialogs {
+			if err == nil && dialog.Type == "beforeunload" {
+				b.warnings.Add(1)
+				_, _ = chromedp.Call(ctx, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true})
+			}
+		}
+	}()
+	return b
 }
 
 func (b *browser) do(steps ...chromedp.Action[chromedp.Void]) {
@@ -83,7 +96,8 @@ func (b *browser) click(selector string) {
 func (b *browser) fill(selector, text string) {
 	b.t.Helper()
 	b.has(selector)
-	b.eval(fmt.Sprintf("document.querySelector(%q).value = %q", selector, text))
+	b.eval(fmt.Sprintf("Object.assign(document.querySelector(%q), {value: %q}).dispatchEvent(new Event('input'))",
+		selector, text))
 }
 
 func (b *browser) has(selector string) {

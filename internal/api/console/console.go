@@ -16,6 +16,8 @@ import (
 	"time"
 
 	"github.com/go-chi/chi/v5"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"go.uber.org/zap"
 
 	"pdp/internal/api"
@@ -96,6 +98,9 @@ func New(settings Config) (*chi.Mux, error) {
 		"POST /tools":         signedIn(changeTools),
 		"GET /policy":         signedIn(editPolicy),
 		"POST /policy":        signedIn(editPolicy),
+		"POST /marks":         signedIn(showMarks),
+		"GET /start":          signedIn(showStart),
+		"POST /start":         signedIn(connectAgent),
 		"GET /history":        signedIn(showHistory),
 		"POST /history":       signedIn(restore),
 		"GET /hooks":          signedIn(showHooks),
@@ -158,6 +163,8 @@ func (v *visit) read(kind config.Kind, target any) (version string, _ error) {
 // A page is what a handler answers: a template with its data, or a place to go.
 type page struct {
 	template, redirect string
+	// asJSON sends Data to a script, in place of a template.
+	asJSON bool
 	// Title names the page, and Section its entry in the menu.
 	Title, Section string
 	// Done says what has just succeeded, and Warnings what to know about it. They are shown after a redirect.
@@ -180,6 +187,11 @@ func (c *console) serve(h handler) http.HandlerFunc {
 		p, err := v.answer(h)
 		if err == nil && p.redirect != "" {
 			http.Redirect(w, r, p.redirect, http.StatusSeeOther)
+			return
+		}
+		if err == nil && p.asJSON {
+			w.Header().Set("Content-Type", "application/json")
+			_ = json.MarshalWrite(w, p.Data, jsontext.AllowInvalidUTF8(true)) // It fails only if the browser has gone.
 			return
 		}
 		status := http.StatusOK

@@ -57,12 +57,15 @@ func (name cookie[T]) set(v *visit, value T, until time.Time) error {
 func (name cookie[T]) clear(v *visit) { name.send(v, "", -1) }
 
 func (name cookie[T]) send(v *visit, value string, maxAge int) {
-	https := strings.HasPrefix(v.PublicURL, "https:") || v.TLS != nil || v.Header.Get("X-Forwarded-Proto") == "https"
 	// Lax lets a link from a chat message arrive signed in.
 	http.SetCookie(v.w, &http.Cookie{ //nolint:gosec // Secure is set wherever the console is reached by HTTPS.
 		Name: string(name), Value: value, Path: "/", MaxAge: maxAge, HttpOnly: true, SameSite: http.SameSiteLaxMode,
-		Secure: https,
+		Secure: v.isHTTPS(),
 	})
+}
+
+func (v *visit) isHTTPS() bool {
+	return strings.HasPrefix(v.PublicURL, "https:") || v.TLS != nil || v.Header.Get("X-Forwarded-Proto") == "https"
 }
 
 // read returns the zero value for a cookie that is missing, forged or out of date.

@@ -27,6 +27,11 @@ type editor struct {
 	Overtaken bool
 	// Latest is the stored version, if the page was first opened at another.
 	Latest string
+	// Unsaved says that the text is not the stored one, so that leaving the page would lose it.
+	Unsaved bool
+
+	// offered, if set, is what the editor opens with in place of the stored text.
+	offered []byte
 }
 
 var errOvertaken = fmt.Errorf("%w. Nothing was saved, and your text is still here", admin.ErrChanged)
@@ -61,15 +66,17 @@ func (v *visit) load(e *editor, p *page, blank string) error {
 		return nil
 	}
 	typed := v.PostForm.Has("text")
+	saved := blank
+	if e.Exists {
+		saved = string(bundle.Reader{Engine: v.Admin.Engine}.YAML(bundle.From(stored)))
+	}
 	if !typed {
-		e.Text = blank
-		if e.Exists {
-			e.Text = string(bundle.Reader{Engine: v.Admin.Engine}.YAML(bundle.From(stored)))
-		}
+		e.Text = cmp.Or(string(e.offered), saved)
 		if e.Version != version {
 			e.Latest = version
 		}
 	}
+	e.Unsaved = e.Text != saved
 	if e.Draft, err = v.Admin.Draft(v.Context(), v.caller, e.Key, []byte(e.Text)); err != nil || !typed {
 		return err
 	}

@@ -6,15 +6,16 @@ import (
 	"testing"
 
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"pdp/internal/testing/pdptest"
 )
 
-// retype replaces the editor's text by keyboard, since a browser restores only what a person has typed.
+// retype replaces the editor's text by keyboard.
 func (b *browser) retype(text string) {
 	b.t.Helper()
-	b.eval(`(document.querySelector("#text").focus(), document.querySelector("#text").select())`)
-	b.do(chromedp.KeyEvent(text))
+	b.do(chromedp.Click(chromedp.CSS("label[for=text]")),
+		chromedp.KeyEvent("a", chromedp.KeyModifiers(kb.ModifierCtrl)), chromedp.KeyEvent(text))
 }
 
 func (b *browser) run(script string) {

@@ -2,11 +2,10 @@ package console
 
 import (
 	"cmp"
-	"strings"
 	"time"
 
 	"pdp/internal/config"
-	"pdp/internal/config/document"
+	"pdp/internal/config/presets"
 	"pdp/internal/policy"
 	"pdp/internal/service/admin"
 	"pdp/internal/service/replay"
@@ -22,20 +21,16 @@ type policyPage struct {
 	// Names are the scope's documents, or its latest.
 	Names []string
 
-	Example document.Example
-	// Groups and Context are those of the example, as they were typed.
-	Groups, Context string
-	Trial           *replay.Trial
-	Commands        []command
-	Replay          *replay.Report
-	Reached         time.Time
+	tryBox
+	// FirstVisit is set while no agent has made a call.
+	FirstVisit bool
+	Replay     *replay.Report
+	Reached    time.Time
 }
 
 func editPolicy(v *visit) (_ page, err error) {
 	d := &policyPage{Scope: policy.Scope(cmp.Or(v.field("scope"), "global"))}
 	d.Key = config.Key{Kind: config.Kind(d.Scope), Name: v.name("name")}
-	d.Example = document.Example{Tool: cmp.Or(v.field("tool"), document.DefaultTool), Input: v.text("command")}
-	d.Groups, d.Context = v.field("groups"), v.field("context")
 	p := page{template: "policy", Title: "Policy", Section: "policy", Data: d}
 	spec, blank := d.Key.Kind.Spec(), "allow: []\n"
 	switch {
@@ -46,19 +41,25 @@ func editPolicy(v *visit) (_ page, err error) {
 	case d.Key.Name == "":
 		d.Names, err = v.namesOf(d.Key.Kind)
 		return p, err
-	case spec.Governs == config.OneAgent:
-		d.Example.Agent = d.Key.Name
-	default:
-		d.Example.Thread = d.Key.Name
 	}
 	d.MayWrite = admin.MayWrite(v.caller, d.Key) == nil
-	if d.Example.Mode, err = policy.ParseMode(cmp.Or(v.field("mode"), "Review")); err != nil {
-		return page{}, mistake.List{{Place: "mode", Message: err.Error()}}
-	}
-	if err := v.load(&d.editor, &p, blank); err != nil || p.redirect != "" {
-		return p, err
+	if d.tryBox, err = v.readTryBox(d.Key); err != nil {
+		return page{}, err
 	}
 	action := v.PostFormValue("action")
+	if name := v.field("preset"); name != "" && !spec.Named {
+		if d.offered, err = presets.Text(name); err != nil {
+			return page{}, mistake.List{{Place: "preset", Message: err.Error()}}
+		}
+		action = cmp.Or(action, "check")
+	}
+	if err = v.load(&d.editor, &p, blank); p.redirect != "" {
+		return p, err
+	} else if err != nil {
+		// A mistake in the text does not stop a call from being tried on the stored policy.
+		return p, cmp.Or(err, v.try(&d.tryBox, &d.editor))
+	}
+	d.FirstVisit = d.Exists && !d.Unsaved && v.isFirstVisit()
 	// Only the text whose effect has been shown is saved.
 	if action == "save" && (v.field("checked") == d.Digest() || !d.MayWrite) {
 		err := v.save(&d.editor, &p)
@@ -69,15 +70,8 @@ func editPolicy(v *visit) (_ page, err error) {
 			"The text has changed since it was checked, so it is not saved yet. This is what it would do now.",
 		}
 	}
-	if d.Example.Input != "" {
-		if err := d.readConditions(); err != nil {
-			return p, err
-		}
-		trial, err := replay.Try(d.Draft.Compiled, d.Example)
-		if err != nil {
-			return p, err
-		}
-		d.Trial, d.Commands = &trial, commandsOf(trial.Verdict)
+	if err := v.try(&d.tryBox, &d.editor); err != nil {
+		return p, err
 	}
 	if action == "check" || action == "save" {
 		var report replay.Report
@@ -86,24 +80,6 @@ func editPolicy(v *visit) (_ page, err error) {
 		}
 	}
 	return p, err
-}
-
-// readConditions gives the example its groups and context, each typed with commas between.
-func (d *policyPage) readConditions() error {
-	d.Example.Context = map[string]string{}
-	for group := range strings.SplitSeq(d.Groups, ",") {
-		if group = strings.TrimSpace(group); group != "" {
-			d.Example.Groups = append(d.Example.Groups, group)
-		}
-	}
-	for pair := range strings.SplitSeq(d.Context, ",") {
-		if key, value, found := strings.Cut(pair, "="); found {
-			d.Example.Context[strings.TrimSpace(key)] = strings.TrimSpace(value)
-		} else if strings.TrimSpace(pair) != "" {
-			return mistake.List{{Place: "context", Message: "must be KEY=VALUE, such as kubeContext=prod"}}
-		}
-	}
-	return nil
 }
 
 // namesOf lists all agents that have allows. Threads can be very many, so it lists those changed last.

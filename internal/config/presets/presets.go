@@ -10,8 +10,25 @@ import (
 //go:embed *.yaml
 var files embed.FS
 
-// Names lists the presets.
-func Names() []string { return []string{"read-only", "sre", "coding"} }
+// A Preset has a summary for those who choose one.
+type Preset struct{ Name, Summary string }
+
+// All lists the presets.
+func All() []Preset {
+	return []Preset{
+		{"read-only", "reads with kubectl, az, aws, helm, git, gh and file tools, but not of secrets"},
+		{"sre", "such reads and routine repairs; destructive commands are denied"},
+		{"coding", "editing, building, testing and committing inside a project"},
+	}
+}
+
+// Names lists the presets' names.
+func Names() (names []string) {
+	for _, preset := range All() {
+		names = append(names, preset.Name)
+	}
+	return names
+}
 
 // Text returns a preset as YAML.
 func Text(name string) ([]byte, error) {

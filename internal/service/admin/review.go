@@ -74,10 +74,8 @@ func (s *Service) Draft(ctx context.Context, caller auth.Caller, key config.Key,
 		Document: bundle.From(next),
 		Changes: append(history.Diff(stored.Body, next.Body),
 			history.DiffComments(stored.AuthorsText(), next.AuthorsText())...),
-		Lost: document.Parse(body).Relocate(lostParts(body, stored, next, s.Now())),
-	}
-	if draft.stored = others.Value; key.Kind.Spec().Places == nil && stored.Body != nil {
-		draft.stored = append(draft.stored, bundle.From(stored))
+		Lost:   document.Parse(body).Relocate(lostParts(body, stored, next, s.Now())),
+		stored: withStored(others.Value, stored),
 	}
 	all, err := bundle.Bundle{draft.Document}.Over(others.Value)
 	if err != nil {
@@ -95,9 +93,24 @@ func (s *Service) Draft(ctx context.Context, caller auth.Caller, key config.Key,
 	return draft, err
 }
 
-// CompileStored returns the documents that a draft would change, ready to judge calls.
-func (s *Service) CompileStored(d *Draft) (*snapshot.Static, error) {
-	return d.stored.Compile(s.Engine, s.Now())
+// StoredPolicy returns the stored documents, ready to judge calls. A thread's is among them only if the key names it.
+func (s *Service) StoredPolicy(ctx context.Context, caller auth.Caller, key config.Key) (*snapshot.Static, error) {
+	stored, err := s.Stored(ctx, caller, key)
+	if err != nil {
+		return nil, err
+	}
+	others, err := s.Documents(ctx, caller)
+	if err != nil {
+		return nil, err
+	}
+	return withStored(others.Value, stored).Compile(s.Engine, s.Now())
+}
+
+func withStored(others bundle.Bundle, d config.Document) bundle.Bundle {
+	if d.Body == nil || d.Kind.Spec().Places != nil {
+		return others
+	}
+	return append(others, bundle.From(d))
 }
 
 // Replay judges the calls since a time by a draft and by what is stored, newest first. If it runs out of
@@ -105,7 +118,7 @@ func (s *Service) CompileStored(d *Draft) (*snapshot.Static, error) {
 func (s *Service) Replay(ctx context.Context, d *Draft, since time.Time) (_ replay.Report, reached time.Time, _ error) {
 	run, began := replay.New(d.Compiled), time.Now()
 	// A damaged document judges nothing, and must not stand in the way of the draft that repairs it.
-	if stored, err := s.CompileStored(d); err == nil {
+	if stored, err := d.stored.Compile(s.Engine, s.Now()); err == nil {
 		run.CompareWith(stored)
 	}
 	q := audit.Query{Since: since.Add(-run.Lead())}
