@@ -1,12 +1,15 @@
 // Puts CodeMirror in the place of the text area #text, which stays the form's field and always holds the same text.
 import {
-  EditorState, EditorView, HighlightStyle, defaultKeymap, highlightActiveLineGutter, highlightSpecialChars, history as undoHistory,
+  EditorState, EditorView, HighlightStyle, defaultKeymap, highlightActiveLineGutter, highlightSpecialChars, history,
   historyKeymap, keymap, lineNumbers, lintGutter, lintKeymap, linter, syntaxHighlighting, tags, yaml,
 } from "./codemirror.js";
 
 const field = document.getElementById("text"), settings = document.getElementById("editor-script").dataset;
 const element = (name, properties) => Object.assign(document.createElement(name), properties);
+const address = () => location.pathname + location.search;
 
+// CodeMirror draws its marks with data: images, which the Content-Security-Policy would refuse.
+const dot = (color, borderRadius) => ({ content: "normal", width: "10px", height: "10px", marginTop: "5px", background: `var(${color})`, borderRadius });
 const wavy = (color) => ({ backgroundImage: "none", textDecoration: `underline wavy var(${color})`, textDecorationSkipInk: "none" });
 const theme = EditorView.theme({
   "&": { height: "100%" },
@@ -21,6 +24,8 @@ const theme = EditorView.theme({
   ".cm-panel.cm-panel-lint [name=close]": { color: "var(--text)" },
   ".cm-lintRange-error": wavy("--red"),
   ".cm-lintRange-warning": wavy("--amber"),
+  ".cm-lint-marker-error": dot("--red", "50%"),
+  ".cm-lint-marker-warning": dot("--amber", "2px"),
   ".cm-specialChar": { color: "var(--red)" },
 });
 const colors = HighlightStyle.define([
@@ -79,18 +84,21 @@ function copyFromField() {
   if (field.value !== view.state.doc.toString()) view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: field.value } });
 }
 
-// Back puts only what was typed into a field back, so the text is kept with the page's entry in the history.
-if (performance.getEntriesByType("navigation")[0]?.type === "back_forward" && history.state?.text !== undefined) {
-  field.value = history.state.text;
-}
 let submitted = false;
 addEventListener("submit", (event) => (submitted = event.target === field.form && !event.defaultPrevented));
 addEventListener("beforeunload", (event) => {
-  const typed = field.value !== field.defaultValue;
-  if (!submitted && (typed || "unsaved" in settings)) event.preventDefault();
+  if (!submitted && (field.value !== field.defaultValue || "unsaved" in settings)) event.preventDefault();
   submitted = false;
-  history.replaceState(typed ? { text: field.value } : null, "");
 });
+
+// Back restores only what was typed into the field itself. So the tab keeps the text under the page's address, which names its version.
+addEventListener("pagehide", () => {
+  if (field.value === field.defaultValue) sessionStorage.removeItem(address());
+  else sessionStorage.setItem(address(), field.value);
+});
+if (performance.getEntriesByType("navigation")[0]?.type === "back_forward" && new URLSearchParams(location.search).has("version")) {
+  field.value = sessionStorage.getItem(address()) ?? field.value;
+}
 
 const host = element("div", { className: "editor" }), status = element("div", { className: "marks", role: "status" });
 field.after(host, status);
@@ -99,7 +107,7 @@ const root = host.attachShadow({ mode: "open" });
 const view = new EditorView({
   root, parent: root, doc: field.value,
   extensions: [
-    lineNumbers(), highlightActiveLineGutter(), lintGutter(), linter(check), undoHistory(), highlightSpecialChars(),
+    lineNumbers(), highlightActiveLineGutter(), lintGutter(), linter(check), history(), highlightSpecialChars(),
     yaml(), syntaxHighlighting(colors), theme, EditorView.lineWrapping,
     // Tab is not bound, so it moves on to the next control.
     keymap.of([...defaultKeymap, ...historyKeymap, ...lintKeymap]),
