@@ -70,6 +70,7 @@ func (t *Tx) Get(ctx context.Context, key config.Key) (config.Document, error) {
 func (t *Tx) Put(ctx context.Context, d config.Document) (config.Version, error) {
 	version := config.Version{Revision: t.head.Revision + 1, Stamp: rand.Text()[:stampLength]}
 	body := sql.NullString{String: string(d.Body), Valid: d.Body != nil}
+	text := sql.NullString{String: d.AuthorsText(), Valid: d.Text != nil && body.Valid}
 	row := []any{string(d.Kind), d.Name, body, version.Revision, version.Stamp, toMillis(d.ExpiresAt)}
 
 	t.head.documents -= t.exec(ctx, `DELETE FROM documents WHERE kind = $1 AND name = $2`, string(d.Kind), d.Name)
@@ -78,7 +79,7 @@ func (t *Tx) Put(ctx context.Context, d config.Document) (config.Version, error)
 	}
 	t.exec(ctx, `INSERT INTO revisions (`+columns+`, author, created_at, authored)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
-		append(row, t.author, t.now.UnixMilli(), sql.NullString{String: d.AuthorsText(), Valid: d.Text != nil})...)
+		append(row, t.author, t.now.UnixMilli(), text)...)
 	t.head.Version, t.head.origin = version, cmp.Or(t.head.origin, version.Stamp)
 	return version, t.err
 }

@@ -113,7 +113,7 @@ func (r RuleReader) readLists(holder Value, fields Fields) Rules {
 			}
 		}
 	}
-	holder.adopt(r.Engine.Check(r.Scope, rules.Permissions), true)
+	holder.Adopt(r.Engine.Check(r.Scope, rules.Permissions))
 	return rules
 }
 
@@ -219,8 +219,9 @@ func refuseLookAlikes(v Value, pattern string) {
 	switch found := lookAlike.FindStringSubmatch(pattern); {
 	case found == nil:
 	case found[1] != "":
-		v.Mistake("holds the invisible character %U: type the pattern again", []rune(found[1])[0])
+		v.Mistake("holds the invisible character %U: type the pattern %.80q again", []rune(found[1])[0], pattern)
 	default:
-		v.Mistake("holds the dash %U where a flag has hyphens: type the pattern again", []rune(found[2])[0])
+		v.Mistake("holds the dash %U where a flag has hyphens: type the pattern %.80q again",
+			[]rune(found[2])[0], pattern)
 	}
 }

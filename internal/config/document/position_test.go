@@ -37,6 +37,7 @@ func TestMistakesNameTheirLineAndColumn(t *testing.T) {
 		"deny:\n…ask: ‸[a,\n  b,\n":                     "bracket that opens here",
 		"deny:\n…ask: [a,\n  \"b\" ‸\"c\"]\n":           "expected ','",
 		"deny:\n…ask: [a,\n  ‸bash(ls a?)]\n":           "holds a ?",
+		"deny:\n…  - ‸bash(rm –rf *)\n":                 `"bash(rm –rf *)"`,
 		"deny:\n…  - ‸*_delete\n…":                      "needs quotes",
 		"deny:\n…  - ‸@a\n…":                            "cannot start",
 		"deny:\n…  - ‸!Bash\n…":                         "as a tag",

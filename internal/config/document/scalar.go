@@ -2,7 +2,6 @@ package document
 
 import (
 	"errors"
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -151,10 +150,7 @@ func Expiry(ttl, expiresAt Value, now time.Time) time.Time {
 
 // Adopt records the mistakes that a later check, such as compiling, found in what was read from v. It skips places
 // that have a mistake already: "allow": [7] is read as an empty pattern, which need not be reported as well.
-func (v Value) Adopt(err error) { v.adopt(err, false) }
-
-// adopt can also quote the text that each mistake is about.
-func (v Value) adopt(err error, quote bool) {
+func (v Value) Adopt(err error) {
 	adopted, isList := errors.AsType[mistake.List](err)
 	if err != nil && !isList {
 		v.Mistake("%v", err)
@@ -171,12 +167,8 @@ func (v Value) adopt(err error, quote bool) {
 		if inner.place != v.place && reported[strings.TrimSuffix(inner.place, ".pattern")] {
 			continue
 		}
-		if n, rest := v.node.descend(m.Place); n != v.node {
-			n = n.patternOrSelf()
-			inner.at = n.at
-			if quote && rest == "" && n.kind == text && !strings.Contains(m.Message, strconv.Quote(n.text)) {
-				m.Message += fmt.Sprintf(", in %.80q", n.text)
-			}
+		if n, _ := v.node.descend(m.Place); n != v.node {
+			inner.at = n.patternOrSelf().at
 		}
 		inner.Mistake("%s", m.Message)
 	}

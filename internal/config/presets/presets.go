@@ -17,7 +17,7 @@ type Preset struct{ Name, Summary string }
 func All() []Preset {
 	return []Preset{
 		{"read-only", "reads with kubectl, az, aws, helm, git, gh and file tools, but not of secrets"},
-		{"sre", "such reads and routine repairs; destructive commands are denied"},
+		{"sre", "the same reads, and routine repairs; destructive commands are denied"},
 		{"coding", "editing, building, testing and committing inside a project"},
 	}
 }

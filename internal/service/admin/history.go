@@ -140,7 +140,15 @@ func (s *Service) Undo(
 ) (Result[Revision], error) {
 	return s.revert(ctx, caller, number, options, func(old store.Revision, options *Options) config.Edit {
 		options.undoes = old.Version.Revision
-		return config.Undo(old.Before, old.Body)
+		return func(d *config.Document) ([]string, error) {
+			// The comments go back too, unless a later change has touched them.
+			untouched := d.AuthorsText() == old.AuthorsText()
+			warnings, err := config.Undo(old.Before, old.Body)(d)
+			if untouched && d.Body != nil {
+				d.Text = &old.TextBefore
+			}
+			return warnings, err
+		}
 	})
 }
 
@@ -161,7 +169,7 @@ func (s *Service) revert(
 		return result, mistake.List{{Message: "a token is not restored, since whoever it was revoked from may " +
 			"still hold it: issue a new one, or revoke this one"}}
 	}
-	stored, err := s.read(ctx, caller, old.Key)
+	stored, err := s.withText(ctx, caller, old.Key)
 	if err != nil {
 		return result, err
 	}
@@ -181,13 +189,13 @@ func (s *Service) revert(
 	err = s.write(ctx, caller, options, func(ctx context.Context, w *writer) error {
 		made := store.Revision{Document: next, Author: caller.String(), Time: s.Now().UTC().Truncate(time.Millisecond)}
 		written, err := w.change(ctx, old.Key, func(d *config.Document) ([]string, error) {
-			made.Before = d.Body
+			made.Before, made.TextBefore = d.Body, stored.AuthorsText()
 			return overwrite(next)(d)
 		})
 		result.Version = written.Version.String()
 		made.Version.Revision = w.tx.Revision()
 		result.Document = revisionOf(made)
-		if bytes.Equal(made.Before, made.Body) {
+		if bytes.Equal(made.Before, made.Body) && len(result.Document.Changes) == 0 {
 			result.Warnings = []string{"this changes nothing: the document is like that already"}
 		}
 		return err

@@ -28,6 +28,11 @@ func (s *Service) Stored(ctx context.Context, caller auth.Caller, key config.Key
 	if key.Kind == config.KindToken {
 		return config.Document{}, config.ErrNoToken
 	}
+	return s.withText(ctx, caller, key)
+}
+
+// withText is read with the author's text.
+func (s *Service) withText(ctx context.Context, caller auth.Caller, key config.Key) (config.Document, error) {
 	d, err := s.read(ctx, caller, key)
 	if err != nil || d.Body == nil {
 		return d, err

@@ -16,6 +16,8 @@ const theme = EditorView.theme({
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { font: "inherit" },
   ".cm-content": { caretColor: "var(--text)" },
+  // A wrapped line must not look like a new key.
+  ".cm-line": { paddingLeft: "calc(6px + 8ch)", textIndent: "-8ch" },
   ".cm-gutters": { background: "var(--panel)", color: "var(--muted)", borderColor: "var(--line)" },
   ".cm-activeLineGutter": { background: "var(--line)", color: "var(--text)" },
   ".cm-tooltip, .cm-panels": { background: "var(--panel)", color: "var(--text)", borderColor: "var(--line)" },
@@ -54,7 +56,8 @@ async function check(view) {
     status.replaceChildren(element("p", { className: "muted", textContent: "The text cannot be checked just now." }));
     return [];
   }
-  const diagnostics = marks.map((mark) => ({ ...rangeOf(doc, mark), severity: mark.severity, message: mark.message }));
+  const diagnostics = marks.map((mark) => ({ ...rangeOf(doc, mark), severity: mark.severity, message: mark.message }))
+    .sort((a, b) => a.from - b.from);
   if (doc === view.state.doc) list(diagnostics, doc);
   return diagnostics;
 }
