@@ -90,6 +90,8 @@ func TestEveryPageNeedsASessionAndEveryChangeAnAdmin(t *testing.T) {
 		"POST /console/policy":  "action=save&text=deny:+[]&version=" + version,
 		"POST /console/hook":    "name=h&action=save",
 	}
+	forms["GET /console/start"], forms["POST /console/start"] = "", "runtime=claude"
+	forms["POST /console/marks"] = "kind=global&text=deny:+[]"
 	open := "GET / GET /console GET /console/ GET /console/assets/* GET /console/sign-in POST /console/sign-in " +
 		"POST /console/sign-out GET /console/oidc GET /console/oidc/callback "
 	if err := chi.Walk(s.Handler.Console, func(
@@ -102,7 +104,7 @@ func TestEveryPageNeedsASessionAndEveryChangeAnAdmin(t *testing.T) {
 		case strings.Contains(open, line+" "):
 		case !listed:
 			t.Errorf("%s has no row", line)
-		case method == http.MethodGet:
+		case method == http.MethodGet, path == "/console/marks": // Checking a text changes nothing.
 			stranger.want(401, line+"?"+form, "")
 			reader.want(200, line+"?"+form, "")
 		default:

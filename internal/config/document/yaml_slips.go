@@ -16,7 +16,14 @@ import (
 // Version 3 of the YAML library decides what is accepted and what it means, as it has for all stored documents.
 // Its errors name the start of the enclosing block, so version 4 is asked where a refused text went wrong.
 
-var unquotedStar = regexp.MustCompile(`^[^#"']*(?:- |: |\[|, ) *\*`)
+var (
+	unquotedStar = regexp.MustCompile(`^[^#"']*(?:- |: |\[|, ) *\*`)
+	// tabBeforeNothing finds a tab that indents a comment or an empty line, which only version 4 accepts.
+	tabBeforeNothing = regexp.MustCompile(`(?m)^ *(\t)[ \t]*(?:#|$)`)
+	firstContent     = regexp.MustCompile(`(?m)^ *([^#\s-]|-[^-])`)
+)
+
+const useSpaces = "indent with spaces, not with a tab"
 
 // yamlSlip describes why a text is not YAML.
 func yamlSlip(source []byte, refusal error) error {
@@ -27,12 +34,21 @@ func yamlSlip(source []byte, refusal error) error {
 			at := mistake.Position{Line: n.Line, Column: n.Column}
 			return slip(at, "%s: %s: between brackets, text that holds a ? needs quotes", invalid, at)
 		}
+		if found := tabBeforeNothing.FindSubmatchIndex(source); found != nil {
+			at := positionAt(source, found[2])
+			return slip(at, "%s: %s: %s", invalid, at, useSpaces)
+		}
 	}
 	if failure == nil || failure.Mark.Line == 0 {
 		return fmt.Errorf("%s: %.300s", invalid, strings.TrimPrefix(refusal.Error(), "yaml: "))
 	}
 	lines := bytes.SplitAfter(source, []byte("\n"))
 	at, why := blame(lines, failure)
+	if first := firstContent.FindSubmatchIndex(source); first != nil && strings.Contains(why, "<document start>") {
+		if start := positionAt(source, first[2]); start.Column > at.Column {
+			at, why = start, fmt.Sprintf("this is indented, and line %d is not", at.Line)
+		}
+	}
 	if unquotedStar.Match(lineOf(lines, at.Line)) {
 		why += fmt.Sprintf(" (on line %d, text that starts with * needs quotes)", at.Line)
 	}
@@ -52,7 +68,7 @@ func questionInBrackets(n *yaml4.Node, inBrackets bool) *yaml4.Node {
 	return nil
 }
 
-// lastValue parses a text, and returns the value that it ends with.
+// lastValue parses a text, and returns the scalar or the bracketed value that it ends with.
 func lastValue(source []byte) (last *yaml4.Node, _ *yaml4.LoadError) {
 	last = new(yaml4.Node)
 	for decoder := yaml4.NewDecoder(bytes.NewReader(source)); ; {
@@ -63,7 +79,7 @@ func lastValue(source []byte) (last *yaml4.Node, _ *yaml4.LoadError) {
 			failure, _ := errors.AsType[*yaml4.LoadError](err)
 			return last, failure
 		}
-		for last = next; len(last.Content) > 0; {
+		for last = next; len(last.Content) > 0 && last.Style&yaml4.FlowStyle == 0; {
 			last = last.Content[len(last.Content)-1]
 		}
 	}
@@ -72,6 +88,8 @@ func lastValue(source []byte) (last *yaml4.Node, _ *yaml4.LoadError) {
 // blame finds the slip, which may lie well before the point where the parser gave up.
 func blame(lines [][]byte, failure *yaml4.LoadError) (_ mistake.Position, why string) {
 	const (
+		key             = "while scanning a simple key"
+		notAKey         = `this is neither "key: value" nor "- item": check the colon, the dash and the space after it`
 		quoted          = "while scanning a quoted scalar"
 		unclosedQuote   = "the quote that opens here is not closed"
 		unclosedBracket = "the bracket that opens here is not closed"
@@ -81,6 +99,8 @@ func blame(lines [][]byte, failure *yaml4.LoadError) (_ mistake.Position, why st
 	last, earlier := lastValue(bytes.Join(lines[:min(noticed.Line-1, len(lines))], nil))
 	lastLine := lineOf(lines, last.Line)
 	switch {
+	case bytes.HasPrefix(line[indentOf(line):], []byte("\t")) && noticed.Column <= indentOf(line)+1:
+		return mistake.Position{Line: noticed.Line, Column: indentOf(line) + 1}, useSpaces
 	case earlier != nil && earlier.ContextMsg == quoted && !strings.Contains(failure.Message, "escape"):
 		// The parser took a later opening quote for the closing one.
 		return positionOf(earlier.ContextMark), unclosedQuote
@@ -88,8 +108,10 @@ func blame(lines [][]byte, failure *yaml4.LoadError) (_ mistake.Position, why st
 		return opened, unclosedQuote
 	case strings.Contains(failure.Message, "escape"):
 		return noticed, failure.Message + ": put single quotes around text that holds a backslash"
-	case failure.ContextMsg == "while scanning a simple key":
-		return opened, `this is neither "key: value" nor "- item": check the colon, the dash and the space after it`
+	case failure.ContextMsg == key:
+		return opened, notAKey
+	case earlier != nil && earlier.ContextMsg == key:
+		return positionOf(earlier.ContextMark), notAKey
 	case failure.ContextMsg == "while parsing a flow node" && len(line) == 0:
 		// After a last comma the parser names no bracket, but it does after one more item.
 		if _, again := lastValue(append(bytes.Join(lines, nil), " item"...)); again != nil && again.ContextMark.Line > 0 {
@@ -103,10 +125,8 @@ func blame(lines [][]byte, failure *yaml4.LoadError) (_ mistake.Position, why st
 	case earlier == nil && last.Kind == yaml4.ScalarNode && last.Style == 0 && last.Column == indentOf(lastLine)+1:
 		// Unquoted text that starts its own line has swallowed the lines after it.
 		return mistake.Position{Line: last.Line, Column: last.Column}, "a colon or a dash, or the space after it, is missing"
-	case bytes.HasPrefix(bytes.TrimLeft(line, " "), []byte("\t")):
-		return mistake.Position{Line: noticed.Line, Column: indentOf(line) + 1}, "indent with spaces, not with a tab"
 	case strings.Contains(failure.Message, "mapping values"):
-		return noticed, failure.Message + ` (check the indentation, and put quotes around text that holds ": ")`
+		return noticed, failure.Message + ` (check the indentation and the line above, and put quotes around text that holds ": ")`
 	case strings.HasPrefix(failure.ContextMsg, "while parsing a block") && noticed.Column == indentOf(line)+1:
 		return noticed, fmt.Sprintf("this does not line up with the block that starts at %s", opened)
 	}
