@@ -10,6 +10,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -25,15 +26,15 @@ import (
 var screenshots = flag.String("screenshots", "",
 	"save a picture of every page in this `folder`, with 100,000 decisions")
 
-// TestNoPageIsWiderThanTheScreen also takes the screenshots.
-func TestNoPageIsWiderThanTheScreen(t *testing.T) {
+// TestEveryPageFitsAPhoneAndWorksByKeyboard also takes the screenshots.
+func TestEveryPageFitsAPhoneAndWorksByKeyboard(t *testing.T) {
 	s := pdptest.Start(t, func(c *server.Config) { c.MaxStaleness = 48 * time.Hour })
 	b := openBrowser(t, s)
 	b.visit("/")
 	b.look("sign-in")
 	b.signIn("/", pdptest.AdminToken)
 	pages := []string{"approvals", "decisions", "tools", "policy", "policy?scope=agent", "history", "hooks",
-		"hook?name=new", "missing"}
+		"grants", "start", "hook?name=new", "missing"}
 	for _, page := range pages {
 		b.visit("/console/" + page)
 		b.look("empty-" + page)
@@ -43,7 +44,9 @@ func TestNoPageIsWiderThanTheScreen(t *testing.T) {
 	if *screenshots != "" {
 		count = 100_000
 	}
-	pages = append(pages[:len(pages)-2], "hook?name=change-freeze", "decision?id="+populate(s, count))
+	pages = append(pages[:len(pages)-2], "hook?name=change-freeze", "decision?id="+populate(s, count),
+		"history?undo=3", "history?revision=1", "decisions?command=nothing", "approval?thread=inc/42&id="+addGrant(s))
+	everyRouteIsAmong(t, s, pages)
 	for _, page := range pages {
 		b.visit("/console/" + page)
 		b.look("full-" + page)
@@ -59,7 +62,7 @@ func (b *browser) look(name string) {
 	b.t.Helper()
 	for _, width := range []int64{1280, 390} {
 		b.do(chromedp.EmulateViewport(width, 800))
-		if b.eval("document.documentElement.scrollWidth <= innerWidth") != "true" {
+		if b.overflows() {
 			b.t.Errorf("%s is wider than %d pixels", name, width)
 		}
 		for _, scheme := range []string{"light", "dark"} {
@@ -77,7 +80,19 @@ func (b *browser) look(name string) {
 			}
 		}
 	}
+	for _, fault := range slices.Concat(b.unnamed(), b.unreachable()) {
+		b.t.Errorf("%s: %s", name, fault)
+	}
 	b.do(chromedp.EmulateViewport(1280, 800))
+}
+
+// addGrant approves a call for an hour, leaves a long script waiting, and returns the id of the first.
+func addGrant(s *pdptest.Server) string {
+	id := s.Do("POST /decide", call("make deploy", requests)).Field("approval_id")
+	s.Do("POST /api/v1/approvals/inc%2F42/"+id+"/decision", `{"decision": "approve", "rememberFor": "1h"}`).Want(200)
+	s.Do("POST /decide", call("set -e\ncd /srv/"+strings.Repeat("checkout", 9)+"\nmake build\nmake test\nhelm lint .\n"+
+		"helm upgrade checkout .\nkubectl -n prod get pods\nmake smoke", requests)).Want(200, "approval_id")
+	return id
 }
 
 // populate makes a day's decisions, and returns the id of one that waits for approval.

@@ -141,14 +141,11 @@ func (s *Service) Undo(
 	return s.revert(ctx, caller, number, options, func(old store.Revision, options *Options) config.Edit {
 		options.undoes = old.Version.Revision
 		return func(d *config.Document) ([]string, error) {
-			// Comments go back too, unless they have changed since.
-			text := d.AuthorsText()
-			if len(history.DiffComments(text, old.AuthorsText())) == 0 {
-				text = old.TextBefore
-			}
+			// The comments go back too, unless a later change has touched them.
+			untouched := d.AuthorsText() == old.AuthorsText()
 			warnings, err := config.Undo(old.Before, old.Body)(d)
-			if d.Body != nil {
-				d.Text = &text
+			if untouched && d.Body != nil {
+				d.Text = &old.TextBefore
 			}
 			return warnings, err
 		}
@@ -172,7 +169,7 @@ func (s *Service) revert(
 		return result, mistake.List{{Message: "a token is not restored, since whoever it was revoked from may " +
 			"still hold it: issue a new one, or revoke this one"}}
 	}
-	stored, err := s.Stored(ctx, caller, old.Key)
+	stored, err := s.withText(ctx, caller, old.Key)
 	if err != nil {
 		return result, err
 	}
