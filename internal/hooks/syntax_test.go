@@ -1,13 +1,18 @@
 package hooks_test
 
 import (
+	"context"
 	"net/http"
 	"os"
 	"path/filepath"
 	"strconv"
 	"testing"
+	"time"
 
+	"pdp/internal/config"
 	"pdp/internal/server"
+	"pdp/internal/store"
+	"pdp/internal/testing/need"
 	"pdp/internal/testing/pdptest"
 )
 
@@ -57,4 +62,22 @@ func TestASyntaxErrorAtRunTimeIsAFailureThatBlocks(t *testing.T) {
 	if failures := s.Records("hookFailed=true"); len(failures) != 1 {
 		t.Errorf("%d failures are on record", len(failures))
 	}
+}
+
+func TestAStoredHookWithASyntaxErrorStillLoads(t *testing.T) {
+	pdptest.OnBothStores(t, func(t *testing.T, db pdptest.Database) {
+		const body = `{"name":"h","type":"GlobalHook","properties":{"eventType":"PreToolUse","activationMode":"always",` +
+			`"enabled":true,"hook":{"type":"command","command":"fi","matcher":"Write"}}}`
+		stored := config.Document{Key: config.Key{Kind: config.KindHook, Name: "h"}, Body: []byte(body)}
+		need.NoError(t, db.Store(t).Update(t.Context(), "earlier", time.Now(),
+			func(ctx context.Context, tx *store.Tx) error {
+				_, err := tx.Put(ctx, stored)
+				return err
+			}))
+		s := pdptest.Start(t, db.Use)
+		s.Do("POST /decide", `{"tool_name": "Read", "tool_input": {"file_path": "/a"}}`).Want(http.StatusOK, `"allow"`)
+		s.Do("POST /decide", `{"tool_name": "Write"}`).Want(http.StatusOK, `"deny"`, "its script has a syntax error")
+		s.Do("DELETE "+hooksPath+"h", "").Want(http.StatusNoContent)
+		s.Do("POST /api/v2/revisions/2/undo", "").Want(http.StatusBadRequest, "does not parse")
+	})
 }

@@ -33,7 +33,7 @@ func TestEachShadowRuleShowsWhatItWouldHaveDone(t *testing.T) {
 	}
 	page := v.want(200, "GET /console/decisions", "")
 	shows(page, "2 allow → deny by deny bash(npm publish *) 1 allow → ask by confirm bash(make *) "+
-		"No change by deny bash(tar '<b>' *) Verdict")
+		"No change by deny bash(tar '<b>' *) Command")
 
 	first := regexp.MustCompile(`href="([^"]*shadowRule=[^"]*)"`).FindStringSubmatch(page)[1]
 	calls := v.want(200, "GET "+html.UnescapeString(first), "")
