@@ -33,7 +33,8 @@ func parseYAML(source []byte) (*node, error) {
 		case len(next.Content) == 0 || next.Content[0].ShortTag() == "!!null":
 			// A stray "---" starts a document with nothing in it.
 		case root != nil:
-			return nil, slip(startOf(&next), "line %d: a second YAML document starts here: send one at a time", next.Line)
+			return nil, slip(startOf(&next), "line %d: a second YAML document starts here: send one at a time",
+				next.Line)
 		default:
 			root = next.Content[0]
 		}

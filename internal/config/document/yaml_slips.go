@@ -114,7 +114,8 @@ func blame(lines [][]byte, failure *yaml4.LoadError) (_ mistake.Position, why st
 		return positionOf(earlier.ContextMark), notAKey
 	case failure.ContextMsg == "while parsing a flow node" && len(line) == 0:
 		// After a last comma the parser names no bracket, but it does after one more item.
-		if _, again := lastValue(append(bytes.Join(lines, nil), " item"...)); again != nil && again.ContextMark.Line > 0 {
+		_, again := lastValue(append(bytes.Join(lines, nil), " item"...))
+		if again != nil && again.ContextMark.Line > 0 {
 			return positionOf(again.ContextMark), unclosedBracket
 		}
 	case strings.HasPrefix(failure.ContextMsg, "while parsing a flow") && opened != noticed:
@@ -124,9 +125,11 @@ func blame(lines [][]byte, failure *yaml4.LoadError) (_ mistake.Position, why st
 		return noticed, fmt.Sprintf("%s, for the bracket that opens at %s", failure.Message, opened)
 	case earlier == nil && last.Kind == yaml4.ScalarNode && last.Style == 0 && last.Column == indentOf(lastLine)+1:
 		// Unquoted text that starts its own line has swallowed the lines after it.
-		return mistake.Position{Line: last.Line, Column: last.Column}, "a colon or a dash, or the space after it, is missing"
+		return mistake.Position{Line: last.Line, Column: last.Column},
+			"a colon or a dash, or the space after it, is missing"
 	case strings.Contains(failure.Message, "mapping values"):
-		return noticed, failure.Message + ` (check the indentation and the line above, and put quotes around text that holds ": ")`
+		return noticed, failure.Message +
+			` (check the indentation and the line above, and put quotes around text that holds ": ")`
 	case strings.HasPrefix(failure.ContextMsg, "while parsing a block") && noticed.Column == indentOf(line)+1:
 		return noticed, fmt.Sprintf("this does not line up with the block that starts at %s", opened)
 	}
