@@ -32,9 +32,14 @@ func TestTheEditorMarksMistakesWhereTheyAre(t *testing.T) {
 		t.Errorf("the editor's styles are not in force: %q", got)
 	}
 	b.eval(`addEventListener("securitypolicyviolation", e => window.violated = e.violatedDirective)`)
+	const buttonTop = `document.querySelector("[value=check]").offsetTop`
+	before := b.eval(buttonTop)
 	rules := "# Ours\ndeny:\n  - Write\n  - Edit\n"
 	b.fill("#text", rules+" - Read\n")
 	b.marks("error", "- Read")
+	if now := b.eval(buttonTop); now != before {
+		t.Errorf("a mark has moved the button from %s to %s", before, now)
+	}
 	b.want(".marks", "Line 5", "does not line up")
 	b.fill("#text", rules+"  - bash(<b> *\nask: [bash(echo 😀), b(, Read]\n")
 	b.marks("error", "bash(<b> *", "b(")

@@ -74,7 +74,10 @@ function list(diagnostics, doc) {
       view.dispatch({ selection: { anchor: Math.min(from, view.state.doc.length) }, scrollIntoView: true });
       view.focus();
     },
-  })), diagnostics.length > shown.length ? `${diagnostics.length - shown.length} more are marked in the text.` : "");
+  })));
+  const note = (textContent) => status.append(element("span", { textContent }));
+  if (diagnostics.length === 0) note("No mistakes or findings.");
+  if (diagnostics.length > shown.length) note(`${diagnostics.length - shown.length} more are marked in the text.`);
 }
 
 function copyToField(update) {
