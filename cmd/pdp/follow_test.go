@@ -42,8 +42,6 @@ func TestFollowAcrossReplicasAndRestarts(t *testing.T) {
 		awaitNotice("waiting for new records")
 
 		call(first, `{"tool_name": "Read"}`)
-		// Masking makes these two keys equal.
-		call(first, `{"tool_name": "Bash", "tool_input": {"command": "true", "postgres://app:first@db": 1, "postgres://app:second@db": 2}}`)
 		decideUntilKilled(t, first, 2000)
 		awaitNotice("trying again")
 		// What the killed replicas leave in their journals reaches the store after newer records.

@@ -131,15 +131,6 @@ func (c *collector) Export(ctx context.Context, request *service.ExportLogsServi
 	return nil, status.Error(cmp.Or(named[code], codes.Unavailable), key)
 }
 
-func (c *collector) awaitRequests(t *testing.T, count int) {
-	t.Helper()
-	pdptest.Eventually(t, "the collector is asked", func() bool {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		return c.requests >= count
-	})
-}
-
 // with returns the records taken that have a value in an attribute.
 func (c *collector) with(key, value string) (found []*logs.LogRecord) {
 	c.mu.Lock()

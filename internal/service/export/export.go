@@ -21,6 +21,8 @@ const (
 	maxBackoff   = 15 * time.Second
 	// maxWait bounds the pause that a collector can ask for.
 	maxWait = 5 * time.Minute
+	// grace is how long a shutdown waits for the answer to a request, which would otherwise be sent again.
+	grace = 2 * time.Second
 )
 
 // Counters are read at each scrape. They stay at zero while there is no export.
@@ -86,9 +88,12 @@ func (e *Exporter) Sent(ctx context.Context) (audit.Position, error) {
 func (e *Exporter) Run(ctx context.Context) {
 	// The path is left out, since some services put a key there.
 	e.Log.Info("exporting audit records", zap.String("collector", e.Settings.Endpoint.Host))
+	lasting, cutOff := context.WithCancel(context.WithoutCancel(ctx))
+	defer cutOff()
+	context.AfterFunc(ctx, func() { time.AfterFunc(grace, cutOff) })
 	var backoff time.Duration
 	for failure := ""; ctx.Err() == nil; {
-		more, err := e.step(ctx)
+		more, err := e.step(lasting)
 		pause := pollInterval
 		switch {
 		case ctx.Err() != nil, errors.Is(err, errOthersTurn):
@@ -117,10 +122,8 @@ func (e *Exporter) Run(ctx context.Context) {
 		case <-time.After(pause):
 		}
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
-	defer cancel()
-	e.turn.end(ctx)
-	_ = e.client.Close(ctx) // Nothing waits in it.
+	e.turn.end(lasting)
+	_ = e.client.Close(lasting) // Nothing waits in it.
 }
 
 // step sends the next records if it is this replica's turn, and then moves the position past them.
@@ -151,8 +154,7 @@ func (e *Exporter) step(ctx context.Context) (more bool, err error) {
 	if err := e.deliver(ctx, news.Records); err != nil {
 		return false, err
 	}
-	// A shutdown must not come between sending and noting it.
-	if err := e.turn.keep(context.WithoutCancel(ctx), news.Next.String()); err != nil {
+	if err := e.turn.keep(ctx, news.Next.String()); err != nil {
 		return false, err
 	}
 	for _, gap := range news.Gaps {

@@ -16,6 +16,7 @@ import (
 	"pdp/internal/store"
 	"pdp/internal/testing/need"
 	"pdp/internal/testing/pdptest"
+	"pdp/internal/testing/pgtest"
 )
 
 func TestMain(m *testing.M) { pdptest.Main(m) }
@@ -132,8 +133,10 @@ func TestACollectorThatRefusesEverythingLosesNothing(t *testing.T) {
 				c.always(code)
 				s := pdptest.Start(t, c.use, logTo(&log))
 				ids := decide(s, "echo 0", "echo 1")
-				c.awaitRequests(t, 2)
-				s.Do("GET /metrics", "").Without("pdp_export_lag_seconds 0\n").Without("pdp_export_failures_total 0\n")
+				pdptest.Eventually(t, "an attempt has failed", func() bool {
+					return !strings.Contains(s.Do("GET /metrics", "").Body, "pdp_export_failures_total 0\n")
+				})
+				s.Do("GET /metrics", "").Without("pdp_export_lag_seconds 0\n")
 				c.always(200)
 				c.awaitOnce(t, ids...)
 				awaitMetric(t, s, "pdp_export_lag_seconds 0")
@@ -192,4 +195,23 @@ func TestRetentionWaitsForTheExport(t *testing.T) {
 		s.Stop()
 		awaitMetric(t, pdptest.Start(t, db.Use, c.use), "pdp_export_gaps_total 1")
 	})
+}
+
+func TestTheExportGoesOnAfterARestore(t *testing.T) {
+	c, cluster := startCollector(t, "http/protobuf"), pgtest.Private(t)
+	db := pdptest.Database{URL: cluster.NewDatabase(t), Dir: t.TempDir()}
+	s := pdptest.Start(t, db.Use, c.use)
+	first := decide(s, "echo in the backup")
+	c.awaitOnce(t, first...)
+	s.Stop()
+	backup := cluster.Dump(db.URL)
+	s = pdptest.Start(t, db.Use, c.use)
+	c.awaitOnce(t, decide(s, "echo lost by the restore")...)
+	s.Stop()
+	cluster.Restore(db.URL, backup)
+	s = pdptest.Start(t, db.Use, c.use)
+	c.awaitOnce(t, append(decide(s, "echo in its place"), first...)...)
+
+	db.Exec(t, `UPDATE audit_export SET sent = ''`)
+	pdptest.Eventually(t, "all is sent again", func() bool { return len(c.with("log.record.uid", first[0])) == 2 })
 }
