@@ -19,7 +19,9 @@ const (
 
 func (a *api) findRecords(r *request) (reply, error) {
 	// A misspelled filter must not pass for one that everything matches.
-	others := []string{"id", "decisionId", "verdict", "command", "partial", "since", "until", "format", "cursor", "limit"}
+	others := []string{
+		"id", "decisionId", "verdict", "command", "partial", "since", "until", "format", "cursor", "limit",
+	}
 	r.only("the audit log", append(audit.FilterNames(), others...)...)
 	selection, paging := r.auditQuery(a.Admin.Now()), r.paging()
 	format, _ := r.get("format")

@@ -175,7 +175,7 @@ func (e *UnfinishedError) Error() string { return "the search got back only to "
 
 // After is the Query.After that goes on from there.
 func (e *UnfinishedError) After() (id uuid.UUID) {
-	binary.BigEndian.PutUint64(id[:], uint64(e.Reached.UnixMilli())<<16) //nolint:gosec // Not negative.
+	binary.BigEndian.PutUint64(id[:], uint64(e.Reached.UnixMilli())<<16)
 	return id
 }
 

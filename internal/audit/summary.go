@@ -124,7 +124,9 @@ func (t *tally) add(f Found, bucket int) {
 		if r, _ := f.Record(); r.Rule != nil { // At worst the rule has no name.
 			rule = RuleCount{Effect: r.Rule.Effect, Pattern: r.Rule.Pattern}
 		}
-		at = slices.IndexFunc(t.Rules, func(r RuleCount) bool { return r.Effect == rule.Effect && r.Pattern == rule.Pattern })
+		at = slices.IndexFunc(t.Rules, func(r RuleCount) bool {
+			return r.Effect == rule.Effect && r.Pattern == rule.Pattern
+		})
 		if at < 0 {
 			at, t.Rules = len(t.Rules), append(t.Rules, rule)
 		}

@@ -67,8 +67,9 @@ func (d decisions) With(pairs ...string) string {
 
 // Only links to this page narrowed to exactly one value of a filter, where a typed one takes any part.
 func (d decisions) Only(filter, value string, more ...string) string {
-	exact := append(slices.DeleteFunc(strings.Fields(d.Filter["exact"]), func(f string) bool { return f == filter }), filter)
-	return d.With(append(more, filter, value, "exact", strings.Join(exact, " "))...)
+	exact := append(strings.Fields(d.Filter["exact"]), filter)
+	slices.Sort(exact)
+	return d.With(append(more, filter, value, "exact", strings.Join(slices.Compact(exact), " "))...)
 }
 
 func showDecisions(v *visit) (page, error) {

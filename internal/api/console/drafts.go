@@ -49,8 +49,9 @@ func (v *visit) draftRows(record *audit.Record) (rows []draftRow) {
 			rows = append(rows, draftRow{Rule: d.Rule, Agent: d.Agent})
 		}
 		row, key := &rows[len(rows)-1], keyOf(d)
-		row.Links = append(row.Links, draftLink{d.Effect,
-			link("/policy", "scope", string(key.Kind), "name", key.Name, "id", record.ID.String(), "draft", draftID(d))})
+		editor := link("/policy", "scope", string(key.Kind), "name", key.Name,
+			"id", record.ID.String(), "draft", draftID(d))
+		row.Links = append(row.Links, draftLink{d.Effect, editor})
 	}
 	return rows
 }
@@ -68,7 +69,9 @@ func (v *visit) addDraft(e *editor, p *page) error {
 	if err != nil {
 		return err
 	}
-	at := slices.IndexFunc(drafts, func(d replay.Draft) bool { return draftID(d) == v.field("draft") && keyOf(d) == e.Key })
+	at := slices.IndexFunc(drafts, func(d replay.Draft) bool {
+		return draftID(d) == v.field("draft") && keyOf(d) == e.Key
+	})
 	if at < 0 {
 		p.Warnings = append(p.Warnings, "That draft no longer fits the policy, so no rule was added.")
 		return nil

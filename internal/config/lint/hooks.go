@@ -30,7 +30,8 @@ func (l Linter) Hooks(set hookdef.Set) (findings []Finding) {
 		if l.HooksUnavailable != nil {
 			if err := l.HooksUnavailable(h.Type); err != nil {
 				fixes := map[hookdef.Type]string{
-					hookdef.Prompt: "set PDP_LLM_BASE_URL on the server", hookdef.Command: "see the manual on the sandbox",
+					hookdef.Prompt:  "set PDP_LLM_BASE_URL on the server",
+					hookdef.Command: "see the manual on the sandbox",
 				}
 				add(HookCannotRun, "every run will fail: "+err.Error(), fixes[h.Type])
 			}

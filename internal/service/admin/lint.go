@@ -33,18 +33,17 @@ func (s *Service) Lint(ctx context.Context, caller auth.Caller) (page Page[lint.
 }
 
 // LintHook checks one hook under the policy in force.
-func (s *Service) LintHook(ctx context.Context, caller auth.Caller, h *hookdef.Hook) ([]lint.Finding, error) {
+func (s *Service) LintHook(ctx context.Context, caller auth.Caller, h *hookdef.Hook) (found []lint.Finding, _ error) {
 	if err := caller.Require(auth.Reader); err != nil {
 		return nil, err
 	}
 	linter := s.linter(ctx)
-	view, status := s.Replica.View("", "", linter.Now)
-	if status.Err != nil {
-		// A damaged document, which may be this hook's, must not keep anyone from the list.
-		return nil, nil
+	// A damaged document, which may be a hook's, must not keep anyone from the list of hooks.
+	if view, status := s.Replica.View("", "", linter.Now); status.Err == nil {
+		linter.View = view.View
+		found = linter.Hooks(hookdef.Set{h})
 	}
-	linter.View = view.View
-	return linter.Hooks(hookdef.Set{h}), nil
+	return found, nil
 }
 
 func (s *Service) linter(ctx context.Context) lint.Linter {
