@@ -40,7 +40,7 @@ func (b *bound) take(caller string, amount int64) error {
 // Limits bound the work in progress. Each kind has a quota of its own, so that requests that wait
 // cannot starve those that do not, and each caller gets only a share of it.
 type Limits struct {
-	decisions, approvals, waits, admin, console *bound
+	decisions, approvals, counts, waits, admin, console *bound
 	// Anyone can post to the console, so its forms are counted apart.
 	bodies, forms *bound
 	connections   connections
@@ -62,7 +62,7 @@ func NewLimits(requests, conns int, bodyBytes int64, m *metrics.Metrics) *Limits
 	n := int64(requests)
 	return &Limits{
 		decisions: of("decisions", n, 0), approvals: of("approvals", n, 0), waits: of("waits", n, 0),
-		admin: of("admin", n, 0), console: of("console", n, 0),
+		counts: of("counts", n, 0), admin: of("admin", n, 0), console: of("console", n, 0),
 		bodies: of("bodies", bodyBytes, MaxBody), forms: of("forms", 2*MaxBody, MaxBody),
 		connections: connections{
 			limit: conns, requests: of("connections", int64(conns), 0), open: map[net.Conn]*connection{},

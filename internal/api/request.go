@@ -49,6 +49,7 @@ func (r *request) decideOptions() decide.Options {
 		Trace:          TraceOf(r.Request),
 		MayTake:        r.waitForHooks,
 		BeforeApproval: func() error { return r.enter(r.limits.approvals) },
+		BeforeCount:    func() error { return r.enter(r.limits.counts) },
 	}
 }
 

@@ -38,7 +38,7 @@ func (p *Pipeline) count(
 	}
 	q.counting = new(counting)
 	account := counts.Account{Service: p.Counts, Caller: q.caller, Hurried: response.Stale || isDenied}
-	isAdmitted := options.BeforeApproval == nil || options.BeforeApproval() == nil
+	isAdmitted := options.BeforeCount == nil || options.BeforeCount() == nil
 	for {
 		enforced, shadows := byShadow(tallies)
 		known, hasShadows := policy.NoCounts(), false
@@ -166,7 +166,7 @@ func (p *Pipeline) countAfterwards(
 		return
 	}
 	call, err := q.countedCall(q.binding(new(Response)))
-	if options.BeforeApproval != nil && options.BeforeApproval() != nil {
+	if options.BeforeCount != nil && options.BeforeCount() != nil {
 		err = errCrowded
 	}
 	if err == nil && counted.ByEnforced {

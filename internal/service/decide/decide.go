@@ -51,9 +51,9 @@ type Options struct {
 	NoRewrite bool
 	// MayTake, if set, is told how long the hooks may take before they run.
 	MayTake func(time.Duration)
-	// BeforeApproval, if set, is asked before the call waits on the store, also for counts. An error denies.
-	BeforeApproval func() error
-	Trace          audit.Trace
+	// BeforeApproval and BeforeCount, if set, are asked before the call waits on the store. An error denies.
+	BeforeApproval, BeforeCount func() error
+	Trace                       audit.Trace
 }
 
 // A Response is a verdict and the circumstances it was given in.
