@@ -55,7 +55,7 @@ func TestREADME(t *testing.T) {
 func follow(t *testing.T, page, folder string, env []string) {
 	script, want := walkThrough(page)
 	shell := exec.Command("sh", "-ec", script)
-	shell.Dir, shell.Env = folder, append(env, "PATH="+os.Getenv("PATH"))
+	shell.Dir, shell.Env = folder, slices.Concat(env, []string{"PATH=" + os.Getenv("PATH")})
 	output, err := shell.CombinedOutput()
 	matches := func(line, pattern string) bool {
 		return regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(pattern), "…", ".*") + "$").MatchString(line)

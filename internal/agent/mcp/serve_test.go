@@ -102,7 +102,7 @@ func TestOnlyAKnownCallerGetsAServer(t *testing.T) {
 	v.as(reader).post(initialize("{}")).has("status 403")
 	v.with("Origin", "https://other.example").post(initialize("{}")).has("status 403")
 	v.with("Origin", "http://other.example").with("Host", "other.example").post(initialize("{}")).has("status 403")
-	v.post("[" + initialize("{}") + "]").has("status 400", "batch")
+	v.post("["+initialize("{}")+"]").has("status 400", "batch")
 	said{t, r.record("pids")}.lacks("\n")
 	v.with("Origin", "https://chat.example.com").post(initialize("{}")).has("status 200")
 
