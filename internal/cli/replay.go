@@ -6,6 +6,7 @@ import (
 	"maps"
 	"net/url"
 	"reflect"
+	"runtime"
 	"slices"
 	"time"
 
@@ -45,6 +46,7 @@ count as it goes. Nothing is written.`,
 			return none, err
 		}
 		run, query := replay.New(compiled), url.Values{}
+		run.Cores = runtime.GOMAXPROCS(0)
 		// A damaged document judges nothing, and must not stand in the way of the draft that repairs it.
 		if stored, err := process.overStored(ctx, reader, nil); err == nil {
 			run.CompareWith(stored)

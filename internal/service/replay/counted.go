@@ -13,9 +13,9 @@ import (
 // maxHeldBytes bounds the memory of held calls, each of which takes about heldSize beside its input.
 const maxHeldBytes, heldSize = 256 << 20, 2 << 10
 
-// A heldCall needs a count, or adds to one.
+// A heldCall waits to be judged.
 type heldCall struct {
-	record audit.Record
+	record *audit.Record
 	// isReported is unset for a call that only counts. wasApproved is set if a person or a hook let it run.
 	isReported, wasApproved bool
 }
@@ -38,11 +38,11 @@ func (r *Replay) judgeHeld() {
 	verdicts := make([]policy.Verdict, len(r.policies))
 	for _, c := range slices.Backward(r.held) {
 		for i, documents := range r.policies {
-			call, view := r.rebuild(documents, &c.record)
+			call, view := r.rebuild(documents, c.record)
 			verdicts[i] = counters[i].judge(documents.Engine, &view, call, &c)
 		}
 		if c.isReported {
-			r.compare(&c.record, verdicts)
+			r.compare(c.record, verdicts)
 		}
 	}
 	r.held = nil
@@ -55,7 +55,7 @@ type counter struct {
 }
 
 func (n counter) judge(engine *policy.Engine, view *policy.View, call policy.Call, c *heldCall) policy.Verdict {
-	record := &c.record
+	record := c.record
 	call.Counts = n.counts
 	verdict := engine.Evaluate(view, call, record.Time)
 	// Only a verdict says which counts it has read.

@@ -29,16 +29,23 @@ type Report struct {
 	AgainstStored *Comparison `json:"againstStored,omitzero"`
 }
 
-// A Replay takes records one by one, newest first. It keeps only those that meet a rule with after.
+// A Replay takes records one by one, newest first. Of those that it has judged, it keeps only the ones that
+// meet a rule with after.
 type Replay struct {
 	// Reports, if set, chooses the calls to report on. The others still count towards rules with after.
 	Reports func(*audit.Record) bool
 	// KnowsThread says that the policies hold the allows of the reported thread, so that none is taken from a record.
 	KnowsThread bool
+	// Cores is how many batches of calls may be judged while the next is read. With none, Add does all the work.
+	Cores int
 
 	// policies are the draft, and then the stored one if there is one to compare with.
 	policies []*snapshot.Static
 	report   Report
+
+	// filling is the batch being read, and judging has the earlier ones, oldest first.
+	filling []heldCall
+	judging []*batch
 
 	lead      time.Duration
 	ran       runs
@@ -64,7 +71,7 @@ func (r *Replay) CompareWith(stored *snapshot.Static) {
 // records of all events and callers are needed. Otherwise those of the reported ToolDecisions will do.
 func (r *Replay) Lead() time.Duration { return r.lead }
 
-// Add judges a ToolDecision again, at its own time.
+// Add judges a ToolDecision again, at its own time. The record must not change afterwards.
 func (r *Replay) Add(record *audit.Record) {
 	ran := r.ran.follow(record)
 	if record.Event != audit.ToolDecision {
@@ -78,17 +85,19 @@ func (r *Replay) Add(record *audit.Record) {
 	if !isReported && r.lead == 0 {
 		return
 	}
+	r.enqueue(heldCall{record, isReported, wasApproved(record, ran)})
+}
+
+// judge returns a call's verdict under each policy, or nil if one of them needs counts. It changes nothing.
+func (r *Replay) judge(record *audit.Record) []policy.Verdict {
 	verdicts := make([]policy.Verdict, len(r.policies))
 	for i, documents := range r.policies {
 		call, view := r.rebuild(documents, record)
 		if verdicts[i] = documents.Engine.Evaluate(&view, call, record.Time); len(verdicts[i].Tallies) > 0 {
-			r.hold(heldCall{*record, isReported, wasApproved(record, ran)})
-			return
+			return nil
 		}
 	}
-	if isReported {
-		r.compare(record, verdicts)
-	}
+	return verdicts
 }
 
 func (r *Replay) rebuild(documents *snapshot.Static, record *audit.Record) (policy.Call, policy.View) {
@@ -110,6 +119,7 @@ func (r *Replay) compare(record *audit.Record, verdicts []policy.Verdict) {
 
 // Report ends the replay.
 func (r *Replay) Report() Report {
+	r.dispatch(0)
 	r.judgeHeld()
 	r.report.sort()
 	if stored := r.report.AgainstStored; stored != nil {

@@ -1,6 +1,8 @@
 package replay_test
 
 import (
+	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -133,5 +135,24 @@ func TestReplayLeavesPinsOut(t *testing.T) {
 	again.Add(allowed(0, "x", proxied("mcp__a__b", "")))
 	if got := again.Report(); got.Replayed != 2 || got.Changed != 0 || len(got.Unreliable) != 1 {
 		t.Errorf("%+v", got)
+	}
+}
+
+func TestTheReportIsTheSameOnAnyNumberOfCores(t *testing.T) {
+	engine, err := policy.NewEngine()
+	need.NoError(t, err)
+	const rules = `{"allow": ["bash(make *)"], "deny": ["bash(make *7)", {"pattern": "bash(make *3)", "after": {"calls": 20}}]}`
+	draft, err := snapshot.Compile(engine, noon, config.Document{Key: config.Key{Kind: config.KindGlobal}, Body: []byte(rules)})
+	need.NoError(t, err)
+	reportOn := func(cores int) replay.Report {
+		run := replay.New(draft)
+		run.Cores = cores
+		for minute := 1000; minute > 0; minute-- {
+			run.Add(allowed(minute, fmt.Sprint("make t", minute)))
+		}
+		return run.Report()
+	}
+	if one, four := reportOn(0), reportOn(4); one.Changed != 100+80 || !reflect.DeepEqual(one, four) {
+		t.Errorf("one core reports %+v, and four %+v", one, four)
 	}
 }
