@@ -2,6 +2,7 @@ package main
 
 import (
 	"database/sql"
+	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -11,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -28,6 +30,8 @@ type session struct {
 	rig.PDP
 	b       *testing.B
 	program string
+	// commandPeak is a file with the memory, in KiB, that the latest command has taken.
+	commandPeak string
 	// disk returns the size of the database.
 	disk func() int64
 	workload.Generator
@@ -59,6 +63,7 @@ func BenchmarkWide(b *testing.B) {
 			}
 			defer database.Close()
 			s := session{PDP: server, b: b, program: program, Generator: workload.New(2)}
+			s.commandPeak = filepath.Join(b.TempDir(), "peak")
 			s.disk = func() (size int64) {
 				s.must(database.QueryRowContext(b.Context(), sizeQuery).Scan(&size))
 				return size
@@ -66,6 +71,12 @@ func BenchmarkWide(b *testing.B) {
 			s.policies()
 			s.log()
 			s.calls()
+			s.rules()
+			s.proxy()
+			if databaseURL != "" {
+				databaseURL = pgtest.Any(b).NewDatabase(b)
+			}
+			s.export(databaseURL)
 		})
 	}
 }
@@ -76,8 +87,10 @@ func (s session) must(err error) {
 	}
 }
 
+// time also reports the peak memory of the server, and of the command if the step runs one.
 func (s session) time(name string, size int, step func() error) {
 	s.b.Run(fmt.Sprint(name, "/", size), func(b *testing.B) {
+		s.must(errors.Join(s.ResetPeak(), os.RemoveAll(s.commandPeak)))
 		for b.Loop() {
 			if err := step(); err != nil {
 				b.Fatal(err)
@@ -85,6 +98,13 @@ func (s session) time(name string, size int, step func() error) {
 		}
 		b.ReportMetric(0, "ns/op")
 		b.ReportMetric(b.Elapsed().Seconds()*1000/float64(b.N), "ms")
+		_, peak, err := s.Usage()
+		s.must(err)
+		b.ReportMetric(float64(peak>>20), "server-MiB")
+		if written, err := os.ReadFile(s.commandPeak); err == nil {
+			kibibytes, _ := strconv.Atoi(strings.TrimSpace(string(written)))
+			b.ReportMetric(float64(kibibytes>>10), "command-MiB")
+		}
 	})
 }
 
@@ -98,7 +118,9 @@ func (s session) send(line, body string) func() error {
 // run takes exit code 1, which tells of findings, for success.
 func (s session) run(input string, args ...string) func() error {
 	return func() error {
-		command := exec.CommandContext(s.b.Context(), s.program, args...)
+		// A child's own figure would start at this process's memory.
+		timed := append([]string{"-q", "-f", "%M", "-o", s.commandPeak, s.program}, args...)
+		command := exec.CommandContext(s.b.Context(), "/usr/bin/time", timed...)
 		command.Env, command.Stdin = []string{"PDP_URL=" + s.URL(), "PDP_TOKEN=" + rig.AdminToken},
 			strings.NewReader(input)
 		if output, err := command.CombinedOutput(); err != nil && command.ProcessState.ExitCode() != 1 {

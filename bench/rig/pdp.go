@@ -52,8 +52,8 @@ type PDP struct {
 }
 
 // StartPDP starts the program on a data folder, and on PostgreSQL if there is a URL.
-func StartPDP(ctx context.Context, program, folder, databaseURL string) (PDP, error) {
-	env := []string{"PDP_ADMIN_TOKEN=" + AdminToken, "PDP_DATA_DIR=" + folder, "PDP_DATABASE_URL=" + databaseURL}
+func StartPDP(ctx context.Context, program, folder, databaseURL string, env ...string) (PDP, error) {
+	env = append(env, "PDP_ADMIN_TOKEN="+AdminToken, "PDP_DATA_DIR="+folder, "PDP_DATABASE_URL="+databaseURL)
 	process, err := Start(ctx, "/readyz", env, program, "serve", "--listen")
 	if err != nil {
 		return PDP{}, err

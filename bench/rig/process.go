@@ -104,11 +104,14 @@ func (p *Process) CapMemory(further uint64) error {
 	if err != nil {
 		return err
 	}
-	const resetPeak = "5"
 	limit := unix.Rlimit{Cur: status.VmData + further, Max: status.VmData + further}
-	return errors.Join(
-		unix.Prlimit(process.PID, unix.RLIMIT_DATA, &limit, nil),
-		os.WriteFile(fmt.Sprintf("/proc/%d/clear_refs", process.PID), []byte(resetPeak), 0))
+	return errors.Join(unix.Prlimit(process.PID, unix.RLIMIT_DATA, &limit, nil), p.ResetPeak())
+}
+
+// ResetPeak makes the memory that the process holds now its peak.
+func (p *Process) ResetPeak() error {
+	const resetPeak = "5"
+	return os.WriteFile(fmt.Sprintf("/proc/%d/clear_refs", p.command.Process.Pid), []byte(resetPeak), 0)
 }
 
 // Usage returns the processor time that the process has taken so far, and the most memory that it has held.
