@@ -17,12 +17,14 @@ const (
 	maxScan = 24 * time.Hour
 )
 
+// auditFilters names the parameters that both searching and following take.
+func auditFilters() []string {
+	return append(audit.FilterNames(), "id", "decisionId", "verdict", "command", "partial", "since")
+}
+
 func (a *api) findRecords(r *request) (reply, error) {
 	// A misspelled filter must not pass for one that everything matches.
-	others := []string{
-		"id", "decisionId", "verdict", "command", "partial", "since", "until", "format", "cursor", "limit",
-	}
-	r.only("the audit log", append(audit.FilterNames(), others...)...)
+	r.only("the audit log", append(auditFilters(), "until", "format", "cursor", "limit")...)
 	selection, paging := r.auditQuery(a.Admin.Now()), r.paging()
 	format, _ := r.get("format")
 	if !slices.Contains([]string{"", "json", "jsonl"}, format) {

@@ -1,13 +1,11 @@
 package api
 
-import "pdp/internal/audit"
-
 func (a *api) followRecords(r *request) (reply, error) {
 	body, err := r.receive(r.Request, a.Limits.admin)
 	if err != nil {
 		return reply{}, err
 	}
-	r.only("following the audit log", append(audit.FilterNames(), "id", "decisionId", "verdict", "since")...)
+	r.only("following the audit log", auditFilters()...)
 	selection := r.auditQuery(a.Admin.Now())
 	if len(r.mistakes) > 0 {
 		return reply{}, r.mistakes
