@@ -21,12 +21,14 @@ import (
 type Snapshot struct {
 	Version config.Version
 	Origin  string
-	// compiled holds each kind's documents by name, as config.Document.Compile gives them.
+	// compiled holds each kind's documents by name, as config.Document.Compile gives them, but a thread's rules
+	// as a *storedThread.
 	// The persistent maps make a change cost the same however many entries there are.
 	compiled map[config.Kind]*immutable.Map[string, any]
+	threads  *threadCompiler
 	// shared is the part of a view that is the same for every call.
 	shared View
-	// damaged holds the documents that did not compile.
+	// damaged holds the documents that did not compile, other than the rules of threads.
 	damaged map[config.Key]error
 	// unusable is set while a document that governs every call is damaged.
 	unusable error
@@ -52,7 +54,10 @@ func (s *Snapshot) View(agent, thread string) (View, error) {
 		view.Hooks.Agent = get[hookdef.Set](s, config.KindCustomAgent, agent)
 	}
 	if thread != "" {
-		rules := get[config.Rules](s, config.KindThread, thread)
+		rules, err := s.threads.rules(s.thread(thread))
+		if err != nil {
+			return View{}, err
+		}
 		view.Thread, view.Grants = rules.Set, rules.Grants
 		view.Hooks.Active = get[*hookdef.Active](s, config.KindThreadHooks, thread)
 	}
@@ -73,22 +78,37 @@ func (s *Snapshot) damageTo(reach config.Reach, name string) error {
 }
 
 // With returns the snapshot that follows from changes, compiling only the documents in them.
-// It reports each damaged one. If the changes are whole, s plays no part and may be nil.
+// It reports each damaged one. Among very many threads that waits for a thread's first view, which uses the report
+// of the last whole changes. If the changes are whole, s plays no part and may be nil.
 func (s *Snapshot) With(
 	engine *policy.Engine, changes config.Changes, report func(config.Key, error),
 ) (*Snapshot, error) {
+	return s.with(engine, changes, report, threadsCheckedAtOnce)
+}
+
+func (s *Snapshot) with(
+	engine *policy.Engine, changes config.Changes, report func(config.Key, error), threadsToCheck int,
+) (*Snapshot, error) {
 	if changes.Whole {
-		s = &Snapshot{compiled: map[config.Kind]*immutable.Map[string, any]{}, damaged: map[config.Key]error{}}
+		s = &Snapshot{
+			compiled: map[config.Kind]*immutable.Map[string, any]{}, damaged: map[config.Key]error{},
+			threads: newThreadCompiler(engine, report),
+		}
 		for _, kind := range config.Kinds() {
 			s.compiled[kind] = immutable.NewMap[string, any](nameHasher{maphash.MakeSeed()})
 		}
 	}
 	next := &Snapshot{
 		Version: changes.Head, Origin: changes.Origin,
-		compiled: maps.Clone(s.compiled), shared: s.shared, damaged: maps.Clone(s.damaged),
+		compiled: maps.Clone(s.compiled), threads: s.threads, shared: s.shared, damaged: maps.Clone(s.damaged),
 	}
 	for _, d := range changes.Documents {
-		if err := next.set(engine, d); err != nil {
+		if d.Kind == config.KindThread {
+			if thread := next.setThread(d); threadsToCheck > 0 {
+				threadsToCheck--
+				_, _ = next.threads.rules(thread) // It reports damage itself.
+			}
+		} else if err := next.set(engine, d); err != nil {
 			next.damaged[d.Key] = err
 			report(d.Key, err)
 		}
@@ -176,8 +196,8 @@ type UnavailableError struct{ Cause string }
 
 func (e *UnavailableError) Error() string { return e.Cause }
 
-// Damaged counts the documents that did not compile.
-func (s *Snapshot) Damaged() int { return len(s.damaged) }
+// Damaged counts the documents that have been found not to compile.
+func (s *Snapshot) Damaged() int { return len(s.damaged) + s.damagedThreads() }
 
 // Credential returns a stored token, or nil.
 func (s *Snapshot) Credential(id string) *auth.Credential {

@@ -20,9 +20,9 @@ type Static struct {
 func Compile(engine *policy.Engine, now time.Time, documents ...config.Document) (*Static, error) {
 	var damage error
 	whole := config.Changes{Whole: true, Documents: documents}
-	compiled, err := new(Snapshot).With(engine, whole, func(key config.Key, err error) {
+	compiled, err := new(Snapshot).with(engine, whole, func(key config.Key, err error) {
 		damage = errors.Join(damage, &config.DamagedError{Key: key, Cause: err})
-	})
+	}, len(documents))
 	return &Static{engine, now, compiled}, errors.Join(damage, err)
 }
 

@@ -40,7 +40,7 @@ type Config struct {
 	Log *zap.Logger
 }
 
-// A Replica is this process's copy of the store. Reads take no lock.
+// A Replica is this process's copy of the store. Reads never wait for the store.
 type Replica struct {
 	config Config
 	state  atomic.Pointer[state]
@@ -75,7 +75,7 @@ type Status struct {
 	Age time.Duration
 	// Stale means that the store is out of reach.
 	Stale bool
-	// Damaged counts the stored documents that do not compile.
+	// Damaged counts the stored documents that have been found not to compile. View leaves it out.
 	Damaged int
 	// Err is a *snapshot.UnavailableError while calls must be denied.
 	Err error
@@ -98,7 +98,6 @@ func (r *Replica) View(agent, thread string, now time.Time) (snapshot.View, Stat
 	status := Status{
 		Revision: current.snapshot.Version.Revision,
 		Age:      max(now.Sub(current.readAt), 0),
-		Damaged:  current.snapshot.Damaged(),
 	}
 	status.Stale = current.failure != nil || status.Age > overdue
 	if status.Age > r.config.MaxStaleness {
@@ -118,6 +117,9 @@ func (r *Replica) View(agent, thread string, now time.Time) (snapshot.View, Stat
 // Status describes the copy as it is now.
 func (r *Replica) Status() Status {
 	_, status := r.View("", "", r.config.Now())
+	if current := r.state.Load().snapshot; current != nil {
+		status.Damaged = current.Damaged()
+	}
 	return status
 }
 

@@ -183,13 +183,13 @@ func TestDamageDeniesWhatItGoverns(t *testing.T) {
 			f := newFixture(t)
 			f.write(test.key, test.body)
 			f.write(config.Key{Kind: config.KindThread, Name: "other"}, allowRead)
-			if _, status := f.replica.View("a", "t", f.now); status.Err == nil || status.Damaged != 1 {
+			if _, status := f.replica.View("a", "t", f.now); status.Err == nil || f.replica.Status().Damaged != 1 {
 				t.Errorf("a call that it governs has %+v", status)
 			}
 			f.want("other calls", false, !test.everywhere)
 
 			f.write(test.key, "")
-			if _, status := f.replica.View("a", "t", f.now); status.Err != nil || status.Damaged != 0 {
+			if _, status := f.replica.View("a", "t", f.now); status.Err != nil || f.replica.Status().Damaged != 0 {
 				t.Errorf("after the repair: %+v", status)
 			}
 		})
