@@ -11,9 +11,9 @@ import (
 
 // powerShellNames is the part of the table about PowerShell's own commands.
 type powerShellNames struct {
-	Verbs   []string            `yaml:"verbs"`
-	Aliases map[string][]string `yaml:"aliases"`
-	Effects map[string][]string `yaml:"effects"`
+	Verbs   []string            `json:"verbs"`
+	Aliases map[string][]string `json:"aliases"`
+	Effects map[string][]string `json:"effects"`
 
 	// cmdlets maps each alias to its cmdlet.
 	cmdlets map[string]string

@@ -13,36 +13,36 @@ import (
 
 // A contextRule is the table's entry for one key. docs/programs.md explains it.
 type contextRule struct {
-	Key       string   `yaml:"key"`
-	Follows   string   `yaml:"follows"`
-	OfProject bool     `yaml:"ofProject"`
-	Programs  []string `yaml:"programs"`
-	Flags     []string `yaml:"flags"`
-	Variables []string `yaml:"variables"`
+	Key       string   `json:"key"`
+	Follows   string   `json:"follows"`
+	OfProject bool     `json:"ofProject"`
+	Programs  []string `json:"programs"`
+	Flags     []string `json:"flags"`
+	Variables []string `json:"variables"`
 	// VariablesWin is set if every one of the programs reads the variables, so that the given value is then gone.
-	VariablesWin bool            `yaml:"variablesWin"`
-	UnknownWith  []string        `yaml:"unknownWith"`
-	Words        []contextWord   `yaml:"words"`
-	SetBy        []contextSetter `yaml:"setBy"`
-	ChangedBy    []string        `yaml:"changedBy"`
-	RedefinedBy  []string        `yaml:"redefinedBy"`
-	NestedBy     []string        `yaml:"nestedBy"`
-	Files        []string        `yaml:"files"`
+	VariablesWin bool            `json:"variablesWin"`
+	UnknownWith  []string        `json:"unknownWith"`
+	Words        []contextWord   `json:"words"`
+	SetBy        []contextSetter `json:"setBy"`
+	ChangedBy    []string        `json:"changedBy"`
+	RedefinedBy  []string        `json:"redefinedBy"`
+	NestedBy     []string        `json:"nestedBy"`
+	Files        []string        `json:"files"`
 }
 
 // A contextSetter is a command that gives a key the value of one of its flags, or else of its next operand.
 type contextSetter struct {
-	Command         string   `yaml:"command"`
-	Flags           []string `yaml:"flags"`
-	Unless          []string `yaml:"unless"`
-	OperandIsUnsure bool     `yaml:"operandIsUnsure"`
-	PromptsIfBare   bool     `yaml:"promptsIfBare"`
+	Command         string   `json:"command"`
+	Flags           []string `json:"flags"`
+	Unless          []string `json:"unless"`
+	OperandIsUnsure bool     `json:"operandIsUnsure"`
+	PromptsIfBare   bool     `json:"promptsIfBare"`
 }
 
 // A contextWord is an argument that may give a command its value: the match's group, or with none an unknown one.
 type contextWord struct {
-	Command string         `yaml:"command"`
-	Match   *regexp.Regexp `yaml:"match"`
+	Command string         `json:"command"`
+	Match   *regexp.Regexp `json:"match"`
 }
 
 // A ContextValue is what one key of the context may be for a command.

@@ -4,23 +4,26 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // A program is a top-level entry of the table. docs/programs.md explains the keys.
 type program struct {
-	entry             `yaml:",inline"`
-	CLI               bool       `yaml:"cli"`
-	Cloud             bool       `yaml:"cloud"`
-	WordFlags         bool       `yaml:"wordFlags"`
-	Abbreviates       bool       `yaml:"abbreviates"`
-	ValuesFollowFlags bool       `yaml:"valuesFollowFlags"`
-	BundlesFlags      bool       `yaml:"bundlesFlags"`
-	URLs              bool       `yaml:"urls"`
-	SQL               string     `yaml:"sql"`
-	Ignored           []string   `yaml:"ignored"`
-	Synonyms          [][]string `yaml:"synonyms"`
-	Nouns             [][]string `yaml:"nouns"`
-	Verbs             *verbs     `yaml:"verbs"`
+	entry             `json:",embed"`
+	CLI               bool       `json:"cli"`
+	Cloud             bool       `json:"cloud"`
+	WordFlags         bool       `json:"wordFlags"`
+	Abbreviates       bool       `json:"abbreviates"`
+	ValuesFollowFlags bool       `json:"valuesFollowFlags"`
+	BundlesFlags      bool       `json:"bundlesFlags"`
+	URLs              bool       `json:"urls"`
+	SQL               string     `json:"sql"`
+	Ignored           []string   `json:"ignored"`
+	Synonyms          [][]string `json:"synonyms"`
+	Nouns             [][]string `json:"nouns"`
+	Verbs             *verbs     `json:"verbs"`
 
 	// nouns maps each noun to the first of its group.
 	nouns map[string]string
@@ -32,26 +35,26 @@ type program struct {
 
 // An entry describes a program or one of its subcommands.
 type entry struct {
-	Also        []string                  `yaml:"also"`
-	Flags       []string                  `yaml:"flags"`
-	Commands    map[string]*entry         `yaml:"commands"`
-	FlagsFirst  bool                      `yaml:"flagsFirst"`
-	Reads       *bool                     `yaml:"reads"`
-	MaxOperands *int                      `yaml:"maxOperands"`
-	ReadsWith   map[string][]string       `yaml:"readsWith"`
-	Builtin     bool                      `yaml:"builtin"`
-	Filter      *int                      `yaml:"filter"`
-	UnsafeCode  *regexp.Regexp            `yaml:"unsafeCode"`
-	Hides       map[string]*regexp.Regexp `yaml:"hides"`
-	Data        bool                      `yaml:"data"`
-	EachOperand bool                      `yaml:"eachOperand"`
-	Counts      bool                      `yaml:"counts"`
-	Assigns     bool                      `yaml:"assigns"`
-	Prints      []promise                 `yaml:"prints"`
-	Runs        *wrapper                  `yaml:"runs"`
-	Effects     synopses                  `yaml:"effects"`
-	Complete    bool                      `yaml:"complete"`
-	Governs     bool                      `yaml:"governs"`
+	Also        []string                  `json:"also"`
+	Flags       []string                  `json:"flags"`
+	Commands    map[string]*entry         `json:"commands"`
+	FlagsFirst  bool                      `json:"flagsFirst"`
+	Reads       *bool                     `json:"reads"`
+	MaxOperands *int                      `json:"maxOperands"`
+	ReadsWith   map[string][]string       `json:"readsWith"`
+	Builtin     bool                      `json:"builtin"`
+	Filter      *int                      `json:"filter"`
+	UnsafeCode  *regexp.Regexp            `json:"unsafeCode"`
+	Hides       map[string]*regexp.Regexp `json:"hides"`
+	Data        bool                      `json:"data"`
+	EachOperand bool                      `json:"eachOperand"`
+	Counts      bool                      `json:"counts"`
+	Assigns     bool                      `json:"assigns"`
+	Prints      []promise                 `json:"prints"`
+	Runs        *wrapper                  `json:"runs"`
+	Effects     synopses                  `json:"effects"`
+	Complete    bool                      `json:"complete"`
+	Governs     bool                      `json:"governs"`
 
 	name   string
 	flags  map[string]*flag
@@ -128,24 +131,24 @@ const (
 )
 
 type wrapper struct {
-	Role         Role           `yaml:"role"`
-	As           form           `yaml:"as"`
-	Skip         int            `yaml:"skip"`
-	Assignments  bool           `yaml:"assignments"`
-	Input        bool           `yaml:"input"`
-	Placeholders *regexp.Regexp `yaml:"placeholders"`
-	Until        []string       `yaml:"until"`
-	Interactive  bool           `yaml:"interactive"`
-	SameShell    bool           `yaml:"sameShell"`
-	Later        bool           `yaml:"later"`
-	Repeats      bool           `yaml:"repeats"`
-	ShellFlag    string         `yaml:"shellFlag"`
+	Role         Role           `json:"role"`
+	As           form           `json:"as"`
+	Skip         int            `json:"skip"`
+	Assignments  bool           `json:"assignments"`
+	Input        bool           `json:"input"`
+	Placeholders *regexp.Regexp `json:"placeholders"`
+	Until        []string       `json:"until"`
+	Interactive  bool           `json:"interactive"`
+	SameShell    bool           `json:"sameShell"`
+	Later        bool           `json:"later"`
+	Repeats      bool           `json:"repeats"`
+	ShellFlag    string         `json:"shellFlag"`
 }
 
 type verbs struct {
-	At     string `yaml:"at"`
-	Reads  names  `yaml:"reads"`
-	Writes names  `yaml:"writes"`
+	At     string `json:"at"`
+	Reads  names  `json:"reads"`
+	Writes names  `json:"writes"`
 }
 
 func (v *verbs) has(word string) bool { return v != nil && (v.Reads.has(word) || v.Writes.has(word)) }
@@ -156,9 +159,9 @@ type names struct {
 	prefixes, suffixes []string
 }
 
-func (n *names) UnmarshalYAML(unmarshal func(any) error) error {
+func (n *names) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	var list []string
-	if err := unmarshal(&list); err != nil {
+	if err := json.UnmarshalDecode(decoder, &list); err != nil {
 		return err
 	}
 	n.exact = map[string]bool{}

@@ -48,17 +48,17 @@ const (
 )
 
 // traitNames spells the traits, in the order of their bits.
-const traitNames = "value optional values pair risky writes reads file content code counts assigns " +
-	"script split exec placeholder command stdin direct inert operand secret"
+var traitNames = strings.Fields(`value optional values pair risky writes reads file content code counts assigns
+	script split exec placeholder command stdin direct inert operand secret`)
 
 func parseFlag(line string) (*flag, error) {
-	f, known := &flag{}, strings.Fields(traitNames)
-	for _, word := range strings.Fields(line) {
+	f := &flag{}
+	for word := range strings.FieldsSeq(line) {
 		if word[0] == '-' {
 			f.names = append(f.names, word)
 		} else if word[0] == '=' {
 			f.roleName = word[1:]
-		} else if bit := slices.Index(known, word); bit >= 0 {
+		} else if bit := slices.Index(traitNames, word); bit >= 0 {
 			f.traits |= 1 << bit
 		} else {
 			return nil, fmt.Errorf("flag %q: %q is not a trait", line, word)

@@ -95,7 +95,7 @@ func (w *walker) embedded(c *Command, args []Word) {
 // otherShell walks the program that "su -s" runs in the place of a shell.
 func (w *walker) otherShell(c *Command) {
 	for _, program := range c.Values(c.runs().ShellFlag) {
-		if p := w.table.programs[BaseName(program.Text)]; p != nil && p.Runs != nil && p.Runs.As == asShell {
+		if p := w.table.program(BaseName(program.Text)); p != nil && p.Runs != nil && p.Runs.As == asShell {
 			continue
 		}
 		words, operands := []Word{program}, c.ownOperands()

@@ -67,7 +67,7 @@ func (t *Table) describe(words []Word, in dialect) Invocation {
 	if words[0].Known() && (!isPath || slices.Contains(t.systemFolders, folder)) {
 		inv.Bare = base
 	}
-	inv.program = t.programs[inv.Name]
+	inv.program = t.program(inv.Name)
 	if inv.program == nil && in != inBash && t.powerShell.isCmdlet(words[0].Text) {
 		inv.program = t.powerShell.cmdlet
 	}

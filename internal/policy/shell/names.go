@@ -9,19 +9,19 @@ import (
 
 // otherNames is the part of the table that says which commands do the same. docs/programs.md explains the keys.
 type otherNames struct {
-	SameAs     map[string]string `yaml:"sameAs"`
-	Implies    map[string]string `yaml:"implies"`
-	MayLaunch  []string          `yaml:"mayLaunch"`
-	Repeaters  []string          `yaml:"repeaters"`
-	Launched   []string          `yaml:"launched"`
-	Scripts    []string          `yaml:"scripts"`
-	GNU        []string          `yaml:"gnu"`
-	Versioned  []string          `yaml:"versioned"`
-	SlashFlags []string          `yaml:"slashFlags"`
-	Languages  map[string]string `yaml:"languages"`
+	SameAs     map[string]string `json:"sameAs"`
+	Implies    map[string]string `json:"implies"`
+	MayLaunch  []string          `json:"mayLaunch"`
+	Repeaters  []string          `json:"repeaters"`
+	Launched   []string          `json:"launched"`
+	Scripts    []string          `json:"scripts"`
+	GNU        []string          `json:"gnu"`
+	Versioned  []string          `json:"versioned"`
+	SlashFlags []string          `json:"slashFlags"`
+	Languages  map[string]string `json:"languages"`
 
-	VerbLast       map[string]string `yaml:"verbLast"`
-	OptionalSuffix map[string]string `yaml:"optionalSuffix"`
+	VerbLast       map[string]string `json:"verbLast"`
+	OptionalSuffix map[string]string `json:"optionalSuffix"`
 
 	// renamings holds SameAs, Implies and GNU by program, and scripts holds Scripts.
 	renamings map[string][]*renaming

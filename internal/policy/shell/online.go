@@ -9,10 +9,10 @@ import (
 
 // An onlineRule says which uses of some programs do. docs/programs.md explains the keys.
 type onlineRule struct {
-	Programs []string `yaml:"programs"`
-	Commands []string `yaml:"commands"`
-	Except   []string `yaml:"except"`
-	Goals    []string `yaml:"goals"`
+	Programs []string `json:"programs"`
+	Commands []string `json:"commands"`
+	Except   []string `json:"except"`
+	Goals    []string `json:"goals"`
 }
 
 func (t *Table) addOnline(rules []onlineRule) {

@@ -12,13 +12,13 @@ import (
 
 // A promise is what the table vouches for in a command's output. docs/programs.md explains the keys.
 type promise struct {
-	Is          string                    `yaml:"is"`
-	With        []string                  `yaml:"with"`
-	Unless      []string                  `yaml:"unless"`
-	Values      map[string]*regexp.Regexp `yaml:"values"`
-	Operands    *regexp.Regexp            `yaml:"operands"`
-	MinOperands int                       `yaml:"minOperands"`
-	Part        string                    `yaml:"part"`
+	Is          string                    `json:"is"`
+	With        []string                  `json:"with"`
+	Unless      []string                  `json:"unless"`
+	Values      map[string]*regexp.Regexp `json:"values"`
+	Operands    *regexp.Regexp            `json:"operands"`
+	MinOperands int                       `json:"minOperands"`
+	Part        string                    `json:"part"`
 }
 
 // check takes the entry that makes the promise.

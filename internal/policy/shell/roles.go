@@ -7,8 +7,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
-	"go.yaml.in/yaml/v3"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // This file reads the part of the table that says what a program does with its words. docs/programs.md explains it.
@@ -60,8 +62,9 @@ const (
 )
 
 // actNames spells the acts, in the order of their bits.
-const actNames = "list read write delete host url guess code patch tree into link parents search glob stream " +
-	"first chdir enter filter skipFile skipFolder skipPath suffix operands recursive nameless named opaque sed awk"
+var actNames = strings.Fields(`list read write delete host url guess code patch tree into link parents search glob
+	stream first chdir enter filter skipFile skipFolder skipPath suffix operands recursive nameless named opaque
+	sed awk`)
 
 // Has reports whether any of the other acts is in the set.
 func (a Act) Has(other Act) bool { return a&other != 0 }
@@ -76,30 +79,33 @@ type WordRole struct {
 // A WordForm is one shape that a word may have.
 type WordForm struct {
 	// Match is nil in the form that applies if no other does.
-	Match *regexp.Regexp `yaml:"match"`
+	Match *regexp.Regexp `json:"match"`
 	// As is the file or host, with ${1} for a group of Match. By default it is the first group, or else the word.
-	As   string `yaml:"as"`
-	Is   string `yaml:"is"`
-	Acts Act    `yaml:"-"`
+	As   string `json:"as"`
+	Is   string `json:"is"`
+	Acts Act    `json:"-"`
 }
 
-// namedForms are the roles that the table defines itself.
-type namedForms map[string][]WordForm
+// namedForms are the roles that the table defines itself. Each is decoded on first use.
+type namedForms map[string]func() ([]WordForm, error)
 
-func (n namedForms) add(defined namedForms) error {
-	for name, forms := range defined {
-		if n[name] != nil || name == "text" || slices.Contains(strings.Fields(actNames), name) {
-			return fmt.Errorf("the role %s is defined twice", name)
+func (n namedForms) add(name string, encoded jsontext.Value) error {
+	if n[name] != nil || name == "text" || slices.Contains(actNames, name) {
+		return fmt.Errorf("the role %s is defined twice", name)
+	}
+	n[name] = sync.OnceValues(func() (forms []WordForm, _ error) {
+		if err := decodeStrictly(encoded, &forms); err != nil {
+			return nil, fmt.Errorf("the role %s: %w", name, err)
 		}
 		for i := range forms {
 			role, err := namedForms{}.parse(forms[i].Is)
 			if err != nil {
-				return fmt.Errorf("the role %s: %w", name, err)
+				return nil, fmt.Errorf("the role %s: %w", name, err)
 			}
 			forms[i].Acts = role.Acts
 		}
-		n[name] = forms
-	}
+		return forms, nil
+	})
 	return nil
 }
 
@@ -107,11 +113,15 @@ func (n namedForms) add(defined namedForms) error {
 func (n namedForms) parse(text string) (*WordRole, error) {
 	role := &WordRole{}
 	for name := range strings.SplitSeq(text, "+") {
-		switch bit := slices.Index(strings.Fields(actNames), name); {
+		switch bit := slices.Index(actNames, name); {
 		case bit >= 0:
 			role.Acts |= 1 << bit
 		case n[name] != nil:
-			role.Forms = append(role.Forms, n[name]...)
+			forms, err := n[name]()
+			if err != nil {
+				return nil, err
+			}
+			role.Forms = append(role.Forms, forms...)
 		case name != "text":
 			return nil, fmt.Errorf("%q is not a role", name)
 		}
@@ -134,18 +144,18 @@ const (
 
 // A synopsis is one way to call a program, like a line at the top of its manual page.
 type synopsis struct {
-	With        []string `yaml:"with"`
-	Leading     bool     `yaml:"leading"`
-	Unless      []string `yaml:"unless"`
-	MaxOperands *int     `yaml:"maxOperands"`
+	With        []string `json:"with"`
+	Leading     bool     `json:"leading"`
+	Unless      []string `json:"unless"`
+	MaxOperands *int     `json:"maxOperands"`
 
-	Operands string            `yaml:"operands"`
-	Default  string            `yaml:"default"`
-	Values   map[string]string `yaml:"values"`
-	Also     map[string]string `yaml:"also"`
-	Input    string            `yaml:"input"`
-	Lists    Listing           `yaml:"lists"`
-	Opaque   bool              `yaml:"opaque"`
+	Operands string            `json:"operands"`
+	Default  string            `json:"default"`
+	Values   map[string]string `json:"values"`
+	Also     map[string]string `json:"also"`
+	Input    string            `json:"input"`
+	Lists    Listing           `json:"lists"`
+	Opaque   bool              `json:"opaque"`
 
 	// roles are those of the operands. The one at repeats takes any number of them; that is -1 if none does.
 	roles   []*WordRole
@@ -158,16 +168,16 @@ type synopsis struct {
 // synopses may be written as the operands of the only one.
 type synopses []*synopsis
 
-func (s *synopses) UnmarshalYAML(unmarshal func(any) error) error {
-	var operands string
-	if notText := new(yaml.TypeError); errors.As(unmarshal(&operands), &notText) {
-		return unmarshal((*[]*synopsis)(s))
+func (s *synopses) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	if decoder.PeekKind() != '"' {
+		return json.UnmarshalDecode(decoder, (*[]*synopsis)(s))
 	}
-	*s = synopses{{Operands: operands}}
-	return nil
+	only := &synopsis{}
+	*s = synopses{only}
+	return json.UnmarshalDecode(decoder, &only.Operands)
 }
 
-// prepareRoles resolves the names of roles in an entry and its subcommands, once all of the table has been read.
+// prepareRoles resolves the names of roles in an entry and its subcommands.
 func (e *entry) prepareRoles(named namedForms) (err error) {
 	for _, name := range e.flagNames {
 		if f := e.flags[name]; f.roleName != "" {

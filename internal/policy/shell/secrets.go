@@ -9,12 +9,12 @@ import (
 
 // A secretRule says where some commands take secrets. docs/programs.md explains the keys.
 type secretRule struct {
-	Commands []string `yaml:"commands"`
-	Flags    []string `yaml:"flags"`
-	Input    bool     `yaml:"input"`
-	Operands bool     `yaml:"operands"`
-	Last     bool     `yaml:"last"`
-	After    string   `yaml:"after"`
+	Commands []string `json:"commands"`
+	Flags    []string `json:"flags"`
+	Input    bool     `json:"input"`
+	Operands bool     `json:"operands"`
+	Last     bool     `json:"last"`
+	After    string   `json:"after"`
 
 	// path is the subcommands of one of the Commands.
 	path  []string
@@ -186,7 +186,7 @@ func (o *outliner) readsScript(inv *Invocation) bool {
 		return inv.runs() != nil
 	}
 	rest := inv.Args[inv.InnerAt:]
-	inner := cmp.Or(o.table.programs[BaseName(rest[0].Text)], &program{})
+	inner := cmp.Or(o.table.program(BaseName(rest[0].Text)), &program{})
 	isInterpreter := inner.Runs != nil || inner.FlagsFirst && !inner.CLI
 	hasScript := slices.ContainsFunc(rest, func(arg Arg) bool { return arg.Text == "-c" })
 	return !rest[0].Known() || inner.SQL != "" || isInterpreter && !hasScript

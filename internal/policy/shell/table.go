@@ -2,23 +2,28 @@ package shell
 
 import (
 	"bytes"
-	"embed"
+	_ "embed"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
-	"go.yaml.in/yaml/v3"
+	"github.com/go-json-experiment/json"
 )
 
-//go:embed programs/*.yaml
-var tableFiles embed.FS
+//go:generate go test -run TestCompactTableIsCurrent -update
 
-// A Table is what we know about particular programs. It is immutable.
+// compactTable is generated from programs/*.yaml, which would take longer to parse than a command takes to run.
+// A line has a section's name, the names of a program or role, a tab, and the value as JSON.
+//
+//go:embed programs/compact.txt
+var compactTable []byte
+
+// A Table is what we know about particular programs. It is safe for concurrent use.
 type Table struct {
-	programs      map[string]*program
+	programs      map[string]func() (*program, error)
 	variables     variableNames
 	systemFolders []string
 	names         otherNames
@@ -30,88 +35,114 @@ type Table struct {
 }
 
 type variableNames struct {
-	Harmless names `yaml:"harmless"`
-	Steering names `yaml:"steering"`
-	Volatile names `yaml:"volatile"`
-	Numeric  names `yaml:"numeric"`
-	Named    names `yaml:"named"`
+	Harmless names `json:"harmless"`
+	Steering names `json:"steering"`
+	Volatile names `json:"volatile"`
+	Numeric  names `json:"numeric"`
+	Named    names `json:"named"`
 }
 
-// LoadTable reads and validates the embedded table.
-func LoadTable() (*Table, error) { return loadTable(tableFiles) }
+// LoadTable reads the embedded table. A program's entry is decoded on first use, since a run meets few of them.
+func LoadTable() (*Table, error) { return loadTable(compactTable) }
 
-func loadTable(files fs.FS) (*Table, error) {
-	paths, err := fs.Glob(files, "programs/*.yaml")
-	if err != nil {
-		return nil, err
-	}
+func loadTable(lines []byte) (*Table, error) {
 	table := &Table{
-		programs: map[string]*program{}, secrets: map[string][]secretRule{}, roles: namedForms{},
+		programs: map[string]func() (*program, error){}, secrets: map[string][]secretRule{}, roles: namedForms{},
 		online: map[string][]onlineRule{},
 	}
-	for _, path := range paths {
-		if err := table.addFile(files, path); err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
-		}
-	}
-	for name, p := range table.programs {
-		if slices.Contains(p.Also, name) {
-			continue
-		}
-		if err := p.prepareRoles(table.roles); err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
+	for line := range bytes.Lines(lines) {
+		if err := table.addLine(bytes.TrimSpace(line)); err != nil {
+			return nil, err
 		}
 	}
 	return table, errors.Join(table.powerShell.prepare(), table.names.prepare())
 }
 
-func (t *Table) addFile(files fs.FS, path string) error {
-	data, err := fs.ReadFile(files, path)
-	if err != nil {
+func (t *Table) addLine(line []byte) error {
+	heading, encoded, _ := bytes.Cut(line, []byte("\t"))
+	switch section, name, _ := strings.Cut(string(heading), " "); section {
+	case "programs":
+		return t.addProgram(strings.Fields(name), encoded)
+	case "roles":
+		return t.roles.add(name, encoded)
+	case "variables":
+		return decodeStrictly(encoded, &t.variables)
+	case "otherNames":
+		return decodeStrictly(encoded, &t.names)
+	case "powerShell":
+		return decodeStrictly(encoded, &t.powerShell)
+	case "systemFolders":
+		folders, err := decodeList[string](encoded)
+		t.systemFolders = append(t.systemFolders, folders...)
 		return err
-	}
-	var file struct {
-		Programs      map[string]*program `yaml:"programs"`
-		Variables     *variableNames      `yaml:"variables"`
-		SystemFolders []string            `yaml:"systemFolders"`
-		OtherNames    *otherNames         `yaml:"otherNames"`
-		PowerShell    *powerShellNames    `yaml:"powerShell"`
-		Secrets       []secretRule        `yaml:"secrets"`
-		Roles         namedForms          `yaml:"roles"`
-		Context       []contextRule       `yaml:"context"`
-		Online        []onlineRule        `yaml:"online"`
-	}
-	// These parts are decoded straight into the table.
-	file.Variables, file.OtherNames, file.PowerShell = &t.variables, &t.names, &t.powerShell
-	decoder := yaml.NewDecoder(bytes.NewReader(data))
-	decoder.KnownFields(true)
-	if err := decoder.Decode(&file); err != nil {
+	case "context":
+		rules, err := decodeList[contextRule](encoded)
+		t.context = append(t.context, rules...)
 		return err
+	case "online":
+		rules, err := decodeList[onlineRule](encoded)
+		t.addOnline(rules)
+		return err
+	case "secrets":
+		rules, err := decodeList[secretRule](encoded)
+		return errors.Join(err, t.addSecrets(rules))
+	case "#":
+		return nil
+	default:
+		return fmt.Errorf("%q is not a section of the table", section)
 	}
-	t.context = append(t.context, file.Context...)
-	t.addOnline(file.Online)
-	t.systemFolders = append(t.systemFolders, file.SystemFolders...)
-	mistakes := []error{t.addSecrets(file.Secrets), t.roles.add(file.Roles)}
-	for _, name := range slices.Sorted(maps.Keys(file.Programs)) {
-		if err := t.addProgram(name, file.Programs[name]); err != nil {
-			mistakes = append(mistakes, fmt.Errorf("%s: %w", name, err))
-		}
-	}
-	return errors.Join(mistakes...)
 }
 
-func (t *Table) addProgram(name string, p *program) error {
-	if p == nil {
-		return errors.New("the entry is empty")
-	}
-	for _, name := range append([]string{name}, p.Also...) {
+func decodeStrictly(encoded []byte, target any) error {
+	return json.Unmarshal(encoded, target, json.RejectUnknownMembers(true))
+}
+
+func decodeList[T any](encoded []byte) (list []T, err error) {
+	err = decodeStrictly(encoded, &list)
+	return list, err
+}
+
+// addProgram files an entry under all its names.
+func (t *Table) addProgram(names []string, encoded []byte) error {
+	decode := sync.OnceValues(func() (*program, error) {
+		p, err := t.decodeProgram(encoded)
+		if err != nil {
+			return nil, fmt.Errorf("the table's entry for %s: %w", names[0], err)
+		}
+		return p, nil
+	})
+	for _, name := range names {
 		if t.programs[name] != nil || name != strings.ToLower(name) {
 			return fmt.Errorf("%q is listed twice, or not in lower case", name)
 		}
-		t.programs[name] = p
+		t.programs[name] = decode
+	}
+	return nil
+}
+
+// program returns an entry, or nil if there is none. The tests decode every entry. Should a bad one still be built in,
+// it must not pass for a program that is not listed, so this panics, which denies the call.
+func (t *Table) program(name string) *program {
+	decode := t.programs[name]
+	if decode == nil {
+		return nil
+	}
+	p, err := decode()
+	if err != nil {
+		panic(err)
+	}
+	return p
+}
+
+func (t *Table) decodeProgram(encoded []byte) (p *program, _ error) {
+	if err := decodeStrictly(encoded, &p); err != nil {
+		return nil, err
+	}
+	if p == nil {
+		return nil, errors.New("the entry is empty")
 	}
 	if p.Verbs != nil && !isOneOf(p.Verbs.At, "first", "second", "last") {
-		return fmt.Errorf("verbs.at is %q, not first, second or last", p.Verbs.At)
+		return nil, fmt.Errorf("verbs.at is %q, not first, second or last", p.Verbs.At)
 	}
 	p.nouns = map[string]string{}
 	for _, group := range p.Nouns {
@@ -119,7 +150,10 @@ func (t *Table) addProgram(name string, p *program) error {
 			p.nouns[noun] = group[0]
 		}
 	}
-	return p.prepare(nil)
+	if err := p.prepare(nil); err != nil {
+		return nil, err
+	}
+	return p, p.prepareRoles(t.roles)
 }
 
 // prepare indexes and checks an entry and its subcommands.

@@ -3,15 +3,15 @@ package shell
 import (
 	"strings"
 	"testing"
-	"testing/fstest"
 )
 
 func TestTable(t *testing.T) {
-	table, err := LoadTable()
+	table, err := loadWhole(compactTable)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for name, p := range table.programs {
+	for name := range table.programs {
+		p := table.program(name)
 		if (len(p.Commands) > 0 || p.Verbs != nil || p.Synonyms != nil) && !p.CLI {
 			t.Errorf("%s has subcommands but is not marked cli", name)
 		}
@@ -49,7 +49,7 @@ func TestOtherNamesRefuseMistakes(t *testing.T) {
 		"{scripts: [a b]}":        "one flag",
 		"{languages: {a: cobol}}": "not a language",
 	} {
-		_, err := loadTable(fstest.MapFS{"programs/a.yaml": {Data: []byte("otherNames: " + names)}})
+		_, err := loadYAML(t, "otherNames: "+names)
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want an error with %q", names, err, want)
 		}
@@ -72,7 +72,7 @@ func TestTableRefusesMistakes(t *testing.T) {
 		"{verbs: {at: third}}":               "verbs.at",
 		"{commands: {b: {flags: [-c odd]}}}": "a: b: flag",
 	} {
-		_, err := loadTable(fstest.MapFS{"programs/a.yaml": {Data: []byte("programs: {a: " + entry + "}")}})
+		_, err := loadYAML(t, "programs: {a: "+entry+"}")
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want an error with %q", entry, err, want)
 		}

@@ -264,7 +264,7 @@ func (w *walker) suspectArguments(words []Word) {
 	}
 	for i := 1; i < len(words)-1 && !w.stopped(); i++ {
 		name := BaseName(words[i].Text)
-		p := w.table.programs[name]
+		p := w.table.program(name)
 		// Wrappers have everyday names, such as time and watch, so they count only after "--".
 		if p != nil && (p.CLI || p.Runs != nil && (p.Runs.As == asShell || words[i-1].Text == "--")) ||
 			w.table.names.leadsElsewhere(name) {
