@@ -10,8 +10,8 @@ programs:
       install: &governs {governs: true}
       apply: *governs
       token: {also: [tokens], governs: true}
-      approvals: {commands: {approve: *governs, reject: *governs}}
-      history: {commands: {restore: *governs}}
+      approvals: {commands: {approve: *governs, reject: *governs, take-back: *governs}}
+      history: {commands: {restore: *governs, undo: *governs}}
       mcp:
         flags: [--url value, --header value, --server-timeout value]
         commands:
