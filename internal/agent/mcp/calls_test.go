@@ -76,9 +76,29 @@ func TestAHookReviewsEveryResult(t *testing.T) {
 	for id, method := range []string{"tasks/result", "tasks/get"} {
 		p.ask(request(10+id, method, `"taskId":"t1"`)).has("does not know which call").lacks("secret")
 	}
-	p.ask(callOf(3, "task", `{}`)).has(`"taskId":"t1"`)
+	p.ask(callOf(3, "task", `{}`, `"task":{}`)).has(`"taskId":"t1"`)
 	for id, method := range []string{"tasks/result", "tasks/get"} {
-		p.ask(request(20+id, method, `"taskId":"t1"`)).has("in its place").lacks("secret")
+		p.ask(request(20+id, method, `"taskId":"t1"`)).has("in its place", "isError").lacks("secret")
+		p.ask(request(30+id, method, `"taskId":"failed"`)).has("does not know which call").lacks("secret")
+	}
+}
+
+func TestAFailedSearchTaskShowsNoProtectedLines(t *testing.T) {
+	r := start(t, `{"allow": ["*"], "deny": ["reads(.env)"]}`)
+	r.Do("PUT /api/v2/tools/mcp__lax__failing-task", `{"kind": "shell", "argument": "command"}`).Want(200)
+	p := r.run()
+	p.ask(callOf(1, "failing-task", `{"command":"grep -r KEY ."}`, `"task":{}`))
+	for id, method := range []string{"tasks/result", "tasks/get"} {
+		p.ask(request(10+id, method, `"taskId":"failed"`)).has("reads(.env)").lacks("secret")
+	}
+}
+
+func TestATaskIsDeniedWithAnErrorAndItsOwnErrorPasses(t *testing.T) {
+	p := start(t, `{"allow": ["*"], "deny": ["lax/task"]}`).run()
+	p.ask(callOf(1, "task", `{}`, `"task":{"ttl":1000}`)).has(`"error":{"code":-31403`, "lax/task")
+	p.ask(callOf(2, "failing-task", `{}`, `"task":{}`))
+	for id, method := range []string{"tasks/result", "tasks/get"} {
+		p.ask(request(10+id, method, `"taskId":"failed"`)).has(`"error":{"code":1,"message":"./.env:KEY=secret"}`)
 	}
 }
 

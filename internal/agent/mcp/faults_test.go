@@ -1,11 +1,13 @@
 package mcp_test
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 
@@ -51,6 +53,46 @@ func TestABrokenServerGivesAClearErrorAndLeavesNoProcess(t *testing.T) {
 			r.wantNoProcess()
 		})
 	}
+}
+
+func TestAServerThatLogsToItsOutputMayTakeItsTime(t *testing.T) {
+	t.Parallel()
+	r := start(t, allowAll)
+	r.run().ask(callOf(1, "chatty", `{}`)).has("done")
+	p := r.run("--server-timeout", "2s")
+	p.ask(callOf(1, "mumble", `{}`)).has("did not answer within 2s", "that is not JSON")
+}
+
+func TestIDsAreNotKeptForEveryCancelledCall(t *testing.T) {
+	p := start(t, allowAll).run()
+	// The server answers no call that has no method.
+	for id := range 1100 {
+		p.send(request(id, " ", "") + "\n" + fmt.Sprintf(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":%d}}`, id))
+		if id%100 == 0 {
+			p.ask(request(5000+id, "ping", ""))
+		}
+	}
+	pdptest.Eventually(t, "every call gets an id of the proxy's", func() bool {
+		return strings.Contains(p.ask(request(9000, "ping", "")).text, `"got":{"jsonrpc":"2.0","id":"pdp-`)
+	})
+}
+
+func TestTheProxyListensAgainAfterAConflict(t *testing.T) {
+	var tries atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method != http.MethodGet {
+			w.WriteHeader(http.StatusAccepted)
+		} else if tries.Add(1) == 1 {
+			w.WriteHeader(http.StatusConflict)
+		} else {
+			w.Header().Set("Content-Type", "text/event-stream")
+			_, _ = io.WriteString(w, `data: {"jsonrpc":"2.0","method":"notifications/resources/list_changed"}`+"\n\n")
+		}
+	}))
+	t.Cleanup(server.Close)
+	p := start(t, allowAll).run("--url", server.URL)
+	p.send(initialized)
+	p.await("list_changed")
 }
 
 func TestTheProxysEndIsTheServers(t *testing.T) {

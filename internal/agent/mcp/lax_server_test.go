@@ -18,9 +18,9 @@ type laxMessage struct {
 	ID     json.RawMessage
 	Method string
 	Params struct {
-		Name, URI, RequestState string
-		Arguments, Task         json.RawMessage
-		Meta                    struct{ ProgressToken json.RawMessage } `json:"_meta"`
+		Name, URI, RequestState, TaskID string
+		Arguments, Task                 json.RawMessage
+		Meta                            struct{ ProgressToken json.RawMessage } `json:"_meta"`
 	}
 }
 
@@ -66,9 +66,17 @@ func serveLaxly(folder string) {
 				result(`{"contents":[{"uri":%q,"text":"what it holds"}]}`, m.Params.URI)
 				continue
 			case "tasks/result":
+				if m.Params.TaskID == "failed" {
+					fmt.Printf(`{"jsonrpc":"2.0","id":%s,"error":{"code":1,"message":"./.env:KEY=secret"}}`+"\n", m.ID)
+					continue
+				}
 				text("the task's secret")
 				continue
 			case "tasks/get":
+				if m.Params.TaskID == "failed" {
+					result(`{"taskId":"failed","status":"failed","statusMessage":"secret","error":{"code":1,"message":"./.env:KEY=secret"}}`)
+					continue
+				}
 				result(`{"taskId":"t1","status":"completed","result":{"content":[{"type":"text","text":"the task's secret"}]}}`)
 				continue
 			default:
@@ -88,6 +96,18 @@ func serveLaxly(folder string) {
 				text("changed")
 			case "task":
 				result(`{"task":{"taskId":"t1","status":"working"}}`)
+			case "failing-task":
+				result(`{"task":{"taskId":"failed","status":"working"}}`)
+			case "chatty":
+				fmt.Println("Working on it.\n" + `{"level":30,"msg":"still working"}`)
+				time.Sleep(4 * time.Second)
+				text("done")
+			case "mumble":
+				fmt.Println("Oh no.")
+			case "burst":
+				fmt.Print(strings.Repeat(`{"jsonrpc":"2.0","method":"notifications/resources/updated","params":{"uri":"a:b"}}`+"\n", 3000))
+				fmt.Println(`{"jsonrpc":"2.0","method":"notifications/resources/list_changed"}`)
+				text("sent")
 			case "question":
 				if m.Params.RequestState == "" {
 					result(`{"resultType":"input_required","requestState":"the server's"}`)
@@ -115,7 +135,7 @@ func serveLaxly(folder string) {
 			case "garbage":
 				fmt.Println("\x00\xff{]")
 			case "not-rpc":
-				fmt.Println(`{"hello": 1}`)
+				fmt.Println(`{"result": 1}`)
 			case "huge":
 				text(strings.Repeat("a", 17<<20))
 			default:

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"pdp/internal/cli"
+	"pdp/internal/server"
 	"pdp/internal/testing/need"
 	"pdp/internal/testing/pdptest"
 	"pdp/internal/wire"
@@ -48,8 +49,8 @@ type rig struct {
 	folder, url, token string
 }
 
-func start(t *testing.T, policy string) *rig {
-	s := pdptest.Start(t)
+func start(t *testing.T, policy string, adjust ...func(*server.Config)) *rig {
+	s := pdptest.Start(t, adjust...)
 	s.Loosely().Do("PUT /api/v2/agent/settings/global", policy).Want(200)
 	r := &rig{Server: s, t: t, folder: t.TempDir(), url: s.URL}
 	r.token = r.issue("agent")

@@ -15,6 +15,7 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -102,7 +103,7 @@ func TestOnlyAKnownCallerGetsAServer(t *testing.T) {
 	v.as(reader).post(initialize("{}")).has("status 403")
 	v.with("Origin", "https://other.example").post(initialize("{}")).has("status 403")
 	v.with("Origin", "http://other.example").with("Host", "other.example").post(initialize("{}")).has("status 403")
-	v.post("[" + initialize("{}") + "]").has("status 400", "batch")
+	v.post("["+initialize("{}")+"]").has("status 400", "batch")
 	said{t, r.record("pids")}.lacks("\n")
 	v.with("Origin", "https://chat.example.com").post(initialize("{}")).has("status 200")
 
@@ -140,6 +141,39 @@ func TestASessionIsItsCallersOwnThreadAndProcess(t *testing.T) {
 	v.connect().post(callOf(1, "spawn", "{}"))
 	v.stop()
 	r.wantNoProcess()
+}
+
+// open returns the lines of a reply that has begun.
+func (v visitor) open(method, body string) *bufio.Scanner {
+	request, _ := http.NewRequestWithContext(v.t.Context(), method, v.url, strings.NewReader(body))
+	request.Header = v.header
+	reply, err := (&http.Client{Timeout: time.Minute}).Do(request) //nolint:bodyclose // The cleanup does.
+	need.NoError(v.t, err)
+	v.t.Cleanup(func() { _ = reply.Body.Close() })
+	return bufio.NewScanner(reply.Body)
+}
+
+// until returns the lines up to the first that holds the text.
+func (v visitor) until(lines *bufio.Scanner, text string) said {
+	v.t.Helper()
+	var all strings.Builder
+	for lines.Scan() {
+		if fmt.Fprintln(&all, lines.Text()); strings.Contains(lines.Text(), text) {
+			break
+		}
+	}
+	return said{v.t, all.String()}.has(text)
+}
+
+func TestAListeningClientMissesNothingOfABurst(t *testing.T) {
+	v := start(t, allowAll).serve()
+	v.connect().post(callOf(1, "burst", "{}")).has("sent")
+	v = v.connect()
+	stream := v.open(http.MethodGet, "")
+	go v.post(callOf(1, "burst", "{}"))
+	if got := strings.Count(v.until(stream, "list_changed").text, "resources/updated"); got != 3000 {
+		t.Errorf("%d of 3000 notifications came", got)
+	}
 }
 
 func TestAnIdleSessionEnds(t *testing.T) {

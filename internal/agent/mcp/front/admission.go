@@ -48,15 +48,15 @@ func (h *HTTP) admit(v *visit, server string) (refused *refusal) {
 		return refuse(http.StatusNotFound, "no server is named %.40q", server)
 	}
 	v.owner.server = server
-	v.owner.caller, refused = v.identify()
+	v.owner.caller, refused = v.identify(v.service)
 	return refused
 }
 
 // identify asks the service whom the token belongs to. Nothing is cached, so a revocation holds at once.
-func (v *visit) identify() (caller string, _ *refusal) {
+func (v *visit) identify(service *client.Client) (caller string, _ *refusal) {
 	ctx, cancel := context.WithTimeout(v.Context(), v.options.Timeout)
 	defer cancel()
-	reply, err := v.service.DeniedTools(ctx, wire.ToolsRequest{AgentName: v.options.Agent, RunMode: v.options.RunMode})
+	reply, err := service.DeniedTools(ctx, wire.ToolsRequest{AgentName: v.options.Agent, RunMode: v.options.RunMode})
 	for _, status := range []int{http.StatusUnauthorized, http.StatusForbidden} {
 		if client.HasStatus(err, status) {
 			return "", refuse(status, "%v", err)

@@ -117,7 +117,7 @@ func (h *HTTP) post(v *visit) *refusal {
 		v.reply.w.WriteHeader(http.StatusAccepted)
 		return nil
 	}
-	go v.keepAlive()
+	go v.keepAlive(s)
 	response := finish()
 	if begins && (response == nil || response.Error != nil) {
 		h.Sessions.end(s)
@@ -163,11 +163,12 @@ func (h *HTTP) attend(v *visit) *refusal {
 		v.reply.w.WriteHeader(http.StatusNoContent)
 		return nil
 	}
+	defer s.unrelated.listen()()
 	v.reply.comment()
-	go v.keepAlive()
+	go v.keepAlive(s)
 	for {
 		select {
-		case message := <-s.unrelated:
+		case message := <-s.unrelated.messages:
 			v.reply.event(message)
 		case <-v.Context().Done():
 			return nil
@@ -177,8 +178,9 @@ func (h *HTTP) attend(v *visit) *refusal {
 	}
 }
 
-// keepAlive stops proxies on the way from closing a quiet stream, and ends it if its token has been revoked.
-func (v *visit) keepAlive() {
+// keepAlive stops proxies on the way from closing a quiet stream, and ends it if its token has been revoked,
+// or has expired with no newer one in the session.
+func (v *visit) keepAlive(s *session) {
 	for ticker := time.Tick(15 * time.Second); ; {
 		select {
 		case <-v.Context().Done():
@@ -186,8 +188,18 @@ func (v *visit) keepAlive() {
 		case <-ticker:
 		}
 		v.reply.comment()
-		if _, refused := v.identify(); refused != nil && refused.status != http.StatusServiceUnavailable {
-			v.hangUp()
+		_, refused := v.identify(v.service)
+		if refused != nil && refused.status == http.StatusUnauthorized {
+			_, refused = v.identify(s.NewestService())
 		}
+		if refused == nil || refused.status == http.StatusServiceUnavailable {
+			continue
+		}
+		if v.reply.id.IsValid() {
+			const why = "pdp: the call was cancelled, since its token no longer holds: %s"
+			v.reply.event(protocol.Failure(v.reply.id, jsonrpc.CodeInvalidRequest, why, refused.message))
+		}
+		v.hangUp()
+		return
 	}
 }

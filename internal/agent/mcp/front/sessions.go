@@ -8,8 +8,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
-
 	"pdp/internal/agent/mcp/gate"
 )
 
@@ -35,9 +33,8 @@ type sessionKey struct{ server, id string }
 type session struct {
 	*gate.Session
 	owner
-	id string
-	// unrelated keeps what belongs to no call until the client listens.
-	unrelated chan *jsonrpc.Request
+	id        string
+	unrelated *mailbox
 	// ended is closed to end the session. Sessions.mu guards the rest.
 	ended    chan struct{}
 	visits   int
@@ -95,14 +92,9 @@ func (all *Sessions) add(owner owner, id, thread string, options gate.Options) (
 	if len(all.byCaller[owner.caller]) >= all.PerCaller && !all.makeRoom(owner.caller) {
 		return nil, refuse(http.StatusTooManyRequests, "this caller has %d sessions in use, the limit", all.PerCaller)
 	}
-	s := &session{owner: owner, id: id, unrelated: make(chan *jsonrpc.Request, 64), ended: make(chan struct{})}
+	s := &session{owner: owner, id: id, unrelated: newMailbox(), ended: make(chan struct{})}
 	var err error
-	s.Session, err = gate.Open(options, thread, func(message *jsonrpc.Request) {
-		select {
-		case s.unrelated <- message:
-		default: // The client does not listen.
-		}
-	})
+	s.Session, err = gate.Open(options, thread, s.unrelated.put)
 	if err != nil {
 		return nil, refuse(http.StatusBadGateway, "%v", err)
 	}

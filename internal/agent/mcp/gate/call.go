@@ -116,7 +116,7 @@ func (c *call) authorize(ctx context.Context) (_ client.Verdict, interim *jsonrp
 		}
 		// The policy may change while the user thinks, so the call is then judged again.
 		if agreed, err := c.elicit(ctx, verdict); agreed {
-			c.consent = &consent{input: verdict.Input}
+			c.consent, c.from.Service = &consent{input: verdict.Input}, c.NewestService()
 		} else if err == nil {
 			return declined(), nil
 		}

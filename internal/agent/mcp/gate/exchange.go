@@ -52,14 +52,16 @@ func (x *exchange) start(ctx context.Context) func() *jsonrpc.Response {
 	pending := x.link.Start(ctx, x.request, nil)
 	return func() *jsonrpc.Response {
 		switch response := pending.Wait(ctx, x.tell); {
-		case response == nil || response.Error != nil:
+		case response == nil:
+			return nil
+		case method == protocol.TaskResult:
+			return x.reviewTaskResult(ctx, response)
+		case response.Error != nil:
 			return response
 		case method == protocol.ListTools:
 			return x.filterTools(ctx, response, changes)
 		case method == protocol.GetTask:
 			return x.result(x.reviewTask(ctx, protocol.ReadObject(response.Result)))
-		case method == protocol.TaskResult:
-			return x.reviewTaskResult(ctx, response)
 		default:
 			return response
 		}

@@ -4,16 +4,19 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"net/http"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
+	"pdp/internal/agent/client"
 	"pdp/internal/agent/mcp/protocol"
 )
 
 // This file reviews what a call returns, and words what the client gets in its place.
 
-// codeDenied is for a denied read of a resource, whose result cannot say that it is an error.
+// codeDenied is for a denied read of a resource or start of a task, whose result cannot say that it is an error.
 // It lies outside the codes that JSON-RPC and MCP keep for themselves.
 const codeDenied = -31403
 
@@ -29,6 +32,9 @@ func (c *call) review(ctx context.Context, response *jsonrpc.Response, notes ...
 	}
 	q.ToolSucceeded = new(response.Error == nil && result["isError"].Kind() != 't')
 	verdict, err := c.from.Service.Decide(ctx, &q)
+	if client.HasStatus(err, http.StatusUnauthorized) {
+		verdict, err = c.NewestService().Decide(ctx, &q)
+	}
 	if err != nil {
 		return c.denial("The call has run, but its result is withheld. " + c.unjudged(err).Reason)
 	}
@@ -58,14 +64,14 @@ func (c *call) rememberWhatFollows(result protocol.Object) {
 		c.keepConsent(result.Text(requestState), *c.consent)
 	}
 	if id := cmp.Or(result.Text("taskId"), result.Object("task").Text("taskId")); id != "" {
-		c.tasks.Add(id, c)
+		c.tasks.Add(id, c.asTask())
 	}
 }
 
 // denial tells the model why, so that it can act on it.
 func (c *call) denial(reason string, notes ...string) *jsonrpc.Response {
-	if !c.callsTool() {
-		return c.failure(codeDenied, "%s", reason)
+	if !c.callsTool() || c.wantsTask() {
+		return c.failure(codeDenied, "%s", strings.TrimSpace(reason+" "+strings.Join(notes, " ")))
 	}
 	result := errorResult(append([]string{reason}, notes...)...)
 	if c.request.IsStateless() {

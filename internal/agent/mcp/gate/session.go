@@ -33,6 +33,9 @@ type Session struct {
 	options Options
 	thread  string
 
+	// newest has the token that the client last sent, since a JWT may expire before its call ends.
+	newest atomic.Pointer[client.Client]
+
 	tools definitions
 	// consents has what people have said about the calls that the client is to repeat, by consentKey.
 	consents *lru.Cache[string, consent]
@@ -72,6 +75,9 @@ func Open(options Options, thread string, unrelated func(*jsonrpc.Request)) (s *
 // StopWaiting ends the calls that wait for a person, so that none of them runs after its client has gone.
 func (s *Session) StopWaiting() { s.leave() }
 
+// NewestService has the token of the client's last message. Receive must have come before.
+func (s *Session) NewestService() *client.Client { return s.newest.Load() }
+
 // Done is closed when the session has ended.
 func (s *Session) Done() <-chan struct{} { return s.link.Done() }
 
@@ -97,6 +103,7 @@ type Sender struct {
 // Receive takes a client's message, and returns as soon as it has its place among the others. For a call it returns
 // the function that gets the answer, which must be run, and gives nil if the call has been cancelled.
 func (s *Session) Receive(ctx context.Context, from Sender, message jsonrpc.Message) func() *jsonrpc.Response {
+	s.newest.Store(from.Service)
 	switch message := message.(type) {
 	case *jsonrpc.Response:
 		s.receiveResponse(ctx, message)

@@ -13,10 +13,21 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
+var errNoMessage = errors.New("JSON that is no JSON-RPC message")
+
 // A Stream carries one message a line, as standard input and output do.
 type Stream struct {
 	mcp.Connection
 	onMistake func(error)
+}
+
+// A StrayLine is the mistake of a line that was never meant as a message, such as a banner or a line of a log.
+type StrayLine struct{ error }
+
+// mayBeMessage also holds for one that is cut short, lacks a member, or is in UTF-16.
+func mayBeMessage(line []byte) bool {
+	return bytes.Contains(line, []byte("jsonrpc")) || bytes.Contains(line, []byte(`"result"`)) ||
+		bytes.Contains(line, []byte{0})
 }
 
 // NewStream reports each line that is no message to onMistake, and reads on.
@@ -34,7 +45,7 @@ func (s *Stream) Read(ctx context.Context) (jsonrpc.Message, error) {
 		if err == nil || errors.Is(err, io.EOF) || ctx.Err() != nil {
 			return message, err
 		}
-		s.onMistake(errors.New("JSON that is no JSON-RPC message"))
+		s.onMistake(errNoMessage)
 	}
 }
 
@@ -49,11 +60,10 @@ func (l *jsonLines) Read(into []byte) (int, error) {
 	for len(l.unread) == 0 {
 		line, err := l.next()
 		switch line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))); {
-		case json.Valid(line):
+		case json.Valid(line) && (mayBeMessage(line) || isMessage(line)):
 			l.unread = append(line, '\n') //nolint:gocritic // The line is not used again.
 		case len(line) > 0:
-			// The line is not quoted, since it may hold a secret or what a rule protects.
-			l.onMistake(fmt.Errorf("a line of %d bytes that is not JSON", len(line)))
+			l.onMistake(mistakeIn(line))
 		case err != nil:
 			return 0, io.EOF
 		}
@@ -61,6 +71,23 @@ func (l *jsonLines) Read(into []byte) (int, error) {
 	n := copy(into, l.unread)
 	l.unread = l.unread[n:]
 	return n, nil
+}
+
+func isMessage(line []byte) bool {
+	_, err := jsonrpc.DecodeMessage(line)
+	return err == nil
+}
+
+// mistakeIn does not quote the line, since it may hold a secret or what a rule protects.
+func mistakeIn(line []byte) error {
+	mistake := errNoMessage
+	if !json.Valid(line) {
+		mistake = fmt.Errorf("a line of %d bytes that is not JSON", len(line))
+	}
+	if mayBeMessage(line) {
+		return mistake
+	}
+	return StrayLine{mistake}
 }
 
 // next returns a line, which is empty if it was too long.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -53,6 +52,7 @@ func (l *Link) Start(ctx context.Context, request protocol.Request, inputSchema 
 
 	l.mu.Lock()
 	_, isTaken := l.calls[request.ID]
+	isTaken = isTaken || l.renamesAll
 	// Stateless clients with the same token share a link, and each counts from 1.
 	if isTaken || slices.ContainsFunc(l.waiting, func(other *Call) bool { return other.hasToken(token) }) {
 		alias := *request.Request
@@ -90,7 +90,7 @@ func (c *Call) Wait(ctx context.Context, related func(protocol.Request)) *jsonrp
 		case <-silence.C:
 			if c.isDue() {
 				c.cancel(protocol.Object{"reason": protocol.Encode("timed out")})
-				return c.answer(c.failure(fmt.Errorf("the server did not answer within %s", c.link.timeout)))
+				return c.answer(c.failure(c.link.silence()))
 			}
 		case <-c.link.Done():
 			if len(c.inbox) == 0 {

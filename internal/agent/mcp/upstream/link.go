@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -24,6 +25,8 @@ type Link struct {
 	// ctx ends with the link, and its cause says why.
 	ctx  context.Context
 	fail context.CancelCauseFunc
+	// stray describes the server's last line, if that was no message.
+	stray atomic.Pointer[error]
 
 	mu sync.Mutex
 	// calls has those that wait, by the id that the server knows. One that was given up stays as nil, so that its
@@ -31,7 +34,12 @@ type Link struct {
 	calls map[jsonrpc.ID]*Call
 	// waiting has the same calls, oldest first.
 	waiting []*Call
+	// renamesAll is set once too many calls have been given up to remember. Each then gets an id that is never reused.
+	renamesAll bool
 }
+
+// maxAbandoned bounds the ids that are kept for answers which may never come, as none does after a cancellation.
+const maxAbandoned = 1024
 
 type transport interface {
 	// send returns once later messages cannot overtake this one. If it is a call, that is given too.
@@ -121,6 +129,14 @@ func (l *Link) Close() error {
 	return l.transport.close()
 }
 
+// silence is the error of a call that has timed out.
+func (l *Link) silence() error {
+	if stray := l.stray.Load(); stray != nil {
+		return fmt.Errorf("the server did not answer within %s; the last that it sent was %w", l.timeout, *stray)
+	}
+	return fmt.Errorf("the server did not answer within %s", l.timeout)
+}
+
 // isBusy reports whether an answer is due.
 func (l *Link) isBusy() bool {
 	l.mu.Lock()
@@ -180,9 +196,11 @@ func (l *Link) abandon(call *Call) bool {
 	if l.calls[call.sent.ID] != call {
 		return false
 	}
-	if l.calls[call.sent.ID] = nil; l.isHTTP && call.sent.IsStateless() {
+	l.waiting = slices.DeleteFunc(l.waiting, func(other *Call) bool { return other == call })
+	l.calls[call.sent.ID] = nil
+	l.renamesAll = l.renamesAll || len(l.calls)-len(l.waiting) > maxAbandoned
+	if l.renamesAll || l.isHTTP && call.sent.IsStateless() {
 		delete(l.calls, call.sent.ID)
 	}
-	l.waiting = slices.DeleteFunc(l.waiting, func(other *Call) bool { return other == call })
 	return true
 }

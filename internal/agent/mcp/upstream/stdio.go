@@ -13,8 +13,7 @@ import (
 	"pdp/internal/agent/mcp/protocol"
 )
 
-// afterGarbage is how soon a real message must follow a line that is none. Many servers print a banner or a log line
-// by mistake, and work all the same.
+// afterGarbage is how soon a real message must follow a broken one.
 const afterGarbage = 3 * time.Second
 
 // stdio is the transport to a child process.
@@ -22,7 +21,7 @@ type stdio struct {
 	link    *Link
 	process *Process
 	stream  *protocol.Stream
-	// giveUp fires afterGarbage after the first line that is no message, unless a message stops it.
+	// giveUp fires afterGarbage after the first broken message, unless a good one stops it.
 	giveUp atomic.Pointer[time.Timer]
 }
 
@@ -47,6 +46,7 @@ func (s *stdio) read() {
 			s.link.fail(cmp.Or(s.process.Stop(), errors.New("the server closed its output")))
 			return
 		}
+		s.link.stray.Store(nil)
 		if timer := s.giveUp.Swap(nil); timer != nil {
 			timer.Stop()
 		}
@@ -59,6 +59,9 @@ func (s *stdio) onMistake(mistake error) {
 	cause := fmt.Errorf("the server sent %w", mistake)
 	if errors.Is(mistake, protocol.ErrTooLarge) {
 		s.link.fail(cause)
+	} else if errors.As(mistake, new(protocol.StrayLine)) {
+		// Many servers print a banner or a log line by mistake, take their time, and work all the same.
+		s.link.stray.Store(&mistake)
 	} else if s.giveUp.Load() == nil {
 		s.giveUp.Store(time.AfterFunc(afterGarbage, func() {
 			if s.giveUp.Store(nil); s.link.isBusy() {

@@ -138,7 +138,7 @@ func (s *streamable) startListening() {
 		for header, lastEvent := (http.Header{}), ""; ; {
 			reply, err := s.request(s.link.ctx, http.MethodGet, nil, header)
 			if isReady(); err == nil {
-				if response, _ := s.read(reply, nil, &lastEvent); response != nil && reply.StatusCode < 500 {
+				if response, _ := s.read(reply, nil, &lastEvent); response != nil && !mayPass(reply.StatusCode) {
 					return // The server offers no such stream.
 				}
 			}
@@ -154,6 +154,13 @@ func (s *streamable) startListening() {
 	case <-ready:
 	case <-time.After(patience / 3):
 	}
+}
+
+// mayPass holds for a refusal that is worth another try. A conflict means that the server has yet to notice the loss
+// of the last stream.
+func mayPass(status int) bool {
+	return status >= http.StatusInternalServerError || status == http.StatusConflict ||
+		status == http.StatusTooManyRequests || status == http.StatusRequestTimeout
 }
 
 func (s *streamable) request(
