@@ -41,6 +41,9 @@ func auditCommand(process Process) *cobra.Command {
 	} {
 		filters[parameter] = flags.String(flag, "", "only records with this `"+parameter+"`")
 	}
+	filters["command"] = flags.String("command", "", "only calls with this `text` in their input, in any case")
+	partial := flags.Bool("partial", false,
+		"let a thread, agent, tool, caller or rule be any part of the text, in any case")
 	filters["since"] = flags.String("since", "", "from this `time`, date, or time ago such as 7d")
 	filters["until"] = flags.String("until", "", "up to this `time`")
 	shadow := flags.Bool("shadow", false, "only verdicts that shadow rules would have changed")
@@ -56,6 +59,9 @@ func auditCommand(process Process) *cobra.Command {
 			if *value != "" {
 				query.Set(parameter, *value)
 			}
+		}
+		if *partial {
+			query.Set("partial", "true")
 		}
 		if *shadow || query.Has("shadowRule") {
 			query.Set("shadow", "true")
@@ -116,6 +122,8 @@ func summary(r *audit.Record) string {
 
 func approver(r *audit.Record) string {
 	switch {
+	case !r.GrantedUntil.IsZero():
+		return "  [granted by " + r.ApprovedBy + " until " + r.GrantedUntil.Local().Format(time.DateTime) + "]"
 	case r.ApprovedBy != "":
 		return "  [approved by " + r.ApprovedBy + "]"
 	case r.Event == audit.ApprovalDecision:

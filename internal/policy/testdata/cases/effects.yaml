@@ -354,6 +354,8 @@
       - pdp install --settings --dry-run claude
       - pdp approvals --json approve 1
       - pdp history restore 4
+      - pdp history undo 4
+      - pdp approvals take-back 01a2
       - echo {} | sponge "$CLAUDE_PROJECT_DIR/.claude/settings.json"
       - pwsh -c 'Set-Content ~/.claude/settings.json a'
       - pwsh -c 'Remove-Item -Recurse -Path ~\.codex'
