@@ -62,6 +62,17 @@ func TestTheEditorMarksMistakesWhereTheyAre(t *testing.T) {
 	b.marks("warning", "Wrte")
 	b.look("editor-checked")
 
+	t.Log("the results of a check say when the text has moved on")
+	const replayNote = `getComputedStyle(document.querySelector("#replay h2"), "::after").content`
+	if note := b.eval(replayNote); note != "none" {
+		t.Errorf("a fresh check has the note %s", note)
+	}
+	b.fill("#text", rules)
+	if note := b.eval(replayNote); !strings.Contains(note, "before your latest edit") {
+		t.Errorf("an outdated check has the note %s", note)
+	}
+	b.click("[value=check]")
+
 	t.Log("a hook has the same editor")
 	b.visit("/console/hook?name=h")
 	b.fill("#text", "eventType: Stop\nhook:\n  prompt: Done\n  timeout: soon\n")

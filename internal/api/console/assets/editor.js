@@ -81,6 +81,7 @@ function list(diagnostics, doc) {
 }
 
 function copyToField(update) {
+  if (update.docChanged) field.form.classList.toggle("edited", update.state.doc.toString() !== field.defaultValue);
   if (!update.docChanged || field.value === update.state.doc.toString()) return;
   field.dispatchEvent(new Event("beforeinput"));
   field.value = update.state.doc.toString();
