@@ -11,7 +11,7 @@ resources:
 images:
   - name: pdp
     newName: registry.example/pdp # where you pushed the image
-    newTag: v0.1.0
+    newTag: v0.2.0
 # Any setting of docs/configuration.md that is no secret. A change restarts the replicas, one at a time.
 configMapGenerator:
   - name: pdp

@@ -7,7 +7,7 @@ resources:
 images:
   - name: pdp
     newName: registry.example/pdp # where you pushed the image
-    newTag: v0.1.0
+    newTag: v0.2.0
   - name: agent
     newName: registry.example/agent
     newTag: v1.0.0

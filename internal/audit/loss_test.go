@@ -112,11 +112,13 @@ func TestATornRecordDoesNotStopTheNextStart(t *testing.T) {
 		s.Stop()
 		db.end()
 		files, _ := filepath.Glob(filepath.Join(db.Dir, server.JournalFolder, "*", "*.journal"))
-		if len(files) != 1 {
-			t.Fatalf("the journal has the files %v", files)
+		if len(files) == 0 {
+			t.Fatal("the journal has no files")
 		}
-		whole, err := os.ReadFile(files[0])
-		if err := errors.Join(err, os.WriteFile(files[0], append(whole, whole[:100]...), 0o600)); err != nil {
+		// The checkpoint at the start may have ended a first file.
+		last := files[len(files)-1]
+		whole, err := os.ReadFile(last)
+		if err := errors.Join(err, os.WriteFile(last, append(whole, whole[:100]...), 0o600)); err != nil {
 			t.Fatal(err)
 		}
 

@@ -90,6 +90,8 @@ func (b *browser) submit(steps ...chromedp.Action[chromedp.Void]) {
 func (b *browser) click(selector string) {
 	b.t.Helper()
 	b.has(selector)
+	// Until the editor has replaced its text area, the buttons below it move.
+	pdptest.Eventually(b.t, "the page has loaded", func() bool { return b.eval("document.readyState") == "complete" })
 	b.submit(chromedp.Click(chromedp.CSS(selector)))
 }
 
