@@ -90,8 +90,11 @@ func (b *browser) submit(steps ...chromedp.Action[chromedp.Void]) {
 func (b *browser) click(selector string) {
 	b.t.Helper()
 	b.has(selector)
-	// Until the editor has replaced its text area, the buttons below it move.
-	pdptest.Eventually(b.t, "the page has loaded", func() bool { return b.eval("document.readyState") == "complete" })
+	// The editor scrolls to its caret in the frame after a key, which would move the button from under the pointer.
+	b.eval("(window.drawn = false, requestAnimationFrame(() => requestAnimationFrame(() => window.drawn = true)))")
+	pdptest.Eventually(b.t, "the page has been drawn", func() bool {
+		return b.eval("window.drawn !== false && document.readyState") == "complete"
+	})
 	b.submit(chromedp.Click(chromedp.CSS(selector)))
 }
 
