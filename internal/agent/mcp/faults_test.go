@@ -121,6 +121,25 @@ func TestCallsFromAPipeAreAnsweredAfterItHasEnded(t *testing.T) {
 	p.answer(1).has("content")
 }
 
+func TestACallThatOutlastsItsPipeGetsAnError(t *testing.T) {
+	t.Parallel()
+	p := start(t, allowAll).run()
+	p.send(callOf(1, "hang", `{}`))
+	_ = p.in.Close()
+	p.answer(1).has("the session has been closed")
+}
+
+func TestACallCutOffByTheProxysEndStillCounts(t *testing.T) {
+	r := start(t, `{"ask": ["lax/hang"], "deny": [{"pattern": "lax/hang", "after": {"calls": 1}}]}`)
+	p := r.run()
+	p.ask(initialize(`{"elicitation":{}}`))
+	p.send(callOf(1, "hang", `{}`))
+	p.send(fmt.Sprintf(`{"jsonrpc":"2.0","id":%q,"result":{"action":"accept"}}`, p.await("elicitation/create").value("id")))
+	pdptest.Eventually(t, "the call runs", func() bool { return r.record("ran") != "" })
+	_ = p.command.Process.Signal(syscall.SIGTERM)
+	pdptest.Eventually(t, "it is counted", func() bool { return strings.Contains(r.Do("GET /api/v2/counts", "").Body, `"calls":1`) })
+}
+
 func TestASilentServersCallFailsAndItsLateAnswerIsDropped(t *testing.T) {
 	r := start(t, allowAll)
 	p := r.run("--server-timeout", "1s")

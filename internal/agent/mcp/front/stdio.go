@@ -25,6 +25,9 @@ const (
 // afterInput is how long the calls under way may go on once the client has closed its side, as a pipe from a file does.
 const afterInput = 5 * time.Second
 
+// afterClose is how long the calls that were cut off then get to end.
+const afterClose = 500 * time.Millisecond
+
 // lastWords is how long the proxy still answers, with the cause, after its server has failed.
 const lastWords = 200 * time.Millisecond
 
@@ -78,11 +81,20 @@ func Stdio(ctx context.Context, options gate.Options, service *client.Client, in
 	}
 
 	session.StopWaiting()
-	finishing, cancel := context.WithTimeout(ctx, afterInput)
-	defer cancel()
-	_ = places.Acquire(finishing, maxCalls) // Whatever is still under way then is given up.
+	awaitCalls(ctx, places, afterInput)
 	cause := session.Err()
-	return cmp.Or(cause, session.Close())
+	closed := session.Close()
+	// The calls still under way have failed with the session, and have yet to be counted and to say so.
+	awaitCalls(context.WithoutCancel(ctx), places, afterClose)
+	return cmp.Or(cause, closed)
+}
+
+func awaitCalls(ctx context.Context, places *semaphore.Weighted, atMost time.Duration) {
+	ctx, cancel := context.WithTimeout(ctx, atMost)
+	defer cancel()
+	if places.Acquire(ctx, maxCalls) == nil {
+		places.Release(maxCalls)
+	}
 }
 
 type keptOpen struct{ io.Writer }
