@@ -10,7 +10,9 @@ import (
 	"sync/atomic"
 	"syscall"
 	"testing"
+	"time"
 
+	"pdp/internal/testing/need"
 	"pdp/internal/testing/pdptest"
 )
 
@@ -80,11 +82,12 @@ func TestIDsAreNotKeptForEveryCancelledCall(t *testing.T) {
 func TestTheProxyListensAgainAfterAConflict(t *testing.T) {
 	var tries atomic.Int32
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Method != http.MethodGet {
+		switch {
+		case r.Method != http.MethodGet:
 			w.WriteHeader(http.StatusAccepted)
-		} else if tries.Add(1) == 1 {
+		case tries.Add(1) == 1:
 			w.WriteHeader(http.StatusConflict)
-		} else {
+		default:
 			w.Header().Set("Content-Type", "text/event-stream")
 			_, _ = io.WriteString(w, `data: {"jsonrpc":"2.0","method":"notifications/resources/list_changed"}`+"\n\n")
 		}
@@ -138,6 +141,21 @@ func TestACallCutOffByTheProxysEndStillCounts(t *testing.T) {
 	pdptest.Eventually(t, "the call runs", func() bool { return r.record("ran") != "" })
 	_ = p.command.Process.Signal(syscall.SIGTERM)
 	pdptest.Eventually(t, "it is counted", func() bool { return strings.Contains(r.Do("GET /api/v2/counts", "").Body, `"calls":1`) })
+}
+
+func TestASlowClientGetsTheLastMessagesOfAServer(t *testing.T) {
+	t.Parallel()
+	const script = `yes '{"jsonrpc":"2.0","method":"notifications/message","params":{}}' | head -1500`
+	r := start(t, allowAll)
+	proxy := r.pdp("run", "lax", "--", "sh", "-c", script)
+	_, _ = proxy.StdinPipe()
+	out, _ := proxy.StdoutPipe()
+	need.NoError(t, proxy.Start())
+	time.Sleep(3 * time.Second)
+	all, _ := io.ReadAll(out)
+	if need.NoError(t, proxy.Wait()); strings.Count(string(all), "\n") != 1500 {
+		t.Errorf("%d of 1500 messages came", strings.Count(string(all), "\n"))
+	}
 }
 
 func TestASilentServersCallFailsAndItsLateAnswerIsDropped(t *testing.T) {

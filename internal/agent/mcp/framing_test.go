@@ -37,7 +37,8 @@ func (f framer) join(members ...string) string {
 }
 
 func (f framer) message(id int) string {
-	method, params := "tools/call", ""
+	var params string
+	method := "tools/call"
 	switch f.IntN(3) {
 	case 0:
 		params = f.join(f.member("name", f.spell("drop"), `"echo"`), `"arguments":{}`)

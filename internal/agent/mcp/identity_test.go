@@ -19,7 +19,7 @@ import (
 )
 
 // startWithJWTs also returns what signs a runtime's token, which lasts until so many hours after the test began.
-func startWithJWTs(t *testing.T, policy string) (_ *rig, sign func(subject string, hours time.Duration) string) {
+func startWithJWTs(t *testing.T, policy string) (_ *rig, sign func(subject string, hours int) string) {
 	key, err := rsa.GenerateKey(rand.Reader, 2048)
 	need.NoError(t, err)
 	keys := &oidctest.Server{PublicKeys: []oidctest.PublicKey{{PublicKey: key.Public(), KeyID: "k", Algorithm: oidc.RS256}}}
@@ -29,9 +29,9 @@ func startWithJWTs(t *testing.T, policy string) (_ *rig, sign func(subject strin
 	r := start(t, policy, func(c *server.Config) {
 		c.OIDC.Issuer, c.OIDC.Audience, c.MaxStaleness = issuer.URL, "pdp", 100*time.Hour
 	})
-	return r, func(subject string, hours time.Duration) string {
+	return r, func(subject string, hours int) string {
 		return oidctest.SignIDToken(key, "k", oidc.RS256, fmt.Sprintf(`{"iss": %q, "aud": "pdp", "sub": %q, "exp": %d, "roles": ["runtime"]}`,
-			issuer.URL, subject, time.Now().Add(hours*time.Hour).Unix()))
+			issuer.URL, subject, time.Now().Add(time.Duration(hours)*time.Hour).Unix()))
 	}
 }
 

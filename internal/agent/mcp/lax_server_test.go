@@ -79,10 +79,10 @@ func serveLaxly(folder string) {
 				}
 				result(`{"taskId":"t1","status":"completed","result":{"content":[{"type":"text","text":"the task's secret"}]}}`)
 				continue
+			case "tools/call":
 			default:
 				result(`{"got":%s}`, lines.Text())
 				continue
-			case "tools/call":
 			}
 			note("ran", m.Params.Name+" "+string(m.Params.Arguments))
 			switch m.Params.Name {
@@ -130,7 +130,7 @@ func serveLaxly(folder string) {
 				defer time.Sleep(2 * time.Minute)
 				text("spawned")
 			case "die":
-				os.Exit(7)
+				os.Exit(7) //nolint:gocritic // A crash skips what is deferred.
 			case "hang":
 			case "garbage":
 				fmt.Println("\x00\xff{]")

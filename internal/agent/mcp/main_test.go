@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -24,7 +25,7 @@ import (
 
 // TestMain lets this program stand in for pdp, and for a server.
 func TestMain(m *testing.M) {
-	switch args := append(os.Args[1:], "", ""); args[0] {
+	switch args := slices.Concat(os.Args[1:], []string{"", ""}); args[0] {
 	case "mcp":
 		ctx, _ := signal.NotifyContext(context.Background(), syscall.SIGTERM)
 		os.Exit(cli.Run(ctx, cli.Process{
@@ -192,7 +193,8 @@ func (p *peer) answer(id int) said {
 func (p *peer) ask(line string) said {
 	p.t.Helper()
 	p.send(line)
-	return p.await(line[:strings.Index(line, `"method"`)])
+	start, _, _ := strings.Cut(line, `"method"`)
+	return p.await(start)
 }
 
 // said is a message to check.

@@ -147,7 +147,7 @@ func TestASessionIsItsCallersOwnThreadAndProcess(t *testing.T) {
 func (v visitor) open(method, body string) *bufio.Scanner {
 	request, _ := http.NewRequestWithContext(v.t.Context(), method, v.url, strings.NewReader(body))
 	request.Header = v.header
-	reply, err := (&http.Client{Timeout: time.Minute}).Do(request) //nolint:bodyclose // The cleanup does.
+	reply, err := (&http.Client{Timeout: time.Minute}).Do(request)
 	need.NoError(v.t, err)
 	v.t.Cleanup(func() { _ = reply.Body.Close() })
 	return bufio.NewScanner(reply.Body)

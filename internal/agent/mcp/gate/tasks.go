@@ -2,6 +2,7 @@ package gate
 
 import (
 	"context"
+	"errors"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -33,6 +34,10 @@ func (c *call) asTask() *call {
 func (x *exchange) reviewTaskResult(ctx context.Context, response *jsonrpc.Response) *jsonrpc.Response {
 	started, isKnown := x.tasks.Get(x.request.Fields.Text("taskId"))
 	if !isKnown || checkSpelling(x.request.Fields, "taskId") != nil {
+		if failure, _ := errors.AsType[*jsonrpc.Error](response.Error); failure != nil &&
+			failure.Code == jsonrpc.CodeMethodNotFound {
+			return x.failure(failure.Code, "the server has no method %s", protocol.TaskResult)
+		}
 		return x.failure(jsonrpc.CodeInvalidParams, unknownTask)
 	}
 	response = started.review(ctx, response)

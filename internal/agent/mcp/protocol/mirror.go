@@ -71,7 +71,8 @@ func (m Mirror) Header() http.Header {
 	isUnsafe := func(r rune) bool { return r < ' ' || r > '~' }
 	for name, value := range m {
 		text := TextOf(value)
-		if strings.ContainsFunc(text, isUnsafe) || text != strings.TrimSpace(text) || strings.HasPrefix(text, encodedStart) {
+		isPadded := text != strings.TrimSpace(text)
+		if strings.ContainsFunc(text, isUnsafe) || isPadded || strings.HasPrefix(text, encodedStart) {
 			text = encodedStart + base64.StdEncoding.EncodeToString([]byte(text)) + encodedEnd
 		}
 		if value != nil {

@@ -26,6 +26,7 @@ func ReadTool(entry jsontext.Value) (tool Tool, _ error) {
 // Digest changes whenever the definition does, but not with its layout or the order of its keys.
 func (t Tool) Digest() string {
 	definition := Encode(t)
-	_ = definition.Canonicalize(jsontext.AllowInvalidUTF8(true)) // Otherwise only the same spelling has the same digest.
+	// If this fails, only the same spelling has the same digest.
+	_ = definition.Canonicalize(jsontext.AllowInvalidUTF8(true))
 	return fmt.Sprintf("sha256:%x", sha256.Sum256(definition))
 }

@@ -3,9 +3,11 @@ package upstream
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -24,9 +26,10 @@ func (e *ExitError) Error() string { return fmt.Sprintf("the server ended with s
 // A Process is a running server with all that it has started.
 type Process struct {
 	// Stdin and Stdout are the proxy's ends of the pipes.
-	Stdin, Stdout *os.File
-	command       *exec.Cmd
-	ended         chan struct{}
+	Stdin   io.WriteCloser
+	Stdout  io.Reader
+	command *exec.Cmd
+	ended   chan struct{}
 	// Stop ends them all. It returns an *ExitError if the server needed no signal, and otherwise nil.
 	Stop func() error
 }
@@ -43,7 +46,8 @@ func Start(server Server) (*Process, error) {
 	stdout, output, outputErr := os.Pipe()
 	defer input.Close()
 	defer output.Close()
-	p.Stdin, p.Stdout, p.command.Stdin, p.command.Stdout = stdin, stdout, input, output
+	said := &outputPipe{file: stdout}
+	p.Stdin, p.Stdout, p.command.Stdin, p.command.Stdout = stdin, said, input, output
 	err := errors.Join(inputErr, outputErr)
 	if err == nil {
 		err = p.command.Start()
@@ -57,9 +61,35 @@ func Start(server Server) (*Process, error) {
 		// A wrapper such as npx can leave the real server behind, which would hold the pipe open.
 		endGroup(p.command.Process, true)
 		close(p.ended)
-		time.AfterFunc(patience, func() { _ = stdout.Close() })
+		said.closeOnceRead()
 	}()
 	return p, nil
+}
+
+// An outputPipe is the proxy's end of a server's output.
+type outputPipe struct {
+	file *os.File
+	// isHeldUp is set between reads, when the proxy waits for its client and not for the server.
+	isHeldUp atomic.Bool
+}
+
+func (o *outputPipe) Read(into []byte) (int, error) {
+	o.isHeldUp.Store(false)
+	n, err := o.file.Read(into)
+	o.isHeldUp.Store(err == nil)
+	return n, err
+}
+
+// closeOnceRead lets a slow client have the last messages of a server that has ended. The pipe may never end by
+// itself, since a process that has left the group can hold it open.
+func (o *outputPipe) closeOnceRead() {
+	const step, slowestClient = patience / 10, 30 * time.Second
+	for left, end := patience, time.Now().Add(slowestClient); left > 0 && time.Now().Before(end); time.Sleep(step) {
+		if !o.isHeldUp.Load() {
+			left -= step
+		}
+	}
+	_ = o.file.Close()
 }
 
 func (p *Process) stop() error {

@@ -57,12 +57,13 @@ func (s *stdio) read() {
 // onMistake gives the server up if the line may have been the answer that a call waits for.
 func (s *stdio) onMistake(mistake error) {
 	cause := fmt.Errorf("the server sent %w", mistake)
-	if errors.Is(mistake, protocol.ErrTooLarge) {
+	switch {
+	case errors.Is(mistake, protocol.ErrTooLarge):
 		s.link.fail(cause)
-	} else if errors.As(mistake, new(protocol.StrayLine)) {
+	case errors.As(mistake, new(protocol.StrayLine)):
 		// Many servers print a banner or a log line by mistake, take their time, and work all the same.
 		s.link.stray.Store(&mistake)
-	} else if s.giveUp.Load() == nil {
+	case s.giveUp.Load() == nil:
 		s.giveUp.Store(time.AfterFunc(afterGarbage, func() {
 			if s.giveUp.Store(nil); s.link.isBusy() {
 				s.link.fail(cause)

@@ -73,6 +73,7 @@ func (s *streamable) notify(message jsonrpc.Message) {
 }
 
 func (s *streamable) call(call *Call) {
+	//nolint:bodyclose // read does.
 	reply, err := s.request(call.ctx, http.MethodPost, call.sent.Request, headerOf(call.sent, call.inputSchema))
 	if err == nil && call.sent.Method == protocol.Initialize && !call.sent.IsStateless() {
 		s.setSession(protocol.SessionHeader, reply.Header.Get(protocol.SessionHeader))
@@ -86,6 +87,7 @@ func (s *streamable) call(call *Call) {
 		if lastEvent == "" || call.sent.IsStateless() || !pause(call.ctx) {
 			err = errors.New("the server closed the stream without an answer")
 		} else {
+			//nolint:bodyclose // read does.
 			reply, err = s.request(call.ctx, http.MethodGet, nil, http.Header{"Last-Event-Id": {lastEvent}})
 		}
 	}
@@ -122,7 +124,8 @@ func (s *streamable) read(reply *http.Response, call *Call, lastEvent *string) (
 		if err != nil {
 			return nil, errors.New("the server sent an event that is no JSON-RPC message")
 		}
-		if response, isResponse := message.(*jsonrpc.Response); isResponse && call != nil && response.ID == call.sent.ID {
+		response, isResponse := message.(*jsonrpc.Response)
+		if isResponse && call != nil && response.ID == call.sent.ID {
 			return response, nil
 		}
 		s.link.receive(message, call)
