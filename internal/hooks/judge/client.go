@@ -10,21 +10,21 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 	"time"
 
-	"github.com/openai/openai-go/v3/option"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 const (
-	maxRetries = 2
-	maxReply   = 1 << 20
+	maxReply = 1 << 20
 	// maxIdleConnections lets hooks that run together keep their TLS sessions.
 	maxIdleConnections = 32
 )
 
 var (
+	errNotEncodable  = errors.New("the request to the model cannot be written as JSON")
 	errReplyTooLarge = errors.New("the model's reply is over 1 MiB")
 	errNotCompletion = errors.New("the endpoint's reply is not a chat completion")
 	errOverLimit     = errors.New("the endpoint turned the event away")
@@ -36,87 +36,104 @@ var (
 // azureDeployments is in the path of Azure's dated API.
 const azureDeployments = "/openai/deployments/"
 
-// responsesOptions differ on Azure's dated API, which has no Responses API below a deployment.
-// There, the deployment is named as the model.
-func responsesOptions(endpoint url.URL) []option.RequestOption {
-	resource, deployment, dated := strings.Cut(endpoint.Path, azureDeployments)
-	if !dated {
-		return nil
-	}
-	endpoint.Path = resource + "/openai/v1"
-	return []option.RequestOption{
-		option.WithBaseURL(withoutQuery(endpoint)), option.WithQueryDel("api-version"),
-		option.WithJSONSet("model", strings.Trim(deployment, "/")),
-	}
+// A client posts to an endpoint's two APIs.
+type client struct {
+	http                  *http.Client
+	header                http.Header
+	chatURL, responsesURL string
+	// deployment, if set, is the model for the Responses API.
+	deployment string
 }
 
-func withoutQuery(address url.URL) string {
-	address.RawQuery, address.Fragment = "", ""
-	return address.String()
-}
-
-func clientOptions(endpoint *url.URL, key string) []option.RequestOption {
-	options := []option.RequestOption{
-		option.WithBaseURL(withoutQuery(*endpoint)),
-		option.WithMaxRetries(maxRetries),
-		option.WithHTTPClient(&http.Client{
+func newClient(endpoint url.URL, key string) *client {
+	endpoint.Fragment = ""
+	c := &client{
+		http: &http.Client{
 			Transport: &http.Transport{
 				Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true,
 				MaxIdleConnsPerHost: maxIdleConnections, IdleConnTimeout: time.Minute,
 			},
 			// A redirect would send the context to a place that the operator did not name.
 			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-		}),
+		},
+		header:  http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json"}},
+		chatURL: endpoint.JoinPath("chat/completions").String(),
 	}
-	for name, values := range endpoint.Query() {
-		options = append(options, option.WithQuery(name, values[0]))
+	resource, deployment, dated := strings.Cut(endpoint.Path, azureDeployments)
+	if dated {
+		// Azure's dated API has no Responses API below a deployment.
+		query := endpoint.Query()
+		query.Del("api-version")
+		endpoint.Path, endpoint.RawQuery = resource+"/openai/v1", query.Encode()
+		c.deployment = strings.Trim(deployment, "/")
 	}
+	c.responsesURL = endpoint.JoinPath("responses").String()
 	switch {
 	case key == "":
-	case strings.Contains(endpoint.Path, azureDeployments):
+	case dated:
 		// Azure's dated API keeps the bearer header for Entra tokens. Its /openai/v1 takes a key there.
-		options = append(options, option.WithHeader("Api-Key", key))
+		c.header.Set("Api-Key", key)
 	default:
-		options = append(options, option.WithAPIKey(key))
+		c.header.Set("Authorization", "Bearer "+key)
 	}
-	return options
+	return c
 }
 
-// An exchange is what the latest attempt of a request came to. Errors are worded
-// from it, because those of the client and the endpoint may quote the request.
+// lenient lets text through as agents and models write it.
+func lenient() json.Options {
+	return json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+}
+
+// post sends a request, again after a failure that may pass, and decodes the reply. The status is the last attempt's.
+func (c *client) post(ctx context.Context, address string, request, reply any) (status int, _ error) {
+	body, err := json.Marshal(request, lenient(), json.Deterministic(true))
+	if err != nil {
+		return 0, errNotEncodable
+	}
+	last := c.attempt(ctx, address, body)
+	for retry := 0; retry < maxRetries && last.mayPass() && pause(ctx, last.header, retry); retry++ {
+		last = c.attempt(ctx, address, body)
+	}
+	if last.status/100 != 2 || last.tooLarge || json.Unmarshal(last.body, reply, lenient()) != nil {
+		return last.status, last.failure(ctx)
+	}
+	return last.status, nil
+}
+
+// An exchange is what one attempt of a request came to. Errors are worded
+// from it, because those of net/http and the endpoint may quote the request.
 type exchange struct {
+	// broken is set, and nothing else, if no whole reply came.
+	broken   error
 	status   int
+	header   http.Header
+	body     []byte
 	code     string
 	tooLarge bool
 	// notForChat is set by a refusal that points to the Responses API. It has no code to go by.
 	notForChat bool
 }
 
-func (e *exchange) option() option.RequestOption {
-	return option.WithMiddleware(func(request *http.Request, next option.MiddlewareNext) (*http.Response, error) {
-		*e = exchange{}
-		response, err := next(request)
-		if err != nil {
-			return nil, err
-		}
-		body, err := io.ReadAll(io.LimitReader(response.Body, maxReply+1))
-		_ = response.Body.Close()
-		if err != nil {
-			return nil, err
-		}
-		e.status, e.tooLarge = response.StatusCode, len(body) > maxReply
-		if e.tooLarge || e.status/100 == 3 {
-			body = nil
-		}
-		if e.status >= http.StatusBadRequest {
-			e.code, e.notForChat = knownCode(body), bytes.Contains(body, []byte("v1/responses"))
-		}
-		if e.tooLarge || e.code == "insufficient_quota" || outlasts(request.Context(), response.Header) {
-			response.Header.Set("X-Should-Retry", "false")
-		}
-		response.Body = io.NopCloser(bytes.NewReader(body))
-		return response, nil
-	})
+func (c *client) attempt(ctx context.Context, address string, body []byte) *exchange {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
+	if err != nil {
+		return &exchange{broken: err}
+	}
+	request.Header = c.header.Clone()
+	response, err := c.http.Do(request)
+	if err != nil {
+		return &exchange{broken: err}
+	}
+	defer response.Body.Close()
+	reply, err := io.ReadAll(io.LimitReader(response.Body, maxReply+1))
+	if err != nil {
+		return &exchange{broken: err}
+	}
+	e := &exchange{status: response.StatusCode, header: response.Header, body: reply, tooLarge: len(reply) > maxReply}
+	if e.status >= http.StatusBadRequest && !e.tooLarge {
+		e.code, e.notForChat = knownCode(reply), bytes.Contains(reply, []byte("v1/responses"))
+	}
+	return e
 }
 
 // knownCode returns the API's error code if it is one that an operator can act on.
@@ -132,23 +149,6 @@ func knownCode(body []byte) string {
 	return ""
 }
 
-// outlasts reports whether the endpoint asks for a wait that would only run into the time-out.
-func outlasts(ctx context.Context, header http.Header) bool {
-	deadline, ok := ctx.Deadline()
-	if !ok {
-		return false
-	}
-	left := time.Until(deadline).Seconds()
-	if milliseconds, err := strconv.ParseFloat(header.Get("Retry-After-Ms"), 64); err == nil {
-		return milliseconds/1000 >= left
-	}
-	if seconds, err := strconv.ParseFloat(header.Get("Retry-After"), 64); err == nil {
-		return seconds >= left
-	}
-	date, err := http.ParseTime(header.Get("Retry-After"))
-	return err == nil && date.After(deadline)
-}
-
 // overLimit reports whether the endpoint works, but not for so large an event, such a text, or so many.
 func (e *exchange) overLimit() bool {
 	return e.code == "context_length_exceeded" || e.code == "content_filter" ||
@@ -156,19 +156,19 @@ func (e *exchange) overLimit() bool {
 		e.status == http.StatusTooManyRequests && e.code != "insufficient_quota"
 }
 
-func (e *exchange) failure(ctx context.Context, err error) error {
+func (e *exchange) failure(ctx context.Context) error {
 	switch {
 	case ctx.Err() != nil:
 		return fmt.Errorf("the model did not answer in time: %w", ctx.Err())
 	case e.overLimit():
-		return fmt.Errorf("%w: %w", errOverLimit, e.cause(err))
+		return fmt.Errorf("%w: %w", errOverLimit, e.cause())
 	case e.status == http.StatusBadRequest && e.notForChat:
 		return errNotForChat
 	}
-	return e.cause(err)
+	return e.cause()
 }
 
-func (e *exchange) cause(err error) error {
+func (e *exchange) cause() error {
 	switch {
 	case e.tooLarge:
 		return errReplyTooLarge
@@ -179,10 +179,10 @@ func (e *exchange) cause(err error) error {
 	case e.status != 0:
 		return errNotCompletion
 	}
-	if network, ok := errors.AsType[*net.OpError](err); ok {
+	if network, ok := errors.AsType[*net.OpError](e.broken); ok {
 		return fmt.Errorf("%w: %w", errUnreachable, network)
 	}
-	if certificate, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+	if certificate, ok := errors.AsType[*tls.CertificateVerificationError](e.broken); ok {
 		return fmt.Errorf("%w: %w", errUnreachable, certificate)
 	}
 	return errUnreachable

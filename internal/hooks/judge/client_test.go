@@ -30,6 +30,8 @@ func TestFailuresAreErrorsThatQuoteNothing(t *testing.T) {
 		"long wait in ms": {fails(429, "", "Retry-After-Ms", "61000"), "429", 1},
 		"wait for a date": {fails(503, "", "Retry-After", tomorrow), "503", 1},
 		"no quota":        {fails(429, "insufficient_quota"), "insufficient_quota", 1},
+		"told not to":     {fails(500, "", "X-Should-Retry", "false"), "500", 1},
+		"told to":         {fails(400, "", "X-Should-Retry", "true", "Retry-After", "0"), "400", 3},
 		"gateway page":    {responds(502, "<html>"+apiKey, "Retry-After", "0"), "502", 3},
 		"bad key":         {fails(401, "invalid_api_key"), "401 (invalid_api_key)", 1},
 		"unknown code":    {fails(400, apiKey), "400", 1},
@@ -67,6 +69,11 @@ func TestPassingFailuresAreRetried(t *testing.T) {
 	if verdict, err := ask(t, e.config(), judge.Question{}); err != nil || string(verdict) != `{"ok": true}` {
 		t.Errorf("got %s, %v", verdict, err)
 	}
+}
+
+func TestABrokenConnectionIsRetried(t *testing.T) {
+	e := serve(t, func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }, approves())
+	mustAsk(t, e.config(), judge.Question{})
 }
 
 func TestBrokenConnectionNamesNoURL(t *testing.T) {

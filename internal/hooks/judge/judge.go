@@ -11,8 +11,6 @@ import (
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/responses"
 
 	"pdp/internal/policy/mask"
 )
@@ -39,18 +37,10 @@ func CausedByEvent(err error) bool {
 
 // A Judge is safe for concurrent use.
 type Judge struct {
-	// chat is nil when there is no endpoint.
-	chat      *openai.ChatCompletionService
-	responses *responses.ResponseService
-	models    models
+	// client is nil when there is no endpoint.
+	client *client
+	models models
 }
-
-// A conversation is held in the types of chat completions. A responder translates it for the Responses API.
-type (
-	chatRequest = openai.ChatCompletionNewParams
-	message     = openai.ChatCompletionMessageParamUnion
-	modelReply  = openai.ChatCompletionMessage
-)
 
 // New checks the configuration, but does not contact the endpoint.
 func New(config Config) (*Judge, error) {
@@ -65,18 +55,12 @@ func New(config Config) (*Judge, error) {
 	if err != nil {
 		return nil, err
 	}
-	// openai.NewClient would read the OPENAI_* variables, and link in every other API.
-	options := slices.Clip(clientOptions(endpoint, config.APIKey))
-	return &Judge{
-		chat:      new(openai.NewChatCompletionService(options...)),
-		responses: new(responses.NewResponseService(append(options, responsesOptions(*endpoint)...)...)),
-		models:    models,
-	}, nil
+	return &Judge{client: newClient(*endpoint, config.APIKey), models: models}, nil
 }
 
 // Unavailable says why Ask cannot work, or returns nil.
 func (j *Judge) Unavailable() error {
-	if j.chat == nil {
+	if j.client == nil {
 		return errNoEndpoint
 	}
 	return nil
@@ -111,14 +95,14 @@ func (j *Judge) Ask(ctx context.Context, q Question) (jsontext.Value, error) {
 		request.Tools = transcriptTools()
 	}
 	// Only the endpoint knows what a model takes: a deployment's name says nothing of it.
-	verdict, err := q.converse(ctx, request, j.complete)
+	verdict, err := q.converse(ctx, request, j.client.complete)
 	if errors.Is(err, errNotForChat) {
-		verdict, err = q.converse(ctx, request, (&responder{service: j.responses}).complete)
+		verdict, err = q.converse(ctx, request, (&responder{client: j.client}).complete)
 	}
 	if errors.Is(err, errNoResponses) {
 		// Through a gateway that passes on only chat completions, tools cost the model its reasoning.
-		request.ReasoningEffort = openai.ReasoningEffortNone
-		if verdict, err = q.converse(ctx, request, j.complete); err != nil {
+		request.ReasoningEffort = "none"
+		if verdict, err = q.converse(ctx, request, j.client.complete); err != nil {
 			return nil, fmt.Errorf("%w, and with reasoning switched off: %w", errNoResponses, err)
 		}
 	}
@@ -147,33 +131,7 @@ func (q Question) converse(ctx context.Context, request chatRequest, complete co
 		}
 		request.Messages = append(request.Messages, answers...)
 		if round == maxToolRounds {
-			request.Messages = append(request.Messages, openai.UserMessage(verdictDue))
+			request.Messages = append(request.Messages, message{Role: "user", Content: verdictDue})
 		}
-	}
-}
-
-// complete returns only a reply that the model finished.
-func (j *Judge) complete(ctx context.Context, request chatRequest) (*modelReply, error) {
-	var last exchange
-	completion, err := j.chat.New(ctx, request, last.option())
-	switch {
-	case err != nil:
-		return nil, last.failure(ctx, err)
-	case completion == nil || len(completion.Choices) == 0:
-		return nil, errNoChoices
-	}
-	choice := &completion.Choices[0]
-	if choice.Message.Refusal != "" {
-		return nil, errRefused
-	}
-	switch choice.FinishReason {
-	case "stop", "tool_calls", "":
-		return &choice.Message, nil
-	case "length":
-		return nil, errCutShort
-	case "content_filter":
-		return nil, errFiltered
-	default:
-		return nil, errUnfinished
 	}
 }

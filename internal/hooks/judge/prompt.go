@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/openai/openai-go/v3"
 )
 
 const (
@@ -64,7 +63,7 @@ func (q Question) messages() ([]message, error) {
 	if q.Transcript != "" {
 		system += transcriptInstructions
 	}
-	return []message{openai.SystemMessage(system), openai.UserMessage(before + data + after)}, nil
+	return []message{{Role: "system", Content: system}, {Role: "user", Content: before + data + after}}, nil
 }
 
 // isQuoted reports whether a JSON object also stands in the context or the transcript.

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
-	"github.com/openai/openai-go/v3"
 )
 
 const (
@@ -19,15 +18,15 @@ const (
 
 var errTooManyCalls = errors.New("the model made too many tool calls at once")
 
-func transcriptTools() []openai.ChatCompletionToolUnionParam {
+func transcriptTools() []chatTool {
 	type object = map[string]any
-	tool := func(name, description string, fields object, required ...string) openai.ChatCompletionToolUnionParam {
-		return openai.ChatCompletionFunctionTool(openai.FunctionDefinitionParam{
-			Name: name, Description: openai.String(description),
+	tool := func(name, description string, fields object, required ...string) chatTool {
+		return chatTool{Type: "function", Function: function{
+			Name: name, Description: description,
 			Parameters: object{"type": "object", "properties": fields, "required": append([]string{}, required...)},
-		})
+		}}
 	}
-	return []openai.ChatCompletionToolUnionParam{
+	return []chatTool{
 		tool(readFile, "Read numbered lines of the transcript.", object{
 			"start_line": object{"type": "integer", "description": "The first line to read, counted from 1."},
 			"end_line":   object{"type": "integer", "description": "The last line to read."},
@@ -44,10 +43,12 @@ func (t *transcript) answer(ctx context.Context, reply *modelReply) ([]message, 
 	if len(reply.ToolCalls) > maxCallsInRound {
 		return nil, errTooManyCalls
 	}
-	messages := []message{reply.ToParam()}
+	messages := []message{{Role: "assistant", Content: reply.Content}}
 	for _, call := range reply.ToolCalls {
-		result := t.call(ctx, call.Function.Name, call.Function.Arguments)
-		messages = append(messages, openai.ToolMessage(result, call.ID))
+		call.Type = "function"
+		messages[0].ToolCalls = append(messages[0].ToolCalls, call)
+		result := t.call(ctx, call.Function.Name, string(call.Function.Arguments))
+		messages = append(messages, message{Role: "tool", Content: result, ToolCallID: call.ID})
 	}
 	return messages, ctx.Err()
 }
