@@ -132,22 +132,34 @@ func (e *Engine) compile(scope Scope, p Permissions, bytesLeft int) (*RuleSet, e
 
 func setOf(rules []*rule, belongs func(*rule) bool) *RuleSet {
 	set := &RuleSet{}
-	lists := map[Effect]**ruleList{
-		EffectAllow: &set.allow, EffectAsk: &set.ask, EffectConfirm: &set.confirm, EffectDeny: &set.deny,
-	}
 	for _, r := range rules {
 		if !belongs(r) {
 			continue
 		}
-		if *lists[r.effect] == nil {
-			*lists[r.effect] = &ruleList{}
+		list := set.list(r.effect)
+		if *list == nil {
+			*list = &ruleList{}
 		}
-		(*lists[r.effect]).add(r)
+		(*list).add(r)
 		if set.namesApprovers = set.namesApprovers || len(r.Approvers) > 0; r.limit != nil {
 			set.limited = append(set.limited, r)
 		}
 	}
 	return set
+}
+
+// list returns the field that holds the rules of an effect.
+func (s *RuleSet) list(effect Effect) **ruleList {
+	switch effect {
+	case EffectAllow:
+		return &s.allow
+	case EffectAsk:
+		return &s.ask
+	case EffectConfirm:
+		return &s.confirm
+	default:
+		return &s.deny
+	}
 }
 
 // NamesTool reports whether a pattern names a tool or a family such as

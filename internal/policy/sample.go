@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"pdp/internal/policy/pattern"
@@ -32,9 +31,10 @@ func (t Tool) InputFor(text string) (jsontext.Value, error) {
 
 // InputWith makes an input that has a text at a dotted path.
 func InputWith(path, text string) jsontext.Value {
-	value, _ := json.Marshal(text, jsontext.AllowInvalidUTF8(true)) // Text always encodes.
+	value, _ := jsontext.AppendQuote(nil, text) // Invalid UTF-8 is replaced, and only reported.
 	for _, name := range slices.Backward(strings.Split(path, ".")) {
-		value, _ = json.Marshal(map[string]jsontext.Value{name: value}, jsontext.AllowInvalidUTF8(true))
+		key, _ := jsontext.AppendQuote(nil, name)
+		value = fmt.Appendf(nil, "{%s:%s}", key, value)
 	}
 	return value
 }
@@ -73,9 +73,8 @@ func (s *RuleSet) IsAbsolute(match Match) bool {
 	if s == nil {
 		return false
 	}
-	return slices.ContainsFunc(s.all(), func(r *rule) bool {
-		isWhole := r.HasSameLimits(&Rule{Approvers: r.Approvers})
-		return r.effect == match.Effect && r.Pattern == match.Pattern && isWhole && r.ExpiresAt.IsZero()
+	return slices.ContainsFunc((*s.list(match.Effect)).rules(), func(r *rule) bool {
+		return r.Pattern == match.Pattern && r.HasSameLimits(&Rule{Approvers: r.Approvers}) && r.ExpiresAt.IsZero()
 	})
 }
 

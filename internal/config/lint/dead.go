@@ -65,6 +65,11 @@ func (p *pass) matchesOwnSample(r *rule) bool {
 	}
 	for _, tool := range r.allTools() {
 		for _, call := range r.samples(tool) {
+			// Most rules decide their first sample, which spares explaining it here and judging it in checkAlive.
+			if verdict := p.judge(call); verdict.Source == policy.SourcePolicy && p.find(verdict.Rule) == r {
+				r.isAlive = r.isMeantFor(tool)
+				return true
+			}
 			if _, rules := p.matching(call); slices.Contains(rules, r) {
 				return true
 			}
@@ -94,16 +99,20 @@ func (p *pass) matchesAlone(r *rule) bool {
 	return false
 }
 
+// isMeantFor leaves the special shells out of an ask for all shells: it is dead if an allow covers the general ones.
+func (r *rule) isMeantFor(tool policy.Tool) bool {
+	special := tool.Program() != "" || tool.Name == "PowerShell"
+	return r.effect != policy.EffectAsk || len(r.tools) <= 1 || !special
+}
+
 // checkAlive reports whether a rule decides any of the calls that it matches.
 func (p *pass) checkAlive(r *rule) bool {
-	if r.effect == policy.EffectDeny {
+	if r.effect == policy.EffectDeny || r.isAlive {
 		return true
 	}
 	var winner *policy.Match
 	for _, tool := range r.allTools() {
-		// An ask for all shells is meant for the general ones, and is dead if an allow covers just those.
-		special := tool.Program() != "" || tool.Name == "PowerShell"
-		if r.effect == policy.EffectAsk && len(r.tools) > 1 && special {
+		if !r.isMeantFor(tool) {
 			continue
 		}
 		for _, call := range r.samples(tool) {

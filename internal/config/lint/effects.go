@@ -38,7 +38,7 @@ func (p *pass) speaksForAll(winner *policy.Match, r *rule, tool policy.Tool) boo
 	// With other words for its wildcards, a command has other effects.
 	parsed, _ := pattern.Parse(winner.Pattern) // It has compiled.
 	isSampled := func(named policy.Tool) bool { return named.Name == tool.Name }
-	return slices.ContainsFunc(p.View.Catalog.Named(parsed, winner.Effect), isSampled)
+	return slices.ContainsFunc(p.toolsNamed(parsed, winner.Effect), isSampled)
 }
 
 // denyOnEffects names a deny rule on files or hosts, if there is one.

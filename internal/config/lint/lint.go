@@ -75,6 +75,8 @@ type rule struct {
 	kind effect.Kind
 	// tools are those in the catalog that the pattern names. An effect rule has one that stands for all.
 	tools []policy.Tool
+	// isAlive is set once the rule has been seen to decide a call.
+	isAlive bool
 }
 
 // onlyReads reports whether the rule is limited to what is known to only read.
@@ -87,10 +89,29 @@ type pass struct {
 	Linter
 	scope policy.Scope
 	rules []*rule
+	// byPattern files the same rules by their text.
+	byPattern map[string][]*rule
+	// named caches toolsNamed.
+	named map[toolName][]policy.Tool
 	// denies are the global deny rules, also those that View leaves out since they have a condition.
 	denies   *policy.RuleSet
 	findings []Finding
 	work     int
+}
+
+// A toolName is the part of a pattern before its argument, which names other tools in an allow than elsewhere.
+type toolName struct {
+	text string
+	list policy.Effect
+}
+
+// toolsNamed returns the catalog's tools that a pattern is about. They must not be changed.
+func (p *pass) toolsNamed(parsed *pattern.Pattern, list policy.Effect) []policy.Tool {
+	name := toolName{parsed.Tool, list}
+	if _, known := p.named[name]; !known {
+		p.named[name] = p.View.Catalog.Named(parsed, list)
+	}
+	return p.named[name]
 }
 
 // Permissions checks a scope's rules, which must compile. If ctx ends first, the last finding says so.
@@ -107,7 +128,10 @@ func (l Linter) Permissions(ctx context.Context, scope policy.Scope, written pol
 	} else {
 		l.View.Agent = atLoosest(set)
 	}
-	p := pass{Linter: l, scope: scope, denies: enforcedDenies(l.View.Global)}
+	p := pass{
+		Linter: l, scope: scope, denies: enforcedDenies(l.View.Global),
+		byPattern: map[string][]*rule{}, named: map[toolName][]policy.Tool{},
+	}
 	p.View.Global = atLoosest(l.View.Global)
 	p.gather(written)
 	for _, r := range p.rules {
@@ -175,14 +199,14 @@ func (p *pass) gather(written policy.Permissions) {
 				continue
 			}
 			alike[key] = append(alike[key], r)
-			p.rules = append(p.rules, r)
+			p.rules, p.byPattern[r.Pattern] = append(p.rules, r), append(p.byPattern[r.Pattern], r)
 		}
 	}
 }
 
 func (p *pass) newRule(written policy.Rule, list policy.Effect, place string) *rule {
 	parsed, _ := pattern.Parse(written.Pattern) // It has compiled.
-	r := &rule{Rule: written, effect: list, place: place, pattern: parsed, tools: p.View.Catalog.Named(parsed, list)}
+	r := &rule{Rule: written, effect: list, place: place, pattern: parsed, tools: p.toolsNamed(parsed, list)}
 	if r.kind = document.EffectKind(written.Pattern); r.kind != 0 {
 		p.standIn(r)
 	}
@@ -202,10 +226,10 @@ func (p *pass) find(match *policy.Match) (found *rule) {
 	if match == nil || (match.Scope == policy.ScopeGlobal) != (p.scope == policy.ScopeGlobal) {
 		return nil
 	}
-	for _, r := range p.rules {
+	for _, r := range p.byPattern[match.Pattern] {
 		// Of two with one pattern, the one that is not limited is the one to warn of.
 		isWider := found == nil || found.onlyReads() || !found.IsPlain() && r.IsPlain()
-		if r.effect == match.Effect && r.Pattern == match.Pattern && isWider {
+		if r.effect == match.Effect && isWider {
 			found = r
 		}
 	}

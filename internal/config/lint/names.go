@@ -53,22 +53,25 @@ func (p *pass) checkName(r *rule) bool {
 	if len(r.tools) > 0 {
 		return true
 	}
+	message, fix := "is read as a tool's name", ""
+	switch first, _, spaced := strings.Cut(name, " "); {
+	case effect.KindNamed(strings.ToLower(name)) != 0:
+		fix = "an effect rule is written " + name + "(*)"
+	case spaced || p.Engine.Knows(first):
+		fix = "a shell command is written bash(" + strings.TrimSuffix(name, " *") + " *)"
+	case isMCP(name):
+		return true
+	}
 	tools := p.knownTools()
 	_, literal := r.pattern.ToolName()
 	matches := func(tool string) bool { return r.pattern.MatchesTool(strings.ToLower(tool)) }
-	switch first, _, spaced := strings.Cut(name, " "); {
-	case slices.ContainsFunc(tools, matches), literal && p.seen(name):
+	// Searching the audit log comes last, since it costs a query.
+	if slices.ContainsFunc(tools, matches) || literal && p.seen(name) {
 		return true
-	case effect.KindNamed(strings.ToLower(name)) != 0:
-		p.add(r, "unknown-tool", "is read as a tool's name", "an effect rule is written "+name+"(*)")
-	case spaced || p.Engine.Knows(first):
-		p.add(r, "unknown-tool", "is read as a tool's name",
-			"a shell command is written bash("+strings.TrimSuffix(name, " *")+" *)")
-	case isMCP(name):
-		return true
-	default:
-		p.add(r, "unknown-tool", "matches no known tool"+nearest(name, tools),
-			"correct the name, or add the tool to the catalog")
 	}
+	if fix == "" {
+		message, fix = "matches no known tool"+nearest(name, tools), "correct the name, or add the tool to the catalog"
+	}
+	p.add(r, "unknown-tool", message, fix)
 	return false
 }
