@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -16,6 +17,7 @@ import (
 	"time"
 
 	"pdp/internal/cli"
+	"pdp/internal/server"
 	"pdp/internal/testing/need"
 	"pdp/internal/testing/pdptest"
 	"pdp/internal/wire"
@@ -23,7 +25,7 @@ import (
 
 // TestMain lets this program stand in for pdp, and for a server.
 func TestMain(m *testing.M) {
-	switch args := append(os.Args[1:], "", ""); args[0] {
+	switch args := slices.Concat(os.Args[1:], []string{"", ""}); args[0] {
 	case "mcp":
 		ctx, _ := signal.NotifyContext(context.Background(), syscall.SIGTERM)
 		os.Exit(cli.Run(ctx, cli.Process{
@@ -48,8 +50,8 @@ type rig struct {
 	folder, url, token string
 }
 
-func start(t *testing.T, policy string) *rig {
-	s := pdptest.Start(t)
+func start(t *testing.T, policy string, adjust ...func(*server.Config)) *rig {
+	s := pdptest.Start(t, adjust...)
 	s.Loosely().Do("PUT /api/v2/agent/settings/global", policy).Want(200)
 	r := &rig{Server: s, t: t, folder: t.TempDir(), url: s.URL}
 	r.token = r.issue("agent")
@@ -191,7 +193,8 @@ func (p *peer) answer(id int) said {
 func (p *peer) ask(line string) said {
 	p.t.Helper()
 	p.send(line)
-	return p.await(line[:strings.Index(line, `"method"`)])
+	start, _, _ := strings.Cut(line, `"method"`)
+	return p.await(start)
 }
 
 // said is a message to check.

@@ -73,6 +73,7 @@ func (s *streamable) notify(message jsonrpc.Message) {
 }
 
 func (s *streamable) call(call *Call) {
+	//nolint:bodyclose // read does.
 	reply, err := s.request(call.ctx, http.MethodPost, call.sent.Request, headerOf(call.sent, call.inputSchema))
 	if err == nil && call.sent.Method == protocol.Initialize && !call.sent.IsStateless() {
 		s.setSession(protocol.SessionHeader, reply.Header.Get(protocol.SessionHeader))
@@ -86,6 +87,7 @@ func (s *streamable) call(call *Call) {
 		if lastEvent == "" || call.sent.IsStateless() || !pause(call.ctx) {
 			err = errors.New("the server closed the stream without an answer")
 		} else {
+			//nolint:bodyclose // read does.
 			reply, err = s.request(call.ctx, http.MethodGet, nil, http.Header{"Last-Event-Id": {lastEvent}})
 		}
 	}
@@ -122,7 +124,8 @@ func (s *streamable) read(reply *http.Response, call *Call, lastEvent *string) (
 		if err != nil {
 			return nil, errors.New("the server sent an event that is no JSON-RPC message")
 		}
-		if response, isResponse := message.(*jsonrpc.Response); isResponse && call != nil && response.ID == call.sent.ID {
+		response, isResponse := message.(*jsonrpc.Response)
+		if isResponse && call != nil && response.ID == call.sent.ID {
 			return response, nil
 		}
 		s.link.receive(message, call)
@@ -138,7 +141,7 @@ func (s *streamable) startListening() {
 		for header, lastEvent := (http.Header{}), ""; ; {
 			reply, err := s.request(s.link.ctx, http.MethodGet, nil, header)
 			if isReady(); err == nil {
-				if response, _ := s.read(reply, nil, &lastEvent); response != nil && reply.StatusCode < 500 {
+				if response, _ := s.read(reply, nil, &lastEvent); response != nil && !mayPass(reply.StatusCode) {
 					return // The server offers no such stream.
 				}
 			}
@@ -154,6 +157,13 @@ func (s *streamable) startListening() {
 	case <-ready:
 	case <-time.After(patience / 3):
 	}
+}
+
+// mayPass holds for a refusal that is worth another try. A conflict means that the server has yet to notice the loss
+// of the last stream.
+func mayPass(status int) bool {
+	return status >= http.StatusInternalServerError || status == http.StatusConflict ||
+		status == http.StatusTooManyRequests || status == http.StatusRequestTimeout
 }
 
 func (s *streamable) request(
