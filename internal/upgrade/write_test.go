@@ -95,6 +95,9 @@ func (w *writer) documents() {
 	w.put("agent/settings/global", `{"allow": ["bash(kubectl get *)"], "ask": ["bash(make *)"], "confirm": ["bash(kubectl apply *)"],
 		"deny": ["Deploy", {"pattern": "bash(helm *)", "reason": "Use the pipeline.", "except": ["bash(helm list *)"], "expiresAt": "2024-04-01T00:00:00Z"}]}`, 200)
 	w.put("extendedAgent/triage/permissions", `{"allow": ["bash(make test)"], "ttl": "30d"}`, 200)
+	w.put("extendedAgent/commented/permissions", "allow:\n  - bash(make docs)  # It changes nothing else.\n", 200)
+	w.put("tools/mcp__files__read_file", `{"digest": "sha256:`+strings.Repeat("0", 64)+`", "effects": {"path": "reads"}}`, 200)
+	w.paths = append(w.paths, "/api/v2/documents")
 	w.put("threads/incident/permissions", `{"allow": ["bash(make logs)"], "ttl": "2h"}`, 200)
 	w.put("threads/closed/permissions", `{"allow": ["bash(make clean)"]}`, 200)
 	w.Do("DELETE /api/v2/threads/closed/permissions", "").Want(204)
