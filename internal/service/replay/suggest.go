@@ -130,7 +130,7 @@ func (s *Suggester) Suggestions(limit int) []Suggestion {
 }
 
 var (
-	plainCommand = regexp.MustCompile(`^[\w/-]+\([\w./:=@ -]{1,400}\)$`)
+	plainCommand = regexp.MustCompile(`^[\w/-]+\([\w./:=@ -]+\)$`)
 	// nameFlag finds the flags whose value is a single word, such as a name or a count.
 	nameFlag = regexp.MustCompile(`^(?:-n|--name|--namespace|-g|--resource-group|-c|--container|-l|--selector|` +
 		`--replicas|--tail|--since)$`)
@@ -141,8 +141,13 @@ var (
 func (s *Suggester) widened(view policy.View) map[string]int {
 	counts, alike := maps.Clone(s.approved), map[string][]string{}
 	for allow := range s.approved {
+		const longest = 400
+		_, command, _ := strings.Cut(allow, "(")
+		if len(command)-len(")") > longest || !plainCommand.MatchString(allow) {
+			continue
+		}
 		words := strings.Split(strings.TrimSuffix(allow, ")"), " ")
-		for i := 2; i < len(words) && plainCommand.MatchString(allow); i++ {
+		for i := 2; i < len(words); i++ {
 			if nameFlag.MatchString(words[i-1]) {
 				wide := strings.Join(slices.Concat(words[:i], []string{"*"}, words[i+1:]), " ") + ")"
 				alike[wide] = append(alike[wide], allow)
