@@ -61,8 +61,7 @@ func TestAServerThatLogsToItsOutputMayTakeItsTime(t *testing.T) {
 	t.Parallel()
 	r := start(t, allowAll)
 	r.run().ask(callOf(1, "chatty", `{}`)).has("done")
-	p := r.run("--server-timeout", "2s")
-	p.ask(callOf(1, "mumble", `{}`)).has("did not answer within 2s", "that is not JSON")
+	r.run().ask(callOf(1, "mumble", `{}`)).has("that is not JSON", "standard error")
 }
 
 func TestIDsAreNotKeptForEveryCancelledCall(t *testing.T) {

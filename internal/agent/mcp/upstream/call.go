@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -90,7 +91,7 @@ func (c *Call) Wait(ctx context.Context, related func(protocol.Request)) *jsonrp
 		case <-silence.C:
 			if c.isDue() {
 				c.cancel(protocol.Object{"reason": protocol.Encode("timed out")})
-				return c.answer(c.failure(c.link.silence()))
+				return c.answer(c.failure(fmt.Errorf("the server did not answer within %s", c.link.timeout)))
 			}
 		case <-c.link.Done():
 			if len(c.inbox) == 0 {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -25,8 +24,6 @@ type Link struct {
 	// ctx ends with the link, and its cause says why.
 	ctx  context.Context
 	fail context.CancelCauseFunc
-	// stray describes the server's last line, if that was no message.
-	stray atomic.Pointer[error]
 
 	mu sync.Mutex
 	// calls has those that wait, by the id that the server knows. One that was given up stays as nil, so that its
@@ -127,14 +124,6 @@ func (l *Link) Close() error {
 	}
 	l.fail(errClosed)
 	return l.transport.close()
-}
-
-// silence is the error of a call that has timed out.
-func (l *Link) silence() error {
-	if stray := l.stray.Load(); stray != nil {
-		return fmt.Errorf("the server did not answer within %s; the last that it sent was %w", l.timeout, *stray)
-	}
-	return fmt.Errorf("the server did not answer within %s", l.timeout)
 }
 
 // isBusy reports whether an answer is due.

@@ -13,15 +13,19 @@ import (
 	"pdp/internal/agent/mcp/protocol"
 )
 
-// afterGarbage is how soon a real message must follow a broken one.
-const afterGarbage = 3 * time.Second
+// These say how soon a real message must follow a broken one, and a line of other text. Many servers print a banner
+// or a log line by mistake, and work all the same.
+const (
+	afterBroken = 3 * time.Second
+	afterStray  = 10 * time.Second
+)
 
 // stdio is the transport to a child process.
 type stdio struct {
 	link    *Link
 	process *Process
 	stream  *protocol.Stream
-	// giveUp fires afterGarbage after the first broken message, unless a good one stops it.
+	// giveUp fires some time after the first line that is no message, unless a message stops it.
 	giveUp atomic.Pointer[time.Timer]
 }
 
@@ -46,7 +50,6 @@ func (s *stdio) read() {
 			s.link.fail(cmp.Or(s.process.Stop(), errors.New("the server closed its output")))
 			return
 		}
-		s.link.stray.Store(nil)
 		if timer := s.giveUp.Swap(nil); timer != nil {
 			timer.Stop()
 		}
@@ -56,15 +59,15 @@ func (s *stdio) read() {
 
 // onMistake gives the server up if the line may have been the answer that a call waits for.
 func (s *stdio) onMistake(mistake error) {
-	cause := fmt.Errorf("the server sent %w", mistake)
+	cause, wait := fmt.Errorf("the server sent %w", mistake), afterBroken
+	if errors.As(mistake, new(protocol.StrayLine)) {
+		cause, wait = fmt.Errorf("%w, and then no answer; it must log to standard error", cause), afterStray
+	}
 	switch {
 	case errors.Is(mistake, protocol.ErrTooLarge):
 		s.link.fail(cause)
-	case errors.As(mistake, new(protocol.StrayLine)):
-		// Many servers print a banner or a log line by mistake, take their time, and work all the same.
-		s.link.stray.Store(&mistake)
 	case s.giveUp.Load() == nil:
-		s.giveUp.Store(time.AfterFunc(afterGarbage, func() {
+		s.giveUp.Store(time.AfterFunc(wait, func() {
 			if s.giveUp.Store(nil); s.link.isBusy() {
 				s.link.fail(cause)
 			}
