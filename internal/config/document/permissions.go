@@ -99,6 +99,7 @@ func (r RuleReader) readLists(holder Value, fields Fields) Rules {
 				"/api/v2/agent/settings/global", r.Scope, listKeys[i])
 			continue
 		}
+		*target = slices.Grow(*target, len(items))
 		for _, item := range items {
 			for _, rule := range readRule(item) {
 				switch {
