@@ -19,7 +19,7 @@ import (
 
 func functions(now func() time.Time) template.FuncMap {
 	return template.FuncMap{
-		"runs": runs, "link": link, "fields": fieldsOf, "describe": replay.Argument,
+		"runs": runs, "link": link, "fields": fieldsOf, "describe": replay.Argument, "strictestFirst": strictestFirst,
 		"number":  func(n int) string { return humanize.Comma(int64(n)) },
 		"json":    func(v jsontext.Value) string { return string(v) },
 		"iso":     func(t time.Time) string { return t.UTC().Format(time.RFC3339) },

@@ -15,6 +15,9 @@ import (
 	"pdp/internal/text/mistake"
 )
 
+// mostRulesInRow bounds the page: a rule on bash is in the row of every shell, so longer lists get a page of their own.
+const mostRulesInRow = 10
+
 // A toolRow is a tool, and the global rules for all its calls.
 type toolRow struct {
 	policy.Tool
@@ -23,12 +26,15 @@ type toolRow struct {
 	// Until is when that rule ends, if it does.
 	Until time.Time
 	// Others are the further rules, which the grid does not change.
-	Others []otherRule
+	Others []*otherRule
 	// OnSomeCalls are the rules with an argument that name the tool, as bash(rm *) names every shell.
-	OnSomeCalls []otherRule
+	OnSomeCalls []*otherRule
 	// AlsoAllowed and AlsoAsked are the other tools that the row's own rule stands for.
 	AlsoAllowed, AlsoAsked []string
 }
+
+// HasManyRules reports whether the row only links to its rules on some calls.
+func (r toolRow) HasManyRules() bool { return len(r.OnSomeCalls) > mostRulesInRow }
 
 // An otherRule has Limits that say what, beside its condition, sets it apart from a plain rule.
 type otherRule struct {
@@ -36,8 +42,8 @@ type otherRule struct {
 	Limits []string
 }
 
-func otherRuleOf(list policy.Effect, rule policy.Rule) otherRule {
-	other := otherRule{Match: policy.Match{Effect: list, Pattern: rule.Pattern, Condition: rule.DescribeCondition()}}
+func otherRuleOf(list policy.Effect, rule policy.Rule) *otherRule {
+	other := &otherRule{Match: policy.Match{Effect: list, Pattern: rule.Pattern, Condition: rule.DescribeCondition()}}
 	switch {
 	case rule.ReadOnly == nil:
 	case *rule.ReadOnly:
@@ -57,7 +63,7 @@ func otherRuleOf(list policy.Effect, rule policy.Rule) otherRule {
 type toolGrid struct {
 	Rows []toolRow
 	// OnEffects are the rules on files and hosts, which hold for every tool.
-	OnEffects       []otherRule
+	OnEffects       []*otherRule
 	Search, Version string
 }
 
@@ -71,7 +77,20 @@ func showTools(v *visit) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	grid, at := toolGrid{Search: v.field("search"), Version: version}, map[string]int{}
+	grid := gridOf(catalog, rules, v.Now())
+	grid.Search, grid.Version = v.field("search"), version
+	if name := v.field("rules"); name != "" {
+		at := slices.IndexFunc(grid.Rows, func(row toolRow) bool { return row.Name == name })
+		if at < 0 {
+			return page{}, config.ErrNotFound
+		}
+		return page{template: "tool", Title: "Tools", Section: "tools", Data: grid.Rows[at]}, nil
+	}
+	return page{template: "tools", Title: "Tools", Section: "tools", Data: grid}, nil
+}
+
+func gridOf(catalog *policy.Catalog, rules policy.Permissions, now time.Time) (grid toolGrid) {
+	at := map[string]int{}
 	for i, tool := range catalog.Tools() {
 		row := toolRow{Tool: tool, Own: "default"}
 		row.AlsoAllowed = alsoNamed(catalog, policy.EffectAllow, tool.Name)
@@ -80,38 +99,46 @@ func showTools(v *visit) (page, error) {
 	}
 	for _, list := range rules.Lists() {
 		settable := list.Effect == policy.EffectAllow || list.Effect == policy.EffectAsk
+		// Most rules share a few names, and finding a name's tools takes a pass over the catalog.
+		rowsNamed := map[string][]*toolRow{}
 		for _, rule := range list.Rules {
 			p, err := pattern.Parse(rule.Pattern)
-			if err != nil || rule.Expired(v.Now()) {
+			if err != nil || rule.Expired(now) {
 				continue
 			}
+			other := otherRuleOf(list.Effect, rule)
 			if effect.KindNamed(strings.ToLower(p.Tool)) != 0 {
-				grid.OnEffects = append(grid.OnEffects, otherRuleOf(list.Effect, rule))
+				grid.OnEffects = append(grid.OnEffects, other)
 				continue
 			}
-			for _, tool := range catalog.Named(p, list.Effect) {
-				row := &grid.Rows[at[tool.Name]]
+			rows, known := rowsNamed[p.Tool]
+			if !known {
+				for _, tool := range catalog.Named(p, list.Effect) {
+					rows = append(rows, &grid.Rows[at[tool.Name]])
+				}
+				rowsNamed[p.Tool] = rows
+			}
+			for _, row := range rows {
 				switch {
 				case p.Argument != "":
-					row.OnSomeCalls = append(row.OnSomeCalls, otherRuleOf(list.Effect, rule))
-				case settable && isOwn(rule, tool.Name) && row.Own == "default":
+					row.OnSomeCalls = append(row.OnSomeCalls, other)
+				case settable && isOwn(rule, row.Name) && row.Own == "default":
 					row.Own, row.Until = string(list.Effect), rule.ExpiresAt
 				default:
-					row.Others = append(row.Others, otherRuleOf(list.Effect, rule))
+					row.Others = append(row.Others, other)
 				}
 			}
 		}
 	}
-	for _, row := range grid.Rows {
-		slices.SortStableFunc(row.OnSomeCalls, strictestFirst)
-	}
-	slices.SortStableFunc(grid.OnEffects, strictestFirst)
-	return page{template: "tools", Title: "Tools", Section: "tools", Data: grid}, nil
+	return grid
 }
 
-func strictestFirst(a, b otherRule) int {
+// strictestFirst returns the rules in the order in which a page lists them.
+func strictestFirst(rules []*otherRule) []*otherRule {
 	order := []policy.Effect{policy.EffectDeny, policy.EffectConfirm, policy.EffectAsk, policy.EffectAllow}
-	return slices.Index(order, a.Effect) - slices.Index(order, b.Effect)
+	return slices.SortedStableFunc(slices.Values(rules), func(a, b *otherRule) int {
+		return slices.Index(order, a.Effect) - slices.Index(order, b.Effect)
+	})
 }
 
 // alsoNamed returns the further tools that some tools' names stand for in a rule, as Bash does for other shells.

@@ -1,6 +1,7 @@
 package console_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -39,5 +40,25 @@ func TestAToolsRowSaysAllThatHolds(t *testing.T) {
 				t.Errorf("%s gets %s, but the page says %q", tool, reply.Body, text)
 			}
 		}
+	}
+}
+
+func TestManyRulesOfAToolAreOnAPageOfTheirOwn(t *testing.T) {
+	s := pdptest.Start(t)
+	var allows []string
+	for i := range 11 {
+		allows = append(allows, fmt.Sprintf("bash(make step%d)", i))
+	}
+	s.Do("PUT "+global, `{"allow": ["`+strings.Join(allows, `", "`)+`"], "deny": ["bash(rm <b>)", "Write(/etc/*)"]}`).
+		Want(200)
+	b := openBrowser(t, s)
+	b.signIn("/console/tools", pdptest.AdminToken)
+	const row = `tr[data-search^="RunInTerminal "]`
+	b.want(row, "12 rules on some calls")
+	b.lacks(row + " .tool-rules")
+	b.click(row + " a")
+	b.want("h1", "RunInTerminal")
+	if rules := b.text(".tool-rules code"); rules != "bash(rm <b>)|"+strings.Join(allows, "|") {
+		t.Errorf("the rules are %s", rules)
 	}
 }
