@@ -88,12 +88,14 @@ func unpackedSize(data []byte) int {
 	return int(min(total, maxUnpacked))
 }
 
-func unpack(data []byte) (entries []entry, _ error) {
+func unpack(data []byte) ([]entry, error) { return unpackInto(nil, data) }
+
+func unpackInto(room, data []byte) (entries []entry, _ error) {
 	total, start := binary.Uvarint(data)
 	if start <= 0 || total > maxUnpacked {
 		return nil, errBadEntry
 	}
-	packed := make([]byte, total)
+	packed := slices.Grow(room[:0], int(total))[:total]
 	if size, err := lz4.UncompressBlock(data[start:], packed); err != nil || size != len(packed) {
 		return nil, errBadEntry
 	}

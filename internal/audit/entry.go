@@ -58,15 +58,16 @@ func (e entry) id() uuid.UUID { return uuid.UUID(e[idAt:countAt]) }
 
 func (e entry) json() jsontext.Value { return jsontext.Value(e[e.jsonAt():]) }
 
-// keys returns the hashes of the record's indexed values, the filed ones first.
-func (e entry) keys() []int64 {
-	keys := make([]int64, e[countAt])
-	for i := range keys {
-		keys[i] = e.key(i)
+func (e entry) has(key int64) bool {
+	for i := range int(e[countAt]) {
+		if e.key(i) == key {
+			return true
+		}
 	}
-	return keys
+	return false
 }
 
+// key returns the hash of one of the record's indexed values. The filed ones come first.
 func (e entry) key(i int) int64 {
 	return int64(binary.LittleEndian.Uint64(e[keysAt+keySize*i:])) //nolint:gosec // Any 64 bits will do.
 }

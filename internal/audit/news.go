@@ -95,7 +95,7 @@ func (n *News) readChain(ctx context.Context, log Log, s *search, chain string, 
 		missed := batch.Seq - 1
 		if batch.Data == nil {
 			missed++
-		} else if found, err := s.appendMatches(n.Records, batch); err != nil {
+		} else if found, err := s.appendMatches(n.Records, batch, nil); err != nil {
 			n.Gaps = append(n.Gaps, fmt.Sprintf("batch %d of chain %s is damaged", batch.Seq, chain))
 		} else {
 			n.Records, n.size = found, n.size+unpackedSize(batch.Data)

@@ -126,7 +126,7 @@ func Find(ctx context.Context, source Source, q Query) iter.Seq2[Found, error] {
 			}
 			return true
 		}
-		for batch, err := range s.batches(ctx, source) {
+		for batch, err := range source.Batches(ctx, s.filter()) {
 			if err == nil && !release(batch.LastAt()) {
 				return
 			}
@@ -135,7 +135,7 @@ func Find(ctx context.Context, source Source, q Query) iter.Seq2[Found, error] {
 				err = &UnfinishedError{Reached: time.UnixMilli(batch.LastAt() + 1)}
 			}
 			if err == nil {
-				waiting, err = s.appendMatches(waiting, batch)
+				waiting, err = s.appendMatches(waiting, batch, nil)
 			}
 			if err != nil {
 				yield(Found{}, err)
@@ -146,16 +146,17 @@ func Find(ctx context.Context, source Source, q Query) iter.Seq2[Found, error] {
 	}
 }
 
-func (s *search) batches(ctx context.Context, source Source) iter.Seq2[store.Batch, error] {
+func (s *search) filter() store.BatchFilter {
 	filter := store.BatchFilter{MinID: store.FirstBatchID(s.from), MaxFirstAt: s.to, Keys: s.filed}
 	if s.from <= s.to {
 		filter.BelowID = store.FirstBatchID(s.to + batchSpan + 1)
 	}
-	return source.Batches(ctx, filter)
+	return filter
 }
 
-func (s *search) appendMatches(found []Found, batch store.Batch) ([]Found, error) {
-	entries, err := unpack(batch.Data)
+// appendMatches unpacks the batch into room, if it fits. The matches then last only until that is used again.
+func (s *search) appendMatches(found []Found, batch store.Batch, room []byte) ([]Found, error) {
+	entries, err := unpackInto(room, batch.Data)
 	for i := 0; i < len(entries) && err == nil; i++ {
 		var matches bool
 		if matches, err = s.matches(entries[i]); matches {
@@ -188,13 +189,13 @@ func (e *DamagedError) Error() string {
 
 // matches tries the cheap tests first: the id, the keys and a search of the text. Only then is the record decoded.
 func (s *search) matches(e entry) (bool, error) {
-	id, at, keys := e.id(), millisOf(e.id()), e.keys()
+	id, at := e.id(), millisOf(e.id())
 	switch {
 	case at < s.from || at > s.to, s.ID != uuid.Nil && id != s.ID:
 		return false, nil
 	case s.After != uuid.Nil && bytes.Compare(id[:], s.After[:]) >= 0:
 		return false, nil
-	case slices.ContainsFunc(s.keys, func(key int64) bool { return !slices.Contains(keys, key) }):
+	case slices.ContainsFunc(s.keys, func(key int64) bool { return !e.has(key) }):
 		return false, nil
 	case !s.mayHold(e):
 		return false, nil

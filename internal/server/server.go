@@ -163,7 +163,7 @@ func (s *Server) assemble(ctx context.Context, firstToken string) error {
 	}
 	s.engine, engine.OnPanic = engine, pipeline.Panicked
 	operations := &admin.Service{
-		Store: s.store, Replica: s.replica, Engine: engine,
+		Store: s.store, Replica: s.replica, Engine: engine, Tallies: audit.NewTallies(),
 		Approvals: s.approvals, HooksUnavailable: runner.Unavailable, HookSyntax: runner.SyntaxMistake,
 		Masker: masker, Retention: s.config.Retention, Now: now, Log: log,
 	}

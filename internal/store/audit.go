@@ -15,8 +15,9 @@ const SharedChain = "changes"
 
 const (
 	// A batch's id is the time of its newest record, followed by this many random bits.
-	batchRandomBits = 20
-	batchColumns    = `b.id, b.first_at, b.chain, b.seq, b.previous, b.digest, b.data`
+	batchRandomBits  = 20
+	batchHeadColumns = `b.id, b.first_at, b.chain, b.seq, b.previous, b.digest`
+	batchColumns     = batchHeadColumns + `, b.data`
 )
 
 // FirstBatchID returns the lowest id of a batch whose newest record has this time in milliseconds.

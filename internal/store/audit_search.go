@@ -16,6 +16,8 @@ type BatchFilter struct {
 	MaxFirstAt     int64
 	// Keys must all be among the batch's. The first should be the rarest. Now and then a batch passes without them.
 	Keys []int64
+	// WithoutData are the ids, newest first, of batches whose Data the reader does not need, and so does not get.
+	WithoutData []int64
 }
 
 // Batches yields the batches that a filter selects, newest first.
@@ -55,7 +57,7 @@ type batchSearch struct {
 
 // next returns at most limit batches, and moves on past them.
 func (s *batchSearch) next(ctx context.Context, limit int) ([]Batch, error) {
-	const selection = `SELECT ` + batchColumns + ` FROM audit_batches b WHERE first_at <= $1 AND data IS NOT NULL`
+	selection := `SELECT ` + s.columns(limit) + ` FROM audit_batches b WHERE first_at <= $1 AND data IS NOT NULL`
 	if len(s.Keys) == 0 {
 		batches, err := all(ctx, s.store, scanBatch, selection+` AND id >= $2 AND id < $3 ORDER BY id DESC LIMIT $4`,
 			s.MaxFirstAt, s.MinID, s.BelowID, limit)
@@ -81,6 +83,18 @@ func (s *batchSearch) next(ctx context.Context, limit int) ([]Batch, error) {
 	}
 	return all(ctx, s.store, scanBatch,
 		selection+` AND id IN (`+numbers(ids, "", "")+`) ORDER BY id DESC`, s.MaxFirstAt)
+}
+
+// columns are those to read for the next batches, which are at most limit.
+func (s *batchSearch) columns(limit int) string {
+	for len(s.WithoutData) > 0 && s.WithoutData[0] >= s.BelowID {
+		s.WithoutData = s.WithoutData[1:]
+	}
+	if len(s.WithoutData) == 0 {
+		return batchColumns
+	}
+	ids := numbers(s.WithoutData[:min(limit, len(s.WithoutData))], "", "")
+	return batchHeadColumns + `, CASE WHEN b.id NOT IN (` + ids + `) THEN b.data END`
 }
 
 func newestFirst(ids []int64) []int64 {

@@ -41,6 +41,7 @@ type Service struct {
 	Replica   *replica.Replica
 	Engine    *policy.Engine
 	Approvals *approval.Service
+	Tallies   *audit.Tallies
 	// HooksUnavailable says why hooks of a type cannot run here, or returns nil.
 	HooksUnavailable func(hookdef.Type) error
 	// HookSyntax says what is wrong with a script, or fails if it cannot tell.

@@ -165,5 +165,5 @@ func (s *Service) Summary(ctx context.Context, caller auth.Caller, q audit.Query
 	if err := s.admit(ctx, caller, auth.Reader); err != nil {
 		return audit.Summary{}, err
 	}
-	return audit.Summarize(ctx, s.Store, q, buckets, auditReadLimit)
+	return s.Tallies.Summarize(ctx, s.Store, q, buckets, auditReadLimit)
 }
