@@ -165,7 +165,7 @@ func (s *Server) assemble(ctx context.Context, firstToken string) error {
 	operations := &admin.Service{
 		Store: s.store, Replica: s.replica, Engine: engine, Tallies: audit.NewTallies(),
 		Approvals: s.approvals, HooksUnavailable: runner.Unavailable, HookSyntax: runner.SyntaxMistake,
-		Masker: masker, Retention: s.config.Retention, Now: now, Log: log,
+		Masker: masker, Retention: s.config.Retention, Now: now, Log: log, Viewed: admin.NewViewed(),
 	}
 	pages, err := console.New(console.Config{
 		Authenticator: authenticator, OIDC: oidc, Admin: operations, Pipeline: pipeline, Secret: firstToken,

@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"pdp/internal/config"
-	"pdp/internal/config/bundle"
 	"pdp/internal/config/lint"
 	"pdp/internal/service/admin"
 )
@@ -68,7 +67,7 @@ func (v *visit) load(e *editor, p *page, blank string) error {
 	typed := v.PostForm.Has("text")
 	saved := blank
 	if e.Exists {
-		saved = string(bundle.Reader{Engine: v.Admin.Engine}.YAML(bundle.From(stored)))
+		saved = v.Admin.YAML(stored)
 	}
 	if !typed {
 		e.Text = cmp.Or(string(e.offered), saved)

@@ -42,6 +42,7 @@ type Service struct {
 	Engine    *policy.Engine
 	Approvals *approval.Service
 	Tallies   *audit.Tallies
+	Viewed    *Viewed
 	// HooksUnavailable says why hooks of a type cannot run here, or returns nil.
 	HooksUnavailable func(hookdef.Type) error
 	// HookSyntax says what is wrong with a script, or fails if it cannot tell.

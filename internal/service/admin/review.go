@@ -93,7 +93,11 @@ func (s *Service) Draft(ctx context.Context, caller auth.Caller, key config.Key,
 	defer cancel()
 	linter := s.linter(ctx)
 	linter.View = draft.Compiled.View("", "").View
-	draft.Findings, err = next.Lint(ctx, linter)
+	if key.Kind.Spec().HoldsRules && len(draft.Changes) == 0 {
+		draft.Findings, err = s.Viewed.lint(ctx, linter, next, all)
+	} else {
+		draft.Findings, err = next.Lint(ctx, linter)
+	}
 	lint.Locate(draft.Findings, body)
 	return draft, err
 }
