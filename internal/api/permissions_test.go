@@ -220,3 +220,12 @@ func TestAGatewayGetsNoExceptionForSearches(t *testing.T) {
 		"resource": {"type": "tool", "id": "Grep", "properties": {"arguments": {"pattern": "a"}}},
 		"context": {"cwd": "/repo"}}`).Want(200, `"decision":false`, "reads(./secrets/*)")
 }
+
+func TestAWriteIsLintedByItsOwnRules(t *testing.T) {
+	s := pdptest.Start(t)
+	const dead = `{"allow": ["Edit"], "deny": ["Edit"]}`
+	s.Do("PUT "+global, `{"allow": ["Edit"]}`).Want(200).Without("is dead")
+	s.Do("PUT "+global+"?dryRun=true", dead).Want(200, "Edit is dead")
+	s.Do("PUT "+global, dead).Want(200, "Edit is dead")
+	s.Do("PUT "+global+"?dryRun=true", `{"allow": ["Edit"]}`).Want(200).Without("is dead")
+}

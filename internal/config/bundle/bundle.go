@@ -171,7 +171,7 @@ func (b Bundle) Lint(ctx context.Context, linter lint.Linter) ([]lint.Finding, e
 	if err != nil {
 		return nil, err
 	}
-	linter.View = compiled.View("", "").View
+	linter.View, linter.ViewHasChecked = compiled.View("", "").View, true
 	findings := []lint.Finding{}
 	for _, d := range b {
 		found, err := d.stored().Lint(ctx, linter)

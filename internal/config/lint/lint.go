@@ -54,9 +54,11 @@ type Usage struct {
 type Linter struct {
 	Engine *policy.Engine
 	// View has the catalog, the settings and the global rules.
-	View  policy.View
-	Now   time.Time
-	Usage Usage
+	View policy.View
+	// ViewHasChecked says that global rules under check are the very ones in View, which spares compiling them.
+	ViewHasChecked bool
+	Now            time.Time
+	Usage          Usage
 	// HooksUnavailable, if set, says why hooks of a type cannot run here.
 	HooksUnavailable func(hookdef.Type) error
 	// MaxWork, if set, bounds the trying of sample calls, in the units of policy.MaxWork.
@@ -116,9 +118,12 @@ func (p *pass) toolsNamed(parsed *pattern.Pattern, list policy.Effect) []policy.
 
 // Permissions checks a scope's rules, which must compile. If ctx ends first, the last finding says so.
 func (l Linter) Permissions(ctx context.Context, scope policy.Scope, written policy.Permissions) []Finding {
-	set, err := l.Engine.Compile(scope, written)
-	if err != nil {
-		return []Finding{{Place: "rules", Check: "invalid", Message: err.Error(), Fix: "correct them"}}
+	set := l.View.Global
+	if scope != policy.ScopeGlobal || !l.ViewHasChecked || set == nil {
+		var err error
+		if set, err = l.Engine.Compile(scope, written); err != nil {
+			return []Finding{{Place: "rules", Check: "invalid", Message: err.Error(), Fix: "correct them"}}
+		}
 	}
 	// Samples are made up, so guards and the access level would only muddle their verdicts.
 	l.View.Settings.Guards, l.View.Settings.AccessLevel = policy.Guards{}, nil

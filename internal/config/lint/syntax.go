@@ -26,6 +26,10 @@ var (
 )
 
 func (p *pass) isRegularExpression(argument string, kind policy.Kind) bool {
+	// All that is looked for below has one of these, and most patterns have none.
+	if !strings.ContainsAny(argument, `^$\|.[`) {
+		return false
+	}
 	if kind != policy.KindShell {
 		return regularExpression.MatchString(argument)
 	}

@@ -120,7 +120,7 @@ func (s *Service) edit(
 		return edit(d)
 	})
 	if err == nil {
-		written.Warnings = append(written.Warnings, s.lintWrite(ctx, written.Document)...)
+		written.Warnings = append(written.Warnings, s.lintWrite(ctx, written.Document, options.DryRun)...)
 	}
 	return written, err
 }

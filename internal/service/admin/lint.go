@@ -62,7 +62,7 @@ func (s *Service) linter(ctx context.Context) lint.Linter {
 }
 
 // lintWrite returns lint's findings on a document that has just been written, as warnings.
-func (s *Service) lintWrite(ctx context.Context, d config.Document) (warnings []string) {
+func (s *Service) lintWrite(ctx context.Context, d config.Document, dryRun bool) (warnings []string) {
 	ctx, cancel := context.WithTimeout(ctx, warnTimeout)
 	defer cancel()
 	linter := s.linter(ctx)
@@ -71,6 +71,7 @@ func (s *Service) lintWrite(ctx context.Context, d config.Document) (warnings []
 		return nil
 	}
 	linter.View, linter.MaxWork = view.View, policy.MaxWork/2
+	linter.ViewHasChecked = !dryRun && status.Revision == d.Version.Revision
 	findings, _ := d.Lint(ctx, linter) // The write has checked the document.
 	for _, f := range findings {
 		warnings = append(warnings, f.String())

@@ -92,7 +92,7 @@ func (s *Service) Draft(ctx context.Context, caller auth.Caller, key config.Key,
 	ctx, cancel := context.WithTimeout(ctx, warnTimeout)
 	defer cancel()
 	linter := s.linter(ctx)
-	linter.View = draft.Compiled.View("", "").View
+	linter.View, linter.ViewHasChecked = draft.Compiled.View("", "").View, true
 	if key.Kind.Spec().HoldsRules && len(draft.Changes) == 0 {
 		draft.Findings, err = s.Viewed.lint(ctx, linter, next, all)
 	} else {
