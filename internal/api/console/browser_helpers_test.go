@@ -91,7 +91,9 @@ func (b *browser) click(selector string) {
 	b.t.Helper()
 	b.has(selector)
 	// The editor scrolls to its caret in the frame after a key, which would move the button from under the pointer.
-	b.eval("(window.drawn = false, requestAnimationFrame(() => requestAnimationFrame(() => window.drawn = true)))")
+	// With scripts off there is no such editor, and no frame would be reported.
+	b.eval("(window.drawn = !document.querySelector('.editor'), " +
+		"requestAnimationFrame(() => requestAnimationFrame(() => window.drawn = true)))")
 	pdptest.Eventually(b.t, "the page has been drawn", func() bool {
 		return b.eval("window.drawn !== false && document.readyState") == "complete"
 	})
