@@ -57,13 +57,19 @@ func TestACallDoesNotRunAfterItsClientHasStoppedWaiting(t *testing.T) {
 	r.wantRan()
 }
 
-func TestACancellationReachesTheServerAndTheCallStillCounts(t *testing.T) {
+// startCountedCall leaves call 1 running, which its user has agreed to and which is to count towards a limit of one.
+func startCountedCall(t *testing.T) (*rig, *peer) {
 	r := start(t, `{"ask": ["lax/hang"], "deny": [{"pattern": "lax/hang", "after": {"calls": 1}}]}`)
 	p := r.run()
 	p.ask(initialize(`{"elicitation":{}}`))
 	p.send(callOf(1, "hang", `{}`))
 	p.send(fmt.Sprintf(`{"jsonrpc":"2.0","id":%q,"result":{"action":"accept"}}`, p.await("elicitation/create").value("id")))
 	pdptest.Eventually(t, "the call runs", func() bool { return r.record("ran") != "" })
+	return r, p
+}
+
+func TestACancellationReachesTheServerAndTheCallStillCounts(t *testing.T) {
+	r, p := startCountedCall(t)
 	p.send(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":1,"reason":"bored"}}`)
 	pdptest.Eventually(t, "it is cancelled and counted", func() bool {
 		return strings.Contains(r.record("lines"), `{"reason":"bored","requestId":1}`) &&

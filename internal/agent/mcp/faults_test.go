@@ -132,12 +132,7 @@ func TestACallThatOutlastsItsPipeGetsAnError(t *testing.T) {
 }
 
 func TestACallCutOffByTheProxysEndStillCounts(t *testing.T) {
-	r := start(t, `{"ask": ["lax/hang"], "deny": [{"pattern": "lax/hang", "after": {"calls": 1}}]}`)
-	p := r.run()
-	p.ask(initialize(`{"elicitation":{}}`))
-	p.send(callOf(1, "hang", `{}`))
-	p.send(fmt.Sprintf(`{"jsonrpc":"2.0","id":%q,"result":{"action":"accept"}}`, p.await("elicitation/create").value("id")))
-	pdptest.Eventually(t, "the call runs", func() bool { return r.record("ran") != "" })
+	r, p := startCountedCall(t)
 	_ = p.command.Process.Signal(syscall.SIGTERM)
 	pdptest.Eventually(t, "it is counted", func() bool { return strings.Contains(r.Do("GET /api/v2/counts", "").Body, `"calls":1`) })
 }

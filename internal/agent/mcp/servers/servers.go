@@ -70,7 +70,7 @@ func Expand(text string, from upstream.Server) (_ string, err error) {
 		switch fallback, hasFallback := strings.CutPrefix(parts[2], ":-"); {
 		case parts[3] != "":
 			err = fmt.Errorf("only an editor can fill in ${%s:…}: name a variable instead, as ${NAME}", parts[3])
-		case strings.HasPrefix(strings.ToUpper(parts[1]), "PDP_"):
+		case upstream.IsOwnVariable(parts[1]):
 			err = fmt.Errorf("%s cannot be given to a server, since it is pdp's own", parts[1])
 		case hasFallback:
 			return cmp.Or(value, fallback)

@@ -34,11 +34,11 @@ func (s Server) Check() error {
 	return nil
 }
 
-// variables leaves out pdp's own, with which a server could approve its calls.
+// IsOwnVariable reports whether a variable is pdp's. No server gets those, since it could approve its calls with them.
+func IsOwnVariable(name string) bool { return strings.HasPrefix(strings.ToUpper(name), "PDP_") }
+
 func (s Server) variables() []string {
-	return slices.DeleteFunc(append([]string{}, s.Env...), func(variable string) bool {
-		return strings.HasPrefix(strings.ToUpper(variable), "PDP_")
-	})
+	return slices.DeleteFunc(append([]string{}, s.Env...), IsOwnVariable)
 }
 
 // Variable looks up one of the program's variables, as os.LookupEnv does.
