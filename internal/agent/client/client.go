@@ -39,11 +39,12 @@ func New(address, token string) (*Client, error) {
 		return nil,
 			errors.New("the service's address (PDP_URL) must look like https://pdp.example.com, with no user or query")
 	}
+	transport := http.DefaultTransport.(*http.Transport).Clone()
 	// The MCP proxy asks about many calls at once.
-	transport := &http.Transport{MaxIdleConnsPerHost: 256, IdleConnTimeout: 30 * time.Second}
-	if u.Scheme == "https" {
-		// Over plain HTTP, a proxy would see the token, and could answer in the service's place.
-		transport.Proxy, transport.ForceAttemptHTTP2 = http.ProxyFromEnvironment, true
+	transport.MaxIdleConns, transport.MaxIdleConnsPerHost, transport.IdleConnTimeout = 256, 256, 30*time.Second
+	if u.Scheme == "http" {
+		// A proxy from the environment would see the token, and could answer in the service's place.
+		transport.Proxy = nil
 	}
 	return &Client{URL: strings.TrimRight(address, "/"), token: token, http: &http.Client{
 		Transport: transport,
