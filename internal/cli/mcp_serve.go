@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,7 +16,6 @@ import (
 	"pdp/internal/agent/mcp/front"
 	"pdp/internal/agent/mcp/gate"
 	"pdp/internal/agent/mcp/servers"
-	"pdp/internal/wire"
 )
 
 func mcpServeCommand(process Process) *cobra.Command {
@@ -52,8 +50,12 @@ and is never sent on to a server. The service is at PDP_URL.`,
 		case (*cert == "") != (*key == ""):
 			return errors.New("--tls-cert and --tls-key go together")
 		}
+		connect := process.Env.ConnectForOthers
+		if proxy.TrustLocal {
+			connect = process.Env.ConnectHook
+		}
 		var config client.Config
-		if proxy.Service, config, err = process.serviceOfProxy(proxy.TrustLocal); err != nil {
+		if proxy.Service, config, err = connect(); err != nil {
 			return err
 		}
 		options.Agent, options.RunMode = config.Agent, config.RunMode
@@ -74,19 +76,6 @@ and is never sent on to a server. The service is at PDP_URL.`,
 func isLoopback(address string) bool {
 	resolved, err := net.ResolveTCPAddr("tcp", address)
 	return err == nil && resolved.IP.IsLoopback()
-}
-
-// serviceOfProxy needs no token, unless clients are to use it.
-func (p Process) serviceOfProxy(needsToken bool) (*client.Client, client.Config, error) {
-	if needsToken {
-		return p.Env.ConnectHook()
-	}
-	config, err := p.Env.Config()
-	if config.URL == "" && err != nil {
-		return nil, config, err
-	}
-	service, err := client.New(cmp.Or(config.URL, "http://"+wire.DefaultListen), "")
-	return service, config, err
 }
 
 func (p Process) listedServers(path string, options gate.Options) (map[string]gate.Options, error) {

@@ -59,6 +59,8 @@ func (e Environment) SavedConfig() (saved Config, _ error) {
 	return saved, nil
 }
 
+var errNoTokenForURL = errors.New("there is no token for PDP_URL")
+
 // Config lays the variables over the file.
 func (e Environment) Config() (Config, error) {
 	saved, err := e.SavedConfig()
@@ -71,8 +73,8 @@ func (e Environment) Config() (Config, error) {
 		config.Token = saved.Token
 	}
 	if err == nil && config.Token == "" && saved.Token != "" {
-		err = fmt.Errorf("there is no token for PDP_URL: that in %s is for another address, so set PDP_TOKEN too",
-			e.ConfigPath())
+		err = fmt.Errorf("%w: that in %s is for another address, so set PDP_TOKEN too",
+			errNoTokenForURL, e.ConfigPath())
 	}
 	return config, err
 }
@@ -84,5 +86,15 @@ func (e Environment) ConnectHook() (*Client, Config, error) {
 		return nil, config, err
 	}
 	service, err := e.ConnectTo(config.URL, config.Token)
+	return service, config, err
+}
+
+// ConnectForOthers is ConnectHook for a proxy whose callers bring their own tokens, to be used through As.
+func (e Environment) ConnectForOthers() (*Client, Config, error) {
+	config, err := e.Config()
+	if err != nil && !errors.Is(err, errNoTokenForURL) {
+		return nil, config, err
+	}
+	service, err := New(cmp.Or(config.URL, e.localURL()), "")
 	return service, config, err
 }

@@ -76,7 +76,7 @@ var ErrNoToken = errors.New("there is no token: set PDP_TOKEN, or PDP_DATA_DIR t
 
 // ConnectTo falls back on a local server for what is empty.
 func (e Environment) ConnectTo(address, token string) (*Client, error) {
-	address = cmp.Or(address, "http://"+cmp.Or(e.Get("PDP_LISTEN"), wire.DefaultListen))
+	address = cmp.Or(address, e.localURL())
 	// A local server's first token is never sent anywhere else.
 	if token == "" && IsLocal(address) {
 		// Without it, the next check says what to do.
@@ -87,6 +87,10 @@ func (e Environment) ConnectTo(address, token string) (*Client, error) {
 		return nil, ErrNoToken
 	}
 	return New(address, token)
+}
+
+func (e Environment) localURL() string {
+	return "http://" + cmp.Or(e.Get("PDP_LISTEN"), wire.DefaultListen)
 }
 
 // IsLocal reports whether a URL leads to this machine.

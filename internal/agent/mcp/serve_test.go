@@ -176,6 +176,17 @@ func TestAListeningClientMissesNothingOfABurst(t *testing.T) {
 	}
 }
 
+// Going on without the file would drop its run mode, and so let writes through.
+func TestTheProxyDoesNotStartOnSettingsThatItCannotRead(t *testing.T) {
+	r := start(t, allowAll)
+	settings := filepath.Join(r.folder, "config.json")
+	need.NoError(t, os.WriteFile(settings, []byte(`{"runMode": "ReadOnly"`), 0o600))
+	proxy := r.pdp("serve", "--config", "none")
+	proxy.Env = append(proxy.Env, "PDP_CONFIG="+settings)
+	output, _ := proxy.CombinedOutput()
+	said{t, string(output)}.has(settings + " must be a JSON object")
+}
+
 func TestAnIdleSessionEnds(t *testing.T) {
 	r := start(t, allowAll)
 	r.serve("--idle-timeout", "1s").post(initialize("{}"))
