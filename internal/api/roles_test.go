@@ -117,59 +117,65 @@ var access = map[string]struct{ roles, body string }{
 }
 
 func TestEveryRouteWithEveryRole(t *testing.T) {
-	s := pdptest.Start(t)
-	// Revision 1 must be one that can be restored, which that of a token cannot.
-	s.Do("PUT "+global, allowDeploy).Want(http.StatusOK)
-	clients := map[string]pdptest.Client{"none": s.As("")}
-	for _, role := range auth.Roles() {
-		clients[string(role)], _ = s.Issue(`{"name": "n", "role": "` + string(role) + `"}`)
-	}
 	for route, row := range access {
-		_, id := s.Issue(`{"name": "spare", "role": "reader"}`)
-		for role, client := range clients {
-			if strings.Contains(route, "/approvals/") {
-				// The routes come in any order, and some replace the policy. Each role gets an approval to decide.
-				s.Do("PUT "+global, `{"confirm": ["Release"]}`).Want(http.StatusOK)
-				id = clients["runtime"].Do("POST /decide",
-					`{"tool_name": "Release", "thread_id": "t", "request_approval": true, "cwd": "/`+role+`"}`).
-					Want(http.StatusOK, "approval_id").Field("approval_id")
+		t.Run(route, func(t *testing.T) {
+			// Each route has its own server, since many change the policy that others rely on.
+			s := pdptest.Start(t)
+			// Revision 1 must be one that can be restored, which that of a token cannot.
+			s.Do("PUT "+global, `{"confirm": ["Release"]}`).Want(http.StatusOK)
+			clients := map[string]pdptest.Client{"none": s.As("")}
+			for _, role := range auth.Roles() {
+				clients[string(role)], _ = s.Issue(`{"name": "n", "role": "` + string(role) + `"}`)
 			}
-			if strings.Contains(route, "/grants/") {
-				s.Do("DELETE "+global, "")
-				id = clients["runtime"].Do("POST /decide", `{"tool_name": "Bash", "tool_input": {"command": "make `+role+
-					`"}, "thread_id": "t", "request_approval": true}`).Field("approval_id")
-				s.Do("POST /api/v1/approvals/t/"+id+"/decision", `{"decision": "approve", "rememberFor": "1h"}`)
-			}
-			line := strings.NewReplacer("{name}", "Bash", "{id}", id, "{threadId}", "t", "{revision}", "1").Replace(route)
-			if strings.HasSuffix(route, "/undo") {
-				s.Do("PUT "+global, allowDeploy)
-				line = "POST /api/v2/revisions/" + s.Do("GET /readyz", "").Field("revision") + "/undo"
-			}
-			if route == "DELETE /api/v2/counts" {
-				line += "?per=all"
-			}
-			if strings.Contains(line, "/extendedAgent/") {
-				s.Do("PUT /api/v2/extendedAgent/hooks/Bash", stopHook)
-				s.Do("PUT /api/v2/extendedAgent/agents/Bash", plainAgent)
-			}
-			revision := s.Do("GET /readyz", "").Field("revision")
-			reply := client.Do(line, row.body)
-			switch {
-			case slices.Contains(strings.Fields(row.roles), role):
-				if reply.Status >= http.StatusMultipleChoices {
-					t.Errorf("%s as %s: %d %s", route, role, reply.Status, reply.Body)
+			for _, role := range slices.Sorted(maps.Keys(clients)) {
+				line := prepareRoute(s, clients["runtime"], route, role)
+				revision := s.Do("GET /readyz", "").Field("revision")
+				reply := clients[role].Do(line, row.body)
+				switch {
+				case slices.Contains(strings.Fields(row.roles), role):
+					if reply.Status >= http.StatusMultipleChoices {
+						t.Errorf("as %s: %d %s", role, reply.Status, reply.Body)
+					}
+					continue
+				case role == "none":
+					reply.Want(http.StatusUnauthorized)
+				default:
+					reply.Want(http.StatusForbidden)
 				}
-				continue
-			case role == "none":
-				reply.Want(http.StatusUnauthorized)
-			default:
-				reply.Want(http.StatusForbidden)
+				if s.Do("GET /readyz", "").Field("revision") != revision {
+					t.Errorf("%s was refused, but changed something", role)
+				}
 			}
-			if s.Do("GET /readyz", "").Field("revision") != revision {
-				t.Errorf("%s as %s was refused, but changed something", route, role)
-			}
-		}
+		})
 	}
+}
+
+// prepareRoute makes what a route acts on, afresh for each role, and returns the request line that names it.
+func prepareRoute(s *pdptest.Server, runtime pdptest.Client, route, role string) string {
+	askApproval := func(call string) string {
+		return runtime.Do("POST /decide", `{`+call+`, "thread_id": "t", "request_approval": true}`).
+			Want(http.StatusOK, "approval_id").Field("approval_id")
+	}
+	id, revision := "t", "1"
+	switch {
+	case strings.Contains(route, "/tokens/"):
+		_, id = s.Issue(`{"name": "spare", "role": "reader"}`)
+	case strings.Contains(route, "/approvals/"):
+		id = askApproval(`"tool_name": "Release", "cwd": "/` + role + `"`)
+	case strings.Contains(route, "/grants/"):
+		id = askApproval(`"tool_name": "Bash", "tool_input": {"command": "make ` + role + `"}`)
+		s.Do("POST /api/v1/approvals/t/"+id+"/decision", `{"decision": "approve", "rememberFor": "1h"}`).
+			Want(http.StatusOK)
+	case strings.HasSuffix(route, "/undo"):
+		s.Do("PUT "+global, allowDeploy).Want(http.StatusOK)
+		revision = s.Do("GET /readyz", "").Field("revision")
+	case strings.Contains(route, "/extendedAgent/"):
+		s.Do("PUT /api/v2/extendedAgent/hooks/Bash", stopHook)
+		s.Do("PUT /api/v2/extendedAgent/agents/Bash", plainAgent)
+	case route == "DELETE /api/v2/counts":
+		route += "?per=all"
+	}
+	return strings.NewReplacer("{name}", "Bash", "{id}", id, "{threadId}", "t", "{revision}", revision).Replace(route)
 }
 
 func TestRoutesTableAndDescriptionAgree(t *testing.T) {
