@@ -3,14 +3,12 @@ package policy
 import (
 	"slices"
 	"time"
+
+	"pdp/internal/policy/effect"
 )
 
 // Counted says which rules may count a call.
-type Counted struct {
-	ByEnforced, ByShadow bool
-	// IsGuess is set if no enforced rule counts the call as it is reported, but one may have when it began.
-	IsGuess bool
-}
+type Counted struct{ ByEnforced, ByShadow bool }
 
 // CountedAfterwards is for a call that has run. It gives no verdict, so it does not matter what allowed the call.
 func (e *Engine) CountedAfterwards(view *View, call Call, now time.Time) (counted Counted) {
@@ -32,14 +30,19 @@ func (e *Engine) CountedAfterwards(view *View, call Call, now time.Time) (counte
 		counted.add(t.OnlyShadow)
 	}
 	// After `cat a; cd /tmp` a runtime reports /tmp as the folder, so the files that were touched are not known.
-	isSure, hasMoved := counted.ByEnforced, slices.ContainsFunc(j.parts, changesFolder)
+	hasMoved := slices.ContainsFunc(j.parts, changesFolder)
 	for _, r := range global.limited {
-		if hasMoved && r.limit.counted.onEffects != nil || j.work.usedUp() {
+		if hasMoved && slices.ContainsFunc(r.limit.counted.onEffects, j.mayMeetInAnotherFolder) || j.work.usedUp() {
 			counted.add(r.Shadow)
 		}
 	}
-	counted.IsGuess = !isSure
 	return counted
+}
+
+// mayMeetInAnotherFolder reports whether the call does to any file what a rule on effects is about.
+func (j *judgement) mayMeetInAnotherFolder(r *rule) bool {
+	fits := func(e effect.Effect) bool { return e.Host == nil && e.Kind&r.onEffects.Kinds() != 0 }
+	return slices.ContainsFunc(j.effects(), func(set effect.Set) bool { return slices.ContainsFunc(set.Effects, fits) })
 }
 
 func (c *Counted) add(isShadow bool) {
@@ -47,5 +50,5 @@ func (c *Counted) add(isShadow bool) {
 }
 
 func changesFolder(p part) bool {
-	return p.command != nil && slices.Contains([]string{"cd", "pushd", "popd"}, p.command.Name)
+	return p.command != nil && slices.Contains([]string{"cd", "pushd", "popd", "source", "."}, p.command.Name)
 }

@@ -30,6 +30,7 @@ func (s *Server) startBackground(ctx context.Context, group *sync.WaitGroup) {
 	every(200*time.Millisecond, s.recorder.Flush)
 	every(5*time.Minute, s.recorder.Checkpoint)
 	every(time.Second, s.approvals.RefreshCount)
+	every(time.Second, s.counts.SettleAll)
 	every(time.Minute, s.sweepCounts)
 	every(time.Hour, s.applyRetention)
 	group.Go(func() {

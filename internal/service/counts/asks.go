@@ -40,22 +40,31 @@ func (a Account) openAsk(ctx context.Context, tx *store.Tx, call Call, additions
 }
 
 // Confirm counts a call that has run, if an ask for it is open. Any other has been counted before it ran.
+// After an error the call is still owed, unless only shadow rules count it.
 func (a Account) Confirm(ctx context.Context, call Call) error {
-	return a.inTurn(ctx, func(ctx context.Context) error {
-		// Whoever loses the race for an ask looks again, since an equal call may have left another.
-		for {
-			ask, err := a.Store.OpenAsk(ctx, a.owner(), call.Hash, call.ToolUseID, a.Now())
-			if ask == nil {
-				return err
-			}
-			if closed, err := a.closeAsk(ctx, ask); err != nil {
-				return err
-			} else if closed {
-				a.Observe(Added)
-				return nil
-			}
+	if a.Shadow {
+		return a.inTurn(ctx, func(ctx context.Context) error { return a.confirm(ctx, call) })
+	}
+	if !a.Owe(call) {
+		return errOwesTooMany
+	}
+	return a.inTurn(ctx, func(context.Context) error { return nil })
+}
+
+func (a Account) confirm(ctx context.Context, call Call) error {
+	// Whoever loses the race for an ask looks again, since an equal call may have left another.
+	for {
+		ask, err := a.Store.OpenAsk(ctx, a.owner(), call.Hash, call.ToolUseID, a.Now())
+		if ask == nil {
+			return err
 		}
-	})
+		if closed, err := a.closeAsk(ctx, ask); err != nil {
+			return err
+		} else if closed {
+			a.Observe(Added)
+			return nil
+		}
+	}
 }
 
 func (a Account) closeAsk(ctx context.Context, ask *store.OpenAsk) (closed bool, _ error) {

@@ -328,6 +328,48 @@ func TestAnAskCountsAlthoughItsCallHasLeftTheFolder(t *testing.T) {
 	wantCalls(t, s, 1)
 }
 
+func TestAReportThatCannotBeStoredIsCountedLater(t *testing.T) {
+	for name, report := range map[string][]string{
+		"in the same folder": {hasRun, `"cwd": "/srv"`},
+		"in another folder":  {hasRun, `"cwd": "/tmp"`},
+		"of a failure":       {hasRun, `"cwd": "/tmp"`, `"tool_succeeded": false`, `"fixed_result": true`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			db := pdptest.Database{Dir: t.TempDir()}
+			s := pdptest.Start(t, db.Use)
+			s.Do(global, `{"allow": ["bash(curl *)"], "ask": ["bash(cat *)"],
+				"deny": [{"pattern": "connects(*)", "after": {"pattern": ["reads(/srv/customers/*)"]}}]}`).Want(200)
+			const read = "cat customers/a; cd /tmp"
+			run(s.Client, read, `"cwd": "/srv"`).Want(200, asked)
+			run(s.Client, read, `"cwd": "/srv"`, `"tool_use_id": "declined"`).Want(200, asked)
+
+			db.Exec(t, "ALTER TABLE open_asks RENAME TO away")
+			run(s.Client, "cd src && ls", hasRun).Want(200, allowed)
+			run(s.Client, read, report...).Want(200, denied, unavailable)
+			run(s.Client, "curl example.com").Want(200, denied, unavailable)
+			db.Exec(t, "ALTER TABLE away RENAME TO open_asks")
+			run(s.Client, "curl example.com").Want(200, denied, "this thread had 1 of")
+		})
+	}
+}
+
+func TestAReportToAReplicaWithNoPolicyIsCountedWithNoFurtherCall(t *testing.T) {
+	db := pdptest.Database{Dir: t.TempDir()}
+	s := pdptest.Start(t, db.Use)
+	s.Do(global, askedRestarts).Want(200)
+	run(s.Client, "restart a").Want(200, asked)
+	db.Exec(t, "ALTER TABLE head RENAME TO away")
+	pdptest.Eventually(t, "the policy is too old", func() bool {
+		s.Clock.Advance(5 * time.Minute)
+		return strings.Contains(run(s.Client, "ls").Body, unavailable)
+	})
+	run(s.Client, "restart a", hasRun).Want(200, denied, unavailable)
+	db.Exec(t, "ALTER TABLE away RENAME TO head")
+	pdptest.Eventually(t, "it is counted", func() bool {
+		return strings.Contains(s.Do("GET /api/v2/counts", "").Body, `"calls":1,`)
+	})
+}
+
 func TestACallThatCannotTakeItsRewriteDoesNotCount(t *testing.T) {
 	s := pdptest.Start(t)
 	s.Do(global, `{"allow": ["Page"], "deny": [{"pattern": "Page", "after": {"calls": 3}}]}`).Want(200)

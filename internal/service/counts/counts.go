@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"pdp/internal/policy"
@@ -40,11 +41,15 @@ const (
 	ShadowFailed Event = "shadow_failed"
 )
 
-// A Service keeps counts. Every field is required.
+// A Service keeps counts. Every exported field is required.
 type Service struct {
 	Store   *store.Store
 	Now     func() time.Time
 	Observe func(Event)
+
+	mu sync.Mutex
+	// owed holds, for each caller, the calls that have run and may not be counted yet.
+	owed map[string][]Call
 }
 
 // An Account is one caller's access to the counts, for one call.
@@ -72,7 +77,14 @@ func (a Account) inTurn(ctx context.Context, work func(context.Context) error) e
 	// A caller that goes away must not leave it unknown whether its call was counted.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), limit)
 	defer cancel()
-	err := a.Store.InCountingTurn(ctx, a.Caller, a.Shadow, work)
+	err := a.Store.InCountingTurn(ctx, a.Caller, a.Shadow, func(ctx context.Context) error {
+		if !a.Shadow {
+			if err := a.settle(ctx); err != nil {
+				return err
+			}
+		}
+		return work(ctx)
+	})
 	if err != nil && a.Shadow {
 		a.Observe(ShadowFailed)
 	} else if err != nil {

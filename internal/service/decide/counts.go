@@ -166,11 +166,13 @@ func (p *Pipeline) countAfterwards(
 		return
 	}
 	call, err := q.countedCall(q.binding(new(Response)))
+	account := counts.Account{Service: p.Counts, Caller: q.caller, Hurried: response.Stale}
 	if options.BeforeCount != nil && options.BeforeCount() != nil {
-		err = errCrowded
+		if err = errCrowded; counted.ByEnforced {
+			account.Owe(call)
+		}
 	}
 	if err == nil && counted.ByEnforced {
-		account := counts.Account{Service: p.Counts, Caller: q.caller, Hurried: response.Stale || counted.IsGuess}
 		err = account.Confirm(ctx, call)
 	}
 	if err == nil && counted.ByShadow && !response.Stale {
@@ -178,7 +180,14 @@ func (p *Pipeline) countAfterwards(
 	}
 	// A filtered result would reach the model too, although what it has read was not counted.
 	isPassedOn := response.Decision != policy.Deny || response.SubstituteResult != nil
-	if err != nil && !counted.IsGuess && isPassedOn {
+	if err != nil && counted.ByEnforced && isPassedOn {
 		response.Verdict = p.uncounted(err)
+	}
+}
+
+// countLater is for a call that has run while there is no policy to say whether it counts.
+func (p *Pipeline) countLater(q *question) {
+	if call, err := q.countedCall(q.binding(new(Response))); err == nil {
+		counts.Account{Service: p.Counts, Caller: q.caller}.Owe(call)
 	}
 }

@@ -156,6 +156,9 @@ func (p *Pipeline) judge(ctx context.Context, q *question, options Options, now 
 	switch {
 	case status.Err != nil:
 		response.Verdict = unavailable(status.Err.Error())
+		if q.event == hookdef.PostToolUse && !options.DryRun {
+			p.countLater(q)
+		}
 	case q.event == hookdef.PreToolUse:
 		q.call.Hooks = said.Opinions
 		if p.evaluate(q, &view, &response, options, now); len(response.Tallies) > 0 {
