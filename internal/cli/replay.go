@@ -45,6 +45,7 @@ count as it goes. Nothing is written.`,
 		if err != nil {
 			return none, err
 		}
+		defer runtime.KeepAlive(heapFloor())
 		run, query := replay.New(compiled), url.Values{}
 		run.Cores = runtime.GOMAXPROCS(0)
 		// A damaged document judges nothing, and must not stand in the way of the draft that repairs it.

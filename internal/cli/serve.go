@@ -14,7 +14,9 @@ import (
 	"pdp/internal/service/export/otlp"
 )
 
-const heapFloor = 16 << 20
+// heapFloor returns a block to keep alive while many calls are judged. With a usual policy the heap is so small that Go
+// would collect garbage every few hundred calls. The block is never touched, so it takes no memory itself.
+func heapFloor() []byte { return make([]byte, 16<<20) }
 
 func serveCommand(process Process) *cobra.Command {
 	config := server.DefaultConfig()
@@ -114,9 +116,7 @@ func serveCommand(process Process) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		// With a usual policy the heap is so small that Go would collect garbage every few hundred calls.
-		// This block is never touched, so it takes no memory itself, and makes that three times as rare.
-		defer runtime.KeepAlive(make([]byte, heapFloor))
+		defer runtime.KeepAlive(heapFloor())
 		return service.Run(command.Context())
 	}
 	return command

@@ -43,6 +43,9 @@ type Call struct {
 	Hooks Opinions
 	// Explain asks for Verdict.Explanation. It never changes the decision.
 	Explain bool
+
+	// memory is set by Repeated.
+	memory *scriptMemory
 }
 
 // A Caller is who sent a call, as their token says.

@@ -129,19 +129,23 @@ func loadCases(t fataler) (groups []caseGroup) {
 	return groups
 }
 
+func (g caseGroup) call(t fataler, text string) Call {
+	call := shellCall(t, text)
+	if strings.HasPrefix(text, `{"`) {
+		call.Input = []byte(text)
+	}
+	call.Caller.Groups, call.Context, call.Counts = g.Groups, g.Context, NoCounts()
+	call.Tool, call.Mode, call.Cwd, call.Home, call.RequiresApproval = g.Tool, g.Mode, g.Cwd, g.Home, g.RequiresApproval
+	return call
+}
+
 func TestCases(t *testing.T) {
 	for _, g := range loadCases(t) {
 		t.Run(g.Name, func(t *testing.T) {
 			view := g.view(t)
 			for want, texts := range g.Want {
 				for _, text := range texts {
-					call := shellCall(t, text)
-					if strings.HasPrefix(text, `{"`) {
-						call.Input = []byte(text)
-					}
-					call.Caller.Groups, call.Context, call.Counts = g.Groups, g.Context, NoCounts()
-					call.Tool, call.Mode, call.Cwd, call.Home, call.RequiresApproval = g.Tool, g.Mode, g.Cwd, g.Home, g.RequiresApproval
-					v := testEngine(t).Evaluate(view, call, testTime)
+					v := testEngine(t).Evaluate(view, g.call(t, text), testTime)
 					if got := v.Decision.String(); want != got && want != got+"/"+string(v.Source) || v.Source == SourceUnavailable {
 						t.Errorf("%q\n\twant %s, got %s/%s: %s", text, want, got, v.Source, v.Reason)
 					}

@@ -19,7 +19,7 @@ func (j *judgement) effects() []effect.Set {
 		return j.effectSets
 	}
 	finder := j.newFinder()
-	j.effectSets = j.subject.effects(finder)
+	j.effectSets = j.effectsOnce(finder)
 	switch input := j.fields.input; {
 	case j.tool.readsResource && j.tool.Kind == KindNone && j.tool.Effects == nil:
 		j.effectSets[0] = resourceEffects(finder, input)

@@ -68,7 +68,7 @@ func (j *judgement) subjectOf(input *toolInput) subject {
 	case len(values) > 1:
 		// The tool may run any of them.
 	case tool.Kind == KindShell:
-		return j.scriptOf(texts, input)
+		return j.scriptOnce(texts, input)
 	case values[0].kind == '"':
 		items = textArguments(texts[0], tool, j.work)
 	}

@@ -37,8 +37,9 @@ func (r *Replay) judgeHeld() {
 	}
 	verdicts := make([]policy.Verdict, len(r.policies))
 	for _, c := range slices.Backward(r.held) {
+		call := callOf(c.record).Repeated()
 		for i, documents := range r.policies {
-			call, view := r.rebuild(documents, c.record)
+			view := r.viewOf(documents, c.record)
 			verdicts[i] = counters[i].judge(documents.Engine, &view, call, &c)
 		}
 		if c.isReported {

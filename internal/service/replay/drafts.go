@@ -36,7 +36,7 @@ func Drafts(current *snapshot.Static, record *audit.Record) (drafts []Draft) {
 		return nil
 	}
 	d := drafter{Static: current}
-	d.call, d.view = rebuild(current, record)
+	d.call, d.view = callOf(record), viewOf(current, record)
 	if record.UpdatedInput != nil {
 		d.call.Input = record.UpdatedInput
 	}

@@ -90,9 +90,9 @@ func (r *Replay) Add(record *audit.Record) {
 
 // judge returns a call's verdict under each policy, or nil if one of them needs counts. It changes nothing.
 func (r *Replay) judge(record *audit.Record) []policy.Verdict {
-	verdicts := make([]policy.Verdict, len(r.policies))
+	verdicts, call := make([]policy.Verdict, len(r.policies)), callOf(record).Repeated()
 	for i, documents := range r.policies {
-		call, view := r.rebuild(documents, record)
+		view := r.viewOf(documents, record)
 		if verdicts[i] = documents.Engine.Evaluate(&view, call, record.Time); len(verdicts[i].Tallies) > 0 {
 			return nil
 		}
@@ -100,12 +100,12 @@ func (r *Replay) judge(record *audit.Record) []policy.Verdict {
 	return verdicts
 }
 
-func (r *Replay) rebuild(documents *snapshot.Static, record *audit.Record) (policy.Call, policy.View) {
-	call, view := rebuild(documents, record)
+func (r *Replay) viewOf(documents *snapshot.Static, record *audit.Record) policy.View {
+	view := viewOf(documents, record)
 	if r.KnowsThread {
 		view.Thread = documents.View(record.AgentName, record.ThreadID).Thread
 	}
-	return call, view
+	return view
 }
 
 // compare reports a call with its verdicts, which are in the order of the policies.
@@ -149,13 +149,18 @@ func whyUnreliable(record *audit.Record) string {
 	return ""
 }
 
-// rebuild returns the call of a record with no counts, and what governs it now.
-func rebuild(documents *snapshot.Static, record *audit.Record) (policy.Call, policy.View) {
+// viewOf returns what governs the call of a record now.
+func viewOf(documents *snapshot.Static, record *audit.Record) policy.View {
 	view := documents.View(record.AgentName, record.ThreadID).View
 	if rule := record.Rule; view.Thread == nil && rule != nil && rule.Scope == policy.ScopeThread {
 		// The thread's allows are gone, but the one that decided is on record.
 		view.Thread, _ = threadAllowing(documents.Engine, rule.Pattern)
 	}
+	return view
+}
+
+// callOf returns the call of a record, with no counts.
+func callOf(record *audit.Record) policy.Call {
 	mode, _ := policy.ParseMode(record.RunMode) // One that cannot be read is the strictest.
 	// Records from before callers had groups hold the name only as the start of Caller.
 	name, _, _ := strings.Cut(record.Caller, " (")
@@ -165,7 +170,7 @@ func rebuild(documents *snapshot.Static, record *audit.Record) (policy.Call, pol
 		Caller: policy.Caller{ID: record.Caller, Name: cmp.Or(record.CallerName, name), Groups: record.CallerGroups},
 		Agent:  record.AgentName, Thread: record.ThreadID, Context: record.Context, Counts: policy.NoCounts(),
 		Proxied: record.Proxied,
-	}, view
+	}
 }
 
 func threadAllowing(engine *policy.Engine, allow string) (*policy.RuleSet, error) {

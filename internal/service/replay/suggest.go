@@ -52,7 +52,7 @@ func (s *Suggester) Add(record *audit.Record) {
 		if record.Decision == "approve" {
 			s.count(record)
 		} else if len(s.rejected) < maxTracked {
-			call, _ := rebuild(s.current, record)
+			call := callOf(record)
 			call.Mode, call.RequiresApproval = policy.Review, nil
 			s.rejected = append(s.rejected, call)
 		}
@@ -65,7 +65,7 @@ func (s *Suggester) count(record *audit.Record) {
 	if whyUnreliable(record) != "" || strings.Contains(record.ToolName, "*") {
 		return
 	}
-	call, view := rebuild(s.current, record)
+	call, view := callOf(record), viewOf(s.current, record)
 	call.Explain, call.Mode = true, policy.Review
 	verdict := s.current.Engine.Evaluate(&view, call, s.current.Now)
 	if verdict.Decision != policy.Ask {
