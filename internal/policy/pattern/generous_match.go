@@ -82,10 +82,13 @@ func (s *reading) match(c *shell.Command) Outcome {
 		return No
 	case !named && s.flags != nil && c.IsBuiltin() && c.TakesData():
 		return No
-	case c.Certainty == shell.Suspected && (!named || !s.namesOperand):
+	case c.Certainty == shell.Suspected && !named:
 		return No
 	}
 	outcome, takenAsFlag := s.matchFlags(c)
+	if c.Certainty == shell.Suspected && !s.namesOperand {
+		outcome = min(outcome, isRun(c))
+	}
 	if outcome != No && s.words != nil {
 		outcome = min(outcome, s.matchWords(c, takenAsFlag))
 	}
@@ -97,6 +100,19 @@ func (s *reading) match(c *shell.Command) Outcome {
 		return No
 	}
 	return outcome
+}
+
+// isRun tells the kubectl of "retry kubectl delete ns a" from that of "asdf install kubectl latest".
+func isRun(suspect *shell.Command) Outcome {
+	isVerb := func(arg shell.Arg) bool { return arg.MayBeOperand() && suspect.IsVerb(arg.Text) }
+	switch {
+	case suspect.SubcommandEnd() > 0, slices.ContainsFunc(suspect.Args, isVerb), suspect.IsAnnounced,
+		suspect.Wrapper != nil && suspect.Wrapper.Certainty == shell.Suspected:
+		return Yes
+	case suspect.SubcommandUnknown():
+		return Possible
+	}
+	return No
 }
 
 // matchSurroundings tries what stands around the words: assignments, redirections and wrappers.

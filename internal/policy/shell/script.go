@@ -56,6 +56,8 @@ type Command struct {
 	// Reads is set where the program and arguments are known to change nothing.
 	Reads     bool
 	Certainty Certainty
+	// IsAnnounced is set for a Suspected command that follows "--" or a program such as retry.
+	IsAnnounced bool
 	// Spelling is the statement as written. It is empty if the rest of the
 	// script shaped the command, since the same text could then mean anything.
 	Spelling string

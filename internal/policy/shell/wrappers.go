@@ -270,10 +270,13 @@ func (w *walker) suspectArguments(words []Word) {
 			w.table.names.leadsElsewhere(name) {
 			w.guess(Suspected, func() {
 				w.external = true
-				if slices.Contains(w.table.names.Repeaters, BaseName(words[0].Text)) {
+				first, repeats := len(w.commands), slices.Contains(w.table.names.Repeaters, BaseName(words[0].Text))
+				if repeats {
 					w.times = 0
 				}
-				w.run(words[i:])
+				if w.run(words[i:]); first < len(w.commands) {
+					w.commands[first].IsAnnounced = repeats || words[i-1].Text == "--"
+				}
 			})
 		}
 	}

@@ -158,6 +158,10 @@ programs:
         -l --selector value, --skip-wait-for-delete-timeout value, --timeout value]}
       cordon: &cordon {flags: [--dry-run optional, -l --selector value]}
       uncordon: *cordon
+      expose: {}
+      autoscale: {}
+      certificate: {}
+      proxy: {}
       taint: {effects: text..., flags: [--all, --dry-run optional, -o --output value =outputTemplate,
         -l --selector value]}
       set:

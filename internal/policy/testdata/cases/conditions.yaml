@@ -48,6 +48,43 @@
       - pwsh -c '$env:KUBECONFIG = "other"; kubectl delete pod a'
       - cmd /c "set KUBECONFIG=other && kubectl delete pod a"
 
+- name: a rule on a whole CLI holds behind an unknown wrapper, if a subcommand follows
+  context: {kubeContext: prod}
+  policy:
+    allow: [bash]
+    deny: [{pattern: [bash(kubectl *), bash(helm *)], readOnly: false, when: 'context.kubeContext == "prod"'},
+      bash(az *), bash(aws *), bash(gcloud *), bash(terraform *)]
+  want:
+    deny/policy:
+      - retry kubectl delete ns a
+      - retry -t 3 kubectl -n web scale deploy a --replicas 0
+      - with-lock kubectl label node a b=c
+      - with-lock kubectl cordon a
+      - with-lock kubectl set image deploy/a b=c
+      - with-lock bash -c 'kubectl apply -f a.yaml'
+      - chronic helm upgrade a b
+      - with-lock az vm restart -n a
+      - with-lock kubectl expose deploy a
+      - retry kubectl cnpg destroy a 1
+      - with-lock -- kubectl cnpg destroy a 1
+      - with-lock bash -c 'kubectl cnpg destroy a 1'
+      - aws-vault exec prod -- aws s3 rm s3://a/b
+      - with-lock aws ec2 terminate-instances --instance-ids a
+      - with-lock gcloud compute instances delete a
+      - with-lock terraform apply
+    deny/unresolved:
+      - retry kubectl "$VERB" ns a
+    allow:
+      - retry kubectl get pods
+      - retry kubectl --context staging delete ns a
+      - which kubectl
+      - which kubectl helm
+      - man kubectl delete
+      - tldr kubectl
+      - brew install kubectl helm terraform
+      - asdf install kubectl 1.34.0
+      - ./scripts/install-tools.sh az aws gcloud kubectl --force
+
 - name: only a switch that surely happened leads away from production
   context: {kubeContext: prod}
   policy:
