@@ -24,6 +24,7 @@ const (
 
 // batchesOf cuts a stretch of the journal into batches.
 func batchesOf(stretch journal.Stretch) (batches []store.Batch, _ error) {
+	var p packer
 	var entries []entry
 	var size int
 	var first, last int64
@@ -34,41 +35,45 @@ func batchesOf(stretch journal.Stretch) (batches []store.Batch, _ error) {
 		}
 		at := millisOf(e.id())
 		if i > 0 && (size+len(e) > batchBytes || max(last, at)-min(first, at) > batchSpan) {
-			batches = append(batches, newBatch(entries, stretch.Entries[i-1].End))
-			entries, size = nil, 0
+			batches = append(batches, p.batch(entries, stretch.Entries[i-1].End))
+			entries, size = entries[:0], 0
 		}
-		if entries == nil {
+		if len(entries) == 0 {
 			first, last = at, at
 		}
 		first, last = min(first, at), max(last, at)
 		entries = append(entries, e)
 		size += len(e)
 	}
-	if entries != nil {
-		batches = append(batches, newBatch(entries, stretch.End))
+	if len(entries) > 0 {
+		batches = append(batches, p.batch(entries, stretch.End))
 	}
 	return batches, nil
 }
 
-// newBatch packs entries, each behind its length. The data is the size of all that, and then an LZ4 block of it.
-func newBatch(entries []entry, segmentEnd int64) store.Batch {
+// A packer makes batches. It keeps its buffers from one to the next, since they are many times a batch's size.
+type packer struct{ packed, compressed []byte }
+
+// batch packs entries, each behind its length. The data is the size of all that, and then an LZ4 block of it.
+func (p *packer) batch(entries []entry, segmentEnd int64) store.Batch {
 	room, first, last := 0, millisOf(entries[0].id()), int64(0)
 	for _, e := range entries {
 		room += binary.MaxVarintLen32 + len(e)
 		first, last = min(first, millisOf(e.id())), max(last, millisOf(e.id()))
 	}
-	packed := make([]byte, 0, room)
+	p.packed = slices.Grow(p.packed[:0], room)
 	for _, e := range entries {
-		packed = append(binary.AppendUvarint(packed, uint64(len(e))), e...)
+		p.packed = append(binary.AppendUvarint(p.packed, uint64(len(e))), e...)
 	}
-	data := make([]byte, binary.MaxVarintLen64+lz4.CompressBlockBound(len(packed)))
-	start := binary.PutUvarint(data, uint64(len(packed)))
-	size, _ := lz4.CompressBlock(packed, data[start:], nil) // It cannot fail with that much room.
+	room = lz4.CompressBlockBound(len(p.packed))
+	p.compressed = slices.Grow(p.compressed[:0], room)[:room]
+	size, _ := lz4.CompressBlock(p.packed, p.compressed, nil) // It cannot fail with that much room.
+	data := append(binary.AppendUvarint(nil, uint64(len(p.packed))), p.compressed[:size]...)
 
 	random := rand.Int64N(store.FirstBatchID(1)) //nolint:gosec // A clash only makes the write be tried again.
 	return store.Batch{
 		ID: store.FirstBatchID(last) + random, FirstAt: first,
-		Data: data[:start+size], Keys: keysOf(entries), SegmentEnd: segmentEnd,
+		Data: data, Keys: keysOf(entries), SegmentEnd: segmentEnd,
 	}
 }
 
@@ -79,7 +84,7 @@ func (r *Record) Commit(ctx context.Context, tx *store.Tx) error {
 	if err != nil {
 		return err
 	}
-	return tx.Audit(ctx, newBatch([]entry{e}, 0))
+	return tx.Audit(ctx, new(packer).batch([]entry{e}, 0))
 }
 
 // unpackedSize is the memory that the records of a batch hold on to.
@@ -111,10 +116,15 @@ func unpackInto(room, data []byte) (entries []entry, _ error) {
 
 // keysOf returns the keys under which a batch of these entries is filed.
 func keysOf(entries []entry) (keys []int64) {
+	var previous entry
 	for _, e := range entries {
 		for i := range int(e[filedAt]) {
-			keys = append(keys, e.key(i))
+			// Most keys, such as the caller's and the tool's, are those of the entry before.
+			if previous == nil || i >= int(previous[filedAt]) || previous.key(i) != e.key(i) {
+				keys = append(keys, e.key(i))
+			}
 		}
+		previous = e
 	}
 	slices.Sort(keys)
 	return slices.Compact(keys)

@@ -25,9 +25,11 @@ const (
 var errBadEntry = errors.New("a record is damaged, or was written by a newer pdp")
 
 func (r *Record) entry() (entry, error) {
-	// An ordinary call's entry fits into this, so that encoding it copies nothing.
-	const usualSize = 1 << 10
-	e := make(entry, keysAt, usualSize+len(r.Input))
+	text, err := r.encode()
+	if err != nil {
+		return nil, err
+	}
+	e := make(entry, keysAt, keysAt+keySize*len(fields)+len(text))
 	e[0] = entryFormat
 	copy(e[idAt:], r.ID[:])
 	for i := range fields {
@@ -45,7 +47,7 @@ func (r *Record) entry() (entry, error) {
 			e[filedAt]++
 		}
 	}
-	return r.encode(e)
+	return append(e, text...), nil
 }
 
 func (e entry) valid() bool {

@@ -4,7 +4,6 @@
 package audit
 
 import (
-	"bytes"
 	"encoding/binary"
 	"maps"
 	"math/rand/v2"
@@ -90,11 +89,9 @@ type Record struct {
 	ResultWithheld bool `json:"resultWithheld,omitzero"`
 }
 
-// encode appends the record as one line of JSON. Its input was checked for duplicate keys when it came in.
-func (r *Record) encode(to []byte) ([]byte, error) {
-	buffer := bytes.NewBuffer(to)
-	err := json.MarshalWrite(buffer, r, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
-	return buffer.Bytes(), err
+// encode returns the record as one line of JSON. Its input was checked for duplicate keys when it came in.
+func (r *Record) encode() ([]byte, error) {
+	return json.Marshal(r, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 }
 
 // A Call is a tool call and who made it.

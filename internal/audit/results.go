@@ -47,6 +47,6 @@ func (f Found) WithoutResult() (Found, error) {
 	for i := range r.Hooks {
 		r.Reason, r.Hooks[i].Reason = "", ""
 	}
-	shown, err := r.encode(nil)
+	shown, err := r.encode()
 	return Found{ID: f.ID, JSON: shown}, err
 }

@@ -58,7 +58,7 @@ func (a fileArgument) match(patterns argumentPatterns) pattern.Outcome {
 		outcome = pattern.Possible
 	}
 	for _, file := range a.readings {
-		outcome = max(outcome, patterns.path.Match(file))
+		outcome = max(outcome, patterns.path.Match(&file))
 	}
 	return outcome
 }

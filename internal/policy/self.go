@@ -89,11 +89,12 @@ func (j *judgement) guardedBy(e *effect.Effect) string {
 		// Most walks in a project would meet its settings, so only removing their own folder counts.
 		return ""
 	}
+	isNamedPlace := !e.Files.StartsInAnyFolder()
 	for _, file := range j.guarded {
 		if !j.work.Spend(file.anywhere.Cost(e)) {
 			break
 		}
-		isNamed := !e.Files.StartsInAnyFolder() && file.anywhere.Match(e) == pattern.Yes
+		isNamed := isNamedPlace && file.anywhere.Match(e) == pattern.Yes
 		if isNamed && isWalk && file.onTheWay != nil {
 			// The working folder may be read as a whole, so it is no cause to stop a walk from further up.
 			isNamed = file.onTheWay.Match(e) != pattern.No

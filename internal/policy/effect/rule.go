@@ -58,7 +58,7 @@ func (p *Pattern) Cost(e *Effect) int {
 	if e.Host != nil || e.Kind&p.Kinds() == 0 || p.path == nil {
 		return least
 	}
-	if p.path.IsFarFrom(e.Files) {
+	if p.path.IsFarFrom(&e.Files) {
 		return 4*least + e.Relative.Cost(p.path)
 	}
 	return least + perPair*(len(p.glob)+1)*e.Files.Size() + e.Relative.Cost(p.path)
@@ -78,7 +78,7 @@ func (p *Pattern) Match(e *Effect) (outcome pattern.Outcome) {
 	case p.path == nil:
 		outcome = pattern.Yes
 	default:
-		outcome = p.path.Meets(e.Files)
+		outcome = p.path.Meets(&e.Files)
 		if e.Suffix != "" && p.path.EndsLike(e.Suffix) || outcome == pattern.No && e.Relative.MayLeadTo(p.path) {
 			outcome = max(outcome, pattern.Possible)
 		}
@@ -91,7 +91,7 @@ func (p *Pattern) Match(e *Effect) (outcome pattern.Outcome) {
 
 // MatchesOnlyElsewhere reports whether a match is owed to a relative path that starts outside the working folder.
 func (p *Pattern) MatchesOnlyElsewhere(e *Effect) bool {
-	return e.Relative.IsGiven() && p.path != nil && p.path.Meets(e.Files) == pattern.No
+	return e.Relative.IsGiven() && p.path != nil && p.path.Meets(&e.Files) == pattern.No
 }
 
 // Allows returns the kinds of an effect that the pattern covers as an allow rule.
@@ -112,9 +112,9 @@ func (p *Pattern) covers(e *Effect, kinds Kind) Kind {
 		return kinds
 	case e.Host != nil, e.startsAnywhere && p.path != nil:
 	case p.path == nil && (e.Files.AreKnown() || kinds == Lists),
-		p.path != nil && p.path.CoversAll(e.Files, false):
+		p.path != nil && p.path.CoversAll(&e.Files, false):
 		return kinds
-	case p.path != nil && p.path.CoversAll(e.Files, true):
+	case p.path != nil && p.path.CoversAll(&e.Files, true):
 		// A rule for all in a folder lets that folder be read and written into, but not removed.
 		if e.IsGuess {
 			return kinds

@@ -122,6 +122,8 @@ type File struct {
 	spellings []place
 	// shortNames are those in the path, each with the slash before it.
 	shortNames []string
+	// isSpelledOut is set if no spelling has an unknown part or a short name.
+	isSpelledOut bool
 }
 
 // shortName is what Windows also calls a file with a long name, such as "secret~1.jso".
@@ -142,6 +144,7 @@ func (at *Folders) File(name string) File {
 			return at.File(Anywhere)
 		}
 	}
+	f.isSpelledOut = !slices.ContainsFunc(f.spellings, func(p place) bool { return strings.ContainsAny(p.rest, star+"~") })
 	if at.windows || isWindows(name) {
 		name = withoutDevice(slashes(name))
 	}

@@ -44,7 +44,7 @@ const (
 func (at *Folders) Files(shape string) Files { return Files{File: at.File(shape), shape: shape} }
 
 // Size bounds the work of meeting one pattern, for each byte of that pattern.
-func (f Files) Size() int {
+func (f *Files) Size() int {
 	if !shell.HasMarks(f.shape) {
 		return 1
 	}
@@ -58,26 +58,26 @@ func (f Files) Size() int {
 }
 
 // AreKnown reports whether no part of the path is unknown.
-func (f Files) AreKnown() bool { return !f.ambiguous }
+func (f *Files) AreKnown() bool { return !f.ambiguous }
 
 // IsWalk reports whether the files are found by going down into a folder.
-func (f Files) IsWalk() bool { return strings.Contains(f.shape, shell.AnyDepth) }
+func (f *Files) IsWalk() bool { return strings.Contains(f.shape, shell.AnyDepth) }
 
 // StartsInAnyFolder reports whether a walk starts in a folder of whose name nothing is known, as in cp -r a/* b.
-func (f Files) StartsInAnyFolder() bool {
+func (f *Files) StartsInAnyFolder() bool {
 	folder, _, isWalk := strings.Cut(f.shape, depth)
 	return isWalk && (strings.HasSuffix(folder, "/"+shell.AnyText) || strings.HasSuffix(folder, "/"+AnyEntry))
 }
 
 // StartsInDotFolder reports whether a walk starts in a folder that is spelled out and hidden, such as .git.
-func (f Files) StartsInDotFolder() bool {
+func (f *Files) StartsInDotFolder() bool {
 	folder, _, _ := strings.Cut(f.exact.rest, depth)
 	name := folder[strings.LastIndexByte(folder, '/')+1:]
 	return strings.HasPrefix(name, ".") && !shell.HasMarks(name) && folder != f.at.exact.cwd.rest
 }
 
 // InWorkingFolder reports whether the files surely lie in the call's working folder, or are that folder.
-func (f Files) InWorkingFolder() bool {
+func (f *Files) InWorkingFolder() bool {
 	_, inside := f.exact.under(f.at.exact.cwd)
 	return inside && !f.ambiguous
 }
@@ -92,9 +92,9 @@ const AnyEntry = shell.AnyName + shell.AnyText
 const depth = "/" + shell.AnyDepth
 
 // Meets is the generous reading: some of the files may match.
-func (p *Path) Meets(f Files) Outcome {
+func (p *Path) Meets(f *Files) Outcome {
 	if !shell.HasMarks(f.shape) {
-		return p.Match(f.File)
+		return p.Match(&f.File)
 	}
 	outcome := No
 	for _, name := range f.spellings {
@@ -111,13 +111,14 @@ func (p *Path) Meets(f Files) Outcome {
 }
 
 // IsFarFrom reports whether Meets can tell at a glance that the files do not meet the pattern.
-func (p *Path) IsFarFrom(f Files) bool {
-	return !slices.ContainsFunc(f.spellings, func(name place) bool { return !p.liesElsewhere(name, f) })
+func (p *Path) IsFarFrom(f *Files) bool {
+	return shell.HasMarks(f.shape) &&
+		!slices.ContainsFunc(f.spellings, func(name place) bool { return !p.liesElsewhere(name, f) })
 }
 
 // liesElsewhere is a quick test for the usual walk, which has no filter and starts in a folder that is spelled out.
 // To meet the pattern, that folder must have its first name on the way, or hold the place where it starts.
-func (p *Path) liesElsewhere(name place, f Files) bool {
+func (p *Path) liesElsewhere(name place, f *Files) bool {
 	folder, isPlain := strings.CutSuffix(name.rest, depth+"/"+shell.AnyName)
 	if !isPlain || name.root != "" || shell.HasMarks(folder) || strings.Contains(folder, star) ||
 		strings.Contains(folder, p.entrance) || p.up != "" {
@@ -144,7 +145,7 @@ func usualHomes() []string {
 	return []string{"/home/" + shell.AnyName, "/users/" + shell.AnyName, "/root"}
 }
 
-func (p *Path) comparisons(name place, f Files) (all []comparison) {
+func (p *Path) comparisons(name place, f *Files) (all []comparison) {
 	paths, outcome := []string{name.root + name.rest}, Yes
 	switch {
 	case name.climbs():
@@ -200,7 +201,7 @@ func withoutLeadingStars(folded string) string {
 	}
 }
 
-func (c comparison) meets(f Files) bool {
+func (c comparison) meets(f *Files) bool {
 	folder, below, isWalk := strings.Cut(c.path, depth)
 	named := folder
 	if c.isName || f.Reach == NoFurther {
@@ -260,7 +261,7 @@ func (c comparison) selected(filter string, reach Reach) string {
 }
 
 // liesInside reports whether the pattern's first folders are the walked one, and the walk may find the rest.
-func (c comparison) liesInside(folder, below string, f Files) bool {
+func (c comparison) liesInside(folder, below string, f *Files) bool {
 	segments, start := strings.Split(c.pattern, "/"), ""
 	if c.anyDepth {
 		start = star
@@ -285,7 +286,7 @@ func (c comparison) liesInside(folder, below string, f Files) bool {
 }
 
 // isSkipped reports whether a walk leaves out all that the rest of a pattern may match.
-func (c comparison) isSkipped(rest []string, f Files) bool {
+func (c comparison) isSkipped(rest []string, f *Files) bool {
 	folders, name := rest[:len(rest)-1], rest[len(rest)-1]
 	return slices.ContainsFunc(f.Skips, func(skip Skip) bool {
 		if skip.Path != "" {
@@ -301,7 +302,7 @@ func (c comparison) isSkipped(rest []string, f Files) bool {
 
 // CoversAll is the strict reading: each of the files fits. With orFolder, a pattern for all in a folder
 // covers that folder too.
-func (p *Path) CoversAll(f Files, orFolder bool) bool {
+func (p *Path) CoversAll(f *Files, orFolder bool) bool {
 	flat := f.File
 	flat.exact.rest = strings.ReplaceAll(flat.exact.rest, depth, "")
 	if p.Covers(f.File) && (flat.exact == f.exact || p.Covers(flat)) {
@@ -321,4 +322,4 @@ func shownWildcards(shape string) string {
 		shell.AnyChar, "?", shell.AnyNumber, "*", shell.AnyDepth, "**").Replace(shape)
 }
 
-func (f Files) String() string { return shownWildcards(f.File.String()) }
+func (f *Files) String() string { return shownWildcards(f.File.String()) }

@@ -48,8 +48,13 @@ func textKeyOf(words []piece) (key Key) {
 // Without it, trying the rules would be most of the time of a decision.
 type Index[T any] struct {
 	byProgram map[string]*programIndex[T]
-	// nameless are the items that name no program.
-	nameless []filed[T]
+	// nameless are the items that name no program, in groups that ask for the same text.
+	nameless []textGroup[T]
+}
+
+type textGroup[T any] struct {
+	text  string
+	items []T
 }
 
 type programIndex[T any] struct {
@@ -70,7 +75,7 @@ func (x *Index[T]) Add(item T, keys []Key) {
 	}
 	for _, key := range keys {
 		if key.program == "" {
-			x.nameless = append(x.nameless, filed[T]{key, item})
+			x.addNameless(item, key.text)
 			continue
 		}
 		p := x.byProgram[key.program]
@@ -81,6 +86,14 @@ func (x *Index[T]) Add(item T, keys []Key) {
 		p.all = append(p.all, filed[T]{key, item})
 		p.byOperand[key.firstOperand] = append(p.byOperand[key.firstOperand], filed[T]{key, item})
 	}
+}
+
+func (x *Index[T]) addNameless(item T, text string) {
+	at := slices.IndexFunc(x.nameless, func(group textGroup[T]) bool { return group.text == text })
+	if at < 0 {
+		at, x.nameless = len(x.nameless), append(x.nameless, textGroup[T]{text: text})
+	}
+	x.nameless[at].items = append(x.nameless[at].items, item)
 }
 
 // A Query is a command as indexes look it up. What one of them works out about it serves the others too.
@@ -99,12 +112,12 @@ func (x *Index[T]) Find(found []T, q *Query) []T {
 	if q.operands == nil {
 		q.operands = operandsOf(c)
 	}
-	if x.nameless != nil && q.text == "" {
-		q.text = textOf(c, q.operands)
-	}
-	for i := range x.nameless {
-		if f := &x.nameless[i]; strings.Contains(q.text, f.text) {
-			found = append(found, f.item)
+	for _, group := range x.nameless {
+		if q.text == "" && group.text != "" {
+			q.text = textOf(c, q.operands)
+		}
+		if strings.Contains(q.text, group.text) {
+			found = append(found, group.items...)
 		}
 	}
 	switch {

@@ -82,10 +82,10 @@ func (all globs) matchPath(name string) Outcome {
 }
 
 // Match is the generous reading.
-func (p *Path) Match(f File) Outcome {
+func (p *Path) Match(f *File) Outcome {
 	outcome := No
 	for _, name := range f.spellings {
-		if name.root == "" && !strings.Contains(name.rest, p.needle) && !strings.ContainsAny(name.rest, star+"~") {
+		if f.isSpelledOut && (name.root == "" || p.bare) && !strings.Contains(name.rest, p.needle) {
 			continue
 		}
 		outcome = max(outcome, p.matchPlace(name, f.at))

@@ -72,7 +72,7 @@ func TestPaths(t *testing.T) {
 		{"/etc/*", pattern.Anywhere, pattern.Possible, false},
 	} {
 		p, file := pattern.NewPath(c.pattern), folders.File(c.argument)
-		c.check(t, p.Match(file), p.Covers(file))
+		c.check(t, p.Match(&file), p.Covers(file))
 	}
 }
 

@@ -36,6 +36,8 @@ type form struct {
 	// which may also stand for another program with such a path among its arguments.
 	programBound bound
 	mentionsPath bool
+	// programStart is the text before the first star of such a program. The index cannot file these by name.
+	programStart string
 	// needsInput is set by a final <<*, which asks for standard input that the script spells out.
 	needsInput bool
 }
@@ -107,7 +109,9 @@ func newForm(table *shell.Table, c clause, depth int) *form {
 		}
 		f.words = append(f.words, newAutomaton(moved, false))
 	}
-	if !strings.Contains(c.words[0], star) {
+	if start, _, hasStar := strings.Cut(c.words[0], star); hasStar {
+		f.programStart = start
+	} else {
 		f.key, f.action = keyOf(&inv, pieces[1:inv.InnerAt+1]), actionOf(&inv)
 	}
 	f.wildcard = slices.ContainsFunc(c.words, func(word string) bool { return strings.Contains(word, star) })

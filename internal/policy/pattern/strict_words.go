@@ -29,6 +29,9 @@ const (
 // matchesWords tries the arguments as they stand, and then with a CLI's global flags moved out of the way,
 // so that "kubectl get *" covers kubectl -n web get pods.
 func (f *form) matchesWords(c *shell.Command, end int) bool {
+	if !strings.HasPrefix(strictText(c.Program), f.programStart) && !strings.HasPrefix(c.Bare, f.programStart) {
+		return false
+	}
 	if f.acceptsOrder(c, nil, end) {
 		return true
 	}

@@ -152,7 +152,9 @@ func (o *outliner) script(source Excerpt, certain bool, input []Excerpt) {
 		l.statement(stmt)
 	}
 	for i, use := range l.uses {
-		o.mark(source.slice(i, i+1), use)
+		if use != Text {
+			o.mark(source.slice(i, i+1), use)
+		}
 	}
 }
 
