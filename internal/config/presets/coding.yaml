@@ -57,9 +57,7 @@ confirm:
       bash(* *$*CONNECTION_STRING* *), "bash(* *${!* *)", bash(env), bash(printenv *), bash(export -p *),
       bash(declare -p *), bash(gh --jq *env* *)]
   - {pattern: bash(set), except: [bash(set -*)]}
-  - reason: That is outside the project.
-    pattern: writes(*)
-    except: [writes(./*), writes(/tmp/*), writes(~/.claude/plans/*)]
+  - {pattern: writes(*), except: [writes(./*), writes(/tmp/*), writes(~/.claude/plans/*)], reason: Not in the project.}
   - {pattern: connects(*), except: *usualHosts}
   - reason: That steers git, CI or the agent.
     pattern: [deletes(.git/config), writes(/**/.git/*), writes(/**/.github/workflows/*), writes(/**/.github/copilot/*),
@@ -84,7 +82,9 @@ confirm:
       bash(make install *), bash(make release *), bash(npm unpublish *), bash(*npm run deploy* *),
       bash(*npm run release* *), bash(*npm run publish* *), bash(yarn run deploy* *), bash(bun run deploy* *),
       bash(pnpm deploy *), bash(yarn deploy *), bash(yarn release *), bash(rake release *), bash(mvn* deploy *),
-      bash(mvn* release:* *), bash(gradle* publish* *), bash(pnpm add *), bash(pnpm dlx *), bash(yarn add *)]
+      bash(mvn* release:* *), bash(gradle* publish* *), bash(pnpm add *), bash(pnpm dlx *), bash(yarn add *),
+      bash(python* -m pip* *install *), bash(*/pip* *install *), bash(* run pip* *install *), bash(uv run --with *)]
+    except: [bash(* install -e *), bash(* install -r *.txt)]
     readOnly: false
   - {pattern: [bash(git push *), bash(git subtree push *)], readOnly: false, approvers: [self], reason: That publishes.}
   # Codex does not show hooks what is typed into an open session.

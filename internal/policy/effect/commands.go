@@ -79,7 +79,7 @@ func changesGlobs(c *shell.Command) bool {
 func (f *Finder) ofProgram(set *Set, c *shell.Command) {
 	usage := c.Usage()
 	set.Complete = usage.Complete && !usage.Switches.Has(shell.Opaque)
-	if len(usage.Uses) == 0 && len(c.Assignments) == 0 {
+	if len(usage.Uses) == 0 && len(c.Assignments) == 0 && !c.ChangesItsFolder() {
 		return
 	}
 	r := f.read(c, usage)
@@ -88,6 +88,9 @@ func (f *Finder) ofProgram(set *Set, c *shell.Command) {
 	f.guessAtAssignments(set, c, folders)
 	for _, change := range r.folderChanges {
 		folders = f.thenFrom(folders, change)
+	}
+	if f.Depth == Guesses && c.ChangesItsFolder() {
+		f.addOtherFolders(set, folders)
 	}
 	isComputed := func(arg shell.Arg) bool { return arg.Source().Has(shell.Computed) }
 	hasComputedWord := slices.ContainsFunc(c.Args, isComputed)
@@ -113,6 +116,19 @@ func (f *Finder) ofProgram(set *Set, c *shell.Command) {
 			f.guessAtWord(set, guessedKinds(c), folders, t.shape)
 		}
 	}
+}
+
+// addOtherFolders has git -C ../other commit write there. In the working folder it has only the effects that it names.
+func (f *Finder) addOtherFolders(set *Set, folders []string) {
+	var found Set
+	f.addFiles(&found, Effect{Kind: Writes, IsIncidental: true}, folders, target{shape: shell.AnyText})
+	isInside := func(e Effect) bool { return e.Files.InWorkingFolder() }
+	// The top of the working folder's own repository is that folder or any above it.
+	mayBeTop := slices.ContainsFunc(found.Effects, isInside)
+	set.Effects = append(set.Effects, slices.DeleteFunc(found.Effects, func(e Effect) bool {
+		folder := strings.TrimSuffix(e.Files.String(), "*")
+		return isInside(e) || mayBeTop && (strings.HasPrefix(f.Place.Cwd, folder) || strings.Trim(folder, "./") == "")
+	})...)
 }
 
 func (f *Finder) effectOf(c *shell.Command, r *reading, t target) Effect {

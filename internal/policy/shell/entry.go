@@ -14,6 +14,7 @@ type program struct {
 	entry             `json:",embed"`
 	CLI               bool       `json:"cli"`
 	Cloud             bool       `json:"cloud"`
+	ChangesItsFolder  bool       `json:"changesItsFolder"`
 	WordFlags         bool       `json:"wordFlags"`
 	Abbreviates       bool       `json:"abbreviates"`
 	ValuesFollowFlags bool       `json:"valuesFollowFlags"`

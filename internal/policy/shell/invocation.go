@@ -112,6 +112,11 @@ func (inv *Invocation) IsCmdlet() bool { return inv.program != nil && inv.progra
 // UsesCloudIdentity reports whether the program acts with the agent's cloud rights.
 func (inv *Invocation) UsesCloudIdentity() bool { return inv.program != nil && inv.program.Cloud }
 
+// ChangesItsFolder reports whether the command may change files that it does not name, in the folder that it runs in.
+func (c *Command) ChangesItsFolder() bool {
+	return c.program != nil && c.program.ChangesItsFolder && !c.Reads
+}
+
 // TakesData reports whether the arguments are only text or names.
 func (inv *Invocation) TakesData() bool { return inv.entry != nil && inv.entry.Data }
 

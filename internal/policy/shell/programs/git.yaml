@@ -25,6 +25,7 @@ roles:
 programs:
   git:
     cli: true
+    changesItsFolder: true
     flagsFirst: true
     abbreviates: true
     flags: [-C value =chdir, -c value risky =guess, --config-env value risky, --exec-path optional risky,

@@ -265,3 +265,10 @@
   want:
     deny: [python3 -c 'open("/etc/a")', python3 -c 'open("/shop/a")', mytool ../a]
     allow: [python3 -c 'get("/api/v1")', az vm start --ids /providers/a]
+
+- name: git writes the folder that it runs in, outside the working folder
+  cwd: /repo
+  policy: {allow: [bash], deny: [writes(/srv/app/*), writes(./golden/*), writes(*.pem)]}
+  want:
+    deny/policy: [git -C /srv/app reset --hard, cd /srv/app && git pull]
+    allow: [git -C /srv/app log, git -C /srv/other commit -m a, git switch a, git -C golden commit -m a]
