@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -140,8 +141,14 @@ func (s session) policies() {
 	for _, size := range []int{100, 1000} {
 		policy := s.Policy(size)
 		put := s.send("PUT /api/v2/agent/settings/global", workload.JSON(policy))
+		// Patterns that the last PUT had are not compiled again, so two policies take turns.
+		putOther := s.send("PUT /api/v2/agent/settings/global", workload.JSON(workload.New(3).Policy(size)))
+		turns := []func() error{put, putOther}
+		s.time("global-PUT", size, func() error {
+			slices.Reverse(turns)
+			return turns[0]()
+		})
 		s.must(put())
-		s.time("global-PUT", size, put)
 		s.time("thread-PUT", size/100, s.send("PUT /api/v2/threads/t/permissions", workload.JSON(s.Allows(size/100))))
 		s.time("lint", size, s.run("", "lint", s.file(policy)))
 		s.time("check", size, s.run("", "check", "--policy", s.file(policy), "ls | true; az vm delete"))

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -62,6 +63,8 @@ Without --policy, the service at PDP_URL judges it, as a call of yours. No reque
 		"ExecutePythonCode")
 
 	return reports(process, command, func(ctx context.Context, args []string) (response decide.Response, err error) {
+		// All that one call leaves behind is a few megabytes, and collecting them would take a quarter of its time.
+		defer debug.SetGCPercent(debug.SetGCPercent(400))
 		if args, err = takeLateFlags(flags, args); err != nil {
 			return response, err
 		}

@@ -33,7 +33,7 @@ func effectPattern(written string, p *pattern.Pattern) *effect.Pattern {
 func impliedPattern(p *pattern.Pattern) *effect.Pattern {
 	name, _ := p.ToolName()
 	kind := generalEffect(name)
-	if kind == 0 || p.Argument == "" || pattern.ForFields(p.Argument).Field != "" {
+	if kind == 0 || p.Argument == "" || pattern.NamesField(p.Argument) {
 		return nil
 	}
 	if kind != effect.Connects {

@@ -5,6 +5,7 @@ package policy
 import (
 	"fmt"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"pdp/internal/policy/azure"
@@ -20,6 +21,9 @@ type Engine struct {
 	programs   *shell.Table
 	conditions *condition.Compiler
 	guarded    []guardedFile
+	// checked has the arguments of the global rules that last passed Check. Those rules are compiled next, and the
+	// ones after them mostly differ in a pattern or two.
+	checked atomic.Pointer[shellPatterns]
 }
 
 // NewEngine loads the table of programs.

@@ -104,3 +104,22 @@ func TestASearchWithNoPathSearchesTheWorkingFolder(t *testing.T) {
 		}
 	}
 }
+
+func TestCheckedPatternsAreNotCompiledAgain(t *testing.T) {
+	engine, err := NewEngine()
+	check(t, err)
+	const same = "bash(git push --force *)"
+	check(t, engine.Check(ScopeGlobal, Permissions{Allow: rules(same), Ask: rules(same)}))
+	compile := func() *RuleSet {
+		set, err := engine.Compile(ScopeGlobal, Permissions{Allow: rules(same), Ask: rules(same), Deny: rules(same)})
+		check(t, err)
+		return set
+	}
+	first, second := compile(), compile()
+	if first.allow.all[0].strict != second.allow.all[0].strict || first.ask.all[0].generous != second.ask.all[0].generous {
+		t.Error("a checked pattern was compiled again")
+	}
+	if deny := first.deny.all[0].generous; deny == nil || deny == first.ask.all[0].generous {
+		t.Error("a deny took the pattern of another list, which matches less")
+	}
+}

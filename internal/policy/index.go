@@ -78,7 +78,7 @@ func (l *ruleList) add(r *rule) {
 		}
 	case r.generous != nil:
 		l.byCommand.Add(r, r.generous.Keys())
-		if pattern.ForFields(r.pattern.Argument).Field != "" {
+		if pattern.NamesField(r.pattern.Argument) {
 			l.onFields.add(r)
 		}
 		if r.generous.HasOperators() {

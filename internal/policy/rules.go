@@ -50,11 +50,22 @@ type rule struct {
 	onEffects *effects.Pattern
 	namesTool bool
 
-	// One of these is set if the pattern has an argument.
-	generous *pattern.Generous
-	strict   *pattern.Strict
+	shellPattern
 	// others compiles the argument for tools that are no shell, on first use, since most rules never meet one.
 	others func() argumentPatterns
+}
+
+// A shellPattern is a pattern's argument as shell tools meet it. One field is set if there is an argument.
+type shellPattern struct {
+	generous *pattern.Generous
+	strict   *pattern.Strict
+}
+
+type shellPatterns map[listedArgument]shellPattern
+
+type listedArgument struct {
+	effect   Effect
+	argument string
 }
 
 type argumentPatterns struct {
@@ -75,7 +86,7 @@ const (
 // Compile checks and compiles the rules of a scope. Its error is a mistake.List
 // with places such as "deny[3]".
 func (e *Engine) Compile(scope Scope, p Permissions) (*RuleSet, error) {
-	return e.compile(scope, p, math.MaxInt)
+	return e.compile(scope, p, math.MaxInt, nil)
 }
 
 // maxCompiledSize bounds the memory, in about bytes, that the rules of one scope may take.
@@ -84,11 +95,15 @@ const maxCompiledSize = 16 << 20
 // Check is Compile for rules that are about to be stored. It also bounds their size, which Compile
 // does not, so that whatever has been stored still loads.
 func (e *Engine) Check(scope Scope, p Permissions) error {
-	_, err := e.compile(scope, p, maxCompiledSize)
+	kept := shellPatterns{}
+	_, err := e.compile(scope, p, maxCompiledSize, kept)
+	if err == nil && scope == ScopeGlobal {
+		e.checked.Store(&kept)
+	}
 	return err
 }
 
-func (e *Engine) compile(scope Scope, p Permissions, bytesLeft int) (*RuleSet, error) {
+func (e *Engine) compile(scope Scope, p Permissions, bytesLeft int, kept shellPatterns) (*RuleSet, error) {
 	count := 0
 	for _, list := range p.Lists() {
 		for i, r := range list.Rules {
@@ -102,6 +117,10 @@ func (e *Engine) compile(scope Scope, p Permissions, bytesLeft int) (*RuleSet, e
 	}
 	c := compiler{
 		programs: e.programs, conditions: e.conditions, scope: scope, expiresAt: p.ExpiresAt, bytesLeft: bytesLeft,
+		kept: kept,
+	}
+	if checked := e.checked.Load(); checked != nil {
+		c.earlier = *checked
 	}
 	if count > MaxPatterns {
 		c.mistakes.Add("", "there are %d patterns, exceptions included, and a scope holds at most %d",
@@ -182,6 +201,8 @@ type compiler struct {
 	mistakes   mistake.List
 	// bytesLeft is the memory that further rules may take.
 	bytesLeft int
+	// earlier need no compiling. kept, unless it is nil, collects all that the rules use.
+	earlier, kept shellPatterns
 }
 
 func (c *compiler) list(effect Effect, rules Rules) (compiled []*rule) {
@@ -279,16 +300,10 @@ func (c *compiler) rule(place string, effect Effect, written Rule) *rule {
 	if effect != EffectAllow {
 		r.onEffects, r.namesTool = impliedPattern(p), true
 	}
-	switch {
-	case p.Argument == "":
+	if p.Argument == "" {
 		return r
-	case effect == EffectAllow:
-		r.strict = pattern.NewStrict(c.programs, p.Argument)
-	default:
-		if r.generous = pattern.NewGenerous(c.programs, p.Argument); effect != EffectDeny {
-			r.generous.OnlyAsks()
-		}
 	}
+	r.shellPattern = c.shellPattern(listedArgument{effect, p.Argument})
 	// A reading takes about this much, and so much more for each byte of the pattern.
 	const readingSize, byteSize = 1000, 32
 	if c.bytesLeft -= r.generous.Readings() * (readingSize + byteSize*len(p.Argument)); c.bytesLeft < 0 {
@@ -302,6 +317,23 @@ func (c *compiler) rule(place string, effect Effect, written Rule) *rule {
 		}
 	})
 	return r
+}
+
+func (c *compiler) shellPattern(key listedArgument) shellPattern {
+	compiled, isKnown := c.earlier[key]
+	switch {
+	case isKnown:
+	case key.effect == EffectAllow:
+		compiled.strict = pattern.NewStrict(c.programs, key.argument)
+	default:
+		if compiled.generous = pattern.NewGenerous(c.programs, key.argument); key.effect != EffectDeny {
+			compiled.generous.OnlyAsks()
+		}
+	}
+	if c.kept != nil {
+		c.kept[key] = compiled
+	}
+	return compiled
 }
 
 func namesShells(name string) bool {

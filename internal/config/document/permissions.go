@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"pdp/internal/policy"
 	"pdp/internal/policy/effect"
@@ -217,6 +218,9 @@ func readPattern(v Value) string {
 }
 
 func refuseLookAlikes(v Value, pattern string) {
+	if utf8.RuneCountInString(pattern) == len(pattern) {
+		return // None is ASCII.
+	}
 	switch found := lookAlike.FindStringSubmatch(pattern); {
 	case found == nil:
 	case found[1] != "":

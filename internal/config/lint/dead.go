@@ -30,7 +30,7 @@ func (p *pass) whyNeverMatches(r *rule) (why, fix string) {
 		return "", ""
 	case p.isRegularExpression(argument, tool.Kind):
 		return ": it is written as a regular expression", "use * for any text, and a rule for each alternative"
-	case hasArgument && r.effect != policy.EffectAllow && pattern.ForFields(argument).Field != "":
+	case hasArgument && r.effect != policy.EffectAllow && pattern.NamesField(argument):
 		return "", "" // Outside an allow, field=glob holds for a tool of any kind.
 	case single && tool.Kind == policy.KindPath && hasOtherWildcard(argument):
 		return " as a glob: ?, [] and {} stand for themselves", "use *, and a rule for each alternative"
@@ -66,8 +66,10 @@ func (p *pass) matchesOwnSample(r *rule) bool {
 	for _, tool := range r.allTools() {
 		for _, call := range r.samples(tool) {
 			// Most rules decide their first sample, which spares explaining it here and judging it in checkAlive.
-			if verdict := p.judge(call); verdict.Source == policy.SourcePolicy && p.find(verdict.Rule) == r {
-				r.isAlive = r.isMeantFor(tool)
+			call = call.Repeated()
+			verdict := p.judge(call)
+			r.isAlive = r.isAlive || r.isMeantFor(tool) && !p.isBeaten(r, tool, verdict)
+			if verdict.Source == policy.SourcePolicy && p.find(verdict.Rule) == r {
 				return true
 			}
 			if _, rules := p.matching(call); slices.Contains(rules, r) {
@@ -105,39 +107,53 @@ func (r *rule) isMeantFor(tool policy.Tool) bool {
 	return r.effect != policy.EffectAsk || len(r.tools) <= 1 || !special
 }
 
+func readsBash(tool policy.Tool) bool {
+	return tool.Kind == policy.KindShell && tool.Name != "PowerShell"
+}
+
+// isBeaten reports whether the verdict on one of a rule's samples shows that it decides no such call.
+func (p *pass) isBeaten(r *rule, tool policy.Tool, verdict policy.Verdict) bool {
+	switch winner := verdict.Rule; {
+	case verdict.Source != policy.SourcePolicy || winner.Effect == r.effect || winner.Effect == policy.EffectAsk:
+		return false
+	case r.effect == policy.EffectConfirm && winner.Effect == policy.EffectAllow:
+		// A confirm rule that has a condition is not in the view, and would have beaten the allow.
+		return false
+	default:
+		// If the winner has an exception, a condition or an expiry, the rule may decide other calls, or later ones.
+		return p.View.Global.IsAbsolute(*winner) && p.speaksForAll(winner, r, tool)
+	}
+}
+
 // checkAlive reports whether a rule decides any of the calls that it matches.
 func (p *pass) checkAlive(r *rule) bool {
 	if r.effect == policy.EffectDeny || r.isAlive {
 		return true
 	}
-	var winner *policy.Match
+	var winners []*policy.Match
+	var beatenIn policy.Tool
 	for _, tool := range r.allTools() {
-		if !r.isMeantFor(tool) {
+		// A rule on all shells names a dozen tools, and what beats it in one beats it in the others that it names.
+		leavesOut := func(winner *policy.Match) bool { return !p.names(winner, tool) }
+		if !r.isMeantFor(tool) || readsBash(tool) && readsBash(beatenIn) && !slices.ContainsFunc(winners, leavesOut) {
 			continue
 		}
+		beatenIn, winners = tool, nil
 		for _, call := range r.samples(tool) {
 			verdict := p.judge(call)
-			winner = verdict.Rule
-			if verdict.Source != policy.SourcePolicy || winner.Effect == r.effect || winner.Effect == policy.EffectAsk {
+			if !p.isBeaten(r, tool, verdict) {
 				return true
 			}
-			// A confirm rule that has a condition is not in the view, and would have beaten the allow.
-			if r.effect == policy.EffectConfirm && winner.Effect == policy.EffectAllow {
-				return true
-			}
-			// If the winner has an exception, a condition or an expiry, the rule may decide other calls, or later ones.
-			if !p.View.Global.IsAbsolute(*winner) || !p.speaksForAll(winner, r, tool) {
-				return true
-			}
+			winners = append(winners, verdict.Rule)
 		}
 	}
-	switch {
-	case winner == nil:
+	if winners == nil {
 		return true
-	case winner.Effect == policy.EffectAllow:
+	}
+	if winner := winners[len(winners)-1]; winner.Effect == policy.EffectAllow {
 		p.add(r, "dead-ask", "never asks, because the allow rule "+winner.Pattern+" covers it and allow beats ask",
 			"move it to confirm, or narrow the allow")
-	default:
+	} else {
 		p.add(r, "dead-"+string(r.effect),
 			"is dead, because the "+string(winner.Effect)+" rule "+winner.Pattern+" matches all of it",
 			"remove it, or list it under that rule's except")

@@ -36,9 +36,13 @@ func (p *pass) speaksForAll(winner *policy.Match, r *rule, tool policy.Tool) boo
 		return true
 	}
 	// With other words for its wildcards, a command has other effects.
-	parsed, _ := pattern.Parse(winner.Pattern) // It has compiled.
-	isSampled := func(named policy.Tool) bool { return named.Name == tool.Name }
-	return slices.ContainsFunc(p.toolsNamed(parsed, winner.Effect), isSampled)
+	return p.names(winner, tool)
+}
+
+// names reports whether a rule is about a tool by name.
+func (p *pass) names(match *policy.Match, tool policy.Tool) bool {
+	parsed, _ := pattern.Parse(match.Pattern) // It has compiled.
+	return slices.ContainsFunc(p.toolsNamed(parsed, match.Effect), func(t policy.Tool) bool { return t.Name == tool.Name })
 }
 
 // denyOnEffects names a deny rule on files or hosts, if there is one.

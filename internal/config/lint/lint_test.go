@@ -64,6 +64,7 @@ func TestRules(t *testing.T) {
 		`allow: ["bash(helm list *)"], ask: ["bash(helm *)"]`:                                     "",
 		`allow: ["bash(make *)"], confirm: ["bash(make deploy)"]`:                                 "",
 		`allow: ["bash(git push origin *)"], deny: ["bash(git push *)"]`:                          "dead-allow allow[0] … bash(git push *)",
+		`allow: ["bash(make *)"], deny: ["RunInTerminal(make *)", "exec_command(make *)"]`:        "",
 		`allow: ["mail/send"], deny: ["mail/*"]`:                                                  "dead-allow allow[0]",
 		`allow: ["WebFetch(domain:a.example.com)"], confirm: ["WebFetch(domain:*.example.com)"]`:  "dead-allow allow[0] … confirm",
 		`allow: ["bash(kubectl get *)"], deny: ["bash(kubectl get secret *)"]`:                    "",

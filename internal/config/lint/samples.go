@@ -39,7 +39,7 @@ func (r *rule) samples(tool policy.Tool) (calls []policy.Call) {
 	texts := []string{fill(glob, madeUp)}
 	switch tool.Kind {
 	case policy.KindNone:
-		field := pattern.ForFields(glob).Field
+		field, _ := pattern.CutField(glob)
 		if _, value, _ := strings.Cut(texts[0], "="); field != "" {
 			return []policy.Call{{Tool: tool.Name, Input: policy.InputWith(field, strings.TrimSpace(value))}}
 		}

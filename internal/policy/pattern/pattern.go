@@ -74,7 +74,7 @@ func Parse(text string) (*Pattern, error) {
 		return nil, errors.New(`the pattern has "(" but does not end with ")"`)
 	case hasArgument && p.Argument == "":
 		return nil, fmt.Errorf("the parentheses are empty: write %s alone for every call of that tool", p.Tool)
-	case twoPatterns.MatchString(argument):
+	case strings.Contains(argument, ")") && twoPatterns.MatchString(argument):
 		return nil, errors.New("this is two patterns: give each a list entry of its own")
 	}
 	if p.Argument == "*" {

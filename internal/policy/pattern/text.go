@@ -22,13 +22,26 @@ var fieldForm = regexp.MustCompile(`(?s)^([\pL\pN_$@.-]+)\s*=\s*(.*)$`)
 
 // ForFields compiles an argument glob for a tool with no argument kind.
 func ForFields(argument string) *Text {
-	parts := fieldForm.FindStringSubmatch(argument)
-	if parts == nil {
-		return NewText(argument)
-	}
-	t := NewText(parts[2])
-	t.Field = parts[1]
+	field, glob := CutField(argument)
+	t := NewText(glob)
+	t.Field = field
 	return t
+}
+
+// CutField splits the form field=glob. Any other argument has no field, and is all glob.
+func CutField(argument string) (field, glob string) {
+	if strings.Contains(argument, "=") {
+		if parts := fieldForm.FindStringSubmatch(argument); parts != nil {
+			return parts[1], parts[2]
+		}
+	}
+	return "", argument
+}
+
+// NamesField reports whether an argument has the form field=glob.
+func NamesField(argument string) bool {
+	field, _ := CutField(argument)
+	return field != ""
 }
 
 // A Folded text has lost its differences of case and white space.
