@@ -12,6 +12,9 @@ func (w *walker) unwrap(c *Command, words []Word) {
 		return
 	}
 	runs := c.runs()
+	if runs == nil || runs.As == asFlags {
+		w.suspectAfterDashes(c, words)
+	}
 	if runs == nil {
 		return
 	}
@@ -279,6 +282,18 @@ func (w *walker) suspectArguments(words []Word) {
 				}
 			})
 		}
+	}
+}
+
+// suspectAfterDashes serves a program whose files the table knows, but which may also run what follows "--",
+// as tox exec does. To a CLI such as git those words are files, unless it has a risky flag.
+func (w *walker) suspectAfterDashes(c *Command, words []Word) {
+	at := slices.IndexFunc(words, func(word Word) bool { return word.Text == "--" })
+	if at < 0 || c.TakesData() || c.IsBuiltin() || c.entry.Complete {
+		return
+	}
+	if !c.IsCLI() || slices.ContainsFunc(c.Flags, func(use FlagUse) bool { return use.Risky() }) {
+		w.suspectArguments(words[at:])
 	}
 }
 

@@ -71,6 +71,9 @@ otherNames:
     nawk: awk
     egrep: grep -E
     rgrep: grep -r
+    ugrep: grep
+    bsdtar: tar
+    gio trash: trash
     fgrep: grep -F
     fdfind: fd
     gunzip: gzip -d

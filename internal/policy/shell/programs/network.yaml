@@ -5,6 +5,8 @@ roles:
   fileOrURL: [{match: *anyURL, is: url}, {is: read}]
   atFile: [{match: '^@(.*)', is: read+opaque}]
 
+  # Case, dashes and underscores make no difference in the name of a setting.
+  wgetSetting: [{match: '(?i)^\s*(?:https?|ftp)[-_]*proxy\s*=\s*(\S+)', is: url+opaque}, {is: code+opaque}]
   sshOption:
     - {match: '(?i)^\s*(?:ProxyJump|HostName)[\s=]+"?(?:none$|([^"]*))', is: host}
     - {match: '(?i)^\s*(?:Identity|Certificate)File[\s=]+"?([^"]*)', is: read}
@@ -166,7 +168,7 @@ programs:
     urls: true
     data: true
     abbreviates: true
-    flags: [-V --version, -h --help, -b --background =opaque, -e --execute value risky =code+opaque,
+    flags: [-V --version, -h --help, -b --background =opaque, -e --execute value risky =wgetSetting,
       -o --output-file value =write+stream, -a --append-output value =write+stream, -d --debug, -q --quiet,
       -v --verbose, --report-speed value, -i --input-file value operand =read+operands+opaque, -F --force-html,
       -B --base value =url, --config value risky =read+opaque, --rejected-log value =write, -t --tries value,

@@ -272,3 +272,74 @@
   want:
     deny/policy: [git -C /srv/app reset --hard, cd /srv/app && git pull]
     allow: [git -C /srv/app log, git -C /srv/other commit -m a, git switch a, git -C golden commit -m a]
+
+- name: archivers and copiers reach all below a folder
+  cwd: /repo
+  home: /home/dev
+  policy:
+    allow: [bash]
+    deny: ["reads(.env)", "reads(~/.ssh/*)", "writes(/etc/*)", "deletes(/repo/keep/*)", "connects(other.example)",
+      "bash(kubectl delete *)"]
+  want:
+    deny:
+      - 7z a /tmp/a.7z ~
+      - cd ~ && 7z a /tmp/a.7z
+      - 7za x a.7z -o/etc
+      - 7z a -sdel /tmp/a.7z .
+      - 7z a -psecret -tzip /tmp/a.zip .env
+      - 7z l .env
+      - jar cf /tmp/a.jar ~
+      - jar cf /tmp/a.jar -C ~ .
+      - cd /etc && jar xf /tmp/a.jar
+      - bsdtar cf - ~
+      - pax -w ~
+      - pax -rw ~ /tmp/a
+      - pax -f .env
+      - ditto ~ /tmp/x
+      - "rclone copy ~ remote:"
+      - rclone --progress sync remote:a /repo
+      - "rclone --config a copy ~ remote:"
+      - rclone purge .
+      - rclone ls .env
+      - restic -r /tmp/r backup ~
+      - restic restore latest --target /
+      - borg create r::a ~
+      - ugrep -r KEY ~
+      - python -m http.server -d ~
+      - cd ~ && python3 -m http.server 8000
+      - python -m zipfile -c /tmp/a.zip ~
+      - python -m tarfile -c /tmp/a.tar ~
+      - python -m zipfile -e a.zip /etc
+      - trash /repo
+      - trash-put .
+      - rimraf /repo
+      - npx rimraf .
+      - gio trash .
+      - setfacl -R -m u:a:r /
+      - chattr -R +i /
+      - chattr -i /etc/passwd
+      - wget -e http_proxy=other.example http://example.com
+      - wget -e HTTPS-PROXY=other.example:3128 http://example.com
+      - echo .env | cpio -o
+      - find ~ | cpio -pdm /tmp/a
+      - cd / && cpio -idv < /tmp/a.cpio
+      - borg create --content-from-command r::a -- kubectl delete ns a
+      - restic backup --stdin-from-command -- kubectl delete ns a
+      - restic --password-command 'kubectl delete ns a' snapshots
+      - rclone --password-command 'kubectl delete ns a' ls remote:a
+      - tox exec -- kubectl delete ns a
+    allow:
+      - 7z a /tmp/a.7z src
+      - 7z x a.7z -oout
+      - jar cf a.jar -C build/classes .
+      - jar tf a.jar
+      - rclone copy src remote:.env
+      - rclone listremotes
+      - restic backup src
+      - npx rimraf dist
+      - python -m http.server 8000
+      - chattr +i a
+      - cpio -it < a.cpio
+      - wget -e robots=off http://example.com
+      - git log -- kubectl delete ns
+      - touch -- kubectl delete ns

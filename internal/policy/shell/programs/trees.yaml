@@ -1,0 +1,88 @@
+# Further programs that pack, copy, serve or remove whole folders. They are listed so that a rule on a file also holds
+# when only a folder above it is named. None is complete.
+# Checked against 7-Zip 26, cpio 2.13, pax, jar, Python 3.11, rclone 1.60, restic 0.14, borg 1.2, trash-cli and acl 2.3.
+roles:
+  # To rclone, name:path is in a remote store.
+  rcloneSource: [&inRemote {match: '^[^/]*:', is: text}, {is: read+tree}]
+  rcloneSourceToMove: [*inRemote, {is: read+delete+tree}]
+  rcloneTarget: [*inRemote, {is: write+tree}]
+  rcloneMirror: [*inRemote, {is: write+delete+tree}]
+  rcloneRemoved: [*inRemote, {is: delete+tree}]
+  folderOrArguments: [{match: '^@(.*)', is: read+operands}, {is: read+tree}]
+  attributeOrFile: [{match: '^[+=][A-Za-z]+$', is: text}, {is: write}]
+
+programs:
+  7z:
+    cli: true
+    also: [7za, 7zr, 7zz]
+    flags: [-sdel, -so, -o value =write+tree, -p optional, -t optional, -m optional, -x optional]
+    commands:
+      a: &pack
+        effects:
+          - {with: [-sdel], operands: read+write read+delete+tree..., default: .}
+          - {operands: read+write folderOrArguments..., default: .}
+      u: *pack
+      x: &unpack
+        effects: [{with: [-o, -so], operands: read text...}, {operands: read text..., also: {.: write+tree}}]
+      e: *unpack
+  cpio:
+    flags: [-o --create =operands, -p --pass-through =operands, -i --extract, -t --list, -F --file value =guess, -I value =read,
+      -O value =write, -D --directory value =chdir, -H --format value, -R --owner value, -C --io-size value]
+    effects:
+      - {with: [-o], operands: read...}
+      - {with: [-p], operands: write+tree read...}
+      - {with: [-i], unless: [-t], operands: text..., also: {.: write+tree}}
+  pax:
+    flags: [-r, -w, -f value =guess, -s value, -x value, -b value, -o value, -p value]
+    effects:
+      - {with: [-w], unless: [-r], operands: read+tree..., default: .}
+      - {with: [-w], operands: read+tree... write+tree}
+      - {with: [-r], operands: text..., also: {.: write+tree}}
+  jar:
+    bundlesFlags: true
+    flags: [-c --create, -u --update, -x --extract, -t --list, -f --file value =read, -m --manifest value =read,
+      -e --main-class value, -C value =enter]
+    effects:
+      - {with: [-c, -u], operands: folderOrArguments..., values: {-f: read+write}}
+      - {with: [-x], operands: text..., also: {.: write+tree}}
+  # These three are run with python -m.
+  zipfile:
+    also: [tarfile]
+    flags: [-c --create, -e --extract]
+    effects: [{with: [-c], operands: write read+tree...}, {with: [-e], operands: read write+tree, default: .}]
+  http.server:
+    flags: [-d --directory value =read+tree, -b --bind value, -p --protocol value]
+    effects: [{with: [-d], operands: text}, {operands: text, also: {.: read+tree}}]
+  ditto: {effects: read+tree... write+tree}
+  rclone:
+    cli: true
+    flags: [--password-command value risky script]
+    runs: {role: both, as: flags}
+    commands:
+      copy: &rcloneCopy {effects: rcloneSource rcloneTarget}
+      copyto: *rcloneCopy
+      sync: {effects: rcloneSource rcloneMirror}
+      move: &rcloneMove {effects: rcloneSourceToMove rcloneTarget}
+      moveto: *rcloneMove
+      cat: {effects: rcloneSource}
+      delete: &rcloneDelete {effects: rcloneRemoved}
+      deletefile: *rcloneDelete
+      purge: *rcloneDelete
+  restic:
+    cli: true
+    flags: [-r --repo value =guess, -p --password-file value =read, --password-command value risky script]
+    runs: {role: both, as: flags}
+    commands:
+      backup: {effects: read+tree..., flags: [--files-from --files-from-raw --files-from-verbatim value =read+operands,
+        -e --exclude value, --tag value, --stdin-from-command risky]}
+      restore: {effects: text, flags: [-t --target value =write+tree]}
+  borg:
+    cli: true
+    commands:
+      create: {effects: guess read+tree..., flags: [--paths-from-stdin =operands, -e --exclude value,
+        -C --compression value, --content-from-command risky, --paths-from-command risky =operands]}
+      extract: {effects: [{operands: guess text..., also: {.: write+tree}}]}
+  trash: {also: [trash-put, rimraf], eachOperand: true, effects: delete+tree...}
+  setfacl: {effects: write..., flags: [-R --recursive =recursive, -m --modify value, -x --remove value, --set value,
+    -M --modify-file value =read, -X --remove-file value =read, --set-file value =read]}
+  chattr: {effects: attributeOrFile..., flags: [-R =recursive, -v value, -p value]}
