@@ -17,6 +17,7 @@ func TestMaskingKeepsEveryCommand(t *testing.T) {
 		"-- ", "-u ", "a ", "export ", "echo ", "gh secret set ", "kubectl create secret ",
 	})
 	label := rapid.SampledFrom([]string{
+		"machine h password", "Cookie:", "setx TOKEN", "auth('a',", "('TOKEN',", "net user a", ":5432:a:b:", "key=token value=",
 		"--body", "--from-literal=a=", "Cookie: a=", "--password", "--token", "password:", "password", "PASSWORD", "TOKEN=", "-p", "-u a:", "Authorization: Bearer", "identified by",
 		"name: token\nvalue:", `"password":`, `"password" :`, "a://b:", "Authorization:", "ConvertTo-SecureString", "'--token'", "-----BEGIN PRIVATE" + " KEY-----",
 	})

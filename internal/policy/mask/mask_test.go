@@ -187,6 +187,7 @@ var repetitive = []string{
 	"curl -u", "sudo -p token: ", "a=1 token.token:", "TOKEN=a;$TOKEN;", "+ASt", "PRIVATE KEY-----", "name: token\n", "abc8Q~", "sudo a,mysql,",
 	"token=a/", "-token.", "-u/", "-a $b ",
 	"a://b:", "sig%3D", "a@tcp(", "oracle:thin:a/", ">'a", "<token>", "sudo -a/sudo ", "token:{", "1:", "-p$a", "$A/b c;", "token='a[", "token='$a", "1-token: ", "token:",
+	"machine a password ", "Cookie: a", "auth('", ":5432:", "net user ", "ENV token ", "key=token ",
 }
 
 // A scanner that is not linear would need hours for these.

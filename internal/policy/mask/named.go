@@ -1,6 +1,7 @@
 package mask
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -28,6 +29,9 @@ func (f *finder) hideNamed(start, end int, pair certainty) certainty {
 	if field, ok := strings.CutSuffix(before, ":"); ok && endsIn(strings.TrimRight(field, ` \`+quotes), ".name") {
 		return sure
 	}
+	if field, ok := strings.CutSuffix(before, "="); ok && (endsIn(field, ".name") || endsIn(field, ".key")) {
+		pair = sure // <add key="Password" value="x"/>
+	}
 	value, sure := f.valueAfter(start, end, sure)
 	if at(f.text, value) == '{' && oneOf(at(f.text, skip(f.text, value+1, " \n\\")), quotes) {
 		return sure
@@ -38,7 +42,7 @@ func (f *finder) hideNamed(start, end int, pair certainty) certainty {
 	switch {
 	case sure == never:
 	case endsIn(name, "cookie"):
-		f.hideCookies(value)
+		f.hideCookies(start, end, value, sure)
 	default:
 		f.hideValue(start, end, value, sure)
 	}
@@ -55,6 +59,11 @@ func (f *finder) valueAfter(start, end int, sure certainty) (int, certainty) {
 	sign := skip(text, closed, " \t")
 	next := skip(text, sign+1, " \t>=")
 	isQuoted := func(i int) bool { return oneOf(at(text, skip(text, i, `\`)), quotes) }
+	if endsIn(name, ".auth") {
+		if user := loginCall.FindString(text[end:min(len(text), end+128)]); user != "" {
+			return end + len(user) - 1, always
+		}
+	}
 	switch c := at(text, sign); {
 	case c == '=' && at(text, sign+1) == '=', c == ':' && at(text, sign+1) == ':': // token == x, Token::new
 	case c == '=' && sign == end && at(text, end+1) != '>': // TOKEN=x
@@ -67,10 +76,13 @@ func (f *finder) valueAfter(start, end int, sure certainty) (int, certainty) {
 		return sign + 1, sure // "token:x", <token>x
 	case c == ':' && endsIn(name, "cookie"), name[0] == '-' && c == ',' && closed > end: // "--token", "x"
 		return next, sure
+	case c == ',' && closed > end && isQuoted(next) && isFirstArgument(text, start) && name == strings.ToUpper(name):
+		return next, sure // setenv("TOKEN", "x")
 	case sign == closed, c == '-' && leadsToSecret(name) == never:
-	case name[0] == '-', isSetting(text, start): // --token x
+	case name[0] == '-', isSetting(text, start), isDirective(text, start, end): // --token x
 		return sign, sure
 	case isAny(name, "identified", "ConvertTo-SecureString"):
+		sign += len(withPlugin.FindString(text[sign:min(len(text), sign+64)]))
 		if _, by := nextWord(text, sign); !isQuoted(sign) {
 			sign = skip(text, by, " ")
 		}
@@ -83,6 +95,38 @@ func (f *finder) valueAfter(start, end int, sure certainty) (int, certainty) {
 		return sign, ifRandom
 	}
 	return end, never
+}
+
+var (
+	// loginCall is what stands between the name and the password in auth=("me", "x").
+	loginCall = regexp.MustCompile(`^(?: ?= ?)?\(\\?["'][^"'\n]*["'], ?[\\"']`)
+	// withPlugin is the middle of IDENTIFIED WITH plugin BY 'x'.
+	withPlugin = regexp.MustCompile(`^(?i:with) \w+ `)
+	// netrcEntry is what comes before the word "password" in a .netrc, where _ stands for blanks.
+	netrcEntry = regexp.MustCompile(strings.ReplaceAll(
+		`(?:machine_\S+|default_login_\S+)(?:_(?:login|account)_\S+)*_$`, "_", `(?:\s|\\[nt])+`))
+	// appendsToNetrc is what comes after it, where a script writes that file line by line.
+	appendsToNetrc = regexp.MustCompile(`^ [^\s"']+["']? *>> *\S*netrc`)
+)
+
+func isFirstArgument(text string, start int) bool {
+	return strings.HasSuffix(strings.TrimRight(text[max(0, start-3):start], `\`+quotes), "(")
+}
+
+// isDirective reports whether only a blank is needed between a name and its value, as in a Dockerfile or a .netrc.
+func isDirective(text string, start, end int) bool {
+	const near = 256
+	before, after := text[max(0, start-near):start], text[end:min(len(text), end+near)]
+	switch name := text[start:end]; {
+	case !oneOf(at(text, end), " \t"):
+		return false
+	case isAny(name, "requirepass", "masterauth"):
+		return startsEntry(text, start)
+	case name == "password":
+		return appendsToNetrc.MatchString(after) ||
+			(strings.Contains(before, "machine") || strings.Contains(before, "login")) && netrcEntry.MatchString(before)
+	}
+	return follows(text, start, "ENV", "env:set", "setx", "setenv", "set -x", "set -gx")
 }
 
 // startsEntry reports whether a name opens a line, a string or an entry of a map.
@@ -123,8 +167,11 @@ func (f *finder) hideValue(nameStart, nameEnd, from int, sure certainty) {
 	} else if slash := strings.IndexByte(value, '/'); slash > 0 && !looksRandom(value) {
 		value = value[:slash]
 	}
-	if at(text, start+len(value)) == '(' {
+	switch at(text, start+len(value)) {
+	case '(':
 		value = strings.TrimSuffix(value, "$")
+	case '\n':
+		value = strings.TrimRight(value, `\`) // It may continue the line.
 	}
 	// Without a parse, a plain word after a blank may be the program, as in "X=--token reboot".
 	mayBeProgram := f.Partial && from > nameEnd && text[from-1] == ' ' && readsAsCommand(value) &&
@@ -139,9 +186,16 @@ func (f *finder) hideValue(nameStart, nameEnd, from int, sure certainty) {
 	}
 }
 
-// hideCookies hides the values in "a=1; b=2".
-func (f *finder) hideCookies(i int) {
-	for i = skip(f.text, i, `\`+quotes); ; i = skip(f.text, i+1, " ") {
+// hideCookies hides the values in "a=1; b=2", which follows the header from start to end.
+func (f *finder) hideCookies(start, end, i int, sure certainty) {
+	i = skip(f.text, i, `\`+quotes)
+	// A cookie with no name is all value, which may end in padding. After a flag it may be a file.
+	if key := keyEnd(f.text, i); at(f.text, key) != '=' && f.text[start] != '-' {
+		f.hideValue(start, end, i, sure)
+	} else if c := at(f.text, key+1); c == 0 || oneOf(c, "=;\n"+quotes) {
+		f.hideValue(start, end, i, ifRandom)
+	}
+	for ; ; i = skip(f.text, i+1, " ") {
 		name := i
 		if i = keyEnd(f.text, i); at(f.text, i) == '=' {
 			f.hideValue(name, i, i+1, always)
@@ -181,9 +235,17 @@ func keyEnd(text string, i int) int {
 
 // isSetting reports whether a name is the key in "npm config set key value".
 func isSetting(text string, start int) bool {
+	return follows(text, start, "config set", "configure set")
+}
+
+// follows reports whether one of some phrases stands before the word that a name is in.
+func follows(text string, start int, phrases ...string) bool {
 	before := text[max(0, start-96):start]
 	before = before[:max(0, strings.LastIndexByte(before, ' '))]
-	return strings.HasSuffix(before, " config set") || strings.HasSuffix(before, " configure set")
+	return slices.ContainsFunc(phrases, func(phrase string) bool {
+		rest, found := strings.CutSuffix(before, phrase)
+		return found && !inWord(at(rest, len(rest)-1))
+	})
 }
 
 // schemeLength measures the "Bearer " before a credential.

@@ -56,7 +56,7 @@ var endings = byLastLetter([]ending{
 	{always, "password passwd pwd passphrase passcode token authorization secret amz-signature goog-signature " +
 		"access-signature sshpass storepass keypass .pass .pw .sig api-key access-key account-key " +
 		"secret-key master-key subscription-key encryption-key storage-key functions-key cookie requirepass " +
-		"masterauth client-key-data"},
+		"masterauth client-key-data auth-key signing-key application-key rediscli-auth .psk .otp"},
 	{ifRandom, "key credential .auth .pat"},
 })
 

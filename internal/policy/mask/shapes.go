@@ -49,7 +49,8 @@ var (
 	privateKey = generatedForm(`(?:KEY|BLOCK)-----`)
 	urlLogin   = chosenForm(`[\w-]+://(?:[^:/@` + notInURL + `]*:` +
 		`(\d+|\d*[^\d/?#` + notInURL + `][^@` + notInURL + `]*(?:@[^/?#@;&|` + notInURL + `]*)*)|(\w{20,}))@`)
-	databaseLogin = chosenForm(`(?:thin:|sqlplus +(?:-\w+ +)*)\w+/` + password + `@|` +
+	databaseLogin = chosenForm(`(?:thin:|(?:sqlplus|expdp|impdp) +(?:-\w+ +)*)\w+/` + password + `(?:[@\s]|$)|` +
+		`[56]432:[\w*-]+:[\w*.@-]+:([^` + notInURL + `\\]+)|` + // A line of .pgpass.
 		`[\w-]+:` + password + `@(?:tcp|unix)\(`)
 	anyWebhook       = generatedForm(`(?:web)?hooks?/(?:[\w-]{1,19}/)*([\w-]{20,})|code=([\w%/+-]{40,}=*)`)
 	encodedSignature = chosenForm(`26sig%3D((?:[\w-]|%[013-9A-F]\w|%2[^6])+)`)
@@ -71,7 +72,8 @@ func formAt(text string, start, end int) *form {
 		return dottedKey
 	case strings.HasPrefix(text[end:], "://") && strings.Contains(field(text, end), "@"):
 		return urlLogin
-	case word == "thin", word == "sqlplus", next == ':' && strings.Contains(field(text, end), "@"):
+	case word == "thin", word == "sqlplus", word == "expdp", word == "impdp",
+		before == ':' && next == ':' && (word == "5432" || word == "6432"), next == ':' && strings.Contains(field(text, end), "@"):
 		return databaseLogin
 	case before == '/' && next == '/' && isAny(word, "hook", "hooks", "webhook", "webhooks"):
 		return anyWebhook

@@ -3,6 +3,7 @@ package shell
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -13,11 +14,13 @@ type secretRule struct {
 	Flags    []string `json:"flags"`
 	Input    bool     `json:"input"`
 	Operands bool     `json:"operands"`
+	Operand  int      `json:"operand"`
 	Last     bool     `json:"last"`
 	After    string   `json:"after"`
 
-	// path is the subcommands of one of the Commands.
+	// path is the subcommands of one of the Commands, and clue is the last word in it that a SecretWatch would get.
 	path  []string
+	clue  string
 	flags []*flag
 }
 
@@ -33,7 +36,8 @@ func (t *Table) addSecrets(rules []secretRule) error {
 		}
 		for _, command := range rule.Commands {
 			program, path, _ := strings.Cut(command, " ")
-			rule.path = strings.Fields(path)
+			rule.path, rule.clue = strings.Fields(path), strings.TrimRight(path, ` .*\`)
+			rule.clue = rule.clue[strings.LastIndexAny(rule.clue, " ./")+1:]
 			t.secrets[program] = append(t.secrets[program], rule)
 		}
 	}
@@ -53,7 +57,11 @@ func (r *secretRule) flagFor(use *FlagUse) *flag {
 // subcommandEnd returns the index after the rule's subcommands, if the arguments have them in order.
 func (r *secretRule) subcommandEnd(args []Arg) (end int, found bool) {
 	for _, name := range r.path {
-		at := slices.IndexFunc(args[end:], func(arg Arg) bool { return arg.MayBeOperand() && arg.Text == name })
+		start, isOpen := strings.CutSuffix(name, "*")
+		at := slices.IndexFunc(args[end:], func(arg Arg) bool {
+			fits := strings.EqualFold(arg.Text, name) || isOpen && strings.HasPrefix(arg.Text, start)
+			return fits && (arg.MayBeOperand() || arg.Part == Flag && name[0] == '-')
+		})
 		if at < 0 {
 			return 0, false
 		}
@@ -92,16 +100,18 @@ func (w *SecretWatch) Sees(word string) bool {
 		p := &w.programs[at]
 		for i := range p.rules {
 			rule := &p.rules[i]
-			if len(rule.path) == 0 || rule.path[len(rule.path)-1] == word {
+			if rule.clue == "" || len(word) == len(rule.clue) && strings.EqualFold(word, rule.clue) {
 				p.reached |= 1 << i
 			}
-			if p.reached&(1<<i) != 0 && (rule.Input || rule.Operands || rule.Last || rule.maySpell(word)) {
+			if p.reached&(1<<i) != 0 && (rule.needsNoFlag() || rule.maySpell(word)) {
 				return true
 			}
 		}
 	}
 	return false
 }
+
+func (r *secretRule) needsNoFlag() bool { return r.Input || r.Operands || r.Operand > 0 || r.Last }
 
 // maySpell reports whether a word may be one of the rule's flags: whole, cut short, or in a cluster.
 func (r *secretRule) maySpell(word string) bool {
@@ -157,17 +167,18 @@ func (o *outliner) secretsByRule(rule *secretRule, inv *Invocation, args, input 
 		case !f.is(takesValue | takesOptional):
 			// What sudo does not read goes to its command.
 			onInput = onInput || !o.readsScript(inv)
+		case use.listed == nil && len(use.Name) == 2 && len(args[use.At].Text) > 2 &&
+			strings.HasPrefix(args[use.At].Text, use.Name):
+			o.add([]Excerpt{args[use.At].From(2)}, rule.After, true)
 		case len(use.Values) > 0 && (f.is(takesValue) || use.End == use.At+1):
-			word := args[use.At]
-			if use.Unsure && len(word.Text) > 2 && strings.HasPrefix(word.Text, use.Name) && len(use.Name) == 2 {
-				o.add([]Excerpt{word.From(2)}, rule.After, true)
-			} else {
-				o.add([]Excerpt{valueOf(use, args)}, rule.After, true)
-			}
+			o.add([]Excerpt{valueOf(use, args)}, rule.After, true)
 		}
 	}
 	if onInput {
 		o.add(input, rule.After, inv.runs() == nil)
+	}
+	if at := rule.secretOperand(inv.Args[:len(args)], operandsAt); at >= 0 {
+		o.add(args[at:at+1], rule.After, true)
 	}
 	last := rule.Last && (onInput || rule.flags == nil)
 	if last {
@@ -178,6 +189,26 @@ func (o *outliner) secretsByRule(rule *secretRule, inv *Invocation, args, input 
 			o.add(args[i:i+1], rule.After, true)
 		}
 	}
+}
+
+// windowsSwitch is a word such as /add or /user:me, or the star that asks for a prompt.
+var windowsSwitch = regexp.MustCompile(`^(?:/[A-Za-z]+(?::.*)?|\*)$`)
+
+// secretOperand returns the index of the operand that the rule numbers, or -1.
+func (r *secretRule) secretOperand(args []Arg, from int) int {
+	for i, left := from, r.Operand; i < len(args) && left > 0; i++ {
+		takesIt := func(f *flag) bool { return i > 0 && f.is(takesValue) && slices.Contains(f.names, args[i-1].Text) }
+		switch {
+		case args[i].Part == Flag && from > 0 && args[from-1].Part == Flag:
+			return -1 // In mysql --password -u me shop, nobody meant shop for the password.
+		case !args[i].MayBeOperand() || slices.ContainsFunc(r.flags, takesIt) || windowsSwitch.MatchString(args[i].Text):
+		case left == 1:
+			return i
+		default:
+			left--
+		}
+	}
+	return -1
 }
 
 // readsScript reports whether a wrapper's inner command may take its input for a script.
@@ -198,6 +229,20 @@ func (o *outliner) add(words []Excerpt, after string, inert bool) {
 		if at := strings.Index(word.Text, after); at >= 0 && o.spend(1+len(word.Text)/wordCost) {
 			o.Secrets = append(o.Secrets, Secret{Excerpt: word.From(at + len(after)), Inert: inert})
 			o.secretVariables = append(o.secretVariables, variablesIn(word.From(at+len(after)))...)
+			if after == ":" {
+				o.addUser(word.slice(0, at), at+1 == len(word.Text))
+			}
 		}
 	}
+}
+
+// addUser notes the name in user:password. Some services take a key there, with no password or with any.
+func (o *outliner) addUser(user Excerpt, isAlone bool) {
+	secret := Secret{Excerpt: user}
+	if isAlone {
+		o.secretVariables = append(o.secretVariables, variablesIn(user)...)
+	} else {
+		secret.Name = "key" // It then has to look like one.
+	}
+	o.Secrets = append(o.Secrets, secret)
 }
