@@ -167,12 +167,10 @@ func (f *finder) hideValue(nameStart, nameEnd, from int, sure certainty) {
 	} else if slash := strings.IndexByte(value, '/'); slash > 0 && !looksRandom(value) {
 		value = value[:slash]
 	}
-	switch at(text, start+len(value)) {
-	case '(':
+	if at(text, start+len(value)) == '(' {
 		value = strings.TrimSuffix(value, "$")
-	case '\n':
-		value = strings.TrimRight(value, `\`) // It may continue the line.
 	}
+	value = strings.TrimRight(value, `\`) // It may escape what follows.
 	// Without a parse, a plain word after a blank may be the program, as in "X=--token reboot".
 	mayBeProgram := f.Partial && from > nameEnd && text[from-1] == ' ' && readsAsCommand(value) &&
 		(name[0] == '-' || !startsEntry(text, nameStart))
