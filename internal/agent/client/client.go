@@ -56,6 +56,11 @@ func New(address, token string) (*Client, error) {
 // As returns a client with another token, and the same connections.
 func (c *Client) As(token string) *Client { return &Client{URL: c.URL, token: token, http: c.http} }
 
+// HasTokenOf reports whether two clients have the same token. The other may be nil.
+func (c *Client) HasTokenOf(other *Client) bool {
+	return other != nil && hmac.Equal([]byte(c.token), []byte(other.token))
+}
+
 // Fingerprint names a text. It is keyed by the token, so that a secret in the text cannot be guessed from it.
 func (c *Client) Fingerprint(text string) string {
 	mac := hmac.New(sha256.New, []byte(c.token))
@@ -94,12 +99,13 @@ func (c *Client) open(ctx context.Context, r Request) (*http.Response, error) {
 	if len(r.Query) > 0 {
 		address += "?" + r.Query.Encode()
 	}
-	method, body := http.MethodGet, new(bytes.Buffer)
+	method, body := http.MethodGet, new(bytes.Reader)
 	if r.Body != nil {
-		method = http.MethodPost
-		if err := json.MarshalWrite(body, r.Body, r.Encoding); err != nil {
+		encoded, err := json.Marshal(r.Body, r.Encoding)
+		if err != nil {
 			return nil, err
 		}
+		method, body = http.MethodPost, bytes.NewReader(encoded)
 	}
 	request, err := http.NewRequestWithContext(ctx, cmp.Or(r.Method, method), address, body)
 	if err != nil {

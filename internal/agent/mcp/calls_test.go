@@ -125,6 +125,15 @@ func TestToolsThatCannotBeUsedAreHidden(t *testing.T) {
 	r.wantRan("echo {}", "change {}")
 }
 
+func TestAPinThatCannotBeCheckedIsNotCalledAChange(t *testing.T) {
+	r := start(t, allowAll)
+	r.Do("PUT /api/v2/tools/mcp__lax__echo", fmt.Sprintf(`{"digest": %q}`, protocol.Tool{}.Digest())).Want(200)
+	p := r.run()
+	p.ask(callOf(1, "unlist", `{}`))
+	p.ask(callOf(2, "echo", `{}`)).has(`"isError":true`, "did not list its tools: still starting").lacks("changed")
+	r.wantRan("unlist {}")
+}
+
 func TestWithoutAVerdictNoCallReachesTheServer(t *testing.T) {
 	answers := func(handler http.HandlerFunc) string {
 		service := httptest.NewServer(handler)

@@ -3,6 +3,7 @@ package surroundings
 import (
 	"bytes"
 	"cmp"
+	"crypto/sha256"
 	"path/filepath"
 	"runtime"
 
@@ -17,16 +18,37 @@ type kubeconfig struct {
 	}
 }
 
+type parsedKubeconfig struct {
+	kubeconfig
+	// digest stands for the text, which holds keys.
+	digest [sha256.Size]byte
+}
+
+func (r *Reader) kubeconfig(path string) (kubeconfig, error) {
+	data, err := readFile(path)
+	if err != nil {
+		return kubeconfig{}, err
+	}
+	file := parsedKubeconfig{digest: sha256.Sum256(data)}
+	if known, _ := r.kubeconfigs.Load(path); known != nil && known.(parsedKubeconfig).digest == file.digest {
+		return known.(parsedKubeconfig).kubeconfig, nil
+	}
+	if err = yaml.Unmarshal(withoutCertificates(data), &file.kubeconfig); err == nil {
+		r.kubeconfigs.Store(path, file)
+	}
+	return file.kubeconfig, err
+}
+
 // kubernetes merges the files as kubectl does: the first to name a current context wins,
 // and so does the first to define a context, with all of its fields.
-func (m machine) kubernetes() (context, namespace string) {
+func (m machine) kubernetes(r *Reader) (context, namespace string) {
 	var merged kubeconfig
 	for _, path := range m.kubeconfigs() {
 		if path == "" {
 			continue
 		}
-		var file kubeconfig
-		if data, err := readFile(path); err != nil || yaml.Unmarshal(withoutCertificates(data), &file) != nil {
+		file, err := r.kubeconfig(path)
+		if err != nil {
 			return unknown, unknown
 		}
 		merged.Current = cmp.Or(merged.Current, file.Current)

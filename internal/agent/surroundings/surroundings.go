@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 	"unicode/utf8"
 
@@ -25,9 +26,21 @@ const (
 	patience = 2 * time.Second
 )
 
+// A Reader reads the files anew for each call, since a cluster or a branch may change between two. It only spares
+// parsing a kubeconfig that has the same text as before. It is safe for concurrent use.
+type Reader struct {
+	// kubeconfigs has a parsedKubeconfig for each path.
+	kubeconfigs sync.Map
+}
+
+// Read is that of a new Reader.
+func Read(ctx context.Context, env client.Environment, cwd string) map[string]string {
+	return new(Reader).Read(ctx, env, cwd)
+}
+
 // Read returns the context of a call that starts in cwd. It leaves out what is not set up on this machine.
 // What cannot be read, or what two programs would take differently, is wire.UnknownValue.
-func Read(ctx context.Context, env client.Environment, cwd string) map[string]string {
+func (r *Reader) Read(ctx context.Context, env client.Environment, cwd string) map[string]string {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	done := make(chan values, 1)
@@ -40,7 +53,7 @@ func Read(ctx context.Context, env client.Environment, cwd string) map[string]st
 		m := machine{env}
 		found.gitBranch, found.awsProfile = m.gitBranch(cwd), m.awsProfile()
 		found.azureSubscription, found.gcloudProject = m.azureSubscription(), m.gcloudProject()
-		found.kubeContext, found.kubeNamespace = m.kubernetes()
+		found.kubeContext, found.kubeNamespace = m.kubernetes(r)
 	}()
 	select {
 	case found := <-done:

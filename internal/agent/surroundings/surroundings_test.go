@@ -231,3 +231,14 @@ func BenchmarkRead(b *testing.B) {
 		})
 	}
 }
+
+func TestAReaderSeesEachChangeOfAKubeconfig(t *testing.T) {
+	h, reader := newHome(t, texts{"config": ""}, texts{"KUBECONFIG": "~/config"}), new(surroundings.Reader)
+	lookup := func(name string) (string, bool) { return h.env[name], h.env[name] != "" }
+	for _, step := range [][2]string{{"test", "test"}, {"test", "test"}, {"prod", "prod"}, {"[", "?"}, {"[", "?"}} {
+		need.NoError(t, os.WriteFile(h.env["KUBECONFIG"], []byte("current-context: "+step[0]), 0o600))
+		if got := reader.Read(t.Context(), lookup, h.path)["kubeContext"]; got != step[1] {
+			t.Errorf("got %q, want %q", got, step[1])
+		}
+	}
+}

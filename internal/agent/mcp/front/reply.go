@@ -39,7 +39,7 @@ func refuse(status int, format string, args ...any) *refusal {
 const writeWithin = 30 * time.Second
 
 func (r *reply) event(message jsonrpc.Message) {
-	encoded, _ := jsonrpc.EncodeMessage(message) // It was decoded from JSON, or made here.
+	encoded, _ := protocol.EncodeMessage(message) // It was decoded from JSON, or made here.
 	r.stream("event: message\ndata: %s\n\n", encoded)
 }
 
@@ -101,7 +101,9 @@ func (r *reply) refuse(refused *refusal) {
 	if refused.status >= http.StatusInternalServerError {
 		code = jsonrpc.CodeInternalError
 	} else if refused.status == http.StatusUnauthorized {
+		r.mu.Lock()
 		r.w.Header().Set("WWW-Authenticate", `Bearer realm="pdp"`)
+		r.mu.Unlock()
 	}
 	r.fail(refused.status, protocol.Failure(r.id, code, "pdp: %s", refused.message))
 }
@@ -110,10 +112,10 @@ func (r *reply) refuse(refused *refusal) {
 func (r *reply) fail(status int, response *jsonrpc.Response) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.isStreaming {
+	if r.isStreaming || r.isClosed {
 		return false
 	}
-	encoded, _ := jsonrpc.EncodeMessage(response) // It was decoded from JSON, or made here.
+	encoded, _ := protocol.EncodeMessage(response) // It was decoded from JSON, or made here.
 	r.isClosed = true
 	r.w.Header().Set("Content-Type", "application/json")
 	r.w.WriteHeader(status)

@@ -15,7 +15,6 @@ import (
 
 	"pdp/internal/agent/client"
 	"pdp/internal/agent/mcp/protocol"
-	"pdp/internal/agent/surroundings"
 	"pdp/internal/wire"
 )
 
@@ -44,7 +43,8 @@ func (x *exchange) judge(ctx context.Context) *jsonrpc.Response {
 	c := &call{exchange: x, tool: tool, question: x.questionAbout(ctx, tool, input)}
 	var inputSchema jsontext.Value
 	if c.callsTool() && x.request.IsStateless() && (x.from.Header != nil || x.options.Server.URL != "") {
-		inputSchema = x.definitionOf(ctx, tool).inputSchema
+		listed, _ := x.definitionOf(ctx, tool) // Without its schema, the server itself refuses headers that are wrong.
+		inputSchema = listed.inputSchema
 		if refusal := x.checkHeaders(inputSchema); refusal != nil {
 			return refusal
 		}
@@ -83,7 +83,7 @@ func (x *exchange) questionAbout(ctx context.Context, tool string, input jsontex
 	// This machine's folders and settings say nothing about a server at a URL.
 	if server := x.options.Server; server.URL == "" {
 		env := client.Environment(server.Variable)
-		request.Home, request.Context = env.CallHome(), surroundings.Read(ctx, env, server.Folder)
+		request.Home, request.Context = env.CallHome(), x.surroundings.Read(ctx, env, server.Folder)
 		// Desktop applications start their servers in the root, where an allow of ./* would cover everything.
 		if filepath.Dir(server.Folder) != server.Folder {
 			request.Cwd = server.Folder
@@ -103,6 +103,9 @@ func (c *call) authorize(ctx context.Context) (_ client.Verdict, interim *jsonrp
 		verdict, err := c.decide(ctx)
 		switch {
 		case err != nil:
+			if c.from.OnBadToken != nil && client.HasStatus(err, http.StatusUnauthorized) {
+				c.from.OnBadToken(err)
+			}
 			return c.unjudged(err), nil
 		case verdict.Decision != "ask":
 			return verdict, nil
@@ -130,7 +133,11 @@ func (c *call) decide(ctx context.Context) (client.Verdict, error) {
 	c.question.ToolDigest = cmp.Or(c.tools.get(c.tool).digest, wire.UnknownDigest)
 	verdict, err := c.from.Service.Decide(ctx, &c.question)
 	if client.HasStatus(err, http.StatusPreconditionRequired) {
-		c.question.ToolDigest = c.definitionOf(ctx, c.tool).digest
+		listed, err := c.definitionOf(ctx, c.tool)
+		if err != nil {
+			return client.Verdict{}, fmt.Errorf("the tool is pinned, and the server did not list its tools: %w", err)
+		}
+		c.question.ToolDigest = listed.digest
 		return c.from.Service.Decide(ctx, &c.question)
 	}
 	return verdict, err

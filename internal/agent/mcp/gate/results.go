@@ -22,6 +22,15 @@ const codeDenied = -31403
 
 // review returns the server's response, or what the policy puts in its place. Notes are for the model.
 func (c *call) review(ctx context.Context, response *jsonrpc.Response, notes ...string) *jsonrpc.Response {
+	passed, objections := c.examine(ctx, response, notes...)
+	if passed == nil {
+		return c.denial(objections...)
+	}
+	return passed
+}
+
+// examine returns the response that may be passed on, or else the reason why none may, followed by the notes.
+func (c *call) examine(ctx context.Context, response *jsonrpc.Response, notes ...string) (*jsonrpc.Response, []string) {
 	ctx, cancel := context.WithTimeout(ctx, c.options.Timeout)
 	defer cancel()
 	q, result := c.question, protocol.ReadObject(response.Result)
@@ -36,7 +45,7 @@ func (c *call) review(ctx context.Context, response *jsonrpc.Response, notes ...
 		verdict, err = c.NewestService().Decide(ctx, &q)
 	}
 	if err != nil {
-		return c.denial("The call has run, but its result is withheld. " + c.unjudged(err).Reason)
+		return nil, []string{"The call has run, but its result is withheld. " + c.unjudged(err).Reason}
 	}
 	c.rememberWhatFollows(result)
 	notes = append(notes, verdict.Context)
@@ -44,7 +53,7 @@ func (c *call) review(ctx context.Context, response *jsonrpc.Response, notes ...
 		// The policy's substitute is the server's result, less the lines from protected files.
 		hadResult := result != nil
 		if result = protocol.ReadObject(verdict.Substitute); result == nil || !hadResult || verdict.Source != "policy" {
-			return c.denial(verdict.Reason, notes...)
+			return nil, append([]string{verdict.Reason}, notes...)
 		}
 		response = c.result(result)
 	}
@@ -55,7 +64,7 @@ func (c *call) review(ctx context.Context, response *jsonrpc.Response, notes ...
 	if result.Text("cacheScope") == "public" {
 		response = c.result(uncached(result))
 	}
-	return response
+	return response, nil
 }
 
 // rememberWhatFollows looks for a result that is not the end of its call.
@@ -69,16 +78,18 @@ func (c *call) rememberWhatFollows(result protocol.Object) {
 }
 
 // denial tells the model why, so that it can act on it.
-func (c *call) denial(reason string, notes ...string) *jsonrpc.Response {
+func (c *call) denial(objections ...string) *jsonrpc.Response {
 	if !c.callsTool() || c.wantsTask() {
-		return c.failure(codeDenied, "%s", strings.TrimSpace(reason+" "+strings.Join(notes, " ")))
+		return c.failure(codeDenied, "%s", inOneText(objections))
 	}
-	result := errorResult(append([]string{reason}, notes...)...)
+	result := errorResult(objections...)
 	if c.request.IsStateless() {
 		result["resultType"] = protocol.Encode("complete")
 	}
 	return c.result(result)
 }
+
+func inOneText(all []string) string { return strings.TrimSpace(strings.Join(all, " ")) }
 
 func errorResult(all ...string) protocol.Object {
 	return protocol.Object{"content": protocol.Encode(texts(all...)), "isError": protocol.Encode(true)}

@@ -14,6 +14,7 @@ import (
 	"pdp/internal/agent/client"
 	"pdp/internal/agent/mcp/protocol"
 	"pdp/internal/agent/mcp/upstream"
+	"pdp/internal/agent/surroundings"
 )
 
 // Options describe a server, and how its calls are judged.
@@ -36,7 +37,8 @@ type Session struct {
 	// newest has the token that the client last sent, since a JWT may expire before its call ends.
 	newest atomic.Pointer[client.Client]
 
-	tools definitions
+	tools        definitions
+	surroundings surroundings.Reader
 	// consents has what people have said about the calls that the client is to repeat, by consentKey.
 	consents *lru.Cache[string, consent]
 	// tasks has the calls whose results come later, by the id of their task.
@@ -75,7 +77,7 @@ func Open(options Options, thread string, unrelated func(*jsonrpc.Request)) (s *
 // StopWaiting ends the calls that wait for a person, so that none of them runs after its client has gone.
 func (s *Session) StopWaiting() { s.leave() }
 
-// NewestService has the token of the client's last message. Receive must have come before.
+// NewestService has the token of the client's last message. It is nil before the first.
 func (s *Session) NewestService() *client.Client { return s.newest.Load() }
 
 // Done is closed when the session has ended.
@@ -98,6 +100,8 @@ type Sender struct {
 	Header http.Header
 	// Tell takes the requests and notifications that belong to a call.
 	Tell func(*jsonrpc.Request)
+	// OnBadToken, if set, learns that a call is about to be denied since the service refuses its token.
+	OnBadToken func(error)
 }
 
 // Receive takes a client's message, and returns as soon as it has its place among the others. For a call it returns

@@ -67,11 +67,8 @@ func (s *Session) reviewTask(ctx context.Context, task protocol.Object) protocol
 	} else if json.Unmarshal(task["error"], failure, jsontext.AllowInvalidUTF8(true)) != nil {
 		return withheld("the task has failed with an error that cannot be read")
 	}
-	reviewed := started.review(ctx, &jsonrpc.Response{Error: failure})
-	if reviewed.Error == nil {
-		return withheld(protocol.ReadObject(protocol.ReadObject(reviewed.Result).List("content")[0]).Text("text"))
-	} else if reviewed.Error != error(failure) { //nolint:errorlint // Is compares only the codes.
-		return withheld(reviewed.Error.Error())
+	if passed, objections := started.examine(ctx, &jsonrpc.Response{Error: failure}); passed == nil {
+		return withheld(inOneText(objections))
 	}
 	return task.With("error", protocol.Encode(failure))
 }

@@ -2,6 +2,8 @@ package gate
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -28,6 +30,8 @@ const noDefinition = "none"
 
 // trustedFor is how long a definition is taken to hold, since a server may change one and not say so.
 const trustedFor = time.Minute
+
+var errNoList = errors.New("the server's answer is not one list of tools")
 
 // maxPages bounds the search for one tool.
 const maxPages = 100
@@ -84,9 +88,9 @@ func (d *definitions) learn(entries []jsontext.Value, changes int64) []definitio
 }
 
 // definitionOf asks the server, unless the client has done so lately.
-func (x *exchange) definitionOf(ctx context.Context, name string) definition {
+func (x *exchange) definitionOf(ctx context.Context, name string) (definition, error) {
 	if known := x.tools.get(name); known.digest != "" {
-		return known
+		return known, nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, x.options.Timeout)
 	defer cancel()
@@ -98,26 +102,31 @@ func (x *exchange) definitionOf(ctx context.Context, name string) definition {
 		changes, request := x.tools.changes.Load(), protocol.NewRequest(upstream.NewID(), protocol.ListTools, params)
 		response := x.link.Start(ctx, request, nil).Wait(ctx, x.tell)
 		if response == nil {
-			break
+			return definition{}, errors.New("no answer came in time")
+		} else if response.Error != nil {
+			return definition{}, fmt.Errorf("%.200s", response.Error.Error())
 		}
 		result := protocol.ReadObject(response.Result)
+		if result["tools"].Kind() != '[' {
+			return definition{}, errNoList
+		}
 		for _, tool := range x.tools.learn(result.List("tools"), changes) {
 			if tool.name == name {
-				return tool
+				return tool, nil
 			}
 		}
 		if params = params.With("cursor", result["nextCursor"]); result.Text("nextCursor") == "" {
 			break
 		}
 	}
-	return definition{digest: noDefinition}
+	return definition{digest: noDefinition}, nil
 }
 
 // filterTools leaves out of a list the tools that would be denied whatever their input.
 func (x *exchange) filterTools(ctx context.Context, response *jsonrpc.Response, changes int64) *jsonrpc.Response {
 	result := protocol.ReadObject(response.Result)
 	if result["tools"].Kind() != '[' || checkSpelling(result, "tools") != nil {
-		return x.failure(jsonrpc.CodeInternalError, "the server's answer is not one list of tools")
+		return x.failure(jsonrpc.CodeInternalError, "%v", errNoList)
 	}
 	entries := result.List("tools")
 	page := x.tools.learn(entries, changes)
