@@ -2,11 +2,15 @@ package cli
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"pdp/internal/agent/client"
+	"pdp/internal/config/hookdef"
 	"pdp/internal/config/lint"
+	"pdp/internal/hooks"
+	"pdp/internal/hooks/sandbox"
 	"pdp/internal/service/admin"
 )
 
@@ -34,8 +38,21 @@ func (p Process) lint(ctx context.Context, paths []string) (all []lint.Finding, 
 		found, err := call[admin.Page[lint.Finding]](ctx, p, client.Request{Path: "/api/v2/lint"})
 		return found.Value, err
 	}
+	reader, err := newReader()
+	if err != nil {
+		return nil, err
+	}
+	// Only the parsers run, with the scripts as their input, so they need no sandbox.
+	parsers := hooks.NewRunner(hooks.Config{Scripts: sandbox.New(ctx, sandbox.Config{Off: true})})
+	reader.SyntaxMistake = func(hook *hookdef.Hook) (string, error) {
+		wrong, err := parsers.SyntaxMistake(ctx, hook)
+		if err != nil {
+			fmt.Fprintf(p.Stderr, "pdp: the hook %q could not be checked for syntax errors: %v\n", hook.Name, err)
+		}
+		return wrong, err
+	}
 	for _, path := range paths {
-		reader, documents, err := load(path)
+		documents, err := reader.Load(path)
 		if err != nil {
 			return nil, err
 		}
