@@ -3,6 +3,8 @@ package export_test
 import (
 	"bytes"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +15,7 @@ import (
 	"go.uber.org/zap/zapcore"
 
 	"pdp/internal/server"
+	"pdp/internal/service/export/otlp"
 	"pdp/internal/store"
 	"pdp/internal/testing/need"
 	"pdp/internal/testing/pdptest"
@@ -89,6 +92,23 @@ func TestTheTurnOfADeadReplicaRunsOut(t *testing.T) {
 	s.Drained()
 	s.Clock.Advance(4 * time.Minute)
 	c.awaitOnce(t, ids...)
+}
+
+func TestAKeyInTheEndpointsPathIsNotLogged(t *testing.T) {
+	hangsUp := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
+	defer hangsUp.Close()
+	env := map[string]string{"OTEL_EXPORTER_OTLP_ENDPOINT": hangsUp.URL + "/hush"}
+	settings, err := otlp.ReadSettings(func(name string) string { return env[name] })
+	need.NoError(t, err)
+	var log bytes.Buffer
+	s := pdptest.Start(t, func(c *server.Config) { c.Export = settings }, logTo(&log))
+	decide(s, "echo hi")
+	pdptest.Eventually(t, "a request has failed", func() bool {
+		return !strings.Contains(s.Do("GET /metrics", "").Body, "\npdp_export_failures_total 0\n")
+	})
+	if s.Stop(); !strings.Contains(log.String(), "cannot be reached") || strings.Contains(log.String(), "hush") {
+		t.Errorf("the log has %s", &log)
+	}
 }
 
 func TestOnlyTheRefusedRecordIsPassedOver(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"regexp"
 	"strconv"
 	"strings"
@@ -78,6 +79,10 @@ func explain(err error) error {
 			return &PartlyTaken{dropped}
 		}
 		return nil // It is only a warning.
+	}
+	if failed, hasURL := errors.AsType[*url.Error](err); hasURL {
+		// Some services put a key in the URL's path.
+		return fmt.Errorf("the collector cannot be reached: %w", failed.Err)
 	}
 	if failed, isGRPC := errors.AsType[grpcError](err); isGRPC {
 		return explainStatus(failed.GRPCStatus())
