@@ -102,6 +102,18 @@ func TestImportPinsWhatTheProxySeesOfRealServers(t *testing.T) {
 	other.run(0, importOf(files...), "no changes")
 }
 
+func TestImportKeepsTheCommentsOnAnEntry(t *testing.T) {
+	i := importer{pdptest.Start(t), t}
+	server := mcp.NewServer(&mcp.Implementation{Name: "notes", Version: "1"}, nil)
+	server.AddTool(&mcp.Tool{Name: "wipe", InputSchema: jsontext.Value(`{"type": "object"}`)}, nil)
+	notes := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil))
+	defer notes.Close()
+	i.Loosely().Do("PUT /api/v2/tools/mcp__notes__wipe", "enabled: false # Until the backups work.\n").Want(200)
+	i.run(0, importOf("notes", "--url", notes.URL), "+ digest")
+	i.run(0, importOf("notes", "--url", notes.URL), "no changes")
+	i.Do("GET /api/v2/documents", "").Want(200, "enabled: false # Until the backups work.", "digest: sha256:")
+}
+
 func TestImportOfAChangedTool(t *testing.T) {
 	i := importer{pdptest.Start(t), t}
 	server := mcp.NewServer(&mcp.Implementation{Name: "notes", Version: "1"}, &mcp.ServerOptions{PageSize: 1})

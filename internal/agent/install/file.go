@@ -35,6 +35,7 @@ func Replace(path string, content []byte, mode fs.FileMode) error {
 	}
 	if info, err := os.Stat(path); err == nil {
 		mode = cmp.Or(mode, info.Mode().Perm())
+		defer keepOwner(path, info)
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
 		return err

@@ -93,6 +93,10 @@ func (s Server) Plan(reader bundle.Reader, stored bundle.Bundle) (plan Plan, _ e
 		if err != nil {
 			return plan, err
 		}
+		// The service mends the admin's text to fit the new body, and keeps its comments.
+		if at := slices.IndexFunc(stored, func(old bundle.Document) bool { return old.Key() == d.Key() }); at >= 0 {
+			d.Text = stored[at].Text
+		}
 		wanted, listed[d.Name] = append(wanted, d), Difference{Tool: tool, Redefined: current.DiffersFrom(tool.Digest)}
 	}
 	var differences []bundle.Difference

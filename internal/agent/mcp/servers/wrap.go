@@ -1,6 +1,7 @@
 package servers
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"regexp"
@@ -61,6 +62,9 @@ func rewrite(content []byte, edit func(entryAt) (string, error)) (_ []byte, outc
 	f, err := parse(content)
 	if err != nil {
 		return nil, nil, err
+	}
+	if same, _ := f.content(); !bytes.Equal(same, content) {
+		return nil, nil, errors.New("it has a broken character, which would be lost: save it as UTF-8")
 	}
 	for _, servers := range f.lists {
 		for _, member := range servers.Members {

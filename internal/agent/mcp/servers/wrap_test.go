@@ -141,6 +141,16 @@ func TestWhatCannotBeGovernedIsNamedAndLeft(t *testing.T) {
 	}
 }
 
+func TestBrokenCharactersOutsideTheServersAreNeverChanged(t *testing.T) {
+	const text = `{"note": "?", "mcpServers": {"a": {"command": "a"}}}`
+	roundTrip(t, []byte(strings.Replace(text, "?", "caf\xe9", 1)))
+	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes([]byte(text))
+	_, _, err := wrapper.Wrap(bytes.Replace(wide, []byte("?\x00"), []byte("\x3d\xd8"), 1))
+	if err == nil || !strings.Contains(err.Error(), "broken character") {
+		t.Errorf("half a character in UTF-16 gives %v", err)
+	}
+}
+
 func TestRemoveKeepsLaterChanges(t *testing.T) {
 	original := `{"servers": {"a": {"url": "http://a", "headers": {"Key": "old"}}, "b": {"command": "b", "args": ["1"]}}}`
 	edited := jsontext.Value(strings.NewReplacer(`"old"`, `"new", "DEBUG": "1"`, `"1"]`, `"2"]`,
