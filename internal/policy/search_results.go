@@ -2,6 +2,7 @@ package policy
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -60,16 +61,16 @@ func (e *Engine) FilterResult(view *View, call Call, result jsontext.Value, now 
 			return c.Operator != "" && c.Operator != shell.Pipe && (c.Previous == nil || c.Previous.Name != "cd")
 		})
 	}
-	if filter.Searches == nil && !j.work.usedUp() {
+	if (len(rules) == 0 || filter.Searches == nil) && !j.work.usedUp() {
 		return Verdict{}, false
 	}
 	notice := func(count int) string {
 		if first == nil {
-			return "" // The work is used up, so the whole result is withheld.
+			return fmt.Sprintf("pdp took %d of this search's lines out: their files are not known.", count)
 		}
 		return fmt.Sprintf("pdp took %d of this search's lines out: they came from files under %s.", count, first.name)
 	}
-	substitute, err := filterTexts(result, &filter, notice)
+	substitute, err := filterTexts(result, &filter, notice, 0)
 	switch {
 	case err != nil || j.work.usedUp():
 		return withheld(), true
@@ -77,7 +78,8 @@ func (e *Engine) FilterResult(view *View, call Call, result jsontext.Value, now 
 		return Verdict{}, false
 	}
 	return Verdict{
-		Source: SourcePolicy, Rule: first.match(""), Reason: notice(filter.Removed), SubstituteResult: substitute,
+		Source: SourcePolicy, Rule: cmp.Or(first, rules[0]).match(""), Reason: notice(filter.Removed),
+		SubstituteResult: substitute,
 	}, true
 }
 
@@ -100,10 +102,13 @@ func (j *judgement) searches() (all []*effect.Effect) {
 
 // filterTexts filters each text in a result, and keeps its shape. Runtimes send a text, or an object with several.
 // The first text that loses lines ends with the notice.
-func filterTexts(result jsontext.Value, filter *effect.LineFilter, notice func(count int) string) ([]byte, error) {
+// Depth is the number of texts that the result lies in. Only the outermost has a notice.
+func filterTexts(
+	result jsontext.Value, filter *effect.LineFilter, notice func(count int) string, depth int,
+) ([]byte, error) {
 	var out bytes.Buffer
 	decoder, encoder := jsontext.NewDecoder(bytes.NewBuffer(result), lenient()), jsontext.NewEncoder(&out, lenient())
-	records, hasNotice := protectedRecords(result, filter), false
+	records, hasNotice := protectedRecords(result, filter), depth > 0
 	for {
 		token, err := decoder.ReadToken()
 		if errors.Is(err, io.EOF) {
@@ -127,7 +132,7 @@ func filterTexts(result jsontext.Value, filter *effect.LineFilter, notice func(c
 			continue
 		case token.Kind() == '"' && !isKey:
 			before := filter.Removed
-			kept := filter.Filter(token.String())
+			kept := filterText(token.String(), filter, depth)
 			switch removed := filter.Removed - before; {
 			case removed == 0:
 			case kept == "" && container == '[':
@@ -148,26 +153,41 @@ func filterTexts(result jsontext.Value, filter *effect.LineFilter, notice func(c
 }
 
 // protectedRecords finds the objects such as {"file": ".env", "text": "KEY=1"}, by the offsets after their braces.
+// The file may also be an object of its own, as in {"path": {"text": ".env"}, "lines": {"text": "KEY=1"}}.
 func protectedRecords(result jsontext.Value, filter *effect.LineFilter) map[int64]bool {
-	records, open, namesFile := map[int64]bool{}, []int64{}, false
+	type object struct {
+		offset int64
+		// atFile is set while the latest key says that its value is a file.
+		atFile bool
+	}
+	records, open := map[int64]bool{}, []object{{}}
 	for decoder := jsontext.NewDecoder(bytes.NewBuffer(result), lenient()); ; {
 		token, err := decoder.ReadToken()
 		if err != nil {
 			return records
 		}
 		container, length := decoder.StackIndex(decoder.StackDepth())
-		switch {
+		switch last := len(open) - 1; {
 		case token.Kind() == '{':
-			open = append(open, decoder.InputOffset())
+			open = append(open, object{offset: decoder.InputOffset()})
 		case token.Kind() == '}':
-			open = open[:len(open)-1]
+			open = open[:last]
 		case token.Kind() != '"' || container != '{':
 		case length%2 != 0:
-			namesFile = slices.Contains([]string{"file", "path", "filename", "filePath", "file_path"}, token.String())
-		case namesFile && filter.Protects(token.String()):
-			records[open[len(open)-1]] = true
+			open[last].atFile = saysFile(token.String())
+		default:
+			for _, o := range open[last-1:] {
+				if o.atFile && filter.Protects(strings.TrimPrefix(token.String(), "file://")) {
+					records[o.offset] = true
+				}
+			}
 		}
 	}
+}
+
+func saysFile(key string) bool {
+	endsKey := func(end string) bool { return strings.EqualFold(key[max(0, len(key)-len(end)):], end) }
+	return slices.ContainsFunc([]string{"file", "path", "filename", "file_name", "uri"}, endsKey)
 }
 
 func lenient() json.Options {

@@ -22,8 +22,10 @@ type LineFilter struct {
 
 	// underHeading is set while the lines follow the name of a protected file.
 	underHeading bool
-	verdicts     map[string]bool
-	starts       []string
+	// afterCut is set between a runtime's mark for text that it has left out and the next text.
+	afterCut bool
+	verdicts map[string]bool
+	starts   []string
 }
 
 var (
@@ -32,6 +34,9 @@ var (
 	// label is what a runtime or an echo puts before a line, as in "File: a" or "Output: a:text".
 	label  = regexp.MustCompile(`^\w[\w ]*: `)
 	colour = regexp.MustCompile(`\x1b\[[\d;]*[mK]`)
+	// cutMark is how runtimes say that they have shortened a result, as in "…120 tokens truncated…".
+	cutMark = regexp.MustCompile(`(?:…|\.\.\. ?\[?)\d[\d,. ]* (?:tokens|chars|characters|bytes|lines) ` +
+		`(?:truncated|omitted)(?:…|\]? ?\.\.\.)`)
 )
 
 // Filter returns a text without those lines. A heading also holds for the next text, since a result may list lines.
@@ -42,13 +47,35 @@ func (l *LineFilter) Filter(text string) string {
 		if strings.Contains(plain, "\x1b") {
 			plain = colour.ReplaceAllString(plain, "")
 		}
-		if l.underHeading && numberedLine.MatchString(plain) || l.takesOut(plain) {
-			l.Removed++
-		} else {
+		head, tail, isCut := cutAtMark(plain)
+		switch {
+		case l.afterCut && plain == "":
 			kept.WriteString(line)
+		case l.afterCut, l.underHeading && numberedLine.MatchString(plain), l.takesOut(plain):
+			l.Removed++
+			l.underHeading, l.afterCut = l.underHeading || l.afterCut, false
+		case tail != "":
+			l.Removed++
+			kept.WriteString(head + "\n")
+		default:
+			kept.WriteString(line)
+		}
+		if isCut {
+			// What follows has lost the start of its line, or its heading, and so may come from any file.
+			l.underHeading, l.afterCut = true, tail == ""
 		}
 	}
 	return kept.String()
+}
+
+// cutAtMark returns a line up to the end of a cutMark, and the rest.
+func cutAtMark(line string) (head, tail string, found bool) {
+	if strings.Contains(line, " truncated") || strings.Contains(line, " omitted") {
+		if mark := cutMark.FindStringIndex(line); mark != nil {
+			return line[:mark[1]], strings.TrimSpace(line[mark[1]:]), true
+		}
+	}
+	return line, "", false
 }
 
 // takesOut reports whether a line comes from a protected file or names one, and notes if it is such a heading.
