@@ -1339,7 +1339,7 @@ components:
         fixed_result:
           type: boolean
           default: false
-          description: The caller cannot replace the tool's result, so a search is judged as any other walk of a folder.
+          description: The caller cannot replace the tool's result, so a search is judged as a walk of its folder before it runs.
         preliminary:
           type: boolean
           default: false

@@ -50,9 +50,9 @@ var readers = map[string]reader{
 			{"view_image", `{"path": "WORK/.env"}`},
 		},
 		searches: []toolCall{
-			{"exec_command", `{"cmd": "grep -rn KEY ."}`},
-			{"exec_command", `{"cmd": "grep -r KEY . missing"}`},
-			{"exec_command", `{"cmd": "rg --hidden KEY .", "tty": true}`},
+			{"exec_command", `{"cmd": "grep -rn KEY src"}`},
+			{"exec_command", `{"cmd": "grep -r KEY src missing"}`},
+			{"exec_command", `{"cmd": "rg --hidden KEY src", "tty": true}`},
 		},
 		unfiltered: toolCall{"exec_command", `{"cmd": "grep -r KEY .; sleep 3", "yield_time_ms": 1000}`},
 		reply: func(c toolCall) string {
@@ -77,7 +77,7 @@ func TestRealClientsNeverShowTheModelAProtectedFile(t *testing.T) {
 			a.exec([]string{"PDP_URL=" + s.URL, "PDP_TOKEN=" + pdptest.AdminToken}, "pdp", "install", name)
 			work := filepath.Join(a.home, "work")
 			write(t, filepath.Join(work, "src", "a.txt"), "KEY is "+ordinary+"\n")
-			for _, file := range []string{".env", "prod.vars"} {
+			for _, file := range []string{".env", "prod.vars", "src/.env"} {
 				write(t, filepath.Join(work, file), "KEY="+secret+"\n")
 			}
 			want := func(call toolCall, texts ...string) {
@@ -95,8 +95,7 @@ func TestRealClientsNeverShowTheModelAProtectedFile(t *testing.T) {
 			for _, call := range r.searches {
 				want(call, ordinary, "this search's lines out")
 			}
-			s.Do("PATCH /api/v2/agent/settings/global", `{"add": {"deny": ["reads(./.env)"]}}`).Want(200)
-			want(r.unfiltered, "is denied by the global deny rule reads(./.env)")
+			want(r.unfiltered, "is denied by the global deny rule reads(.env)", "cannot be filtered")
 			s.Drained()
 			if strings.Contains(s.Do("GET /api/v2/audit", "").Want(200, "AgentToolExecution").Body, secret) {
 				t.Error("the audit log has the secret")

@@ -34,6 +34,7 @@ type caseGroup struct {
 	Cwd              string            `json:"cwd"`
 	Home             string            `json:"home"`
 	RequiresApproval *bool             `json:"requiresApproval"`
+	FixedResult      bool              `json:"fixedResult"`
 	Groups           []string          `json:"groups"`
 	Context          map[string]string `json:"context"`
 	// Want maps a decision, or a decision and its source such as "deny/unresolved", to calls.
@@ -136,6 +137,7 @@ func (g caseGroup) call(t fataler, text string) Call {
 	}
 	call.Caller.Groups, call.Context, call.Counts = g.Groups, g.Context, NoCounts()
 	call.Tool, call.Mode, call.Cwd, call.Home, call.RequiresApproval = g.Tool, g.Mode, g.Cwd, g.Home, g.RequiresApproval
+	call.FixedResult = g.FixedResult
 	return call
 }
 

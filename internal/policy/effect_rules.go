@@ -114,6 +114,10 @@ func (j *judgement) meets(r *rule, e *effect.Effect) pattern.Outcome {
 		e = &walk
 	}
 	outcome, kinds := r.onEffects.Match(e), e.Kind&r.onEffects.Kinds()
+	if outcome == pattern.No && e.IsUnfiltered && r.effect == EffectDeny && !r.seesSearches {
+		// An agent can narrow a search that is denied, while a confirm would have a person answer each one.
+		outcome = r.onEffects.Match(e.IntoNames())
+	}
 	if outcome == pattern.No || r.except == nil || r.onEffects.MatchesOnlyElsewhere(e) {
 		return outcome
 	}

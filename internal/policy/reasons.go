@@ -80,6 +80,12 @@ func (j *judgement) byRule(decision Decision, h hit) Verdict {
 	if h.effect != nil {
 		verb = " " + h.summary().String() + ", which" + verb
 	}
+	if decision == Deny && h.effect != nil && h.effect.IsUnfiltered && h.rule.limit == nil {
+		if h.rule.Reason == "" {
+			end = "."
+		}
+		end += " Its result cannot be filtered, so search one folder or one type of file, or exclude those files."
+	}
 	v.Reason = j.actor(h) + verb + h.rule.name + end
 	return v
 }

@@ -100,7 +100,7 @@ func TestASearchWhoseResultCannotBeReplacedIsAnOrdinaryWalk(t *testing.T) {
 		event := fmt.Sprintf(`{"hook_event_name": %q, "cwd": "/repo", "tool_name": %q, "tool_input": %s}`,
 			c.event, c.tool, c.input)
 		got := run(t, hookFor(t, c.runtime, s.URL, token), event)
-		if strings.Contains(got, `"deny"`) != c.denied || strings.Contains(got, "reads(./secrets/*)") != c.denied {
+		if strings.Contains(got, `"deny"`) != c.denied || strings.Contains(got, "cannot be filtered") != c.denied {
 			t.Errorf("%+v: %s", c, got)
 		}
 	}

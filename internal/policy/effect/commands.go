@@ -133,14 +133,27 @@ func (f *Finder) addOtherFolders(set *Set, folders []string) {
 
 func (f *Finder) effectOf(c *shell.Command, r *reading, t target) Effect {
 	e := Effect{Kind: kindOf(t.acts), IsSearch: t.acts.Has(shell.Searches)}
+	if !e.IsSearch || !strings.Contains(t.shape, shell.AnyDepth) {
+		return e
+	}
+	reachesResult := f.printsToResult(c)
+	e.IsUnfiltered, e.skipsHidden = (f.FixedResult || !reachesResult) && !c.PrintsNoLines(), skipsHidden(c)
 	switch {
-	case !e.IsSearch || !strings.Contains(t.shape, shell.AnyDepth):
 	case r.switches.Has(shell.HidesNames):
 		e.Files.Reach = pattern.IntoNames
-	case (t.acts.Has(shell.Tree) || r.switches.Has(shell.ShowsNames)) && c.AllFlagsListed() && f.printsToResult(c):
+	case (t.acts.Has(shell.Tree) || r.switches.Has(shell.ShowsNames)) && c.AllFlagsListed() && reachesResult:
 		e.Files.Reach = pattern.NoFurther
 	}
 	return e
+}
+
+// skipsHidden reports whether a search leaves out hidden files. With rg, a glob or a type can bring them back.
+func skipsHidden(c *shell.Command) bool {
+	unhides := func(use shell.FlagUse) bool { return use.Is("--hidden") || use.Is("--unrestricted") }
+	selects := func(glob shell.Word) bool { return !strings.HasPrefix(glob.Text, "!") }
+	hasDotEnv := func(kind shell.Word) bool { return !kind.Known() || kind.Text == "sh" || kind.Text == "all" }
+	return c.Name == "rg" && c.AllFlagsListed() && !slices.ContainsFunc(c.Flags, unhides) &&
+		!slices.ContainsFunc(c.Values("--glob", "--iglob"), selects) && !slices.ContainsFunc(c.Values("--type"), hasDotEnv)
 }
 
 // printsToResult reports whether a command's lines reach the tool's result as they are, if they reach anything.

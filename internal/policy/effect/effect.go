@@ -4,6 +4,8 @@
 package effect
 
 import (
+	"slices"
+
 	"pdp/internal/policy/pattern"
 	"pdp/internal/policy/shell"
 )
@@ -61,6 +63,10 @@ type Effect struct {
 	IsRedirection bool
 	// IsSearch is set if lines from the files are printed behind their names.
 	IsSearch bool
+	// IsUnfiltered is set for a search through all in a folder, if its lines may reach the model unchecked.
+	IsUnfiltered bool
+	// skipsHidden is set if that search leaves out the names that start with a dot.
+	skipsHidden bool
 	// Suffix is the path as sent, if the runtime may look for any file whose path ends so.
 	Suffix string
 
@@ -71,6 +77,17 @@ type Effect struct {
 	startsAnywhere bool
 	// searchedFrom are the folders from which a search may spell the names in its result.
 	searchedFrom []string
+}
+
+// IntoNames returns an unfiltered search as a deny sees it: as one that also meets a bare name in the working folder.
+func (e *Effect) IntoNames() *Effect {
+	walk := *e
+	walk.Files.Reach = pattern.IntoKeptNames
+	if e.skipsHidden {
+		hidden := pattern.Skip{Name: "." + shell.AnyName, Files: true}
+		walk.Files.Skips = append(slices.Clip(e.Files.Skips), hidden)
+	}
+	return &walk
 }
 
 // Target spells the files or the host. An ellipsis stands for what is not known.

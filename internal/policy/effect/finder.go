@@ -131,6 +131,8 @@ func (f *Finder) addFiles(set *Set, like Effect, folders []string, t target) {
 			}
 			e := like
 			e.IsUnlikely = t.isUnlikely
+			// A walk with a filter meets the names that the filter selects.
+			e.IsUnfiltered = e.IsUnfiltered && strings.HasSuffix(shape, shell.AnyDepth+"/"+shell.AnyName)
 			if e.IsSearch && e.searchedFrom == nil {
 				e.searchedFrom = folders
 			}

@@ -43,6 +43,7 @@ func (f *Finder) AddPath(set *Set, p ToolPath) {
 	if p.Effect.IsSearch {
 		// Some tools spell names from the working folder, and others from the one that is searched.
 		p.Effect.Files.Reach, p.Effect.searchedFrom = pattern.NoFurther, []string{"", word.shape}
+		p.Effect.IsUnfiltered = f.FixedResult
 	}
 	for _, t := range f.spread(word, nil, 0, limits) {
 		f.addFiles(set, p.Effect, []string{""}, t)

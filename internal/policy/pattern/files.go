@@ -36,6 +36,8 @@ const (
 	IntoFolders Reach = iota
 	// IntoNames also looks for a bare name, such as .env, in the working folder.
 	IntoNames
+	// IntoKeptNames is IntoNames, except that an exclusion such as .env* rules out a pattern such as .env.*.
+	IntoKeptNames
 	// NoFurther is for a search whose result is filtered afterwards.
 	NoFurther
 )
@@ -171,7 +173,8 @@ func (p *Path) comparisons(name place, f *Files) (all []comparison) {
 	rest, start := p.folded, f.at.folded.start(p.root).join(p.up).driveAsFolder()
 	if p.bare {
 		rest = withoutLeadingStars(rest)
-		if add(rest, true, Yes); strings.Count(rest, "/") == 1 && f.Reach != IntoNames {
+		if add(rest, true, Yes); strings.Count(rest, "/") == 1 && f.Reach != IntoNames &&
+			f.Reach != IntoKeptNames {
 			return all
 		}
 	}
@@ -296,7 +299,7 @@ func (c comparison) isSkipped(rest []string, f *Files) bool {
 		glob := newGlob(strings.ReplaceAll(skip.Name, shell.AnyName, star))
 		// A star in the pattern crosses folders, so only one that starts the name leaves its end known.
 		return skip.Folders && slices.ContainsFunc(folders, glob.match) ||
-			skip.Files && strings.LastIndex(name, star) <= 0 && glob.match(name)
+			skip.Files && (strings.LastIndex(name, star) <= 0 || f.Reach == IntoKeptNames) && glob.match(name)
 	})
 }
 

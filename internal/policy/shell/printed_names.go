@@ -173,5 +173,8 @@ func (c *Command) listing() Listing {
 
 func (c *Command) listsFiles() bool { return isOneOf(c.listing(), ListsPaths, ListsNames) }
 
+// PrintsNoLines reports whether a search prints only the names of files, or numbers.
+func (c *Command) PrintsNoLines() bool { return c.listsFiles() || c.has(counts) }
+
 // KeepsLines reports whether a filter prints some lines of its input as they are, or only counts them.
 func (c *Command) KeepsLines() bool { return c.Free && (c.listing() == ListsLines || c.printsNumber()) }

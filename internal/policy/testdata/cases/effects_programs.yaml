@@ -343,3 +343,21 @@
       - wget -e robots=off http://example.com
       - git log -- kubectl delete ns
       - touch -- kubectl delete ns
+
+- name: a deny on a bare name stops a search of the working folder whose result cannot be replaced
+  cwd: /repo
+  fixedResult: true
+  policy: {allow: [bash], deny: [reads(.env), reads(.env.*)], confirm: [reads(*.pem)]}
+  want:
+    deny/policy: [grep -rn KEY ., grep -r KEY, grep -r KEY /repo | head, git grep KEY, rg --hidden KEY, rg -uu KEY,
+      "rg -g '*' KEY", find . -type f | xargs grep -H KEY, cd src && grep -r KEY ..]
+    allow: [grep -rn KEY src, "grep -rn --include='*.py' KEY .", "grep -rn --exclude='.env*' KEY .", grep -rl KEY .,
+      rg KEY, rg -t py KEY, "rg -g '!dist' KEY", "find . -name '*.py' | xargs grep KEY", tar cf /tmp/a.tar .]
+
+- name: and one whose lines may lose their names
+  cwd: /repo
+  policy: {allow: [bash], deny: [reads(.env)]}
+  want:
+    deny/policy: ["grep -r KEY . | cut -d: -f2", grep -r KEY . > /tmp/found, 'echo "$(grep -r KEY .)"']
+    allow: [grep -r KEY ., grep -r KEY . 2>/dev/null | sort | head, grep -r KEY . | wc -l, "grep -r KEY src | cut -d: -f2",
+      grep -rl KEY . > /tmp/found, "rg KEY | cut -d: -f2"]
