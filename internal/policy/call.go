@@ -37,7 +37,7 @@ type Call struct {
 	Counts map[Counter]Count
 	// Preliminary says that the same call will be judged again before it runs, so that it adds to no count yet.
 	Preliminary bool
-	// FixedResult says that the runtime cannot replace the tool's result, so that a search is judged as a walk before it runs.
+	// FixedResult says that the runtime cannot replace the tool's result, so that a search is judged as a walk.
 	FixedResult bool
 	// Hooks are the opinions of the hooks that have run on the call.
 	Hooks Opinions

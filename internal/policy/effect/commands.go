@@ -153,7 +153,8 @@ func skipsHidden(c *shell.Command) bool {
 	selects := func(glob shell.Word) bool { return !strings.HasPrefix(glob.Text, "!") }
 	hasDotEnv := func(kind shell.Word) bool { return !kind.Known() || kind.Text == "sh" || kind.Text == "all" }
 	return c.Name == "rg" && c.AllFlagsListed() && !slices.ContainsFunc(c.Flags, unhides) &&
-		!slices.ContainsFunc(c.Values("--glob", "--iglob"), selects) && !slices.ContainsFunc(c.Values("--type"), hasDotEnv)
+		!slices.ContainsFunc(c.Values("--glob", "--iglob"), selects) &&
+		!slices.ContainsFunc(c.Values("--type"), hasDotEnv)
 }
 
 // printsToResult reports whether a command's lines reach the tool's result as they are, if they reach anything.

@@ -2,6 +2,7 @@ package mask_test
 
 import (
 	"os"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -17,16 +18,14 @@ func TestEverydaySecretsAreHidden(t *testing.T) {
 		if line == "" || line[0] == '#' {
 			continue
 		}
-		line = strings.ReplaceAll(line, "¶", "\n")
+		if line[0] != '{' {
+			line = `{"command":` + strconv.Quote(strings.ReplaceAll(line, "¶", "\n")) + `}`
+		}
 		want := strings.NewReplacer("§", "***", "¤", "***").Replace(line)
 		for _, password := range []string{"Zq7hunter2", random(32)} {
 			text := strings.NewReplacer("§", password, "¤", random(32)).Replace(line)
-			got := masker.Text(text)
-			if line[0] == '{' {
-				got = string(masker.JSON(jsontext.Value(text)))
-			}
-			if got != want {
-				t.Errorf("%q became %q", line, got)
+			if got := string(masker.JSON(jsontext.Value(text))); got != want {
+				t.Errorf("%s became %s", line, got)
 				break
 			}
 		}

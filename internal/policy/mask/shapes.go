@@ -73,7 +73,8 @@ func formAt(text string, start, end int) *form {
 	case strings.HasPrefix(text[end:], "://") && strings.Contains(field(text, end), "@"):
 		return urlLogin
 	case word == "thin", word == "sqlplus", word == "expdp", word == "impdp",
-		before == ':' && next == ':' && (word == "5432" || word == "6432"), next == ':' && strings.Contains(field(text, end), "@"):
+		before == ':' && next == ':' && (word == "5432" || word == "6432"),
+		next == ':' && strings.Contains(field(text, end), "@"):
 		return databaseLogin
 	case before == '/' && next == '/' && isAny(word, "hook", "hooks", "webhook", "webhooks"):
 		return anyWebhook

@@ -201,7 +201,7 @@ func (r *secretRule) secretOperand(args []Arg, from int) int {
 		switch {
 		case args[i].Part == Flag && from > 0 && args[from-1].Part == Flag:
 			return -1 // In mysql --password -u me shop, nobody meant shop for the password.
-		case !args[i].MayBeOperand() || slices.ContainsFunc(r.flags, takesIt) || windowsSwitch.MatchString(args[i].Text):
+		case !args[i].MayBeOperand(), slices.ContainsFunc(r.flags, takesIt), windowsSwitch.MatchString(args[i].Text):
 		case left == 1:
 			return i
 		default:
