@@ -42,7 +42,8 @@ func (p *pass) speaksForAll(winner *policy.Match, r *rule, tool policy.Tool) boo
 // names reports whether a rule is about a tool by name.
 func (p *pass) names(match *policy.Match, tool policy.Tool) bool {
 	parsed, _ := pattern.Parse(match.Pattern) // It has compiled.
-	return slices.ContainsFunc(p.toolsNamed(parsed, match.Effect), func(t policy.Tool) bool { return t.Name == tool.Name })
+	isIt := func(named policy.Tool) bool { return named.Name == tool.Name }
+	return slices.ContainsFunc(p.toolsNamed(parsed, match.Effect), isIt)
 }
 
 // denyOnEffects names a deny rule on files or hosts, if there is one.
