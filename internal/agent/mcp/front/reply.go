@@ -39,7 +39,7 @@ func refuse(status int, format string, args ...any) *refusal {
 const writeWithin = 30 * time.Second
 
 func (r *reply) event(message jsonrpc.Message) {
-	encoded, _ := protocol.EncodeMessage(message) // It was decoded from JSON, or made here.
+	encoded, _ := jsonrpc.EncodeMessage(message) // It was decoded from JSON, or made here.
 	r.stream("event: message\ndata: %s\n\n", encoded)
 }
 
@@ -115,7 +115,7 @@ func (r *reply) fail(status int, response *jsonrpc.Response) bool {
 	if r.isStreaming || r.isClosed {
 		return false
 	}
-	encoded, _ := protocol.EncodeMessage(response) // It was decoded from JSON, or made here.
+	encoded, _ := jsonrpc.EncodeMessage(response) // It was decoded from JSON, or made here.
 	r.isClosed = true
 	r.w.Header().Set("Content-Type", "application/json")
 	r.w.WriteHeader(status)

@@ -46,7 +46,7 @@ func Stdio(ctx context.Context, options gate.Options, service *client.Client, in
 			hangUp()
 		}
 	}
-	stream = protocol.NewStream(in, out, func(mistake error) {
+	stream = protocol.NewStream(in, keptOpen{out}, func(mistake error) {
 		write(protocol.Failure(jsonrpc.ID{}, jsonrpc.CodeParseError, "pdp: the client sent %v", mistake))
 	})
 	close(isReady)
@@ -96,3 +96,7 @@ func awaitCalls(ctx context.Context, places *semaphore.Weighted, atMost time.Dur
 		places.Release(maxCalls)
 	}
 }
+
+type keptOpen struct{ io.Writer }
+
+func (keptOpen) Close() error { return nil }

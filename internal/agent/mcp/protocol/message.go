@@ -4,7 +4,6 @@ package protocol
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -98,28 +97,6 @@ func Encode(value any) jsontext.Value {
 	encoded, _ := json.Marshal(value, asItCame(), json.Deterministic(true))
 	return encoded
 }
-
-// EncodeMessage is the SDK's, which takes five times as long over a message's parameters or result.
-func EncodeMessage(message jsonrpc.Message) ([]byte, error) {
-	var key string
-	var content []byte
-	switch whole := message.(type) {
-	case *jsonrpc.Request:
-		key, content, message = `,"params":`, whole.Params, &jsonrpc.Request{ID: whole.ID, Method: whole.Method}
-	case *jsonrpc.Response:
-		key, content, message = `,"result":`, whole.Result, &jsonrpc.Response{ID: whole.ID, Error: whole.Error}
-	}
-	encoded, err := jsonrpc.EncodeMessage(message)
-	if err != nil || len(content) == 0 {
-		return encoded, err
-	}
-	encoded = slices.Grow(append(encoded[:len(encoded)-1], key...), len(content)+len("}\n"))
-	encoded, err = jsontext.AppendFormat(encoded, content, passedOn())
-	return append(encoded, '}'), err
-}
-
-// passedOn is for JSON that the proxy does not judge, or has yet to.
-func passedOn() json.Options { return json.JoinOptions(asItCame(), jsontext.AllowDuplicateNames(true)) }
 
 // asItCame keeps half a character, which JavaScript writes where it has cut a text short.
 func asItCame() json.Options {

@@ -171,7 +171,7 @@ func (s *streamable) request(
 ) (_ *http.Response, err error) {
 	var body []byte
 	if message != nil {
-		if body, err = protocol.EncodeMessage(message); err != nil {
+		if body, err = jsonrpc.EncodeMessage(message); err != nil {
 			return nil, err
 		}
 	}
