@@ -97,7 +97,8 @@ func unpack(data []byte) ([]entry, error) { return unpackInto(nil, data) }
 
 func unpackInto(room, data []byte) (entries []entry, _ error) {
 	total, start := binary.Uvarint(data)
-	if start <= 0 || total > maxUnpacked {
+	// No batch is empty, and LZ4 crashes if it is given no room at all.
+	if start <= 0 || total == 0 || total > maxUnpacked {
 		return nil, errBadEntry
 	}
 	packed := slices.Grow(room[:0], int(total))[:total]

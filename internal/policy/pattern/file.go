@@ -144,7 +144,8 @@ func (at *Folders) File(name string) File {
 			return at.File(Anywhere)
 		}
 	}
-	f.isSpelledOut = !slices.ContainsFunc(f.spellings, func(p place) bool { return strings.ContainsAny(p.rest, star+"~") })
+	isVague := func(p place) bool { return strings.ContainsAny(p.rest, star+"~") }
+	f.isSpelledOut = !slices.ContainsFunc(f.spellings, isVague)
 	if at.windows || isWindows(name) {
 		name = withoutDevice(slashes(name))
 	}
