@@ -73,7 +73,7 @@ confirm:
       bash(git restore *), bash(git stash drop *), bash(git stash clear), bash(git branch -f *), bash(git rm -f *),
       bash(git worktree remove -f *)]
     except: [bash(git restore --staged *), bash(git clean -n *), bash(git checkout -b * *)]
-  - pattern: [bash(git checkout -f *), bash(git checkout HEAD *), bash(git restore --worktree *)]
+  - pattern: [bash(git checkout -f *), bash(git checkout HEAD *), bash(git restore --worktree *), bash(uv run --with *)]
   - reason: That publishes something, runs a new package or changes a setting.
     pattern: [bash(git config *), bash(gh *), bash(curl -T *), bash(bunx *), bash(yarn dlx *), bash(bun add *),
       bash(docker push *), bash(twine upload *), bash(gem push *), bash(dotnet nuget push *), bash(npm publish *),
@@ -82,10 +82,10 @@ confirm:
       bash(make install *), bash(make release *), bash(npm unpublish *), bash(*npm run deploy* *),
       bash(*npm run release* *), bash(*npm run publish* *), bash(yarn run deploy* *), bash(bun run deploy* *),
       bash(pnpm deploy *), bash(yarn deploy *), bash(yarn release *), bash(rake release *), bash(mvn* deploy *),
-      bash(mvn* release:* *), bash(gradle* publish* *), bash(pnpm add *), bash(pnpm dlx *), bash(yarn add *),
-      bash(python* -m pip* *install *), bash(*/pip* *install *), bash(* run pip* *install *), bash(uv run --with *)]
-    except: [bash(* install -e *), bash(* install -r *.txt)]
+      bash(mvn* release:* *), bash(gradle* publish* *), bash(pnpm add *), bash(pnpm dlx *), bash(yarn add *)]
     readOnly: false
+  - pattern: [bash(python* -m pip* *install *), bash(*/pip* *install *), bash(* run pip* *install *)]
+    except: [bash(* install -e *), bash(* install -r *.txt), bash(* install -q -e *), bash(* install -q -r *.txt)]
   - {pattern: [bash(git push *), bash(git subtree push *)], readOnly: false, approvers: [self], reason: That publishes.}
   # Codex does not show hooks what is typed into an open session.
   - pattern: [bash(bash), bash(sh), bash(zsh), bash(dash), bash(ash), bash(ksh), bash(fish), bash(csh), bash(tcsh),
