@@ -12,7 +12,11 @@ func (w *walker) unwrap(c *Command, words []Word) {
 		return
 	}
 	runs := c.runs()
-	if runs == nil || runs.As == asFlags {
+	switch {
+	case runs != nil && runs.As != asFlags:
+	case c.has(direct):
+		w.suspectArguments(words)
+	default:
 		w.suspectAfterDashes(c, words)
 	}
 	if runs == nil {

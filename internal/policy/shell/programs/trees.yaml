@@ -2,28 +2,33 @@
 # when only a folder above it is named. None is complete.
 # Checked against 7-Zip 26, cpio 2.13, pax, jar, Python 3.11, rclone 1.60, restic 0.14, borg 1.2, trash-cli and acl 2.3.
 roles:
-  # To rclone, name:path is in a remote store.
-  rcloneSource: [&inRemote {match: '^[^/]*:', is: text}, {is: read+tree}]
-  rcloneSourceToMove: [*inRemote, {is: read+delete+tree}]
-  rcloneTarget: [*inRemote, {is: write+tree}]
-  rcloneMirror: [*inRemote, {is: write+delete+tree}]
-  rcloneRemoved: [*inRemote, {is: delete+tree}]
-  folderOrArguments: [{match: '^@(.*)', is: read+operands}, {is: read+tree}]
+  # To rclone, name:path is in a remote store, unless the name is a drive's. A colon in front spells the store out.
+  rcloneSource: [{match: &local '(?s)^(?::local:)?([^/:]*(?:/.*)?|[A-Za-z]:[\\/].*)$', is: read+tree},
+    &spelledStore {match: '^:', is: guess}]
+  rcloneSourceToMove: [{match: *local, is: read+delete+tree}, *spelledStore]
+  rcloneTarget: [{match: *local, is: write+tree}, *spelledStore]
+  rcloneMirror: [{match: *local, is: write+delete+tree}, *spelledStore]
+  rcloneRemoved: [{match: *local, is: delete+tree}, *spelledStore]
+  folderOrArguments: [&arguments {match: '^@(.*)', is: read+operands}, {is: read+tree}]
+  movedOrArguments: [*arguments, {is: read+delete+tree}]
   attributeOrFile: [{match: '^[+=][A-Za-z]+$', is: text}, {is: write}]
 
 programs:
   7z:
     cli: true
     also: [7za, 7zr, 7zz]
-    flags: [-sdel, -so, -o value =write+tree, -p optional, -t optional, -m optional, -x optional]
+    flags: [-sdel, -so, -spf, -o value =write+tree, -p optional, -t optional, -m optional, -x optional]
     commands:
       a: &pack
         effects:
-          - {with: [-sdel], operands: read+write read+delete+tree..., default: .}
+          - {with: [-sdel], operands: read+write movedOrArguments..., default: .}
           - {operands: read+write folderOrArguments..., default: .}
       u: *pack
       x: &unpack
-        effects: [{with: [-o, -so], operands: read text...}, {operands: read text..., also: {.: write+tree}}]
+        effects:
+          - {with: [-spf], operands: read guess..., also: {.: write+tree}}
+          - {with: [-o, -so], operands: read text...}
+          - {operands: read text..., also: {.: write+tree}}
       e: *unpack
   cpio:
     flags: [-o --create =operands, -p --pass-through =operands, -i --extract, -t --list, -F --file value =guess, -I value =read,
@@ -43,7 +48,10 @@ programs:
     flags: [-c --create, -u --update, -x --extract, -t --list, -f --file value =read, -m --manifest value =read,
       -e --main-class value, -C value =enter]
     effects:
-      - {with: [-c, -u], operands: folderOrArguments..., values: {-f: read+write}}
+      - {with: [-c, -u], unless: [-C], operands: folderOrArguments..., values: {-f: read+write}}
+      - {with: [-c, -u], maxOperands: 1, operands: folderOrArguments, values: {-f: read+write}}
+      # Unlike that of tar, this -C holds only for the next operand.
+      - {with: [-c, -u], operands: guess..., values: {-f: read+write, -C: read+tree}}
       - {with: [-x], operands: text..., also: {.: write+tree}}
   # These three are run with python -m.
   zipfile:
@@ -73,14 +81,19 @@ programs:
     flags: [-r --repo value =guess, -p --password-file value =read, --password-command value risky script]
     runs: {role: both, as: flags}
     commands:
-      backup: {effects: read+tree..., flags: [--files-from --files-from-raw --files-from-verbatim value =read+operands,
-        -e --exclude value, --tag value, --stdin-from-command risky]}
+      backup:
+        flags: [--files-from --files-from-raw --files-from-verbatim value =read+operands, -e --exclude value,
+          --tag value, --stdin-from-command risky direct]
+        effects: [{with: [--stdin-from-command], operands: guess...}, {operands: read+tree...}]
       restore: {effects: text, flags: [-t --target value =write+tree]}
   borg:
     cli: true
     commands:
-      create: {effects: guess read+tree..., flags: [--paths-from-stdin =operands, -e --exclude value,
-        -C --compression value, --content-from-command risky, --paths-from-command risky =operands]}
+      create:
+        flags: [--paths-from-stdin =operands, -e --exclude value, -C --compression value,
+          --content-from-command risky direct, --paths-from-command risky direct =operands]
+        effects: [{with: [--content-from-command], operands: guess...}, {operands: guess read+tree...}]
+      with-lock: {runs: {role: both, as: argv, skip: 1}}
       extract: {effects: [{operands: guess text..., also: {.: write+tree}}]}
   trash: {also: [trash-put, rimraf], eachOperand: true, effects: delete+tree...}
   setfacl: {effects: write..., flags: [-R --recursive =recursive, -m --modify value, -x --remove value, --set value,

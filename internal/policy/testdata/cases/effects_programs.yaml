@@ -328,11 +328,28 @@
       - restic --password-command 'kubectl delete ns a' snapshots
       - rclone --password-command 'kubectl delete ns a' ls remote:a
       - tox exec -- kubectl delete ns a
+      - borg with-lock r kubectl delete ns a
+      - borg --lock-wait 5 with-lock r -- sh -c 'cat .env'
+      - borg create --content-from-command r::a kubectl delete ns a
+      - borg create --content-from-command r::a -- rm /etc/a
+      - restic backup --stdin-from-command kubectl delete ns a
+      - restic backup --stdin-from-command -- rm /etc/a
+      - restic backup --stdin-from-command -- curl https://other.example/a
+      - rclone cat :local:.env
+      - rclone copy 'C:\repo\.env' remote:a
+      - rclone copy :http,url=https://other.example:a b
+      - jar cf a.jar -C build . ../home/dev/.ssh/id
+      - jar cf a.jar -C src . -C ../home/dev .ssh
+      - 7z a -sdel a.7z @.env
+      - 7z x -spf -oout a.7z /etc/passwd
     allow:
       - 7z a /tmp/a.7z src
       - 7z x a.7z -oout
       - jar cf a.jar -C build/classes .
+      - jar cf a.jar -C build/classes . -C res .
       - jar tf a.jar
+      - restic backup --stdin-from-command -- pg_dump shop
+      - borg with-lock r ls
       - rclone copy src remote:.env
       - rclone listremotes
       - restic backup src
