@@ -52,6 +52,9 @@ var (
 	databaseLogin = chosenForm(`(?:thin:|(?:sqlplus|expdp|impdp) +(?:-\w+ +)*)\w+/` + password + `(?:[@\s]|$)|` +
 		`[56]432:[\w*-]+:[\w*.@-]+:([^` + notInURL + `\\]+)|` + // A line of .pgpass.
 		`[\w-]+:` + password + `@(?:tcp|unix)\(`)
+	// oracleClientAlone is a databaseLogin that only the name of the client gives away.
+	oracleClientAlone = regexp.MustCompile(`^[a-z]+ [^@]*$`)
+
 	anyWebhook       = generatedForm(`(?:web)?hooks?/(?:[\w-]{1,19}/)*([\w-]{20,})|code=([\w%/+-]{40,}=*)`)
 	encodedSignature = chosenForm(`26sig%3D((?:[\w-]|%[013-9A-F]\w|%2[^6])+)`)
 	webhook          = chosenForm(`(?:slack\.com/(?:services|workflows|triggers)|` +
@@ -132,6 +135,10 @@ func (f *finder) hideMatch(shape *form, from int) int {
 			f.read = max(f.read, from+len(field(text, 0))-128)
 		}
 		return 0
+	}
+	isOperand := from > 0 && f.use(from-1) == shell.BeforeOperand && f.use(from) != shell.Target
+	if shape == databaseLogin && isOperand && oracleClientAlone.MatchString(text[:match[1]]) {
+		return 0 // In rm -r sqlplus src/a, these are two files.
 	}
 	for i := 2; i < len(match); i += 2 {
 		start, end := from+match[i], from+match[i+1]

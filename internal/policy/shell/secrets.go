@@ -54,9 +54,15 @@ func (r *secretRule) flagFor(use *FlagUse) *flag {
 	return nil
 }
 
+// anyWords stands among a rule's subcommands where other operands may.
+const anyWords = "..."
+
 // subcommandEnd returns the index after the rule's subcommands, if the arguments have them in order.
 func (r *secretRule) subcommandEnd(args []Arg) (end int, found bool) {
-	for _, name := range r.path {
+	for i, name := range r.path {
+		if name == anyWords {
+			continue
+		}
 		start, isOpen := strings.CutSuffix(name, "*")
 		at := slices.IndexFunc(args[end:], func(arg Arg) bool {
 			fits := strings.EqualFold(arg.Text, name) || isOpen && strings.HasPrefix(arg.Text, start)
@@ -64,6 +70,13 @@ func (r *secretRule) subcommandEnd(args []Arg) (end int, found bool) {
 		})
 		if at < 0 {
 			return 0, false
+		}
+		// The operand after "login" is no secret in cargo install login a.
+		mustLead := r.Operand > 0 && name[0] != '-' && (i == 0 || r.path[i-1] != anyWords)
+		for skipped := end; mustLead && skipped < end+at; skipped++ {
+			if r.isOperand(args, skipped) {
+				return 0, false
+			}
 		}
 		end += at + 1
 	}
@@ -169,9 +182,9 @@ func (o *outliner) secretsByRule(rule *secretRule, inv *Invocation, args, input 
 			onInput = onInput || !o.readsScript(inv)
 		case use.listed == nil && len(use.Name) == 2 && len(args[use.At].Text) > 2 &&
 			strings.HasPrefix(args[use.At].Text, use.Name):
-			o.add([]Excerpt{args[use.At].From(2)}, rule.After, true)
+			o.addValue(args[use.At].From(2), rule.After)
 		case len(use.Values) > 0 && (f.is(takesValue) || use.End == use.At+1):
-			o.add([]Excerpt{valueOf(use, args)}, rule.After, true)
+			o.addValue(valueOf(use, args), rule.After)
 		}
 	}
 	if onInput {
@@ -197,11 +210,10 @@ var windowsSwitch = regexp.MustCompile(`^(?:/[A-Za-z]+(?::.*)?|\*)$`)
 // secretOperand returns the index of the operand that the rule numbers, or -1.
 func (r *secretRule) secretOperand(args []Arg, from int) int {
 	for i, left := from, r.Operand; i < len(args) && left > 0; i++ {
-		takesIt := func(f *flag) bool { return i > 0 && f.is(takesValue) && slices.Contains(f.names, args[i-1].Text) }
 		switch {
 		case args[i].Part == Flag && from > 0 && args[from-1].Part == Flag:
 			return -1 // In mysql --password -u me shop, nobody meant shop for the password.
-		case !args[i].MayBeOperand(), slices.ContainsFunc(r.flags, takesIt), windowsSwitch.MatchString(args[i].Text):
+		case !r.isOperand(args, i):
 		case left == 1:
 			return i
 		default:
@@ -209,6 +221,12 @@ func (r *secretRule) secretOperand(args []Arg, from int) int {
 		}
 	}
 	return -1
+}
+
+// isOperand reports whether an argument is neither a switch nor the value of one of the rule's flags.
+func (r *secretRule) isOperand(args []Arg, i int) bool {
+	takesIt := func(f *flag) bool { return i > 0 && f.is(takesValue) && slices.Contains(f.names, args[i-1].Text) }
+	return args[i].MayBeOperand() && !slices.ContainsFunc(r.flags, takesIt) && !windowsSwitch.MatchString(args[i].Text)
 }
 
 // readsScript reports whether a wrapper's inner command may take its input for a script.
@@ -229,17 +247,21 @@ func (o *outliner) add(words []Excerpt, after string, inert bool) {
 		if at := strings.Index(word.Text, after); at >= 0 && o.spend(1+len(word.Text)/wordCost) {
 			o.Secrets = append(o.Secrets, Secret{Excerpt: word.From(at + len(after)), Inert: inert})
 			o.secretVariables = append(o.secretVariables, variablesIn(word.From(at+len(after)))...)
-			if after == ":" {
-				o.addUser(word.slice(0, at), at+1 == len(word.Text))
-			}
 		}
 	}
 }
 
-// addUser notes the name in user:password. Some services take a key there, with no password or with any.
-func (o *outliner) addUser(user Excerpt, isAlone bool) {
+// addValue notes a flag's value, and the name in user:password. Some services take a key there, with no password
+// or with any.
+func (o *outliner) addValue(value Excerpt, after string) {
+	o.add([]Excerpt{value}, after, true)
+	at := strings.Index(value.Text, ":")
+	if after != ":" || at < 0 {
+		return
+	}
+	user := value.slice(0, at)
 	secret := Secret{Excerpt: user}
-	if isAlone {
+	if at+1 == len(value.Text) {
 		o.secretVariables = append(o.secretVariables, variablesIn(user)...)
 	} else {
 		secret.Name = "key" // It then has to look like one.

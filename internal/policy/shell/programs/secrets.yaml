@@ -57,15 +57,16 @@ secrets:
   - {commands: [openssl dgst], flags: [-hmac value secret]}
   # To mysql, the word after --password is a database. But whoever writes that has, as a rule, meant the password.
   - commands: [mysql --password, mysqldump --password, mysqladmin --password, mariadb --password,
-      mariadb-dump --password, mysqladmin password, nmcli password, nmcli wifi-sec.psk, rclone obscure,
-      rclone config password pass, schtasks /rp, 'net use \\*', neo4j-admin set-initial-password, cargo login,
-      nuget setapikey, poetry config pypi-token.*, composer config github-oauth.*, composer config gitlab-token.*,
-      snyk auth, wandb login, bw unlock, ngrok add-authtoken, grafana-cli reset-admin-password,
-      ansible-vault encrypt_string]
+      mariadb-dump --password, mysqladmin ... password, nmcli ... connect ... password, nmcli ... hotspot ... password,
+      nmcli ... modify ... password, nmcli ... add ... password, nmcli ... wifi-sec.psk, rclone obscure,
+      rclone config password ... pass, schtasks ... /rp, 'net use ... \\*', neo4j-admin ... set-initial-password,
+      cargo login, nuget setapikey, poetry config pypi-token.*, composer ... config github-oauth.*,
+      composer ... config gitlab-token.*, snyk auth, wandb login, bw unlock, ngrok ... add-authtoken,
+      grafana-cli ... reset-admin-password, ansible-vault encrypt_string]
     operand: 1
     flags: [--registry --host --source --name -n --vault-id --vault-password-file --passwordenv --passwordfile value]
-  - commands: [net user, wpa_passphrase, cf auth, bw login, rabbitmqctl authenticate_user, doppler secrets set,
-      poetry config http-basic.*, composer config http-basic.*]
+  - commands: [net user, wpa_passphrase, cf auth, bw login, rabbitmqctl ... authenticate_user, doppler secrets set,
+      poetry config http-basic.*, composer ... config http-basic.*]
     operand: 2
     flags: [-p --project -c --config --origin --method --code value]
   - {commands: [mc admin user add], operand: 3}

@@ -85,6 +85,7 @@ programs:
         flags: [--files-from --files-from-raw --files-from-verbatim value =read+operands, -e --exclude value,
           --tag value, --stdin-from-command risky direct]
         effects: [{with: [--stdin-from-command], operands: guess...}, {operands: read+tree...}]
+        runs: {role: both, as: flags}
       restore: {effects: text, flags: [-t --target value =write+tree]}
   borg:
     cli: true
@@ -93,6 +94,7 @@ programs:
         flags: [--paths-from-stdin =operands, -e --exclude value, -C --compression value,
           --content-from-command risky direct, --paths-from-command risky direct =operands]
         effects: [{with: [--content-from-command], operands: guess...}, {operands: guess read+tree...}]
+        runs: {role: both, as: flags}
       with-lock: {runs: {role: both, as: argv, skip: 1}}
       extract: {effects: [{operands: guess text..., also: {.: write+tree}}]}
   trash: {also: [trash-put, rimraf], eachOperand: true, effects: delete+tree...}
