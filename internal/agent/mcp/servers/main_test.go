@@ -1,0 +1,18 @@
+package servers
+
+import (
+	"flag"
+	"log"
+	"os"
+	"testing"
+)
+
+// TestMain seeds the property tests, unless the command line gives a seed.
+func TestMain(m *testing.M) {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "300", "rapid.nofailfile": "true"} {
+		if err := flag.Set(name, value); err != nil {
+			log.Fatal(err)
+		}
+	}
+	os.Exit(m.Run())
+}
