@@ -83,7 +83,7 @@ func (f *finder) valueAfter(start, end int, sure certainty) (int, certainty) {
 		return sign, sure
 	case isAny(name, "identified", "ConvertTo-SecureString"):
 		sign += len(withPlugin.FindString(text[sign:min(len(text), sign+64)]))
-		if _, by := nextWord(text, sign); !isQuoted(sign) {
+		if word, by := nextWord(text, sign); word == sign {
 			sign = skip(text, by, " ")
 		}
 		fallthrough

@@ -65,6 +65,9 @@ func (b *excerptBuilder) addUnescaped(e Excerpt, escapable string) {
 			if i++; e.Text[i] == '\n' {
 				continue
 			}
+			if place.End != e.Places[i].Start {
+				place.Start = e.Places[i].Start // An outer script's quote lies between the two, and is part of neither.
+			}
 			place.End = e.Places[i].End
 		}
 		b.text.WriteByte(e.Text[i])
