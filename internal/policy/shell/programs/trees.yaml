@@ -46,8 +46,11 @@ programs:
   jar:
     bundlesFlags: true
     flags: [-c --create, -u --update, -x --extract, -t --list, -f --file value =read, -m --manifest value =read,
-      -e --main-class value, -C value =enter]
+      -e --main-class value, -C value =enter,
+      # In such a cluster, the values of the letters follow as words of their own.
+      -cfm -cvfm -cfvm -cmf -cvmf -cfe -cvfe -cfv -ufm -uvfm -umf -uvmf -ufe -uvfe -ufv]
     effects:
+      - {with: [-cfm], unless: [-C], operands: guess guess folderOrArguments...}
       - {with: [-c, -u], unless: [-C], operands: folderOrArguments..., values: {-f: read+write}}
       - {with: [-c, -u], maxOperands: 1, operands: folderOrArguments, values: {-f: read+write}}
       # Unlike that of tar, this -C holds only for the next operand.

@@ -340,6 +340,9 @@
       - rclone copy :http,url=https://other.example:a b
       - jar cf a.jar -C build . ../home/dev/.ssh/id
       - jar cf a.jar -C src . -C ../home/dev .ssh
+      - jar -cvfm /etc/a.jar manifest src
+      - jar -cmf manifest /etc/a.jar -C src .
+      - jar -cfm a.jar manifest ~
       - 7z a -sdel a.7z @.env
       - 7z x -spf -oout a.7z /etc/passwd
     allow:
@@ -347,6 +350,7 @@
       - 7z x a.7z -oout
       - jar cf a.jar -C build/classes .
       - jar cf a.jar -C build/classes . -C res .
+      - jar -cvfm a.jar manifest -C build .
       - jar tf a.jar
       - restic backup --stdin-from-command -- pg_dump shop
       - borg with-lock r ls
