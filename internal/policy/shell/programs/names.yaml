@@ -71,7 +71,6 @@ otherNames:
     nawk: awk
     egrep: grep -E
     rgrep: grep -r
-    ugrep: grep
     bsdtar: tar
     gio trash: trash
     fgrep: grep -F

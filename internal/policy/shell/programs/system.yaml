@@ -84,6 +84,7 @@ programs:
     -w --wide]}
   uptime: {<<: *harmless, effects: [{maxOperands: 0}], flags: [-p --pretty, -s --since]}
   which: {<<: *harmless, flags: [-a], prints: [{is: operands}]}
+  tldr: {also: [info], data: true}
   man:
     reads: true
     data: true

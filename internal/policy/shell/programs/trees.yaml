@@ -31,8 +31,9 @@ programs:
           - {operands: read text..., also: {.: write+tree}}
       e: *unpack
   cpio:
-    flags: [-o --create =operands, -p --pass-through =operands, -i --extract, -t --list, -F --file value =guess, -I value =read,
-      -O value =write, -D --directory value =chdir, -H --format value, -R --owner value, -C --io-size value]
+    flags: [-o --create =operands, -p --pass-through =operands, -i --extract, -t --list, -F --file value =guess,
+      -I value =read, -O value =write, -D --directory value =chdir, -H --format value, -R --owner value,
+      -C --io-size value]
     effects:
       - {with: [-o], operands: read...}
       - {with: [-p], operands: write+tree read...}
@@ -56,6 +57,7 @@ programs:
       # Unlike that of tar, this -C holds only for the next operand.
       - {with: [-c, -u], operands: guess..., values: {-f: read+write, -C: read+tree}}
       - {with: [-x], operands: text..., also: {.: write+tree}}
+      - {operands: fileOrArguments...}
   # These three are run with python -m.
   zipfile:
     also: [tarfile]
@@ -64,6 +66,10 @@ programs:
   http.server:
     flags: [-d --directory value =read+tree, -b --bind value, -p --protocol value]
     effects: [{with: [-d], operands: text}, {operands: text, also: {.: read+tree}}]
+  ugrep:
+    flags: [-r --recursive =recursive, -R --dereference-recursive =recursive, -e --regexp value code,
+      -f --file value code =read, --save-config optional =write]
+    effects: text read...
   ditto: {effects: read+tree... write+tree}
   rclone:
     cli: true

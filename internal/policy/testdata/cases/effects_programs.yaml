@@ -305,6 +305,8 @@
       - restic restore latest --target /
       - borg create r::a ~
       - ugrep -r KEY ~
+      - ugrep --save-config=/etc/a
+      - jar @.env
       - python -m http.server -d ~
       - cd ~ && python3 -m http.server 8000
       - python -m zipfile -c /tmp/a.zip ~
@@ -364,6 +366,8 @@
       - wget -e robots=off http://example.com
       - git log -- kubectl delete ns
       - touch -- kubectl delete ns
+      - tldr kubectl delete ns
+      - ugrep .env src/a.go
 
 - name: a deny on a bare name stops a search of the working folder whose result cannot be replaced
   cwd: /repo
