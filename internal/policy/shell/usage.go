@@ -92,10 +92,10 @@ func (c *Command) cmdletUsage() (usage Usage) {
 	return usage
 }
 
-// withDashes reads tar czf a.tgz as tar -c -z -f a.tgz.
+// withDashes reads tar czf a.tgz as tar -c -z -f a.tgz. A word such as @file names a file of arguments instead.
 func (inv *Invocation) withDashes() *Invocation {
 	if inv.program == nil || !inv.program.BundlesFlags || len(inv.Args) == 0 || inv.Args[0].Part != Operand ||
-		!inv.Args[0].Known() {
+		!inv.Args[0].Known() || strings.HasPrefix(inv.Args[0].Text, "@") {
 		return inv
 	}
 	var words []Word

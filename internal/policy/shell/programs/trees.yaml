@@ -57,7 +57,6 @@ programs:
       # Unlike that of tar, this -C holds only for the next operand.
       - {with: [-c, -u], operands: guess..., values: {-f: read+write, -C: read+tree}}
       - {with: [-x], operands: text..., also: {.: write+tree}}
-      - {operands: fileOrArguments...}
   # These three are run with python -m.
   zipfile:
     also: [tarfile]
