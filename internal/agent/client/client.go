@@ -56,11 +56,6 @@ func New(address, token string) (*Client, error) {
 // As returns a client with another token, and the same connections.
 func (c *Client) As(token string) *Client { return &Client{URL: c.URL, token: token, http: c.http} }
 
-// HasTokenOf reports whether two clients have the same token. The other may be nil.
-func (c *Client) HasTokenOf(other *Client) bool {
-	return other != nil && hmac.Equal([]byte(c.token), []byte(other.token))
-}
-
 // Fingerprint names a text. It is keyed by the token, so that a secret in the text cannot be guessed from it.
 func (c *Client) Fingerprint(text string) string {
 	mac := hmac.New(sha256.New, []byte(c.token))

@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -54,32 +53,6 @@ func TestASessionItsTasksAndItsQuestionsOutlastAJWT(t *testing.T) {
 	r.wantRan("task {}", "write {}")
 }
 
-func TestTheVerdictOnACallInASessionIsAlsoTheCheckOfItsToken(t *testing.T) {
-	r, sign := startWithJWTs(t, allowAll)
-	var checks atomic.Int32
-	counting := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-		if request.URL.Path == "/decide/tools" {
-			checks.Add(1)
-		}
-		r.Handler.ServeHTTP(w, request)
-	}))
-	defer counting.Close()
-	r.url = counting.URL
-	v := r.serve().as(sign("a", 1)).connect()
-	before := checks.Load()
-	if v.post(callOf(1, "echo", "{}")).has("status 200").lacks("isError"); checks.Load() != before {
-		t.Error("the token was checked by itself too")
-	}
-	v.as(sign("b", 1)).post(callOf(2, "write", "{}")).has("status 404")
-
-	r.Clock.Advance(2 * time.Hour)
-	v.post(callOf(3, "write", "{}")).has("status 401", `"id":3,`)
-	v.post(initialized).has("status 401")
-	v.calling("write").post(callOf(4, "write", "{}", stateless)).has("status 401")
-	v.do(http.MethodDelete, "").has("status 401")
-	r.wantRan("echo {}")
-}
-
 func TestACallWhoseJWTExpiresGoesOnOnlyIfThereIsANewOne(t *testing.T) {
 	t.Parallel()
 	r, sign := startWithJWTs(t, allowAll)
@@ -108,7 +81,6 @@ func TestAServiceWhosePolicyIsTooOldListsNothingAndAdmitsNobody(t *testing.T) {
 		return r.Do("POST /decide/tools", `{"tools": []}`).Status == http.StatusServiceUnavailable
 	})
 	p.ask(request(1, "tools/list", "")).has(`"error":`, "the tools cannot be listed", "503").lacks("echo")
-	v.post(request(1, "ping", "")).has("status 503", "could not judge")
-	v.post(callOf(2, "echo", "{}")).has(`"isError":true`)
+	v.post(callOf(1, "echo", "{}")).has("status 503", "could not judge")
 	r.wantRan()
 }

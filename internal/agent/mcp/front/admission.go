@@ -48,12 +48,6 @@ func (h *HTTP) admit(v *visit, server string) (refused *refusal) {
 		return refuse(http.StatusNotFound, "no server is named %.40q", server)
 	}
 	v.owner.server = server
-	// A token always names the same caller, so all that is left to learn of a session's is whether it still holds.
-	if s := h.Sessions.withID(v.Header.Get(protocol.SessionHeader)); s != nil && v.Method == http.MethodPost &&
-		v.service.HasTokenOf(s.NewestService()) {
-		v.owner.caller, v.isUnchecked = s.caller, true
-		return nil
-	}
 	v.owner.caller, refused = v.identify(v.service)
 	return refused
 }

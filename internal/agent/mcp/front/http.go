@@ -41,8 +41,6 @@ type visit struct {
 	options gate.Options
 	service *client.Client
 	owner   owner
-	// isUnchecked is set until the service has said that the token still holds.
-	isUnchecked bool
 }
 
 func (h *HTTP) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -86,13 +84,6 @@ func (h *HTTP) post(v *visit) *refusal {
 	}
 	version := v.Header.Get(protocol.VersionHeader)
 	v.reply.isStateless = version >= protocol.FirstStateless
-	// In a session, a call of a tool goes nowhere before its verdict, which checks the token too.
-	isJudged := request != nil && request.IsCall() && request.Method == protocol.CallTool && !v.reply.isStateless
-	if v.isUnchecked && !isJudged {
-		if _, refused := v.identify(v.service); refused != nil {
-			return refused
-		}
-	}
 	if version != "" && !v.reply.isStateless && !slices.Contains(mcp.SupportedProtocolVersions(), version) {
 		return refuse(http.StatusBadRequest, "%.40q is not a revision of MCP", version)
 	}
@@ -121,7 +112,6 @@ func (h *HTTP) post(v *visit) *refusal {
 	}
 
 	sender := gate.Sender{Service: v.service, Header: v.Header, Tell: func(r *jsonrpc.Request) { v.reply.event(r) }}
-	sender.OnBadToken = func(err error) { v.reply.refuse(refuse(http.StatusUnauthorized, "%v", err)) }
 	finish := s.Receive(v.Context(), sender, message)
 	if finish == nil {
 		v.reply.w.WriteHeader(http.StatusAccepted)

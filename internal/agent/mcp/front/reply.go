@@ -101,9 +101,7 @@ func (r *reply) refuse(refused *refusal) {
 	if refused.status >= http.StatusInternalServerError {
 		code = jsonrpc.CodeInternalError
 	} else if refused.status == http.StatusUnauthorized {
-		r.mu.Lock()
 		r.w.Header().Set("WWW-Authenticate", `Bearer realm="pdp"`)
-		r.mu.Unlock()
 	}
 	r.fail(refused.status, protocol.Failure(r.id, code, "pdp: %s", refused.message))
 }
@@ -112,7 +110,7 @@ func (r *reply) refuse(refused *refusal) {
 func (r *reply) fail(status int, response *jsonrpc.Response) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.isStreaming || r.isClosed {
+	if r.isStreaming {
 		return false
 	}
 	encoded, _ := jsonrpc.EncodeMessage(response) // It was decoded from JSON, or made here.

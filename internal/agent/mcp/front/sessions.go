@@ -20,8 +20,6 @@ type Sessions struct {
 	mu sync.Mutex
 	// byCaller has each caller's sessions, so that nobody can find another's by its id.
 	byCaller map[string]map[sessionKey]*session
-	// byID has the same sessions, but for the shared ones.
-	byID     map[string]*session
 	isClosed bool
 	open     sync.WaitGroup
 }
@@ -72,13 +70,6 @@ func (all *Sessions) find(owner owner, id string) (*session, *refusal) {
 	return nil, refuse(http.StatusNotFound, "the session has ended: initialize a new one")
 }
 
-// withID returns nil if there is no such session. It may be anyone's.
-func (all *Sessions) withID(id string) *session {
-	all.mu.Lock()
-	defer all.mu.Unlock()
-	return all.byID[id]
-}
-
 func (all *Sessions) enter(s *session) (*session, *refusal) {
 	if s.visits >= maxCalls {
 		return nil, refuse(http.StatusTooManyRequests, tooManyCalls, maxCalls)
@@ -108,15 +99,12 @@ func (all *Sessions) add(owner owner, id, thread string, options gate.Options) (
 		return nil, refuse(http.StatusBadGateway, "%v", err)
 	}
 	if all.byCaller == nil {
-		all.byCaller, all.byID = map[string]map[sessionKey]*session{}, map[string]*session{}
+		all.byCaller = map[string]map[sessionKey]*session{}
 	}
 	if all.byCaller[owner.caller] == nil {
 		all.byCaller[owner.caller] = map[sessionKey]*session{}
 	}
 	all.byCaller[owner.caller][sessionKey{owner.server, id}] = s
-	if id != "" {
-		all.byID[id] = s
-	}
 	all.open.Go(func() { all.watch(s) })
 	return all.enter(s)
 }
@@ -166,7 +154,6 @@ func (all *Sessions) remove(s *session) {
 		return
 	}
 	close(s.ended)
-	delete(all.byID, s.id)
 	if delete(own, key); len(own) == 0 {
 		delete(all.byCaller, s.caller)
 	}

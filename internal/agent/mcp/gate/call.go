@@ -103,9 +103,6 @@ func (c *call) authorize(ctx context.Context) (_ client.Verdict, interim *jsonrp
 		verdict, err := c.decide(ctx)
 		switch {
 		case err != nil:
-			if c.from.OnBadToken != nil && client.HasStatus(err, http.StatusUnauthorized) {
-				c.from.OnBadToken(err)
-			}
 			return c.unjudged(err), nil
 		case verdict.Decision != "ask":
 			return verdict, nil

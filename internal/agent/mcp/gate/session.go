@@ -100,8 +100,6 @@ type Sender struct {
 	Header http.Header
 	// Tell takes the requests and notifications that belong to a call.
 	Tell func(*jsonrpc.Request)
-	// OnBadToken, if set, learns that a call is about to be denied since the service refuses its token.
-	OnBadToken func(error)
 }
 
 // Receive takes a client's message, and returns as soon as it has its place among the others. For a call it returns
