@@ -17,6 +17,8 @@ secrets:
   - {commands: [snmpget, snmpwalk, snmpbulkwalk, snmpset], flags: [-c -A -X value secret]}
   - {commands: [influx query, influx write, influx config, uv publish, doctl, vercel, codecov], flags: [-t value secret]}
   - {commands: [dotnet nuget push], flags: [-k value secret]}
+  - {commands: [plink, pscp, psftp], flags: [-pw value secret]}
+  - {commands: [bundle config], operands: true, after: ":"}
   - {commands: [kubeadm], flags: [--certificate-key value secret]}
   - {commands: [ssh-keygen], flags: [-N -P value secret]}
   - {commands: [openssl], flags: [-pass -passin -passout value secret], after: "pass:"}
