@@ -1,18 +1,13 @@
 package policy
 
 import (
-	"flag"
-	"log"
 	"os"
 	"testing"
+
+	"pdp/internal/testing/seeded"
 )
 
-// TestMain seeds the property tests, unless the command line gives a seed.
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "300", "rapid.nofailfile": "true"} {
-		if err := flag.Set(name, value); err != nil {
-			log.Fatal(err)
-		}
-	}
+	seeded.Properties()
 	os.Exit(m.Run())
 }

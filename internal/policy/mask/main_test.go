@@ -1,24 +1,19 @@
 package mask_test
 
 import (
-	flags "flag"
 	"log"
 	"os"
 	"testing"
 
 	"pdp/internal/policy/mask"
 	"pdp/internal/policy/shell"
+	"pdp/internal/testing/seeded"
 )
 
 var masker mask.Masker
 
-// TestMain seeds the property tests, unless the command line gives a seed.
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "300", "rapid.nofailfile": "true"} {
-		if err := flags.Set(name, value); err != nil {
-			log.Fatal(err)
-		}
-	}
+	seeded.Properties()
 	var err error
 	if masker.Programs, err = shell.LoadTable(); err != nil {
 		log.Fatal(err)
