@@ -117,15 +117,10 @@ func unpackInto(room, data []byte) (entries []entry, _ error) {
 
 // keysOf returns the keys under which a batch of these entries is filed.
 func keysOf(entries []entry) (keys []int64) {
-	var previous entry
 	for _, e := range entries {
 		for i := range int(e[filedAt]) {
-			// Most keys, such as the caller's and the tool's, are those of the entry before.
-			if previous == nil || i >= int(previous[filedAt]) || previous.key(i) != e.key(i) {
-				keys = append(keys, e.key(i))
-			}
+			keys = append(keys, e.key(i))
 		}
-		previous = e
 	}
 	slices.Sort(keys)
 	return slices.Compact(keys)

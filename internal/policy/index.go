@@ -100,16 +100,7 @@ func (j *judgement) forTool(rules *byTool) []*rule {
 }
 
 // inForce returns those of some rules that name the call's tool and have not expired.
-func (j *judgement) inForce(lists ...[]*rule) (rules []*rule) {
-	for _, list := range lists {
-		for _, r := range list {
-			if r.appliesTo(j.tool, j.now) {
-				rules = append(rules, r)
-			}
-		}
-	}
-	return rules
-}
+func (j *judgement) inForce(lists ...[]*rule) []*rule { return j.keepInForce(slices.Concat(lists...)) }
 
 // keepInForce is inForce for a list that it may change.
 func (j *judgement) keepInForce(rules []*rule) []*rule {
